@@ -1,0 +1,3 @@
+import type { ExperimentCommand } from "../command.js";
+
+export const simulationCommands: ExperimentCommand[] = [];

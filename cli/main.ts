@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { ComputationError, InputError } from "../lib/errors.js";
+import { systemReason } from "../lib/files.js";
+import { version } from "../lib/version.js";
+import { registerCheck } from "./commands/check.js";
+import { comparisonCommands } from "./commands/comparison.js";
+import { equilibriumCommands } from "./commands/equilibrium.js";
+import { onlineCommands } from "./commands/online.js";
+import { registerReproduce } from "./commands/reproduce.js";
+import { simulationCommands } from "./commands/simulation.js";
+import { surveyCommands } from "./commands/survey.js";
+import { registerSweep } from "./commands/sweep.js";
+import { registerExperimentCommand } from "./register.js";
+
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader that stops early, such as head, is no fault, and a figure may still be on its way.
+  if (error.code === "EPIPE") return;
+  console.error(`Error: Cannot write the output: ${systemReason(error)}.`);
+  process.exitCode = 1;
+});
+
+const program = new Command("committee")
+  .description("The theory of learning in two-layer teacher–student networks.")
+  .version(version)
+  .addHelpText("after", "\nExample:\n  committee plateau -K 5\n\nEach command has a --help of its own.")
+  .exitOverride();
+const groups = [onlineCommands, simulationCommands, comparisonCommands, equilibriumCommands, surveyCommands];
+for (const definition of groups.flat()) registerExperimentCommand(program, definition);
+for (const register of [registerSweep, registerReproduce, registerCheck]) register(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else if (error instanceof InputError || error instanceof ComputationError) {
+    console.error(`Error: ${error.message}`);
+    process.exitCode = error instanceof InputError ? 2 : 1;
+  } else throw error;
+}

@@ -1,0 +1,15 @@
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+export const MAIN = fileURLToPath(new URL("./main.js", import.meta.url));
+
+/** Runs the built command, as a user would. */
+export function committee(args, options = {}) {
+  const run = spawnSync(process.execPath, [MAIN, ...args], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+    env: { ...process.env, NODE_OPTIONS: "" },
+    ...options,
+  });
+  return { status: run.status, stdout: run.stdout, stderr: run.stderr };
+}

@@ -1,0 +1,9 @@
+/** The input is at fault. The message names the key and the cause. The command exits with 2. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+/** Valid input whose computation could not finish. The message says where and why. The command exits with 1. */
+export class ComputationError extends Error {
+  override name = "ComputationError";
+}

@@ -1,0 +1,40 @@
+import { accessSync, constants, readFileSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { ComputationError, InputError } from "./errors.js";
+
+/** The system's words for a failed file operation, such as "no such file or directory". */
+export function systemReason(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+/** The text of a UTF-8 file of at most `maxBytes`, without its byte-order mark. */
+export function readText(path: string, maxBytes: number): string {
+  try {
+    if (statSync(path).size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes} bytes`);
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+  } catch (error) {
+    throw new InputError(`Cannot read ${path}: ${systemReason(error)}.`);
+  }
+}
+
+/** Fails now if `path` could not be written later. */
+export function checkWritable(path: string): void {
+  try {
+    accessSync(`${dirname(path)}/`, constants.W_OK);
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error("it is a folder");
+  } catch (error) {
+    throw new InputError(`Cannot write ${path}: ${systemReason(error)}.`);
+  }
+}
+
+/** Writes a file whole or not at all. */
+export async function writeWhole(path: string, content: string | Buffer): Promise<void> {
+  const { default: writeFileAtomic } = await import("write-file-atomic");
+  try {
+    writeFileAtomic.sync(path, content);
+  } catch (error) {
+    throw new ComputationError(`Cannot write ${path}: ${systemReason(error)}.`);
+  }
+}

@@ -1,0 +1,35 @@
+import { csvFormat } from "d3-dsv";
+import { formatNumber } from "./format.js";
+
+export type Cell = number | string | boolean | null | undefined;
+/** One record of a tidy table. */
+export type Row = Record<string, Cell>;
+
+// A spreadsheet runs a cell that starts with one of these as a formula; a leading apostrophe keeps it text.
+const asText = (cell: Cell): Cell => (typeof cell === "string" && /^[=+\-@\t\r]/.test(cell) ? `'${cell}` : cell);
+
+/** CSV with a header and numbers at full precision. */
+export function toCsv(rows: readonly Row[]): string {
+  const safe = rows.map((row) => Object.fromEntries(Object.entries(row).map(([key, cell]) => [key, asText(cell)])));
+  return `${csvFormat(safe)}\n`;
+}
+
+/** A cell as people read it: numbers rounded, and a dash where there is no value. */
+export function formatCell(cell: Cell, digits = 6): string {
+  return typeof cell === "number" ? formatNumber(cell, digits) : String(cell ?? "–");
+}
+
+/** Aligned columns for a terminal. */
+export function toText(rows: readonly Row[], digits = 6): string {
+  const columns = [...new Set(rows.flatMap(Object.keys))];
+  const lines = [columns, ...rows.map((row) => columns.map((column) => formatCell(row[column], digits)))];
+  const widths = columns.map((_, j) => lines.reduce((width, line) => Math.max(width, line[j].length), 0));
+  const align = (line: string[]): string => line.map((text, j) => text.padEnd(widths[j])).join("  ");
+  return lines.map((line) => align(line).trimEnd()).join("\n");
+}
+
+/** At most `count` items, evenly spaced, with the first and the last. */
+export function thin<Item>(items: readonly Item[], count: number): Item[] {
+  if (items.length <= count) return [...items];
+  return Array.from({ length: count }, (_, i) => items[Math.round((i * (items.length - 1)) / (count - 1))]);
+}

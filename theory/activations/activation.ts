@@ -1,0 +1,67 @@
+/** J = ⟨f'(x) g'(y)⟩ and H = ⟨f''(x) g(y)⟩. */
+export interface Slopes {
+  J: number;
+  H: number;
+}
+
+/** Gaussian averages of f(x) and g(y), where x and y have the variances `p` and `q` and the covariance `c`. */
+export interface PairAverages {
+  /** I − ⟨f⟩⟨g⟩, with I = ⟨f(x) g(y)⟩. It is accurate relative to `c` when that is small, as sums over large K need. */
+  covariance(p: number, q: number, c: number): number;
+  /** Writes J = ∂I/∂c and H = 2 ∂I/∂p. */
+  slopes(p: number, q: number, c: number, out: Slopes): void;
+  /** ∂J/∂c = ⟨f''(x) g''(y)⟩. A kink makes it infinite at correlation ±1. */
+  curvature(p: number, q: number, c: number): number;
+}
+
+/** Jointly Gaussian fields, and the sum over them that the η² term needs. Matrices are `size` × `size`, by rows. */
+export interface Fields {
+  size: number;
+  /** The first `students` fields pass through the student's activation, and the rest through the teacher's. */
+  students: number;
+  /** The covariance. It may be singular, or miss being positive semidefinite by an integration error. */
+  sigma: Float64Array;
+  /** Symmetric W_ab: c_a c_b, times the multiplicity of the term under site symmetry. */
+  weights: Float64Array;
+  /** The pairs of students (i ≤ k) that are wanted. */
+  pairs: readonly (readonly [number, number])[];
+}
+
+/** Every Gaussian average that the theory needs of a student's and a teacher's activation. */
+export interface Averages {
+  /** ⟨g(x)⟩ at a variance of x. */
+  studentMean(variance: number): number;
+  teacherMean(variance: number): number;
+  /** Two students; a student x and a teacher y; two teachers. */
+  students: PairAverages;
+  mixed: PairAverages;
+  teachers: PairAverages;
+  /** Writes Σ_ab W_ab ⟨g'(x_i) g'(x_k) g(z_a) g(z_b)⟩ for each pair. */
+  fourPoint(fields: Fields, out: Float64Array): void;
+  /** The largest K + M at which `fourPoint` is fast enough to integrate the general ODEs. */
+  maxFields: number;
+  /** The absolute size of the rounding noise or roughness in one average of order 1. */
+  noise: number;
+}
+
+/** A hidden unit's function g. To add one, write its file and list it in `index.ts`. */
+export interface Activation {
+  name: string;
+  value(x: number): number;
+  slope(x: number): number;
+  /** Where the slope jumps. */
+  kinks: readonly number[];
+  /** The averages when student and teacher both use this activation. */
+  averages: Averages;
+}
+
+/** The averages of one activation with itself, known in closed form. */
+export function closedForm(
+  mean: (variance: number) => number,
+  pair: PairAverages,
+  fourPoint: Averages["fourPoint"],
+  maxFields = Number.POSITIVE_INFINITY,
+): Averages {
+  const pairs = { students: pair, mixed: pair, teachers: pair };
+  return { studentMean: mean, teacherMean: mean, ...pairs, fourPoint, maxFields, noise: Number.EPSILON };
+}

@@ -1,0 +1,31 @@
+import { erf as errorFunction } from "../../lib/erf.js";
+import { type Activation, closedForm, type PairAverages } from "./activation.js";
+import { erfFourPoint } from "./erf-four-point.js";
+
+const pair: PairAverages = {
+  covariance: (p, q, c) => (2 / Math.PI) * Math.asin(c / Math.sqrt((1 + p) * (1 + q))),
+  slopes(p, q, c, out) {
+    const J = 2 / Math.PI / Math.sqrt((1 + p) * (1 + q) - c * c);
+    out.J = J;
+    out.H = (-J * c) / (1 + p);
+  },
+  curvature: (p, q, c) => ((2 / Math.PI) * c) / ((1 + p) * (1 + q) - c * c) ** 1.5,
+};
+
+/** g(x) = shift + erf(x/√2). */
+function erfActivation(name: string, shift: number): Activation {
+  return {
+    name,
+    value: (x) => shift + errorFunction(x * Math.SQRT1_2),
+    slope: (x) => Math.sqrt(2 / Math.PI) * Math.exp(-0.5 * x * x),
+    kinks: [],
+    averages: closedForm(
+      () => shift,
+      pair,
+      (fields, out) => erfFourPoint(fields, shift, out),
+    ),
+  };
+}
+
+export const erf = erfActivation("erf", 0);
+export const shiftedErf = erfActivation("shifted-erf", 1);

@@ -1,0 +1,17 @@
+/** Input past one of these is refused before any work starts. */
+export const LIMITS = {
+  /** K and M where the state is site-symmetric. */
+  units: 1_000_000,
+  /** K + M where the state is a matrix. */
+  fields: 128,
+  N: 1e9,
+  runs: 1_000_000,
+  /** Output times, and values in any list or range. */
+  points: 100_000,
+  /** Numbers in one result. */
+  resultNumbers: 20_000_000,
+  /** The absolute value of an overlap, an output weight, a rate or the noise. */
+  magnitude: 1e8,
+  time: 1e15,
+  fileBytes: 4_000_000,
+};

@@ -1,0 +1,10 @@
+export type { Matrix } from "../lib/arrays.js";
+export { ComputationError, InputError } from "../lib/errors.js";
+export type { Figure } from "../lib/figure.js";
+export { type Row, toCsv } from "../lib/table.js";
+export { version } from "../lib/version.js";
+export * from "./equilibrium/index.js";
+export type { ExperimentInput } from "./experiment/schema.js";
+export * from "./online/index.js";
+export * from "./replica/index.js";
+export * from "./survey/index.js";

@@ -1,0 +1,99 @@
+import { type Matrix, matrix, tabulate } from "../../lib/arrays.js";
+import { InputError } from "../../lib/errors.js";
+import type { Activation, Averages } from "../activations/activation.js";
+import { averagesOf, resolveActivation } from "../activations/index.js";
+import { single } from "../experiment/access.js";
+import { LIMITS } from "../experiment/limits.js";
+import type { Experiment, ExperimentInput, UniformOverlaps } from "../experiment/schema.js";
+import { checkTeacher } from "./teacher.js";
+
+/** The two networks and the learning rule. Uniform `T` and `a` are not expanded, so any K fits. */
+export interface Model {
+  K: number;
+  M: number;
+  student: Activation;
+  teacher: Activation;
+  averages: Averages;
+  T: UniformOverlaps | Matrix;
+  a: number | number[];
+  /** The student's output weight under the scaling. `init.v` overrides it. */
+  v: number;
+  eta: number;
+  etaOutput: number;
+  order: Experiment["order"];
+  noise: number;
+  weightDecay: number;
+  spherical: boolean;
+}
+
+const SCALINGS: Record<Experiment["scaling"], (K: number, M: number) => { v: number; a: number }> = {
+  unit: () => ({ v: 1, a: 1 }),
+  sqrt: (K, M) => ({ v: K === M ? 1 / Math.sqrt(M) : Math.sqrt(M) / K, a: 1 / Math.sqrt(M) }),
+  mean: (K, M) => ({ v: 1 / K, a: 1 / M }),
+};
+
+/** The model of an experiment with one K, M and η. `eta` stands in where the experiment has none. */
+export function buildModel(experiment: Experiment, eta?: number): Model {
+  const { T, a, etaOutput, order, noise, weightDecay, spherical } = experiment;
+  const K = single(experiment, "K");
+  const M = single(experiment, "M", K);
+  if (!Number.isFinite(K + M)) throw new InputError("K, M: must be finite here. Only equilibrium theory takes K = ∞.");
+  if (Array.isArray(a) && a.length !== M) throw new InputError(`a: has ${a.length} entries, but M is ${M}.`);
+  const student = resolveActivation(experiment.activation);
+  const teacher = resolveActivation(experiment.teacherActivation ?? experiment.activation, "teacherActivation");
+  const scaling = SCALINGS[experiment.scaling](K, M);
+  return {
+    ...{ K, M, student, teacher, averages: averagesOf(student, teacher), T: checkTeacher(T, M) },
+    a: Array.isArray(a) && a.every((weight) => weight === a[0]) ? a[0] : (a ?? scaling.a),
+    v: scaling.v,
+    eta: single(experiment, "eta", eta),
+    ...{ etaOutput, order, noise, weightDecay, spherical },
+  };
+}
+
+/** The keys that repeat a model, with their defaults filled in. */
+export function echoModel(experiment: Experiment, model: Model): ExperimentInput {
+  const { activation, teacherActivation = activation, scaling } = experiment;
+  const { K, M, T, a, eta, etaOutput, order, noise, weightDecay, spherical } = model;
+  return { activation, teacherActivation, K, M, T, a, scaling, eta, etaOutput, order, noise, weightDecay, spherical };
+}
+
+/** One line that names the model, for tables and figures. */
+export function describeModel(experiment: ExperimentInput): string {
+  const { activation, teacherActivation = activation, K, M, eta, scaling, order } = experiment;
+  const name = (input: unknown): string => (typeof input === "function" ? input.name || "g(x)" : String(input));
+  const given = (symbol: string, value: unknown): string | false =>
+    typeof value === "number" && value > 0 && `${symbol} = ${value}`;
+  return [
+    teacherActivation === activation
+      ? name(activation)
+      : `${name(activation)} student, ${name(teacherActivation)} teacher`,
+    given("K", K),
+    M !== K && given("M", M),
+    given("η", eta),
+    given("η_v", experiment.etaOutput),
+    given("noise", experiment.noise),
+    given("γ", experiment.weightDecay),
+    experiment.spherical && "spherical",
+    order === "small-eta" && "small η",
+    `${scaling} scaling`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** Refuses a model that is too large to hold as matrices. */
+export function checkMatrixSize({ K, M }: Model): void {
+  if (K + M <= LIMITS.fields) return;
+  throw new InputError(
+    `K: K + M = ${K + M} is above the limit of ${LIMITS.fields} for matrices of overlaps. The theory takes larger K from a site-symmetric start: K = M and init: {R, S, Q, C}.`,
+  );
+}
+
+export function teacherOverlaps({ T, M }: Model): Matrix {
+  return Array.isArray(T) ? T : matrix(M, M, (n, m) => (n === m ? T.diagonal : T.offDiagonal));
+}
+
+export function teacherWeights({ a, M }: Model): number[] {
+  return Array.isArray(a) ? a : tabulate(M, () => a);
+}

@@ -1,0 +1,33 @@
+import { type Matrix, matrix } from "../../lib/arrays.js";
+import { type Model, teacherOverlaps } from "./model.js";
+
+/** The student's state: Q = w·w/N, R = (w·w*)/N and the output weights. */
+export interface Overlaps {
+  Q: Matrix;
+  R: Matrix;
+  v: number[];
+}
+
+/** A site-symmetric state, in which every unit has the output weight `v`. */
+export interface SymmetricOverlaps {
+  R: number;
+  S: number;
+  Q: number;
+  C: number;
+  v: number;
+}
+
+/** The matrices of a site-symmetric state. */
+export function expandOverlaps({ K, M }: Model, { R, S, Q, C, v }: SymmetricOverlaps): Overlaps {
+  return {
+    Q: matrix(K, K, (i, k) => (i === k ? Q : C)),
+    R: matrix(K, M, (i, n) => (i === n ? R : S)),
+    v: new Array<number>(K).fill(v),
+  };
+}
+
+/** The covariance [[T, Rᵀ], [R, Q]] of all fields, teacher first. Its Cholesky factor holds coordinates of the vectors. */
+export function teacherFirstCovariance(model: Model, { Q, R }: Pick<Overlaps, "Q" | "R">): Matrix {
+  const teachers = teacherOverlaps(model).map((row, n) => [...row, ...R.map((overlaps) => overlaps[n])]);
+  return [...teachers, ...Q.map((row, i) => [...R[i], ...row])];
+}

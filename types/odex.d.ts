@@ -1,0 +1,15 @@
+/** The part of odex 2.0.4 that we use. The package ships no declarations. */
+export class Solver {
+  constructor(size: number);
+  maxSteps: number;
+  initialStepSize: number;
+  relativeTolerance: number | number[];
+  absoluteTolerance: number | number[];
+  solve(
+    derivative: (x: number, y: number[]) => ArrayLike<number>,
+    x: number,
+    y: number[],
+    xEnd: number,
+    onStep?: (step: number, xOld: number, x: number, y: number[]) => boolean,
+  ): { y: number[]; outcome: number; nEval: number };
+}

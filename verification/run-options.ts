@@ -1,0 +1,7 @@
+/** How long work is run. None of this changes a result. */
+export interface RunOptions {
+  /** The most worker threads to use. The default is one for each core. */
+  threads?: number;
+  /** Called now and then with the fraction of the work that is done. */
+  onProgress?: (fraction: number) => void;
+}
