@@ -1,28 +1,62 @@
+import { loadKernel } from "./kernel.js";
+import bytes from "./random.wasm.js";
+
 /** A seeded stream of random numbers. */
 export interface Random {
   /** Uniform on (0, 1). */
   uniform(): number;
   normal(): number;
+  /** χ² with a whole number of degrees of freedom. */
   chiSquared(degrees: number): number;
 }
 
-export function createRandom(seed: number): Random {
-  let counter = seed | 0;
-  const uniform = (): number => {
-    counter = (counter + 0x9e3779b9) | 0;
-    let z = Math.imul(counter ^ (counter >>> 16), 0x21f0aaad);
-    z = Math.imul(z ^ (z >>> 15), 0x735a2d97);
-    return (((z ^ (z >>> 15)) >>> 0) + 0.5) / 2 ** 32;
+interface Samplers {
+  STATE: WebAssembly.Global;
+  BATCH: WebAssembly.Global;
+  seed(value: number, stream: number): void;
+  fillNormals(start: number, count: number): void;
+  fillUniforms(start: number, count: number): void;
+  chiSquared(degrees: number): number;
+}
+
+const BATCH_SIZE = 256;
+let shared: { samplers: Samplers; state: Uint32Array; batch: Float64Array } | undefined;
+
+function loadSamplers(): NonNullable<typeof shared> {
+  const { functions: samplers, reserve } = loadKernel<Samplers>(bytes);
+  const state = new Uint32Array(reserve(0), samplers.STATE.value, 8);
+  return { samplers, state, batch: new Float64Array(reserve(0), samplers.BATCH.value, BATCH_SIZE) };
+}
+
+/** Each pair of whole numbers below 2⁵³ gives an independent stream. */
+export function createRandom(seed: number, stream = 0): Random {
+  shared ??= loadSamplers();
+  const { samplers, state, batch } = shared;
+  samplers.seed(seed, stream);
+  // All streams use one kernel, so each brings its own state to a draw.
+  const own = state.slice();
+  const draw = <Value>(sample: () => Value): Value => {
+    state.set(own);
+    const value = sample();
+    own.set(state);
+    return value;
   };
-  const normal = (): number => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
-  const chiSquared = (degrees: number): number => {
-    if (degrees < 2) return degrees ? normal() ** 2 : 0;
-    const d = degrees / 2 - 1 / 3;
-    for (;;) {
-      const x = normal();
-      const v = (1 + x / Math.sqrt(9 * d)) ** 3;
-      if (v > 0 && Math.log(uniform()) < (x * x) / 2 + d - d * v + d * Math.log(v)) return 2 * d * v;
-    }
+  const batched = (fill: Samplers["fillNormals"]): (() => number) => {
+    const values = new Float64Array(BATCH_SIZE);
+    let used = BATCH_SIZE;
+    const refill = (): void => {
+      draw(() => fill(batch.byteOffset, BATCH_SIZE));
+      values.set(batch);
+      used = 0;
+    };
+    return () => {
+      if (used === BATCH_SIZE) refill();
+      return values[used++];
+    };
   };
-  return { uniform, normal, chiSquared };
+  return {
+    uniform: batched(samplers.fillUniforms),
+    normal: batched(samplers.fillNormals),
+    chiSquared: (degrees) => draw(() => samplers.chiSquared(degrees)),
+  };
 }

@@ -1,3 +1,34 @@
-import type { ExperimentCommand } from "../command.js";
+import { type Row, thin, toText } from "../../lib/table.js";
+import { type ExperimentCommand, TRAJECTORY_KEYS } from "../command.js";
 
-export const simulationCommands: ExperimentCommand[] = [];
+const TABLE_ROWS = 21;
+
+export const simulationCommands: ExperimentCommand[] = [
+  {
+    name: "simulate",
+    summary: "simulate at finite N: on-line SGD, SGD on a fixed set (--alpha), or Gibbs sampling (--alpha and --beta)",
+    examples: [
+      "simulate -K 2 --eta 1 -N 1000 --time 300 --plot online.svg",
+      "simulate --activation relu -K 2 --scaling sqrt --spherical --eta 0.7 -N 100 --alpha 1:8:1 --time 500",
+      "simulate --activation relu -K 2 -N 100 --alpha 20 --beta 0.5",
+    ],
+    keys: [...TRAJECTORY_KEYS.filter((key) => key !== "order"), "runs", "alpha", "beta"],
+    parallel: true,
+    async run(input, options) {
+      const { describeModel } = await import("../../theory/model/model.js");
+      const { describeSimulation, simulate, simulationFigure, simulationRows } = await import(
+        "../../verification/simulation/index.js"
+      );
+      const result = await simulate(input, options);
+      const text = (): string => {
+        const several = Array.isArray(result.experiment.alpha);
+        const brief = ({ alpha, trainingErrorStd, ...row }: Row): Row => (several ? { alpha, ...row } : row);
+        const states = result.states.map((state) => ({ ...state }));
+        const tables = several ? [states] : [thin(simulationRows(result), TABLE_ROWS), states];
+        const heading = `${describeSimulation(result)}: ${describeModel(result.experiment)}`;
+        return [heading, ...tables.map((rows) => toText(rows.map(brief), 4))].join("\n\n");
+      };
+      return { result, text, rows: () => simulationRows(result), figure: () => simulationFigure(result) };
+    },
+  },
+];

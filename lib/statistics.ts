@@ -1,0 +1,12 @@
+import { sum } from "./arrays.js";
+
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
+/** The sample standard deviation, with n − 1 in the denominator. It is 0 for one value. */
+export function standardDeviation(values: readonly number[]): number {
+  const shifted = values.map((value) => value - values[0]);
+  const centre = mean(shifted);
+  return Math.sqrt(sum(shifted.map((value) => (value - centre) ** 2)) / Math.max(1, values.length - 1));
+}

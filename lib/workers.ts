@@ -1,0 +1,35 @@
+import { Piscina } from "piscina";
+import { ComputationError } from "./errors.js";
+
+/** What a worker's default export is given: its task, and a slot for the fraction of it that is done. */
+export interface WorkerTask<Task> {
+  task: Task;
+  done: Float32Array;
+}
+
+/** The results of a worker module for each task, in order. Of several failures, the earliest task's is thrown. */
+export async function mapInWorkers<Task, Value>(
+  module: URL,
+  tasks: readonly Task[],
+  threads: number,
+  onProgress?: (fractions: Float32Array) => void,
+): Promise<Value[]> {
+  const pool = new Piscina({ filename: module.href, minThreads: threads, maxThreads: threads });
+  const fractions = new Float32Array(new SharedArrayBuffer(4 * tasks.length));
+  const timer = setInterval(() => onProgress?.(fractions), 100);
+  const pending = tasks.map((task, i) => pool.run({ task, done: fractions.subarray(i, i + 1) }));
+  const settled = Promise.allSettled(pending);
+  try {
+    const values: Value[] = [];
+    for (const value of pending) values.push(await value);
+    return values;
+  } catch (error) {
+    // An error loses its class between threads, but its stack still starts with its name.
+    const { stack, message } = error as Error;
+    throw stack?.startsWith("ComputationError") ? new ComputationError(message) : error;
+  } finally {
+    clearInterval(timer);
+    await pool.destroy();
+    await settled;
+  }
+}

@@ -1,0 +1,27 @@
+import type { Learner } from "./learner.js";
+import type { Machine } from "./machine.js";
+import type { Plan } from "./plan.js";
+
+/** On-line SGD as the exact Markov chain of the overlaps. kernel/chain.as.ts has the method. */
+export function createChain({ model: { K, M }, costs }: Plan, machine: Machine): Learner {
+  // A rotation costs K² for each axis, and each further axis costs K in every step.
+  const period = 8 + K;
+  const width = 2 * Math.ceil((K + M + period + 2) / 2);
+  const [memory] = machine.allocate([(2 * K + 1) * width]);
+  const weights = memory.subarray(0, K * width);
+  return {
+    *begin(seed) {
+      machine.begin(seed, weights);
+      machine.functions.startChain(weights.byteOffset, width, period);
+      yield 0;
+    },
+    *advance(steps) {
+      machine.drive(machine.functions.advanceChain, steps, K, M);
+      yield steps * costs.chainStep;
+    },
+    *state() {
+      yield costs.point;
+      return machine.overlaps(weights);
+    },
+  };
+}

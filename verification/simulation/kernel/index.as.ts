@@ -1,0 +1,17 @@
+export { normal, seed, uniform } from "../../../lib/random.as";
+export { advanceChain, startChain } from "./chain.as";
+export { advanceDescent, readStudent, startDescent } from "./descent.as";
+export { drawExamples, passOver, placeSet, takeEnergy } from "./examples.as";
+export {
+  FIELDS,
+  HEAP,
+  NORMS,
+  OUTPUTS,
+  STUDENT_TABLE,
+  setRule,
+  setSizes,
+  TEACHER_TABLE,
+  TEACHERS,
+  UNITS,
+} from "./network.as";
+export { dot } from "./vectors.as";

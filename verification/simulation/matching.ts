@@ -1,0 +1,108 @@
+import { dot, type Matrix, matrix, sum, tabulate } from "../../lib/arrays.js";
+import { bestAssignment } from "../../lib/assignment.js";
+import { mean } from "../../lib/statistics.js";
+import type { Activation } from "../../theory/activations/activation.js";
+import { type Model, teacherOverlaps, teacherWeights } from "../../theory/model/model.js";
+import type { Overlaps } from "../../theory/model/overlaps.js";
+import { hasUniformTeacher } from "../../theory/model/start.js";
+
+/** New labels: place i gets student `students[i]`, times `signs[i]`, and place n gets teacher `teachers[n]`. */
+interface Labels {
+  students: number[];
+  signs: number[];
+  teachers: number[];
+}
+
+const PROBES = [0.3, 0.9, 1.7, 3.1];
+
+/** 1 if g is even, −1 if it is odd, and 0 otherwise. */
+function parity({ value }: Activation): number {
+  return [1, -1].find((sign) => PROBES.every((x) => Math.abs(value(-x) - sign * value(x)) < 1e-12)) ?? 0;
+}
+
+/** Whether −w is the same student as w: always for an even g, and with −v for an odd g if v is trained. */
+function canFlip({ student, etaOutput }: Model): boolean {
+  return parity(student) === 1 || (parity(student) === -1 && etaOutput > 0);
+}
+
+/** The labels that bring each student nearest to a student of `reference`. */
+function labelsLike(model: Model, { R }: Overlaps, reference: Matrix): Labels {
+  const flips = canFlip(model);
+  const overlaps = reference.map((target) => R.map((row) => dot(row, target)));
+  const students = bestAssignment(overlaps.map((row) => (flips ? row.map(Math.abs) : row)));
+  const signs = students.map((i, place) => (flips && overlaps[place][i] < 0 ? -1 : 1));
+  return { students, signs, teachers: tabulate(model.M, (n) => n) };
+}
+
+/** The labels that put each student's own teacher on the diagonal. */
+function labelsByTeacher(model: Model, { R, v }: Overlaps): Labels {
+  const { K, M } = model;
+  const flips = canFlip(model);
+  const [T, a] = [teacherOverlaps(model), teacherWeights(model)];
+  const scores = R.map((row, i) => {
+    const along = row.map((overlap, n) => (T[n][n] > 0 ? overlap / Math.sqrt(T[n][n]) : 0));
+    if (flips) return along.map(Math.abs);
+    // With two teachers, turning from one is turning to the other. With more, either sign of R − S marks the own one.
+    if (M < 3) return along.map((overlap, n) => (parity(model.student) < 0 && v[i] * a[n] < 0 ? -overlap : overlap));
+    const centre = mean(along);
+    return along.map((overlap) => Math.abs(overlap - centre));
+  });
+  const favourite = scores.map((row) => row.indexOf(Math.max(...row)));
+  let students = tabulate(K, (i) => i);
+  let teachers = tabulate(M, (n) => n);
+  let own = favourite;
+  if (K >= M) {
+    const leaders = bestAssignment(matrix(M, K, (n, i) => scores[i][n]));
+    own = students.map((i) => (leaders.includes(i) ? leaders.indexOf(i) : favourite[i]));
+    const extras = students.filter((i) => !leaders.includes(i));
+    students = [...leaders, ...extras.sort((i, k) => own[i] - own[k] || scores[k][own[k]] - scores[i][own[i]])];
+  } else {
+    own = bestAssignment(scores);
+    students.sort((i, k) => own[i] - own[k]);
+    // Only teachers that are all alike may change places.
+    if (hasUniformTeacher(model))
+      teachers = [...students.map((i) => own[i]), ...teachers.filter((n) => !own.includes(n))];
+  }
+  return { students, signs: students.map((i) => (flips && R[i][own[i]] < 0 ? -1 : 1)), teachers };
+}
+
+/**
+ * The states of one run, relabelled so that they can be averaged with other runs. The last state decides the labels.
+ * They put each student's teacher on the diagonal of R or, given a `reference` R, bring R nearest to that.
+ */
+export function matchUnits<State extends Overlaps>(
+  model: Model,
+  states: readonly State[],
+  reference?: Matrix,
+): State[] {
+  const last = states.at(-1) as State;
+  const { students, signs, teachers } = reference ? labelsLike(model, last, reference) : labelsByTeacher(model, last);
+  const odd = parity(model.student) < 0;
+  return states.map((state) => ({
+    ...state,
+    Q: matrix(model.K, model.K, (i, k) => signs[i] * signs[k] * state.Q[students[i]][students[k]]),
+    R: matrix(model.K, model.M, (i, n) => signs[i] * state.R[students[i]][teachers[n]]),
+    v: students.map((student, i) => (odd ? signs[i] : 1) * state.v[student]),
+  }));
+}
+
+/** A statistic, such as the mean, of each entry of Q, R and v over matched states. */
+export function combineOverlaps(states: readonly Overlaps[], statistic: (values: number[]) => number = mean): Overlaps {
+  const [{ Q, R, v }] = states;
+  return {
+    Q: Q.map((row, i) => row.map((_, k) => statistic(states.map((state) => state.Q[i][k])))),
+    R: R.map((row, i) => row.map((_, n) => statistic(states.map((state) => state.R[i][n])))),
+    v: v.map((_, i) => statistic(states.map((state) => state.v[i]))),
+  };
+}
+
+/** The means of a matched state's R and Q on the diagonal, and S and C off it. One unit has nothing off it. */
+export function siteMeans({ Q, R }: Overlaps): { R: number; S: number | null; Q: number; C: number | null } {
+  const split = (A: Matrix): [number, number | null] => {
+    const on = Math.min(A.length, A[0].length);
+    const [trace, off] = [sum(tabulate(on, (i) => A[i][i])), A.length * A[0].length - on];
+    return [trace / on, off ? (sum(A.map(sum)) - trace) / off : null];
+  };
+  const [[onR, S], [onQ, C]] = [split(R), split(Q)];
+  return { R: onR, S, Q: onQ, C };
+}

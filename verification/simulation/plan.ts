@@ -1,0 +1,161 @@
+import { clamp, sum, tabulate } from "../../lib/arrays.js";
+import { InputError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
+import { createRandom } from "../../lib/random.js";
+import { checkResultSize, echoTimes, outputTimes, single, valuesOf } from "../../theory/experiment/access.js";
+import {
+  canonicalInput,
+  type Experiment,
+  type ExperimentInput,
+  parseExperiment,
+} from "../../theory/experiment/schema.js";
+import { buildModel, checkMatrixSize, echoModel, type Model } from "../../theory/model/model.js";
+import type { Overlaps } from "../../theory/model/overlaps.js";
+import { checkDimension, DEFAULT_N, initialOverlaps } from "../../theory/model/start.js";
+import { type Costs, costsOf } from "./cost.js";
+import { leapfrogSteps } from "./gibbs.js";
+import { type Schedule, scheduleOf } from "./schedule.js";
+import { setBytes } from "./training-set.js";
+
+export type SimulationMode = "online" | "fixed-set" | "gibbs";
+
+/** One run to do. */
+export interface Job {
+  seed: number;
+  alpha?: number;
+  /** The number of stored examples, and 0 on-line. */
+  P: number;
+}
+
+/** A validated simulation. */
+export interface Plan extends Schedule {
+  mode: SimulationMode;
+  experiment: ExperimentInput;
+  model: Model;
+  start: Overlaps;
+  N: number;
+  beta?: number;
+  jobs: Job[];
+  /** The memory that the largest run needs. */
+  bytes: number;
+  costs: Costs;
+}
+
+export const SIMULATION_LIMITS = {
+  /** Over all runs. In Gibbs sampling, each visit to an example counts as a step. */
+  steps: 1e12,
+  /** One training set, which must fit WebAssembly's addresses. */
+  setBytes: 4.2e9,
+};
+const DEFAULT_RUNS: Record<SimulationMode, number> = { online: 10, "fixed-set": 10, gibbs: 4 };
+const DEFAULT_MOVES = 200;
+const SEED_STREAM = 2;
+
+export const gigabytes = (bytes: number): string => `${formatNumber(bytes / 1e9, 3)} GB`;
+
+/** Gibbs sampling has no learning rule, lives on the sphere, and takes the equilibrium theory's scaling by default. */
+function forGibbs(experiment: Experiment, input: ExperimentInput): Experiment {
+  const beta = single(experiment, "beta");
+  if (!(beta > 0 && Number.isFinite(beta))) {
+    throw new InputError("beta: must be finite and above 0 in a simulation. Only the theory takes its limits.");
+  }
+  const scaling = "scaling" in canonicalInput(input) ? experiment.scaling : "sqrt";
+  const time = experiment.times ? undefined : (experiment.time ?? DEFAULT_MOVES);
+  return { ...experiment, eta: undefined, etaOutput: 0, weightDecay: 0, spherical: true, scaling, time };
+}
+
+function setSize(alpha: number, { K }: Model, N: number): number {
+  const P = Math.round(alpha * K * N);
+  if (P < 1)
+    throw new InputError(`alpha: ${alpha} gives P = αKN = ${formatNumber(alpha * K * N)}, less than one example.`);
+  const bytes = setBytes(K, N, P);
+  if (bytes > SIMULATION_LIMITS.setBytes) {
+    throw new InputError(
+      `alpha, N: a set of ${formatNumber(P)} examples in ${N} dimensions needs ${gigabytes(bytes)} of memory, and the limit is ${gigabytes(SIMULATION_LIMITS.setBytes)}.`,
+    );
+  }
+  return P;
+}
+
+/** Each training error is a pass over the set. By default the passes visit about as many examples as SGD does. */
+function defaultPoints(mode: SimulationMode, steps: number, P: number): number {
+  const intervals = mode === "fixed-set" ? 20 * clamp(Math.floor(steps / P / 20), 1, 10) : 200;
+  return 1 + clamp(Math.round(steps), 1, intervals);
+}
+
+/** The first run has the experiment's seed, so that any run can be repeated alone. */
+function runSeeds(seed: number, runs: number): number[] {
+  const random = createRandom(seed, SEED_STREAM);
+  return tabulate(runs, (run) => (run ? random.uniform() * 2 ** 53 : seed));
+}
+
+/** What the result should say about keys that a simulation cannot follow to the letter. */
+function remarks(given: Experiment, mode: SimulationMode, unitSize: number): string[] {
+  const rounded = valuesOf(given, "alpha").find(
+    (alpha) => Math.abs(Math.round(alpha * unitSize) - alpha * unitSize) > 1e-6,
+  );
+  return [
+    rounded && `P = αKN is rounded to a whole number: α = ${rounded} gives P = ${Math.round(rounded * unitSize)}.`,
+    mode === "online" && given.beta !== undefined && "beta is not used: without alpha, the simulation is on-line.",
+    mode === "gibbs" &&
+      (given.eta !== undefined || given.etaOutput + given.weightDecay > 0) &&
+      "With beta, the weights are sampled and not trained: eta, etaOutput and weightDecay are not used, and time counts Monte Carlo moves.",
+    mode !== "gibbs" &&
+      given.order === "small-eta" &&
+      "order: small-eta is a limit of the theory. The simulation takes real steps, and meets it only as η → 0.",
+  ].filter((note) => typeof note === "string");
+}
+
+/** Validates a simulation and fills in its defaults. It does no long work, so a refusal comes at once. */
+export function planSimulation(input: ExperimentInput): Plan {
+  const given = parseExperiment(input);
+  const mode = given.alpha === undefined ? "online" : given.beta === undefined ? "fixed-set" : "gibbs";
+  if (mode === "online" && given.beta !== undefined && given.eta === undefined) {
+    throw new InputError("alpha: is required beside beta, to give the size of the training set.");
+  }
+  const experiment = mode === "gibbs" ? forGibbs(given, input) : given;
+  const model = buildModel(experiment, mode === "gibbs" ? 0 : undefined);
+  const { K, M } = model;
+  const N = single(experiment, "N", DEFAULT_N);
+  checkMatrixSize(model);
+  checkDimension(model, N);
+  if (model.weightDecay >= N) {
+    throw new InputError(`weightDecay: must be below N = ${N}, since a step multiplies the weights by 1 − γ/N.`);
+  }
+  const start = initialOverlaps(experiment, model);
+  const alphas = [...new Set(valuesOf(experiment, "alpha"))];
+  const sets = mode === "online" ? [{ P: 0 }] : alphas.map((alpha) => ({ alpha, P: setSize(alpha, model, N) }));
+  const sizes = sets.map(({ P }) => P);
+  const largest = sizes.reduce((a, b) => Math.max(a, b));
+
+  const stepsPerTime = mode === "gibbs" ? 1 : N;
+  const steps = (outputTimes(experiment).at(-1) as number) * stepsPerTime;
+  const timed = { ...experiment, points: experiment.points ?? defaultPoints(mode, steps, largest) };
+  const { runs = DEFAULT_RUNS[mode], seed, alpha } = experiment;
+  const total = runs * steps * (mode === "gibbs" ? leapfrogSteps(K) * sum(sizes) : sets.length);
+  if (total > SIMULATION_LIMITS.steps) {
+    const limit = SIMULATION_LIMITS.steps.toExponential();
+    throw new InputError(
+      `time, N, runs: the simulation would take ${total.toPrecision(2)} steps, and the limit is ${limit}.`,
+    );
+  }
+  const schedule = scheduleOf(timed, stepsPerTime);
+  checkResultSize(runs * sets.length * schedule.steps.length * (3 + K * (K + M + 1)), ["runs", "points"]);
+
+  const { order, eta, etaOutput, weightDecay, ...networks } = echoModel(experiment, model);
+  const beta = mode === "gibbs" ? single(experiment, "beta") : undefined;
+  const seeds = runSeeds(seed, runs);
+  return {
+    ...{ mode, model, start, N, beta, ...schedule },
+    experiment: {
+      ...networks,
+      ...(mode === "gibbs" ? { beta } : { eta, etaOutput, weightDecay }),
+      ...(alpha !== undefined && { alpha }),
+      ...{ init: experiment.init ?? start, ...echoTimes(timed), N, runs, seed },
+    },
+    jobs: sets.flatMap((set) => seeds.map((seed) => ({ seed, ...set }))),
+    bytes: largest && setBytes(K, N, largest),
+    costs: costsOf(model, N),
+    notes: [...schedule.notes, ...remarks(given, mode, K * N)],
+  };
+}

@@ -1,0 +1,105 @@
+import { maxAbs } from "../../lib/arrays.js";
+import { ComputationError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
+import { errorFunction } from "../../theory/model/error.js";
+import type { Overlaps } from "../../theory/model/overlaps.js";
+import { createChain } from "./chain.js";
+import { createDescent } from "./descent.js";
+import { createGibbs, leapfrogSteps } from "./gibbs.js";
+import { type Learner, pieceSize } from "./learner.js";
+import { Breakdown, createMachine, DIVERGED, type Machine } from "./machine.js";
+import type { Job, Plan } from "./plan.js";
+
+/** One run at one time. */
+export interface RunPoint extends Overlaps {
+  time: number;
+  epsilon: number;
+  /** The mean of e²/2 over a fixed set. */
+  trainingError?: number;
+}
+
+/** What a run records. */
+export interface RunRecord {
+  seed: number;
+  alpha?: number;
+  points: RunPoint[];
+  /** In Gibbs sampling, the share of moves that were accepted in the second half. */
+  acceptance?: number;
+}
+
+/** Runs as they go: the expected seconds of a piece of work that is done, a new point, or a finished run. */
+export type RunEvent = number | RunPoint | RunRecord;
+
+function createLearner(plan: Plan, P: number, machine: Machine): Learner {
+  if (plan.mode === "online") return createChain(plan, machine);
+  return (plan.mode === "gibbs" ? createGibbs : createDescent)(plan, P, machine);
+}
+
+function stepSeconds({ mode, model, costs }: Plan, P: number): number {
+  if (mode === "online") return costs.chainStep;
+  return mode === "gibbs" ? 2 * leapfrogSteps(model.K) * P * costs.visitExample : costs.descentStep;
+}
+
+/** The sum of the seconds that a job will yield. */
+export function jobSeconds(plan: Plan, { P }: Job): number {
+  const { mode, costs, steps } = plan;
+  const point = costs.point + (mode === "fixed-set" ? P * costs.visitExample : 0);
+  return P * costs.drawExample + (steps.at(-1) as number) * stepSeconds(plan, P) + steps.length * point;
+}
+
+function explain({ mode, model, N }: Plan, { seed, alpha }: Job, step: number, cause: string): string {
+  const run = `The run with seed ${seed}${alpha ? ` at α = ${alpha}` : ""}`;
+  if (mode === "gibbs") return `${run} stopped, since ${cause}.`;
+  const rates = `η = ${model.eta}${model.etaOutput ? ` or η_v = ${model.etaOutput}` : ""}`;
+  return `${run} diverged by t = ${formatNumber(step / N)} (step ${step}): ${cause}. The learning rate ${rates} is too large for this network.`;
+}
+
+function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Overlaps) => number): Generator<RunEvent> {
+  const piece = pieceSize(stepSeconds(plan, job.P));
+  const points: RunPoint[] = [];
+  let reached = 0;
+  try {
+    yield* learner.begin(job.seed);
+    for (const [index, target] of plan.steps.entries()) {
+      while (reached < target) {
+        const steps = Math.min(piece, target - reached);
+        reached += steps;
+        yield* learner.advance(steps);
+      }
+      const state = yield* learner.state();
+      if (!(maxAbs(state.v) < DIVERGED)) throw new Breakdown("the output weights grew without bound");
+      const epsilon = state.Q.every((row, i) => row[i] < DIVERGED ** 2) ? epsilonOf(state) : Number.NaN;
+      if (!Number.isFinite(epsilon)) throw new Breakdown("the weights grew without bound");
+      points.push({ time: plan.times[index], epsilon, ...state });
+      yield points[index];
+    }
+  } catch (error) {
+    if (!(error instanceof Breakdown)) throw error;
+    throw new ComputationError(explain(plan, job, Math.max(0, reached - error.left), error.message));
+  }
+  const { seed, alpha } = job;
+  yield { seed, ...(alpha && { alpha }), ...(learner.acceptance && { acceptance: learner.acceptance() }), points };
+}
+
+/** Does the jobs one after another, in one block of memory. */
+export function* runJobs(plan: Plan, jobs: readonly Job[]): Generator<RunEvent> {
+  const machine = createMachine(plan);
+  const epsilonOf = errorFunction(plan.model);
+  try {
+    let learner: Learner | undefined;
+    for (const [index, job] of jobs.entries()) {
+      if (!learner || job.P !== jobs[index - 1].P) learner = createLearner(plan, job.P, machine);
+      yield* oneRun(plan, job, learner, epsilonOf);
+    }
+  } finally {
+    machine.release();
+  }
+}
+
+/**
+ * The points of one run, each as soon as it is reached. It is the run that `simulate` gives in that place.
+ * @example for (const point of runPoints(planSimulation({ K: 2, eta: 1, time: 100 }), 0)) draw(point);
+ */
+export function* runPoints(plan: Plan, run = 0): Generator<RunPoint> {
+  for (const event of runJobs(plan, [plan.jobs[run]])) if (typeof event === "object" && "time" in event) yield event;
+}

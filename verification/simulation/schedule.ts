@@ -1,0 +1,41 @@
+import { InputError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
+import { outputTimes } from "../../theory/experiment/access.js";
+import type { Experiment } from "../../theory/experiment/schema.js";
+
+/** When a run is recorded. */
+export interface Schedule {
+  steps: number[];
+  /** The time after each of those numbers of steps. */
+  times: number[];
+  notes: string[];
+}
+
+/** Moves each output time to the nearest whole step. Times that meet at one step become one point. */
+export function scheduleOf(experiment: Experiment, stepsPerTime: number): Schedule {
+  const asked = outputTimes(experiment);
+  const schedule: Schedule = { steps: [], times: [], notes: [] };
+  const moved: string[] = [];
+  for (const time of asked) {
+    const steps = Math.round(time * stepsPerTime);
+    const reached = steps / stepsPerTime;
+    const exact = Math.abs(reached - time) <= 1e-14 * time;
+    // Evenly spaced points are no one's choice, but the end time and listed times are.
+    if (!exact && (experiment.times || time === experiment.time)) moved.push(`${time} became ${reached}`);
+    if (steps === schedule.steps.at(-1)) continue;
+    schedule.steps.push(steps);
+    schedule.times.push(exact ? time : reached);
+  }
+  const [end, step] = [asked.at(-1) as number, formatNumber(1 / stepsPerTime)];
+  if (end > 0 && schedule.steps.at(-1) === 0) {
+    throw new InputError(`${experiment.times ? "times" : "time"}: ${end} is less than one step, which takes ${step}.`);
+  }
+  if (moved.length) {
+    const others = moved.length > 1 ? `, and ${moved.length - 1} more moved` : "";
+    schedule.notes.push(`A step takes a time of ${step}, and times are those of whole steps: ${moved[0]}${others}.`);
+  }
+  if (schedule.steps.length < asked.length) {
+    schedule.notes.push(`The ${asked.length} output times fall on only ${schedule.steps.length} different steps.`);
+  }
+  return schedule;
+}

@@ -1,0 +1,19 @@
+import type { WorkerTask } from "../../lib/workers.js";
+import type { ExperimentInput } from "../../theory/experiment/schema.js";
+import { runBatch } from "./batch.js";
+import { planSimulation } from "./plan.js";
+import type { RunRecord } from "./run.js";
+
+/** The jobs of an experiment from `from` up to `to`. */
+export interface Share {
+  experiment: ExperimentInput;
+  from: number;
+  to: number;
+}
+
+export default function runShare({ task, done }: WorkerTask<Share>): Promise<RunRecord[]> {
+  const plan = planSimulation(task.experiment);
+  return runBatch(plan, plan.jobs.slice(task.from, task.to), (fraction) => done.fill(fraction)).finally(() =>
+    done.fill(1),
+  );
+}
