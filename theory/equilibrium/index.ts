@@ -1,1 +1,13 @@
-export {};
+export type { BranchName, Stability } from "./branches.js";
+export {
+  type EquilibriumPhases,
+  type EquilibriumResult,
+  type EquilibriumState,
+  equilibrium,
+  equilibriumPhases,
+  equilibriumRows,
+  phaseRows,
+} from "./equilibrium.js";
+export { describeEquilibrium, equilibriumFigure, equilibriumPhasesFigure, landscapeFigure } from "./figures.js";
+export { type Landscape, landscape, landscapeRows } from "./landscape.js";
+export type { Transition } from "./transitions.js";

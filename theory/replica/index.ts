@@ -1,1 +1,11 @@
-export {};
+export { describeReplica, replicaFigure, replicaPhasesFigure } from "./figures.js";
+export { replicaFreeEnergy } from "./free-energy.js";
+export {
+  type ReplicaPhases,
+  type ReplicaResult,
+  type ReplicaState,
+  replica,
+  replicaPhases,
+  replicaRows,
+} from "./replica.js";
+export type { ReplicaPoint } from "./saddle.js";

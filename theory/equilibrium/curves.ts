@@ -1,0 +1,121 @@
+import { linspace } from "../../lib/arrays.js";
+import { layer, linearAxis, logAxis, marker, PALETTE, panel, type Spec } from "../../lib/figure.js";
+import type { Row } from "../../lib/table.js";
+import type { Diagram, Label } from "./branches.js";
+import { rangeEnd } from "./setting.js";
+import type { Transition } from "./transitions.js";
+
+const COLOURS = {
+  unspecialized: PALETTE[0],
+  specialized: PALETTE[1],
+  "anti-specialized": PALETTE[2],
+  barrier: PALETTE[7],
+};
+const DASHES = { global: [1, 0], metastable: [6, 4], unstable: [1.5, 3] };
+const SAMPLES = 48;
+/** Up to this many given values of α are drawn as dots on the curves. */
+const FEW = 25;
+
+/** The branches on a range of α, ready to draw. */
+export interface Curves {
+  from: number;
+  to: number;
+  logarithmic: boolean;
+  transitions: readonly Transition[];
+  lines: Row[];
+  dots: Row[];
+}
+
+/** Samples each branch afresh, most densely at its ends, so that lines meet at the folds whatever α was asked for. */
+export function curvesOn<State>(
+  diagram: Diagram<State>,
+  from: number,
+  to: number,
+  dots: readonly Label[] = [],
+): Curves {
+  const logarithmic = to > 300 * from;
+  const lines = diagram.branches.flatMap(({ branch, stability, at, ...range }, line) => {
+    const [low, high] = [Math.max(from, range.from), Math.min(to, range.to)];
+    if (low >= high) return [];
+    return linspace(0, Math.PI / 2, SAMPLES).map((angle, i) => {
+      const share = Math.sin(angle) ** 2;
+      const inside = logarithmic ? low * (high / low) ** share : low + (high - low) * share;
+      const alpha = i === SAMPLES - 1 ? high : inside;
+      return { line, alpha, branch, stability, ...at(alpha) } as Row;
+    });
+  });
+  return { from, to, logarithmic, transitions: diagram.transitions, lines, dots: dots.map((dot) => ({ ...dot })) };
+}
+
+/** The curves for a result. A few values of α become dots, on a range that also shows the transitions. */
+export function curvesFor<State>(diagram: Diagram<State>, states: readonly Label[], given: boolean): Curves {
+  const alphas = [...new Set(states.map(({ alpha }) => alpha))].sort((a, b) => a - b);
+  const [first, last] = [alphas[0], alphas[alphas.length - 1]];
+  const end = rangeEnd(diagram.transitions);
+  if (!given) return curvesOn(diagram, end / 200, end);
+  if (alphas.length > FEW) return curvesOn(diagram, first, last);
+  const to = Math.max(end, 1.1 * last);
+  return curvesOn(diagram, Math.min(first, end / 2, to / 200), to, states);
+}
+
+/** A channel whose legend lists the entries of `styles` that occur in `rows`. */
+function styledBy(field: string, styles: Record<string, unknown>, rows: readonly Row[], legend: Spec | null): Spec {
+  const domain = Object.keys(styles).filter((name) => rows.some((row) => row[field] === name));
+  return { field, type: "nominal", title: null, scale: { domain, range: domain.map((name) => styles[name]) }, legend };
+}
+
+/** Colour by branch. */
+export function branchColour(rows: readonly Row[], legend: boolean): Spec {
+  return styledBy("branch", COLOURS, rows, legend ? {} : null);
+}
+
+/** Lines at the critical α. Those too close to tell apart share a label. */
+function transitionMarkers({ from, to, logarithmic, transitions }: Curves, x: Spec): Spec[] {
+  const place = (alpha: number): number =>
+    logarithmic ? Math.log(alpha / from) / Math.log(to / from) : (alpha - from) / (to - from);
+  return transitions.flatMap(({ alphaS, alphaC, alphaD }, i) => {
+    const marks = Object.entries({ s: alphaS, c: alphaC, d: alphaD ?? Number.POSITIVE_INFINITY });
+    return marks
+      .filter(([name, alpha]) => name === "c" || Math.abs(place(alpha) - place(alphaC)) > 0.008)
+      .filter(([, alpha]) => alpha >= from && alpha <= to)
+      .flatMap(([name, alpha]) => {
+        const [rule, text] = marker("x", x, alpha, `α${"′".repeat(i)}_${name}`);
+        const crowded = name === "d" && place(alpha) - place(alphaC) < 0.06;
+        const shift = name === "s" ? { align: "right", dx: -4 } : crowded ? { dy: 19 } : {};
+        return [
+          { ...rule, mark: { type: "rule", color: "#999", strokeWidth: 0.6 } },
+          { ...text, mark: { ...(text.mark as Spec), ...shift } },
+        ];
+      });
+  });
+}
+
+/** One quantity against α: global branches solid, metastable ones dashed, unstable ones dotted. */
+export function branchPanel(curves: Curves, field: string, title: string, alphaTitle: string, legend = false): Spec {
+  const { from, to, logarithmic, lines, dots } = curves;
+  const domain = [from < to / 50 ? 0 : from, to];
+  const x = logarithmic
+    ? logAxis("alpha", alphaTitle, [from, to])
+    : linearAxis("alpha", alphaTitle, { domain, nice: false });
+  const values = lines.map((row) => row[field] as number);
+  const isError = field === "epsilon" || field === "trainingError";
+  const wide = isError && Math.min(...values) > 0 && Math.max(...values) > 30 * Math.min(...values);
+  const y = wide
+    ? logAxis(field, title, values)
+    : linearAxis(field, title, { zero: isError, padding: isError ? 0 : 8 });
+  const color = branchColour(lines, legend);
+  const strokeDash = styledBy("stability", DASHES, lines, legend ? { symbolStrokeColor: "#333" } : null);
+  const keep = (rows: Row[]): Row[] =>
+    rows.map(({ line, alpha, branch, stability, [field]: value }) => ({
+      line,
+      alpha,
+      branch,
+      stability,
+      [field]: value,
+    }));
+  return panel([
+    ...transitionMarkers(curves, x),
+    layer(keep(lines), "line", { x, y, color, strokeDash, detail: { field: "line" } }),
+    ...(dots.length ? [layer(keep(dots), { type: "circle", size: 36, opacity: 1 }, { x, y, color })] : []),
+  ]);
+}

@@ -1,0 +1,87 @@
+import { clamp } from "../../lib/arrays.js";
+import { InputError } from "../../lib/errors.js";
+import type { Averages } from "../activations/activation.js";
+
+/** k(c) = ⟨g(x) g(y)⟩ − ⟨g⟩² at unit variances and correlation c, and h(c) = k(c) − k'(0) c, its nonlinear part. */
+export interface Kernel {
+  /** k'(0). */
+  linear: number;
+  /** h(1), the plateau at K = ∞. It is 0 for a linear activation. */
+  plateau: number;
+  /** The relative noise in a quantity made of h. */
+  noise: number;
+  h(c: number): number;
+  slope(c: number): number;
+  curvature(c: number): number;
+  /** (k'(b) − k'(a))/(b − a), also where a and b are close or equal. */
+  meanCurvature(a: number, b: number): number;
+  /** h(1) − h(c) at c = side·(1 − gap), accurate relative to a small gap. */
+  drop(gap: number, side?: number): number;
+}
+
+// Four-point Gauss–Legendre on [0, 1].
+const NODES = [0.06943184420297371, 0.33000947820757187, 0.6699905217924281, 0.9305681557970262];
+const WEIGHTS = [0.17392742256872692, 0.32607257743127305, 0.32607257743127305, 0.17392742256872692];
+/** A difference is integrated from the derivative where the interval is narrow and its two terms cancel. */
+const NARROW = 0.04;
+const CANCELS = 0.02;
+/** A kink makes k'' infinite at ±1. */
+const EDGE = 1 - Number.EPSILON;
+
+/** The kernel of an activation. Refuses one whose free energy the solvers do not cover. */
+export function kernelOf({ students, noise: rounding }: Averages): Kernel {
+  const slopes = { J: 0, H: 0 };
+  const k = (c: number): number => students.covariance(1, 1, clamp(c, -1, 1));
+  const slope = (c: number): number => {
+    students.slopes(1, 1, clamp(c, -1, 1), slopes);
+    return slopes.J;
+  };
+  const curvature = (c: number): number => students.curvature(1, 1, clamp(c, -EDGE, EDGE));
+  const [variance, linear] = [k(1), slope(0)];
+  if (!(linear > 1e-9 * variance)) {
+    throw new InputError(
+      "activation: has no linear part, ⟨x g(x)⟩ = 0, as with an even function. The students then stay orthogonal to the teacher, with no plateau state to specialize from, and the equilibrium theory here does not apply.",
+    );
+  }
+  const floor = 10 * rounding * variance;
+  const significant = (value: number): number => (Math.abs(value) > floor ? value : 0);
+  const h = (c: number): number => k(c) - linear * c;
+  const plateau = significant(h(1));
+  if (plateau !== 0 && plateau < 1e-6 * variance) {
+    throw new InputError(
+      "activation: is so nearly linear that rounding hides its transition. Its nonlinear part must carry at least 1e-6 of its variance.",
+    );
+  }
+  const oddPart = significant(plateau - h(-1));
+  const curvatureAtZero = significant(curvature(0));
+
+  function meanCurvature(a: number, b: number): number {
+    if (a === b) return a === 0 ? curvatureAtZero : curvature(a);
+    const [start, end] = [slope(a), slope(b)];
+    if (Math.abs(b - a) > NARROW || Math.abs(end - start) > CANCELS * Math.abs(start)) return (end - start) / (b - a);
+    let mean = 0;
+    for (let i = 0; i < NODES.length; i++) mean += WEIGHTS[i] * curvature(a + (b - a) * NODES[i]);
+    return mean;
+  }
+
+  function drop(gap: number, side = 1): number {
+    if (plateau === 0) return 0;
+    const offset = side > 0 ? 0 : oddPart;
+    const direct = plateau - h(side * (1 - gap));
+    if (gap > NARROW ** 2 || Math.abs(direct - offset) > 0.1 * CANCELS * variance) return direct;
+    // With 1 − |c| = gap·s², the square root that a kink puts in k' is smooth in s.
+    let mean = 0;
+    for (let i = 0; i < NODES.length; i++) {
+      mean += 2 * WEIGHTS[i] * NODES[i] * (slope(side * (1 - gap * NODES[i] ** 2)) - linear);
+    }
+    return offset + side * gap * mean;
+  }
+
+  return { linear, plateau, noise: (10 * floor) / (plateau || variance), h, slope, curvature, meanCurvature, drop };
+}
+
+/** Whether k'''(0) > 0, which makes the transition first order at K = ∞. */
+export function hasCubicTerm({ curvature, plateau, noise }: Kernel): boolean {
+  const odd = (c: number): number => curvature(c) - curvature(-c);
+  return 8 * odd(1e-3) - odd(2e-3) > 10 * noise * plateau;
+}

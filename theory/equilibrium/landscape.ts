@@ -1,0 +1,39 @@
+import { linspace } from "../../lib/arrays.js";
+import type { Row } from "../../lib/table.js";
+import { single } from "../experiment/access.js";
+import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
+import { type EquilibriumResult, equilibrium } from "./equilibrium.js";
+import { infiniteState } from "./infinite.js";
+import { relax } from "./relax.js";
+import { DEFAULT_POINTS, equilibriumKernel } from "./setting.js";
+import type { SiteState } from "./state.js";
+
+export interface Landscape extends EquilibriumResult {
+  /** The lowest free energy at each Δ = R − S, in rising order. The `states` are its stationary points. */
+  points: ({ Delta: number } & SiteState)[];
+}
+
+/**
+ * The free energy against Δ = R − S at one α, minimized over the other two order parameters.
+ *
+ * @example landscape({ activation: "relu", K: 5, alpha: 17 }).points
+ */
+export function landscape(input: ExperimentInput): Landscape {
+  const experiment = parseExperiment(input);
+  const [K, alpha] = [single(experiment, "K"), single(experiment, "alpha")];
+  const result = equilibrium(input);
+  const kernel = equilibriumKernel(experiment);
+  const { points: count = DEFAULT_POINTS } = experiment;
+  // The steps shorten toward Δ = ±1, where the minima go as α grows and the entropy is steep.
+  const angles = linspace(-1, 1, count + 2).slice(1, -1);
+  const points = angles.map((angle) => {
+    const Delta = Math.sin((Math.PI / 2) * angle);
+    return { Delta, ...(Number.isFinite(K) ? relax(kernel, K, alpha, Delta) : infiniteState(kernel, alpha, Delta)) };
+  });
+  return { ...result, experiment: { ...result.experiment, points: count }, points };
+}
+
+/** One row for each R − S. */
+export function landscapeRows({ points }: Landscape): Row[] {
+  return points.map((point) => ({ ...point }));
+}

@@ -1,0 +1,67 @@
+import { ComputationError } from "../../lib/errors.js";
+import { findRoot } from "../../lib/roots.js";
+import type { Kernel } from "./kernel.js";
+import { type SiteState, siteState } from "./state.js";
+
+/** At fixed Δ and m = 1 − μ: the C that minimizes the free energy, and there u ∂F/∂m. */
+function balance(kernel: Kernel, K: number, alpha: number, Delta: number, mu: number) {
+  const gap = 1 - Delta;
+  const deficit = mu * (2 - mu);
+  const room = (K - 1) * gap * (1 + Delta) + deficit;
+  if (room <= 0) return { C: 0, u: 0, v: 0, force: 1 - mu };
+  // ∂F/∂C = 0 is 1/u − 1/v = αK k'(C). With u + (K − 1) v = room and k'(C) held, that is a quadratic in u.
+  const update = (u: number): number => {
+    const load = alpha * K * kernel.slope((u - deficit) / (K - 1)) * room;
+    const root = Math.sqrt((load + K) ** 2 - 4 * load);
+    return room * Math.min(1, load + K > 0 ? 2 / (load + K + root) : (load + K - root) / (2 * load));
+  };
+  const first = update(0);
+  let u = update(first);
+  if (Math.abs(u - first) > 1e-14 * u) {
+    u = findRoot((u) => update(u) - u, u > first ? first : 0, u > first ? room : first, 1e-15 * Math.min(u, first));
+  }
+  const [C, v, S] = [(u - deficit) / (K - 1), (room - u) / (K - 1), (gap - mu) / K];
+  const tilt = Delta === 0 ? 0 : Delta * kernel.meanCurvature(S, S + Delta);
+  const pull = alpha * u * (K * (C - S) * kernel.meanCurvature(S, C) - tilt);
+  return { C, u, v, force: pull + (v > 0 ? u / v : 1 - alpha * K * u * kernel.slope(C)) - mu };
+}
+
+/** The minimum of the free energy at a fixed Δ = R − S. At Δ = 0 it is the unspecialized state. */
+export function relax(kernel: Kernel, K: number, alpha: number, Delta: number): SiteState {
+  const force = (mu: number): number => balance(kernel, K, alpha, Delta, mu).force;
+  const largest = Math.sqrt(K - (K - 1) * Delta * Delta) * (1 + 1e-15);
+  // The first bracket in which the force changes sign, as m grows: from 0 unless the force there points down.
+  const ends = [1, 0, -1].filter((mu) => mu > 1 - largest);
+  const past = ends.findIndex((mu) => force(mu) >= 0);
+  const [low, high] = past < 0 ? [1 - largest, ends[ends.length - 1]] : [ends[past], ends[past - 1] ?? 1 + largest];
+  const mu = findRoot(force, low, high);
+  const { C, u, v } = balance(kernel, K, alpha, Delta, mu);
+  const point = { Delta, gap: 1 - Delta, m: 1 - mu, mu, C, u, v };
+  if (Delta === 0 && mu > 0.5) {
+    // At small α, m and C are of order α. The stationarity conditions give them to full relative accuracy.
+    point.m = alpha * K * u * kernel.slope((1 - mu) / K);
+    point.C = point.m ** 2 / K - alpha * kernel.slope(C) * u * v;
+  }
+  return siteState(kernel, K, alpha, point);
+}
+
+/** Refuses a kernel whose unspecialized branch folds back, so that one α has several states with R = S. */
+export function checkSinglePlateau(kernel: Kernel, K: number): void {
+  // A fold needs k'(S)/S to grow somewhere, and S is at most 1/√K.
+  const edge = 1 / Math.sqrt(K);
+  if (edge * kernel.curvature(edge) < kernel.slope(edge)) return;
+  const [hot, cold] = [1e-6 / (K * kernel.slope(1)), 1e12 / kernel.linear];
+  const last = K * relax(kernel, K, cold, 0).S;
+  let previous = 0;
+  for (let i = 1; i < 40; i++) {
+    const force = (log: number): number => balance(kernel, K, Math.exp(log), 0, 1 - (last * i) / 40).force;
+    const [from, to] = [Math.log(hot), Math.log(cold)];
+    const alpha = force(to) < 0 ? Math.exp(findRoot(force, from, to, 1e-6)) : 0;
+    if (alpha <= previous) {
+      throw new ComputationError(
+        `At K = ${K} this activation has several unspecialized states at one α, because its linear part is weak. The solver follows one, so it cannot give the whole diagram. A larger K has no such fold.`,
+      );
+    }
+    previous = alpha;
+  }
+}

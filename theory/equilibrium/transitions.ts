@@ -1,0 +1,55 @@
+import { ComputationError } from "../../lib/errors.js";
+import { findRoot } from "../../lib/roots.js";
+import type { Segment } from "./path.js";
+
+/** The new minimum appears at α_s and becomes global at α_c; the old one loses its stability at α_d, if ever. */
+export interface Transition {
+  order: "first" | "continuous";
+  alphaS: number;
+  alphaC: number;
+  alphaD: number | null;
+}
+
+type Phase = Segment<{ freeEnergy: number }>;
+
+/** Below this R − S at the fold, two free energies differ by little more than rounding. */
+const WEAK = 1e-3;
+
+/** The α at which `next` falls below `current`, or ∞. `adjacent` phases are joined by one barrier. */
+function crossing(current: Phase, next: Phase, adjacent: boolean): number {
+  const low = Math.max(current.from, next.from);
+  let high = Math.min(current.to, next.to);
+  if (low > high) return Number.POSITIVE_INFINITY;
+  // Landau's cubic free energy puts α_c a ninth of the way from α_s to α_d.
+  if (adjacent && next.start < WEAK && high === current.to) return low + (high - low) / 9;
+  const excess = (alpha: number): number => next.at(alpha).freeEnergy - current.at(alpha).freeEnergy;
+  if (excess(low) <= 0) return low;
+  let upper = Math.min(2 * low, high);
+  while (excess(upper) > 0) {
+    if (upper === high) return adjacent && high === current.to ? high : Number.POSITIVE_INFINITY;
+    upper = Math.min(2 * upper, high);
+  }
+  high = upper;
+  return findRoot(excess, low, high, 1e-14 * low);
+}
+
+/** Follows the global minimum through `phases`, the stable branches in order of R − S. */
+export function transitionsOf<Each extends Phase>(phases: Each[]): { transitions: Transition[]; winners: Each[] } {
+  const transitions: Transition[] = [];
+  const winners = [phases[0]];
+  for (let i = 0; i < phases.length - 1; ) {
+    const current = phases[i];
+    const crossings = phases.slice(i + 1).map((next, j) => crossing(current, next, j === 0));
+    const alphaC = Math.min(...crossings);
+    if (!Number.isFinite(alphaC)) {
+      throw new ComputationError(`No branch takes over from the minimum that ends at α = ${current.to}.`);
+    }
+    i += 1 + crossings.indexOf(alphaC);
+    const next = phases[i];
+    const joined = next.from === current.to && (next.start === 0 || current.start > 0);
+    const alphaD = Number.isFinite(current.to) ? current.to : null;
+    transitions.push({ order: joined ? "continuous" : "first", alphaS: next.from, alphaC, alphaD });
+    winners.push(next);
+  }
+  return { transitions, winners };
+}
