@@ -23,10 +23,12 @@ export interface Solutions<State> {
   negative?: Path<State>;
   /** A last specialized phase that the path does not reach. */
   final?: Segment<State>;
+  /** States that may exist and are not on the paths. */
+  notes?: string[];
 }
 
 /** A range of α on which a branch has one stability. */
-export interface Branch<State> extends Omit<Label, "alpha">, Omit<Segment<State>, "stable"> {}
+export interface Branch<State> extends Omit<Label, "alpha">, Omit<Segment<State>, "stable" | "area"> {}
 
 export interface Diagram<State> {
   /** In order of α. The first leaves the unspecialized state; any others lie between specialized states. */
@@ -34,11 +36,12 @@ export interface Diagram<State> {
   branches: Branch<State>[];
   /** Where the unspecialized state loses its stability and the paths meet it. */
   junction: number;
+  notes: string[];
 }
 
 /** Finds the folds and transitions, and gives each branch its stability. */
 export function diagramOf<State extends Thermodynamics>(solutions: Solutions<State>, noise: number): Diagram<State> {
-  const { unspecialized, positive, negative, final } = solutions;
+  const { unspecialized, positive, negative, final, notes = [] } = solutions;
   const tau = positive?.knots[0].tau ?? 0;
   const junction = tau > 0 ? 1 / tau : Number.POSITIVE_INFINITY;
   const plateau: Segment<State> = { stable: true, from: 0, to: junction, start: 0, at: unspecialized };
@@ -64,7 +67,7 @@ export function diagramOf<State extends Thermodynamics>(solutions: Solutions<Sta
   }
   for (const segment of below) if (segment.stable) add("anti-specialized", "metastable", segment);
   for (const segment of [...above, ...below]) if (!segment.stable) add("barrier", "unstable", segment);
-  return { transitions, branches, junction };
+  return { transitions, branches, junction, notes };
 }
 
 /** Every state at one α. Where two stretches of a branch meet, the more stable one is listed. */

@@ -65,8 +65,8 @@ function styledBy(field: string, styles: Record<string, unknown>, rows: readonly
 }
 
 /** Colour by branch. */
-export function branchColour(rows: readonly Row[], legend: boolean): Spec {
-  return styledBy("branch", COLOURS, rows, legend ? {} : null);
+export function branchColour(rows: readonly Row[], legend: Spec | null): Spec {
+  return styledBy("branch", COLOURS, rows, legend);
 }
 
 /** Lines at the critical α. Those too close to tell apart share a label. */
@@ -79,7 +79,7 @@ function transitionMarkers({ from, to, logarithmic, transitions }: Curves, x: Sp
       .filter(([name, alpha]) => name === "c" || Math.abs(place(alpha) - place(alphaC)) > 0.008)
       .filter(([, alpha]) => alpha >= from && alpha <= to)
       .flatMap(([name, alpha]) => {
-        const [rule, text] = marker("x", x, alpha, `α${"′".repeat(i)}_${name}`);
+        const [rule, text] = marker("x", x, alpha, `α_${name}${i ? i + 1 : ""}`);
         const crowded = name === "d" && place(alpha) - place(alphaC) < 0.06;
         const shift = name === "s" ? { align: "right", dx: -4 } : crowded ? { dy: 19 } : {};
         return [
@@ -98,13 +98,21 @@ export function branchPanel(curves: Curves, field: string, title: string, alphaT
     ? logAxis("alpha", alphaTitle, [from, to])
     : linearAxis("alpha", alphaTitle, { domain, nice: false });
   const values = lines.map((row) => row[field] as number);
+  const [low, high] = [Math.min(...values), Math.max(...values)];
   const isError = field === "epsilon" || field === "trainingError";
-  const wide = isError && Math.min(...values) > 0 && Math.max(...values) > 30 * Math.min(...values);
-  const y = wide
-    ? logAxis(field, title, values)
-    : linearAxis(field, title, { zero: isError, padding: isError ? 0 : 8 });
-  const color = branchColour(lines, legend);
-  const strokeDash = styledBy("stability", DASHES, lines, legend ? { symbolStrokeColor: "#333" } : null);
+  // The top tenth of the panel is left to the labels of the transitions.
+  const span = (isError ? high : high - low) || 1;
+  const y =
+    isError && low > 0 && high > 30 * low
+      ? logAxis(field, title, [low, high * (high / low) ** 0.1])
+      : linearAxis(field, title, { domain: [(isError ? 0 : low) - 0.04 * span, high + 0.13 * span], nice: false });
+  const color = branchColour(lines, legend ? { symbolType: "stroke", symbolSize: 400 } : null);
+  const strokeDash = styledBy(
+    "stability",
+    DASHES,
+    lines,
+    legend ? { symbolStrokeColor: "#333", symbolSize: 400 } : null,
+  );
   const keep = (rows: Row[]): Row[] =>
     rows.map(({ line, alpha, branch, stability, [field]: value }) => ({
       line,

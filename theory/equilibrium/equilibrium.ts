@@ -62,10 +62,11 @@ export function equilibrium(input: ExperimentInput): EquilibriumResult {
   }
   const K = single(experiment, "K");
   const kernel = equilibriumKernel(experiment);
+  const diagram = siteDiagram(kernel, K);
   return {
     experiment: { activation: experiment.activation, K, M: K, scaling: "sqrt", ...echoAlpha(experiment) },
-    ...{ version, notes: notesOn(experiment, kernel), alphaDefinition },
-    ...solveAt(experiment, siteDiagram(kernel, K)),
+    ...{ version, notes: [...notesOn(experiment, kernel), ...diagram.notes], alphaDefinition },
+    ...solveAt(experiment, diagram),
   };
 }
 
@@ -78,10 +79,10 @@ export function equilibriumPhases(input: ExperimentInput): EquilibriumPhases {
   const experiment = parseExperiment(input);
   const { activation, K, alpha } = experiment;
   const kernel = equilibriumKernel(experiment);
+  const { notes, ...table } = phaseTable(experiment, "K", (K) => [{ K }, siteDiagram(kernel, K)]);
   return {
     experiment: { activation, K, scaling: "sqrt", ...(alpha !== undefined && { alpha }) },
-    ...{ version, notes: notesOn(experiment, kernel), alphaDefinition },
-    ...phaseTable(experiment, "K", (K) => [{ K }, siteDiagram(kernel, K)]),
+    ...{ version, notes: [...notesOn(experiment, kernel), ...notes], alphaDefinition, ...table },
   };
 }
 

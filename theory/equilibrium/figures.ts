@@ -1,12 +1,12 @@
 import { type Figure, figure, layer, linearAxis, panel, type Spec } from "../../lib/figure.js";
 import { formatNumber } from "../../lib/format.js";
-import type { Row } from "../../lib/table.js";
 import { valuesOf } from "../experiment/access.js";
 import { parseExperiment } from "../experiment/schema.js";
 import { describeModel } from "../model/model.js";
 import { branchColour, branchPanel, curvesFor, curvesOn } from "./curves.js";
 import { type EquilibriumPhases, type EquilibriumResult, siteDiagram } from "./equilibrium.js";
 import { type Landscape, landscape } from "./landscape.js";
+import { lastPassing } from "./path.js";
 import { phasePanels } from "./phase-figure.js";
 import { equilibriumKernel } from "./setting.js";
 
@@ -19,17 +19,22 @@ export function describeEquilibrium({ experiment }: Pick<EquilibriumResult, "exp
 
 function landscapePanel({ experiment, states, points }: Landscape): Spec {
   const zero = states[0].freeEnergy;
-  const dots: Row[] = states.map(({ R, S, freeEnergy, branch, stability }) => {
+  const dots = states.map(({ R, S, freeEnergy, branch, stability }) => {
     return { Delta: R - S, excess: freeEnergy - zero, branch, stability };
   });
-  if (experiment.K === 2) dots.push(...dots.slice(1).map((dot) => ({ ...dot, Delta: -Number(dot.Delta) })));
-  const line = [...points.map(({ Delta, freeEnergy }) => ({ Delta, excess: freeEnergy - zero })), ...dots];
+  if (experiment.K === 2) dots.push(...dots.slice(1).map((dot) => ({ ...dot, Delta: -dot.Delta })));
+  const samples = points.map(({ Delta, freeEnergy }) => ({ Delta, excess: freeEnergy - zero }));
+  // At large α a well is narrower than a step, so its bottom joins the line.
+  const bottoms = dots.filter(
+    (dot) => dot.excess < samples[lastPassing(samples, ({ Delta }) => Delta < dot.Delta)].excess,
+  );
+  const line = [...samples, ...bottoms];
   // The walls rise without bound, so the scale is set by the wells, or failing those by the middle of the range.
-  const heights = dots.map(({ excess }) => excess as number);
+  const heights = dots.map(({ excess }) => excess);
   const [low, high] = [Math.min(...heights), Math.max(...heights)];
   const middle = points.filter(({ Delta }) => Delta > 0 && Delta < 0.7).map(({ freeEnergy }) => freeEnergy - zero);
   const span = Math.max(high - low, middle.reduce((a, b) => Math.max(a, b), 0) / 2) || 1;
-  const title = experiment.K === Number.POSITIVE_INFINITY ? "(βf − βf at R = S)/K" : "βf − βf at R = S";
+  const title = experiment.K === Number.POSITIVE_INFINITY ? "(F − F_0)/K" : "F − F_0";
   const x = linearAxis("Delta", "R − S", { nice: false, padding: 6 });
   const y = linearAxis("excess", title, { domain: [low - 0.15 * span, high + span], nice: false });
   const shapes = { domain: ["global", "metastable", "unstable"], range: ["circle", "square", "triangle"] };
@@ -38,9 +43,9 @@ function landscapePanel({ experiment, states, points }: Landscape): Spec {
   return panel(
     [
       layer(line, { type: "line", color: "#333", clip: true }, { x, y }),
-      layer(dots, dot, { x, y, shape, color: branchColour(dots, true) }),
+      layer(dots, dot, { x, y, shape, color: branchColour(dots, {}) }),
     ],
-    { title: { text: `α = ${formatNumber(states[0].alpha)}`, fontSize: 12 } },
+    { title: { text: `Free energy at α = ${formatNumber(states[0].alpha)}; F_0 is at R = S`, fontSize: 12 } },
   );
 }
 

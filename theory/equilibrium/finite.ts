@@ -1,8 +1,10 @@
+import { linspace } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
 import type { Solutions } from "./branches.js";
 import type { Kernel } from "./kernel.js";
 import { GRID, type Knot, lastPassing, type Path } from "./path.js";
-import { checkSinglePlateau, relax } from "./relax.js";
+import { checkSinglePlateau, unspecializedState } from "./relax.js";
 import { type SiteState, siteState } from "./state.js";
 
 /** A stationary state with Δ = 1 − gap, m = 1 − μ and D = (k'(R) − k'(S))/Δ. */
@@ -68,7 +70,7 @@ function lost(K: number, { Delta }: Point): never {
   );
 }
 
-/** Continues from `start` through `targets`, with shorter steps where Newton's method needs them, while v > 0. */
+/** Continues from `start` through `targets` until v ≤ 0 or the path turns back, shortening the steps as needed. */
 function follow(kernel: Kernel, K: number, place: Place, start: Point, targets: readonly number[]): Point[] {
   const points = [start];
   let last = start;
@@ -79,8 +81,7 @@ function follow(kernel: Kernel, K: number, place: Place, start: Point, targets: 
         x = Math.abs(target - x) < 3 * Math.abs(x - last.x) ? target : x + 2 * (x - last.x);
         last = next;
         points.push(next);
-      } else if (last.tau < 0 && Math.abs(x - last.x) < 1e-3) return points;
-      else if (Math.abs(x - last.x) < 1e-10) lost(K, last);
+      } else if (Math.abs(x - last.x) < (last.tau < 0 ? 1e-3 : 1e-9)) return points;
       else x = (x + last.x) / 2;
     }
   }
@@ -104,22 +105,29 @@ function pathOf(kernel: Kernel, K: number, place: Place, knots: Point[]): Path<S
 
 /** The stationary states at finite K, followed from the perfect student down through R = S. */
 export function finiteSolutions(kernel: Kernel, K: number): Solutions<SiteState> {
-  const unspecialized = (alpha: number): SiteState => relax(kernel, K, alpha, 0);
+  const unspecialized = (alpha: number): SiteState => unspecializedState(kernel, K, alpha);
   if (kernel.plateau === 0) return { unspecialized };
   checkSinglePlateau(kernel, K);
   const [end, ...inward] = GRID.toReversed();
   const perfect = { x: end, tau: 0, Delta: 1, gap: 1, mu: 0, C: 0, v: 0, D: 0 };
   const start = solve(kernel, K, POSITIVE, end, perfect, perfect) ?? lost(K, perfect);
   const knots = follow(kernel, K, POSITIVE, start, inward).reverse();
+  if (knots[0].x > 0) lost(K, knots[0]);
   // The free energy has a term in Δ³ k'''(S) (K − 2), so the transition is first order unless k is quadratic.
   const cubic = kernel.curvature(0.5) - kernel.curvature(0) > kernel.noise * kernel.plateau;
   const positive = { ...pathOf(kernel, K, POSITIVE, knots), rises: K > 2 && cubic };
+  const notes = [];
+  if (linspace(-1, 0, 9).some((c) => kernel.slope(c) < -kernel.noise * kernel.plateau)) {
+    notes.push("This activation is not monotonic. It may have metastable states with R + (K − 1)S ≈ −1, not listed.");
+  }
   // At K = 2, R < S is the state R > S with the students renamed.
-  if (K === 2) return { unspecialized, positive };
+  if (K === 2) return { unspecialized, positive, notes };
   const outward = GRID.filter((x) => x > 1e-3);
-  return {
-    unspecialized,
-    positive,
-    negative: pathOf(kernel, K, NEGATIVE, follow(kernel, K, NEGATIVE, knots[0], outward)),
-  };
+  const below = follow(kernel, K, NEGATIVE, knots[0], outward);
+  const { tau } = below[below.length - 1];
+  if (tau > 0)
+    notes.push(
+      `At K = ${K} the branch with R < S is listed only as far as α = ${formatNumber(1 / tau)}, where it turns back in R − S.`,
+    );
+  return { unspecialized, positive, negative: pathOf(kernel, K, NEGATIVE, below), notes };
 }

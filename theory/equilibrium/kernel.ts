@@ -1,5 +1,6 @@
 import { clamp } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
+import { shortMean } from "../../lib/short-mean.js";
 import type { Averages } from "../activations/activation.js";
 
 /** k(c) = ⟨g(x) g(y)⟩ − ⟨g⟩² at unit variances and correlation c, and h(c) = k(c) − k'(0) c, its nonlinear part. */
@@ -19,9 +20,6 @@ export interface Kernel {
   drop(gap: number, side?: number): number;
 }
 
-// Four-point Gauss–Legendre on [0, 1].
-const NODES = [0.06943184420297371, 0.33000947820757187, 0.6699905217924281, 0.9305681557970262];
-const WEIGHTS = [0.17392742256872692, 0.32607257743127305, 0.32607257743127305, 0.17392742256872692];
 /** A difference is integrated from the derivative where the interval is narrow and its two terms cancel. */
 const NARROW = 0.04;
 const CANCELS = 0.02;
@@ -59,9 +57,7 @@ export function kernelOf({ students, noise: rounding }: Averages): Kernel {
     if (a === b) return a === 0 ? curvatureAtZero : curvature(a);
     const [start, end] = [slope(a), slope(b)];
     if (Math.abs(b - a) > NARROW || Math.abs(end - start) > CANCELS * Math.abs(start)) return (end - start) / (b - a);
-    let mean = 0;
-    for (let i = 0; i < NODES.length; i++) mean += WEIGHTS[i] * curvature(a + (b - a) * NODES[i]);
-    return mean;
+    return shortMean(curvature, a, b);
   }
 
   function drop(gap: number, side = 1): number {
@@ -70,11 +66,7 @@ export function kernelOf({ students, noise: rounding }: Averages): Kernel {
     const direct = plateau - h(side * (1 - gap));
     if (gap > NARROW ** 2 || Math.abs(direct - offset) > 0.1 * CANCELS * variance) return direct;
     // With 1 − |c| = gap·s², the square root that a kink puts in k' is smooth in s.
-    let mean = 0;
-    for (let i = 0; i < NODES.length; i++) {
-      mean += 2 * WEIGHTS[i] * NODES[i] * (slope(side * (1 - gap * NODES[i] ** 2)) - linear);
-    }
-    return offset + side * gap * mean;
+    return offset + side * gap * shortMean((s) => 2 * s * (slope(side * (1 - gap * s * s)) - linear), 0, 1);
   }
 
   return { linear, plateau, noise: (10 * floor) / (plateau || variance), h, slope, curvature, meanCurvature, drop };

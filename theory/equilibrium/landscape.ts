@@ -24,10 +24,11 @@ export function landscape(input: ExperimentInput): Landscape {
   const result = equilibrium(input);
   const kernel = equilibriumKernel(experiment);
   const { points: count = DEFAULT_POINTS } = experiment;
-  // The steps shorten toward Δ = ±1, where the minima go as α grows and the entropy is steep.
+  const widest = 1 / Math.sqrt(1 - 1 / K);
+  // The steps shorten toward the ends, where the minima go as α grows and the entropy is steep.
   const angles = linspace(-1, 1, count + 2).slice(1, -1);
   const points = angles.map((angle) => {
-    const Delta = Math.sin((Math.PI / 2) * angle);
+    const Delta = widest * Math.sin((Math.PI / 2) * angle);
     return { Delta, ...(Number.isFinite(K) ? relax(kernel, K, alpha, Delta) : infiniteState(kernel, alpha, Delta)) };
   });
   return { ...result, experiment: { ...result.experiment, points: count }, points };

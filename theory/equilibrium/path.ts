@@ -1,5 +1,6 @@
 import { clamp } from "../../lib/arrays.js";
 import { findMinimum, findRoot } from "../../lib/roots.js";
+import { shortMean } from "../../lib/short-mean.js";
 
 export interface Knot {
   x: number;
@@ -29,7 +30,15 @@ export interface Segment<State> {
   /** The smallest x on it. */
   start: number;
   at(alpha: number): State;
+  /**
+   * Maxwell's equal-area rule, ∫ x (1/α − τ) dx from 0, on a segment that starts close to x = 0. It has the sign of
+   * the free energy above the unspecialized state's, where that difference is lost in rounding.
+   */
+  area?(alpha: number): number;
 }
+
+/** Below this x, free energies that differ as x⁴ locate a crossing less well than the equal-area rule. */
+const WEAK = 5e-4;
 
 /** Values of x = −ln(1 − |R − S|): geometric near 0, where the folds of a weak transition are, and out to α = ∞. */
 export const GRID: readonly number[] = [
@@ -97,7 +106,13 @@ function segmentOf<State>(path: Path<State>, knots: readonly Knot[], stable: boo
     };
     return findRoot(miss, a.x, b.x, 1e-15 * a.x);
   }
-  return { stable, from, to, start: first.x, at: (alpha) => path.state(place(alpha), alpha) };
+  function area(alpha: number): number {
+    const end = place(alpha);
+    const integrand = (share: number): number => share * (1 / alpha - path.tau(share * end));
+    return shortMean(integrand, 0, 0.5) + shortMean(integrand, 0.5, 1);
+  }
+  const at = (alpha: number): State => path.state(place(alpha), alpha);
+  return { stable, from, to, start: first.x, at, ...(first.x < WEAK && { area }) };
 }
 
 /** Cuts a path at its folds. A turn of τ by less than the relative `noise` is no fold. */

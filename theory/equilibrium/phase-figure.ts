@@ -12,7 +12,9 @@ const LINES = {
 function axisFor(field: string, title: string, rows: readonly Row[]): Spec {
   const values = rows.map((row) => row[field] as number);
   const [low, high] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
-  return low > 0 && high > 25 * low ? logAxis(field, title, values) : linearAxis(field, title, { padding: 10 });
+  return low > 0 && high > 25 * low
+    ? logAxis(field, title, values)
+    : linearAxis(field, title, { padding: 10, nice: false });
 }
 
 /** The lines α_s, α_c and α_d against a `height`, which is K or 1/β, and beside them the first-order window. */
@@ -27,7 +29,14 @@ export function phasePanels(all: (Transition & { height: number })[], alphaTitle
     rank = height === transitions[i - 1]?.height ? rank + 1 : 0;
     // α_c goes last, to lie on top where the three are close.
     for (const key of ["alphaS", "alphaD", "alphaC"] as const) {
-      if (transition[key] !== null) rows.push({ height, rank, order, line: LINES[key], alpha: transition[key] });
+      if (transition[key] !== null)
+        rows.push({
+          height,
+          rank,
+          order: order === "first" ? "first order" : order,
+          line: LINES[key],
+          alpha: transition[key],
+        });
     }
     if (alphaC > alphaS) windows.push({ height, rank, window: (alphaC - alphaS) / alphaC });
   }
@@ -37,7 +46,7 @@ export function phasePanels(all: (Transition & { height: number })[], alphaTitle
   const shape = {
     field: "order",
     title: null,
-    scale: { domain: ["first", "continuous"], range: ["circle", "diamond"] },
+    scale: { domain: ["first order", "continuous"], range: ["circle", "diamond"] },
   };
   const dots = { type: "point", filled: true, opacity: 1, size: transitions.length > 60 ? 10 : 32 };
   const lines = panel([layer(rows, "line", { ...encoding, ...along }), layer(rows, dots, { ...encoding, y, shape })]);

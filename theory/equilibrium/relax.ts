@@ -1,7 +1,11 @@
+import { linspace } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findRoot } from "../../lib/roots.js";
 import type { Kernel } from "./kernel.js";
 import { type SiteState, siteState } from "./state.js";
+
+/** A bracket for m ends just outside the valid states, where the force is known to point inward. */
+const OUTSIDE = 1 + 1e-7;
 
 /** At fixed Δ and m = 1 − μ: the C that minimizes the free energy, and there u ∂F/∂m. */
 function balance(kernel: Kernel, K: number, alpha: number, Delta: number, mu: number) {
@@ -26,23 +30,34 @@ function balance(kernel: Kernel, K: number, alpha: number, Delta: number, mu: nu
   return { C, u, v, force: pull + (v > 0 ? u / v : 1 - alpha * K * u * kernel.slope(C)) - mu };
 }
 
-/** The minimum of the free energy at a fixed Δ = R − S. At Δ = 0 it is the unspecialized state. */
-export function relax(kernel: Kernel, K: number, alpha: number, Delta: number): SiteState {
-  const force = (mu: number): number => balance(kernel, K, alpha, Delta, mu).force;
-  const largest = Math.sqrt(K - (K - 1) * Delta * Delta) * (1 + 1e-15);
-  // The first bracket in which the force changes sign, as m grows: from 0 unless the force there points down.
-  const ends = [1, 0, -1].filter((mu) => mu > 1 - largest);
-  const past = ends.findIndex((mu) => force(mu) >= 0);
-  const [low, high] = past < 0 ? [1 - largest, ends[ends.length - 1]] : [ends[past], ends[past - 1] ?? 1 + largest];
-  const mu = findRoot(force, low, high);
-  const { C, u, v } = balance(kernel, K, alpha, Delta, mu);
-  const point = { Delta, gap: 1 - Delta, m: 1 - mu, mu, C, u, v };
-  if (Delta === 0 && mu > 0.5) {
+/** The state with R = S. */
+export function unspecializedState(kernel: Kernel, K: number, alpha: number): SiteState {
+  const force = (mu: number): number => balance(kernel, K, alpha, 0, mu).force;
+  const mu = findRoot(force, 0, force(0) > 0 ? 1 : 1 - Math.sqrt(K) * OUTSIDE);
+  const { C, u, v } = balance(kernel, K, alpha, 0, mu);
+  const point = { Delta: 0, gap: 1, m: 1 - mu, mu, C, u, v };
+  if (mu > 0.5) {
     // At small α, m and C are of order α. The stationarity conditions give them to full relative accuracy.
     point.m = alpha * K * u * kernel.slope((1 - mu) / K);
     point.C = point.m ** 2 / K - alpha * kernel.slope(C) * u * v;
   }
   return siteState(kernel, K, alpha, point);
+}
+
+/** The lowest free energy at a fixed Δ = R − S. An activation that is not monotonic can have several minima in m. */
+export function relax(kernel: Kernel, K: number, alpha: number, Delta: number): SiteState {
+  const force = (mu: number): number => balance(kernel, K, alpha, Delta, mu).force;
+  const largest = Math.sqrt(K - (K - 1) * Delta * Delta) * OUTSIDE;
+  const inner = linspace(-1, 1, 13).map((share) => share * Math.min(1.2, 0.95 * largest));
+  const grid = [-largest, ...inner, largest].map((m) => 1 - m);
+  const rising = grid.map((mu, i) => i === grid.length - 1 || (i > 0 && force(mu) > 0));
+  const minima = grid.flatMap((end, i) => {
+    if (!rising[i] || rising[i - 1]) return [];
+    const mu = findRoot(force, grid[i - 1], end);
+    const { C, u, v } = balance(kernel, K, alpha, Delta, mu);
+    return [siteState(kernel, K, alpha, { Delta, gap: 1 - Delta, m: 1 - mu, mu, C, u, v })];
+  });
+  return minima.reduce((best, state) => (state.freeEnergy < best.freeEnergy ? state : best));
 }
 
 /** Refuses a kernel whose unspecialized branch folds back, so that one α has several states with R = S. */
@@ -51,7 +66,7 @@ export function checkSinglePlateau(kernel: Kernel, K: number): void {
   const edge = 1 / Math.sqrt(K);
   if (edge * kernel.curvature(edge) < kernel.slope(edge)) return;
   const [hot, cold] = [1e-6 / (K * kernel.slope(1)), 1e12 / kernel.linear];
-  const last = K * relax(kernel, K, cold, 0).S;
+  const last = K * unspecializedState(kernel, K, cold).S;
   let previous = 0;
   for (let i = 1; i < 40; i++) {
     const force = (log: number): number => balance(kernel, K, Math.exp(log), 0, 1 - (last * i) / 40).force;

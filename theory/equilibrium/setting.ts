@@ -86,6 +86,7 @@ export interface PhaseTable<Key, State> {
   transitions: (Key & Transition)[];
   /** The states at each value, if α was given. */
   states: (Key & Label & State)[];
+  notes: string[];
 }
 
 /** Solves the diagram at each value of `key`. */
@@ -97,9 +98,10 @@ export function phaseTable<Key extends object, State>(
   const [values, alphas] = [valuesOf(experiment, key), valuesOf(experiment, "alpha")];
   if (!values.length) throw new InputError(`${key}: is required, and has no default.`);
   checkResultSize(40 * values.length * alphas.length, [key, "alpha"]);
-  const table: PhaseTable<Key, State> = { transitions: [], states: [] };
+  const table: PhaseTable<Key, State> = { transitions: [], states: [], notes: [] };
   for (const value of values) {
     const [label, diagram] = solve(value);
+    if (alphas.length) table.notes = [...new Set([...table.notes, ...diagram.notes])];
     for (const transition of diagram.transitions) table.transitions.push({ ...label, ...transition });
     for (const state of alphas.flatMap((alpha) => statesAt(diagram, alpha))) table.states.push({ ...label, ...state });
   }

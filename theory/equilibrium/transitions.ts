@@ -12,25 +12,19 @@ export interface Transition {
 
 type Phase = Segment<{ freeEnergy: number }>;
 
-/** Below this R − S at the fold, two free energies differ by little more than rounding. */
-const WEAK = 1e-3;
-
 /** The α at which `next` falls below `current`, or ∞. `adjacent` phases are joined by one barrier. */
 function crossing(current: Phase, next: Phase, adjacent: boolean): number {
   const low = Math.max(current.from, next.from);
-  let high = Math.min(current.to, next.to);
+  const high = Math.min(current.to, next.to);
   if (low > high) return Number.POSITIVE_INFINITY;
-  // Landau's cubic free energy puts α_c a ninth of the way from α_s to α_d.
-  if (adjacent && next.start < WEAK && high === current.to) return low + (high - low) / 9;
-  const excess = (alpha: number): number => next.at(alpha).freeEnergy - current.at(alpha).freeEnergy;
+  const excess = next.area ?? ((alpha: number): number => next.at(alpha).freeEnergy - current.at(alpha).freeEnergy);
   if (excess(low) <= 0) return low;
   let upper = Math.min(2 * low, high);
   while (excess(upper) > 0) {
     if (upper === high) return adjacent && high === current.to ? high : Number.POSITIVE_INFINITY;
     upper = Math.min(2 * upper, high);
   }
-  high = upper;
-  return findRoot(excess, low, high, 1e-14 * low);
+  return findRoot(excess, low, upper, 1e-14 * low);
 }
 
 /** Follows the global minimum through `phases`, the stable branches in order of R − S. */
