@@ -19,12 +19,13 @@ interface Samplers {
   chiSquared(degrees: number): number;
 }
 
+const STATE_WORDS = 42;
 const BATCH_SIZE = 256;
 let shared: { samplers: Samplers; state: Uint32Array; batch: Float64Array } | undefined;
 
 function loadSamplers(): NonNullable<typeof shared> {
   const { functions: samplers, reserve } = loadKernel<Samplers>(bytes);
-  const state = new Uint32Array(reserve(0), samplers.STATE.value, 8);
+  const state = new Uint32Array(reserve(0), samplers.STATE.value, STATE_WORDS);
   return { samplers, state, batch: new Float64Array(reserve(0), samplers.BATCH.value, BATCH_SIZE) };
 }
 

@@ -14,7 +14,8 @@ export async function mapInWorkers<Task, Value>(
   threads: number,
   onProgress?: (fractions: Float32Array) => void,
 ): Promise<Value[]> {
-  const pool = new Piscina({ filename: module.href, minThreads: threads, maxThreads: threads });
+  // The parent's flags, such as --input-type, need not suit a worker.
+  const pool = new Piscina({ filename: module.href, minThreads: threads, maxThreads: threads, execArgv: [] });
   const fractions = new Float32Array(new SharedArrayBuffer(4 * tasks.length));
   const timer = setInterval(() => onProgress?.(fractions), 100);
   const pending = tasks.map((task, i) => pool.run({ task, done: fractions.subarray(i, i + 1) }));

@@ -23,7 +23,7 @@ export const simulationCommands: ExperimentCommand[] = [
       const text = (): string => {
         const several = Array.isArray(result.experiment.alpha);
         const brief = ({ alpha, trainingErrorStd, ...row }: Row): Row => (several ? { alpha, ...row } : row);
-        const states = result.states.map((state) => ({ ...state }));
+        const states = result.states.map(({ state, runs, settled, ...means }) => ({ state, runs, settled, ...means }));
         const tables = several ? [states] : [thin(simulationRows(result), TABLE_ROWS), states];
         const heading = `${describeSimulation(result)}: ${describeModel(result.experiment)}`;
         return [heading, ...tables.map((rows) => toText(rows.map(brief), 4))].join("\n\n");

@@ -12,9 +12,9 @@ export interface Costs {
 
 export function costsOf({ K, M }: Model, N: number): Costs {
   return {
-    chainStep: 1e-9 * (30 + 10 * (K + M) + 0.6 * (K + M) ** 2),
+    chainStep: 1e-9 * (25 + 8 * (K + M) + 0.3 * (K + M) ** 2),
     descentStep: 1e-9 * (20 + K * (10 + 0.15 * N)),
-    drawExample: 1e-9 * (20 + 2.5 * N),
+    drawExample: 1e-9 * (20 + N),
     visitExample: 1e-9 * K * (4 + 0.07 * N),
     point: 1e-9 * (2000 + 40 * (K + M) ** 2),
   };

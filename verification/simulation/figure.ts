@@ -1,14 +1,17 @@
+import { tabulate } from "../../lib/arrays.js";
 import { colourBy, type Figure, figure, layer, linearAxis, logAxis, panel, type Spec } from "../../lib/figure.js";
+import { mean } from "../../lib/statistics.js";
 import { type Row, thin } from "../../lib/table.js";
 import { describeModel } from "../../theory/model/model.js";
 import { simulationRows } from "./rows.js";
-import { byAlpha, type SimulationPoint, type SimulationResult } from "./summary.js";
+import { byAlpha, type SimulationResult, type SimulationRun } from "./summary.js";
+
+type ErrorField = "epsilon" | "trainingError";
 
 const MOST_POINTS = 1000;
 const MOST_CURVES = 8;
 /** Smaller errors are rounding, and would only stretch the log axis. */
 const FLOOR = 1e-16;
-const LINE = { type: "line", clip: true };
 
 /** One line that says what was simulated. */
 export function describeSimulation({ mode, experiment }: SimulationResult): string {
@@ -18,10 +21,36 @@ export function describeSimulation({ mode, experiment }: SimulationResult): stri
   return `${method[mode]}${size}, N = ${N}, ${runs} ${runs === 1 ? "run" : "runs"}`;
 }
 
-/** A mean error with one standard deviation on either side, kept above zero for the log axis. */
-function spread(series: string, at: number, value: number, deviation = 0): Row {
-  const error = Math.max(value, FLOOR);
-  return { series, at, error, low: Math.max(error - deviation, error / 10), high: error + deviation };
+/** One row of a mean error and its range over the runs, kept above zero for the log axis. */
+function spread(series: string, at: number, errors: readonly number[]): Row {
+  const sorted = errors.map((error) => Math.max(error, FLOOR)).sort((a, b) => a - b);
+  return { series, at, error: mean(sorted), low: sorted[0], high: sorted.at(-1) };
+}
+
+function overTime(series: string, runs: readonly SimulationRun[], field: ErrorField): Row[] {
+  const count = runs.reduce((fewest, { points }) => Math.min(fewest, points.length), Number.POSITIVE_INFINITY);
+  return thin(
+    tabulate(count, (index) => index),
+    MOST_POINTS,
+  ).map((index) =>
+    spread(
+      series,
+      runs[0].points[index].time,
+      runs.map(({ points }) => points[index][field] as number),
+    ),
+  );
+}
+
+function overAlpha(
+  series: string,
+  groups: SimulationRun[][],
+  state: "plateau" | "converged",
+  field: ErrorField,
+): Row[] {
+  return groups.flatMap((runs) => {
+    const errors = runs.flatMap((run) => run[state]?.[field] ?? []);
+    return errors.length ? [spread(series, runs[0].alpha as number, errors)] : [];
+  });
 }
 
 function errorPanel(rows: Row[], x: Spec, title: string, spreadMark: Spec, point: boolean): Spec {
@@ -30,53 +59,50 @@ function errorPanel(rows: Row[], x: Spec, title: string, spreadMark: Spec, point
   const color = { ...colourBy("series", names), ...(names.length === 1 && { legend: null }) };
   return panel([
     layer(rows, spreadMark, { x, y: { ...y, field: "low" }, y2: { field: "high" }, color }),
-    layer(rows, { ...LINE, point }, { x, y, color }),
+    layer(rows, { type: "line", point }, { x, y, color }),
   ]);
 }
 
 function overlapPanel(rows: readonly Row[], along: string, x: Spec, point: boolean): Spec {
   const names = ["R", "S", "Q", "C"].filter((name) => rows[0][name] !== null);
   const values = rows.flatMap((row) => names.map((name) => ({ at: row[along], name, overlap: row[name] })));
-  const y = linearAxis("overlap", "mean overlap, units matched");
-  return panel([layer(values, { ...LINE, point }, { x, y, color: colourBy("name", names) })]);
+  const y = linearAxis("overlap", "mean overlap, units matched", { padding: 8, nice: false });
+  return panel([layer(values, { type: "line", point }, { x, y, color: colourBy("name", names) })]);
 }
 
 /** ε_g and the overlaps against time. With several α: the learning curves, and the final states against α. */
 export function simulationFigure(result: SimulationResult): Figure {
-  const title = {
-    text: describeSimulation(result),
-    subtitle: `${describeModel(result.experiment)}; mean ± standard deviation`,
-  };
-  const time = linearAxis("at", result.mode === "gibbs" ? "Monte Carlo moves" : "t = steps/N", { nice: false });
-  const curves = byAlpha(result.points).map((curve) => thin(curve, MOST_POINTS));
-  const sparse = curves[0].length < 10;
-  const band = sparse ? { type: "rule" } : { type: "area", opacity: 0.2 };
-  const errors = (name: string, points: SimulationPoint[], along: "time" | "alpha"): Row[] =>
-    points.map((point) => spread(name, point[along] as number, point.epsilon, point.epsilonStd));
-  const training = (points: SimulationPoint[], along: "time" | "alpha"): Row[] =>
-    points
-      .filter(({ trainingError }) => trainingError !== undefined)
-      .map((point) =>
-        spread("training error", point[along] as number, point.trainingError as number, point.trainingErrorStd),
-      );
-  if (curves.length === 1) {
-    const rows = [...errors("ε_g", curves[0], "time"), ...training(curves[0], "time")];
+  const { mode, runs } = result;
+  const subtitle = `${describeModel(result.experiment)}; mean and range of the runs`;
+  const title = { text: describeSimulation(result), subtitle };
+  const time = linearAxis("at", mode === "gibbs" ? "Monte Carlo moves" : "t = steps/N", { nice: false });
+  const sparse = runs[0].points.length < 10;
+  const band = sparse ? { type: "rule" } : { type: "area", opacity: 0.18 };
+  const groups = byAlpha(runs);
+  if (groups.length === 1) {
+    const training = mode === "online" ? [] : overTime("training error", runs, "trainingError");
     return figure(title, [
-      errorPanel(rows, time, result.mode === "online" ? "ε_g" : "error", band, sparse),
+      errorPanel(
+        [...overTime("ε_g", runs, "epsilon"), ...training],
+        time,
+        training.length ? "error" : "ε_g",
+        band,
+        sparse,
+      ),
       overlapPanel(thin(simulationRows(result), MOST_POINTS), "time", time, sparse),
     ]);
   }
-  const alpha = linearAxis("at", "α = P/(KN)");
-  const [plateaus, ends] = ["plateau", "converged"].map((name) => result.states.filter(({ state }) => state === name));
+  const alpha = linearAxis("at", "α = P/(KN)", { padding: 10, nice: false });
   const finals = [
-    ...errors("ε_g", ends, "alpha"),
-    ...training(ends, "alpha"),
-    ...errors("plateau ε_g", plateaus, "alpha"),
+    ...overAlpha("final ε_g", groups, "converged", "epsilon"),
+    ...overAlpha("final training error", groups, "converged", "trainingError"),
+    ...overAlpha("plateau ε_g", groups, "plateau", "epsilon"),
   ];
-  const learning = thin(curves, MOST_CURVES).flatMap((curve) => errors(`α = ${curve[0].alpha}`, curve, "time"));
+  const ends = result.states.filter(({ state }) => state === "converged").map((state) => ({ ...state }));
+  const curves = thin(groups, MOST_CURVES).flatMap((group) => overTime(`α = ${group[0].alpha}`, group, "epsilon"));
   return figure(title, [
-    errorPanel(finals, alpha, "final error", { type: "rule" }, true),
-    overlapPanel(ends as unknown as Row[], "alpha", alpha, true),
-    errorPanel(learning, time, "ε_g", band, sparse),
+    errorPanel(finals, alpha, "error", { type: "rule" }, true),
+    overlapPanel(ends, "alpha", alpha, true),
+    errorPanel(curves, time, "ε_g", { ...band, opacity: 0.08 }, sparse),
   ]);
 }

@@ -6,7 +6,7 @@ export type Work<Value = void> = Generator<number, Value>;
 /** One way to move the students. It serves one run after another. */
 export interface Learner {
   begin(seed: number): Work;
-  /** Takes a few steps: as many as fit in a moment, or one. */
+  /** Takes a piece of the run: SGD steps, or Monte Carlo moves. */
   advance(steps: number): Work;
   state(): Work<Overlaps & { trainingError?: number }>;
   /** The share of Monte Carlo moves that were accepted after the warm-up. */

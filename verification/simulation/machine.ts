@@ -1,5 +1,6 @@
 import { type Matrix, matrix } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
+import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { type Kernel, loadKernel } from "../../lib/kernel.js";
 import { teacherWeights } from "../../theory/model/model.js";
@@ -22,7 +23,7 @@ interface Functions extends Record<Address, WebAssembly.Global> {
   setRule(eta: number, etaOutput: number, weightDecay: number, noise: number, spherical: boolean): void;
   startChain(start: number, width: number, period: number): void;
   advanceChain: Task;
-  placeSet(P: number, width: number, examples: number, probe: number, force: number, input: number): void;
+  placeSet(P: number, width: number, examples: number, probe: number, force: number): void;
   drawExamples(count: number, resumed: boolean, end: number): number;
   passOver(count: number, resumed: boolean, end: number, withForce: boolean): number;
   takeEnergy(): number;
@@ -34,7 +35,7 @@ interface Functions extends Record<Address, WebAssembly.Global> {
 /** A kernel that is set up for the networks of a plan. */
 export interface Machine {
   functions: Functions;
-  /** Arrays of doubles with these lengths, in the kernel's memory. A machine lays out its memory once. */
+  /** Arrays of doubles with these lengths, in the kernel's memory. They replace those of an earlier call. */
   allocate(lengths: readonly number[]): Float64Array[];
   /** Seeds a run, and writes the starting students into `weights`, as K rows of equal width. */
   begin(seed: number, weights: Float64Array): void;
@@ -46,8 +47,8 @@ export interface Machine {
   release(): void;
 }
 
-/** A run cannot go on. `left` is the number of steps that were still to do. */
-export class Breakdown extends Error {
+/** The message names what grew without bound. `left` is the work that was still to do. */
+export class Divergence extends Error {
   constructor(
     message: string,
     readonly left = 0,
@@ -95,11 +96,13 @@ export function createMachine(plan: Plan): Machine {
   const activateExactly = (students: number, teachers: number, left: number): void => {
     for (let i = 0; i < students + teachers; i++) {
       const [x, activation] = [fields[i], i < students ? model.student : model.teacher];
-      if (!(Math.abs(x) < DIVERGED)) throw new Breakdown("the weights grew without bound", left);
+      if (!(Math.abs(x) < DIVERGED)) throw new Divergence("weights", left);
       units[2 * i] = activation.value(x);
       units[2 * i + 1] = activation.slope(x);
       if (!Number.isFinite(units[2 * i] + units[2 * i + 1])) {
-        throw new Breakdown(`the activation or its slope is not finite at x = ${formatNumber(x)}`, left);
+        throw new ComputationError(
+          `The activation ${activation.name} or its slope is not finite at x = ${formatNumber(x)}, which a run reached.`,
+        );
       }
     }
   };
@@ -129,8 +132,8 @@ export function createMachine(plan: Plan): Machine {
         return total;
       };
       return {
-        Q: matrix(K, K, (i, k) => functions.dot(address(i), address(k), 8 * width)),
-        R: matrix(K, M, teacherOverlap),
+        Q: start.Q.map((row, i) => row.map((_, k) => functions.dot(address(i), address(k), 8 * width))),
+        R: start.R.map((row, i) => row.map((_, n) => teacherOverlap(i, n))),
         v: start.v.map((_, i) => outputs[i]),
       };
     },

@@ -1,3 +1,4 @@
+import { inverse } from "ml-matrix";
 import { dot, type Matrix, matrix, sum, tabulate } from "../../lib/arrays.js";
 import { bestAssignment } from "../../lib/assignment.js";
 import { mean } from "../../lib/statistics.js";
@@ -16,8 +17,8 @@ interface Labels {
 const PROBES = [0.3, 0.9, 1.7, 3.1];
 
 /** 1 if g is even, −1 if it is odd, and 0 otherwise. */
-function parity({ value }: Activation): number {
-  return [1, -1].find((sign) => PROBES.every((x) => Math.abs(value(-x) - sign * value(x)) < 1e-12)) ?? 0;
+function parity(g: Activation): number {
+  return [1, -1].find((sign) => PROBES.every((x) => Math.abs(g.value(-x) - sign * g.value(x)) < 1e-12)) ?? 0;
 }
 
 /** Whether −w is the same student as w: always for an even g, and with −v for an odd g if v is trained. */
@@ -34,18 +35,26 @@ function labelsLike(model: Model, { R }: Overlaps, reference: Matrix): Labels {
   return { students, signs, teachers: tabulate(model.M, (n) => n) };
 }
 
+/** Each student as a combination of the teachers' directions. A small ridge allows for dependent teachers. */
+function teacherShares(model: Model, R: Matrix): Matrix {
+  const T = teacherOverlaps(model);
+  const scales = T.map((row, n) => (row[n] > 0 ? 1 / Math.sqrt(row[n]) : 0));
+  const dual = inverse(T.map((row, n) => row.map((t, m) => (n === m ? 1.02 : t * scales[n] * scales[m])))).to2DArray();
+  const along = R.map((row) => row.map((overlap, n) => overlap * scales[n]));
+  return along.map((row) => dual.map((direction) => dot(direction, row)));
+}
+
 /** The labels that put each student's own teacher on the diagonal. */
 function labelsByTeacher(model: Model, { R, v }: Overlaps): Labels {
   const { K, M } = model;
-  const flips = canFlip(model);
-  const [T, a] = [teacherOverlaps(model), teacherWeights(model)];
-  const scores = R.map((row, i) => {
-    const along = row.map((overlap, n) => (T[n][n] > 0 ? overlap / Math.sqrt(T[n][n]) : 0));
-    if (flips) return along.map(Math.abs);
-    // With two teachers, turning from one is turning to the other. With more, either sign of R − S marks the own one.
-    if (M < 3) return along.map((overlap, n) => (parity(model.student) < 0 && v[i] * a[n] < 0 ? -overlap : overlap));
-    const centre = mean(along);
-    return along.map((overlap) => Math.abs(overlap - centre));
+  const [flips, odd, a] = [canFlip(model), parity(model.student) < 0, teacherWeights(model)];
+  const scores = teacherShares(model, R).map((shares, i) => {
+    if (flips) return shares.map(Math.abs);
+    // With an odd g, a student whose v has the wrong sign learns its teacher reversed.
+    const signed = shares.map((share, n) => (odd && v[i] * a[n] < 0 ? -share : share));
+    // An anti-specialized student's own teacher stands out downwards. Of two teachers, neither stands out.
+    const centre = mean(signed);
+    return M < 3 || K < M ? signed : signed.map((share) => Math.abs(share - centre));
   });
   const favourite = scores.map((row) => row.indexOf(Math.max(...row)));
   let students = tabulate(K, (i) => i);

@@ -49,6 +49,8 @@ export const SIMULATION_LIMITS = {
 };
 const DEFAULT_RUNS: Record<SimulationMode, number> = { online: 10, "fixed-set": 10, gibbs: 4 };
 const DEFAULT_MOVES = 200;
+/** The default output points keep a result to about this many numbers. */
+const DEFAULT_NUMBERS = 4e6;
 const SEED_STREAM = 2;
 
 export const gigabytes = (bytes: number): string => `${formatNumber(bytes / 1e9, 3)} GB`;
@@ -77,10 +79,14 @@ function setSize(alpha: number, { K }: Model, N: number): number {
   return P;
 }
 
-/** Each training error is a pass over the set. By default the passes visit about as many examples as SGD does. */
-function defaultPoints(mode: SimulationMode, steps: number, P: number): number {
-  const intervals = mode === "fixed-set" ? 20 * clamp(Math.floor(steps / P / 20), 1, 10) : 200;
-  return 1 + clamp(Math.round(steps), 1, intervals);
+/**
+ * Up to 200 intervals, and no more than `room`. Each training error is a pass over the set, so on a fixed set the
+ * passes visit about half as many examples as SGD does, unless the run is very short.
+ */
+function defaultPoints(mode: SimulationMode, steps: number, P: number, room: number): number {
+  const epochs = mode === "fixed-set" ? steps / P : Number.POSITIVE_INFINITY;
+  const intervals = epochs < 5 ? 10 : 20 * clamp(Math.floor(epochs / 40), 1, 10);
+  return 1 + clamp(Math.floor(Math.min(steps, room)), 1, intervals);
 }
 
 /** The first run has the experiment's seed, so that any run can be repeated alone. */
@@ -122,7 +128,6 @@ export function planSimulation(input: ExperimentInput): Plan {
   if (model.weightDecay >= N) {
     throw new InputError(`weightDecay: must be below N = ${N}, since a step multiplies the weights by 1 − γ/N.`);
   }
-  const start = initialOverlaps(experiment, model);
   const alphas = [...new Set(valuesOf(experiment, "alpha"))];
   const sets = mode === "online" ? [{ P: 0 }] : alphas.map((alpha) => ({ alpha, P: setSize(alpha, model, N) }));
   const sizes = sets.map(({ P }) => P);
@@ -130,7 +135,6 @@ export function planSimulation(input: ExperimentInput): Plan {
 
   const stepsPerTime = mode === "gibbs" ? 1 : N;
   const steps = (outputTimes(experiment).at(-1) as number) * stepsPerTime;
-  const timed = { ...experiment, points: experiment.points ?? defaultPoints(mode, steps, largest) };
   const { runs = DEFAULT_RUNS[mode], seed, alpha } = experiment;
   const total = runs * steps * (mode === "gibbs" ? leapfrogSteps(K) * sum(sizes) : sets.length);
   if (total > SIMULATION_LIMITS.steps) {
@@ -139,9 +143,13 @@ export function planSimulation(input: ExperimentInput): Plan {
       `time, N, runs: the simulation would take ${total.toPrecision(2)} steps, and the limit is ${limit}.`,
     );
   }
+  const numbersPerTime = runs * sets.length * (3 + K * (K + M + 1));
+  const points = experiment.points ?? defaultPoints(mode, steps, largest, DEFAULT_NUMBERS / numbersPerTime);
+  const timed = { ...experiment, points };
   const schedule = scheduleOf(timed, stepsPerTime);
-  checkResultSize(runs * sets.length * schedule.steps.length * (3 + K * (K + M + 1)), ["runs", "points"]);
+  checkResultSize(numbersPerTime * schedule.steps.length, ["runs", "points"]);
 
+  const start = initialOverlaps(experiment, model);
   const { order, eta, etaOutput, weightDecay, ...networks } = echoModel(experiment, model);
   const beta = mode === "gibbs" ? single(experiment, "beta") : undefined;
   const seeds = runSeeds(seed, runs);

@@ -7,7 +7,7 @@ import { createChain } from "./chain.js";
 import { createDescent } from "./descent.js";
 import { createGibbs, leapfrogSteps } from "./gibbs.js";
 import { type Learner, pieceSize } from "./learner.js";
-import { Breakdown, createMachine, DIVERGED, type Machine } from "./machine.js";
+import { createMachine, DIVERGED, Divergence, type Machine } from "./machine.js";
 import type { Job, Plan } from "./plan.js";
 
 /** One run at one time. */
@@ -47,11 +47,10 @@ export function jobSeconds(plan: Plan, { P }: Job): number {
   return P * costs.drawExample + (steps.at(-1) as number) * stepSeconds(plan, P) + steps.length * point;
 }
 
-function explain({ mode, model, N }: Plan, { seed, alpha }: Job, step: number, cause: string): string {
+function divergenceMessage({ model, N }: Plan, { seed, alpha }: Job, step: number, what: string): string {
   const run = `The run with seed ${seed}${alpha ? ` at α = ${alpha}` : ""}`;
-  if (mode === "gibbs") return `${run} stopped, since ${cause}.`;
   const rates = `η = ${model.eta}${model.etaOutput ? ` or η_v = ${model.etaOutput}` : ""}`;
-  return `${run} diverged by t = ${formatNumber(step / N)} (step ${step}): ${cause}. The learning rate ${rates} is too large for this network.`;
+  return `${run} diverged by t = ${formatNumber(step / N)} (step ${step}): its ${what} grew without bound, since the learning rate ${rates} is too large.`;
 }
 
 function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Overlaps) => number): Generator<RunEvent> {
@@ -67,15 +66,15 @@ function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Over
         yield* learner.advance(steps);
       }
       const state = yield* learner.state();
-      if (!(maxAbs(state.v) < DIVERGED)) throw new Breakdown("the output weights grew without bound");
+      if (!(maxAbs(state.v) < DIVERGED)) throw new Divergence("output weights");
       const epsilon = state.Q.every((row, i) => row[i] < DIVERGED ** 2) ? epsilonOf(state) : Number.NaN;
-      if (!Number.isFinite(epsilon)) throw new Breakdown("the weights grew without bound");
+      if (!Number.isFinite(epsilon)) throw new Divergence("weights");
       points.push({ time: plan.times[index], epsilon, ...state });
       yield points[index];
     }
   } catch (error) {
-    if (!(error instanceof Breakdown)) throw error;
-    throw new ComputationError(explain(plan, job, Math.max(0, reached - error.left), error.message));
+    if (!(error instanceof Divergence)) throw error;
+    throw new ComputationError(divergenceMessage(plan, job, Math.max(0, reached - error.left), error.message));
   }
   const { seed, alpha } = job;
   yield { seed, ...(alpha && { alpha }), ...(learner.acceptance && { acceptance: learner.acceptance() }), points };

@@ -27,6 +27,8 @@ export interface SimulationRun extends RunRecord {
 export interface SimulationState extends SimulationPoint, ReturnType<typeof siteMeans> {
   state: "plateau" | "converged";
   runs: number;
+  /** How many of the converged states had settled. */
+  settled?: number;
 }
 
 export interface SimulationResult extends Result {
@@ -69,6 +71,7 @@ function meanStates({ model }: Plan, runs: readonly SimulationRun[]): Simulation
     return {
       state,
       runs: found.length,
+      ...(state === "converged" && { settled: runs.filter(({ converged }) => converged.settled).length }),
       ...meanPoint(found, time, runs[0].alpha),
       ...siteMeans(combineOverlaps(found)),
     };

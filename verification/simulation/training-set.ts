@@ -18,10 +18,10 @@ export interface TrainingSet {
 
 const padded = (count: number, multiple: number): number => multiple * Math.ceil(count / multiple);
 
-/** The doubles that each array takes: examples, input, probe, force, weights and the two spares. */
+/** The doubles that each array takes: examples, probe, force, weights and the two spares. */
 function lengths(K: number, N: number, P: number): number[] {
   const width = padded(N, 8);
-  return [padded(P, 4) * (2 + width / 2), width, ...[0.5, 0.5, 1, 1, 1].map((share) => share * K * width)];
+  return [padded(P, 4) * (2 + width / 2), ...[0.5, 0.5, 1, 1, 1].map((share) => share * K * width)];
 }
 
 /** The memory of one run on a set of P examples: about 4·P·N. */
@@ -32,13 +32,12 @@ export function setBytes(K: number, N: number, P: number): number {
 export function createTrainingSet({ model, N, costs }: Plan, P: number, machine: Machine): TrainingSet {
   const { K, M } = model;
   const { functions } = machine;
-  const [examples, input, probeMemory, forceMemory, weights, first, second] = machine.allocate(lengths(K, N, P));
+  const [examples, probeMemory, forceMemory, weights, first, second] = machine.allocate(lengths(K, N, P));
   const [probe, force] = [probeMemory, forceMemory].map(
     ({ buffer, byteOffset }) => new Float32Array(buffer, byteOffset, weights.length),
   );
-  const width = input.length;
-  input.fill(0);
-  functions.placeSet(P, width, examples.byteOffset, probe.byteOffset, force.byteOffset, input.byteOffset);
+  const width = weights.length / K;
+  functions.placeSet(P, width, examples.byteOffset, probe.byteOffset, force.byteOffset);
 
   function* inPieces(total: number, secondsEach: number, work: (count: number, end: number) => void): Work {
     const size = pieceSize(secondsEach);

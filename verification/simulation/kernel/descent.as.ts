@@ -2,6 +2,7 @@
 // hundred steps as floats, apart from the weights so that no step is too small to count.
 import { uniform } from "../../../lib/random.as";
 import { examples, HEADER, length, P } from "./examples.as";
+import { fetch, stepAndDot, stepAndDotTwo } from "./floats.as";
 import {
   activate,
   decay,
@@ -23,7 +24,7 @@ const CURRENT_FIELDS: usize = memory.data(8 * 128, 16);
 const PERIOD = 512;
 
 let exact: usize = 0;
-/** For each student, eight floats of `exact`, then eight of `recent`, and so on. */
+/** For each student, a split vector (see floats.as.ts) of `exact` rounded and of `recent`. */
 let floats: usize = 0;
 let current: usize = 0;
 let age = 0;
@@ -61,23 +62,16 @@ function consolidate(): void {
   age = 0;
 }
 
-/** Adds `step` times the current example to student i, and returns its field on the next, in one pass. */
-function stepAndField(i: usize, step: f32, next: usize): f64 {
-  const steps = f32x4.splat(step);
-  let low = f32x4.splat(0);
-  let high = low;
-  const size = length * 2;
-  for (let w = floats + i * size, end = w + size, x = current, y = next; w < end; w += 64, x += 32, y += 32) {
-    const a = f32x4.add(v128.load(w, 32), f32x4.mul(steps, v128.load(x, 16)));
-    const b = f32x4.add(v128.load(w, 48), f32x4.mul(steps, v128.load(x, 32)));
-    v128.store(w, a, 32);
-    v128.store(w, b, 48);
-    low = f32x4.add(low, f32x4.mul(f32x4.add(a, v128.load(w)), v128.load(y, 16)));
-    high = f32x4.add(high, f32x4.mul(f32x4.add(b, v128.load(w, 16)), v128.load(y, 32)));
+/** Takes the STEPS along the current example, and finds the fields on the next. */
+function moveOn(next: usize): void {
+  for (let i: usize = 0; i < K; i += 2) {
+    const split = floats + i * length * 2;
+    const pair = STEPS + 8 * i;
+    if (i + 1 < K) stepAndDotTwo(split, pair, current + HEADER, next + HEADER, length);
+    else store<f64>(pair, stepAndDot(split, load<f64>(pair) as f32, current + HEADER, next + HEADER, length));
+    v128.store(8 * i, f64x2.mul(v128.load(8 * i, SCALES), v128.load(pair)), FIELDS);
   }
-  const four = f32x4.add(low, high);
-  const two = f32x4.add(four, v128.shuffle<f32>(four, four, 2, 3, 2, 3));
-  return (f32x4.extract_lane(two, 0) + f32x4.extract_lane(two, 1)) as f64;
+  current = next;
 }
 
 /** `weights` holds K rows of doubles, and `work` as many bytes of zeros. */
@@ -87,24 +81,27 @@ export function startDescent(weights: usize, work: usize): void {
   current = drawExample();
   for (let i: usize = 0; i < K; i++) store<f64>(8 * i, 1, SCALES);
   consolidate();
-  for (let i: usize = 0; i < K; i++) store<f64>(8 * i, stepAndField(i, 0, current), CURRENT_FIELDS);
+  memory.fill(STEPS, 0, 8 * K);
+  moveOn(current);
+  memory.copy(CURRENT_FIELDS, FIELDS, 8 * K);
 }
 
 export function advanceDescent(steps: i32, resumed: bool): i32 {
   if (!resumed) memory.copy(FIELDS, CURRENT_FIELDS, 8 * K);
   for (let left = steps; left > 0; left--) {
     const next = drawExample();
+    fetch(next, length);
     if ((!resumed || left < steps) && !activate(0, K, STUDENT_TABLE)) return left;
     planStep(load<f64>(current) - output(0, K), load<f64>(current, 8));
     for (let i: usize = 0; i < K; i++) {
       const decayed = decay * load<f64>(8 * i, SCALES);
       const scale = decayed * load<f64>(8 * i, SHRINKS);
       store<f64>(8 * i, scale, SCALES);
-      store<f64>(8 * i, scale * stepAndField(i, (load<f64>(8 * i, STEPS) / decayed) as f32, next), FIELDS);
+      store<f64>(8 * i, load<f64>(8 * i, STEPS) / decayed, STEPS);
       // A scale far from 1 would magnify the error in the tracked norm, or overflow the floats.
       if (scale < 0.25 || scale > 4) age = PERIOD;
     }
-    current = next;
+    moveOn(next);
     if (++age >= PERIOD) consolidate();
   }
   memory.copy(CURRENT_FIELDS, FIELDS, 8 * K);

@@ -1,3 +1,4 @@
+// The simulator's kernel. machine.ts declares these functions and loads them.
 export { normal, seed, uniform } from "../../../lib/random.as";
 export { advanceChain, startChain } from "./chain.as";
 export { advanceDescent, readStudent, startDescent } from "./descent.as";

@@ -1,0 +1,87 @@
+import t from "tap";
+import { tabulate } from "../../lib/arrays.js";
+import { createRandom } from "../../lib/random.js";
+import { near } from "../../lib/testing.js";
+import { planSimulation, simulate } from "./index.js";
+import { largestGap, plainSgd } from "./testing.js";
+
+const run = (input) => simulate({ runs: 1, ...input }, { threads: 1 });
+const last = async (input) => (await run(input)).runs[0].points.at(-1);
+const MODES = { "on-line": {}, "fixed set": { alpha: 1.25 } };
+
+const CASES = {
+  erf: { K: 2, eta: 1.5 },
+  "ReLU with a graded teacher, noise and decay": {
+    ...{ activation: "relu", K: 2, M: 3, T: [0.5, 1, 2], a: [1, 0.5, -0.3] },
+    ...{ eta: 0.4, noise: 0.5, weightDecay: 0.2 },
+  },
+  "shifted erf on the sphere with a trained second layer": {
+    ...{ activation: "shifted-erf", K: 3, M: 2, T: { offDiagonal: 0.4 }, spherical: true },
+    ...{ eta: 2, etaOutput: 0.5, weightDecay: 0.3 },
+  },
+  "linear with N = K + M": { activation: "linear", K: 2, eta: 0.1, N: 4, time: 10 },
+  "a zero start and a singular teacher": { K: 2, eta: 1, T: { offDiagonal: 1 }, init: { R: 0, S: 0, Q: 0, C: 0 } },
+  "fields beyond the table": { activation: "relu", K: 1, T: [200], eta: 0.5, init: { R: 10, S: 0, Q: 150, C: 0 } },
+};
+
+for (const [mode, set] of Object.entries(MODES)) {
+  for (const [name, model] of Object.entries(CASES)) {
+    t.test(`${mode} matches plain SGD on N weights: ${name}`, async (t) => {
+      const input = { N: 20, time: 2, points: 2, runs: 4000, ...model, ...set };
+      const ours = (await run(input)).runs.map(({ points }) => points[1]);
+      const [plan, random] = [planSimulation(input), createRandom(5)];
+      const gap = largestGap(
+        ours,
+        tabulate(1500, () => plainSgd(plan, random)),
+      );
+      t.ok(gap < 4, `${gap} standard errors`);
+    });
+  }
+
+  t.test(`${mode}: a run starts exactly at init, and does not depend on the output times`, async (t) => {
+    const input = { K: 3, M: 2, eta: 1, N: 50, spherical: true, ...set };
+    const { experiment, runs } = await run({ ...input, time: 40, points: 41 });
+    const [first] = runs[0].points;
+    near(t, [first.Q, first.R], [experiment.init.Q, experiment.init.R], { absolute: 1e-14 });
+    t.strictSame(await last({ ...input, times: [40] }), runs[0].points.at(-1));
+  });
+
+  t.test(`${mode}: equal students stay equal`, async (t) => {
+    const init = { R: 0.1, S: 0.1, Q: 0.3, C: 0.3 };
+    const { R } = await last({ activation: "relu", K: 3, eta: 0.3, N: 20, time: 3000, init, ...set });
+    t.strictSame(R, [R[0], R[0], R[0]]);
+  });
+
+  t.test(`${mode}: the sphere holds against weight decay`, async (t) => {
+    const { Q } = await last({ K: 2, eta: 0.5, N: 20, time: 3000, weightDecay: 3, spherical: true, ...set });
+    near(t, [Q[0][0], Q[1][1]], [1, 1], { absolute: 1e-9 });
+  });
+
+  t.test(`${mode}: a diverging run says when and why`, async (t) => {
+    const input = { activation: "linear", K: 2, eta: 1.3, N: 100, time: 1000, ...set };
+    const error = await run(input).catch((error) => error);
+    t.match(error, { name: "ComputationError", message: /seed 0.* diverged by t = .*η = 1.3 is too large/ });
+    const time = Number(/t = ([\d.]+)/.exec(error.message)[1]);
+    t.ok((await last({ ...input, time: Math.floor(time) - 1 })).epsilon > 1e15);
+  });
+}
+
+t.test("floats do not limit convergence on a fixed set", async (t) => {
+  const init = { R: 0.8, S: 0, Q: 1, C: 0 };
+  const end = await last({ activation: "relu", K: 2, eta: 0.1, N: 100, alpha: 20, time: 5000, init });
+  t.ok(end.epsilon < 1e-14 && end.trainingError < 1e-14, "", end);
+});
+
+t.test("steps far below a float's precision add up", async (t) => {
+  // For a linear unit, dR/dt = η (1 − R).
+  const init = { R: 0.5, S: 0, Q: 1, C: 0 };
+  const { R } = await last({ activation: "linear", K: 1, eta: 1e-9, N: 20, alpha: 2000, time: 2000, init });
+  near(t, R[0][0] - 0.5, 1e-6, { relative: 0.06 });
+});
+
+t.test("a billion dimensions follow the linear unit's exact curve", async (t) => {
+  const init = { R: 0, S: 0, Q: 0, C: 0 };
+  const { epsilon } = await last({ activation: "linear", K: 1, eta: 1.5, N: 1e9, time: 1e-3, init });
+  // ε_g = exp(−η (2 − η) t)/2.
+  near(t, -Math.log(2 * epsilon) / 1e-3, 0.75, { absolute: 0.01 });
+});

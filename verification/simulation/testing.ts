@@ -1,0 +1,63 @@
+// The model's definition in plain code, on N weights of norm √N, as the simulators' independent check.
+import { dot, matrix, sum, tabulate } from "../../lib/arrays.js";
+import { cholesky } from "../../lib/cholesky.js";
+import { mean, standardDeviation } from "../../lib/statistics.js";
+import { errorFunction } from "../../theory/model/error.js";
+import { teacherWeights } from "../../theory/model/model.js";
+import { teacherFirstCovariance } from "../../theory/model/overlaps.js";
+
+export function plainNetworks({ model, start, N, jobs }, random) {
+  const { K, M, student, teacher } = model;
+  const rows = cholesky(teacherFirstCovariance(model, start));
+  const vectors = rows.map((row) => tabulate(N, (j) => Math.sqrt(N) * (row[N - 1 - j] ?? 0)));
+  const [teachers, a] = [vectors.slice(0, M), teacherWeights(model)];
+  const fields = (weights, input) => weights.map((w) => dot(w, input) / Math.sqrt(N));
+  const example = () => {
+    const input = tabulate(N, random.normal);
+    return { input, label: dot(a, fields(teachers, input).map(teacher.value)) + model.noise * random.normal() };
+  };
+  const error = (w, v, { input, label }) => label - dot(v, fields(w, input).map(student.value));
+  const set = tabulate(jobs[0].P, example);
+  const measure = (w, v) => {
+    const Q = matrix(K, K, (i, k) => dot(w[i], w[k]) / N);
+    const R = matrix(K, M, (i, n) => dot(w[i], teachers[n]) / N);
+    const trainingError = set.length ? sum(set.map((each) => error(w, v, each) ** 2)) / 2 / set.length : undefined;
+    return { Q, R, v, trainingError, epsilon: errorFunction(model)({ Q, R, v }) };
+  };
+  return { students: vectors.slice(M), set, example, fields, error, measure };
+}
+
+/** The last state of one run of SGD. */
+export function plainSgd(plan, random) {
+  const { model, start, N } = plan;
+  const { students: w, set, example, fields, error, measure } = plainNetworks(plan, random);
+  const v = [...start.v];
+  for (let step = 0; step < plan.steps.at(-1); step++) {
+    const shown = set.length ? set[Math.floor(random.uniform() * set.length)] : example();
+    const e = error(w, v, shown);
+    fields(w, shown.input).forEach((x, i) => {
+      const push = (model.eta / Math.sqrt(N)) * e * v[i] * model.student.slope(x);
+      for (let j = 0; j < N; j++) w[i][j] += push * shown.input[j] - (model.weightDecay / N) * w[i][j];
+      v[i] += (model.etaOutput / N) * e * model.student.value(x);
+      const shrink = model.spherical ? Math.sqrt((N * start.Q[i][i]) / dot(w[i], w[i])) : 1;
+      for (let j = 0; j < N; j++) w[i][j] *= shrink;
+    });
+  }
+  return measure(w, v);
+}
+
+/** The largest difference between two samples of states, in standard errors, over the entries and their spreads. */
+export function largestGap(ours, theirs) {
+  const entries = ({ epsilon, trainingError = 0, Q, R, v }) => [epsilon, trainingError, Q, R, v].flat(3);
+  const samples = [ours.map(entries), theirs.map(entries)];
+  const gap = (a, b) =>
+    Math.abs(mean(a) - mean(b)) /
+    (1e-9 + Math.hypot(standardDeviation(a) / Math.sqrt(a.length), standardDeviation(b) / Math.sqrt(b.length)));
+  const gaps = samples[0][0].flatMap((_, j) => {
+    const [a, b] = samples.map((sample) => sample.map((row) => row[j]));
+    const centre = mean(b);
+    const deviations = (values) => values.map((value) => Math.abs(value - centre));
+    return [gap(a, b), gap(deviations(a), deviations(b))];
+  });
+  return Math.max(...gaps);
+}
