@@ -38,7 +38,7 @@ export function kernelOf({ students, noise: rounding }: Averages): Kernel {
   const [variance, linear] = [k(1), slope(0)];
   if (!(linear > 1e-9 * variance)) {
     throw new InputError(
-      "activation: has no linear part, ⟨x g(x)⟩ = 0, as with an even function. The students then stay orthogonal to the teacher, with no plateau state to specialize from, and the equilibrium theory here does not apply.",
+      "activation: has no linear part, ⟨x g(x)⟩ = 0, as with an even function. The equilibrium theory needs one: it is what draws the student to the plateau, from which the branches are followed.",
     );
   }
   const floor = 10 * rounding * variance;
