@@ -1,23 +1,75 @@
+import { distance } from "fastest-levenshtein";
+import { linspace } from "../../lib/arrays.js";
+import { cached } from "../../lib/cache.js";
 import { InputError } from "../../lib/errors.js";
+import { compileFormula } from "../../lib/formula/compile.js";
+import { FormulaError } from "../../lib/formula/expression.js";
+import { functionNamed } from "../../lib/formula/functions.js";
+import { readFormula } from "../../lib/formula/read.js";
+import { fold } from "../experiment/values.js";
 import type { Activation, Averages } from "./activation.js";
+import { COMMON } from "./common.js";
 import { erf, shiftedErf } from "./erf.js";
+import { fromFunction, shapeOf } from "./fitted.js";
 import { linear } from "./linear.js";
+import { numericAverages } from "./numeric/averages.js";
 import { relu } from "./relu.js";
 
 /** A name, a formula in x, or a function. */
 export type ActivationInput = string | ((x: number) => number);
 
-const NAMED: readonly Activation[] = [erf, shiftedErf, relu, linear];
+const NAMED: readonly Activation[] = [erf, shiftedErf, relu, linear, ...COMMON];
+const REMEMBERED = 64;
+
+/** The refusal of a word that is neither a name nor a formula. */
+function unknownName(word: string): InputError {
+  const gap = ({ name }: Activation): number => distance(fold(name), fold(word));
+  const nearest = NAMED.reduce((best, next) => (gap(next) < gap(best) ? next : best));
+  const guess = functionNamed(word) ? `${functionNamed(word)}(x)` : gap(nearest) <= 3 && nearest.name;
+  const choices = `Use ${NAMED.map(({ name }) => name).join(", ")}, or a formula in x`;
+  return new InputError(`is not a known name. ${guess ? `Did you mean ${guess}? ` : ""}${choices}`);
+}
+
+const fromText = cached(REMEMBERED, (text: string): Activation => {
+  const named = NAMED.find(({ name }) => fold(name) === fold(text) && !text.startsWith("-"));
+  if (named) return named;
+  try {
+    return fromFunction(text, compileFormula(readFormula(text), "x"));
+  } catch (error) {
+    if (/^[a-z][\w-]{0,30}$/i.test(text)) throw unknownName(text);
+    if (!(error instanceof FormulaError)) throw error;
+    throw new InputError(`cannot be read at column ${error.column}: ${error.reason}`);
+  }
+});
+
+const PROBES = linspace(-7.3, 7.9, 64);
+const functions = new WeakMap<(x: number) => number, { samples: string; activation: Activation }>();
+
+/** A function may read a variable that changes between calls, so its fit is reused only while its values stay the same. */
+function fromCode(g: (x: number) => number): Activation {
+  const samples = PROBES.map((x) => g(x)).join();
+  const known = functions.get(g);
+  const activation = known?.samples === samples ? known.activation : fromFunction(g.name || "g(x)", g);
+  functions.set(g, { samples, activation });
+  return activation;
+}
 
 /** The activation that the experiment's `key` asks for. */
 export function resolveActivation(input: ActivationInput, key = "activation"): Activation {
-  const found = NAMED.find(({ name }) => name === String(input).trim().toLowerCase());
-  if (!found) throw new InputError(`${key}: use one of ${NAMED.map(({ name }) => name).join(", ")}.`);
-  return found;
+  try {
+    return typeof input === "function" ? fromCode(input) : fromText(input.trim());
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const subject = typeof input === "function" ? "the function" : JSON.stringify(input.slice(0, 80));
+    throw new InputError(`${key}: ${subject} ${error.message}.`);
+  }
 }
+
+const between = cached(8, (student: Activation) =>
+  cached(8, (teacher: Activation) => numericAverages(shapeOf(student.value), shapeOf(teacher.value))),
+);
 
 /** The averages between a student's and a teacher's activation. */
 export function averagesOf(student: Activation, teacher: Activation): Averages {
-  if (student !== teacher) throw new InputError("teacherActivation: must be the student's activation.");
-  return student.averages;
+  return student === teacher ? student.averages : between(student)(teacher);
 }

@@ -1,0 +1,18 @@
+/** `compute`, remembering its results. Past `size` of them, the oldest is forgotten. */
+export function cached<Key, Value>(size: number, compute: (key: Key) => Value): (key: Key) => Value {
+  const results = new Map<Key, Value>();
+  return (key) => {
+    const known = results.get(key);
+    if (known !== undefined) return known;
+    const value = compute(key);
+    if (results.size >= size) results.delete(results.keys().next().value as Key);
+    results.set(key, value);
+    return value;
+  };
+}
+
+/** `compute`, run at most once and only when it is needed. */
+export function lazy<Value>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= compute());
+}

@@ -1,0 +1,36 @@
+import { erf } from "./erf.js";
+import { gaussLegendre } from "./quadrature.js";
+
+const { nodes, weights } = gaussLegendre(12);
+
+/** P(Z > h) for a standard normal Z, to an absolute 1e-16. */
+export function upperTail(h: number): number {
+  return 0.5 - 0.5 * erf(h * Math.SQRT1_2);
+}
+
+/** Owen's T(h, y/h) = (1/2π) ∫ exp(−h²(1 + x²)/2)/(1 + x²) dx from 0 to y/h. */
+function owensT(h: number, y: number): number {
+  if (Math.abs(y) > Math.abs(h)) {
+    const [first, second] = [upperTail(Math.abs(h)), upperTail(Math.abs(y))];
+    return Math.sign(h) * Math.sign(y) * ((first + second) / 2 - first * second) - owensT(y, h);
+  }
+  if (y === 0 || Math.abs(h) > 8.5) return 0;
+  const half = y / h / 2;
+  let total = 0;
+  for (let j = 0; j < nodes.length; j++) {
+    const square = 1 + (half * (1 + nodes[j])) ** 2;
+    total += (weights[j] * Math.exp(-0.5 * h * h * square)) / square;
+  }
+  return (half * total) / (2 * Math.PI);
+}
+
+/** P(X > h, Y > k) for standard normal X and Y of correlation ρ, which may be ±1. */
+export function bivariateTail(h: number, k: number, rho: number): number {
+  const sine = Math.sqrt((1 - rho) * (1 + rho));
+  if (sine === 0) return rho > 0 ? upperTail(Math.max(h, k)) : Math.max(0, upperTail(h) - upperTail(-k));
+  if (h === 0 && k === 0) return Math.acos(-rho) / (2 * Math.PI);
+  // Owen's formula has a limit from either side of a zero threshold.
+  const [x, y] = [h || 1e-100, k || 1e-100];
+  const owen = owensT(x, (y - rho * x) / sine) + owensT(y, (x - rho * y) / sine);
+  return (upperTail(x) + upperTail(y)) / 2 - owen - (x < 0 !== y < 0 ? 0.5 : 0);
+}

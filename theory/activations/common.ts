@@ -1,0 +1,30 @@
+import { upperTail } from "../../lib/normal-tails.js";
+import { normalDensity } from "../../lib/quadrature.js";
+import type { Activation } from "./activation.js";
+import { fitted } from "./fitted.js";
+
+const LEAK = 0.01;
+const sigmoid = (x: number): number => 1 / (1 + Math.exp(-x));
+
+function swishSlope(x: number): number {
+  const gate = sigmoid(x);
+  return gate * (1 + x * (1 - gate));
+}
+
+/** Named activations that have no closed forms: each is a function and its slope. */
+export const COMMON: readonly Activation[] = [
+  fitted("tanh", Math.tanh, (x) => 1 - Math.tanh(x) ** 2),
+  fitted(
+    "gelu",
+    (x) => x * upperTail(-x),
+    (x) => upperTail(-x) + x * normalDensity(x),
+  ),
+  fitted("softplus", (x) => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x))), sigmoid),
+  fitted("swish", (x) => x * sigmoid(x), swishSlope),
+  fitted(
+    "leaky-relu",
+    (x) => Math.max(x, LEAK * x),
+    (x) => (x >= 0 ? 1 : LEAK),
+    [0],
+  ),
+];

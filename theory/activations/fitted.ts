@@ -1,0 +1,38 @@
+import { lazy } from "../../lib/cache.js";
+import { InputError } from "../../lib/errors.js";
+import type { Activation, Averages } from "./activation.js";
+import { numericAverages } from "./numeric/averages.js";
+import { findShape, type Shape } from "./numeric/shape.js";
+
+type Real = (x: number) => number;
+
+const shapes = new WeakMap<Real, Shape>();
+
+/** The fit of a function, made once. */
+export function shapeOf(g: Real): Shape {
+  const shape = shapes.get(g) ?? findShape(g);
+  shapes.set(g, shape);
+  return shape;
+}
+
+/** An activation whose averages are found numerically, when they are first needed. */
+export function fitted(name: string, value: Real, slope: Real, kinks: readonly number[] = []): Activation {
+  const averages = lazy(() => numericAverages(shapeOf(value), shapeOf(value)));
+  return {
+    ...{ name, value, slope, kinks },
+    get averages(): Averages {
+      return averages();
+    },
+  };
+}
+
+/** Any function as an activation. An `InputError` gives the reason if it cannot be one. */
+export function fromFunction(name: string, g: Real): Activation {
+  // The fit is kept under this wrapper, so that it is made anew if `g` has changed since an earlier call.
+  const value: Real = (x) => g(x);
+  const { slope, kinks, reach, edges } = shapeOf(value);
+  if (!edges.length && slope(0) === 0) throw new InputError("does not depend on x");
+  const farSlope: Real = (x) => (g(x * (1 + 1e-8)) - g(x * (1 - 1e-8))) / (2e-8 * x);
+  const places = kinks.map(({ at }) => at);
+  return fitted(name, value, (x) => (Math.abs(x) <= reach ? slope(x) : farSlope(x)), places);
+}

@@ -1,0 +1,26 @@
+import type { Averages } from "../activation.js";
+import { relu } from "../relu.js";
+import { numericFourPoint } from "./four-point.js";
+import { asLeaky, leakyFourPoint } from "./leaky-four-point.js";
+import { numericPair, withExpansions } from "./pair.js";
+import type { Shape } from "./shape.js";
+
+const MAX_FIELDS = 16;
+
+/** Every average between two fitted activations, which may be the same. */
+export function numericAverages(student: Shape, teacher: Shape): Averages {
+  const f = withExpansions(student);
+  const g = teacher === student ? f : withExpansions(teacher);
+  const [first, second] = [asLeaky(student), asLeaky(teacher)];
+  return {
+    studentMean: (variance) => f.levels[0](variance).mean,
+    teacherMean: (variance) => g.levels[0](variance).mean,
+    students: numericPair(f, f),
+    mixed: numericPair(f, g),
+    teachers: numericPair(g, g),
+    ...(first && second
+      ? { fourPoint: leakyFourPoint(first, second), maxFields: relu.averages.maxFields }
+      : { fourPoint: numericFourPoint(student, teacher), maxFields: MAX_FIELDS }),
+    noise: 1e-14,
+  };
+}

@@ -1,0 +1,103 @@
+import { clamp } from "../../../lib/arrays.js";
+import { cached } from "../../../lib/cache.js";
+import { bivariateTail, upperTail } from "../../../lib/normal-tails.js";
+import { normalDensity } from "../../../lib/quadrature.js";
+import type { PairAverages } from "../activation.js";
+import { type Expansion, expand, MAX_TERMS, ROOTS } from "./hermite.js";
+import { integratePair, type Moments } from "./pair-quadrature.js";
+import { rampMean, rampProduct, sineOf } from "./ramps.js";
+import type { Shape } from "./shape.js";
+
+/** A function with its Hermite expansions, of 64, 128, … terms, remembered for each variance. */
+export interface Expanded {
+  shape: Shape;
+  levels: ((variance: number) => Expansion)[];
+}
+
+const TOLERANCE = 1e-13;
+/** A smooth average is continued this far past correlation ±1, for finite differences at the converged state. */
+const OVERSHOOT = 1.005;
+
+export function withExpansions(shape: Shape): Expanded {
+  const level = (terms: number): Expanded["levels"][number] =>
+    cached(256, (variance: number) => expand(shape, Math.max(variance, 1e-60), terms));
+  return { shape, levels: [8, 4, 2, 1].map((divisor) => level(MAX_TERMS / divisor)) };
+}
+
+/** Adds the terms of Mehler's series that come from a_n = ⟨f'' h_n⟩ and b_n = ⟨g'' h_n⟩, parts of those of `g`. */
+function addSeries(a: Float64Array, b: Float64Array, q: number, c: number, rho: number, out: Moments): void {
+  let [covariance, J, H, curvature] = [0, 0, 0, 0];
+  const terms = Math.min(a.length, b.length);
+  for (let n = 0, power = 1; n < terms && Math.abs(power) > 1e-18; n++, power *= rho) {
+    const term = a[n] * b[n] * power;
+    curvature += term;
+    J += term / (n + 1);
+    covariance += term / ((n + 1) * (n + 2));
+    if (n + 2 < terms) H += (a[n + 2] * b[n] * power) / (ROOTS[n + 1] * ROOTS[n + 2]);
+  }
+  out.covariance += c * c * covariance;
+  out.J += c * J;
+  out.H += q * rho * rho * H;
+  out.curvature += curvature;
+}
+
+/** Adds the same terms for the kinks of f with those of g, summed to all orders in closed form. */
+function addRamps(f: Expansion, g: Expansion, rho: number, out: Moments): void {
+  const [sine, scale] = [sineOf(rho), f.deviation * g.deviation];
+  for (const { at: h, jump: first } of f.kinks) {
+    for (const { at: k, jump: second } of g.kinks) {
+      const [jumps, both, apart] = [first * second, bivariateTail(h, k, rho), upperTail(h) * upperTail(k)];
+      const given = (k - rho * h) / sine;
+      const spike = (jumps * normalDensity(h)) / f.deviation;
+      out.covariance += jumps * scale * (rampProduct(h, k, rho, both) - rampMean(h) * rampMean(k) - rho * apart);
+      out.J += jumps * (both - apart);
+      out.H += spike * g.deviation * (sine * rampMean(given) - rampMean(k) - rho * h * upperTail(k));
+      out.curvature += (spike * normalDensity(given)) / (sine * g.deviation);
+    }
+  }
+}
+
+/** The averages from two expansions, or undefined if these have too few terms at this correlation. */
+function sumSeries(f: Expansion, g: Expansion, c: number): Moments | undefined {
+  const kinked = f.kinks.length > 0 && g.kinks.length > 0;
+  const limit = kinked ? 1 : OVERSHOOT;
+  const scale = Math.sqrt(f.variance * g.variance);
+  const rho = clamp(c / scale, -limit, limit);
+  const tail = f.curvedTail * (g.curvedTail + g.kinkedTail) + f.kinkedTail * g.curvedTail;
+  const size = (f.size + f.kinkedTail) * (g.size + g.kinkedTail);
+  if (tail * Math.min(1, Math.abs(rho)) ** (f.curved.length - 2) > TOLERANCE * size) return undefined;
+  const out = { covariance: c * f.slope * g.slope, J: f.slope * g.slope, H: 0, curvature: 0 };
+
+  for (const a of [f.curved, f.kinked]) {
+    if (a.length) out.H += a[0] * g.mean + a[1] * g.deviation * g.slope * rho;
+    for (const b of [g.curved, g.kinked]) {
+      // The series keeps the digits of a small covariance, and the closed form is needed towards ±1.
+      if (kinked && a === f.kinked && b === g.kinked && Math.abs(rho) > 0.55) addRamps(f, g, rho, out);
+      else addSeries(a, b, g.variance, rho * scale, rho, out);
+    }
+  }
+  return out;
+}
+
+/** The averages of f(x) with g(y): by Mehler's series where it converges, and by quadrature elsewhere. */
+export function numericPair(f: Expanded, g: Expanded): PairAverages {
+  const compute = (p: number, q: number, c: number): Moments => {
+    for (let level = 0; level < f.levels.length; level++) {
+      const moments = sumSeries(f.levels[level](p), g.levels[level](q), c);
+      if (moments) return moments;
+    }
+    return integratePair(f.shape, g.shape, f.levels[0](p), g.levels[0](q), c);
+  };
+  let last: { p: number; q: number; c: number; moments: Moments } | undefined;
+  const moments = (p: number, q: number, c: number): Moments => {
+    if (last?.p !== p || last.q !== q || last.c !== c) last = { p, q, c, moments: compute(p, q, c) };
+    return last.moments;
+  };
+  return {
+    covariance: (p, q, c) => moments(p, q, c).covariance,
+    slopes(p, q, c, out) {
+      ({ J: out.J, H: out.H } = moments(p, q, c));
+    },
+    curvature: (p, q, c) => moments(p, q, c).curvature,
+  };
+}
