@@ -55,7 +55,7 @@ export function curvesFor<State>(diagram: Diagram<State>, states: readonly Label
   if (!given) return curvesOn(diagram, end / 200, end);
   if (alphas.length > FEW) return curvesOn(diagram, first, last);
   const to = Math.max(end, 1.1 * last);
-  return curvesOn(diagram, Math.min(first, end / 2, to / 200), to, states);
+  return curvesOn(diagram, Math.min(first, end / 20, to / 200), to, states);
 }
 
 /** A channel whose legend lists the entries of `styles` that occur in `rows`. */
@@ -81,7 +81,7 @@ function transitionMarkers({ from, to, logarithmic, transitions }: Curves, x: Sp
       .flatMap(([name, alpha]) => {
         const [rule, text] = marker("x", x, alpha, `α_${name}${i ? i + 1 : ""}`);
         const crowded = name === "d" && place(alpha) - place(alphaC) < 0.06;
-        const shift = name === "s" ? { align: "right", dx: -4 } : crowded ? { dy: 19 } : {};
+        const shift = name === "s" ? { align: "right", dx: -4 } : crowded ? { dx: 24 } : {};
         return [
           { ...rule, mark: { type: "rule", color: "#999", strokeWidth: 0.6 } },
           { ...text, mark: { ...(text.mark as Spec), ...shift } },
@@ -101,11 +101,12 @@ export function branchPanel(curves: Curves, field: string, title: string, alphaT
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const isError = field === "epsilon" || field === "trainingError";
   // The top tenth of the panel is left to the labels of the transitions.
-  const span = (isError ? high : high - low) || 1;
+  const bottom = isError ? 0 : low;
+  const span = high - bottom || 1;
   const y =
     isError && low > 0 && high > 30 * low
       ? logAxis(field, title, [low, high * (high / low) ** 0.1])
-      : linearAxis(field, title, { domain: [(isError ? 0 : low) - 0.04 * span, high + 0.13 * span], nice: false });
+      : linearAxis(field, title, { domain: [bottom - 0.04 * span, bottom + 1.13 * span], nice: false });
   const color = branchColour(lines, legend ? { symbolType: "stroke", symbolSize: 400 } : null);
   const strokeDash = styledBy(
     "stability",

@@ -33,7 +33,7 @@ function landscapePanel({ experiment, states, points }: Landscape): Spec {
   const heights = dots.map(({ excess }) => excess);
   const [low, high] = [Math.min(...heights), Math.max(...heights)];
   const middle = points.filter(({ Delta }) => Delta > 0 && Delta < 0.7).map(({ freeEnergy }) => freeEnergy - zero);
-  const span = Math.max(high - low, middle.reduce((a, b) => Math.max(a, b), 0) / 2) || 1;
+  const span = Math.max(high - low, middle.reduce((a, b) => Math.max(a, b), 0) / 4) || 1;
   const title = experiment.K === Number.POSITIVE_INFINITY ? "(F − F_0)/K" : "F − F_0";
   const x = linearAxis("Delta", "R − S", { nice: false, padding: 6 });
   const y = linearAxis("excess", title, { domain: [low - 0.15 * span, high + span], nice: false });

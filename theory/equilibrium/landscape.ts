@@ -24,7 +24,9 @@ export function landscape(input: ExperimentInput): Landscape {
   const result = equilibrium(input);
   const kernel = equilibriumKernel(experiment);
   const { points: count = DEFAULT_POINTS } = experiment;
-  const widest = 1 / Math.sqrt(1 - 1 / K);
+  // Just past a weak transition the wells are too shallow to show on the whole range, |Δ| < √(K/(K − 1)).
+  const reach = Math.max(...result.states.map(({ R, S }) => Math.abs(R - S)));
+  const widest = reach > 0.005 && reach < 0.1 ? 1.4 * reach : 1 / Math.sqrt(1 - 1 / K);
   // The steps shorten toward the ends, where the minima go as α grows and the entropy is steep.
   const angles = linspace(-1, 1, count + 2).slice(1, -1);
   const points = angles.map((angle) => {
