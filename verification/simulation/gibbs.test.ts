@@ -57,3 +57,9 @@ t.test("sampling needs no eta, takes the sqrt scaling, and warns when it is too 
   t.match(experiment, { scaling: "sqrt", spherical: true, eta: undefined });
   t.match(notes[0], /may not be thermal/);
 });
+
+t.test("the spheres hold under a huge force", async (t) => {
+  const input = { activation: "shifted-erf", K: 2, a: -3, N: 5, alpha: 0.3, beta: 1e6, time: 30 };
+  const norms = (await simulate(input)).runs.map(({ points }) => points.at(-1).Q[0][0]);
+  near(t, norms, [1, 1, 1, 1], { absolute: 1e-12 });
+});

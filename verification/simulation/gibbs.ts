@@ -47,12 +47,14 @@ export function createGibbs(plan: Plan, P: number, machine: Machine): Learner {
     for (const { u, p, norm } of units) {
       const frequency = Math.sqrt(dot(p, p) / norm);
       const [cos, sin] = [Math.cos(frequency * duration), Math.sin(frequency * duration)];
-      const restore = Math.sqrt(norm / dot(u, u));
       for (let j = 0; j < N; j++) {
-        const old = restore * u[j];
+        const old = u[j];
         u[j] = cos * old + (sin / frequency) * p[j];
         p[j] = cos * p[j] - sin * frequency * old;
       }
+      // A strong force would magnify a rounding error in the norm.
+      const restore = Math.sqrt(norm / dot(u, u));
+      for (let j = 0; j < N; j++) u[j] *= restore;
     }
   };
 

@@ -16,6 +16,7 @@ t.test("a plateau is found between two falls, also above a noise floor", async (
 
 t.test("a curve that never speeds up again has no plateau", async (t) => {
   const laws = [(time) => Math.exp(-time / 30), (time) => (1 + time) ** -2, (time) => 0.1 + Math.exp(-time), () => 0];
+  t.equal(plateauOf(curve((time) => Math.min(time, 1))), null);
   t.same(
     laws.map((law) => plateauOf(curve(law))),
     [null, null, null, null],

@@ -28,7 +28,8 @@ export function plateauOf(points: readonly RunPoint[]): PlateauState | null {
   const stretches: { first: number; end: number; length: number }[] = [];
   for (let first = 0, end = 0, lowest = Number.POSITIVE_INFINITY; first < points.length; first++) {
     const { time, epsilon } = points[first];
-    if (epsilon >= lowest || epsilon < FLOOR) continue;
+    if (epsilon < FLOOR) break;
+    if (epsilon >= lowest) continue;
     lowest = epsilon;
     while (end < points.length && points[end].epsilon >= BAND * epsilon) end++;
     if (end === points.length) break;
