@@ -19,6 +19,7 @@ const CASES = {
     ...{ activation: "shifted-erf", K: 3, M: 2, T: { offDiagonal: 0.4 }, spherical: true },
     ...{ eta: 2, etaOutput: 0.5, weightDecay: 0.3 },
   },
+  "a kink inside a cell, and another teacher": { activation: "max(x, 0.3)", teacherActivation: "tanh", K: 2, eta: 1 },
   "linear with N = K + M": { activation: "linear", K: 2, eta: 0.1, N: 4, time: 10 },
   "a zero start and a singular teacher": { K: 2, eta: 1, T: { offDiagonal: 1 }, init: { R: 0, S: 0, Q: 0, C: 0 } },
   "fields beyond the table": { activation: "relu", K: 1, T: [200], eta: 0.5, init: { R: 10, S: 0, Q: 150, C: 0 } },
@@ -84,4 +85,12 @@ t.test("a billion dimensions follow the linear unit's exact curve", async (t) =>
   const { epsilon } = await last({ activation: "linear", K: 1, eta: 1.5, N: 1e9, time: 1e-3, init });
   // ε_g = exp(−η (2 − η) t)/2.
   near(t, -Math.log(2 * epsilon) / 1e-3, 0.75, { absolute: 0.01 });
+});
+
+t.test("a function gives the run that its formula gives", async (t) => {
+  const input = { K: 2, eta: 0.5, N: 1000, times: [20], runs: 2 };
+  const given = await simulate({ ...input, activation: (x) => Math.tanh(x) }, { threads: 2 });
+  near(t, given.points[0].epsilon, (await run({ ...input, activation: "tanh(x)" })).points[0].epsilon, {
+    relative: 1e-6,
+  });
 });

@@ -44,6 +44,7 @@ t.test("a divergence in a worker is reported as in this thread", async (t) => {
 
 t.test("threads are used only where they pay and fit", async (t) => {
   t.equal(threadCount(planSimulation(BASE), 8, 1e10), 1);
+  t.equal(threadCount(planSimulation({ ...BASE, time: 1e7, activation: Math.tanh }), 8, 1e10), 1);
   const large = planSimulation({ K: 5, eta: 1, alpha: 50, time: 100 });
   t.same(
     [1e11, 3e9, 1.2e9].map((memory) => threadCount(large, 8, memory)),
