@@ -24,13 +24,22 @@ function owensT(h: number, y: number): number {
   return (half * total) / (2 * Math.PI);
 }
 
+/** √(1 − ρ²), kept above zero so that quotients take their limits. */
+export function sineOf(rho: number): number {
+  return Math.sqrt((1 - rho) * (1 + rho)) || 1e-100;
+}
+
+/** (k − ρh)/√(1 − ρ²): how many deviations k lies above the mean of Y at X = h. It keeps its digits near ρ = ±1. */
+export function standardized(k: number, h: number, rho: number): number {
+  return (rho > 0 ? k - h + (1 - rho) * h : k + h - (1 + rho) * h) / sineOf(rho);
+}
+
 /** P(X > h, Y > k) for standard normal X and Y of correlation ρ, which may be ±1. */
 export function bivariateTail(h: number, k: number, rho: number): number {
-  const sine = Math.sqrt((1 - rho) * (1 + rho));
-  if (sine === 0) return rho > 0 ? upperTail(Math.max(h, k)) : Math.max(0, upperTail(h) - upperTail(-k));
+  if (Math.abs(rho) === 1) return rho > 0 ? upperTail(Math.max(h, k)) : Math.max(0, upperTail(h) - upperTail(-k));
   if (h === 0 && k === 0) return Math.acos(-rho) / (2 * Math.PI);
   // Owen's formula has a limit from either side of a zero threshold.
   const [x, y] = [h || 1e-100, k || 1e-100];
-  const owen = owensT(x, (y - rho * x) / sine) + owensT(y, (x - rho * y) / sine);
+  const owen = owensT(x, standardized(y, x, rho)) + owensT(y, standardized(x, y, rho));
   return (upperTail(x) + upperTail(y)) / 2 - owen - (x < 0 !== y < 0 ? 0.5 : 0);
 }

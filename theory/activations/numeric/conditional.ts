@@ -1,8 +1,6 @@
-import { upperTail } from "../../../lib/normal-tails.js";
-import { normalDensity } from "../../../lib/quadrature.js";
 import { projectOnLattice, ROOTS } from "./hermite.js";
-import type { Resolution } from "./resolution.js";
-import type { Shape } from "./shape.js";
+import { type Ramp, rampSeries } from "./ramps.js";
+import type { Resolution, Split } from "./resolution.js";
 
 /** A kink further than this many spreads from the mean acts as a straight line. */
 export const KINK_SPAN = 7;
@@ -15,24 +13,14 @@ export interface Conditional {
   terms: number;
   /** The coefficients at the latest mean. */
   total: Float64Array;
-  /** Each kink's jump, its distance from that mean in spreads, and the coefficients of its ramp. */
-  ramps: { at: number; jump: number; distance: number; series: Float64Array }[];
+  /** The ramp of each break as a function of z at that mean, with its coefficients. */
+  ramps: (Ramp & { at: number; series: Float64Array })[];
   moveTo(mean: number, terms: number): void;
-}
-
-/** g without the ramps of its kinks. */
-function curvedPart({ value, kinks }: Shape): (x: number) => number {
-  if (!kinks.length) return value;
-  return (x) => {
-    let total = value(x);
-    for (const { at, jump } of kinks) if (x > at) total -= jump * (x - at);
-    return total;
-  };
 }
 
 type Writer = (mean: number, terms: number, out: Float64Array, start: number) => void;
 
-/** The coefficients of the curved part by quadrature. Taking out g(m) keeps their digits at a small spread. */
+/** The coefficients of the smooth rest by quadrature. Taking out g(m) keeps their digits at a small spread. */
 function byQuadrature(g: (x: number) => number, spread: number, { lattice }: Resolution): Writer {
   const { nodes, weights } = lattice;
   const values = new Float64Array(nodes.length);
@@ -72,19 +60,6 @@ function byTable(write: Writer, extent: number, terms: number, { band, deviation
   };
 }
 
-/** The coefficients of max(z − h, 0). */
-function rampSeries(h: number, terms: number, out: Float64Array): void {
-  const [density, tail] = [normalDensity(h), upperTail(h)];
-  out[0] = density - h * tail;
-  out[1] = tail;
-  for (let l = 2, before = 0, value = density; l <= terms; l++) {
-    out[l] = value / (ROOTS[l] * ROOTS[l - 1]);
-    const next = (h * value - ROOTS[l - 2] * before) / ROOTS[l - 1];
-    before = value;
-    value = next;
-  }
-}
-
 /** Terms fall at least as (band · s/σ)^l/√l!. */
 function termsAtSpread(spread: number, { terms, band, deviation }: Resolution): number {
   let count = 0;
@@ -98,39 +73,47 @@ function termsAtSpread(spread: number, { terms, band, deviation }: Resolution): 
  * residual at all, and `tabled` that it will be moved many times.
  */
 export function conditionalOf(
-  shape: Shape,
+  split: Split,
   { variance, extent, known, tabled }: { variance: number; extent: number; known: boolean; tabled: boolean },
   resolution: Resolution,
 ): Conditional {
   const spread = Math.max(Math.sqrt(Math.abs(variance)), 1e-7 * resolution.deviation);
-  const linear = shape.finest === Number.POSITIVE_INFINITY;
-  const curvedTerms = known ? 0 : linear ? 1 : termsAtSpread(spread, resolution);
-  const terms = known || !shape.kinks.length ? curvedTerms : resolution.terms;
-  const g = curvedPart(shape);
+  const linear = split.rest.finest === Number.POSITIVE_INFINITY;
+  const restTerms = known ? 0 : linear ? 1 : termsAtSpread(spread, resolution);
+  const terms = known || !split.ramps.length ? restTerms : resolution.terms;
+  const g = split.rest.value;
   const [base, rise] = [g(0), (g(1) - g(-1)) / 2];
   const direct: Writer = (mean, _terms, out, start) => {
     out[start] = linear ? base + rise * mean : g(mean);
     if (!known) out[start + 1] = rise * spread;
   };
   const exact = known || linear ? direct : byQuadrature(g, spread, resolution);
-  const write = tabled && !linear ? byTable(exact, extent, curvedTerms, resolution) : exact;
+  const write = tabled && !linear ? byTable(exact, extent, restTerms, resolution) : exact;
   const total = new Float64Array(resolution.terms + 1);
-  const ramps = shape.kinks.map((kink) => ({ ...kink, distance: 0, series: new Float64Array(terms + 2) }));
+  const ramps = split.ramps.map(({ at, jump, bendJump }) => ({
+    at,
+    h: 0,
+    linear: jump * spread,
+    quadratic: bendJump * spread ** 2,
+    series: new Float64Array(terms + 1),
+  }));
   // ∂c_0/∂s² = c_2/(√2 s²) carries the mean to a variance below the least spread, or below zero.
   const shortfall = known ? 0 : (variance / spread ** 2 - 1) * Math.SQRT1_2;
   const moveTo = (mean: number, wanted: number): void => {
     const count = Math.min(wanted, terms);
-    write(mean, Math.min(count, curvedTerms), total, 0);
-    for (let l = curvedTerms + 1; l <= count; l++) total[l] = 0;
+    write(mean, Math.min(count, restTerms), total, 0);
+    for (let l = restTerms + 1; l <= count; l++) total[l] = 0;
     for (const ramp of ramps) {
-      const { at, jump, series } = ramp;
-      ramp.distance = (at - mean) / spread;
-      if (!known && Math.abs(ramp.distance) < KINK_SPAN) {
-        rampSeries(ramp.distance, count, series);
-        for (let l = 0; l <= count; l++) total[l] += jump * spread * series[l];
-      } else if (mean > at) {
-        total[0] += jump * (mean - at);
-        if (!known) total[1] += jump * spread;
+      const { linear, quadratic, series } = ramp;
+      const h = (ramp.at - mean) / spread;
+      ramp.h = h;
+      if (!known && Math.abs(h) < KINK_SPAN) {
+        rampSeries(ramp, count, series);
+        for (let l = 0; l <= count; l++) total[l] += series[l];
+      } else if (h < 0) {
+        total[0] += (quadratic * (h * h + (known ? 0 : 1))) / 2 - linear * h;
+        total[1] += linear - quadratic * h;
+        total[2] += quadratic * Math.SQRT1_2;
       }
     }
     total[0] += shortfall * total[2];

@@ -43,13 +43,13 @@ function rampTail({ a, b, rho, powers }: Coupling, terms: number): number {
   let total = 0;
   for (const first of a.ramps) {
     for (const second of b.ramps) {
-      if (Math.abs(first.distance) >= KINK_SPAN || Math.abs(second.distance) >= KINK_SPAN) continue;
+      if (Math.abs(first.h) >= KINK_SPAN || Math.abs(second.h) >= KINK_SPAN) continue;
       let summed = 0;
       for (let l = terms; l >= 0; l--) summed = summed * rho + first.series[l] * second.series[l];
-      total += first.jump * second.jump * (rampProduct(first.distance, second.distance, rho) - summed);
+      total += rampProduct(first, second, rho) - summed;
     }
   }
-  return powers[0] * a.spread * b.spread * total;
+  return powers[0] * total;
 }
 
 /** Σ_ab W_ab ⟨g(z_a) g(z_b)⟩ at the fields' present means. */
@@ -71,16 +71,21 @@ function conditionalSum(weights: Float64Array, fields: Conditional[], couplings:
   return total;
 }
 
-function sumForPair(all: Fields, shapes: readonly Shape[], resolution: Resolution, i: number, k: number): number {
+function sumForPair(all: Fields, resolution: Resolution, i: number, k: number): number {
   const plane = planeOf(all, i, k);
   const { alpha, beta } = plane;
-  const fields = shapes.map((shape, a) => {
+  const splits = tabulate(all.size, (a) => (a < all.students ? resolution.student : resolution.teacher));
+  const fields = splits.map((split, a) => {
     const [variance, extent] = [plane.residual(a, a), Math.hypot(alpha[a], beta[a])];
-    return conditionalOf(shape, { variance, extent, known: a === i || a === k, tabled: !plane.flat }, resolution);
+    return conditionalOf(split, { variance, extent, known: a === i || a === k, tabled: !plane.flat }, resolution);
   });
   const couplings = couple(all, plane, fields);
-  const { outer, inner } = planeRules(plane, shapes, resolution);
-  const { slope } = shapes[i];
+  const { outer, inner } = planeRules(
+    plane,
+    splits.map(({ whole }) => whole),
+    resolution,
+  );
+  const { slope } = resolution.student.whole;
   let total = 0;
   outer.nodes.forEach((v, row) => {
     const { nodes, weights } = inner(v);
@@ -99,13 +104,12 @@ function sumForPair(all: Fields, shapes: readonly Shape[], resolution: Resolutio
 
 /** The η² term of any two activations: quadrature over (x_i, x_k), and Mehler's series for the other fields. */
 export function numericFourPoint(student: Shape, teacher: Shape): Averages["fourPoint"] {
-  const resolutionAt = resolutions([...new Set([student, teacher])]);
+  const resolutionAt = resolutions(student, teacher);
   return (fields, out) => {
-    const { size, students, sigma, pairs } = fields;
-    const shapes = tabulate(size, (a) => (a < students ? student : teacher));
+    const { size, sigma, pairs } = fields;
     const resolution = resolutionAt(Math.max(...tabulate(size, (a) => sigma[a * size + a])));
     pairs.forEach(([i, k], pair) => {
-      out[pair] = sumForPair(fields, shapes, resolution, i, k);
+      out[pair] = sumForPair(fields, resolution, i, k);
     });
   };
 }

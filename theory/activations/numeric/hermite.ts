@@ -1,11 +1,12 @@
 import { cached } from "../../../lib/cache.js";
 import { gaussLegendre, normalDensity, normalLattice, normalPanels, type Rule } from "../../../lib/quadrature.js";
-import { type Kink, type Shape, spanOf } from "./shape.js";
+import { type Shape, spanOf } from "./shape.js";
 
 // h_n = He_n/√n! are the orthonormal Hermite polynomials, and z is a standard normal variable.
 
 export const MAX_TERMS = 512;
 export const ROOTS = Float64Array.from({ length: MAX_TERMS + 2 }, (_, n) => Math.sqrt(n));
+export const INVERSE_ROOTS = ROOTS.map((root) => 1 / root);
 export const LEGENDRE = gaussLegendre(16);
 /** The weight of a Hermite coefficient falls only as exp(−z²/4). */
 const SPAN = 12;
@@ -16,9 +17,10 @@ const KINK_SPAN = 9;
 export interface Expansion {
   variance: number;
   deviation: number;
-  /** ⟨g⟩ and ⟨g'⟩. */
+  /** ⟨g⟩, ⟨g'⟩ and ⟨g'²⟩. */
   mean: number;
   slope: number;
+  meanSquareSlope: number;
   /** ⟨g'' h_n⟩ from the curved pieces and from the kinks. */
   curved: Float64Array;
   kinked: Float64Array;
@@ -28,7 +30,7 @@ export interface Expansion {
   /** The size of g and its derivatives, in the units of g''. */
   size: number;
   /** The kinks within reach, with `at` in deviations. */
-  kinks: Kink[];
+  kinks: { at: number; jump: number }[];
 }
 
 /** Σ_j values[j] h_n(nodes[j]) for n below `terms`. It overwrites `values`. */
@@ -36,7 +38,7 @@ function project(nodes: readonly number[], values: Float64Array, terms: number):
   const sums = new Float64Array(terms);
   const before = new Float64Array(values.length);
   for (let n = 0; n < terms; n++) {
-    const [root, inverse] = [ROOTS[n], 1 / ROOTS[n + 1]];
+    const [root, inverse] = [ROOTS[n], INVERSE_ROOTS[n + 1]];
     let total = 0;
     for (let j = 0; j < values.length; j++) {
       const value = values[j];
@@ -103,7 +105,7 @@ const latticeOf = cached(8, (terms: number) => hermiteLattice(SPAN, latticeStep(
 export function expand(shape: Shape, variance: number, terms: number): Expansion {
   const deviation = Math.sqrt(variance);
   const span = spanOf(shape, deviation, SPAN, 2);
-  const analytic = span === SPAN && shape.breaks.every((at) => Math.abs(at) > span * deviation);
+  const analytic = span === SPAN && shape.breaks.every(({ at }) => Math.abs(at) > span * deviation);
   const lattice = analytic && deviation * latticeStep(terms) <= shape.finest / 2 ? latticeOf(terms) : undefined;
   const linear = shape.finest === Number.POSITIVE_INFINITY;
   const cuts = lattice ? [] : shape.edges.map((edge) => edge / deviation);
@@ -111,7 +113,7 @@ export function expand(shape: Shape, variance: number, terms: number): Expansion
   // ⟨g'' h_n⟩ = √(n + 1) ⟨g' h_{n+1}⟩/σ. The fit of g' is the more accurate, unless σ is small.
   const shift = deviation > shape.finest / 16 ? 1 : 0;
   const values = new Float64Array(nodes.length);
-  let [mean, slope, energy, slopeEnergy] = [0, 0, 0, 0];
+  let [mean, slope, energy, meanSquareSlope] = [0, 0, 0, 0];
   for (let j = 0; j < nodes.length; j++) {
     const x = deviation * nodes[j];
     const first = shape.slope(x);
@@ -121,7 +123,7 @@ export function expand(shape: Shape, variance: number, terms: number): Expansion
     mean += weights[j] * shape.value(x);
     slope += weights[j] * first;
     energy += values[j] * sample;
-    slopeEnergy += weights[j] * first * first;
+    meanSquareSlope += weights[j] * first * first;
   }
   const sums = lattice || linear ? new Float64Array(terms + shift) : project(nodes, values, terms + shift);
   if (lattice) projectOnLattice(lattice, values, terms + shift, sums);
@@ -137,7 +139,7 @@ export function expand(shape: Shape, variance: number, terms: number): Expansion
     .filter(({ at }) => Math.abs(at) < KINK_SPAN);
   const spikes = Float64Array.from(kinks, ({ at, jump }) => (jump * normalDensity(at)) / deviation);
   return {
-    ...{ variance, deviation, mean, slope, curved, kinks },
+    ...{ variance, deviation, mean, slope, meanSquareSlope, curved, kinks },
     kinked: project(
       kinks.map(({ at }) => at),
       spikes,
@@ -145,6 +147,8 @@ export function expand(shape: Shape, variance: number, terms: number): Expansion
     ),
     curvedTail: Math.sqrt(Math.max(missed, last)) * (shift ? ROOTS[terms] / deviation : 1),
     kinkedTail: kinks.reduce((total, { at, jump }) => total + Math.abs(jump) * Math.exp((-at * at) / 4), 0) / deviation,
-    size: shift ? Math.sqrt(slopeEnergy) / deviation : Math.sqrt(energy) + Math.sqrt(slopeEnergy) / (1 + deviation),
+    size: shift
+      ? Math.sqrt(meanSquareSlope) / deviation
+      : Math.sqrt(energy) + Math.sqrt(meanSquareSlope) / (1 + deviation),
   };
 }

@@ -12,7 +12,7 @@ export interface Leaky {
 /** The two coefficients, if g is two straight lines that meet at the origin. */
 export function asLeaky({ finest, breaks, value }: Shape): Leaky | undefined {
   const [left, right] = [value(-1), value(1)];
-  const straight = finest === Number.POSITIVE_INFINITY && breaks.every((at) => at === 0);
+  const straight = finest === Number.POSITIVE_INFINITY && breaks.every(({ at }) => at === 0);
   if (!straight || Math.abs(value(0)) > 1e-15 * Math.hypot(left, right)) return undefined;
   return { odd: (right - left) / 2, even: (right + left) / 2 };
 }

@@ -1,6 +1,6 @@
+import { sineOf } from "../../../lib/normal-tails.js";
 import { normalDensity, normalLattice, normalPanels } from "../../../lib/quadrature.js";
 import { type Expansion, LEGENDRE } from "./hermite.js";
-import { sineOf } from "./ramps.js";
 import { type Shape, spanOf, tooWide } from "./shape.js";
 
 /** Everything in `PairAverages` at one point. */
@@ -23,7 +23,7 @@ function smoothed(g: Shape, mean: number, spread: number): [number, number, numb
   let [value, slope, bend] = [0, 0, 0];
   for (const { at, jump } of g.kinks) bend += (jump * normalDensity((at - mean) / spread)) / spread;
   if (spread < 1e-50) return [g.value(mean), g.slope(mean), g.bend(mean) + bend];
-  const gentle = spread < g.finest / 3 && g.breaks.every((at) => Math.abs(at - mean) > SPAN * spread);
+  const gentle = spread < g.finest / 3 && g.breaks.every(({ at }) => Math.abs(at - mean) > SPAN * spread);
   const cuts = gentle ? [] : g.edges.map((edge) => (edge - mean) / spread);
   const { nodes, weights } = gentle ? LATTICE : normalPanels(LEGENDRE, SPAN, PANEL, cuts);
   for (let j = 0; j < nodes.length; j++) {
@@ -38,7 +38,7 @@ function smoothed(g: Shape, mean: number, spread: number): [number, number, numb
 function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number): Moments {
   const [along, across] = [rho * y.deviation, sineOf(rho) * y.deviation];
   const span = Math.max(spanOf(f, x.deviation, SPAN, 2), spanOf(g, y.deviation, SPAN, 2));
-  const graded = g.breaks.flatMap((at) => GRADING.map((distance) => at + distance * across));
+  const graded = g.breaks.flatMap(({ at }) => GRADING.map((distance) => at + distance * across));
   const cuts = [...f.edges.map((edge) => edge / x.deviation), ...[...g.edges, ...graded].map((edge) => edge / along)];
   const { nodes, weights } = normalPanels(LEGENDRE, span, PANEL, cuts);
   if (nodes.length > MAX_NODES) throw tooWide(Math.max(x.variance, y.variance));

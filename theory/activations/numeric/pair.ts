@@ -1,11 +1,11 @@
 import { clamp } from "../../../lib/arrays.js";
 import { cached } from "../../../lib/cache.js";
-import { bivariateTail, upperTail } from "../../../lib/normal-tails.js";
+import { bivariateTail, sineOf, standardized, upperTail } from "../../../lib/normal-tails.js";
 import { normalDensity } from "../../../lib/quadrature.js";
 import type { PairAverages } from "../activation.js";
 import { type Expansion, expand, MAX_TERMS, ROOTS } from "./hermite.js";
 import { integratePair, type Moments } from "./pair-quadrature.js";
-import { rampMean, rampProduct, sineOf } from "./ramps.js";
+import { rampMean, rampProduct } from "./ramps.js";
 import type { Shape } from "./shape.js";
 
 /** A function with its Hermite expansions, of 64, 128, … terms, remembered for each variance. */
@@ -47,9 +47,10 @@ function addRamps(f: Expansion, g: Expansion, rho: number, out: Moments): void {
   for (const { at: h, jump: first } of f.kinks) {
     for (const { at: k, jump: second } of g.kinks) {
       const [jumps, both, apart] = [first * second, bivariateTail(h, k, rho), upperTail(h) * upperTail(k)];
-      const given = (k - rho * h) / sine;
+      const given = standardized(k, h, rho);
       const spike = (jumps * normalDensity(h)) / f.deviation;
-      out.covariance += jumps * scale * (rampProduct(h, k, rho, both) - rampMean(h) * rampMean(k) - rho * apart);
+      const product = rampProduct({ h, linear: 1, quadratic: 0 }, { h: k, linear: 1, quadratic: 0 }, rho, both);
+      out.covariance += jumps * scale * (product - rampMean(h) * rampMean(k) - rho * apart);
       out.J += jumps * (both - apart);
       out.H += spike * g.deviation * (sine * rampMean(given) - rampMean(k) - rho * h * upperTail(k));
       out.curvature += (spike * normalDensity(given)) / (sine * g.deviation);

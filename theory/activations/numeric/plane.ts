@@ -47,16 +47,21 @@ export function planeRules(
   { band, span, deviation }: Resolution,
 ): { outer: Rule; inner(v: number): Rule } {
   const chord = (v: number): number => Math.sqrt(Math.max(0, span * span - v * v));
-  if (shapes.every(({ breaks }) => breaks.every((at) => Math.abs(at) > span * deviation))) {
-    const step = (2 * Math.PI) / Math.max(6 + 1.65 * band, 1 + 2.5 * band);
+  if (shapes.every(({ breaks }) => breaks.every(({ at }) => Math.abs(at) > span * deviation))) {
+    const step = (2 * Math.PI) / Math.max(6 + 1.65 * band, 3 * band - 2) / (flat ? 1.5 : 1);
     return { outer: flat ? POINT : normalLattice(span, step), inner: (v) => normalLattice(chord(v), step) };
   }
   // The lines α u + β v = at. A residual rounds a kink off, so that it needs a panel on either side.
-  const lines = shapes.flatMap(({ breaks, kinks }, a) => {
+  const lines = shapes.flatMap(({ breaks }, a) => {
     const spread = Math.sqrt(Math.max(0, residual(a, a)));
     if (spread > 0.5 * Math.hypot(alpha[a], beta[a])) return [];
-    const offsets = spread > 1e-6 && kinks.length ? [-2.5 * spread, 0, 2.5 * spread] : [0];
-    return breaks.flatMap((at) => offsets.map((offset) => ({ a, at: at + offset, exact: spread === 0 })));
+    return breaks.flatMap(({ at, jump }) =>
+      (jump && spread > 1e-6 ? [-3, 0, 3] : [0]).map((offset) => ({
+        a,
+        at: at + offset * spread,
+        exact: spread === 0,
+      })),
+    );
   });
   const exact = lines.filter((line) => line.exact);
   const crossings = exact.flatMap(({ a, at }, n) =>
@@ -67,9 +72,18 @@ export function planeRules(
   const level = lines.filter(({ a }) => Math.abs(alpha[a]) < 0.25 * Math.abs(beta[a])).map(({ a, at }) => at / beta[a]);
   const width = Math.min(1.3, 7 / band);
   const mesh = tabulate(2 * Math.ceil(span / width) + 1, (j) => (j - Math.ceil(span / width)) * width);
+  // Beside a break, g' may vary faster than the smooth rest shows, as that of x/(1 + |x|) does.
+  const steep = shapes.flatMap(({ breaks, edges }, a) =>
+    edges
+      .filter(
+        (edge) =>
+          residual(a, a) === 0 && breaks.some(({ at }) => at !== edge && Math.abs(at - edge) < 0.5 * width * deviation),
+      )
+      .map((at) => ({ a, at })),
+  );
   const rule = (cuts: number[]): Rule => normalPanels(flat ? FINE : BASE, span, span, [...mesh, ...cuts]);
   return {
     outer: flat ? POINT : rule([...crossings, ...level, -width / 4, width / 4]),
-    inner: (v) => rule(lines.map(({ a, at }) => (at - beta[a] * v) / alpha[a])),
+    inner: (v) => rule([...lines, ...steep].map(({ a, at }) => (at - beta[a] * v) / alpha[a])),
   };
 }

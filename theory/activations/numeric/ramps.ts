@@ -1,11 +1,12 @@
-import { bivariateTail, upperTail } from "../../../lib/normal-tails.js";
+import { bivariateTail, sineOf, standardized, upperTail } from "../../../lib/normal-tails.js";
 import { normalDensity } from "../../../lib/quadrature.js";
+import { INVERSE_ROOTS, ROOTS } from "./hermite.js";
 
-// A ramp is max(z − h, 0) of a standard normal z. X and Y are such variables with the correlation ρ.
-
-/** √(1 − ρ²), kept above zero so that quotients take their limits. */
-export function sineOf(rho: number): number {
-  return Math.sqrt((1 - rho) * (1 + rho)) || 1e-100;
+/** The function linear · (z − h) + quadratic · (z − h)²/2 above z = h, and 0 below, of a standard normal z. */
+export interface Ramp {
+  h: number;
+  linear: number;
+  quadratic: number;
 }
 
 /** ⟨max(z − h, 0)⟩. */
@@ -13,10 +14,41 @@ export function rampMean(h: number): number {
   return normalDensity(h) - h * upperTail(h);
 }
 
-/** ⟨max(X − h, 0) max(Y − k, 0)⟩, by Stein's lemma. `both` is P(X > h, Y > k). */
-export function rampProduct(h: number, k: number, rho: number, both = bivariateTail(h, k, rho)): number {
-  const sine = sineOf(rho);
-  const [givenX, givenY] = [(k - rho * h) / sine, (h - rho * k) / sine];
-  const edge = normalDensity(h) * (sine * normalDensity(givenX) - k * upperTail(givenX));
-  return (rho + h * k) * both + edge - h * normalDensity(k) * upperTail(givenY);
+/** Writes a ramp's Hermite coefficients 0 to `last`. Those of a function are those of its slope, one place on. */
+export function rampSeries({ h, linear, quadratic }: Ramp, last: number, out: Float64Array): void {
+  const density = normalDensity(h);
+  const tail = upperTail(h);
+  let below = density - h * tail;
+  out[0] = linear * below + (quadratic * (tail - h * below)) / 2;
+  out[1] = linear * tail + quadratic * below;
+  below = tail;
+  for (let l = 2, before = 0, value = density; l <= last; l++) {
+    const own = value * INVERSE_ROOTS[l] * INVERSE_ROOTS[l - 1];
+    out[l] = linear * own + quadratic * below * INVERSE_ROOTS[l];
+    const next = (h * value - ROOTS[l - 2] * before) * INVERSE_ROOTS[l - 1];
+    below = own;
+    before = value;
+    value = next;
+  }
+}
+
+/**
+ * The average product of two ramps of X and Y, which have the correlation ρ. `both` is P(X > h, Y > k). With m_jn the
+ * average of (X − h)^j (Y − k)^n/(j! n!) there, Stein's lemma gives (j + 1) m_j+1,n = m_j−1,n + ρ m_j,n−1 − h m_jn.
+ */
+export function rampProduct(x: Ramp, y: Ramp, rho: number, both = bivariateTail(x.h, y.h, rho)): number {
+  const h = x.h;
+  const k = y.h;
+  const given = standardized(k, h, rho);
+  const onX = normalDensity(h) * upperTail(given);
+  const onY = normalDensity(k) * upperTail(standardized(h, k, rho));
+  const edge = normalDensity(h) * sineOf(rho) * rampMean(given);
+  const m10 = onX + rho * onY - h * both;
+  const m01 = onY + rho * onX - k * both;
+  const m11 = edge + rho * both - h * m01;
+  const m02 = (both + rho * edge - k * m01) / 2;
+  const m21 = (m01 + rho * m10 - h * m11) / 2;
+  const m12 = (m10 + rho * m01 - k * m11) / 2;
+  const m22 = (m02 + rho * m11 - h * m12) / 2;
+  return x.linear * (y.linear * m11 + y.quadratic * m12) + x.quadratic * (y.linear * m21 + y.quadratic * m22);
 }

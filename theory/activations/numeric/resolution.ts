@@ -1,17 +1,27 @@
+import { tabulate } from "../../../lib/arrays.js";
 import { cached } from "../../../lib/cache.js";
 import { ComputationError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
-import { expand, hermiteLattice, type Lattice } from "./hermite.js";
-import { type Shape, spanOf } from "./shape.js";
+import { expand, hermiteLattice, type Lattice, MAX_TERMS } from "./hermite.js";
+import { type Break, type Shape, spanOf, withoutRamps } from "./shape.js";
 
-/** How finely the η² term must sample an activation, for fields up to some variance. */
+/** An activation as the ramps of its breaks, which have closed forms, and a smooth rest. */
+export interface Split {
+  whole: Shape;
+  ramps: Break[];
+  rest: Shape;
+}
+
+/** How finely the η² term must sample the activations, for fields up to some variance. */
 export interface Resolution {
+  student: Split;
+  teacher: Split;
   deviation: number;
   /** Terms of Mehler's series, beyond the means. */
   terms: number;
   /** The terms needed at a node of squared radius 0, 1, 2, …: fewer where the Gaussian weight is small. */
   termsAt: number[];
-  /** The highest frequency in the curved part of g, per deviation. */
+  /** The highest frequency in the smooth rest, per deviation. */
   band: number;
   /** The radius of the quadrature, in deviations. */
   span: number;
@@ -19,48 +29,54 @@ export interface Resolution {
   lattice: Lattice;
 }
 
-const MAX_TERMS = 256;
-/** Kinks of fields correlated beyond this are summed in closed form. */
+/** Ramps of fields correlated beyond this are multiplied in closed form. */
 export const PARALLEL = 0.75;
 
 /** The share of ⟨g'²⟩ that may be left out: 1e-9 where few terms reach that, and never more than 2e-5. */
 const allowed = (terms: number): number => Math.min(2e-5, 1e-9 * Math.max(1, terms / 24) ** 8);
 
-/** The share of ⟨g'²⟩ that the curved part of g has beyond each number of terms. */
-function tailsOf(shape: Shape, deviation: number): number[] {
-  const { curved, kinked, slope, curvedTail } = expand(shape, deviation ** 2, 2 * MAX_TERMS);
-  const share = (terms: Float64Array, n: number): number => (deviation * (terms[n] ?? 0)) ** 2 / (n + 1);
-  const tails = [(deviation * curvedTail) ** 2 / curved.length];
-  for (let n = curved.length - 1; n >= 0; n--) tails.push(tails[tails.length - 1] + share(curved, n));
-  const total = kinked.reduce((sum, _, n) => sum + share(kinked, n), slope ** 2 + tails[tails.length - 1]);
-  return [1, ...tails.reverse().map((tail) => (total > 0 ? tail / total : 0))];
+/** The share of ⟨g'²⟩ that the smooth rest has beyond each number of terms. */
+function tailsOf({ whole, rest }: Split, variance: number): number[] {
+  const { curved, curvedTail } = expand(rest, variance, MAX_TERMS);
+  const { meanSquareSlope } = expand(whole, variance, 8);
+  const tails = [(variance * curvedTail ** 2) / MAX_TERMS];
+  for (let n = MAX_TERMS - 1; n >= 0; n--) tails.push(tails[tails.length - 1] + (variance * curved[n] ** 2) / (n + 1));
+  return [1, ...tails.reverse().map((tail) => (meanSquareSlope > 0 ? tail / meanSquareSlope : 0))];
 }
 
-function resolve(shapes: readonly Shape[], deviation: number): Resolution {
-  const each = shapes.map((shape) => tailsOf(shape, deviation));
-  const curved = each[0].map((_, n) => Math.max(...each.map((tails) => tails[n])));
-  const kinked = shapes.some(({ kinks }) => kinks.length);
-  const tails = curved.map((tail, n) => Math.max(tail, kinked ? 1e-4 * PARALLEL ** n : 0));
+function resolve(shapes: readonly Shape[], variance: number): Resolution {
+  const deviation = Math.sqrt(variance);
+  const span = Math.max(...shapes.map((shape) => spanOf(shape, deviation, 6.4, 4)));
+  const splits = shapes.map((whole) => {
+    const ramps = whole.breaks.filter(
+      (point) => Math.abs(point.at) < 2 * span * deviation && (point.jump || point.bendJump),
+    );
+    return { whole, ramps, rest: withoutRamps(whole, ramps) };
+  });
+  const each = splits.map((split) => tailsOf(split, variance));
+  const smooth = tabulate(MAX_TERMS, (n) => Math.max(...each.map((tails) => tails[n])));
+  const broken = splits.some(({ ramps }) => ramps.length);
+  const tails = smooth.map((tail, n) => Math.max(tail, broken ? 1e-4 * PARALLEL ** n : 0));
   const enough = (tail: number, n: number): boolean => n >= 2 && tail <= allowed(n);
   const terms = tails.findIndex(enough);
-  if (terms < 0 || terms > MAX_TERMS) {
+  if (terms < 0) {
     throw new ComputationError(
-      `The η² term cannot be held to 1e-4 for this activation at a squared norm of about ${formatNumber(deviation ** 2, 2)}. Use a smaller η or smaller norms, order: small-eta, or a simulation.`,
+      `The η² term cannot be held to 1e-4 for this activation at a squared norm of about ${formatNumber(variance, 2)}. Use a smaller η or smaller norms, order: small-eta, or a simulation.`,
     );
   }
-  const span = Math.max(...shapes.map((shape) => spanOf(shape, deviation, 6.4, 4)));
   // Where g grows so fast that the span is wider, far nodes matter as much as near ones.
-  const relief = span > 7.5 ? 0 : 0.35;
-  const termsAt = Array.from({ length: Math.ceil(span * span) + 1 }, (_, square) =>
-    tails.findIndex((tail, n) => n >= 2 && tail <= tails[terms] * Math.exp(relief * Math.max(0, square - 2))),
+  const relief = (square: number): number =>
+    Math.min(tails[terms], 2e-6) * Math.exp(span > 7.5 ? 0 : 0.35 * (square - 2));
+  const termsAt = tabulate(Math.ceil(span * span), (square) =>
+    tails.findIndex((tail, n) => n >= 2 && tail <= Math.max(tails[terms], relief(square))),
   );
-  const band = Math.sqrt(curved.findIndex(enough));
+  const band = Math.sqrt(smooth.findIndex(enough));
   const lattice = hermiteLattice(span + 1, (2 * Math.PI) / (band + Math.sqrt(terms) + 6), terms + 1);
-  return { deviation, terms, termsAt, band, span, lattice };
+  return { student: splits[0], teacher: splits[splits.length - 1], deviation, terms, termsAt, band, span, lattice };
 }
 
 /** The resolution for a variance. It changes in steps, none at 1, so that the rules stay fixed along a trajectory. */
-export function resolutions(shapes: readonly Shape[]): (variance: number) => Resolution {
-  const atLevel = cached(64, (level: number) => resolve(shapes, Math.sqrt(1.08 * 1.4 ** level)));
+export function resolutions(student: Shape, teacher: Shape): (variance: number) => Resolution {
+  const atLevel = cached(64, (level: number) => resolve([...new Set([student, teacher])], 1.08 * 1.4 ** level));
   return (variance) => atLevel(Math.ceil(Math.log(Math.max(variance, 1e-12) / 1.08) / Math.log(1.4)));
 }

@@ -3,21 +3,24 @@ import { formatNumber } from "../../../lib/format.js";
 import { differentiate, joinPieces, type Piece, pieceValue } from "../../../lib/piecewise.js";
 import { fitActivation } from "./fit.js";
 
-/** A term jump · max(x − at, 0) of g. */
-export interface Kink {
+/** A point where g' changes by `jump` and g'' by `bendJump`. */
+export interface Break {
   at: number;
   jump: number;
+  bendJump: number;
 }
 
 /** What the Gaussian averages need to know of a function g. */
 export interface Shape {
+  pieces: Piece[];
   value(x: number): number;
   slope(x: number): number;
   /** g'' without the δ functions of the kinks. */
   bend(x: number): number;
-  kinks: Kink[];
-  /** Where g is not analytic: the kinks, and jumps in higher derivatives. */
-  breaks: number[];
+  /** Where g is not analytic. */
+  breaks: Break[];
+  /** The breaks at which the slope jumps. */
+  kinks: Break[];
   /** g is a polynomial between these. */
   edges: number[];
   /** The width of the narrowest curved piece: the scale of g's finest feature. Infinite if g is piecewise linear. */
@@ -30,42 +33,60 @@ const MAX_BREAKS = 64;
 const width = ({ from, to }: Piece): number => to - from;
 const straight = ({ powers }: Piece): boolean => powers.length <= 2;
 
-/** Whether the left piece, continued a little way, misses the right one. */
-function breaksBetween(left: Piece, right: Piece): boolean {
-  const x = right.from + 0.05 * Math.min(width(left), width(right));
-  return Math.abs(pieceValue(left, x) - pieceValue(right, x)) > 1e4 * (left.tolerance + right.tolerance);
+/** The break between two pieces, if the error of the fit cannot explain how they differ. */
+function breakBetween(left: Piece, right: Piece): Break[] {
+  const at = right.from + 0;
+  const gap = (derive: (piece: Piece) => Piece, x: number, order: number, margin: number): number => {
+    const difference = pieceValue(derive(right), x) - pieceValue(derive(left), x);
+    const noise = left.tolerance / width(left) ** order + right.tolerance / width(right) ** order;
+    return Math.abs(difference) > margin * noise ? difference : 0;
+  };
+  const jump = gap(differentiate, at, 1, 2e4);
+  const bendJump = gap((piece) => differentiate(differentiate(piece)), at, 2, 1e7);
+  // A jump in a higher derivative shows when the left piece is continued a little way.
+  const drift = gap((piece) => piece, at + 0.05 * Math.min(width(left), width(right)), 0, 1e4);
+  return jump || bendJump || drift ? [{ at, jump, bendJump }] : [];
 }
 
-/** The jump in slope between two pieces, or 0 if the error of the fit could explain it. */
-function slopeJump(left: Piece, right: Piece): number {
-  const jump = pieceValue(differentiate(right), right.from) - pieceValue(differentiate(left), right.from);
-  return Math.abs(jump) > 2e4 * (left.tolerance / width(left) + right.tolerance / width(right)) ? jump : 0;
-}
-
-/** Fits g and finds its kinks. An `InputError` gives the reason if g cannot be an activation. */
-export function findShape(g: (x: number) => number): Shape {
-  const pieces = fitActivation(g);
-  const joints = pieces.slice(1).map((right, i) => ({ at: right.from + 0, left: pieces[i], right }));
-  const kinks = joints.map(({ at, left, right }) => ({ at, jump: slopeJump(left, right) })).filter(({ jump }) => jump);
-  const breaks = joints
-    .filter(({ at, left, right }) => breaksBetween(left, right) || kinks.some((kink) => kink.at === at))
-    .map(({ at }) => at);
-  if (breaks.filter((at) => Math.abs(at) <= 32).length > MAX_BREAKS) {
-    throw new InputError(`has more than ${MAX_BREAKS} kinks between x = -32 and 32`);
-  }
+function shapeFrom(pieces: Piece[], breaks: Break[], reach: number): Shape {
   const slopes = pieces.map(differentiate);
-  const ends = [pieces[0], pieces[pieces.length - 1]];
-  const endless = ends.every((piece) => straight(piece) && width(piece) >= 16);
   return {
+    ...{ pieces, breaks, reach },
     value: joinPieces(pieces),
     slope: joinPieces(slopes),
     bend: joinPieces(slopes.map(differentiate)),
-    kinks,
-    breaks,
-    edges: pieces.every(straight) ? breaks : joints.map(({ at }) => at),
+    kinks: breaks.filter(({ jump }) => jump),
+    edges: pieces.every(straight) ? breaks.map(({ at }) => at) : pieces.slice(1).map(({ from }) => from),
     finest: Math.min(...pieces.filter((piece) => !straight(piece)).map(width)),
-    reach: endless ? Number.POSITIVE_INFINITY : ends[1].to,
   };
+}
+
+/** Fits g and finds its breaks. An `InputError` gives the reason if g cannot be an activation. */
+export function findShape(g: (x: number) => number): Shape {
+  const pieces = fitActivation(g);
+  const breaks = pieces.slice(1).flatMap((right, i) => breakBetween(pieces[i], right));
+  if (breaks.filter(({ at }) => Math.abs(at) <= 32).length > MAX_BREAKS) {
+    throw new InputError(`has more than ${MAX_BREAKS} kinks between x = -32 and 32`);
+  }
+  const ends = [pieces[0], pieces[pieces.length - 1]];
+  const endless = ends.every((piece) => straight(piece) && width(piece) >= 16);
+  return shapeFrom(pieces, breaks, endless ? Number.POSITIVE_INFINITY : ends[1].to);
+}
+
+/** g less jump · d + bendJump · d²/2, with d = max(x − at, 0), for each of `ramps`. */
+export function withoutRamps(shape: Shape, ramps: readonly Break[]): Shape {
+  if (!ramps.length) return shape;
+  const pieces = shape.pieces.map((piece) => {
+    const [powers, half] = [[...piece.powers], width(piece) / 2];
+    for (const { at, jump, bendJump } of ramps.filter((ramp) => ramp.at <= piece.from)) {
+      const d = piece.from + half - at;
+      const terms = [(jump + (bendJump * d) / 2) * d, (jump + bendJump * d) * half, (bendJump * half * half) / 2];
+      for (let n = 0; n < (bendJump ? 3 : 2); n++) powers[n] = (powers[n] ?? 0) - terms[n];
+    }
+    return { ...piece, powers };
+  });
+  const breaks = shape.breaks.map((point) => (ramps.includes(point) ? { at: point.at, jump: 0, bendJump: 0 } : point));
+  return shapeFrom(pieces, breaks, shape.reach);
 }
 
 export function tooWide(variance: number): ComputationError {
