@@ -1,4 +1,5 @@
-import type { Learner } from "./learner.js";
+import type { Overlaps } from "../../theory/model/overlaps.js";
+import type { Learner, Work } from "./learner.js";
 import type { Machine } from "./machine.js";
 import type { Plan } from "./plan.js";
 import { createTrainingSet } from "./training-set.js";
@@ -9,8 +10,18 @@ export function createDescent(plan: Plan, P: number, machine: Machine): Learner 
   const { functions } = machine;
   const set = createTrainingSet(plan, P, machine);
   const [work, students] = set.spare;
+  const kept = new Float32Array(plan.glimpses.length * students.length);
+  let used = 0;
+  const read = (): Overlaps => {
+    for (let i = 0; i < K; i++) functions.readStudent(i, students.byteOffset + 8 * i * set.width);
+    return machine.overlaps(students);
+  };
+  function* trainingError(weights: Float64Array | Float32Array): Work<number> {
+    return (yield* set.energy(weights)) / P;
+  }
   return {
     *begin(seed) {
+      used = 0;
       yield* set.begin(seed);
       work.fill(0);
       functions.startDescent(set.weights.byteOffset, work.byteOffset);
@@ -20,9 +31,15 @@ export function createDescent(plan: Plan, P: number, machine: Machine): Learner 
       yield steps * plan.costs.descentStep;
     },
     *state() {
-      for (let i = 0; i < K; i++) functions.readStudent(i, students.byteOffset + 8 * i * set.width);
       yield plan.costs.point;
-      return { ...machine.overlaps(students), trainingError: (yield* set.energy(students)) / P };
+      return { ...read(), trainingError: yield* trainingError(students) };
+    },
+    glimpse() {
+      const { Q, R, v } = read();
+      const from = used;
+      kept.set(students, from);
+      used += students.length;
+      return { Q, R, v, trainingErrorThen: () => trainingError(kept.subarray(from, from + students.length)) };
     },
   };
 }

@@ -9,6 +9,8 @@ export interface Learner {
   /** Takes a piece of the run: SGD steps, or Monte Carlo moves. */
   advance(steps: number): Work;
   state(): Work<Overlaps & { trainingError?: number }>;
+  /** On a fixed set: the overlaps now, with the weights kept so that the training error can be found later. */
+  glimpse?(): Overlaps & { trainingErrorThen(): Work<number> };
   /** The share of Monte Carlo moves that were accepted after the warm-up. */
   acceptance?(): number;
 }

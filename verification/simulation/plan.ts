@@ -1,4 +1,4 @@
-import { clamp, sum, tabulate } from "../../lib/arrays.js";
+import { clamp, linspace, sum, tabulate } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { createRandom } from "../../lib/random.js";
@@ -35,6 +35,8 @@ export interface Plan extends Schedule {
   start: Overlaps;
   N: number;
   beta?: number;
+  /** The steps at which a run looks for its plateau, if its output points are too few for that. */
+  glimpses: number[];
   jobs: Job[];
   /** The memory that the largest run needs. */
   bytes: number;
@@ -81,12 +83,19 @@ function setSize(alpha: number, { K }: Model, N: number): number {
 
 /**
  * Up to 200 intervals, and no more than `room`. Each training error is a pass over the set, so on a fixed set the
- * passes visit about half as many examples as SGD does, unless the run is very short.
+ * passes visit about a quarter as many examples as SGD does, unless the run is short.
  */
 function defaultPoints(mode: SimulationMode, steps: number, P: number, room: number): number {
   const epochs = mode === "fixed-set" ? steps / P : Number.POSITIVE_INFINITY;
-  const intervals = epochs < 5 ? 10 : 20 * clamp(Math.floor(epochs / 40), 1, 10);
+  const intervals = epochs < 20 ? 10 : 20 * clamp(Math.floor(epochs / 80), 1, 10);
   return 1 + clamp(Math.floor(Math.min(steps, room)), 1, intervals);
+}
+
+/** Even steps, far enough apart to cost little, and few enough that their weights take little memory. */
+function glimpseSteps({ steps }: Schedule, weightBytes: number, bytes: number): number[] {
+  const end = steps.at(-1) as number;
+  const count = Math.floor(Math.min(201, end / 300, Math.max(4e6, bytes / 20) / weightBytes));
+  return count > steps.length ? linspace(0, end, count).map(Math.round) : [];
 }
 
 /** The first run has the experiment's seed, so that any run can be repeated alone. */
@@ -152,6 +161,7 @@ export function planSimulation(input: ExperimentInput): Plan {
   const start = initialOverlaps(experiment, model);
   const { order, eta, etaOutput, weightDecay, ...networks } = echoModel(experiment, model);
   const beta = mode === "gibbs" ? single(experiment, "beta") : undefined;
+  const bytes = largest && setBytes(K, N, largest);
   const seeds = runSeeds(seed, runs);
   return {
     ...{ mode, model, start, N, beta, ...schedule },
@@ -162,7 +172,8 @@ export function planSimulation(input: ExperimentInput): Plan {
       ...{ init: experiment.init ?? start, ...echoTimes(timed), N, runs, seed },
     },
     jobs: sets.flatMap((set) => seeds.map((seed) => ({ seed, ...set }))),
-    bytes: largest && setBytes(K, N, largest),
+    bytes,
+    glimpses: mode === "fixed-set" ? glimpseSteps(schedule, 4 * K * N, bytes) : [],
     costs: costsOf(model, N),
     notes: [...schedule.notes, ...remarks(given, mode, K * N)],
   };

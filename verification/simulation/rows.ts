@@ -7,8 +7,11 @@ import type { RunPoint } from "./run.js";
 import { byAlpha, type SimulationResult } from "./summary.js";
 
 /** The points of every run after `matchUnits`, ready to be averaged. */
-export function matchRuns({ experiment, runs }: SimulationResult, reference?: Matrix): RunPoint[][] {
+export function matchRuns({ experiment, mode, runs }: SimulationResult, reference?: Matrix): RunPoint[][] {
   const model = buildModel(parseExperiment(experiment), 0);
+  // Thermal noise can swap the units within a run.
+  if (mode === "gibbs")
+    return runs.map(({ points }) => points.flatMap((point) => matchUnits(model, [point], reference)));
   return runs.map(({ points }) => matchUnits(model, points, reference));
 }
 

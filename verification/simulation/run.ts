@@ -6,9 +6,10 @@ import type { Overlaps } from "../../theory/model/overlaps.js";
 import { createChain } from "./chain.js";
 import { createDescent } from "./descent.js";
 import { createGibbs, leapfrogSteps } from "./gibbs.js";
-import { type Learner, pieceSize } from "./learner.js";
+import { type Learner, pieceSize, type Work } from "./learner.js";
 import { createMachine, DIVERGED, Divergence, type Machine } from "./machine.js";
 import type { Job, Plan } from "./plan.js";
+import { type PlateauState, plateauOf } from "./states.js";
 
 /** One run at one time. */
 export interface RunPoint extends Overlaps {
@@ -23,6 +24,8 @@ export interface RunRecord {
   seed: number;
   alpha?: number;
   points: RunPoint[];
+  /** Given if the run looked for its plateau between its points. */
+  plateau?: PlateauState | null;
   /** In Gibbs sampling, the share of moves that were accepted in the second half. */
   acceptance?: number;
 }
@@ -44,7 +47,12 @@ function stepSeconds({ mode, model, costs }: Plan, P: number): number {
 export function jobSeconds(plan: Plan, { P }: Job): number {
   const { mode, costs, steps } = plan;
   const point = costs.point + (mode === "fixed-set" ? P * costs.visitExample : 0);
-  return P * costs.drawExample + (steps.at(-1) as number) * stepSeconds(plan, P) + steps.length * point;
+  return (
+    P * costs.drawExample +
+    (steps.at(-1) as number) * stepSeconds(plan, P) +
+    steps.length * point +
+    plan.glimpses.length * costs.point
+  );
 }
 
 function divergenceMessage({ model, N }: Plan, { seed, alpha }: Job, step: number, what: string): string {
@@ -56,28 +64,47 @@ function divergenceMessage({ model, N }: Plan, { seed, alpha }: Job, step: numbe
 function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Overlaps) => number): Generator<RunEvent> {
   const piece = pieceSize(stepSeconds(plan, job.P));
   const points: RunPoint[] = [];
+  const glimpses: (RunPoint & { trainingErrorThen(): Work<number> })[] = [];
+  let plateau: PlateauState | null | undefined;
   let reached = 0;
+  const measured = <State extends Overlaps>(time: number, state: State): State & RunPoint => {
+    if (!(maxAbs(state.v) < DIVERGED)) throw new Divergence("output weights");
+    const epsilon = state.Q.every((row, i) => row[i] < DIVERGED ** 2) ? epsilonOf(state) : Number.NaN;
+    if (!Number.isFinite(epsilon)) throw new Divergence("weights");
+    return { time, epsilon, ...state };
+  };
   try {
     yield* learner.begin(job.seed);
-    for (const [index, target] of plan.steps.entries()) {
-      while (reached < target) {
-        const steps = Math.min(piece, target - reached);
-        reached += steps;
-        yield* learner.advance(steps);
+    while (points.length < plan.steps.length) {
+      const [nextPoint, nextGlimpse = nextPoint] = [plan.steps[points.length], plan.glimpses[glimpses.length]];
+      const steps = Math.min(piece, nextPoint - reached, nextGlimpse - reached);
+      reached += steps;
+      if (steps) yield* learner.advance(steps);
+      if (learner.glimpse && reached === plan.glimpses[glimpses.length]) {
+        glimpses.push(measured(reached / plan.N, learner.glimpse()));
       }
-      const state = yield* learner.state();
-      if (!(maxAbs(state.v) < DIVERGED)) throw new Divergence("output weights");
-      const epsilon = state.Q.every((row, i) => row[i] < DIVERGED ** 2) ? epsilonOf(state) : Number.NaN;
-      if (!Number.isFinite(epsilon)) throw new Divergence("weights");
-      points.push({ time: plan.times[index], epsilon, ...state });
-      yield points[index];
+      if (reached < nextPoint) continue;
+      const point = measured(plan.times[points.length], yield* learner.state());
+      points.push(point);
+      yield point;
     }
+    const found = glimpses.length ? plateauOf(glimpses) : undefined;
+    if (found) {
+      const { trainingErrorThen, ...state } = found;
+      plateau = { ...state, trainingError: yield* trainingErrorThen() };
+    } else plateau = found;
   } catch (error) {
     if (!(error instanceof Divergence)) throw error;
     throw new ComputationError(divergenceMessage(plan, job, Math.max(0, reached - error.left), error.message));
   }
   const { seed, alpha } = job;
-  yield { seed, ...(alpha && { alpha }), ...(learner.acceptance && { acceptance: learner.acceptance() }), points };
+  yield {
+    seed,
+    ...(alpha && { alpha }),
+    ...(learner.acceptance && { acceptance: learner.acceptance() }),
+    points,
+    plateau,
+  };
 }
 
 /** Does the jobs one after another, in one block of memory. */

@@ -37,3 +37,12 @@ t.test("simulated runs find the known plateau of erf at K = 3", async (t) => {
   near(t, states[0].epsilon, 0.0321, { relative: 0.05 });
   near(t, [states[1].R, states[1].S], [1, 0], { absolute: 0.01 });
 });
+
+t.test("a run on a fixed set finds its plateau between its output times", async (t) => {
+  const input = { activation: "relu", K: 2, N: 100, alpha: 8, eta: 0.7, scaling: "sqrt", spherical: true, runs: 1 };
+  const init = { R: 0.01, S: 0, Q: 1, C: 0 };
+  const { from, to, ...plateau } = (await simulate({ ...input, init, times: [400] })).runs[0].plateau;
+  t.ok(from < plateau.time && plateau.time < to);
+  near(t, plateau.epsilon, 0.049, { relative: 0.15 });
+  t.strictSame(plateau, (await simulate({ ...input, init, times: [plateau.time] })).runs[0].points[0]);
+});

@@ -23,7 +23,7 @@ const FLOOR = 1e-12;
  * The longest stretch of at least three points that the run later leaves for good: ε_g then falls at least twice as
  * fast, and ends below half its level.
  */
-export function plateauOf(points: readonly RunPoint[]): PlateauState | null {
+export function plateauOf<Point extends RunPoint>(points: readonly Point[]): (Point & PlateauState) | null {
   // A longest stretch starts at a record low, so the records are enough, and their ends only move forward.
   const stretches: { first: number; end: number; length: number }[] = [];
   for (let first = 0, end = 0, lowest = Number.POSITIVE_INFINITY; first < points.length; first++) {

@@ -105,7 +105,8 @@ export function summarizeRuns(plan: Plan, records: readonly RunRecord[]): Simula
   const { experiment, mode, model } = plan;
   const runs = records.map((record): SimulationRun => {
     if (mode === "gibbs") return { ...record, plateau: null, converged: thermalAverage(model, record.points) };
-    return { ...record, plateau: plateauOf(record.points), converged: convergedOf(record.points) };
+    const { plateau = plateauOf(record.points) } = record;
+    return { ...record, plateau, converged: convergedOf(record.points) };
   });
   const groups = byAlpha(runs);
   const curves = groups.map(meanCurve);

@@ -13,7 +13,7 @@ export interface TrainingSet {
   /** Starts a run: the students at their start, and a new set. */
   begin(seed: number): Work;
   /** E = Σ e²/2 of these students. */
-  energy(students: Float64Array, withForce?: boolean): Work<number>;
+  energy(students: Float64Array | Float32Array, withForce?: boolean): Work<number>;
 }
 
 const padded = (count: number, multiple: number): number => multiple * Math.ceil(count / multiple);
