@@ -2,9 +2,13 @@ import type { Expression } from "./expression.js";
 
 const RANK = { "+": 1, "-": 1, "*": 2, "/": 3, "^": 4 };
 
+const isQuotientOfDifferentials = (expression: Expression): boolean =>
+  expression.kind === "call" && expression.name === "diff" && expression.args[0].kind === "name";
+
 /** How tightly an expression holds together: 1 for a sum, up to 5 for a number, name or call. */
 export function rank(expression: Expression): number {
   if (expression.kind === "binary") return RANK[expression.operator];
+  if (isQuotientOfDifferentials(expression)) return RANK["/"];
   return expression.kind === "negate" ? 1 : 5;
 }
 
@@ -19,6 +23,7 @@ export function printFormula(expression: Expression): string {
     case "negate":
       return `-${wrap(expression.args[0], rank(expression.args[0]) < 2)}`;
     case "call":
+      if (isQuotientOfDifferentials(expression)) return `d${expression.args.map(printFormula).join("/d")}`;
       return `${expression.name}(${expression.args.map(printFormula).join(", ")})`;
     case "binary": {
       const { operator, args } = expression;

@@ -24,9 +24,8 @@ t.test("reads what people type or paste", async (t) => {
     "sin^2 x + \\sin^{-1}(x) + tanh²(x)": "sin(x)^2 + asin(x) + tanh(x)^2",
     "xe^x + 2e-3 + ln2 + log1p(x) + \\sqrt[3]{x}": "x*e^x + 2e-3 + ln(2) + log1p(x) + x^(1/3)",
     "max(0,2x) + np.maximum(x, 0, 1)": "max(0, 2*x) + max(max(x, 0), 1)",
-    "dR/dα + \\frac{\\partial \\mathbf{f}}{\\partial \\hat{S}} + delta/Delta":
-      "diff(R, alpha) + diff(f, Shat) + delta/Delta",
-    "d/dx (x^2) + df/ddelta": "diff(x^2, x) + diff(f, delta)",
+    "dR/dα + \\frac{\\partial \\mathbf{f}}{\\partial \\hat{S}} + delta/Delta": "dR/dalpha + df/dShat + delta/Delta",
+    "d/dx (x^2) + df/ddelta": "diff(x^2, x) + df/ddelta",
   };
   for (const [text, reading] of Object.entries(readings)) t.equal(read(text), reading, text);
 });

@@ -3,7 +3,7 @@ import { CONSTANTS, functionNamed } from "./functions.js";
 import { GREEK, respell } from "./spelling.js";
 
 /** The most characters in a formula. */
-export const MAX_FORMULA_LENGTH = 2000;
+const MAX_FORMULA_LENGTH = 2000;
 
 export interface Token {
   /** A `derivative` is `dR/dalpha` in any notation, with the text "R/alpha"; `d/dx` has the text "/x". */
@@ -29,7 +29,11 @@ const WORD = /\p{Script=Greek}\p{M}?|[a-zA-Z]\p{M}|\\[a-zA-Z]+|(?:[a-zA-Z](?!\p{
 const SUBSCRIPT = /\s*_(?:\{\s*([a-zA-Z\d]+)\s*\}|([a-zA-Z\d]+(?:_[a-zA-Z\d]+)*))/.source;
 const TOKEN = new RegExp(`(${NUMBER})|(${WORD})(?:${SUBSCRIPT})?|\\S`, "gu");
 
-function scan(source: string): Token[] {
+/** The tokens of a formula, with each word as it was typed. */
+export function scan(source: string): Token[] {
+  if (source.length > MAX_FORMULA_LENGTH) {
+    throw new FormulaError(MAX_FORMULA_LENGTH + 1, `a formula has at most ${MAX_FORMULA_LENGTH} characters`);
+  }
   const { text, columns } = respell(source);
   const tokens = [...text.matchAll(TOKEN)].map((match): Token => {
     const [whole, number, word, braced, bare] = match;
@@ -46,7 +50,8 @@ function scan(source: string): Token[] {
   return [...tokens, { kind: "end", text: "", column: columns[text.length], spaced: false }];
 }
 
-const loose = (name: string): string => name.toLowerCase().replaceAll("_", "");
+/** A name without its letter case and underscores. */
+export const loose = (name: string): string => name.toLowerCase().replaceAll("_", "");
 
 /** The names and functions that the words of a formula stand for. */
 function dictionary({ names, functions = [] }: Vocabulary) {
@@ -99,9 +104,6 @@ function derivativeAt(tokens: Token[], start: number, find: (word: string) => st
 
 /** The tokens of a formula, closed by an `end` token. */
 export function tokenize(text: string, vocabulary: Vocabulary): Token[] {
-  if (text.length > MAX_FORMULA_LENGTH) {
-    throw new FormulaError(MAX_FORMULA_LENGTH + 1, `a formula has at most ${MAX_FORMULA_LENGTH} characters`);
-  }
   const { find, words, isFunction } = dictionary(vocabulary);
   const scanned = scan(text);
   const tokens: Token[] = [];

@@ -1,0 +1,109 @@
+// What a failed identity may have got wrong.
+import type { BigNumber } from "mathjs";
+import { judgeAsymptotic, sameLeadingOrder, sameLimit } from "./asymptotics.js";
+import { type Ball, maybeZero } from "./ball.js";
+import type { Comparison } from "./compare.js";
+import { type Domain, describePoint } from "./samples.js";
+import type { Term } from "./term.js";
+
+const FORMS: [text: string, value: number][] = [
+  ["", 1],
+  ["π", Math.PI],
+  ["1/π", 1 / Math.PI],
+  ["√2", Math.SQRT2],
+  ["√π", Math.sqrt(Math.PI)],
+  ["1/√π", 1 / Math.sqrt(Math.PI)],
+];
+
+/** A number as a small fraction times 1, π or a root, if it is one. */
+function recognize(value: BigNumber): string | undefined {
+  for (const [text, unit] of FORMS) {
+    for (let below = 1; below <= 12; below++) {
+      const above = (value.toNumber() / unit) * below;
+      const whole = Math.round(above);
+      if (whole === 0 || Math.abs(whole) > 100 || Math.abs(above / whole - 1) > 1e-14) continue;
+      if (text === "" && !value.times(below).minus(whole).abs().lt(1e-30)) continue;
+      const fraction = below === 1 ? String(whole) : `${whole}/${below}`;
+      return text === "" ? fraction : fraction === "1" ? text : `${fraction} · ${text}`;
+    }
+  }
+}
+
+const named = (value: BigNumber): string => recognize(value) ?? value.toSignificantDigits(8).toString();
+
+function common(values: BigNumber[]): BigNumber | undefined {
+  return values.every((value) => value.minus(values[0]).abs().lte(values[0].abs().times(1e-11)))
+    ? values[0]
+    : undefined;
+}
+
+/** A sign, a constant factor or term, or a power of K between the sides. */
+function constantHint(comparisons: readonly Comparison[]): string | undefined {
+  const pairs = comparisons.flatMap(({ point, status, left, right }) =>
+    /less|greater/.test(status) ? [{ K: point.get("K"), left: left as Ball, right: right as Ball }] : [],
+  );
+  const agreeing = comparisons.filter(({ status }) => status === "equal").length;
+  if (pairs.length === 0 || agreeing > pairs.length / 3) return undefined;
+  const sized = pairs.filter(({ left, right }) => !maybeZero(left) && !maybeZero(right));
+  const ratios = sized.length > pairs.length / 2 ? sized.map(({ left, right }) => left.value.div(right.value)) : [];
+  // With one point, any two numbers differ by a constant, and only a simple one says something.
+  const telling = (value?: BigNumber): value is BigNumber => !!value && (pairs.length > 1 || !!recognize(value));
+  const factor = common(ratios);
+  if (factor?.plus(1).abs().lt(1e-30)) return "The two sides differ by a sign.";
+  const offset = common(pairs.map(({ left, right }) => left.value.minus(right.value)));
+  if (telling(factor) && factor.minus(1).abs().gt(1e-6))
+    return `The left side is ${named(factor)} times the right: a constant factor.`;
+  if (telling(offset)) return `The left side minus the right is ${named(offset)}: a constant term.`;
+  const excess = common(ratios.map((ratio) => ratio.minus(1)));
+  if (telling(excess)) return `The left side is (1 + ${named(excess)}) times the right: a constant factor.`;
+  if (new Set(sized.map(({ K }) => K)).size < 3) return undefined;
+  for (const halves of [2, -2, 1, -1, 4, -4, 3, -3, 6, -6]) {
+    const scale = common(
+      ratios.map((ratio, i) =>
+        ratio.div(
+          ratio
+            .times(0)
+            .plus(sized[i].K as string)
+            .sqrt()
+            .pow(halves),
+        ),
+      ),
+    );
+    if (!scale) continue;
+    const power = halves === 2 ? "K" : `K^(${halves % 2 ? `${halves}/2` : halves / 2})`;
+    const front = named(scale) === "1" ? "" : `${named(scale)} · `;
+    return `The left side is ${front}${power} times the right. A power of K often comes from another scaling convention.`;
+  }
+}
+
+/** Where the sides do agree, if they do somewhere. */
+function rangeHint(comparisons: readonly Comparison[]): string | undefined {
+  const good = comparisons.filter(({ status }) => status === "equal");
+  const bad = comparisons.filter(({ status }) => status !== "equal" && status !== "skipped");
+  if (good.length === 0) return undefined;
+  for (const name of good[0].point.keys()) {
+    const [inside, outside] = [good, bad].map((group) => group.map(({ point }) => Number(point.get(name))));
+    const [low, high] = [Math.min(...inside), Math.max(...inside)];
+    if (outside.some((x) => x >= low && x <= high)) continue;
+    if (low === high) return `The sides agree at ${name} = ${low}, and at no other point tried.`;
+    return `The sides agree at the points with ${name} from ${low} to ${high}. To claim that much, add a range with "for".`;
+  }
+  return `The sides agree at ${good.length} of the points, such as ${describePoint(good[0].point)}.`;
+}
+
+function largeKHint(left: Term, right: Term, domain: Domain): string | undefined {
+  if (![left, right].some((side) => side.variables.has("K")) || left.hasSum || right.hasSum) return undefined;
+  const zero = [left, right].some((side) => side.operation === "number" && Number(side.text) === 0);
+  const claim = zero ? sameLimit(left, right) : sameLeadingOrder(left, right);
+  const { verdict } = judgeAsymptotic(claim, new Map([["K", 1]]), domain);
+  return verdict === "verified" ? `The sides agree only as K → ∞. To claim that, add "as K -> inf".` : undefined;
+}
+
+export function hintsFor(left: Term, right: Term, comparisons: readonly Comparison[], domain: Domain): string[] {
+  const constant = constantHint(comparisons);
+  if (constant) return [constant];
+  const partly = comparisons.filter(({ status }) => status === "equal").length > comparisons.length / 4;
+  return [partly ? undefined : largeKHint(left, right, domain), rangeHint(comparisons)].filter(
+    (hint) => hint !== undefined,
+  );
+}

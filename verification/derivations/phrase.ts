@@ -1,0 +1,56 @@
+// How a line was read, as a row of formulas, signs and words.
+import { call, type Expression } from "../../lib/formula/expression.js";
+import { printFormula } from "../../lib/formula/print.js";
+import { formulaToTex } from "../../lib/formula/tex.js";
+import type { Condition } from "./conditions.js";
+import type { Reading } from "./result.js";
+import type { Declaration } from "./statement.js";
+
+export type Phrase = (Expression | string)[];
+
+const SIGNS: Record<string, string> = {
+  ...{ "=": "=", "<": "<", ">": ">", ",": ",\\;", ":=": ":=" },
+  ...{ "≈": "\\approx", "~": "\\sim", "→": "\\to", "≤": "\\le", "≥": "\\ge" },
+};
+
+export const named = (name: string, column = 1): Expression => ({ kind: "name", name, column });
+
+export function readingOf(phrase: Phrase): Reading {
+  const tex = (piece: Expression | string, i: number): string => {
+    if (typeof piece !== "string") return formulaToTex(piece);
+    return SIGNS[piece] ?? `${i === 0 ? "" : /^(real|integer)$/.test(piece) ? "\\ " : "\\quad"}\\text{${piece}}\\ `;
+  };
+  const words = phrase.map((piece) => (typeof piece === "string" ? piece : printFormula(piece)));
+  return { reading: words.join(" ").replaceAll(" ,", ","), tex: `${phrase.map(tex).join(" ")}{}` };
+}
+
+/** Conditions after a leading word, or nothing if there are none. */
+export function clause(word: string, conditions: readonly Condition[]): Phrase {
+  return conditions.flatMap(({ name, relation, value }, i): Phrase => {
+    const previous = conditions[i - 1];
+    const isAbove = (other?: Condition): boolean => other?.name === name && /[>≥]/.test(other.relation);
+    const isBelow = (other?: Condition): boolean => other?.name === name && /[<≤]/.test(other.relation);
+    const start = i === 0 ? word : ",";
+    if (value && isAbove(conditions[i]) && isBelow(conditions[i + 1]))
+      return [start, value, relation === ">" ? "<" : "≤", named(name)];
+    if (value && isAbove(previous) && isBelow(conditions[i])) return [relation, value];
+    return [start, named(name), ...(relation ? [relation] : []), ...(value ? [value] : [])];
+  });
+}
+
+export function declarationPhrase(declaration: Declaration): Phrase {
+  if (declaration.kind === "let") {
+    const [{ name, relation, value }, second] = declaration.conditions;
+    return value && relation === "=" && !second ? [named(name), ":=", value] : clause("let", declaration.conditions);
+  }
+  const { name, body } = declaration;
+  if (declaration.kind === "rate") return [call("diff", [named(name), named(declaration.time)]), ":=", body];
+  return [
+    call(
+      name,
+      declaration.parameters.map((parameter) => named(parameter)),
+    ),
+    ":=",
+    body,
+  ];
+}

@@ -1,0 +1,148 @@
+// A result in words, as a table and as a figure.
+import { type Figure, figure, layer, PALETTE, panel } from "../../lib/figure.js";
+import { formatNumber } from "../../lib/format.js";
+import type { Row } from "../../lib/table.js";
+import { type CheckedClaim, type CheckResult, claimsOf } from "./result.js";
+
+export const countOf = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function titleOf({ experiment }: CheckResult): string {
+  return experiment.worksheet === undefined
+    ? "Soft committee machines: problems 20 and 21, checked"
+    : "Checked worksheet";
+}
+
+/** The verdict in a few words. */
+export function verdictOf({ verdict, expected }: CheckedClaim): string {
+  if (verdict === "undecided") return "Undecided";
+  if (verdict === "failed") return expected === "failed" ? "Fails, as expected" : "Fails";
+  return expected === "failed" ? "Verified numerically, but marked wrong" : "Verified numerically";
+}
+
+/** The sentences that follow the verdict: the method and residual, the link at fault, the counterexample, hints. */
+export function detailsOf({ method, points, residual, link, counterexample, hints }: CheckedClaim): string[] {
+  const details = [`Method: ${method}, at ${countOf(points, "point")}.`];
+  if (residual !== null) details[0] += ` Residual ${formatNumber(residual, 2)}.`;
+  if (link) details.push(`It is link ${link.number}: ${link.reading}.`);
+  if (counterexample) {
+    const at = Object.entries(counterexample.at).map((pair) => pair.join(" = "));
+    const where = at.length > 0 ? `At ${at.join(", ")}, the` : "The";
+    details.push(`${where} left side is ${counterexample.left} and the right side is ${counterexample.right}.`);
+  }
+  return [...details, ...hints];
+}
+
+export function summaryOf({ lines }: CheckResult): string {
+  const claims = claimsOf(lines);
+  const counts = [...new Set(claims.map(verdictOf))].map((verdict) => {
+    const count = claims.filter((claim) => verdictOf(claim) === verdict).length;
+    return `${count} ${verdict
+      .toLowerCase()
+      .replace("fails", count === 1 ? "fails" : "fail")
+      .replace(",", "")}`;
+  });
+  return `${countOf(claims.length, "claim")}: ${counts.join(", ")}.`;
+}
+
+/** The result as plain text. */
+export function checkText(result: CheckResult): string {
+  const numbered = result.experiment.worksheet !== undefined && result.lines.length > 1;
+  const blocks = result.lines.flatMap((line): string[] => {
+    if (line.kind === "heading") return ["", line.text, "─".repeat([...line.text.replace(/\p{M}/gu, "")].length)];
+    if (line.kind !== "claim" && line.kind !== "definition")
+      return [line.text.replace(/(.{1,110})(?: +|$)/g, "$1\n").trimEnd()];
+    const label = numbered ? `line ${line.line}: ` : "";
+    if (line.kind === "definition") return [`  ${label}${line.reading}`, ...line.hints.map((hint) => `    ${hint}`)];
+    const [first, ...rest] = detailsOf(line);
+    const mark = line.verdict === line.expected ? "✓" : line.verdict === "undecided" ? "?" : "✗";
+    return [
+      `${mark} ${label}${line.reading}`,
+      ...[`${verdictOf(line)}. ${first}`, ...rest].map((text) => `    ${text}`),
+    ];
+  });
+  return [...blocks, ...(result.lines.length > 1 ? ["", summaryOf(result)] : [])].join("\n").replace(/^\n/, "");
+}
+
+/** One row for each claim. */
+export function checkRows({ lines }: CheckResult): Row[] {
+  return claimsOf(lines).map((claim) => {
+    const { line, step, text, reading, verdict, expected, method, points, residual, counterexample } = claim;
+    const at =
+      counterexample &&
+      Object.entries(counterexample.at)
+        .map((pair) => pair.join(" = "))
+        .join(", ");
+    const [left, right] = [counterexample?.left, counterexample?.right].map((side) =>
+      Number(side) ? Number(side) : side,
+    );
+    return {
+      line,
+      step,
+      text,
+      reading,
+      verdict,
+      expected,
+      method,
+      points,
+      residual,
+      link: claim.link?.number,
+      at,
+      left,
+      right,
+      hints: claim.hints.join(" "),
+    };
+  });
+}
+
+const MOST_DIGITS = 60;
+
+/** To how many digits the two sides of each claim agree. */
+export function checkFigure(result: CheckResult): Figure {
+  const rows = claimsOf(result.lines).map((claim) => ({
+    claim: `${claim.line}: ${claim.reading.length > 48 ? `${claim.reading.slice(0, 47)}…` : claim.reading}`,
+    digits: claim.residual === null ? null : Math.max(0, Math.min(MOST_DIGITS, -Math.log10(claim.residual))),
+    verdict: verdictOf(claim),
+  }));
+  const colours = {
+    "Verified numerically": 0,
+    Fails: 1,
+    "Fails, as expected": 4,
+    Undecided: 7,
+    "Verified numerically, but marked wrong": 3,
+  };
+  const present = Object.entries(colours).filter(([verdict]) => rows.some((row) => row.verdict === verdict));
+  const scale = { domain: present.map(([verdict]) => verdict), range: present.map(([, index]) => PALETTE[index]) };
+  const shared = {
+    y: {
+      field: "claim",
+      type: "nominal",
+      title: null,
+      scale: { domain: rows.map(({ claim }) => claim) },
+      axis: { labelLimit: 420 },
+    },
+    color: { field: "verdict", type: "nominal", title: null, scale },
+  };
+  const x = {
+    field: "digits",
+    type: "quantitative",
+    title: `digits of agreement (${MOST_DIGITS} or more at right)`,
+    scale: { domain: [0, MOST_DIGITS] },
+  };
+  const layers = [
+    layer(
+      rows.filter(({ digits }) => digits !== null),
+      { type: "circle", size: 70, opacity: 1 },
+      { ...shared, x },
+    ),
+    layer(
+      rows.filter(({ digits }) => digits === null),
+      { type: "text", text: "no residual", x: { expr: "width / 2" } },
+      shared,
+    ),
+  ];
+  return figure(
+    { text: titleOf(result), subtitle: summaryOf(result) },
+    [panel(layers, { height: 16 * rows.length + 8 })],
+    1,
+  );
+}

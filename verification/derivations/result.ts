@@ -1,0 +1,69 @@
+import type { Topic } from "./topics.js";
+
+export interface CheckInput {
+  /** Claims and definitions, one to a line. Without it, the problem set is checked. */
+  worksheet?: string;
+  /** `online`, `replica` or `general`: the names known until a `topic:` line. */
+  topic?: string;
+  seed?: number;
+}
+
+/** `verified` means numerically, at the points tried. `undecided` means that they were not enough to tell. */
+export type Verdict = "verified" | "failed" | "undecided";
+
+export interface Counterexample {
+  at: Record<string, string>;
+  /** The two sides, with enough digits to show that they differ. */
+  left: string;
+  right: string;
+}
+
+export interface Outcome {
+  verdict: Verdict;
+  method: string;
+  points: number;
+  /** The largest relative difference between the sides (absolute, if one is zero). None for an inequality. */
+  residual: number | null;
+  counterexample?: Counterexample;
+  hints: string[];
+}
+
+interface Line {
+  /** Counted from 1. */
+  line: number;
+  /** As typed. */
+  text: string;
+}
+
+/** How a line was read, in plain text and in TeX. */
+export interface Reading {
+  reading: string;
+  tex: string;
+}
+
+export interface CheckedClaim extends Line, Reading, Outcome {
+  kind: "claim";
+  /** The heading above it. */
+  step: string;
+  /** `failed` for a claim marked `wrong:`, such as the printed form of an erratum. */
+  expected: Verdict;
+  /** Of a chain or a fixed point, the first link that is not verified. */
+  link?: Reading & { number: number };
+}
+
+export type CheckedLine =
+  (Line & { kind: "heading" | "comment" }) | (Line & Reading & { kind: "definition"; hints: string[] }) | CheckedClaim;
+
+export interface CheckResult {
+  /** Given to `check`, this repeats the run. */
+  experiment: { worksheet?: string; topic: Topic; seed: number };
+  version: string;
+  notes: string[];
+  /** Whether every claim has the verdict expected of it. */
+  passed: boolean;
+  lines: CheckedLine[];
+}
+
+export function claimsOf(lines: readonly CheckedLine[]): CheckedClaim[] {
+  return lines.filter((line) => line.kind === "claim");
+}
