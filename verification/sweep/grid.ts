@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { InputError } from "../../lib/errors.js";
+import { toJson } from "../../lib/format.js";
+import type { Cell } from "../../lib/table.js";
+import { isMapping } from "../../theory/experiment/names.js";
+import { series } from "../../theory/experiment/values.js";
+
+export type Keyed = Record<string, unknown>;
+
+/** A swept key, such as `K` or `init.R`, and its values. */
+export interface Axis {
+  key: string;
+  values: unknown[];
+}
+
+/** Every combination of the axes' values, on top of the keys that stay fixed. The last axis varies fastest. */
+export interface Grid {
+  fixed: Keyed;
+  axes: Axis[];
+}
+
+const WHOLE_NUMBERS = ["K", "M", "N", "runs", "points", "seed"];
+const WORDS = ["activation", "teacherActivation", "scaling", "order", "spherical"];
+// An item is kept as typed, since the experiment's schema reads it next, with the bounds of its key.
+const AS_TYPED = z.any();
+
+const depth = (value: unknown): number => (Array.isArray(value) ? 1 + depth(value[0]) : 0);
+
+/** `erf, max(x, 0)` is two words: a comma inside brackets belongs to a formula. */
+function splitWords(text: string): string[] {
+  const words = [""];
+  let open = 0;
+  for (const character of text) {
+    open += Number("([{".includes(character)) - Number(")]}".includes(character));
+    if (character === "," && open === 0) words.push("");
+    else words[words.length - 1] += character;
+  }
+  return words.map((word) => word.trim());
+}
+
+/** The values that `key` is swept over, or nothing if `value` is one value of it. */
+function alternatives(key: string, value: unknown, input: Keyed): unknown[] | undefined {
+  const nested = (levels: number): unknown[] | undefined => (depth(value) >= levels ? (value as unknown[]) : undefined);
+  const { Q, R } = (input.init ?? {}) as Keyed;
+  if (key === "T") return nested(Array.isArray(value) && value.some(isMapping) ? 1 : 3);
+  if (key === "times" || key === "a" || (key === "init.v" && Math.max(depth(Q), depth(R)) > 1)) return nested(2);
+  if (key.startsWith("init.") && depth(value) > 1) return nested(3);
+  if (typeof value !== "string") return nested(1);
+  if (WORDS.includes(key)) {
+    const words = splitWords(value);
+    return words.length > 1 ? words : undefined;
+  }
+  const read = series({ whole: WHOLE_NUMBERS.includes(key) }, AS_TYPED).safeParse(value);
+  if (read.error) throw new InputError(`${key}: ${read.error.issues[0].message}.`);
+  return Array.isArray(read.data) ? read.data.map((item: unknown) => String(item).trim()) : undefined;
+}
+
+/** The grid of an input with canonical keys. The keys of `unswept` keep their lists. */
+export function readGrid(input: Keyed, unswept: readonly string[]): Grid {
+  const axes: Axis[] = [];
+  const read = (mapping: Keyed, prefix: string): Keyed => {
+    const fixed: Keyed = {};
+    for (const [name, value] of Object.entries(mapping)) {
+      const key = prefix + name;
+      const values = unswept.includes(key) ? undefined : alternatives(key, value, input);
+      if (values?.length === 0) throw new InputError(`${key}: is an empty list.`);
+      if (values) axes.push({ key, values });
+      else fixed[name] = isMapping(value) && (key === "init" || key === "T") ? read(value, `${key}.`) : value;
+    }
+    return fixed;
+  };
+  return { fixed: read(input, ""), axes };
+}
+
+export function gridSize({ axes }: Pick<Grid, "axes">): number {
+  return axes.reduce((size, { values }) => size * values.length, 1);
+}
+
+/** The swept keys' values at a point. */
+export function valuesAt({ axes }: Grid, point: number): Keyed {
+  let stride = gridSize({ axes });
+  return Object.fromEntries(
+    axes.map(({ key, values }) => {
+      stride /= values.length;
+      return [key, values[Math.floor(point / stride) % values.length]];
+    }),
+  );
+}
+
+/** `fixed` with values put in at their keys, which may be nested. */
+export function withValues(fixed: Keyed, values: Keyed): Keyed {
+  const input = { ...fixed };
+  for (const [key, value] of Object.entries(values)) {
+    const [outer, inner] = key.split(".");
+    input[outer] = inner ? { ...(input[outer] as Keyed), [inner]: value } : value;
+  }
+  return input;
+}
+
+/** The experiment of one point. */
+export function inputAt(grid: Grid, point: number): Keyed {
+  return withValues(grid.fixed, valuesAt(grid, point));
+}
+
+/** The experiment of the whole grid, with a list at each swept key. */
+export function gridInput({ fixed, axes }: Grid): Keyed {
+  return withValues(fixed, Object.fromEntries(axes.map(({ key, values }) => [key, values])));
+}
+
+/** A value as it stands in a table: a list or a mapping as its JSON. */
+export function toCell(value: unknown): Cell {
+  return value instanceof Object ? toJson(value) : (value as Cell);
+}
+
+/** `K = 3, eta = 0.5`. */
+export function describeValues(values: Keyed): string {
+  return Object.entries(values)
+    .map(([key, value]) => `${key} = ${toCell(value)}`)
+    .join(", ");
+}
+
+/** Bad input at one point, as a message that names the point. */
+export function atPoint(grid: Grid, point: number, { message }: Error): string {
+  return grid.axes.length ? `At ${describeValues(valuesAt(grid, point))}: ${message}` : message;
+}

@@ -1,0 +1,10 @@
+const SYMBOLS: Record<string, string> = {
+  ...{ eta: "η", etaOutput: "η_v", weightDecay: "γ", alpha: "α", beta: "β", time: "t", endTime: "end time" },
+  ...{ "init.R": "R(0)", "init.S": "S(0)", "init.Q": "Q(0)", "init.C": "C(0)", "init.v": "v(0)" },
+  ...{ epsilon: "ε_g", trainingError: "ε_t", alphaS: "α_s", alphaC: "α_c", alphaD: "α_d", Delta: "Δ", delta: "δ" },
+};
+
+/** A column's name in a figure: its symbol, or its words. */
+export function symbolOf(column: string): string {
+  return SYMBOLS[column] ?? column.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (capital) => ` ${capital.toLowerCase()}`);
+}
