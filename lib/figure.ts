@@ -26,7 +26,13 @@ const THEME = {
 
 /** A quantitative channel on a linear scale that need not include zero. */
 export function linearAxis(field: string, title: string, scale: Spec = {}): Spec {
-  return { field, type: "quantitative", title, scale: { zero: false, ...scale }, axis: { tickCount: 6, format: "~g" } };
+  return {
+    field,
+    type: "quantitative",
+    title,
+    scale: { zero: false, ...scale },
+    axis: { tickCount: 6, format: ".6~g" },
+  };
 }
 
 // Powers of ten get superscripts. Ticks between them keep a label only on an axis of about one decade.
@@ -46,7 +52,7 @@ export function logAxis(field: string, title: string, values: readonly number[])
     for (const digit of decades > 2.5 ? [1] : [1, 2, 5]) ticks.push(Number(`${digit}e${power}`));
   }
   const inside = ticks.filter((tick) => tick >= low && tick <= high);
-  const labels = decades > 2.5 ? { labelExpr: `'10' + ${SUPERSCRIPT}` } : { labelExpr: "format(datum.value, '~g')" };
+  const labels = decades > 2.5 ? { labelExpr: `'10' + ${SUPERSCRIPT}` } : { labelExpr: "format(datum.value, '.6~g')" };
   const axis = { ...labels, ...(inside.length > 1 && { values: inside }) };
   return { field, type: "quantitative", title, scale: { type: "log", domain: [low, high], nice: false }, axis };
 }

@@ -1,8 +1,8 @@
 /** The part of odex 2.0.4 that we use. The package ships no declarations. */
 export class Solver {
   constructor(size: number);
-  maxSteps: number;
   initialStepSize: number;
+  denseOutput: boolean;
   relativeTolerance: number | number[];
   absoluteTolerance: number | number[];
   solve(
@@ -10,6 +10,6 @@ export class Solver {
     x: number,
     y: number[],
     xEnd: number,
-    onStep?: (step: number, xOld: number, x: number, y: number[]) => boolean,
-  ): { y: number[]; outcome: number; nEval: number };
+    onStep: (step: number, xOld: number, x: number, y: number[], dense?: (i: number, x: number) => number) => boolean,
+  ): void;
 }

@@ -2,14 +2,17 @@ import { erf as errorFunction } from "../../lib/erf.js";
 import { type Activation, closedForm, type PairAverages } from "./activation.js";
 import { erfFourPoint } from "./erf-four-point.js";
 
+/** (1 + p)(1 + q) − c², grouped so that large parallel fields lose no digits. */
+const determinant = (p: number, q: number, c: number): number => 1 + p + q + (p * q - c * c);
+
 const pair: PairAverages = {
   covariance: (p, q, c) => (2 / Math.PI) * Math.asin(c / Math.sqrt((1 + p) * (1 + q))),
   slopes(p, q, c, out) {
-    const J = 2 / Math.PI / Math.sqrt((1 + p) * (1 + q) - c * c);
+    const J = 2 / Math.PI / Math.sqrt(determinant(p, q, c));
     out.J = J;
     out.H = (-J * c) / (1 + p);
   },
-  curvature: (p, q, c) => ((2 / Math.PI) * c) / ((1 + p) * (1 + q) - c * c) ** 1.5,
+  curvature: (p, q, c) => ((2 / Math.PI) * c) / determinant(p, q, c) ** 1.5,
 };
 
 /** g(x) = shift + erf(x/√2). */

@@ -1,0 +1,88 @@
+import { createGmres } from "../gmres.js";
+import { factorLu, solveLu } from "../lu.js";
+import { Linearization } from "./linearization.js";
+import type { OdeSystem } from "./system.js";
+
+const ALWAYS_DENSE = 50;
+const NEVER_DENSE = 700;
+const MOST_PRODUCTS = 300;
+
+/**
+ * Solves (1 − cJ) x = b for an implicit step. A large system starts with GMRES, which needs few products
+ * while only one cluster of modes is stiff, and moves to a dense LU once that is the cheaper way.
+ */
+export class ImplicitSolver {
+  /** Steps since J was taken. */
+  age = 0;
+  private readonly jacobian: Linearization;
+  private readonly gmres: ReturnType<typeof createGmres>;
+  private dense?: { J: Float64Array; factors: Float64Array; pivots: Int32Array; c: number };
+  private meanProducts = 0;
+
+  constructor(private readonly system: OdeSystem) {
+    this.jacobian = new Linearization(system, system.cheapFlow ?? system.flow);
+    this.gmres = createGmres(system.size, Math.min(system.size, MOST_PRODUCTS));
+  }
+
+  /** Whether J has served for as many steps as a new one is worth. */
+  get isOld(): boolean {
+    return this.age >= (this.dense ? 12 + this.system.size : 5);
+  }
+
+  /** Takes J at `y`. */
+  refresh(y: Float64Array): void {
+    const n = this.system.size;
+    this.age = 0;
+    this.jacobian.moveTo(y);
+    const breakEven = this.jacobian.flow === this.system.flow && this.system.cheapFlow ? n / 30 : (n * (40 + n)) / 1600;
+    if (n <= ALWAYS_DENSE || (n <= NEVER_DENSE && this.meanProducts > breakEven)) {
+      this.dense ??= { J: new Float64Array(n * n), factors: new Float64Array(n * n), pivots: new Int32Array(n), c: 0 };
+    }
+    if (!this.dense) return;
+    this.jacobian.dense(this.dense.J);
+    this.dense.c = 0;
+  }
+
+  /** Answers a failed iteration with a newer J, or else with that of the full flow. False if neither is left. */
+  improve(y: Float64Array): boolean {
+    if (this.age === 0) {
+      if (this.jacobian.flow === this.system.flow) return false;
+      this.jacobian.flow = this.system.flow;
+    }
+    this.refresh(y);
+    return true;
+  }
+
+  /** Overwrites `x`. `tolerance` is the residual allowed, in units of the scales. False if there is no solution. */
+  solve(c: number, x: Float64Array, tolerance: number): boolean {
+    const { scale } = this.jacobian;
+    for (let i = 0; i < x.length; i++) x[i] /= scale[i];
+    const solved = this.solveDense(c, x) ?? this.solveByProducts(c, x, tolerance);
+    for (let i = 0; i < x.length; i++) x[i] *= scale[i];
+    return solved;
+  }
+
+  private solveDense(c: number, x: Float64Array): boolean | undefined {
+    if (!this.dense) return undefined;
+    const { J, factors, pivots } = this.dense;
+    const n = x.length;
+    if (this.dense.c !== c) {
+      for (let k = 0; k < n * n; k++) factors[k] = -c * J[k];
+      for (let i = 0; i < n; i++) factors[i * n + i] += 1;
+      this.dense.c = factorLu(factors, n, pivots) ? c : 0;
+      if (this.dense.c === 0) return false;
+    }
+    solveLu(factors, n, pivots, x);
+    return true;
+  }
+
+  private solveByProducts(c: number, x: Float64Array, tolerance: number): boolean {
+    const product = (direction: Float64Array, out: Float64Array): void => {
+      this.jacobian.times(direction, out);
+      for (let i = 0; i < out.length; i++) out[i] = direction[i] - c * out[i];
+    };
+    const products = this.gmres(product, x, tolerance);
+    this.meanProducts += (Math.min(products, 10 * MOST_PRODUCTS) - this.meanProducts) / 20;
+    return Number.isFinite(products);
+  }
+}

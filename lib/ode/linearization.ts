@@ -1,0 +1,46 @@
+import type { Flow, OdeSystem } from "./system.js";
+
+/** The Jacobian J of a flow at one state, by finite differences, in units of the system's scales there. */
+export class Linearization {
+  readonly scale: Float64Array;
+  /** The flow at the state. */
+  readonly slope: Float64Array;
+  private readonly state: Float64Array;
+  private readonly nudged: Float64Array;
+  private readonly spare: Float64Array;
+
+  constructor(
+    private readonly system: OdeSystem,
+    public flow: Flow,
+  ) {
+    const vector = (): Float64Array => new Float64Array(system.size);
+    [this.scale, this.slope, this.state, this.nudged, this.spare] = [vector(), vector(), vector(), vector(), vector()];
+  }
+
+  moveTo(y: Float64Array): void {
+    this.state.set(y);
+    this.system.measure(y, this.scale, this.spare);
+    this.flow(y, this.slope);
+  }
+
+  /** Writes J x, for an `x` of about unit length. */
+  times(x: Float64Array, out: Float64Array): void {
+    const { scale, state, nudged, slope } = this;
+    const { nudge = 1e-7 } = this.system;
+    for (let i = 0; i < x.length; i++) nudged[i] = state[i] + nudge * scale[i] * x[i];
+    this.flow(nudged, out);
+    for (let i = 0; i < x.length; i++) out[i] = (out[i] - slope[i]) / (nudge * scale[i]);
+  }
+
+  /** Writes J by rows. */
+  dense(out: Float64Array): void {
+    const n = this.system.size;
+    const axis = new Float64Array(n);
+    for (let j = 0; j < n; j++) {
+      axis[j] = 1;
+      this.times(axis, this.spare);
+      axis[j] = 0;
+      for (let i = 0; i < n; i++) out[i * n + j] = this.spare[i];
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import { createRandom } from "../random.js";
+import type { Flow, OdeSystem } from "./system.js";
+
+/** Variables that move as one: y_j = sign_j · y[leader_j]. A leader has the sign 1; a sign of 0 means y_j = 0. */
+export interface Partition {
+  leader: Int32Array;
+  sign: Int8Array;
+}
+
+/**
+ * Splits each class into runs of nearly equal signed `values`. A variable held at zero that has a value is released,
+ * with the sign of that value. Returns whether anything changed.
+ */
+export function splitClasses({ leader, sign }: Partition, values: Float64Array, slack: Float64Array): boolean {
+  const before = leader.slice();
+  const isReleased = (j: number): boolean => sign[j] === 0 && !(Math.abs(values[j]) <= slack[j]);
+  const members = Array.from(leader.keys()).filter((j) => sign[j] !== 0 || isReleased(j));
+  let changed = members.some(isReleased);
+  for (const j of members) sign[j] ||= values[j] < 0 ? -1 : 1;
+  const keys = values.map((value, j) => sign[j] * value);
+  members.sort((i, j) => before[i] - before[j] || keys[i] - keys[j]);
+  for (let start = 0, end = 1; start < members.length; start = end++) {
+    const first = members[start];
+    const belongs = (j: number): boolean => before[j] === before[first] && keys[j] - keys[first] <= slack[j];
+    while (end < members.length && belongs(members[end])) end++;
+    changed ||= end < members.length && before[members[end]] === before[first];
+    const run = members.slice(start, end);
+    const head = run.reduce((a, b) => Math.min(a, b));
+    const flip = sign[head];
+    for (const j of run) {
+      leader[j] = head;
+      sign[j] *= flip;
+    }
+  }
+  // Classes still held at zero keep labels that no leader has.
+  for (let j = 0; j < leader.length; j++) if (sign[j] === 0 && leader[j] >= 0) leader[j] = -1 - leader[j];
+  return changed;
+}
+
+/**
+ * Splits classes until the flow keeps them together. The test is made at a random point near `interior(y)` that
+ * respects the classes, so an equality survives only if it is an identity, up to `slack(noise, derivative)`.
+ */
+export function refineByFlow(
+  partition: Partition,
+  system: OdeSystem,
+  flow: Flow,
+  interior: Float64Array,
+  slack: (noise: number, derivative: number) => number,
+): void {
+  const { leader, sign } = partition;
+  const vector = (): Float64Array => new Float64Array(system.size);
+  const [scale, noise, slope] = [vector(), vector(), vector()];
+  system.measure(interior, scale, noise);
+  const random = createRandom(0);
+  const spread = 0.03 / Math.sqrt(system.size);
+  do {
+    if (leader.every((head, j) => head === j)) return;
+    const free = interior.map((value, j) => value + spread * scale[j] * (random.uniform() - 0.5));
+    flow(
+      free.map((_, j) => sign[j] && sign[j] * free[leader[j]]),
+      slope,
+    );
+  } while (
+    splitClasses(
+      partition,
+      slope,
+      noise.map((size, j) => slack(size, Math.abs(slope[j]))),
+    )
+  );
+}

@@ -1,0 +1,48 @@
+import type { Partition } from "./partition.js";
+import type { Flow, OdeSystem } from "./system.js";
+
+/** A system in other variables z. */
+export interface Substitution {
+  system: OdeSystem;
+  toInner(y: Float64Array): Float64Array;
+  /** The result is overwritten by the next call. */
+  toOuter(z: Float64Array): Float64Array;
+}
+
+/** The system with one variable for each class, so that rounding cannot part what is equal. */
+export function reduceSystem(system: OdeSystem, { leader, sign }: Partition): Substitution {
+  const heads = leader.filter((head, j) => head === j);
+  if (heads.length === system.size) return { system, toInner: (y) => y, toOuter: (z) => z };
+  const index = leader.map((head) => heads.indexOf(head));
+  const vector = (): Float64Array => new Float64Array(system.size);
+  const [y, first, second] = [vector(), vector(), vector()];
+  const toOuter = (z: Float64Array): Float64Array => {
+    for (let j = 0; j < y.length; j++) y[j] = sign[j] && sign[j] * z[index[j]];
+    return y;
+  };
+  const pick = (values: Float64Array, out: Float64Array): Float64Array => {
+    for (let i = 0; i < heads.length; i++) out[i] = values[heads[i]];
+    return out;
+  };
+  const reduce =
+    (flow: Flow): Flow =>
+    (z, out) => {
+      flow(toOuter(z), first);
+      pick(first, out);
+    };
+  const measure: OdeSystem["measure"] = (z, scale, noise) => {
+    system.measure(toOuter(z), first, second);
+    pick(first, scale);
+    pick(second, noise);
+  };
+  return {
+    system: {
+      size: heads.length,
+      flow: reduce(system.flow),
+      cheapFlow: system.cheapFlow && reduce(system.cheapFlow),
+      measure,
+    },
+    toInner: (outer) => pick(outer, new Float64Array(heads.length)),
+    toOuter,
+  };
+}

@@ -1,0 +1,62 @@
+/** Writes dy/dt. Outside its domain it may write NaN, and the solvers then shorten their step. */
+export type Flow = (y: Float64Array, out: Float64Array) => void;
+
+/** An autonomous system, with the yardsticks for its errors. */
+export interface OdeSystem {
+  size: number;
+  flow: Flow;
+  /** A cheaper flow with the same fast modes. Only its Jacobian is used, so it does not affect the accuracy. */
+  cheapFlow?: Flow;
+  /** The step of finite differences, in units of the scales, if not 1e-7. */
+  nudge?: number;
+  /** Writes the positive size against which each variable's error counts, and the rounding noise of its derivative. */
+  measure(y: Float64Array, scale: Float64Array, noise: Float64Array): void;
+}
+
+/**
+ * A step's error may be `relative` times the distance that it moves, plus `floor`, both in units of the scales.
+ * Such an error is a small shift in time. Unlike a fixed tolerance it keeps resolving a slow drift off a saddle.
+ */
+export interface Tolerance {
+  relative: number;
+  floor: number;
+}
+
+/** An accepted step. It and its arrays are reused after the observer returns. */
+export interface Step {
+  from: number;
+  to: number;
+  /** The state at `to`. */
+  y: Float64Array;
+  /** The state at a time within the step. */
+  at(time: number): Float64Array;
+}
+
+/** Sees each step, and returns false to stop. */
+export type Observer = (step: Step) => boolean;
+
+/** A stretch of integration. The solvers advance `time` and `y` in place. */
+export interface Course {
+  time: number;
+  y: Float64Array;
+  end: number;
+  tolerance: Tolerance;
+  observe: Observer;
+}
+
+export interface OdeStatistics {
+  explicitSteps: number;
+  stiffSteps: number;
+  /** Of the full flow. */
+  evaluations: number;
+}
+
+/** The solver cannot advance from `time`. The caller, who knows what the state means, says why. */
+export class Stalled extends Error {
+  constructor(
+    readonly time: number,
+    readonly y: Float64Array,
+  ) {
+    super(`The integration stalled at t = ${time}.`);
+  }
+}

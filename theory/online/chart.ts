@@ -1,0 +1,25 @@
+import type { OdeSystem } from "../../lib/ode/system.js";
+import type { Model } from "../model/model.js";
+
+/** The on-line ODEs in one choice of variables `y`, with the way between those and the order parameters. */
+export interface Chart<State> {
+  system: OdeSystem;
+  encode(state: State): Float64Array;
+  decode(y: Float64Array): State;
+  /** ε_g. */
+  error(state: State): number;
+  /** Each unit's Q_ii. */
+  norms(state: State): number[];
+  /** The state with the same norms and no overlaps. The straight way there stays among valid covariances. */
+  centre(state: State): State;
+}
+
+export const hasKinks = ({ student }: Model): boolean => student.kinks.length > 0;
+
+/** A unit with a kink has no gradient at w = 0. This much added variance gives it one, and changes nothing else. */
+export const blurOf = (model: Model): number => (hasKinks(model) ? 1e-22 : 0);
+
+/** The size against which errors in a unit's overlaps count. A kink sees the direction of even the shortest vector. */
+export function normScale(model: Model, Q: number): number {
+  return hasKinks(model) ? Math.abs(Q) + blurOf(model) : Math.max(Q, 1);
+}

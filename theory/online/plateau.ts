@@ -1,0 +1,107 @@
+import { ComputationError, InputError } from "../../lib/errors.js";
+import { version } from "../../lib/version.js";
+import { type Result, valuesOf } from "../experiment/access.js";
+import { LIMITS } from "../experiment/limits.js";
+import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
+import { anchorOf, echoAnchor } from "./anchor.js";
+import { buildModel, echoModel, type Model } from "../model/model.js";
+import { hasUniformTeacher } from "../model/start.js";
+import { findPlateau, type PlateauState } from "./plateau-state.js";
+
+export interface PlateauResult extends Result, PlateauState {
+  /** The published formulas, where they apply, as a check on the solver. */
+  closedForm: Omit<PlateauState, "v"> | null;
+  /** With `N`: ln N/(2·escapeRate), the time on the plateau from a symmetric start, up to a constant. */
+  predictedLength?: number;
+}
+
+/** One setting of a scan: its plateau, or the reason why it has none. */
+export type PlateauPoint = { K: number; M: number; eta: number | null; reason?: string } & Partial<PlateauState>;
+
+export interface PlateauScan extends Result {
+  points: PlateauPoint[];
+}
+
+const SCANNED = ["K", "M", "eta"] as const;
+
+/** The model for fixed points. Without η it is the small-η one, with rates per unit η. */
+export function stationaryModel(experiment: Experiment): Model {
+  if (experiment.eta !== undefined) return buildModel(experiment);
+  if (experiment.weightDecay) throw new InputError("eta: is required with weightDecay, since the result depends on their ratio.");
+  return buildModel({ ...experiment, order: "small-eta" }, 1);
+}
+
+/** The keys that repeat `stationaryModel`. */
+export function echoStationary(experiment: Experiment, model: Model): ExperimentInput {
+  const { eta, ...keys } = echoModel(experiment, model);
+  return experiment.eta === undefined ? keys : { ...keys, eta };
+}
+
+function closedForm(model: Model, v: number): PlateauResult["closedForm"] {
+  if (!hasUniformTeacher(model)) return null;
+  const { K, M, T, a, eta, student, teacher } = model;
+  const isErf = student === teacher && ["erf", "shifted-erf"].includes(student.name);
+  const isPlain = model.order === "small-eta" && !model.weightDecay && !model.spherical;
+  if (!isErf || !isPlain || K !== M || T.diagonal !== 1 || T.offDiagonal || Math.abs(v / a - 1) > 1e-9) return null;
+  const [R, Q] = [1 / Math.sqrt(K * (2 * K - 1)), 1 / (2 * K - 1)];
+  const epsilon = ((a * a * K) / Math.PI) * (Math.PI / 6 - K * Math.asin(1 / (2 * K)));
+  const escapeRate = (a * a * eta * 2 * K) / (Math.PI * Math.sqrt(2 * K - 1) * (2 * K + 1) ** 1.5);
+  return { R, S: R, Q, C: Q, epsilon, escapeRate };
+}
+
+function onePlateau(experiment: Experiment): PlateauResult {
+  const model = stationaryModel(experiment);
+  const state = findPlateau(model, anchorOf(experiment, model));
+  const notes: string[] = [];
+  if (state.escapeRate <= 0) notes.push("The escape rate is not positive: R − S does not grow, so this plateau is never left.");
+  if (model.noise && model.order === "small-eta") notes.push("Label noise acts only through the η² term, which small-eta drops.");
+  const N = typeof experiment.N === "number" ? experiment.N : undefined;
+  return {
+    experiment: { ...echoStationary(experiment, model), ...echoAnchor(experiment), ...(N && { N }) },
+    version,
+    ...state,
+    closedForm: closedForm(model, state.v),
+    ...(N && state.escapeRate > 0 && { predictedLength: Math.log(N) / (2 * state.escapeRate) }),
+    notes,
+  };
+}
+
+function scan(experiment: Experiment): PlateauScan {
+  const [Ks, Ms, etas] = SCANNED.map((key) => (experiment[key] === undefined ? [undefined] : valuesOf(experiment, key)));
+  if (Ks.length * Ms.length * etas.length > LIMITS.points) {
+    throw new InputError(`K, M, eta: together they make more than the limit of ${LIMITS.points} settings.`);
+  }
+  const settings = Ks.flatMap((K) => Ms.flatMap((M) => etas.map((eta) => ({ ...experiment, K, M, eta }))));
+  const models = settings.map(stationaryModel);
+  const points = models.map((model, i): PlateauPoint => {
+    const place = { K: model.K, M: model.M, eta: settings[i].eta ?? null };
+    try {
+      return { ...place, ...findPlateau(model, anchorOf(settings[i], model)) };
+    } catch (error) {
+      if (!(error instanceof ComputationError)) throw error;
+      return { ...place, reason: error.message };
+    }
+  });
+  const missing = points.filter(({ reason }) => reason);
+  if (missing.length === points.length) throw new ComputationError(missing[0].reason);
+  // M and a follow K unless they were given.
+  const { K, M = Array.isArray(K) ? undefined : K, a, eta } = experiment;
+  return {
+    experiment: { ...echoStationary(settings[0], models[0]), K, M, a, eta, ...echoAnchor(experiment) },
+    version,
+    points,
+    notes: missing.length ? [`${missing.length} of the ${points.length} settings have no plateau. Their rows say why.`] : [],
+  };
+}
+
+/**
+ * The symmetric plateau of on-line learning, found from the flow. With a list or range of K, M or η, a table of them.
+ *
+ * @example plateau({ K: 5 }).epsilon // 0.0362263…
+ */
+export function plateau(input: ExperimentInput & Partial<Record<(typeof SCANNED)[number], number>>): PlateauResult;
+export function plateau(input: ExperimentInput): PlateauResult | PlateauScan;
+export function plateau(input: ExperimentInput): PlateauResult | PlateauScan {
+  const experiment = parseExperiment(input);
+  return SCANNED.some((key) => Array.isArray(experiment[key])) ? scan(experiment) : onePlateau(experiment);
+}

@@ -1,0 +1,41 @@
+import { maxAbs } from "../../lib/arrays.js";
+import { findZero, type NewtonOptions, type Zero } from "../../lib/newton.js";
+import { integrate } from "../../lib/ode/integrate.js";
+import { type Flow, type OdeSystem, Stalled, type Step } from "../../lib/ode/system.js";
+
+/** Where a flow led: to a fixed point, to ever larger weights, to a state that `stop` accepted, or nowhere. */
+export type Outcome = Zero | "runaway" | "stopped" | "restless";
+
+export interface SettleOptions extends NewtonOptions {
+  /** The function whose zero is polished, if not the flow itself. */
+  residual?: Flow;
+  stop?(y: Float64Array): boolean;
+}
+
+/** The path matters only for picking the attractor. Newton's method supplies the digits. */
+const ROUGH = { relative: 3e-3, floor: 1e-7 };
+const MOST_STEPS = 3000;
+
+/** Follows the flow from `start` until a fixed point is within easy reach of Newton's method, and polishes that. */
+export function settle(system: OdeSystem, start: Float64Array, options: SettleOptions = {}): Outcome {
+  const target = { ...system, flow: options.residual ?? system.flow };
+  const bound = 1e6 * Math.max(1, maxAbs(start));
+  let outcome: Outcome = "restless";
+  let [nextProbe, steps] = [0, 0];
+  const observe = ({ to, y }: Step): boolean => {
+    if (maxAbs(y) > bound) outcome = "runaway";
+    else if (options.stop?.(y)) outcome = "stopped";
+    else if (to >= nextProbe) {
+      nextProbe = 2 * to;
+      outcome = findZero(target, y, { ...options, reach: 0.03 }) ?? outcome;
+    }
+    return outcome === "restless" && ++steps < MOST_STEPS;
+  };
+  try {
+    integrate(system, { time: 0, y: start.slice(), end: 1e40, tolerance: ROUGH, observe });
+  } catch (error) {
+    if (!(error instanceof Stalled)) throw error;
+    if (maxAbs(error.y) > 1e-3 * bound) return "runaway";
+  }
+  return outcome;
+}

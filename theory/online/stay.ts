@@ -1,0 +1,35 @@
+import { findRoot } from "../../lib/roots.js";
+
+/** A curve is on the plateau while ε_g is within this fraction of ε_pl. */
+export const PLATEAU_BAND = 0.1;
+
+/** When a curve first came within 10% of ε_pl, and when it then fell more than 10% below it. Null where it never did. */
+export interface Stay {
+  entry: number | null;
+  exit: number | null;
+  length: number | null;
+}
+
+/** Times a stay. Show it a curve piece by piece, as a function that gives ε_g between two times. */
+export function createStayTimer(
+  level: number,
+  initialError: number,
+): { stay: Stay; see(from: number, to: number, errorAt: (time: number) => number): void } {
+  const [low, high] = [level * (1 - PLATEAU_BAND), level * (1 + PLATEAU_BAND)];
+  const stay: Stay = { entry: initialError >= low && initialError <= high ? 0 : null, exit: null, length: null };
+  let previous = initialError;
+  const see = (from: number, to: number, errorAt: (time: number) => number): void => {
+    if (stay.exit !== null) return;
+    const [before, now] = [previous, errorAt(to)];
+    const crossing = (edge: number): number =>
+      findRoot((time) => (time === from ? before : errorAt(time)) - edge, from, to, 1e-9 * to);
+    if (stay.entry === null && before > high && now <= high) stay.entry = crossing(high);
+    if (stay.entry === null && before < low && now >= low) stay.entry = crossing(low);
+    if (stay.entry !== null && now < low) {
+      stay.exit = crossing(low);
+      stay.length = stay.exit - stay.entry;
+    }
+    previous = now;
+  };
+  return { stay, see };
+}
