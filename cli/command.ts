@@ -9,7 +9,7 @@ export interface Output {
   result: { notes?: string[] };
   text(): string;
   rows(): Row[];
-  figure(): Figure;
+  figure(): Figure | Promise<Figure>;
 }
 
 /** A command that takes an experiment. `run` imports its computation, so that the other commands start without it. */

@@ -28,6 +28,6 @@ export async function printOutput(output: Output, { json, csv, plot }: OutputFla
   process.stdout.write(csv ? toCsv(output.rows()) : `${json ? toJson(output.result) : output.text()}\n`);
   for (const note of output.result.notes ?? []) console.error(`Note: ${note}`);
   if (plot === undefined) return;
-  await writeFigure(output.figure(), plot);
+  await writeFigure(await output.figure(), plot);
   console.error(`Wrote ${plot}`);
 }

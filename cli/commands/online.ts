@@ -1,3 +1,80 @@
-import type { ExperimentCommand } from "../command.js";
+import { dynamicsRows, fixedPointsRows, learningRatesRows, plateauRows } from "../../theory/online/rows.js";
+import { type ExperimentCommand, MODEL_KEYS, TRAJECTORY_KEYS } from "../command.js";
+import { dynamicsText, fixedPointsText, plateauText, ratesText } from "./online-text.js";
 
-export const onlineCommands: ExperimentCommand[] = [];
+const online = (): Promise<typeof import("../../theory/online/index.js")> => import("../../theory/online/index.js");
+
+export const onlineCommands: ExperimentCommand[] = [
+  {
+    name: "plateau",
+    summary: "the symmetric plateau of on-line learning: R_pl, Q_pl, ε_pl and the escape rate",
+    examples: [
+      "plateau -K 5",
+      "plateau -K 3 --eta 0.5 -N 1000",
+      "plateau --activation relu -K 2:50 --plot plateau.png",
+    ],
+    keys: [...MODEL_KEYS, "N"],
+    async run(input) {
+      const result = (await import("../../theory/online/plateau.js")).plateau(input);
+      return {
+        result,
+        text: () => plateauText(result),
+        rows: () => plateauRows(result),
+        figure: async () => (await online()).plateauFigure(result),
+      };
+    },
+  },
+  {
+    name: "dynamics",
+    summary: "integrate the on-line ODEs for the order parameters",
+    examples: [
+      "dynamics -K 3 --eta 0.5 --time 600 --plot curve.png",
+      'dynamics -K 200 --eta 0.002 --init "{R: 0.001, S: 0, Q: 0.5, C: 0}" --time 3e6',
+    ],
+    keys: TRAJECTORY_KEYS,
+    async run(input) {
+      const result = (await import("../../theory/online/dynamics.js")).dynamics(input);
+      return {
+        result,
+        text: () => dynamicsText(result),
+        rows: () => dynamicsRows(result),
+        figure: async () => (await online()).dynamicsFigure(result),
+      };
+    },
+  },
+  {
+    name: "fixed-points",
+    summary: "fixed points of the on-line ODEs and their stability; with init, the nearest one",
+    examples: [
+      "fixed-points -K 2 --eta 2 --plot flow.png",
+      "fixed-points --activation relu -K 5 --spherical --scaling sqrt",
+    ],
+    keys: [...MODEL_KEYS, "init"],
+    async run(input) {
+      const { fixedPoints, fixedPointsFigure } = await online();
+      const result = fixedPoints(input);
+      return {
+        result,
+        text: () => fixedPointsText(result),
+        rows: () => fixedPointsRows(result),
+        figure: () => fixedPointsFigure(result),
+      };
+    },
+  },
+  {
+    name: "rates",
+    summary: "the critical and the fastest learning rate, and the residual error under noise",
+    examples: ["rates -K 3", "rates -K 2 --noise 0.1 --eta 0.5"],
+    keys: MODEL_KEYS.filter((key) => !["order", "M", "teacherActivation"].includes(key)),
+    async run(input) {
+      const { learningRates, learningRatesFigure } = await online();
+      const result = learningRates(input);
+      return {
+        result,
+        text: () => ratesText(result),
+        rows: () => learningRatesRows(result),
+        figure: () => learningRatesFigure(result),
+      };
+    },
+  },
+];

@@ -16,8 +16,13 @@ export function anchorOf(experiment: Experiment, model: Model): Anchor {
   if (typeof init.Q === "number") return { Q: init.Q, v: (init.v as number | undefined) ?? model.v };
   const { Q, v } = initialOverlaps(experiment, model);
   const differs = (value: number, first: number): boolean => Math.abs(value - first) > 1e-12 * Math.abs(first);
-  if ((model.spherical && Q.some((row, i) => differs(row[i], Q[0][0]))) || (!model.etaOutput && v.some((weight) => differs(weight, v[0])))) {
-    throw new ComputationError("There is no site-symmetric state: init gives the students different fixed norms or output weights.");
+  if (
+    (model.spherical && Q.some((row, i) => differs(row[i], Q[0][0]))) ||
+    (!model.etaOutput && v.some((weight) => differs(weight, v[0])))
+  ) {
+    throw new ComputationError(
+      "There is no site-symmetric state: init gives the students different fixed norms or output weights.",
+    );
   }
   return { Q: Q[0][0], v: v[0] };
 }

@@ -3,18 +3,18 @@ import { formatNumber } from "../../lib/format.js";
 import type { OdeStatistics } from "../../lib/ode/system.js";
 import { version } from "../../lib/version.js";
 import { checkResultSize, echoTimes, outputTimes, type Result, single } from "../experiment/access.js";
-import { type Experiment, type ExperimentInput, type MatrixInit, parseExperiment, type SymmetricInit } from "../experiment/schema.js";
+import { type ExperimentInput, type MatrixInit, parseExperiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "../model/error.js";
-import { buildModel, echoModel, type Model } from "../model/model.js";
+import { buildModel, echoModel } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { DEFAULT_N, initialOverlaps, symmetricStart, type UniformModel } from "../model/start.js";
-import { anchorOf } from "./anchor.js";
 import { followGeneral, followSymmetric, type Journey, type Report } from "./follow.js";
-import { findPlateau, type PlateauState } from "./plateau-state.js";
+import { type PlateauState, plateauIfAny } from "./plateau-state.js";
 import { createStayTimer, type Stay } from "./stay.js";
 
-export type MatrixPoint = { time: number; epsilon: number } & Overlaps;
-export type SymmetricPoint = { time: number; epsilon: number } & SymmetricOverlaps;
+type Timed = { time: number; epsilon: number };
+export type MatrixPoint = Timed & Overlaps;
+export type SymmetricPoint = Timed & SymmetricOverlaps;
 
 export interface DynamicsResult<Point = MatrixPoint | SymmetricPoint> extends Result {
   /** Numbers R, S, Q, C if `init` gave numbers and the problem keeps their symmetry; otherwise matrices. */
@@ -29,20 +29,16 @@ export interface DynamicsOptions {
   looseness?: number;
 }
 
-function plateauOf(experiment: Experiment, model: Model): PlateauState | undefined {
-  try {
-    return findPlateau(model, anchorOf(experiment, model));
-  } catch (error) {
-    if (error instanceof ComputationError) return undefined;
-    throw error;
-  }
-}
-
-function runawayNote(points: (MatrixPoint | SymmetricPoint)[], start: Overlaps | SymmetricOverlaps): string[] {
+function runawayNote(
+  points: ((Overlaps | SymmetricOverlaps) & Timed)[],
+  start: Overlaps | SymmetricOverlaps,
+): string[] {
   const norm = ({ Q }: typeof start): number => (Array.isArray(Q) ? Math.max(...Q.map((row, i) => row[i])) : Q);
   const [before = start, last] = [points.at(-2), points[points.length - 1]];
   if (norm(last) < 100 * Math.max(1, norm(start)) || norm(last) < norm(before) * (1 + 1e-6)) return [];
-  return [`The run seems to diverge: Q_ii has reached ${formatNumber(norm(last), 3)} at t = ${formatNumber(last.time)} and still grows. Too large a learning rate does this.`];
+  return [
+    `The run seems to diverge: Q_ii has reached ${formatNumber(norm(last), 3)} at t = ${formatNumber(last.time)} and still grows. Too large a learning rate does this.`,
+  ];
 }
 
 function record<State extends Overlaps | SymmetricOverlaps>(
@@ -50,14 +46,15 @@ function record<State extends Overlaps | SymmetricOverlaps>(
   start: State & { epsilon: number },
   level: PlateauState | undefined,
   follow: (journey: Omit<Journey<State>, "looseness">) => Report,
-): Omit<DynamicsResult, "experiment" | "version"> {
-  const points = (times[0] === 0 ? [{ time: 0, ...start }] : []) as (MatrixPoint | SymmetricPoint)[];
+): Omit<DynamicsResult<State & Timed>, "experiment" | "version"> {
+  const stamp = (time: number, state: State & { epsilon: number }): State & Timed => Object.assign({ time }, state);
+  const points = times[0] === 0 ? [stamp(0, start)] : [];
   const timer = level && createStayTimer(level.epsilon, start.epsilon);
   const { statistics, notes } = follow({
     end: times[times.length - 1],
     watch({ from, to, at }) {
       for (let time = times[points.length]; time <= to; time = times[points.length]) {
-        const point = { time, ...at(time) } as MatrixPoint | SymmetricPoint;
+        const point = stamp(time, at(time));
         if (!Number.isFinite(point.epsilon)) throw new ComputationError(`ε_g has no finite value at t = ${time}.`);
         points.push(point);
       }
@@ -73,7 +70,10 @@ function record<State extends Overlaps | SymmetricOverlaps>(
  *
  * @example dynamics({ K: 3, eta: 0.5, time: 600 }).points.at(-1).epsilon
  */
-export function dynamics(input: ExperimentInput & { init?: MatrixInit }, options?: DynamicsOptions): DynamicsResult<MatrixPoint>;
+export function dynamics(
+  input: ExperimentInput & { init?: MatrixInit },
+  options?: DynamicsOptions,
+): DynamicsResult<MatrixPoint>;
 export function dynamics(input: ExperimentInput, options?: DynamicsOptions): DynamicsResult;
 export function dynamics(input: ExperimentInput, { looseness = 1 }: DynamicsOptions = {}): DynamicsResult {
   const experiment = parseExperiment(input);
@@ -85,17 +85,22 @@ export function dynamics(input: ExperimentInput, { looseness = 1 }: DynamicsOpti
   if (symmetric) {
     const uniform = model as UniformModel;
     const start = { ...symmetric, epsilon: symmetricError(uniform, symmetric) };
-    const curve = record(times, start, plateauOf(experiment, model), (journey) => followSymmetric(uniform, symmetric, { ...journey, looseness }));
+    const curve = record(times, start, plateauIfAny(experiment, model), (journey) =>
+      followSymmetric(uniform, symmetric, { ...journey, looseness }),
+    );
     if (model.K === 1) for (const point of curve.points) Object.assign(point, { S: 0, C: 0 });
-    result = { experiment: { ...echo, init: symmetric satisfies SymmetricInit }, version, ...curve };
+    result = { experiment: { ...echo, init: symmetric }, version, ...curve };
   } else {
     const init = initialOverlaps(experiment, model);
     checkResultSize(times.length * model.K * (model.K + model.M), ["K", experiment.times ? "times" : "points"]);
     const start = { ...structuredClone(init), epsilon: errorFunction(model)(init) };
-    const curve = record(times, start, plateauOf(experiment, model), (journey) => followGeneral(model, init, { ...journey, looseness }));
+    const curve = record(times, start, plateauIfAny(experiment, model), (journey) =>
+      followGeneral(model, init, { ...journey, looseness }),
+    );
     const drawn = !experiment.init && { N: single(experiment, "N", DEFAULT_N), seed: experiment.seed };
     result = { experiment: { ...echo, init, ...drawn }, version, ...curve };
   }
-  if (experiment.alpha !== undefined) result.notes.push("The ODEs describe on-line learning, in which no example is seen twice, so alpha is not used.");
+  if (experiment.alpha !== undefined)
+    result.notes.push("The ODEs describe on-line learning, in which no example is seen twice, so alpha is not used.");
   return result;
 }

@@ -90,12 +90,22 @@ function travel<State extends object>(
 }
 
 /** Follows a site-symmetric start. */
-export function followSymmetric(model: UniformModel, start: SymmetricOverlaps, journey: Journey<SymmetricOverlaps>): Report {
+export function followSymmetric(
+  model: UniformModel,
+  start: SymmetricOverlaps,
+  journey: Journey<SymmetricOverlaps>,
+): Report {
   // A single unit has no off-diagonal overlaps, which is the same as having them equal to the diagonal ones.
   const anchor = model.K === 1 ? { ...start, S: start.R, C: start.Q } : start;
   const chart = symmetricChart(model, anchor, floorsOf(anchor));
   const statistics = emptyStatistics();
-  travel(model, chart, { system: chart.system, toOuter: (z) => z }, { time: 0, z: chart.encode(anchor), statistics }, journey);
+  travel(
+    model,
+    chart,
+    { system: chart.system, toOuter: (z) => z },
+    { time: 0, z: chart.encode(anchor), statistics },
+    journey,
+  );
   return { statistics, notes: start.R === start.S && model.K > 1 ? [stuckNote("teacher")] : [] };
 }
 

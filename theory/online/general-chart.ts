@@ -87,7 +87,8 @@ export function generalChart(model: Model, v: readonly number[]): Chart<Overlaps
       cheapFlow: isFull ? (y, out) => flow.evaluate(y, out, false) : undefined,
       measure: createMeasure(model, v),
     },
-    encode: ({ Q, R, v }) => Float64Array.from([...Q.flatMap((row, i) => row.slice(i)), ...R.flat(), ...(etaOutput ? v : [])]),
+    encode: ({ Q, R, v }) =>
+      Float64Array.from([...Q.flatMap((row, i) => row.slice(i)), ...R.flat(), ...(etaOutput ? v : [])]),
     decode: (y) => ({
       Q: matrix(K, K, (i, k) => y[at.Q(i, k)]),
       R: matrix(K, M, (i, n) => y[at.R(i, n)]),

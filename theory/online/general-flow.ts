@@ -119,7 +119,8 @@ export class GeneralFlow {
     const { size: n, sigma } = this.fields;
     let meanError = 0;
     for (let a = 0; a < n; a++) {
-      meanError += this.c[a] * (a < K ? averages.studentMean(sigma[a * n + a]) : averages.teacherMean(sigma[a * n + a]));
+      meanError +=
+        this.c[a] * (a < K ? averages.studentMean(sigma[a * n + a]) : averages.teacherMean(sigma[a * n + a]));
     }
     for (let i = 0; i < K; i++) {
       const variance = sigma[i * n + i];
@@ -139,7 +140,8 @@ export class GeneralFlow {
     if (etaOutput) this.weigh();
     averages.fourPoint(this.fields, fourPoint);
     for (let i = 0, at = 0; i < K; i++) {
-      for (let k = i; k < K; k++, at++) out[at] += eta * eta * c[i] * c[k] * (fourPoint[at] + noise * noise * J[i * K + k]);
+      for (let k = i; k < K; k++, at++)
+        out[at] += eta * eta * c[i] * c[k] * (fourPoint[at] + noise * noise * J[i * K + k]);
     }
   }
 

@@ -1,8 +1,9 @@
 import { ComputationError } from "../../lib/errors.js";
+import type { Experiment } from "../experiment/schema.js";
 import type { Model } from "../model/model.js";
 import type { SymmetricOverlaps } from "../model/overlaps.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
-import type { Anchor } from "./anchor.js";
+import { type Anchor, anchorOf } from "./anchor.js";
 import { settle } from "./settle.js";
 import { type SymmetricChart, symmetricChart } from "./symmetric-chart.js";
 
@@ -21,15 +22,19 @@ export function isScaleFree({ student, etaOutput, spherical }: Model): boolean {
 }
 
 function checkHasPlateau(model: Model, { v }: Anchor): asserts model is UniformModel {
-  if (Math.min(model.K, model.M) === 1) throw noPlateau("with K = 1 or M = 1 there are no units to share out, and no R − S to grow");
+  if (Math.min(model.K, model.M) === 1)
+    throw noPlateau("with K = 1 or M = 1 there are no units to share out, and no R − S to grow");
   if (!hasUniformTeacher(model)) {
-    throw noPlateau("the teacher units differ in T or a, so no fixed point has R = S. Use committee fixed-points with a start in init");
+    throw noPlateau(
+      "the teacher units differ in T or a, so no fixed point has R = S. Use committee fixed-points with a start in init",
+    );
   }
   const t = model.T.diagonal;
   if (t === model.T.offDiagonal || model.a === 0) throw noPlateau("the teacher has no distinct units to specialize on");
   if (v === 0 && !model.etaOutput) throw noPlateau("with v = 0 the student does not learn");
   const bend = (c: number): number => Math.abs(model.averages.students.curvature(1, 1, c));
-  if (bend(0.5) + bend(-0.3) < 1e-10) throw noPlateau("a linear student learns only the sum of its units, so it gains nothing by specializing");
+  if (bend(0.5) + bend(-0.3) < 1e-10)
+    throw noPlateau("a linear student learns only the sum of its units, so it gains nothing by specializing");
 }
 
 function describe(chart: SymmetricChart, y: Float64Array): PlateauState {
@@ -72,15 +77,36 @@ export function findPlateau(model: Model, anchor: Anchor): PlateauState {
     merged = model.spherical ? undefined : identicalStudents(model, state);
     return merged !== undefined;
   };
-  const outcome = settle(chart.system, chart.encode(start), { residual: chart.deflatedFlow, isAllowed: chart.isAllowed, stop });
+  const outcome = settle(chart.system, chart.encode(start), {
+    residual: chart.deflatedFlow,
+    isAllowed: chart.isAllowed,
+    stop,
+  });
   if (merged) return merged;
   if (typeof outcome === "string" && isScaleFree(model)) {
-    throw noPlateau("with a trained second layer this activation lets each norm drift against its output weight. Use spherical to fix the norms");
+    throw noPlateau(
+      "with a trained second layer this activation lets each norm drift against its output weight. Use spherical to fix the norms",
+    );
   }
-  if (outcome === "runaway") throw noPlateau(`the norms grow without bound at ${model.order === "full" ? `η = ${model.eta}. Lower eta` : "this setting"}`);
+  if (outcome === "runaway")
+    throw noPlateau(
+      `the norms grow without bound at ${model.order === "full" ? `η = ${model.eta}. Lower eta` : "this setting"}`,
+    );
   if (typeof outcome === "string") throw noPlateau("the flow with R = S does not settle at an isolated fixed point");
   if (outcome.uncertainty > 1e-6) {
-    throw new ComputationError(`Rounding leaves the plateau uncertain by ${outcome.uncertainty.toPrecision(1)}. At so small an η, use order: small-eta.`);
+    throw new ComputationError(
+      `Rounding leaves the plateau uncertain by ${outcome.uncertainty.toPrecision(1)}. At so small an η, use order: small-eta.`,
+    );
   }
   return describe(chart, outcome.y);
+}
+
+/** The plateau that an experiment passes, or undefined if there is none. */
+export function plateauIfAny(experiment: Experiment, model: Model): PlateauState | undefined {
+  try {
+    return findPlateau(model, anchorOf(experiment, model));
+  } catch (error) {
+    if (error instanceof ComputationError) return undefined;
+    throw error;
+  }
 }

@@ -3,10 +3,11 @@ import { version } from "../../lib/version.js";
 import { type Result, valuesOf } from "../experiment/access.js";
 import { LIMITS } from "../experiment/limits.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
-import { anchorOf, echoAnchor } from "./anchor.js";
-import { buildModel, echoModel, type Model } from "../model/model.js";
+import type { Model } from "../model/model.js";
 import { hasUniformTeacher } from "../model/start.js";
+import { anchorOf, echoAnchor } from "./anchor.js";
 import { findPlateau, type PlateauState } from "./plateau-state.js";
+import { echoStationary, stationaryModel } from "./stationary-model.js";
 
 export interface PlateauResult extends Result, PlateauState {
   /** The published formulas, where they apply, as a check on the solver. */
@@ -24,19 +25,6 @@ export interface PlateauScan extends Result {
 
 const SCANNED = ["K", "M", "eta"] as const;
 
-/** The model for fixed points. Without η it is the small-η one, with rates per unit η. */
-export function stationaryModel(experiment: Experiment): Model {
-  if (experiment.eta !== undefined) return buildModel(experiment);
-  if (experiment.weightDecay) throw new InputError("eta: is required with weightDecay, since the result depends on their ratio.");
-  return buildModel({ ...experiment, order: "small-eta" }, 1);
-}
-
-/** The keys that repeat `stationaryModel`. */
-export function echoStationary(experiment: Experiment, model: Model): ExperimentInput {
-  const { eta, ...keys } = echoModel(experiment, model);
-  return experiment.eta === undefined ? keys : { ...keys, eta };
-}
-
 function closedForm(model: Model, v: number): PlateauResult["closedForm"] {
   if (!hasUniformTeacher(model)) return null;
   const { K, M, T, a, eta, student, teacher } = model;
@@ -53,8 +41,10 @@ function onePlateau(experiment: Experiment): PlateauResult {
   const model = stationaryModel(experiment);
   const state = findPlateau(model, anchorOf(experiment, model));
   const notes: string[] = [];
-  if (state.escapeRate <= 0) notes.push("The escape rate is not positive: R − S does not grow, so this plateau is never left.");
-  if (model.noise && model.order === "small-eta") notes.push("Label noise acts only through the η² term, which small-eta drops.");
+  if (state.escapeRate <= 0)
+    notes.push("The escape rate is not positive: R − S does not grow, so this plateau is never left.");
+  if (model.noise && model.order === "small-eta")
+    notes.push("Label noise acts only through the η² term, which small-eta drops.");
   const N = typeof experiment.N === "number" ? experiment.N : undefined;
   return {
     experiment: { ...echoStationary(experiment, model), ...echoAnchor(experiment), ...(N && { N }) },
@@ -67,7 +57,9 @@ function onePlateau(experiment: Experiment): PlateauResult {
 }
 
 function scan(experiment: Experiment): PlateauScan {
-  const [Ks, Ms, etas] = SCANNED.map((key) => (experiment[key] === undefined ? [undefined] : valuesOf(experiment, key)));
+  const [Ks, Ms, etas] = SCANNED.map((key) =>
+    experiment[key] === undefined ? [undefined] : valuesOf(experiment, key),
+  );
   if (Ks.length * Ms.length * etas.length > LIMITS.points) {
     throw new InputError(`K, M, eta: together they make more than the limit of ${LIMITS.points} settings.`);
   }
@@ -90,7 +82,9 @@ function scan(experiment: Experiment): PlateauScan {
     experiment: { ...echoStationary(settings[0], models[0]), K, M, a, eta, ...echoAnchor(experiment) },
     version,
     points,
-    notes: missing.length ? [`${missing.length} of the ${points.length} settings have no plateau. Their rows say why.`] : [],
+    notes: missing.length
+      ? [`${missing.length} of the ${points.length} settings have no plateau. Their rows say why.`]
+      : [],
   };
 }
 

@@ -54,10 +54,12 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     if (atV) out[atV] = factor * values.v;
     return out;
   };
-  const flowOf = (withGradientNoise: boolean): Flow => (y, out) => {
-    flow.evaluate(read(y), withGradientNoise);
-    write(flow.rate, out);
-  };
+  const flowOf =
+    (withGradientNoise: boolean): Flow =>
+    (y, out) => {
+      flow.evaluate(read(y), withGradientNoise);
+      write(flow.rate, out);
+    };
   const fullFlow = flowOf(isFull);
 
   return {

@@ -21,7 +21,9 @@ export function representativeFields(
 ): (R: number, S: number, Q: number, C: number, v: number) => Fields {
   const students = Math.min(K, 4);
   const size = students + Math.min(M, 4);
-  const units = tabulate(size, (f) => (f < students ? { site: f, of: K, isStudent: 1 } : { site: f - students, of: M, isStudent: 0 }));
+  const units = tabulate(size, (f) =>
+    f < students ? { site: f, of: K, isStudent: 1 } : { site: f - students, of: M, isStudent: 0 },
+  );
   const entries = units.flatMap((p) =>
     units.map((q) => ({
       /** 0 for two teachers, 1 for a student and a teacher, 2 for two students. */
@@ -31,7 +33,13 @@ export function representativeFields(
     })),
   );
   const pairs = tabulate(pairCount, (k) => [0, k] as const);
-  const fields = { size, students, sigma: new Float64Array(size * size), weights: new Float64Array(size * size), pairs };
+  const fields = {
+    size,
+    students,
+    sigma: new Float64Array(size * size),
+    weights: new Float64Array(size * size),
+    pairs,
+  };
   return (R, S, Q, C, v) => {
     for (let at = 0; at < entries.length; at++) {
       const { kind, isSameSite, count } = entries[at];

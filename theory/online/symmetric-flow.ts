@@ -67,7 +67,8 @@ export class SymmetricFlow {
     size.E = 2 * (terms * Math.abs(E) + size.Delta * Math.abs(Delta));
     if (this.model.order === "full") {
       const means = K * v * averages.studentMean(Q);
-      const squaredError = means * means + K * v * v * atQ.J * (Q + K * Math.abs(C)) + M * a * a * (t + M * Math.abs(u));
+      const squaredError =
+        means * means + K * v * v * atQ.J * (Q + K * Math.abs(C)) + M * a * a * (t + M * Math.abs(u));
       size.C += pull * pull * atQ.J * squaredError;
       size.E += pull * pull * atQ.J * squaredError;
     }
@@ -81,7 +82,8 @@ export class SymmetricFlow {
     if (etaOutput) {
       const { students, mixed } = averages;
       const mean = averages.studentMean(Q);
-      const teacher = mixed.covariance(Q, t, R) + (M - 1) * mixed.covariance(Q, t, S) + M * mean * averages.teacherMean(t);
+      const teacher =
+        mixed.covariance(Q, t, R) + (M - 1) * mixed.covariance(Q, t, S) + M * mean * averages.teacherMean(t);
       const student = students.covariance(Q, Q, Q) + (K - 1) * students.covariance(Q, Q, C) + K * mean * mean;
       rate.v = etaOutput * (a * teacher - v * student);
       size.v = etaOutput * (Math.abs(a * teacher) + Math.abs(v * student));

@@ -22,26 +22,36 @@ export function kindsOf(model: Model, size: number): Kind[] {
  * The overlaps that are equal at `y`, exactly or nearly, and that the flow would keep equal. This finds exchangeable
  * students or teachers, identical students, and their mirror images for an odd activation.
  */
-export function findSymmetry(model: Model, system: OdeSystem, kinds: Kind[], y: Float64Array, match: "exact" | "near"): Partition {
+export function findSymmetry(
+  model: Model,
+  system: OdeSystem,
+  kinds: Kind[],
+  y: Float64Array,
+  match: "exact" | "near",
+): Partition {
   const [scale, noise] = [y.slice(), y.slice()];
   system.measure(y, scale, noise);
   // With a kink the flow is not smooth where two students meet, so nearly identical students cannot be linearized.
   const families = { norm: match === "near" && hasKinks(model) ? -1 : -2, Q: -2, R: -3, v: -4 };
+  // Students that all start at w = 0 are identical, so Q_ik goes with Q_ii instead of staying zero.
+  const areAllZero = kinds.every((kind, j) => kind !== "norm" || y[j] === 0);
   const partition = {
     leader: Int32Array.from(kinds, (kind) => families[kind]),
-    sign: Int8Array.from(kinds, (kind, j) => (kind === "norm" || (kind === "Q" && y[j] === 0 && isZeroNorm(kinds, y)) ? 1 : 0)),
+    sign: Int8Array.from(kinds, (kind) => (kind === "norm" || (kind === "Q" && areAllZero) ? 1 : 0)),
   };
-  splitClasses(partition, y, scale.map((size) => (match === "near" ? NEARLY * size : 0)));
+  splitClasses(
+    partition,
+    y,
+    scale.map((size) => (match === "near" ? NEARLY * size : 0)),
+  );
   // Longer vectors make room for the random displacement within the valid covariances.
   const interior = y.map((value, j) => (kinds[j] === "norm" ? value + 0.3 * scale[j] : value));
-  for (const [j, kind] of kinds.entries()) if (kind === "norm") interior[partition.leader[j]] = partition.sign[j] * interior[j];
   refineByFlow(partition, system, system.cheapFlow ?? system.flow, interior, (rounding) => 32 * rounding);
   // The η² term may come from a quadrature that treats equivalent fields a little differently.
-  if (system.cheapFlow) refineByFlow(partition, system, system.flow, interior, (rounding, size) => 32 * rounding + 1e-4 * size);
+  if (system.cheapFlow)
+    refineByFlow(partition, system, system.flow, interior, (rounding, size) => 32 * rounding + 1e-4 * size);
   return partition;
 }
-
-const isZeroNorm = (kinds: Kind[], y: Float64Array): boolean => kinds.every((kind, j) => kind !== "norm" || y[j] === 0);
 
 /** Why a start cannot specialize fully, if its exact symmetry is in the way. */
 export function symmetryNote(model: Model, { leader, sign }: Partition): string | undefined {
