@@ -44,9 +44,19 @@ function entries(point: Point, name: "R" | "Q"): Row[] {
 function linesPanel(rows: Row[], x: Spec, title: string): Spec {
   const color = colourBy("group", [...new Set(rows.map(({ group }) => group as string))]);
   const mark = { ...LINE, strokeWidth: 1.4, point: rows.at(-1)?.time === rows[0].time };
-  return panel([layer(rows, mark, { x, y: linearAxis("value", title), color, detail: { field: "entry" } })], {
-    width: 260,
-  });
+  return panel(
+    [
+      layer(rows, mark, {
+        x,
+        y: linearAxis("value", title, { nice: false, padding: 10 }),
+        color,
+        detail: { field: "entry" },
+      }),
+    ],
+    {
+      width: 260,
+    },
+  );
 }
 
 /** The learning curve on a log axis with the plateau marked, and the overlaps. */

@@ -12,6 +12,7 @@ import { followGeneral, followSymmetric, type Journey, type Report } from "./fol
 import { type PlateauState, plateauIfAny } from "./plateau-state.js";
 import { createStayTimer, type Stay } from "./stay.js";
 
+type State = Overlaps | SymmetricOverlaps;
 type Timed = { time: number; epsilon: number };
 export type MatrixPoint = Timed & Overlaps;
 export type SymmetricPoint = Timed & SymmetricOverlaps;
@@ -33,7 +34,7 @@ function runawayNote(
   points: ((Overlaps | SymmetricOverlaps) & Timed)[],
   start: Overlaps | SymmetricOverlaps,
 ): string[] {
-  const norm = ({ Q }: typeof start): number => (Array.isArray(Q) ? Math.max(...Q.map((row, i) => row[i])) : Q);
+  const norm = ({ Q }: State): number => (Array.isArray(Q) ? Math.max(...Q.map((row, i) => row[i])) : Q);
   const [before = start, last] = [points.at(-2), points[points.length - 1]];
   if (norm(last) < 100 * Math.max(1, norm(start)) || norm(last) < norm(before) * (1 + 1e-6)) return [];
   return [
@@ -41,20 +42,19 @@ function runawayNote(
   ];
 }
 
-function record<State extends Overlaps | SymmetricOverlaps>(
+function record(
   times: number[],
   start: State & { epsilon: number },
   level: PlateauState | undefined,
   follow: (journey: Omit<Journey<State>, "looseness">) => Report,
-): Omit<DynamicsResult<State & Timed>, "experiment" | "version"> {
-  const stamp = (time: number, state: State & { epsilon: number }): State & Timed => Object.assign({ time }, state);
-  const points = times[0] === 0 ? [stamp(0, start)] : [];
+): Omit<DynamicsResult, "experiment" | "version"> {
+  const points = times[0] === 0 ? [{ time: 0, ...start }] : [];
   const timer = level && createStayTimer(level.epsilon, start.epsilon);
   const { statistics, notes } = follow({
     end: times[times.length - 1],
     watch({ from, to, at }) {
       for (let time = times[points.length]; time <= to; time = times[points.length]) {
-        const point = stamp(time, at(time));
+        const point = { time, ...at(time) };
         if (!Number.isFinite(point.epsilon)) throw new ComputationError(`ε_g has no finite value at t = ${time}.`);
         points.push(point);
       }

@@ -11,20 +11,19 @@ export interface Place {
   alignment: number;
 }
 
-const LINES = 20;
+const ACROSS = 10;
 const MOST_STEPS = 120;
 const SKETCH = { relative: 0.03, floor: 1e-4 };
 
-/** Site-symmetric trajectories from a ring of starts around the origin, projected on a plane. K = M > 1. */
+/** Site-symmetric trajectories from a row of unaligned starts and a row of strongly aligned ones, projected on a plane. K = M > 1. */
 export function streamlines(model: UniformModel, anchor: Anchor): Place[][] {
   const { K, T } = model;
-  const Q = model.spherical ? anchor.Q : 1.2 * T.diagonal;
-  return tabulate(LINES, (line) => {
-    // The starts lie on the edge of a square, since each of the two coordinates has its own bound.
-    const [cosine, sine] = [Math.cos, Math.sin].map((f) => f((2 * Math.PI * (line + 0.5)) / LINES));
-    const reach = 0.99 / Math.max(Math.abs(cosine), Math.abs(sine));
-    const Delta = reach * cosine * Math.abs(reach * cosine) * Math.sqrt(Q * (T.diagonal - T.offDiagonal));
-    const S = (reach * sine * Math.sqrt(Q * (T.diagonal + (K - 1) * T.offDiagonal)) - Delta) / K;
+  return tabulate(2 * ACROSS, (line) => {
+    const isAbove = line >= ACROSS;
+    const Q = model.spherical ? anchor.Q : (isAbove ? 2.5 : 1.5) * T.diagonal;
+    const lean = (2 * (line % ACROSS) + 1) / ACROSS - 1;
+    const Delta = lean * Math.sqrt(Math.min(Q, 1.5 * T.diagonal) * (T.diagonal - T.offDiagonal));
+    const S = ((isAbove ? 0.99 * Math.sqrt(Q * (T.diagonal + (K - 1) * T.offDiagonal)) : 0) - Delta) / K;
     const start = { R: S + Delta, S, Q, C: 0, v: anchor.v };
     const chart = symmetricChart(model, start, floorsOf(start));
     const placeOf = (y: Float64Array): Place => {
