@@ -83,8 +83,8 @@ export function generalChart(model: Model, v: readonly number[]): Chart<Overlaps
   return {
     system: {
       size: at.v(etaOutput ? K : 0),
-      flow: (y, out) => flow.evaluate(y, out, isFull),
-      cheapFlow: isFull ? (y, out) => flow.evaluate(y, out, false) : undefined,
+      flow: (y, out) => flow.evaluate(y, out, false),
+      cheapFlow: isFull ? (y, out) => flow.evaluate(y, out, true) : undefined,
       measure: createMeasure(model, v),
     },
     encode: ({ Q, R, v }) =>
