@@ -71,15 +71,17 @@ export function diagramOf<State extends Thermodynamics>(solutions: Solutions<Sta
 }
 
 /** Every state at one α. Where two stretches of a branch meet, the more stable one is listed. */
-export function statesAt<State>({ branches, junction }: Diagram<State>, alpha: number): (Label & State)[] {
+export function statesAt<State>({ transitions, branches, junction }: Diagram<State>, alpha: number): (Label & State)[] {
+  const continuous = transitions.some(({ order, alphaC }) => order === "continuous" && alphaC === alpha);
   const states: (Label & State)[] = [];
   let previous: Branch<State> | undefined;
   for (const each of branches) {
     const { branch, stability, from, to, at } = each;
     if (alpha < from || alpha > to || at === previous?.at) continue;
-    // At its ends a barrier has merged with a minimum, and at the junction a path has merged with R = S.
+    // At its ends a barrier has merged with a minimum. So has a branch that is born without a jump.
     if (branch === "barrier" && (alpha === from || alpha === to)) continue;
-    if (branch !== "unspecialized" && alpha === junction && each.start === 0) continue;
+    if (branch !== "unspecialized" && alpha === from && (continuous || (alpha === junction && each.start === 0)))
+      continue;
     states.push({ alpha, branch, stability, ...at(alpha) });
     previous = each;
   }

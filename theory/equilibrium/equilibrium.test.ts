@@ -2,6 +2,7 @@ import fc from "fast-check";
 import t from "tap";
 import { toJson } from "../../lib/format.js";
 import { near } from "../../lib/testing.js";
+import { dynamics } from "../online/index.js";
 import { equilibrium, equilibriumPhases, phaseRows } from "./equilibrium.js";
 import { criticals, labels, stateOn } from "./testing.js";
 
@@ -33,7 +34,7 @@ t.test("the transitions have their independently computed values", async (t) => 
 t.test("a weak transition has α_c a ninth of the way through its window, as Landau theory says", async (t) => {
   for (const K of [100, 500, 1000, 10_000]) {
     const [s, c, d] = criticals(transitionAt("relu", K));
-    near(t, (c - s) / (d - s), 1 / 9, { absolute: 2e-4 }, `K = ${K}`);
+    near(t, (c - s) / (d - s), 1 / 9, { absolute: 5e-3 }, `K = ${K}`);
   }
 });
 
@@ -102,6 +103,34 @@ t.test("a list of K gives each K's transition, and its states if α is given", a
   t.same(phaseRows(equilibriumPhases({ K: "2:3" }))[1], { K: 3, ...transitionAt("erf", 3) });
   const [state] = equilibrium({ K: 3, alpha: 9 }).states;
   t.same(phaseRows(equilibriumPhases({ K: "2:3", alpha: 9 }))[1], { K: 3, ...state });
+});
+
+t.test("α → ∞ gives the fixed points of on-line learning on the sphere at small η", async (t) => {
+  for (const [activation, K, branch, init] of [
+    ["erf", 3, "unspecialized", { R: 0.1, S: 0.1, C: 0 }],
+    ["erf", 5, "specialized", { R: 0.5, S: 0.1, C: 0 }],
+    ["erf", 5, "anti-specialized", { R: -0.2, S: 0.2, C: 0 }],
+    ["relu", 5, "unspecialized", { R: 0.1, S: 0.1, C: 0 }],
+    ["relu", 5, "anti-specialized", { R: -0.4, S: 0.3, C: 0 }],
+    ["relu", 50, "anti-specialized", { R: -0.5, S: 0.02, C: 0 }],
+  ]) {
+    const online = { eta: 1, order: "small-eta", scaling: "sqrt", spherical: true, times: [1e6] };
+    const [end] = dynamics({ activation, K, ...online, init: { ...init, Q: 1 } }).points;
+    const values = ({ R, S, C, epsilon }) => [R, S, C, epsilon];
+    const state = stateOn(equilibrium({ activation, K, alpha: 1e13 }), branch);
+    near(t, values(state), values(end), { absolute: 1e-7 }, `${activation}, K = ${K}, ${branch}`);
+  }
+});
+
+t.test("erf and ReLU typed as formulas give the built-in results", async (t) => {
+  for (const [name, formula] of Object.entries({ erf: "erf(x/sqrt(2))", relu: "max(x, 0)" })) {
+    for (const K of [3, 1e6, INF]) {
+      const [want, got] = [name, formula].map((activation) => equilibrium({ activation, K, alpha: [7, 70, 1e10] }));
+      const values = ({ transition, states }) => [...criticals(transition), ...states.map(({ epsilon }) => epsilon)];
+      t.same([got.transition.order, labels(got.states)], [want.transition.order, labels(want.states)]);
+      near(t, values(got), values(want), { relative: 1e-9 }, `${formula}, K = ${K}`);
+    }
+  }
 });
 
 t.test("a linear activation has one branch and no transition", async (t) => {

@@ -1,7 +1,7 @@
-import { clamp } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { shortMean } from "../../lib/short-mean.js";
 import type { Averages } from "../activations/activation.js";
+import { unitKernel } from "./unit-kernel.js";
 
 /** k(c) = ⟨g(x) g(y)⟩ − ⟨g⟩² at unit variances and correlation c, and h(c) = k(c) − k'(0) c, its nonlinear part. */
 export interface Kernel {
@@ -23,25 +23,17 @@ export interface Kernel {
 /** A difference is integrated from the derivative where the interval is narrow and its two terms cancel. */
 const NARROW = 0.04;
 const CANCELS = 0.02;
-/** A kink makes k'' infinite at ±1. */
-const EDGE = 1 - Number.EPSILON;
 
 /** The kernel of an activation. Refuses one whose free energy the solvers do not cover. */
-export function kernelOf({ students, noise: rounding }: Averages): Kernel {
-  const slopes = { J: 0, H: 0 };
-  const k = (c: number): number => students.covariance(1, 1, clamp(c, -1, 1));
-  const slope = (c: number): number => {
-    students.slopes(1, 1, clamp(c, -1, 1), slopes);
-    return slopes.J;
-  };
-  const curvature = (c: number): number => students.curvature(1, 1, clamp(c, -EDGE, EDGE));
+export function kernelOf(averages: Averages): Kernel {
+  const [k, slope, curvature] = unitKernel(averages);
   const [variance, linear] = [k(1), slope(0)];
   if (!(linear > 1e-9 * variance)) {
     throw new InputError(
       "activation: has no linear part, ⟨x g(x)⟩ = 0, as with an even function. The equilibrium theory needs one: it is what draws the student to the plateau, from which the branches are followed.",
     );
   }
-  const floor = 10 * rounding * variance;
+  const floor = 10 * averages.noise * variance;
   const significant = (value: number): number => (Math.abs(value) > floor ? value : 0);
   const h = (c: number): number => k(c) - linear * c;
   const plateau = significant(h(1));

@@ -32,7 +32,8 @@ export function logOf(value: number, minusOne: number): number {
 export function siteState(kernel: Kernel, K: number, alpha: number, point: Coordinates): SiteState {
   const { Delta, gap, m, mu, C, u, v } = point;
   const S = (m < 0.5 ? m - Delta : gap - mu) / K;
-  const nonlinear = kernel.drop(gap - S) + (K - 1) * (kernel.h(C) / 2 - kernel.h(S));
+  const own = Delta + S < 0 ? kernel.drop(1 + Delta + S, -1) : kernel.drop(gap - S);
+  const nonlinear = own + (K - 1) * (kernel.h(C) / 2 - kernel.h(S));
   const epsilon = (kernel.linear * (u + mu * mu)) / 2 + (kernel.plateau > 0 ? Math.max(0, nonlinear) : 0);
   const entropy = (logOf(u, (K - 1) * C - m * m) + (K - 1) * logOf(v, -C - Delta * Delta)) / 2;
   return { R: Delta + S, S, C, epsilon, freeEnergy: alpha * K * epsilon - entropy };

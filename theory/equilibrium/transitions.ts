@@ -40,7 +40,8 @@ export function transitionsOf<Each extends Phase>(phases: Each[]): { transitions
     }
     i += 1 + crossings.indexOf(alphaC);
     const next = phases[i];
-    const joined = next.from === current.to && (next.start === 0 || current.start > 0);
+    // A phase that starts at a fold beside R = S is a jump away, even if rounding has closed the window.
+    const joined = next.from === current.to && (next.start === 0 || current !== phases[0]);
     const alphaD = Number.isFinite(current.to) ? current.to : null;
     transitions.push({ order: joined ? "continuous" : "first", alphaS: next.from, alphaC, alphaD });
     winners.push(next);

@@ -100,6 +100,18 @@ t.test("β = ∞ is the limit of large β, with a perfect student beyond α = 1"
   t.same(replica({ beta: "inf", alpha: 2 }).transition, { order: "first", alphaS: 1, alphaC: 1, alphaD: null });
 });
 
+t.test("at β = ∞ a quadratic activation has Δ = 2α − 1, and reaches the teacher without a jump", async (t) => {
+  const { laterTransitions, states } = replica({ activation: "x + x^2", beta: "inf", alpha: [0.8, 1, 1.5] });
+  t.same(laterTransitions, [{ order: "continuous", alphaS: 1, alphaC: 1, alphaD: 1 }]);
+  const global = states.filter(({ stability }) => stability === "global");
+  near(
+    t,
+    global.map(({ Delta }) => Delta),
+    [0.6, 1, 1],
+    { absolute: 1e-10 },
+  );
+});
+
 t.test("at low temperature ReLU has a second, first-order transition", async (t) => {
   const { transition, laterTransitions } = replica({ activation: "relu", beta: 1e6, alpha: 1 });
   near(t, transition.alphaC, Math.PI / 2 - 1 + 2e-6 * Math.PI, { relative: 1e-12 });

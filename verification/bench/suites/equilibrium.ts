@@ -16,7 +16,7 @@ const suite: Suite = async () => {
   const rows = [];
   for (const [job, work] of Object.entries(JOBS)) {
     const time = async (activation: string): Promise<number> => 1000 * (await fastest(() => work(activation), 0.2));
-    rows.push({ job, "erf (ms)": await time("erf"), "relu (ms)": await time("relu") });
+    rows.push({ job, "erf (ms)": await time("erf"), "relu (ms)": await time("relu"), "tanh (ms)": await time("tanh") });
   }
   return rows;
 };
