@@ -55,8 +55,8 @@ export function planeRules(
   const lines = shapes.flatMap(({ breaks }, a) => {
     const spread = Math.sqrt(Math.max(0, residual(a, a)));
     if (spread > 0.5 * Math.hypot(alpha[a], beta[a])) return [];
-    return breaks.flatMap(({ at, jump }) =>
-      (jump && spread > 1e-6 ? [-3, 0, 3] : [0]).map((offset) => ({
+    return breaks.flatMap(({ at, jump, bendJump }) =>
+      ((jump ? spread > 1e-6 : bendJump && spread > 3e-3) ? [-3, 0, 3] : [0]).map((offset) => ({
         a,
         at: at + offset * spread,
         exact: spread === 0,

@@ -32,16 +32,24 @@ export interface Resolution {
 /** Ramps of fields correlated beyond this are multiplied in closed form. */
 export const PARALLEL = 0.75;
 
-/** The share of ⟨g'²⟩ that may be left out: 1e-9 where few terms reach that, and never more than 2e-5. */
-const allowed = (terms: number): number => Math.min(2e-5, 1e-9 * Math.max(1, terms / 24) ** 8);
+/** The share of ⟨g'²⟩ that may be left out: 1e-9 where few terms reach that, and never more than 3e-5. */
+const allowed = (terms: number): number => Math.min(3e-5, 1e-9 * Math.max(1, terms / 24) ** 8);
 
-/** The share of ⟨g'²⟩ that the smooth rest has beyond each number of terms. */
-function tailsOf({ whole, rest }: Split, variance: number): number[] {
+/** The share of ⟨g'²⟩ beyond each number of terms: that of the smooth rest alone, and with its products with the ramps. */
+function tailsOf({ whole, rest }: Split, variance: number): { own: number; all: number }[] {
   const { curved, curvedTail } = expand(rest, variance, MAX_TERMS);
-  const { meanSquareSlope } = expand(whole, variance, 8);
-  const tails = [(variance * curvedTail ** 2) / MAX_TERMS];
-  for (let n = MAX_TERMS - 1; n >= 0; n--) tails.push(tails[tails.length - 1] + (variance * curved[n] ** 2) / (n + 1));
-  return [1, ...tails.reverse().map((tail) => (meanSquareSlope > 0 ? tail / meanSquareSlope : 0))];
+  const g = expand(whole, variance, MAX_TERMS);
+  const unit = g.meanSquareSlope > 0 ? variance / g.meanSquareSlope : 0;
+  let [own, mixed, all] = [(unit * curvedTail ** 2) / MAX_TERMS, 0, 0];
+  const tails: { own: number; all: number }[] = [];
+  for (let n = MAX_TERMS - 1; n >= 0; n--) {
+    const ramps = whole === rest ? 0 : g.curved[n] + (g.kinked[n] ?? 0) - curved[n];
+    own += (unit * curved[n] ** 2) / (n + 1);
+    mixed += (2 * unit * curved[n] * ramps) / (n + 1);
+    all = Math.max(all, own + Math.abs(mixed));
+    tails.push({ own, all });
+  }
+  return [{ own: 1, all: 1 }, ...tails.reverse()];
 }
 
 function resolve(shapes: readonly Shape[], variance: number): Resolution {
@@ -54,12 +62,15 @@ function resolve(shapes: readonly Shape[], variance: number): Resolution {
     return { whole, ramps, rest: withoutRamps(whole, ramps) };
   });
   const each = splits.map((split) => tailsOf(split, variance));
-  const smooth = tabulate(MAX_TERMS, (n) => Math.max(...each.map((tails) => tails[n])));
+  const smooth = tabulate(MAX_TERMS, (n) => Math.max(...each.map((tails) => tails[n].own)));
   const broken = splits.some(({ ramps }) => ramps.length);
-  const tails = smooth.map((tail, n) => Math.max(tail, broken ? 1e-4 * PARALLEL ** n : 0));
+  const tails = tabulate(MAX_TERMS, (n) =>
+    Math.max(...each.map((tail) => tail[n].all), broken ? 1e-4 * PARALLEL ** n : 0),
+  );
   const enough = (tail: number, n: number): boolean => n >= 2 && tail <= allowed(n);
   const terms = tails.findIndex(enough);
-  if (terms < 0) {
+  // The last terms are needed to judge the others.
+  if (terms < 0 || terms > 0.8 * MAX_TERMS) {
     throw new ComputationError(
       `The η² term cannot be held to 1e-4 for this activation at a squared norm of about ${formatNumber(variance, 2)}. Use a smaller η or smaller norms, order: small-eta, or a simulation.`,
     );
@@ -71,7 +82,9 @@ function resolve(shapes: readonly Shape[], variance: number): Resolution {
     tails.findIndex((tail, n) => n >= 2 && tail <= Math.max(tails[terms], relief(square))),
   );
   const band = Math.sqrt(smooth.findIndex(enough));
-  const lattice = hermiteLattice(span + 1, (2 * Math.PI) / (band + Math.sqrt(terms) + 6), terms + 1);
+  // A rest that is not analytic has a slowly falling spectrum, which a coarse lattice would fold into the first terms.
+  const rough = splits.some(({ rest }) => rest.breaks.length && Number.isFinite(rest.finest)) && band > 5;
+  const lattice = hermiteLattice(span + 1, (2 * Math.PI) / ((rough ? 3 : 1) * band + Math.sqrt(terms) + 6), terms + 1);
   return { student: splits[0], teacher: splits[splits.length - 1], deviation, terms, termsAt, band, span, lattice };
 }
 
