@@ -74,28 +74,66 @@ const CELLS = 1024;
 const CELLS_PER_UNIT = 32;
 
 /** Adjacent pieces as one fast function. Each holds its left end, and the outer two go on for ever. */
-export function joinPieces(pieces: readonly Piece[]): (x: number) => number {
-  const ends = Float64Array.from(pieces, ({ to }, i) => (i < pieces.length - 1 ? to : Number.NaN));
-  const starts = new Int32Array(pieces.length + 1);
-  const rows = pieces.map(({ from, to, powers }) => [(from + to) / 2, 2 / (to - from), ...[...powers].reverse()]);
-  rows.forEach((row, i) => {
-    starts[i + 1] = starts[i] + row.length;
-  });
-  const data = Float64Array.from(rows.flat());
-  // The first piece that reaches into each cell of a grid about zero.
-  const first = new Int32Array(CELLS);
-  for (let cell = 1, i = 0; cell < CELLS; cell++) {
-    while (ends[i] < (cell - CELLS / 2) / CELLS_PER_UNIT - 1e-9) i++;
-    first[cell] = i;
+export class Piecewise {
+  private readonly ends: Float64Array;
+  /** Each piece's middle, scale and powers, from the highest down, begin at `starts`. */
+  private readonly data: Float64Array;
+  private readonly starts: Int32Array;
+  /** The first piece that reaches into each cell of a grid about zero. */
+  private readonly first = new Int32Array(CELLS);
+
+  constructor(pieces: readonly Piece[]) {
+    this.ends = Float64Array.from(pieces, ({ to }, i) => (i < pieces.length - 1 ? to : Number.NaN));
+    const rows = pieces.map(({ from, to, powers }) => [(from + to) / 2, 2 / (to - from), ...[...powers].reverse()]);
+    this.data = Float64Array.from(rows.flat());
+    this.starts = new Int32Array(pieces.length + 1);
+    for (let i = 0; i < rows.length; i++) this.starts[i + 1] = this.starts[i] + rows[i].length;
+    for (let cell = 1, i = 0; cell < CELLS; cell++) {
+      while (this.ends[i] < (cell - CELLS / 2) / CELLS_PER_UNIT - 1e-9) i++;
+      this.first[cell] = i;
+    }
   }
-  return (x) => {
+
+  private find(x: number): number {
     const cell = x * CELLS_PER_UNIT + CELLS / 2;
-    let i = first[cell > 0 ? (cell < CELLS ? cell | 0 : CELLS - 1) : 0];
-    while (x >= ends[i]) i++;
-    const start = starts[i];
-    const t = (x - data[start]) * data[start + 1];
-    let total = 0;
-    for (let j = start + 2, end = starts[i + 1]; j < end; j++) total = total * t + data[j];
-    return total;
-  };
+    let i = this.first[cell > 0 ? (cell < CELLS ? cell | 0 : CELLS - 1) : 0];
+    while (x >= this.ends[i]) i++;
+    return i;
+  }
+
+  at(x: number): number {
+    const { data, starts } = this;
+    const i = this.find(x);
+    const t = (x - data[starts[i]]) * data[starts[i] + 1];
+    // Even and odd powers are two chains, which the processor runs side by side.
+    const square = t * t;
+    const end = starts[i + 1];
+    let j = starts[i] + 2;
+    let even = (end - j) & 1 ? data[j++] : 0;
+    let odd = 0;
+    for (; j < end; j += 2) {
+      odd = odd * square + data[j];
+      even = even * square + data[j + 1];
+    }
+    return even + t * odd;
+  }
+
+  /** Adds `weight` times the value and the first two derivatives at x to `sums`. */
+  addJet(x: number, weight: number, sums: Float64Array): void {
+    const { data, starts } = this;
+    const i = this.find(x);
+    const scale = data[starts[i] + 1];
+    const t = (x - data[starts[i]]) * scale;
+    let value = 0;
+    let slope = 0;
+    let half = 0;
+    for (let j = starts[i] + 2, end = starts[i + 1]; j < end; j++) {
+      half = half * t + slope;
+      slope = slope * t + value;
+      value = value * t + data[j];
+    }
+    sums[0] += weight * value;
+    sums[1] += weight * scale * slope;
+    sums[2] += weight * 2 * scale * scale * half;
+  }
 }

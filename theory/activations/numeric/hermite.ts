@@ -7,7 +7,7 @@ import { type Shape, spanOf } from "./shape.js";
 export const MAX_TERMS = 512;
 export const ROOTS = Float64Array.from({ length: MAX_TERMS + 2 }, (_, n) => Math.sqrt(n));
 export const INVERSE_ROOTS = ROOTS.map((root) => 1 / root);
-export const LEGENDRE = gaussLegendre(16);
+const LEGENDRE = gaussLegendre(16);
 /** The weight of a Hermite coefficient falls only as exp(−z²/4). */
 const SPAN = 12;
 /** A kink further out than this many deviations is never reached. */

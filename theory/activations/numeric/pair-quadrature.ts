@@ -1,6 +1,8 @@
+import { tabulate } from "../../../lib/arrays.js";
+import { cached } from "../../../lib/cache.js";
 import { sineOf } from "../../../lib/normal-tails.js";
-import { normalDensity, normalLattice, normalPanels } from "../../../lib/quadrature.js";
-import { type Expansion, LEGENDRE } from "./hermite.js";
+import { gaussLegendre, normalDensity, normalLattice, normalPanels, type Rule } from "../../../lib/quadrature.js";
+import type { Expansion } from "./hermite.js";
 import { type Shape, spanOf, tooWide } from "./shape.js";
 
 /** Everything in `PairAverages` at one point. */
@@ -12,63 +14,95 @@ export interface Moments {
 }
 
 const SPAN = 8.5;
-const PANEL = 3.5;
-const MAX_NODES = 4000;
-const LATTICE = normalLattice(SPAN, 0.65);
+const BASE = gaussLegendre(12);
+const PANEL = 2.2;
+const MAX_NODES = 3000;
 /** Cuts about a break of g, in units of the width over which it is smoothed. */
-const GRADING = [-8, -3, 3, 8];
+const GRADING = [-8.5, -4.5, -2, 2, 4.5, 8.5];
+const WIDEST_STEP = 0.7;
+const MOST_REFINED = 10;
+const latticeAt = cached(MOST_REFINED + 1, (level: number) => normalLattice(SPAN, WIDEST_STEP * Math.SQRT1_2 ** level));
 
-/** ⟨g⟩, ⟨g'⟩ and ⟨g''⟩ for a Gaussian argument. */
-function smoothed(g: Shape, mean: number, spread: number): [number, number, number] {
-  let [value, slope, bend] = [0, 0, 0];
-  for (const { at, jump } of g.kinks) bend += (jump * normalDensity((at - mean) / spread)) / spread;
-  if (spread < 1e-50) return [g.value(mean), g.slope(mean), g.bend(mean) + bend];
-  const gentle = spread < g.finest / 3 && g.breaks.every(({ at }) => Math.abs(at - mean) > SPAN * spread);
-  const cuts = gentle ? [] : g.edges.map((edge) => (edge - mean) / spread);
-  const { nodes, weights } = gentle ? LATTICE : normalPanels(LEGENDRE, SPAN, PANEL, cuts);
-  for (let j = 0; j < nodes.length; j++) {
-    const y = mean + spread * nodes[j];
-    value += weights[j] * g.value(y);
-    slope += weights[j] * g.slope(y);
-    bend += weights[j] * g.bend(y);
-  }
-  return [value, slope, bend];
+/** A trapezoid rule for an analytic function whose finest feature is `width` deviations wide, unless it would be long. */
+function latticeFor(width: number): Rule | undefined {
+  const level = Math.max(0, Math.ceil(2 * Math.log2(WIDEST_STEP / (0.35 * width))));
+  return level <= MOST_REFINED ? latticeAt(level) : undefined;
 }
 
-function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number): Moments {
-  const [along, across] = [rho * y.deviation, sineOf(rho) * y.deviation];
+/** Writes ⟨g⟩, ⟨g'⟩ and ⟨g''⟩ for a Gaussian argument. */
+function smoother(g: Shape, spread: number, sums: Float64Array): (mean: number) => void {
+  const lattice = spread < 1e-50 ? { nodes: [0], weights: [1] } : latticeFor(g.finest / spread);
+  const short = lattice && lattice.nodes.length < 200;
+  return (mean) => {
+    sums.fill(0);
+    const analytic = g.breaks.every(({ at }) => Math.abs(at - mean) > SPAN * spread);
+    const { nodes, weights } =
+      short && (analytic || lattice.nodes.length === 1)
+        ? lattice
+        : normalPanels(
+            BASE,
+            SPAN,
+            PANEL,
+            g.edges.map((edge) => (edge - mean) / spread),
+          );
+    for (let j = 0; j < nodes.length; j++) g.curve.addJet(mean + spread * nodes[j], weights[j], sums);
+    for (const { at, jump } of g.kinks) sums[2] += (jump * normalDensity((at - mean) / spread)) / spread;
+  };
+}
+
+function outerRule(f: Shape, g: Shape, x: Expansion, y: Expansion, along: number, across: number): Rule {
   const span = Math.max(spanOf(f, x.deviation, SPAN, 2), spanOf(g, y.deviation, SPAN, 2));
+  const analytic = span === SPAN && !f.breaks.length && !g.breaks.length;
+  const lattice = analytic ? latticeFor(Math.min(f.finest / x.deviation, g.finest / y.deviation)) : undefined;
+  if (lattice) return lattice;
+  // Once smoothed, g has no feature narrower than the spread.
   const graded = g.breaks.flatMap(({ at }) => GRADING.map((distance) => at + distance * across));
-  const cuts = [...f.edges.map((edge) => edge / x.deviation), ...[...g.edges, ...graded].map((edge) => edge / along)];
-  const { nodes, weights } = normalPanels(LEGENDRE, span, PANEL, cuts);
-  if (nodes.length > MAX_NODES) throw tooWide(Math.max(x.variance, y.variance));
+  const edges = g.edges.filter(
+    (edge, i) => !(edge - g.edges[i - 1] < across / 4 && g.edges[i + 1] - edge < across / 4),
+  );
+  const cuts = [...f.edges.map((edge) => edge / x.deviation), ...[...edges, ...graded].map((edge) => edge / along)];
+  const rule = normalPanels(BASE, span, PANEL, cuts);
+  if (rule.nodes.length > MAX_NODES) throw tooWide(Math.max(x.variance, y.variance));
+  return rule;
+}
+
+/** The averages at ρ = cos θ, by quadrature over x and over y given x. */
+function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number, sine = sineOf(rho)): Moments {
+  const [along, across] = [rho * y.deviation, sine * y.deviation];
+  const { nodes, weights } = outerRule(f, g, x, y, along, across);
+  const [own, given] = [new Float64Array(3), new Float64Array(3)];
+  const smooth = smoother(g, across, given);
   const out = { covariance: 0, J: 0, H: 0, curvature: 0 };
   nodes.forEach((z, j) => {
-    const [value, slope, bend] = smoothed(g, along * z, across);
-    const spike = weights[j] * f.bend(x.deviation * z);
-    out.covariance += weights[j] * (f.value(x.deviation * z) - x.mean) * (value - y.mean);
-    out.J += weights[j] * f.slope(x.deviation * z) * slope;
-    out.H += spike * value;
-    out.curvature += spike * bend;
+    smooth(along * z);
+    f.curve.addJet(x.deviation * z, weights[j], own.fill(0));
+    out.covariance += (own[0] - weights[j] * x.mean) * (given[0] - y.mean);
+    out.J += own[1] * given[1];
+    out.H += own[2] * given[0];
+    // With no spread, a node may fall on a δ function of g''. Those are added below.
+    out.curvature += own[2] * (across < 1e-50 ? g.bend(along * z) : given[2]);
   });
   for (const { at, jump } of x.kinks) {
-    const [value, , bend] = smoothed(g, along * at, across);
+    smooth(along * at);
     const spike = (jump * normalDensity(at)) / x.deviation;
-    out.H += spike * value;
-    out.curvature += spike * bend;
+    out.H += spike * given[0];
+    out.curvature += spike * given[2];
   }
-  // With no spread the nodes miss the δ functions of g'', which the line x = y/ρ meets at points.
   for (const { at, jump } of across < 1e-50 ? y.kinks : []) {
     out.curvature += (jump * normalDensity(at) * f.bend(rho * at * x.deviation)) / y.deviation;
   }
   return out;
 }
 
-/** The averages by quadrature over x and over y given x, split wherever either function changes its piece. */
+const combine = (term: (key: keyof Moments) => number): Moments => ({
+  ...{ covariance: term("covariance"), J: term("J"), H: term("H"), curvature: term("curvature") },
+});
+
+/** The averages by quadrature, at any covariance. */
 export function integratePair(f: Shape, g: Shape, x: Expansion, y: Expansion, c: number): Moments {
   const scale = Math.sqrt(x.variance * y.variance);
   const rho = c / scale;
-  if (Math.abs(rho) < 1 - 1e-15) return integrate(f, g, x, y, rho);
+  if (Math.abs(rho) < 1) return integrate(f, g, x, y, rho);
   const end = integrate(f, g, x, y, Math.sign(rho));
   const excess = Math.abs(rho) - 1;
   if (excess < 1e-15 || (x.kinks.length && y.kinks.length)) {
@@ -76,6 +110,33 @@ export function integratePair(f: Shape, g: Shape, x: Expansion, y: Expansion, c:
   }
   // Past ±1, a reflection through the end point continues the values and their slopes.
   const mirror = integrate(f, g, x, y, Math.sign(rho) * (1 - Math.min(excess, 0.05)));
-  const reflect = (key: keyof Moments): number => 2 * end[key] - mirror[key];
-  return { covariance: reflect("covariance"), J: reflect("J"), H: reflect("H"), curvature: end.curvature };
+  return combine((key) => (key === "curvature" ? end[key] : 2 * end[key] - mirror[key]));
+}
+
+const POINTS = 20;
+const ANGLES = tabulate(POINTS, (j) => (Math.PI * (j + 0.5)) / POINTS);
+
+/** The same for two fixed variances, interpolated in sin θ between quadratures. Each octave is made when first needed. */
+export function tabulatePair(f: Shape, g: Shape, x: Expansion, y: Expansion): (c: number) => Moments {
+  const [below, above] = [-1, 1].map((sign) =>
+    cached(32, (top: number) =>
+      ANGLES.map((angle) => {
+        const sine = top * (0.75 + 0.25 * Math.cos(angle));
+        return { sine, moments: integrate(f, g, x, y, sign * sineOf(sine), sine) };
+      }),
+    ),
+  );
+  const exact = cached(8, (c: number) => integratePair(f, g, x, y, c));
+  return (c) => {
+    const rho = c / Math.sqrt(x.variance * y.variance);
+    const sine = sineOf(rho);
+    if (!(Math.abs(rho) < 1 && sine < 0.5)) return exact(c);
+    const samples = (rho < 0 ? below : above)(2 ** Math.ceil(Math.log2(sine)));
+    // The barycentric formula at Chebyshev points.
+    const weights = samples.map(
+      (sample, j) => ((j % 2 ? -1 : 1) * Math.sin(ANGLES[j])) / (sine - sample.sine || 1e-200),
+    );
+    const total = weights.reduce((a, b) => a + b);
+    return combine((key) => samples.reduce((sum, { moments }, j) => sum + weights[j] * moments[key], 0) / total);
+  };
 }
