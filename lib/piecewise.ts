@@ -137,3 +137,9 @@ export class Piecewise {
     sums[2] += weight * 2 * scale * scale * half;
   }
 }
+
+/** The same as a plain function. */
+export function joinPieces(pieces: readonly Piece[]): (x: number) => number {
+  const curve = new Piecewise(pieces);
+  return (x) => curve.at(x);
+}

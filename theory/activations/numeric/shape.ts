@@ -1,6 +1,6 @@
 import { ComputationError, InputError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
-import { differentiate, type Piece, Piecewise, pieceValue } from "../../../lib/piecewise.js";
+import { differentiate, joinPieces, type Piece, Piecewise, pieceValue } from "../../../lib/piecewise.js";
 import { fitActivation } from "./fit.js";
 
 /** A point where g' changes by `jump` and g'' by `bendJump`. */
@@ -51,12 +51,12 @@ function breakBetween(left: Piece, right: Piece): Break[] {
 
 function shapeFrom(pieces: Piece[], breaks: Break[], reach: number): Shape {
   const slopes = pieces.map(differentiate);
-  const [curve, slope, bend] = [pieces, slopes, slopes.map(differentiate)].map((each) => new Piecewise(each));
+  const curve = new Piecewise(pieces);
   return {
     ...{ pieces, curve, breaks, reach },
     value: (x) => curve.at(x),
-    slope: (x) => slope.at(x),
-    bend: (x) => bend.at(x),
+    slope: joinPieces(slopes),
+    bend: joinPieces(slopes.map(differentiate)),
     kinks: breaks.filter(({ jump }) => jump),
     edges: pieces.every(straight) ? breaks.map(({ at }) => at) : pieces.slice(1).map(({ from }) => from),
     finest: Math.min(...pieces.filter((piece) => !straight(piece)).map(width)),
