@@ -69,19 +69,18 @@ export function branchColour(rows: readonly Row[], legend: Spec | null): Spec {
   return styledBy("branch", COLOURS, rows, legend);
 }
 
-/** Lines at the critical α. Those too close to tell apart share a label. */
+/** Lines at the critical α. α_s and α_d are left out where they would crowd α_c. */
 function transitionMarkers({ from, to, logarithmic, transitions }: Curves, x: Spec): Spec[] {
   const place = (alpha: number): number =>
     logarithmic ? Math.log(alpha / from) / Math.log(to / from) : (alpha - from) / (to - from);
   return transitions.flatMap(({ alphaS, alphaC, alphaD }, i) => {
     const marks = Object.entries({ s: alphaS, c: alphaC, d: alphaD ?? Number.POSITIVE_INFINITY });
     return marks
-      .filter(([name, alpha]) => name === "c" || Math.abs(place(alpha) - place(alphaC)) > 0.008)
+      .filter(([name, alpha]) => name === "c" || Math.abs(place(alpha) - place(alphaC)) > (name === "s" ? 0.008 : 0.05))
       .filter(([, alpha]) => alpha >= from && alpha <= to)
       .flatMap(([name, alpha]) => {
         const [rule, text] = marker("x", x, alpha, `α_${name}${i ? i + 1 : ""}`);
-        const crowded = name === "d" && place(alpha) - place(alphaC) < 0.06;
-        const shift = name === "s" ? { align: "right", dx: -4 } : crowded ? { dx: 24 } : {};
+        const shift = name === "s" ? { align: "right", dx: -4 } : {};
         return [
           { ...rule, mark: { type: "rule", color: "#999", strokeWidth: 0.6 } },
           { ...text, mark: { ...(text.mark as Spec), ...shift } },
@@ -104,7 +103,7 @@ export function branchPanel(curves: Curves, field: string, title: string, alphaT
   const bottom = isError ? 0 : low;
   const span = high - bottom || 1;
   const y =
-    isError && low > 0 && high > 30 * low
+    isError && low > 0 && high > 15 * low
       ? logAxis(field, title, [low, high * (high / low) ** 0.1])
       : linearAxis(field, title, { domain: [bottom - 0.04 * span, bottom + 1.13 * span], nice: false });
   const color = branchColour(lines, legend ? { symbolType: "stroke", symbolSize: 400 } : null);
