@@ -55,14 +55,13 @@ export const loose = (name: string): string => name.toLowerCase().replaceAll("_"
 
 /** The names and functions that the words of a formula stand for. */
 function dictionary({ names, functions = [] }: Vocabulary) {
-  const known = [...names, ...functions, ...CONSTANTS.keys()];
+  const known = new Set([...names, ...functions, ...CONSTANTS.keys()]);
+  const alike = new Map<string, string | undefined>();
+  for (const name of known) alike.set(loose(name), alike.has(loose(name)) ? undefined : name);
   const exact = (word: string): string | undefined =>
-    known.includes(word) ? word : word === word.toLowerCase() ? functionNamed(word) : undefined;
+    known.has(word) ? word : word === word.toLowerCase() ? functionNamed(word) : undefined;
   // Other letter case is accepted where it leaves no doubt: `k` is K, but `DELTA` may be Δ or δ.
-  const find = (word: string): string | undefined => {
-    const alike = new Set(known.filter((name) => loose(name) === loose(word)));
-    return exact(word) ?? functionNamed(word) ?? (alike.size === 1 ? [...alike][0] : undefined);
-  };
+  const find = (word: string): string | undefined => exact(word) ?? functionNamed(word) ?? alike.get(loose(word));
   const isFunction = (name: string): boolean =>
     functions.includes(name) || (!names.includes(name) && functionNamed(name) === name);
   /** A run such as `KR_pl` or `sqrt2` as known words, longest first. */

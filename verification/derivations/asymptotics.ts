@@ -1,19 +1,20 @@
 // Limits, leading orders and error terms. Each says that some quantity vanishes, or stays bounded, along an approach.
 import { type Ball, maybeZero, upperSize } from "./ball.js";
-import { residualOf, showValue } from "./compare.js";
+import { digitsToShow, NO_POINTS, residualOf, showValue } from "./compare.js";
 import { evaluator, type Point, PRECISIONS } from "./evaluate.js";
-import type { Outcome, Verdict } from "./result.js";
+import type { Counterexample, Outcome, Verdict } from "./result.js";
 import { type Domain, samples } from "./samples.js";
-import { apply, constant, substitute, type Term, variable } from "./term.js";
+import { apply, constant, isZero, substitute, type Term, variable } from "./term.js";
 
 /** The value that each variable tends to, or the sign of its infinity. */
 export type Approach = ReadonlyMap<string, Term | 1 | -1>;
 
 export interface Asymptotic {
   left: Term;
-  right: Term;
+  /** A term, or the sign of an infinity. */
+  right: Term | 1 | -1;
   quantity: Term;
-  goal: "vanishes" | "bounded";
+  goal: "vanish" | "stay bounded";
   /** The quantity in words. */
   name: string;
 }
@@ -35,7 +36,8 @@ export function along(root: Term, approach: Approach, far: Term = variable(FAR))
 
 /** The value to twelve digits, or a zero that is good to forty places. */
 function valueAt(root: Term, point: Point, rung: number): Ball | undefined {
-  const far = new Map(point).set(FAR, `1e${rung}`);
+  // Every other rung is odd, so that (−1)^K has no limit.
+  const far = new Map(point).set(FAR, [3, 12, 48].includes(rung) ? String(10n ** BigInt(rung) + 1n) : `1e${rung}`);
   for (const digits of PRECISIONS.filter((digits) => digits > rung || digits === PRECISIONS[1])) {
     const ball = evaluator(far, digits)(root);
     if (ball === "complex") return undefined;
@@ -48,10 +50,10 @@ function valueAt(root: Term, point: Point, rung: number): Ball | undefined {
 function trend(goal: Asymptotic["goal"], values: Ball[], rung: number, end: boolean): Verdict | undefined {
   if (values.length < 3) return undefined;
   const [a, b, c] = values.slice(-3);
-  if (maybeZero(c)) return maybeZero(b) || b.size < a.size || goal === "bounded" ? "verified" : undefined;
-  if (maybeZero(a) || maybeZero(b)) return undefined;
+  if (maybeZero(c)) return maybeZero(b) || b.size < a.size || goal === "stay bounded" ? "verified" : undefined;
+  if (maybeZero(a) || maybeZero(b)) return c.size < -40 ? "verified" : undefined;
   const [early, late] = [a.size - b.size, b.size - c.size];
-  if (goal === "bounded") {
+  if (goal === "stay bounded") {
     if (late > -0.001 && early > -0.001) return "verified";
     return end && late < -0.05 && early < -0.05 && rung >= USUAL_RUNG ? "failed" : undefined;
   }
@@ -77,45 +79,54 @@ function follow({ quantity, goal }: Asymptotic, point: Point): { verdict: Verdic
   return { verdict: trend(goal, values, reached, true) ?? "undecided", last: values.at(-1), rung: reached };
 }
 
+/** The two sides some way along the approach. */
+function counterexampleOf({ left, right }: Asymptotic, approach: Approach, point: Point, rung: number): Counterexample {
+  const value = (root: Term): Ball | "unresolved" => valueAt(along(root, approach), point, rung) ?? "unresolved";
+  const moving = [...approach.keys()].map((name) => [name, showValue(value(variable(name)), 30)]);
+  const at = Object.fromEntries([...point, ...moving]);
+  if (typeof right === "number") return { at, left: showValue(value(left)), right: right < 0 ? "-∞" : "∞" };
+  const gap = value(apply("/", apply("-", left, right), right));
+  const digits = gap === "unresolved" || maybeZero(gap) ? 10 : digitsToShow(gap.size);
+  return { at, left: showValue(value(left), digits), right: showValue(value(right), digits) };
+}
+
 export function judgeAsymptotic(claim: Asymptotic, approach: Approach, domain: Domain): Outcome {
+  const { name, goal } = claim;
   const quantity = along(claim.quantity, approach);
   const points = samples([quantity], domain, POINTS);
-  const method = `${claim.name} ${claim.goal === "bounded" ? "stays bounded" : "vanishes"} along the approach`;
-  const hints = points.length > 0 ? [] : ["No point lies in the ranges given."];
+  const method = `${name} must ${goal} along the approach`;
+  let doubt = points.length > 0 ? "" : NO_POINTS;
   let gap = Number.NEGATIVE_INFINITY;
   for (const [i, point] of points.entries()) {
     const { verdict, last, rung } = follow({ ...claim, quantity }, point);
     if (last) gap = Math.max(gap, upperSize(last));
-    if (verdict === "undecided" && hints.length === 0) {
-      hints.push(
-        `The approach does not show whether ${method.replace(" along the approach", "")}: ${last ? `it was last ${showValue(last, 3)}` : "it has no value"}.`,
-      );
+    if (verdict === "undecided") {
+      doubt ||= last
+        ? `There is no clear trend: ${name} was last ${showValue(last, 3)}.`
+        : "A side has no value there.";
     }
     if (verdict !== "failed" || !last) continue;
-    const shown = Math.min(rung, 24);
-    const show = (root: Term, digits?: number): string =>
-      showValue(valueAt(along(root, approach), point, shown) ?? "unresolved", digits);
-    const at = {
-      ...Object.fromEntries(point),
-      ...Object.fromEntries([...approach.keys()].map((name) => [name, show(variable(name), 30)])),
-    };
-    const digits = claim.goal === "bounded" ? 30 : Math.max(10, Math.min(40, Math.ceil(4 - last.size)));
-    const fate = Math.abs(last.size) > 20 || rung > 96 ? "does not" : `tends to ${showValue(last)}, and so does not`;
+    const settles = rung <= 96 && last.size < 20;
     return {
-      ...{ verdict, method, points: i + 1, residual: residualOf(upperSize(last)) },
-      counterexample: { at, left: show(claim.left, digits), right: show(claim.right, digits) },
-      hints: [`Along the approach, ${claim.name} ${fate} ${claim.goal === "bounded" ? "stay bounded" : "vanish"}.`],
+      ...{ verdict, method, points: i + 1, residual: settles ? residualOf(last.size) : null },
+      counterexample: counterexampleOf(claim, approach, point, Math.min(rung, 24)),
+      hints: [settles ? `Instead, ${name} tends to ${showValue(last)}.` : `Instead, ${name} grows or levels off.`],
     };
   }
-  const residual = claim.goal === "vanishes" && hints.length === 0 ? residualOf(gap) : null;
-  return { verdict: hints.length > 0 ? "undecided" : "verified", method, points: points.length, residual, hints };
+  if (doubt) return { verdict: "undecided", method, points: points.length, residual: null, hints: [doubt] };
+  const residual = goal === "vanish" ? residualOf(gap) : null;
+  return { verdict: "verified", method, points: points.length, residual, hints: [] };
 }
 
 export function sameLimit(left: Term, right: Term): Asymptotic {
-  return { left, right, quantity: apply("-", left, right), goal: "vanishes", name: "left − right" };
+  return { left, right, quantity: apply("-", left, right), goal: "vanish", name: "left − right" };
 }
 
-export function sameLeadingOrder(left: Term, right: Term): Asymptotic {
-  const quantity = apply("-", apply("/", left, right), constant(1));
-  return { left, right, quantity, goal: "vanishes", name: "left/right − 1" };
+/** An expansion claims each of its `terms`, so what it leaves out must be small against the least of them. */
+export function sameTerms(left: Term, right: Term, terms: readonly Term[] = [right]): Asymptotic {
+  const relativeTo = (scale: Term): Term => apply("/", apply("-", left, right), scale);
+  if (terms.length === 1) return { left, right, quantity: relativeTo(right), goal: "vanish", name: "left/right − 1" };
+  const shares = [right, ...terms.filter((term) => !isZero(term))].map((term) => apply("abs", relativeTo(term)));
+  const quantity = shares.reduce((a, b) => apply("+", a, b));
+  return { left, right, quantity, goal: "vanish", name: "left − right, relative to each term on the right," };
 }

@@ -129,6 +129,13 @@ function createArithmetic(digits: number) {
     const front = a.value.times(2).div(rootPi).times(square.neg().exp());
     return rounded(front.times(series(square, () => 2n)), logSum(error, Math.min(0, a.size) + 6 - digits));
   };
+  // Laplace's continued fraction, where 1 − erf x would cancel. It is cut where it has converged to exp(−3.8·digits).
+  const erfc = (a: Ball): Ball => {
+    if (maybeZero(a) || !a.value.gt(Math.sqrt(0.6 * digits))) return subtract(one, erf(a));
+    let tail = a.value;
+    for (let n = 3 * digits; n > 0; n--) tail = a.value.plus(new Big(n / 2).div(tail));
+    return divide(exp(negate(multiply(a, a))), rounded(tail.times(rootPi), logSum(a.error + 1, a.size + 4 - digits)));
+  };
   const tanh = (a: Ball): Ball => {
     const decay = exp(negate(multiply(two, abs(a))));
     const value = divide(subtract(one, decay), add(one, decay));
@@ -146,7 +153,7 @@ function createArithmetic(digits: number) {
 
   const operations: Record<string, (...args: Ball[]) => Ball> = {
     ...{ "+": add, "-": subtract, "*": multiply, "/": divide, "^": power, pi: () => pi },
-    ...{ negate, abs, sign, kron, sqrt, exp, ln, sin, atan, tanh, erf },
+    ...{ negate, abs, sign, kron, sqrt, exp, ln, sin, atan, tanh, erf, erfc },
   };
   return { number, add, subtract, operations };
 }

@@ -31,6 +31,8 @@ export async function check(input: string | CheckInput = {}, options: CheckInput
   const topic = requireTopic(typed);
   const { checkWorksheet } = await import("./worksheet.js");
   const lines = checkWorksheet(worksheet ?? PROBLEM_SET[topic], topic, seed);
+  // The solution shows the topics' formulas by defining them again, which needs no warning.
+  for (const line of worksheet === undefined ? lines : []) if (line.kind === "definition") line.hints = [];
   const claims = claimsOf(lines);
   if (claims.length === 0) throw new InputError('worksheet: holds no claim, such as "a = b".');
   const passed = claims.every(({ verdict, expected }) => verdict === expected);

@@ -1,9 +1,10 @@
 // Identities and inequalities, point by point.
+import { clamp } from "../../lib/arrays.js";
 import { arithmetic, type Ball, type Fault, maybeZero, upperSize } from "./ball.js";
 import { evaluator, type Point, PRECISIONS } from "./evaluate.js";
 import { countOf } from "./report.js";
 import type { Counterexample, Outcome } from "./result.js";
-import { describePoint } from "./samples.js";
+import { type Domain, describePoint, samples } from "./samples.js";
 import type { Term } from "./term.js";
 
 /** The fewest digits to which equal sides agree. */
@@ -44,6 +45,12 @@ export function compareAt(a: Term, b: Term, point: Point): Comparison {
   }
 }
 
+export function compareAll(left: Term, right: Term, domain: Domain): Comparison[] {
+  return samples([left, right], domain).map((point) => compareAt(left, right, point));
+}
+
+export const NO_POINTS = 'No point lies in the ranges. To leave a physical range, first widen it, as in "for Q real".';
+
 export function showValue(value: Ball | Fault, digits = 10): string {
   if (typeof value === "string") return value === "complex" ? "not real" : "undefined";
   if (maybeZero(value)) return "0";
@@ -52,14 +59,17 @@ export function showValue(value: Ball | Fault, digits = 10): string {
     .toString();
 }
 
+/** Enough digits to show a relative difference of 10^gap. */
+export const digitsToShow = (gap: number): number => clamp(Math.ceil(4 - gap), 10, 100);
+
 export function counterexample({ point, left, right, gap }: Comparison): Counterexample {
-  const digits = Number.isFinite(gap) ? Math.min(60, Math.max(10, Math.ceil(4 - gap))) : 10;
+  const digits = [left, right].some((side) => typeof side === "string" || maybeZero(side)) ? 10 : digitsToShow(gap);
   return { at: Object.fromEntries(point), left: showValue(left, digits), right: showValue(right, digits) };
 }
 
 /** A residual from its logarithm, to two digits and within the range of a double. */
 export function residualOf(gap: number): number {
-  return gap === Number.NEGATIVE_INFINITY ? 0 : Number((10 ** Math.max(-300, Math.min(300, gap))).toPrecision(2));
+  return gap === Number.NEGATIVE_INFINITY ? 0 : Number((10 ** clamp(gap, -300, 300)).toPrecision(2));
 }
 
 const ALLOWED: Record<string, string[]> = {
@@ -87,9 +97,10 @@ export function judge(relation: string, comparisons: readonly Comparison[]): Out
   if (witness) return { verdict: "failed", ...outcome, counterexample: counterexample(witness), hints: [] };
   const where = ({ point }: Comparison): string => (point.size > 0 ? ` at ${describePoint(point)}` : "");
   const hints: string[] = [];
-  if (comparisons.length === 0) hints.push("No point lies in the ranges given.");
+  if (comparisons.length === 0) hints.push(NO_POINTS);
   if (against.length > 0) hints.push(`The sides are equal to at least ${DIGITS} digits${where(against[0])}.`);
-  if (skipped.length > 0) {
+  if (skipped.length > 0 && skipped[0].point.size === 0) hints.push("A side is undefined, or too extreme to evaluate.");
+  else if (skipped.length > 0) {
     const others = skipped.length > 1 ? ` and ${countOf(skipped.length - 1, "other point")}` : "";
     hints.push(`Not tested${where(skipped[0])}${others}, where a side is undefined or too extreme to evaluate.`);
   }

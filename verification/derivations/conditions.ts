@@ -14,6 +14,8 @@ export interface Condition {
 export const RELATIONS = ["=", "≈", "~", "→", "<", "≤", ">", "≥"];
 export const CLAUSE_WORDS = ["at", "for", "where", "with", "when", "if", "as"];
 export const RANGE_WORDS = ["real", "integer", "positive"];
+export const SIZE_WORDS = ["all", "large", "small"];
+export const SEPARATORS = [",", ";", "and"];
 const MIRRORED: Record<string, string> = { "<": ">", "≤": "≥", ">": "<", "≥": "≤" };
 
 /** `tokens` cut at the `marks` that stand outside brackets. Each piece ends in an `end` token that is its mark. */
@@ -47,7 +49,26 @@ function condition(piece: readonly Token[], relation: string, value?: Expression
   return { name: text, column, relation, value };
 }
 
+/** `x → 0`, or from one side, `x → 0+`. */
+function readApproach(name: readonly Token[], target: readonly Token[]): Condition[] {
+  const [, side = ""] =
+    /\^?[({]?([+-])[)}]?$/.exec(
+      target
+        .slice(0, -1)
+        .map(({ text }) => text)
+        .join(""),
+    ) ?? [];
+  const end = side ? target.findLastIndex(({ kind }) => kind === "number" || kind === "name") + 1 : -1;
+  const value = parseTokens([...target.slice(0, end), markOf(target)]);
+  return [condition(name, "→", value), ...(side ? [condition(name, side === "+" ? ">" : "<", value)] : [])];
+}
+
 function readItem(item: readonly Token[]): Condition[] {
+  const [{ kind, text, column }, ...rest] = item;
+  const size = kind === "name" && text;
+  if (size === "all") return readItem(rest);
+  if (size === "small") return [condition(rest, "→", literal("0"))];
+  if (size === "large") return [condition(rest, "→", { kind: "name", name: "inf", column })];
   const sides = cut(item, RELATIONS);
   const relations = sides.slice(0, -1).map((side) => markOf(side).text);
   const [first, last] = [sides[0], sides[sides.length - 1]];
@@ -63,8 +84,9 @@ function readItem(item: readonly Token[]): Condition[] {
   if (relations.join() === "=" && tuples[0].length > 1 && tuples[0].length === tuples[1].length) {
     return tuples[0].map((name, i) => condition(name, "=", parseTokens(tuples[1][i])));
   }
-  if (relations.every((relation) => relation === "=") || relations.join() === "→") {
-    return sides.slice(0, -1).map((name) => condition(name, relations[0], parseTokens(last)));
+  if (relations.join() === "→") return readApproach(first, last);
+  if (relations.every((relation) => relation === "=")) {
+    return sides.slice(0, -1).map((name) => condition(name, "=", parseTokens(last)));
   }
   if (sides.length > 3 || !relations.every((relation) => relation in MIRRORED)) {
     throw new FormulaError(markOf(first).column, "expected a value, as in K = 3, or a range, as in 0 < x < 1");
@@ -78,7 +100,7 @@ function readItem(item: readonly Token[]): Condition[] {
 
 /** A list such as `R = S = 0, 0 < x < 1`. In `a, b > 0`, a bare name shares the condition that follows it. */
 export function readConditions(tokens: readonly Token[]): Condition[] {
-  const items = cut(tokens, [",", ";", "and"]).map(readItem);
+  const items = cut(tokens, SEPARATORS).map(readItem);
   for (let i = items.length - 2; i >= 0; i--) {
     const [{ name, column, relation }] = items[i];
     if (relation === "") items[i] = items[i + 1].map((next) => ({ ...next, name, column }));
@@ -88,7 +110,7 @@ export function readConditions(tokens: readonly Token[]): Condition[] {
 
 /** The words, as typed, that conditions in `tokens` are about. They may be new names. */
 export function subjects(tokens: readonly Token[]): string[] {
-  return cut(tokens, [",", ";", "and", ...CLAUSE_WORDS]).flatMap((item) => {
+  return cut(tokens, [...SEPARATORS, ...CLAUSE_WORDS, ...SIZE_WORDS]).flatMap((item) => {
     const sides = cut(item, [...RELATIONS, ...RANGE_WORDS]);
     const chosen =
       sides.length === 3 && markOf(sides[0]).text in MIRRORED

@@ -2,9 +2,10 @@ import { FormulaError } from "../../lib/formula/expression.js";
 import { loose } from "../../lib/formula/tokens.js";
 import type { Condition } from "./conditions.js";
 import { createScope, expand, namesIn, type Scope, withValues } from "./scope.js";
-import { type Declaration, readStatement, refuseReserved } from "./statement.js";
-import { privateName, variable } from "./term.js";
+import { type Declaration, readStatement } from "./statement.js";
+import { mentions, privateName, variable } from "./term.js";
 import { namesOf, TOPICS, type Topic } from "./topics.js";
+import { refuseReserved } from "./words.js";
 
 function forget(scope: Scope, name: string): void {
   for (const table of [scope.variables, scope.values, scope.definitions, scope.functions]) table.delete(name);
@@ -24,7 +25,7 @@ export function impose(scope: Scope, { name, column, relation, value }: Conditio
   const term = value && expand(value, scope);
   if (term && relation === "=") {
     scope.values.set(name, term);
-    if (!withValues(term, scope.values).variables.has(name)) return;
+    if (!mentions(withValues(term, scope.values), scope.values)) return;
     throw new FormulaError(column, `${name} is given in terms of itself`);
   }
   if (term?.variables.has(name)) throw new FormulaError(column, `the range of ${name} depends on itself`);

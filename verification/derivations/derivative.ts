@@ -12,9 +12,12 @@ function ownDerivative(part: Term, name: string): Term | undefined {
   const [u, ...bounds] = part.args;
   const chain = (slope: Term): Term => apply("*", slope, differentiate(u, name));
   switch (part.operation) {
-    case "erf": {
+    case "erf":
+    case "erfc": {
       const bell = apply("exp", apply("negate", apply("*", u, u)));
-      return chain(apply("/", apply("*", constant(2), bell), apply("sqrt", apply("pi"))));
+      return chain(
+        apply("/", apply("*", constant(part.operation === "erf" ? 2 : -2), bell), apply("sqrt", apply("pi"))),
+      );
     }
     case "tanh":
       return chain(apply("-", constant(1), apply("*", part, part)));

@@ -9,7 +9,17 @@ export type Point = ReadonlyMap<string, string>;
 export const PRECISIONS = [60, 120, 240, 480];
 
 /** The work of an operation, where it is more than that of a product. */
-const WORK: Record<string, number> = { "^": 40, sqrt: 12, atan: 20, exp: 70, ln: 90, sin: 70, tanh: 80, erf: 120 };
+const WORK: Record<string, number> = {
+  "^": 40,
+  sqrt: 12,
+  atan: 20,
+  exp: 70,
+  ln: 90,
+  sin: 70,
+  tanh: 80,
+  erf: 120,
+  erfc: 300,
+};
 
 const summands = new WeakMap<Term, Map<number, Term>>();
 

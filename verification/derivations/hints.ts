@@ -1,30 +1,30 @@
 // What a failed identity may have got wrong.
 import type { BigNumber } from "mathjs";
-import { judgeAsymptotic, sameLeadingOrder, sameLimit } from "./asymptotics.js";
-import { type Ball, maybeZero } from "./ball.js";
+import { judgeAsymptotic, sameTerms } from "./asymptotics.js";
+import { arithmetic, type Ball, maybeZero } from "./ball.js";
 import type { Comparison } from "./compare.js";
+import { PRECISIONS } from "./evaluate.js";
 import { type Domain, describePoint } from "./samples.js";
-import type { Term } from "./term.js";
+import { isZero, type Term } from "./term.js";
 
-const FORMS: [text: string, value: number][] = [
-  ["", 1],
-  ["π", Math.PI],
-  ["1/π", 1 / Math.PI],
-  ["√2", Math.SQRT2],
-  ["√π", Math.sqrt(Math.PI)],
-  ["1/√π", 1 / Math.sqrt(Math.PI)],
+const FORMS: [above: string, below: string, value: number][] = [
+  ["", "", 1],
+  ["π", "", Math.PI],
+  ["", "π", 1 / Math.PI],
+  ["√2", "", Math.SQRT2],
+  ["√π", "", Math.sqrt(Math.PI)],
+  ["", "√π", 1 / Math.sqrt(Math.PI)],
 ];
 
 /** A number as a small fraction times 1, π or a root, if it is one. */
 function recognize(value: BigNumber): string | undefined {
-  for (const [text, unit] of FORMS) {
-    for (let below = 1; below <= 12; below++) {
-      const above = (value.toNumber() / unit) * below;
-      const whole = Math.round(above);
-      if (whole === 0 || Math.abs(whole) > 100 || Math.abs(above / whole - 1) > 1e-14) continue;
-      if (text === "" && !value.times(below).minus(whole).abs().lt(1e-30)) continue;
-      const fraction = below === 1 ? String(whole) : `${whole}/${below}`;
-      return text === "" ? fraction : fraction === "1" ? text : `${fraction} · ${text}`;
+  for (const [above, below, unit] of FORMS) {
+    for (let q = 1; q <= 12; q++) {
+      const p = Math.round((value.toNumber() / unit) * q);
+      if (p === 0 || Math.abs(p) > 100 || Math.abs((value.toNumber() * q) / (p * unit) - 1) > 1e-14) continue;
+      const numerator = `${p}${above}`.replace(/^(-?)1(?=[π√])/, "$1");
+      if (q === 1) return below ? `${numerator}/${below}` : numerator;
+      return below ? `${numerator}/(${q}${below})` : `${numerator}/${q}`;
     }
   }
 }
@@ -42,8 +42,11 @@ function constantHint(comparisons: readonly Comparison[]): string | undefined {
   const pairs = comparisons.flatMap(({ point, status, left, right }) =>
     /less|greater/.test(status) ? [{ K: point.get("K"), left: left as Ball, right: right as Ball }] : [],
   );
-  const agreeing = comparisons.filter(({ status }) => status === "equal").length;
-  if (pairs.length === 0 || agreeing > pairs.length / 3) return undefined;
+  // A factor leaves the sides equal where they are zero, and a power of K also at K = 1.
+  const agreeing = comparisons.filter(({ status }) => status === "equal");
+  if (pairs.length === 0 || agreeing.some(({ point, left }) => point.get("K") !== "1" && !maybeZero(left as Ball))) {
+    return undefined;
+  }
   const sized = pairs.filter(({ left, right }) => !maybeZero(left) && !maybeZero(right));
   const ratios = sized.length > pairs.length / 2 ? sized.map(({ left, right }) => left.value.div(right.value)) : [];
   // With one point, any two numbers differ by a constant, and only a simple one says something.
@@ -54,21 +57,15 @@ function constantHint(comparisons: readonly Comparison[]): string | undefined {
   if (telling(factor) && factor.minus(1).abs().gt(1e-6))
     return `The left side is ${named(factor)} times the right: a constant factor.`;
   if (telling(offset)) return `The left side minus the right is ${named(offset)}: a constant term.`;
-  const excess = common(ratios.map((ratio) => ratio.minus(1)));
-  if (telling(excess)) return `The left side is (1 + ${named(excess)}) times the right: a constant factor.`;
+  if (factor?.minus(1).abs().lt(1e-6)) return `A near miss: left/right − 1 is ${factor.minus(1).toExponential(1)}.`;
   if (new Set(sized.map(({ K }) => K)).size < 3) return undefined;
+  const roots = sized.map(({ K }) =>
+    arithmetic(PRECISIONS[0])
+      .number(K as string)
+      .value.sqrt(),
+  );
   for (const halves of [2, -2, 1, -1, 4, -4, 3, -3, 6, -6]) {
-    const scale = common(
-      ratios.map((ratio, i) =>
-        ratio.div(
-          ratio
-            .times(0)
-            .plus(sized[i].K as string)
-            .sqrt()
-            .pow(halves),
-        ),
-      ),
-    );
+    const scale = common(ratios.map((ratio, i) => ratio.div(roots[i].pow(halves))));
     if (!scale) continue;
     const power = halves === 2 ? "K" : `K^(${halves % 2 ? `${halves}/2` : halves / 2})`;
     const front = named(scale) === "1" ? "" : `${named(scale)} · `;
@@ -93,10 +90,9 @@ function rangeHint(comparisons: readonly Comparison[]): string | undefined {
 
 function largeKHint(left: Term, right: Term, domain: Domain): string | undefined {
   if (![left, right].some((side) => side.variables.has("K")) || left.hasSum || right.hasSum) return undefined;
-  const zero = [left, right].some((side) => side.operation === "number" && Number(side.text) === 0);
-  const claim = zero ? sameLimit(left, right) : sameLeadingOrder(left, right);
-  const { verdict } = judgeAsymptotic(claim, new Map([["K", 1]]), domain);
-  return verdict === "verified" ? `The sides agree only as K → ∞. To claim that, add "as K -> inf".` : undefined;
+  if (isZero(left) || isZero(right)) return undefined;
+  const { verdict } = judgeAsymptotic(sameTerms(left, right), new Map([["K", 1]]), domain);
+  return verdict === "verified" ? "The sides agree only as K → ∞, where their ratio tends to 1." : undefined;
 }
 
 export function hintsFor(left: Term, right: Term, comparisons: readonly Comparison[], domain: Domain): string[] {

@@ -1,10 +1,10 @@
 // A claim as the comparisons that it is made of.
 import { call, type Expression, FormulaError, literal, parts } from "../../lib/formula/expression.js";
 import { printFormula } from "../../lib/formula/print.js";
-import type { Condition } from "./conditions.js";
+import { type Condition, SEPARATORS } from "./conditions.js";
 import { named } from "./phrase.js";
 import { roundedNumber } from "./rounding.js";
-import { expand, type Scope } from "./scope.js";
+import { dependsOnK, expand, type Scope } from "./scope.js";
 import type { Claim } from "./statement.js";
 import { TOPICS } from "./topics.js";
 
@@ -24,32 +24,39 @@ export function errorTerm(side: Expression): { main: Expression; order: Expressi
   return { main, order: last.args[0], strict: last.name === "o" };
 }
 
+/** The terms of a side, as they were written. */
+export function summands(side: Expression): Expression[] {
+  return side.kind === "binary" && "+-".includes(side.operator) ? [...summands(side.args[0]), side.args[1]] : [side];
+}
+
+const isApproach = ({ relation }: Condition): boolean => relation === "→";
 const LARGE_K: Condition[] = [{ name: "K", column: 1, relation: "→", value: named("inf") }];
 
 function chainLinks({ sides, relations, conditions }: Claim & { kind: "chain" }, scope: Scope): Link[] {
-  const stated = conditions.filter(({ relation }) => relation === "→");
+  const stated = conditions.filter(isApproach);
   const isAsymptotic = (i: number): boolean => "→~≈".includes(relations[i]) || !!errorTerm(sides[i + 1].formula);
   // In "a = b → c as K → ∞" the first link is exact. In "a = b as K → ∞" it cannot be meant so.
   const marked = relations.some((_, i) => isAsymptotic(i));
-  return relations.map((relation, i) => {
+  return relations.flatMap((relation, i) => {
+    if (SEPARATORS.includes(relation)) return [];
     const [from, to] = sides[i + 1].limit ? [sides[i + 1], sides[i]] : [sides[i], sides[i + 1]];
     const [left, right] = [from.formula, to.formula];
     if (from.limit || (stated.length > 0 && !marked)) {
       if (!"=≈".includes(relation)) throw new FormulaError(right.column, 'a limit is compared with "=" or "≈"');
       if (to.limit) throw new FormulaError(right.column, "take the limit of the difference instead");
-      return { left, relation: relation === "=" ? "→" : relation, right, approach: from.limit ?? stated };
+      return {
+        left,
+        relation: relation === "=" ? "→" : relation,
+        right,
+        approach: from.limit?.filter(isApproach) ?? stated,
+      };
     }
     if (!isAsymptotic(i)) return { left, relation, right, approach: [] };
     if (stated.length > 0) return { left, relation, right, approach: stated };
     if (relation === "≈" && (roundedNumber(right) ?? roundedNumber(left)))
       return { left, relation, right, approach: [] };
-    const names = [left, right]
-      .flatMap((side) => parts(side))
-      .flatMap((part) => (part.kind === "name" ? part.name : []));
-    if (
-      !names.some((name) => name === "K" || scope.definitions.get(name)?.variables.has("K")) ||
-      scope.values.has("K")
-    ) {
+    const hasK = [...parts(left), ...parts(right)].some((part) => "name" in part && dependsOnK(part.name, scope));
+    if (!hasK || scope.values.has("K")) {
       const choices = relation === "≈" ? "compare with a rounded decimal, or " : "";
       throw new FormulaError(right.column, `${choices}say which limit is meant, as in "as x -> 0"`);
     }
@@ -94,7 +101,7 @@ export function linksOf(claim: Claim, scope: Scope): Link[] {
         : `name a function of the point's variables, as in "saddle point of f at …"`;
     throw new FormulaError(column, advice);
   }
-  const approach = [...point, ...conditions].filter(({ relation }) => relation === "→");
+  const approach = [...point, ...conditions].filter(isApproach);
   return vanishing.map((left) => ({ left, relation: approach.length > 0 ? "→" : "=", right: literal("0"), approach }));
 }
 

@@ -3,6 +3,7 @@ import { call, type Expression } from "../../lib/formula/expression.js";
 import { printFormula } from "../../lib/formula/print.js";
 import { formulaToTex } from "../../lib/formula/tex.js";
 import type { Condition } from "./conditions.js";
+import type { Link } from "./links.js";
 import type { Reading } from "./result.js";
 import type { Declaration } from "./statement.js";
 
@@ -25,7 +26,7 @@ export function readingOf(phrase: Phrase): Reading {
 }
 
 /** Conditions after a leading word, or nothing if there are none. */
-export function clause(word: string, conditions: readonly Condition[]): Phrase {
+function clause(word: string, conditions: readonly Condition[]): Phrase {
   return conditions.flatMap(({ name, relation, value }, i): Phrase => {
     const previous = conditions[i - 1];
     const isAbove = (other?: Condition): boolean => other?.name === name && /[>≥]/.test(other.relation);
@@ -53,4 +54,18 @@ export function declarationPhrase(declaration: Declaration): Phrase {
     ":=",
     body,
   ];
+}
+
+/** Links that share a side are joined into a chain. An approach that they all share is named once, at the end. */
+export function claimPhrase(links: readonly Link[], conditions: readonly Condition[]): Phrase {
+  const [{ approach }] = links;
+  const shared = links.every((link) => link.approach === approach);
+  const body = links.flatMap((link, i): Phrase => {
+    const joined = link.left === links[i - 1]?.right && (shared || links[i - 1].approach.length === 0);
+    const start = joined ? [] : i > 0 ? [",", link.left] : [link.left];
+    return [...start, link.relation, link.right, ...(shared ? [] : clause("as", link.approach))];
+  });
+  const values = conditions.filter(({ relation }) => relation === "=");
+  const ranges = conditions.filter(({ relation }) => !["=", "→", ""].includes(relation));
+  return [...body, ...clause("at", values), ...clause("for", ranges), ...(shared ? clause("as", approach) : [])];
 }

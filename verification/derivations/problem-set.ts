@@ -1,6 +1,6 @@
 // Statistical Mechanics of Deep Learning, problem set 10 (winter 2023/24), worked as a worksheet: the formulas that
 // are shown are the ones that are checked.
-import { EQUATIONS, type Topic } from "./topics.js";
+import { definitionOf, EQUATIONS, type Topic } from "./topics.js";
 
 const PAIR_AVERAGES = `I(p, q, c) := (2/pi) asin(c/sqrt((1 + p)(1 + q)))
 J(p, q, c) := (2/pi)/sqrt((1 + p)(1 + q) - c^2)`;
@@ -80,8 +80,8 @@ E_K -> 1/3 + Chat/(2 pi) - (2 asin(Delta/2) + Shat)/pi as K -> inf
 eps_g = 1/3 + Chat/(2 pi) - (2 asin(Delta/2) + Shat)/pi
 
 ## 21(a). From Ĉ to C̃
-# The free energy (4) is
-f = ${EQUATIONS.freeEnergy}
+# The free energy is equation (4).
+${["u", "v", "w", "f"].map((name) => definitionOf("replica", name)).join("\n")}
 # Solve the definition of C̃ for Ĉ. At fixed C̃ the last term dies out as K grows, and Ĉ leaves the free energy.
 Ctilde = K (1 + Chat - delta - phat)
 Chat = delta + phat - 1 + Ctilde/K
@@ -130,11 +130,11 @@ wrong: R(1) = 1
 R(N) = 1
 
 ## Errata in the report: the size of a step, (2.11) to (2.13)
-# A step h along the input turns a weight vector of length L at the rate r, in the time of N steps. As printed, h = η/N and L = √N, and learning stops as N grows. With L = 1, as in its listing, it matches this package's step at √K times the report's η.
+# A step h along the input turns a weight vector of length L at the rate r, in the time of N steps. As printed, h = η/N and L = √N, and learning stops as N grows. With L = 1, as in its listing, it matches the step h = η′/√(NK) of sqrt scaling, with η′ = √K η.
 let eta > 0
 r(h, L) := N h/L
-wrong: r(eta/N, sqrt(N)) = r(sqrt(K) eta/(sqrt(N) sqrt(K)), sqrt(N))
-r(eta/N, 1) = r(sqrt(K) eta/(sqrt(N) sqrt(K)), sqrt(N))
+wrong: r(eta/N, sqrt(N)) = r(sqrt(K) eta/sqrt(N K), sqrt(N))
+r(eta/N, 1) = r(sqrt(K) eta/sqrt(N K), sqrt(N))
 
 ## Errata in the report: the ReLU error, (A.1)
 # Each term is the average of g·g for two fields with variances p, q and covariance c. By Price's theorem, its derivative in c is the probability P that both are positive. The root in the arcsine is printed with Q_ij for Q_ii, which is c for p, and with T_mm for T_jj, the variance t of some other unit.

@@ -54,7 +54,7 @@ export function checkText(result: CheckResult): string {
     const label = numbered ? `line ${line.line}: ` : "";
     if (line.kind === "definition") return [`  ${label}${line.reading}`, ...line.hints.map((hint) => `    ${hint}`)];
     const [first, ...rest] = detailsOf(line);
-    const mark = line.verdict === line.expected ? "✓" : line.verdict === "undecided" ? "?" : "✗";
+    const mark = { verified: "✓", failed: "✗", undecided: "?" }[line.verdict];
     return [
       `${mark} ${label}${line.reading}`,
       ...[`${verdictOf(line)}. ${first}`, ...rest].map((text) => `    ${text}`),

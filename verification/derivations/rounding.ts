@@ -12,6 +12,8 @@ export function roundedNumber(side: Expression): (Expression & { kind: "number" 
   return decimals.sort((a, b) => significant(b.digits) - significant(a.digits))[0];
 }
 
+export const hasDecimal = (side: Expression): boolean => !!roundedNumber(side)?.digits.includes(".");
+
 /** `side` with `number` lowered, and raised, by half a unit of its last digit. */
 export function roundingRange(side: Expression, number: Expression & { kind: "number" }): Expression[] {
   const [, decimals = "", exponent = "0"] = /^\d*(?:\.(\d*))?(?:e(.*))?$/i.exec(number.digits) ?? [];

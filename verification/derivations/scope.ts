@@ -3,7 +3,7 @@ import { type Expression, FormulaError } from "../../lib/formula/expression.js";
 import { FUNCTIONS } from "../../lib/formula/functions.js";
 import { readFormula } from "../../lib/formula/read.js";
 import { differentiate } from "./derivative.js";
-import { apply, constant, privateName, substitute, type Term, term, variable } from "./term.js";
+import { apply, constant, mentions, privateName, substitute, type Term, term, variable } from "./term.js";
 import { namesOf, TOPICS, type Topic } from "./topics.js";
 
 export interface Range {
@@ -42,12 +42,12 @@ const DERIVED = new Map(
   Object.entries({
     ...{ cbrt: "sign(x) |x|^(1/3)", expm1: "e^x - 1", log1p: "ln(1 + x)", log2: "ln(x)/ln(2)", log10: "ln(x)/ln(10)" },
     ...{ cos: "sin(x + pi/2)", tan: "sin(x)/cos(x)", cot: "cos(x)/sin(x)", sec: "1/cos(x)" },
-    ...{ asin: "2 atan(x/(1 + sqrt(1 - x^2)))", acos: "pi/2 - asin(x)", erfc: "1 - erf(x)" },
+    ...{ asin: "2 atan(x/(1 + sqrt(1 - x^2)))", acos: "pi/2 - asin(x)" },
     ...{ sinh: "(e^x - e^-x)/2", cosh: "(e^x + e^-x)/2", coth: "1/tanh(x)", sech: "1/cosh(x)" },
     ...{ asinh: "ln(x + sqrt(x^2 + 1))", acosh: "ln(x + sqrt(x - 1) sqrt(x + 1))", atanh: "ln((1 + x)/(1 - x))/2" },
     ...{ max: "(x + y + |x - y|)/2", min: "(x + y - |x - y|)/2", clamp: "min(max(x, y), z)" },
     ...{ relu: "(1 + sign(x)) x/2", step: "1 + sign(x) (1 - sign(x))/2", elu: "relu(x) + expm1(x - relu(x))" },
-    ...{ sigmoid: "(1 + tanh(x/2))/2", swish: "x sigmoid(x)", softplus: "ln(1 + e^x)", gelu: "x erfc(-x/sqrt(2))/2" },
+    ...{ sigmoid: "1/(1 + e^-x)", swish: "x sigmoid(x)", softplus: "ln(1 + e^x)", gelu: "x erfc(-x/sqrt(2))/2" },
   }).map(([name, text]) => [name, readFormula(text, { names: ["x", "y", "z"] })]),
 );
 
@@ -55,7 +55,11 @@ export function namesIn(scope: Scope): string[] {
   return [...scope.variables.keys(), ...scope.definitions.keys()];
 }
 
-function unknownName(name: string, column: number, scope: Scope): FormulaError {
+export function dependsOnK(name: string, { definitions, values, functions }: Scope): boolean {
+  return name === "K" || !!(definitions.get(name) ?? values.get(name) ?? functions.get(name)?.body)?.variables.has("K");
+}
+
+export function unknownName(name: string, column: number, scope: Scope): FormulaError {
   const owners = (Object.keys(TOPICS) as Topic[]).filter((topic) => namesOf(topic).includes(name));
   const nearest = closest(name, [...namesIn(scope), ...scope.functions.keys(), ...FUNCTIONS.keys()]);
   let advice = `declare a variable with "let ${name} > 0", or define it with "${name} := …"`;
@@ -137,6 +141,6 @@ export function expand(expression: Expression, scope: Scope, locals: ReadonlyMap
 /** `root` with `values` put in, and those of the values' own variables. In a circle, some of them remain. */
 export function withValues(root: Term, values: ReadonlyMap<string, Term>): Term {
   let result = root;
-  for (let pass = 0; pass < values.size; pass++) result = substitute(result, values);
+  for (let pass = 0; pass < values.size && mentions(result, values); pass++) result = substitute(result, values);
   return result;
 }

@@ -1,20 +1,21 @@
 // The grammar of one line of a worksheet.
 import { type Expression, FormulaError } from "../../lib/formula/expression.js";
-import { CONSTANTS, functionNamed } from "../../lib/formula/functions.js";
+import { functionNamed } from "../../lib/formula/functions.js";
 import { parseTokens } from "../../lib/formula/read.js";
-import { loose, scan, type Token, tokenize } from "../../lib/formula/tokens.js";
+import { loose, type Token, tokenize } from "../../lib/formula/tokens.js";
 import {
   CLAUSE_WORDS,
   type Condition,
   cut,
   markOf,
-  RANGE_WORDS,
   RELATIONS,
   readConditions,
+  SEPARATORS,
   subjects,
   unwrapped,
 } from "./conditions.js";
-import { namesIn, type Scope, WORKSHEET_FUNCTIONS } from "./scope.js";
+import { namesIn, type Scope } from "./scope.js";
+import { knownWords, POINT_WORDS, typedWords } from "./words.js";
 
 /** One side of a chain. `limit` holds the approach of a leading `lim`. */
 export interface Side {
@@ -32,60 +33,15 @@ export type Declaration =
   | { kind: "function"; name: string; parameters: string[]; body: Expression; column: number }
   | { kind: "rate"; name: string; time: string; body: Expression; column: number };
 
-const POINT_WORDS = ["fixed", "saddle", "stationary"];
-const KEYWORDS = [...CLAUSE_WORDS, ...RANGE_WORDS, ...POINT_WORDS, "let", "and", "of", "is", "point", "lim", "inf"];
-
-const lowerKeyword = (token: Token): Token =>
-  KEYWORDS.includes(token.text.toLowerCase()) ? { ...token, text: token.text.toLowerCase() } : token;
-
-/** The tokens of a line in which `extra` names are known too. */
-function read(text: string, scope: Scope, extra: readonly string[]): Token[] {
-  const indices = scan(text).flatMap(({ text }, i, all) =>
-    text === "," && all[i + 2]?.text === "," ? all[i + 1].text : [],
-  );
-  const names = [
-    ...namesIn(scope),
-    ...extra,
-    ...KEYWORDS,
-    ...(/sum/i.test(text) ? indices.filter((index) => /^[a-z]$/.test(index)) : []),
-  ];
-  const functions = [...scope.functions.keys(), ...WORKSHEET_FUNCTIONS.keys()].filter((name) => !extra.includes(name));
-  const tokens = tokenize(text, { names, functions });
-  for (const [i, { text, column }] of tokens.entries()) {
-    const [open, inside, close] = tokens.slice(i + 1, i + 4);
-    if (scope.definitions.has(text) && open.text === "(" && !open.spaced && /^[),]$/.test(close?.text)) {
-      throw new FormulaError(
-        column,
-        `${text} is not a function; write ${text}*${inside.text} for a product, or end the claim with "at" and the values`,
-      );
-    }
-  }
-  return tokens.map((token) =>
-    /^(∞|infinity|infty|oo)$/i.test(token.text) ? { ...token, kind: "name", text: "inf" } : token,
-  );
-}
-
 /** The name that a declaration gives: a known one if only underscores differ, and otherwise the word as typed. */
 function declared(word: string, scope: Scope): string {
   return namesIn(scope).find((name) => name.replaceAll("_", "") === word.replaceAll("_", "")) ?? word;
 }
 
-export function refuseReserved(name: string, column: number): void {
-  if (CONSTANTS.has(name) || KEYWORDS.includes(name) || WORKSHEET_FUNCTIONS.has(name)) {
-    throw new FormulaError(column, `${name} is built in; choose another name`);
-  }
-}
-
 function readDefinition(text: string, head: Token[], scope: Scope): Declaration {
   const [{ kind, text: word, column }] = head;
-  const body = (extra: string[]): Expression => parseTokens(cut(read(text, scope, extra), ["≔"])[1]);
-  const [rate, next] = read(
-    text,
-    scope,
-    head.length === 2
-      ? [word]
-      : head.filter((token) => token.kind === "name" && token.text[0] !== "d").map((token) => token.text),
-  );
+  const body = (extra: string[]): Expression => parseTokens(cut(knownWords(text, scope, extra), ["≔"])[1]);
+  const [rate, next] = tokenize(text, { names: namesIn(scope) });
   if (rate.kind === "derivative" && next.text === "≔" && rate.text[0] !== "/") {
     const [name, time] = rate.text.split("/");
     return { kind: "rate", name, time, body: body([name]), column };
@@ -108,15 +64,24 @@ function readDefinition(text: string, head: Token[], scope: Scope): Declaration 
   return { kind: "function", name: word, parameters: names, body: body([word, ...names]), column };
 }
 
-/** `lim_{K → ∞} formula`, `lim(K → ∞) formula`, `lim K → ∞ formula`, or just the formula. */
+/** `lim_{K → ∞} formula`, `lim(K → ∞) formula`, `lim(formula, K → ∞)`, or just the formula. */
 function readSide(piece: Token[]): Side {
   if (piece[0].text !== "lim") return { formula: parseTokens(piece) };
   const rest = piece.slice(piece[1].text === "_" ? 2 : 1);
+  const [formula, ...tail] = cut(unwrapped(rest) ?? [markOf(rest)], [","]);
+  if (tail.length > 0 && !formula.some(({ text }) => text === "→")) {
+    // The comma of lim(formula, K, inf) stands for the arrow.
+    const arrow: Token[] = tail.length > 1 ? [{ ...markOf(tail[0]), kind: "symbol", text: "→" }] : [markOf(tail[0])];
+    return withLimit(formula, [...tail[0].slice(0, -1), ...arrow, ...tail.slice(1).flat()]);
+  }
   const end = rest.findIndex((token) => /^[)}]$/.test(token.text));
-  const approach = unwrapped(rest.slice(0, end + 2));
-  const limit = approach ? readConditions(approach) : [];
-  if (limit[0]?.relation !== "→") throw new FormulaError(piece[0].column, "write a limit as lim_{K -> inf} formula");
-  return { formula: parseTokens(rest.slice(end + 1)), limit };
+  return withLimit(rest.slice(end + 1), unwrapped(rest.slice(0, end + 2)) ?? rest);
+}
+
+function withLimit(formula: Token[], approach: Token[]): Side {
+  const limit = approach.some(({ text }) => text === "→") ? readConditions(approach) : [];
+  if (limit[0]?.relation !== "→") throw new FormulaError(approach[0].column, "write a limit as lim_{K -> inf} formula");
+  return { formula: parseTokens(formula), limit };
 }
 
 /** Puts brackets into `lim K → ∞`, so that its arrow is not taken for a link of the chain. */
@@ -151,20 +116,22 @@ function readClaim(tokens: Token[], previous?: Claim): Claim {
   const clauses = rest.map(readConditions);
   const at = head.findIndex(({ text }, i) => POINT_WORDS.includes(text) && head[i + 1].text === "point");
   if (at >= 0) return readPointClaim(head, clauses, at);
-  const pieces = cut(head, RELATIONS);
+  const pieces = cut(head, [...RELATIONS, ...SEPARATORS]);
   const relations = pieces.slice(0, -1).map((piece) => markOf(piece).text);
   const continued = pieces[0].length === 1 && pieces.length > 1 && previous?.kind === "chain";
   const sides = pieces.map((piece, i) =>
     continued && i === 0 ? previous.sides[previous.sides.length - 1] : readSide(piece),
   );
-  if (sides.length < 2) throw new FormulaError(markOf(head).column, 'a claim needs two sides, as in "a = b"');
+  const lonely = pieces.find((_, i) => !RELATIONS.includes(relations[i]) && !RELATIONS.includes(relations[i - 1]));
+  if (lonely) throw new FormulaError(markOf(lonely).column, 'a claim needs two sides, as in "a = b"');
+  const oneSided = sides.flatMap(({ limit = [] }) => limit.filter(({ relation }) => relation !== "→"));
   const inherited = continued && clauses.length === 0 ? previous.conditions : [];
-  return { kind: "chain", sides, relations, conditions: [...inherited, ...clauses.flat()] };
+  return { kind: "chain", sides, relations, conditions: [...inherited, ...clauses.flat(), ...oneSided] };
 }
 
 /** What a line says, or nothing if it is blank. */
 export function readStatement(text: string, scope: Scope, previous?: Claim): Claim | Declaration | undefined {
-  const words = scan(text).map(lowerKeyword);
+  const words = typedWords(text);
   if (words.length === 1) return undefined;
   const start = words[0].text === "let" ? 1 : 0;
   const [head, ...bodies] = cut(words.slice(start), ["≔"]);
@@ -172,10 +139,10 @@ export function readStatement(text: string, scope: Scope, previous?: Claim): Cla
   if (bodies.length === 1) return readDefinition(text, head, scope);
   if (start === 1) {
     const names = subjects(head).map((word) => declared(word, scope));
-    return { kind: "let", conditions: readConditions(read(text, scope, names).slice(1)) };
+    return { kind: "let", conditions: readConditions(knownWords(text, scope, names).slice(1)) };
   }
   const clauses = words.slice(cut(words, CLAUSE_WORDS)[0].length);
   const known = namesIn(scope).map(loose);
   const fresh = clauses.length > 0 ? subjects(clauses).filter((word) => !known.includes(loose(word))) : [];
-  return readClaim(read(text, scope, fresh), previous);
+  return readClaim(knownWords(text, scope, fresh), previous);
 }

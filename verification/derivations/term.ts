@@ -33,6 +33,7 @@ export function term(operation: string, args: readonly Term[], text = ""): Term 
   if (found) return found;
   spend(10);
   const variables = new Set(operation === "variable" ? [text] : args.flatMap((arg) => [...arg.variables]));
+  spend(variables.size / 10);
   if (operation === "sum") variables.delete(text);
   const size = args.reduce((total, arg) => total + arg.size, 1);
   const depth = 1 + Math.max(0, ...args.map((arg) => arg.depth));
@@ -52,12 +53,20 @@ export const apply = (operation: string, ...args: Term[]): Term => term(operatio
 /** A variable name that no other has, and that cannot be typed. */
 export const privateName = (): string => `#${count++}`;
 
+export const isZero = ({ operation, text }: Term): boolean => operation === "number" && !/^[^e]*[1-9]/i.test(text);
+
+export function mentions({ variables }: Term, values: ReadonlyMap<string, Term>): boolean {
+  spend(variables.size / 100);
+  for (const name of variables) if (values.has(name)) return true;
+  return false;
+}
+
 /** `root` with the variables in `values` replaced, all at once. */
 export function substitute(root: Term, values: ReadonlyMap<string, Term>): Term {
   const done = new Map<Term, Term>();
-  const names = [...values.keys()];
+
   const visit = (part: Term): Term => {
-    if (!names.some((name) => part.variables.has(name))) return part;
+    if (!mentions(part, values)) return part;
     if (part.operation === "variable") return values.get(part.text) as Term;
     const result = done.get(part) ?? term(part.operation, part.args.map(visit), part.text);
     done.set(part, result);

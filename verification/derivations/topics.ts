@@ -8,14 +8,12 @@ type Entry = readonly [name: string, line: string, meaning: string];
 
 const define = (name: string, formula: string, meaning: string): Entry => [name, `${name} := ${formula}`, meaning];
 
-/** Equations (1) to (4) of the problem set. */
+/** Equations (1) to (3) of the problem set. */
 export const EQUATIONS = {
   rateR: "(2 eta/pi) (1/(1 + Q)) (1/K) ((1 + Q - M R^2)/sqrt(2(1 + Q) - R^2) - M R/sqrt(1 + 2Q))",
   rateQ: "(4 eta/pi) (1/(1 + Q)) (1/K) (M R/sqrt(2(1 + Q) - R^2) - M Q/sqrt(1 + 2Q))",
   error:
     "(K/pi) (pi/6 + asin(Q/(1 + Q)) + (K - 1) asin(C/(1 + Q)) - 2 asin(R/sqrt(2(1 + Q))) - 2(K - 1) asin(S/sqrt(2(1 + Q))))",
-  freeEnergy:
-    "alpha (beta (v - 2w + 1/3)/(1 + beta (u - v)) + ln(1 + beta (u - v))) + (delta - Delta^2)/(delta - 1) - ln(1 - delta) - (delta + phat - (Delta + Shat)^2)/Ctilde",
 };
 
 const UNITS: Entry = ["K", "let K integer, K >= 1", "hidden units of the student"];
@@ -68,7 +66,7 @@ export const TOPICS: Record<Topic, { state: readonly string[]; entries: readonly
       define("w", "(2 asin(Delta/2) + Shat)/pi", "correlation of student and teacher"),
       define(
         "f",
-        EQUATIONS.freeEnergy,
+        "alpha (beta (v - 2w + 1/3)/(1 + beta (u - v)) + ln(1 + beta (u - v))) + (delta - Delta^2)/(delta - 1) - ln(1 - delta) - (delta + phat - (Delta + Shat)^2)/Ctilde",
         "free energy, equation (4); its derivatives are df/dShat, df/dphat, df/dCtilde, df/ddelta, df/dDelta",
       ),
       define("eps_g", "(u - 2w + 1/3)/2", "generalization error, equation (5) as K → ∞"),
@@ -79,6 +77,9 @@ export const TOPICS: Record<Topic, { state: readonly string[]; entries: readonly
 };
 
 export const namesOf = (topic: Topic): string[] => TOPICS[topic].entries.map(([name]) => name);
+
+export const definitionOf = (topic: Topic, name: string): string =>
+  TOPICS[topic].entries[namesOf(topic).indexOf(name)][1];
 
 /** The topic that `typed` spells, in any letter case. */
 export function topicNamed(typed: unknown): Topic | undefined {

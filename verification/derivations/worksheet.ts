@@ -13,7 +13,8 @@ const COMMENT = /#|\/\/|(?<!\S)%/;
 const WRONG = /^\s*wrong\s*:/i;
 /** What comes along with a pasted equation: its number, its LaTeX frame, and the sentence's punctuation. */
 const TRIMMINGS = [
-  /^[\s$]*(?:\(\d+\)|\d+[.)])(?=\s+[^\s*/^+=<>−-]|\\q)/g,
+  /^[\s$]*(?:\(\d+\)|\d+[.)])(?=\s+[^\s*/^+=<>(−-]|\\q)/g,
+  /(?<![\s*/^+=−-])(?:\s{2,}|\s*\\q?quad\s*)\(\d+\)(?=[\s$]*$)/g,
   /\\(?:begin|end|tag|label)\{[^{}]*\}/g,
   /[.,;](?=[\s$]*(?:\\[\\\])]\s*)?$)/g,
 ];
@@ -49,7 +50,7 @@ function readWorksheet(worksheet: string, topic: Topic, seed: number): (() => Ch
     if (code.trim() === "") {
       const [kind, words] = [
         /^\s*##/.test(text) ? "heading" : "comment",
-        text.replace(/^\s*[#/%]+/, "").trim(),
+        text.replace(/^\s*[#/%]+|\p{Cc}/gu, " ").trim(),
       ] as const;
       if (kind === "heading") step = words;
       return words ? () => ({ kind, line, text: words }) : undefined;
