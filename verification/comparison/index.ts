@@ -1,1 +1,2 @@
-export {};
+export * from "./browser.js";
+export { type ComparisonResult, compare } from "./compare.js";

@@ -53,14 +53,17 @@ function overAlpha(
   });
 }
 
+/** Two layers: a band from each row's `low` to its `high`, and over it the mean that `encoding.y` names. */
+export function meanWithBand(rows: readonly Row[], encoding: Spec, band: Spec, line: Spec): Spec[] {
+  const y = { ...(encoding.y as Spec), field: "low" };
+  return [layer(rows, band, { ...encoding, y, y2: { field: "high" } }), layer(rows, line, encoding)];
+}
+
 function errorPanel(rows: Row[], x: Spec, title: string, spreadMark: Spec, point: boolean): Spec {
   const y = logAxis("error", title, rows.flatMap(({ low, high }) => [low, high]) as number[]);
   const names = [...new Set(rows.map(({ series }) => series as string))];
   const color = { ...colourBy("series", names), ...(names.length === 1 && { legend: null }) };
-  return panel([
-    layer(rows, spreadMark, { x, y: { ...y, field: "low" }, y2: { field: "high" }, color }),
-    layer(rows, { type: "line", point }, { x, y, color }),
-  ]);
+  return panel(meanWithBand(rows, { x, y, color }, spreadMark, { type: "line", point }));
 }
 
 function overlapPanel(rows: readonly Row[], along: string, x: Spec, point: boolean): Spec {

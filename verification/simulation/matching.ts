@@ -8,7 +8,7 @@ import type { Overlaps } from "../../theory/model/overlaps.js";
 import { hasUniformTeacher } from "../../theory/model/start.js";
 
 /** New labels: place i gets student `students[i]`, times `signs[i]`, and place n gets teacher `teachers[n]`. */
-interface Labels {
+export interface Labels {
   students: number[];
   signs: number[];
   teachers: number[];
@@ -45,7 +45,7 @@ function teacherShares(model: Model, R: Matrix): Matrix {
 }
 
 /** The labels that put each student's own teacher on the diagonal. */
-function labelsByTeacher(model: Model, { R, v }: Overlaps): Labels {
+export function labelsByTeacher(model: Model, { R, v }: Overlaps): Labels {
   const { K, M } = model;
   const [flips, odd, a] = [canFlip(model), parity(model.student) < 0, teacherWeights(model)];
   const scores = teacherShares(model, R).map((shares, i) => {
@@ -75,6 +75,21 @@ function labelsByTeacher(model: Model, { R, v }: Overlaps): Labels {
   return { students, signs: students.map((i) => (flips && R[i][own[i]] < 0 ? -1 : 1)), teachers };
 }
 
+/** The states with new labels. */
+export function relabel<State extends Overlaps>(
+  model: Model,
+  states: readonly State[],
+  { students, signs, teachers }: Labels,
+): State[] {
+  const odd = parity(model.student) < 0;
+  return states.map((state) => ({
+    ...state,
+    Q: matrix(model.K, model.K, (i, k) => signs[i] * signs[k] * state.Q[students[i]][students[k]]),
+    R: matrix(model.K, model.M, (i, n) => signs[i] * state.R[students[i]][teachers[n]]),
+    v: students.map((student, i) => (odd ? signs[i] : 1) * state.v[student]),
+  }));
+}
+
 /**
  * The states of one run, relabelled so that they can be averaged with other runs. The last state decides the labels.
  * They put each student's teacher on the diagonal of R or, given a `reference` R, bring R nearest to that.
@@ -85,14 +100,7 @@ export function matchUnits<State extends Overlaps>(
   reference?: Matrix,
 ): State[] {
   const last = states.at(-1) as State;
-  const { students, signs, teachers } = reference ? labelsLike(model, last, reference) : labelsByTeacher(model, last);
-  const odd = parity(model.student) < 0;
-  return states.map((state) => ({
-    ...state,
-    Q: matrix(model.K, model.K, (i, k) => signs[i] * signs[k] * state.Q[students[i]][students[k]]),
-    R: matrix(model.K, model.M, (i, n) => signs[i] * state.R[students[i]][teachers[n]]),
-    v: students.map((student, i) => (odd ? signs[i] : 1) * state.v[student]),
-  }));
+  return relabel(model, states, reference ? labelsLike(model, last, reference) : labelsByTeacher(model, last));
 }
 
 /** A statistic, such as the mean, of each entry of Q, R and v over matched states. */

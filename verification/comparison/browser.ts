@@ -1,0 +1,10 @@
+// The comparison without threads or Node's modules, for a page that runs the simulations itself.
+export { type ComparisonPlan, planComparison } from "./curve-plan.js";
+export { type CurveComparison, summarizeComparison } from "./curves.js";
+export { describeComparison } from "./describe.js";
+export { type Estimate, formatEstimate } from "./estimates.js";
+export { comparisonFigure } from "./figure.js";
+export type { GibbsComparison, GibbsSample } from "./gibbs.js";
+export { overlapHeatMap } from "./heat-map.js";
+export type { ComparedPoint, ComparedSimulation, ComparedState } from "./measure.js";
+export { comparisonRows } from "./rows.js";

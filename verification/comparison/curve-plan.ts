@@ -1,0 +1,60 @@
+import { linspace } from "../../lib/arrays.js";
+import { InputError } from "../../lib/errors.js";
+import { checkResultSize } from "../../theory/experiment/access.js";
+import { LIMITS } from "../../theory/experiment/limits.js";
+import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
+import { buildModel } from "../../theory/model/model.js";
+import { DEFAULT_N, initialOverlaps } from "../../theory/model/start.js";
+import { type DynamicsResult, dynamics } from "../../theory/online/dynamics.js";
+import type { Plan } from "../simulation/plan.js";
+import { echoSettings, planSettings, risingValues } from "./settings.js";
+
+/** The theory's learning curve, and the simulations to set beside it. */
+export interface ComparisonPlan {
+  experiment: ExperimentInput;
+  theory: DynamicsResult;
+  /** One for each N, and on a fixed set for each α. Pass one to `runPoints`, or its `experiment` to a Web Worker. */
+  simulations: Plan[];
+  notes: string[];
+}
+
+const KEYS = ["N", "alpha"] as const;
+/** The theory's line has at least this many pieces, however few times are simulated. */
+const PIECES = 100;
+
+/** Every time that a simulation records, which is that of a whole step, and enough between them for a smooth line. */
+function theoryTimes(plans: readonly Plan[]): number[] {
+  const times = [...new Set([0, ...plans.flatMap((plan) => plan.times)])].sort((a, b) => a - b);
+  if (times.length > LIMITS.points) {
+    throw new InputError(
+      `points, N: the runs record ${times.length} different times, and the limit is ${LIMITS.points}.`,
+    );
+  }
+  const parts = Math.ceil(PIECES / plans[0].times.length);
+  const between = times.slice(1).flatMap((time, i) => linspace(times[i], time, parts + 1));
+  return [...new Set([0, ...between])].sort((a, b) => a - b);
+}
+
+/** Validates a comparison of learning curves, and integrates the ODEs. It simulates nothing. */
+export function planComparison(input: ExperimentInput): ComparisonPlan {
+  const given = parseExperiment(input);
+  if (given.alpha !== undefined && given.beta !== undefined) {
+    throw new InputError("beta: Gibbs sampling has no learning curve to plan. Call compare, or leave beta out.");
+  }
+  // A start drawn at the smallest N has an asymmetry that the noise at the larger ones does not drown.
+  const [N = DEFAULT_N, ...larger] = risingValues(given, "N");
+  const { init = initialOverlaps({ ...given, N }, buildModel(given, 0)) } = given;
+  const simulations = planSettings(given, KEYS, { init });
+  const { K, M } = simulations[0].model;
+  const times = theoryTimes(simulations);
+  // The theory, and at each simulated time four statistics and the first run.
+  const states = simulations.reduce((count, plan) => count + 5 * plan.times.length, times.length);
+  checkResultSize(states * K * (K + M + 1), ["K", "points"]);
+  const theory = dynamics({ ...given, init, times, time: undefined, points: undefined, N, alpha: undefined });
+  const notes = [
+    !given.init && larger.length > 0 && `The random start was drawn once, at N = ${N}, for the theory and every N.`,
+    given.alpha !== undefined &&
+      "The theory is that of on-line learning, the limit α → ∞ of a fixed set. At finite α the runs leave it once examples repeat, near t = αK, however large N is.",
+  ].filter((note) => typeof note === "string");
+  return { experiment: { ...echoSettings(given, KEYS, simulations), order: given.order }, theory, simulations, notes };
+}

@@ -1,0 +1,98 @@
+import { formatNumber } from "../../lib/format.js";
+import { version } from "../../lib/version.js";
+import type { Result } from "../../theory/experiment/access.js";
+import type { DynamicsResult } from "../../theory/online/dynamics.js";
+import type { RunRecord } from "../simulation/run.js";
+import type { ComparisonPlan } from "./curve-plan.js";
+import { resolvesStay, WIDEST_GAP } from "./escape.js";
+import { type Estimate, slopeOf } from "./estimates.js";
+import { type ComparedSimulation, measure } from "./measure.js";
+
+type Plateau = DynamicsResult["plateau"];
+
+/** SGD beside the on-line ODEs. */
+export interface CurveComparison extends Result {
+  mode: "online" | "fixed-set";
+  /** At every time that a simulation records, and perhaps between them. */
+  theory: Pick<DynamicsResult, "points" | "plateau">;
+  /** By rising N, and within that by rising α. */
+  simulations: ComparedSimulation[];
+  /** On-line at several N: the slopes of ln deviation and ln epsilonDeviation against ln N. */
+  exponent: Estimate | null;
+  epsilonExponent: Estimate | null;
+  /** The slope of the plateau's length against ln N, over the `N` at which noise alone ends it, and 1/(2·rate). */
+  plateauGrowth: { N: number[]; slope: Estimate; predicted: number } | null;
+}
+
+/** A deviation this small is the ODE solver's own error. */
+const RESOLVED = 1e-11;
+
+function exponentOf(simulations: ComparedSimulation[], key: "deviation" | "epsilonDeviation"): Estimate | null {
+  return slopeOf(
+    simulations.flatMap(({ N, [key]: estimate }) => {
+      if (!estimate || estimate.value < RESOLVED) return [];
+      const { value, error } = estimate;
+      return [{ x: Math.log(N), value: Math.log(value), error: error && error / value }];
+    }),
+  );
+}
+
+/** The law needs the start's asymmetry to be negligible, so the theory must stay at least 1/rate longer than the runs. */
+function growthOf(simulations: ComparedSimulation[], plateau: Plateau): CurveComparison["plateauGrowth"] {
+  if (!plateau) return null;
+  const longest = (plateau.length ?? Number.POSITIVE_INFINITY) - 1 / plateau.escapeRate;
+  const points = simulations.flatMap(({ N, noiseDecidesEscape, plateauLength }) =>
+    noiseDecidesEscape && plateauLength && plateauLength.value < longest
+      ? [{ N, x: Math.log(N), ...plateauLength }]
+      : [],
+  );
+  const slope = slopeOf(points);
+  return slope && { N: points.map(({ N }) => N), slope, predicted: 1 / (2 * plateau.escapeRate) };
+}
+
+function escapeNotes(
+  { theory: { plateau }, simulations: plans }: ComparisonPlan,
+  simulations: ComparedSimulation[],
+): string[] {
+  const noisy = simulations.filter(({ noiseDecidesEscape }) => noiseDecidesEscape);
+  if (!noisy.length) return [];
+  const at = (some: ComparedSimulation[]): string => `N = ${some.map(({ N }) => N).join(", ")}`;
+  const notes = [
+    `At ${at(noisy)}, finite-N noise decides the escape time: the start's asymmetry is not well above the noise, which is of order N^(−1/2). The ODEs do not predict when these runs leave the plateau, and the deviation need not fall as N^(−1/2). Raise N, or the asymmetry in init.`,
+  ];
+  const untimed = noisy.filter(({ plateauLength }) => !plateauLength);
+  if (!plateau || plateau.escapeRate <= 0 || plateau.entry === null || !untimed.length) return notes;
+  const remedy = plans.every(({ times }) => resolvesStay(times, plateau))
+    ? "too few runs have left it by the end. Raise time"
+    : `that needs output times from 0, at most ${formatNumber(WIDEST_GAP / plateau.escapeRate, 2)} apart`;
+  return [...notes, `The plateau's length is not measured at ${at(untimed)}: ${remedy}.`];
+}
+
+/**
+ * The comparison of a plan's theory with its runs: `runs[j]` are those of `plan.simulations[j]`. Runs may be missing or
+ * unfinished, to draw a comparison as it goes.
+ */
+export function summarizeComparison(
+  plan: ComparisonPlan,
+  runs: readonly (readonly Pick<RunRecord, "points">[])[],
+): CurveComparison {
+  const { experiment, theory } = plan;
+  const simulations = plan.simulations.map((simulation, j) =>
+    measure(
+      simulation,
+      theory,
+      (runs[j] ?? []).map(({ points }) => points),
+    ),
+  );
+  const isOnline = experiment.alpha === undefined;
+  const notes = [plan, theory, ...plan.simulations].flatMap((part) => part.notes);
+  return {
+    ...{ experiment, version, mode: isOnline ? "online" : "fixed-set" },
+    notes: [...new Set(notes), ...escapeNotes(plan, simulations)],
+    exponent: isOnline ? exponentOf(simulations, "deviation") : null,
+    epsilonExponent: isOnline ? exponentOf(simulations, "epsilonDeviation") : null,
+    plateauGrowth: growthOf(simulations, theory.plateau),
+    theory: { plateau: theory.plateau, points: theory.points },
+    simulations,
+  };
+}

@@ -1,0 +1,65 @@
+import { dot } from "../../lib/arrays.js";
+import { mean, standardDeviation } from "../../lib/statistics.js";
+
+/** A measured number with its standard error, which is null if the runs are too few to give one. */
+export interface Estimate {
+  value: number;
+  error: number | null;
+}
+
+export function meanOf(values: readonly number[]): Estimate {
+  return {
+    value: mean(values),
+    error: values.length > 1 ? standardDeviation(values) / Math.sqrt(values.length) : null,
+  };
+}
+
+/** The root of the mean of some squares. */
+export function rootMeanOf(squares: readonly number[]): Estimate {
+  const { value, error } = meanOf(squares);
+  return { value: Math.sqrt(value), error: error && error / (2 * Math.sqrt(value)) };
+}
+
+/**
+ * The median, with the error 1/(2f√n) from the density f of the values around it. ∞ stands for a value that is only
+ * known to be larger than the rest. Null if so many are that the median or its error is unknown.
+ */
+export function medianOf(values: readonly number[]): Estimate | null {
+  const sorted = values.toSorted((a, b) => a - b);
+  const quantile = (share: number): number => {
+    const place = share * (sorted.length - 1);
+    const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
+    return below + (place % 1) * (above - below);
+  };
+  const root = Math.sqrt(sorted.length);
+  const reach = Math.min(0.3, 1.5 / root);
+  const error = (quantile(0.5 + reach) - quantile(0.5 - reach)) / (4 * reach * root);
+  return Number.isFinite(error) ? { value: quantile(0.5), error: sorted.length > 3 ? error : null } : null;
+}
+
+/**
+ * The least-squares slope through independent estimates. Its error is the larger of what their own errors and their
+ * scatter about the line imply, so it also grows when they do not lie on a line.
+ */
+export function slopeOf(points: readonly (Estimate & { x: number })[]): Estimate | null {
+  if (points.length < 2) return null;
+  const [centre, level] = [mean(points.map(({ x }) => x)), mean(points.map(({ value }) => value))];
+  const [xs, ys] = [points.map(({ x }) => x - centre), points.map(({ value }) => value - level)];
+  const spread = dot(xs, xs);
+  const slope = dot(xs, ys) / spread;
+  const residuals = ys.map((y, j) => y - slope * xs[j]);
+  const variances = points.length > 2 ? [dot(residuals, residuals) / (points.length - 2) / spread] : [];
+  if (points.every(({ error }) => error !== null)) {
+    const shares = points.map(({ error }, j) => (Number(error) * xs[j]) / spread);
+    variances.push(dot(shares, shares));
+  }
+  return { value: slope, error: variances.length ? Math.sqrt(Math.max(...variances)) : null };
+}
+
+/** "-0.512 ± 0.041": the error to two digits, and the value to the same place. */
+export function formatEstimate({ value, error }: Estimate): string {
+  if (!error) return value.toPrecision(3);
+  const places = 1 - Math.floor(Math.log10(error));
+  if (places > 7 || Math.abs(value) > 1e9) return `${value.toExponential(2)} ± ${error.toExponential(1)}`;
+  return `${value.toFixed(Math.max(0, places))} ± ${error.toFixed(Math.max(0, places))}`;
+}

@@ -1,0 +1,144 @@
+import { InputError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
+import { mean } from "../../lib/statistics.js";
+import { version } from "../../lib/version.js";
+import { type EquilibriumState, equilibrium } from "../../theory/equilibrium/equilibrium.js";
+import { equilibriumKernel } from "../../theory/equilibrium/setting.js";
+import type { Result } from "../../theory/experiment/access.js";
+import { canonicalInput, type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
+import { type ReplicaState, replica } from "../../theory/replica/replica.js";
+import { siteMeans } from "../simulation/matching.js";
+import type { Plan } from "../simulation/plan.js";
+import type { RunRecord } from "../simulation/run.js";
+import { type SimulationRun, summarizeRuns } from "../simulation/summary.js";
+import { type Estimate, meanOf } from "./estimates.js";
+import { echoSettings, planSettings } from "./settings.js";
+
+/** A theory's state, and the relative gap ε_g(samples)/ε_g(theory) − 1. */
+export type Prediction<State> = State & { gap: Estimate };
+
+/** The thermal averages of the runs that sit on one branch at one setting. */
+export interface GibbsSample {
+  K: number;
+  beta: number;
+  N: number;
+  /** P/(KN), the replica theory's α. */
+  alpha: number;
+  /** βP/(KN), the high-temperature theory's α. */
+  alphaBeta: number;
+  seed: number;
+  runs: number;
+  epsilon: Estimate;
+  trainingError: Estimate;
+  /** R − S, with the units matched. */
+  Delta: Estimate;
+  /** The limit β → 0 at this K. */
+  highTemperature: Prediction<EquilibriumState>;
+  /** The limit K → ∞ at this β. Null on the anti-specialized branch, which it does not list. */
+  replica: Prediction<ReplicaState> | null;
+}
+
+/** Gibbs sampling beside the two equilibrium theories. */
+export interface GibbsComparison extends Result {
+  mode: "gibbs";
+  samples: GibbsSample[];
+}
+
+export interface GibbsPlan {
+  experiment: ExperimentInput;
+  simulations: Plan[];
+  /** The minima of each theory, for each simulation. */
+  minima: { highTemperature: EquilibriumState[]; replica: ReplicaState[] }[];
+  notes: string[];
+}
+
+const KEYS = ["K", "beta", "N", "alpha"] as const;
+
+function checkStart({ start: { Q, v }, model }: Plan): void {
+  if (Q.some((row, i) => Math.abs(row[i] - 1) > 1e-9)) {
+    throw new InputError("init.Q: the equilibrium theory needs students on the unit sphere, with Q_ii = 1.");
+  }
+  if (v.some((weight) => Math.abs(weight / model.v - 1) > 1e-9)) {
+    throw new InputError("init.v: the equilibrium theory needs the output weights 1/√K; leave v out.");
+  }
+}
+
+/** α = P/(KN) for the whole number of examples that is really stored. */
+const storedAlpha = ({ jobs, model, N }: Plan): number => jobs[0].P / (model.K * N);
+
+/** Validates a comparison with Gibbs samples, and solves both theories. */
+export function planGibbs(input: ExperimentInput): GibbsPlan {
+  const given = parseExperiment(input);
+  const { activation, init, scaling } = given;
+  equilibriumKernel(given);
+  const simulations = planSettings(given, KEYS, { scaling: "sqrt", M: undefined, T: undefined, a: undefined });
+  simulations.forEach(checkStart);
+  const notes = [
+    "alpha is P/(KN), as in the replica theory (K → ∞, replica symmetric). The high-temperature theory (β → 0) is taken at αβ.",
+  ];
+  if (scaling !== "sqrt" && "scaling" in canonicalInput(input)) {
+    notes.push(
+      `scaling: ${scaling} is not used. The equilibrium theories, and so these samples, have the sqrt scaling.`,
+    );
+  }
+  const stable = <State extends { stability: string }>({ states }: { states: State[] }): State[] =>
+    states.filter(({ stability }) => stability !== "unstable");
+  const minima = simulations.map((plan) => {
+    const [alpha, beta] = [storedAlpha(plan), plan.beta as number];
+    const hot = equilibrium({ activation, K: plan.model.K, alpha: alpha * beta });
+    notes.push(...hot.notes);
+    return { highTemperature: stable(hot), replica: stable(replica({ activation, beta, alpha })) };
+  });
+  // A random start belongs to one K and N, and follows from the seed.
+  const { init: _drawn, ...experiment } = echoSettings(given, KEYS, simulations);
+  return { experiment: { ...experiment, ...(init && { init }) }, simulations, minima, notes };
+}
+
+function nearest<State>(states: readonly State[], Delta: number, DeltaOf: (state: State) => number): State {
+  return states.reduce((a, b) => (Math.abs(DeltaOf(b) - Delta) < Math.abs(DeltaOf(a) - Delta) ? b : a));
+}
+
+function specialization({ converged }: SimulationRun): number {
+  const { R, S } = siteMeans(converged);
+  return R - Number(S);
+}
+
+/** A run stays on the branch where it starts, so each is set beside the minimum nearest to it in R − S. */
+function samplesOf(plan: Plan, minima: GibbsPlan["minima"][number], all: readonly SimulationRun[]): GibbsSample[] {
+  const branches = all.map((run) => nearest(minima.highTemperature, specialization(run), ({ R, S }) => R - S));
+  return minima.highTemperature.flatMap((state) => {
+    const runs = all.filter((_, run) => branches[run] === state);
+    if (!runs.length) return [];
+    const epsilon = meanOf(runs.map(({ converged }) => converged.epsilon));
+    const withGap = <State extends { epsilon: number }>(theory: State): Prediction<State> => ({
+      ...theory,
+      gap: { value: epsilon.value / theory.epsilon - 1, error: epsilon.error && epsilon.error / theory.epsilon },
+    });
+    const Deltas = runs.map(specialization);
+    const saddle = nearest(minima.replica, mean(Deltas), ({ Delta }) => Delta);
+    return {
+      ...{ K: plan.model.K, beta: plan.beta as number, N: plan.N, alpha: storedAlpha(plan), alphaBeta: state.alpha },
+      ...{ seed: plan.jobs[0].seed, runs: runs.length, epsilon },
+      trainingError: meanOf(runs.map(({ converged }) => converged.trainingError as number)),
+      Delta: meanOf(Deltas),
+      highTemperature: withGap(state),
+      replica: state.branch === "anti-specialized" || saddle.epsilon === 0 ? null : withGap(saddle),
+    };
+  });
+}
+
+/** The comparison of a plan's theories with its runs: `runs[j]` are those of `plan.simulations[j]`. */
+export function summarizeGibbs(plan: GibbsPlan, runs: readonly RunRecord[][]): GibbsComparison {
+  const notes = [...plan.notes];
+  const samples = plan.simulations.flatMap((simulation, j) => {
+    const result = summarizeRuns(simulation, runs[j]);
+    const { model, N, beta } = simulation;
+    const where = `K = ${model.K}, β = ${formatNumber(beta as number)}, N = ${N}`;
+    notes.push(...result.notes.map((note) => (simulation.notes.includes(note) ? note : `${where}: ${note}`)));
+    return samplesOf(simulation, plan.minima[j], result.runs);
+  });
+  if (samples.some(({ highTemperature }) => highTemperature.stability === "metastable")) {
+    notes.push("Some runs sit on a metastable branch, and are compared with it. Choose the branch with init.");
+  }
+  return { experiment: plan.experiment, version, mode: "gibbs", notes: [...new Set(notes)], samples };
+}

@@ -1,0 +1,109 @@
+import { mean, standardDeviation } from "../../lib/statistics.js";
+import { expandOverlaps, type SymmetricOverlaps } from "../../theory/model/overlaps.js";
+import type { DynamicsResult, MatrixPoint, SymmetricPoint } from "../../theory/online/dynamics.js";
+import { combineOverlaps, siteMeans } from "../simulation/matching.js";
+import type { Plan } from "../simulation/plan.js";
+import type { RunPoint } from "../simulation/run.js";
+import { aligner, squaredDistance } from "./align.js";
+import { noiseDecidesEscape, resolvesStay, stayOf } from "./escape.js";
+import { type Estimate, medianOf, rootMeanOf } from "./estimates.js";
+
+/** ε_g and the overlaps, as numbers or matrices like the theory's points. On a fixed set, the training error too. */
+export type ComparedState = (Omit<MatrixPoint, "time"> | Omit<SymmetricPoint, "time">) & { trainingError?: number };
+
+/** Statistics of each quantity over the `runs` that have reached a time, with their units matched. */
+export interface ComparedPoint {
+  time: number;
+  runs: number;
+  mean: ComparedState;
+  std: ComparedState;
+  low: ComparedState;
+  high: ComparedState;
+}
+
+/** One simulation beside the theory. The measures come from the finished runs, and are null while there is none. */
+export interface ComparedSimulation {
+  N: number;
+  alpha?: number;
+  seed: number;
+  /** How many runs have finished. */
+  runs: number;
+  /** A single run's root-mean-square distance from the theory, over the times after 0: in the overlaps, and in ε_g. */
+  deviation: Estimate | null;
+  epsilonDeviation: Estimate | null;
+  noiseDecidesEscape: boolean;
+  /** The median stay on the plateau. Null if too few runs left it, or the output times are too far apart. */
+  plateauLength: Estimate | null;
+  points: ComparedPoint[];
+  /** One run in full, in the theory's labels. */
+  firstRun: RunPoint[];
+}
+
+type Statistic = (values: number[]) => number;
+
+const lowest: Statistic = (values) => values.reduce((a, b) => Math.min(a, b));
+const highest: Statistic = (values) => values.reduce((a, b) => Math.max(a, b));
+
+function pointOf(states: readonly RunPoint[], isSymmetric: boolean): ComparedPoint {
+  const sites = isSymmetric ? states.map((state) => ({ ...siteMeans(state), v: mean(state.v) })) : [];
+  const combine = (statistic: Statistic): ComparedState => {
+    const over = <Item>(items: readonly Item[], key: keyof Item): number =>
+      statistic(items.map((item) => Number(item[key])));
+    const site = (key: keyof SymmetricOverlaps): number => over(sites, key);
+    return {
+      epsilon: over(states, "epsilon"),
+      ...(states[0].trainingError !== undefined && { trainingError: over(states, "trainingError") }),
+      ...(isSymmetric
+        ? { R: site("R"), S: site("S"), Q: site("Q"), C: site("C"), v: site("v") }
+        : combineOverlaps(states, statistic)),
+    };
+  };
+  const [middle, std, low, high] = [mean, standardDeviation, lowest, highest].map(combine);
+  return { time: states[0].time, runs: states.length, mean: middle, std, low, high };
+}
+
+/** The theory's points at some of its times. */
+export function theoryAt<Point extends { time: number }>(points: readonly Point[], times: readonly number[]): Point[] {
+  const byTime = new Map(points.map((point) => [point.time, point]));
+  return times.map((time) => byTime.get(time) as Point);
+}
+
+/** A point of the theory with matrices, even if it is site-symmetric. */
+export function withMatrices(size: { K: number; M: number }, point: MatrixPoint | SymmetricPoint): MatrixPoint {
+  if (!("S" in point)) return point;
+  return { time: point.time, epsilon: point.epsilon, ...expandOverlaps(size as Plan["model"], point) };
+}
+
+/** Sets runs, finished or not, beside the theory. */
+export function measure(
+  plan: Plan,
+  { points, plateau }: DynamicsResult,
+  runs: readonly RunPoint[][],
+): ComparedSimulation {
+  const { model, times, N, jobs, mode } = plan;
+  const theory = theoryAt(points, times).map((point) => withMatrices(model, point));
+  const matched = runs.filter((run) => run.length).map(aligner(model, theory));
+  const isFinished = (run: readonly RunPoint[]): boolean => run.length === times.length;
+  const finished = matched.filter(isFinished);
+
+  const deviationIn = (square: (state: RunPoint, predicted: MatrixPoint) => number): Estimate | null => {
+    if (!finished.length || times.at(-1) === 0) return null;
+    const skipped = times[0] === 0 ? 1 : 0;
+    return rootMeanOf(finished.map((run) => mean(run.map((state, i) => square(state, theory[i])).slice(skipped))));
+  };
+  const isOnline = mode === "online" && finished.length > 0;
+  const isTimed = isOnline && plateau && plateau.escapeRate > 0 && resolvesStay(times, plateau);
+  const lengths = isTimed && finished.map((run) => stayOf(run, plateau.epsilon).length ?? Number.POSITIVE_INFINITY);
+  return {
+    ...{ N, ...(mode !== "online" && { alpha: jobs[0].alpha }), seed: jobs[0].seed, runs: finished.length },
+    deviation: deviationIn((state, predicted) => squaredDistance(model, state, predicted)),
+    epsilonDeviation: deviationIn((state, predicted) => (state.epsilon - predicted.epsilon) ** 2),
+    noiseDecidesEscape: isOnline && noiseDecidesEscape(plan, theory, runs.filter(isFinished), plateau),
+    plateauLength: lengths ? medianOf(lengths) : null,
+    points: times
+      .map((_, index) => matched.flatMap((run) => run[index] ?? []))
+      .filter((states) => states.length)
+      .map((states) => pointOf(states, "S" in points[0])),
+    firstRun: matched[0] ?? [],
+  };
+}

@@ -1,0 +1,55 @@
+import type { Row } from "../../lib/table.js";
+import { overlapColumns } from "../../theory/online/rows.js";
+import type { ComparisonResult } from "./compare.js";
+import type { CurveComparison } from "./curves.js";
+import type { Estimate } from "./estimates.js";
+import type { GibbsSample } from "./gibbs.js";
+import { type ComparedSimulation, type ComparedState, theoryAt } from "./measure.js";
+
+/** An estimate as two columns. */
+function columns(name: string, estimate?: Estimate | null): Row {
+  return { [name]: estimate?.value ?? null, [`${name}Error`]: estimate?.error ?? null };
+}
+
+/** The quantities of a state that can change, by name: epsilon, and R, S, Q, C or R_1_1, R_1_2, … */
+export function quantities({ experiment }: CurveComparison, state: ComparedState): Record<string, number> {
+  const { epsilon, trainingError } = state;
+  const isShown = (name: string): boolean => {
+    if (name === "S" || name === "C") return Number(experiment.K) > 1;
+    return !name.startsWith("v") || Boolean(experiment.etaOutput);
+  };
+  const overlaps = Object.entries(overlapColumns(state)).filter(([name]) => isShown(name));
+  return { epsilon, ...(trainingError !== undefined && { trainingError }), ...Object.fromEntries(overlaps) };
+}
+
+function curveRows(result: CurveComparison, { N, alpha, points }: ComparedSimulation): Row[] {
+  const predicted = theoryAt(
+    result.theory.points,
+    points.map(({ time }) => time),
+  );
+  return points.flatMap((point, index) => {
+    const states = [predicted[index], point.mean, point.std, point.low, point.high];
+    const [theory, mean, std, low, high] = states.map((state) => quantities(result, state));
+    return Object.keys(mean).map((quantity) => ({
+      ...{ N, ...(alpha && { alpha }), time: point.time, quantity, theory: theory[quantity] ?? null },
+      ...{ mean: mean[quantity], std: std[quantity], low: low[quantity], high: high[quantity] },
+    }));
+  });
+}
+
+function sampleRow({ epsilon, trainingError, Delta, highTemperature: hot, replica, ...setting }: GibbsSample): Row {
+  return {
+    ...{ ...setting, branch: hot.branch, stability: hot.stability },
+    ...{ ...columns("epsilon", epsilon), ...columns("training", trainingError), ...columns("Delta", Delta) },
+    ...{ highTemperatureEpsilon: hot.epsilon, highTemperatureDelta: hot.R - hot.S },
+    ...columns("highTemperatureGap", hot.gap),
+    ...{ replicaEpsilon: replica?.epsilon ?? null, replicaTraining: replica?.trainingError ?? null },
+    ...{ replicaDelta: replica?.Delta ?? null, ...columns("replicaGap", replica?.gap) },
+  };
+}
+
+/** A row for each N, α, time and quantity, with the theory beside the runs. For Gibbs sampling, a row for each sample. */
+export function comparisonRows(result: ComparisonResult): Row[] {
+  if (result.mode === "gibbs") return result.samples.map(sampleRow);
+  return result.simulations.flatMap((simulation) => curveRows(result, simulation));
+}

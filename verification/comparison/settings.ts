@@ -1,0 +1,52 @@
+import { sum } from "../../lib/arrays.js";
+import { InputError } from "../../lib/errors.js";
+import { checkResultSize, valuesOf } from "../../theory/experiment/access.js";
+import type { Experiment, ExperimentInput } from "../../theory/experiment/schema.js";
+import { type Plan, planSimulation } from "../simulation/plan.js";
+
+export type ListKey = "K" | "beta" | "N" | "alpha";
+
+/** Simulations in one comparison. */
+export const MOST_SETTINGS = 200;
+
+/** The different values of a key, rising. */
+export function risingValues(experiment: Experiment, key: ListKey): number[] {
+  return [...new Set(valuesOf(experiment, key))].sort((a, b) => a - b);
+}
+
+/** One simulation for each combination of the keys' values. Each has its own seed, so their errors are independent. */
+export function planSettings(experiment: Experiment, keys: readonly ListKey[], shared: ExperimentInput): Plan[] {
+  const lists = keys
+    .map((key) => ({ key, values: risingValues(experiment, key) }))
+    .filter(({ values }) => values.length);
+  const count = lists.reduce((product, { values }) => product * values.length, 1);
+  if (count > MOST_SETTINGS) {
+    const names = lists.filter(({ values }) => values.length > 1).map(({ key }) => key);
+    throw new InputError(`${names.join(", ")}: ${count} simulations are above the limit of ${MOST_SETTINGS}.`);
+  }
+  const settings = lists.reduce<ExperimentInput[]>(
+    (partial, { key, values }) => partial.flatMap((setting) => values.map((value) => ({ ...setting, [key]: value }))),
+    [{}],
+  );
+  const seedOf = (index: number): number => Number((BigInt(experiment.seed) + BigInt(index)) % 2n ** 53n);
+  const plans: Plan[] = [];
+  for (const [index, setting] of settings.entries()) {
+    plans.push(planSimulation({ ...experiment, ...shared, ...setting, seed: seedOf(index) }));
+    const sizes = plans.map(({ model: { K, M }, jobs, steps }) => jobs.length * steps.length * (3 + K * (K + M + 1)));
+    checkResultSize(sum(sizes), ["runs", "points"]);
+  }
+  return plans;
+}
+
+/** The keys that repeat `planSettings`. A default that differs between the settings is left out. */
+export function echoSettings(
+  experiment: Experiment,
+  keys: readonly ListKey[],
+  plans: readonly Plan[],
+): ExperimentInput {
+  const common = Object.entries(plans[0].experiment).filter(([key, value]) =>
+    plans.every((plan) => JSON.stringify(plan.experiment[key as ListKey]) === JSON.stringify(value)),
+  );
+  const lists = keys.map((key) => [key, risingValues(experiment, key)] as const).filter(([, list]) => list.length > 1);
+  return { ...Object.fromEntries([...common, ...lists]), seed: experiment.seed };
+}
