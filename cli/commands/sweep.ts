@@ -33,7 +33,10 @@ const definition: ExperimentCommand = {
   parallel: true,
   configure(command) {
     command
-      .argument("<command>", "plateau, dynamics, fixed-points, rates, simulate, compare, equilibrium, replica, …")
+      .argument(
+        "<command>",
+        "plateau, dynamics, fixed-points, rates, simulate, compare, equilibrium, replica or activations",
+      )
       .option("--save <folder>", "where sweeps are saved, each in its own folder (default: committee-sweeps)")
       .option("--no-save", "save nothing")
       .option("--summary", "with --csv: the summary of each curve over time, instead of a row for each time")

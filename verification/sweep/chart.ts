@@ -22,11 +22,15 @@ interface Colouring {
 
 /** A line with more values than this has no dots. */
 const DOTS = 30;
+/** A learning curve ends where ε_g falls to rounding error, which would spoil its log axis. */
+const RESOLVED = 1e-12;
 
 export const distinct = (rows: readonly Row[], column: string): Cell[] =>
   [...new Set(rows.map((row) => row[column]))].filter((cell) => cell !== null && cell !== undefined);
 
 export const isNumeric = (cells: readonly Cell[]): cells is number[] => cells.every((cell) => typeof cell === "number");
+
+export const isPlaceable = (cell: Cell): boolean => (cell ?? Number.POSITIVE_INFINITY) !== Number.POSITIVE_INFINITY;
 
 const extent = (values: readonly number[]): number[] => [
   values.reduce((a, b) => Math.min(a, b)),
@@ -72,12 +76,14 @@ function colouring(rows: readonly Row[], used: readonly string[]): Colouring {
 
 /** One panel of `y` against `x`. A line breaks where a point has no value, and `yStd` gives error bars. */
 export function chart(table: readonly Row[], { x, y, colour, kind, apart }: Channels): Spec {
-  const xs = distinct(table, x).filter((cell) => cell !== Number.POSITIVE_INFINITY);
+  const xs = distinct(table, x).filter(isPlaceable);
   const [numeric, isCurve] = [isNumeric(xs), x === "time"];
   if (isNumeric(xs)) xs.sort((a, b) => a - b);
   const places = new Map(xs.map((cell, i) => [cell, i]));
   const placeOf = (row: Row): number => places.get(row[x]) as number;
-  const inOrder = table.filter((row) => places.has(row[x]) && Number.isFinite(row[y]));
+  const finite = table.filter((row) => places.has(row[x]) && Number.isFinite(row[y]));
+  const resolved = finite.filter((row) => !(isCurve && y === "epsilon") || (row[y] as number) > RESOLVED);
+  const inOrder = resolved.length ? resolved : finite;
   const rows = inOrder.toSorted((a, b) => placeOf(a) - placeOf(b));
   const colours = colouring(inOrder, colour);
 

@@ -2,7 +2,7 @@ import { InputError } from "../../lib/errors.js";
 import { type Figure, figure, type Spec } from "../../lib/figure.js";
 import { type Cell, formatCell, type Row, thin } from "../../lib/table.js";
 import { fold } from "../../theory/experiment/values.js";
-import { chart, distinct, isNumeric } from "./chart.js";
+import { chart, distinct, isNumeric, isPlaceable } from "./chart.js";
 import { COMMANDS } from "./commands.js";
 import type { Keyed } from "./grid.js";
 import { columnOf, type SweepResult, sweepRows, withStatus } from "./result.js";
@@ -46,44 +46,44 @@ function rankKeys(rows: readonly Row[], keys: readonly string[]): string[] {
   return (varying.length ? varying : keys.slice(0, 1)).sort((a, b) => merit(b) - merit(a));
 }
 
+/** The panel of the column `y`, or none if it has no numbers. */
+function panelOf({ command, swept }: SweepResult, rows: readonly Row[], y: string, axes: SweepAxes): Spec[] {
+  const { keys: own = [], kind, apart = [] } = COMMANDS[command];
+  const candidates = [...new Set([...swept.map(columnOf), ...own])].filter((key) => key in rows[0]);
+  const keys = rankKeys(rows, candidates);
+  const { x = keys[0], colour } = axes;
+  if (!rows.some((row) => Number.isFinite(row[y]) && isPlaceable(row[x]))) return [];
+  // Against another result, such as ε_g against R, each line runs along the first key.
+  const others = keys.filter((key) => key !== x).slice(x === "time" || candidates.includes(x) ? 0 : 1);
+  return [chart(rows, { x, y, colour: colour ? [colour] : others, kind, apart: [...others, ...apart] })];
+}
+
 /** The main results against the swept key with most values, with the other keys in colour, and any curves over time. */
-export function sweepFigure(result: SweepResult, axes: SweepAxes = {}): Figure {
+export function sweepFigure(result: SweepResult, typed: SweepAxes = {}): Figure {
   const { command, points } = result;
-  const { lists = [], shows, kind, apart = [] } = COMMANDS[command];
   const done = withStatus(points, "done");
   const summary = sweepRows(result, { summary: true });
   const curves = done[0]?.summary ? sweepRows({ points: thin(done, CURVES) }) : [];
   const columns = [...new Set([summary, curves].flatMap(([row = {}]) => Object.keys(row)))];
-  const [x, colour] = (["x", "colour"] as const).map(
-    (option) => axes[option] && findColumn(option, axes[option], columns),
-  );
-  const ys = axes.y?.map((typed) => findColumn("y", typed, columns));
-  const swept = [...result.swept.map(columnOf), ...lists.filter((key) => columns.includes(key))];
+  const x = typed.x && findColumn("x", typed.x, columns);
+  const colour = typed.colour && findColumn("colour", typed.colour, columns);
+  const chosen = typed.y?.map((name) => findColumn("y", name, columns));
 
-  const panels = (rows: readonly Row[], chosen: string | undefined, wanted: readonly string[]): Spec[] => {
-    const keys = rankKeys(rows, swept);
-    const across = chosen ?? keys[0];
-    // Against a result, such as ε_g against R, each line runs along the first key.
-    const others = keys.filter((key) => key !== across).slice(across === "time" || swept.includes(across) ? 0 : 1);
-    const channels = { x: across, colour: colour ? [colour] : others, kind, apart: [...others, ...apart] };
-    return wanted
-      .filter((y) => rows.some((row) => Number.isFinite(row[y]) && row[across] !== Number.POSITIVE_INFINITY))
-      .map((y) => chart(rows, { ...channels, y }));
-  };
-  const hasCurves = curves.length > 0 && distinct(curves, "time").length > 1;
-  const drawn =
-    hasCurves && x === "time"
-      ? panels(curves, x, ys ?? ["epsilon"])
-      : [
-          ...panels(summary, x, ys ?? shows).slice(0, ys?.length ?? 4 - Number(hasCurves)),
-          ...(hasCurves && !x && !ys ? panels(curves, "time", ["epsilon"]) : []),
-        ];
-  if (!drawn.length) throw new InputError(`y: the sweep has no numbers to draw in ${(ys ?? shows).join(", ")}.`);
+  const overTime = (y: string): Spec[] => (curves.length ? panelOf(result, curves, y, { x: x ?? "time", colour }) : []);
+  const overKeys = (y: string): Spec[] => panelOf(result, summary, y, { x, colour });
+  const isCurve = (y: string): boolean => x === "time" || [x ?? y, y].some((column) => !(column in summary[0]));
+  const ys = chosen ?? COMMANDS[command].shows.filter((y) => columns.includes(y));
+  const panels = ys.flatMap((y) => (isCurve(y) ? overTime(y) : overKeys(y)));
+  if (!x && !chosen && distinct(curves, "time").length > 1) panels.push(...overTime("epsilon"));
+  if (!panels.length) throw new InputError(`y: the sweep has no numbers to draw in ${ys.join(", ") || "its table"}.`);
+
   const absent = points.length - done.length;
+  const isInfinite = (values: Keyed): boolean => Object.values(values).includes(Number.POSITIVE_INFINITY);
   const subtitle = [
     describeFixed(result, symbolOf),
     absent && `${absent} of ${points.length} points have no result`,
-    hasCurves && done.length > CURVES && `curves at ${CURVES} of the points`,
-  ].filter(Boolean);
-  return figure({ text: `Sweep of ${command}`, subtitle: subtitle.join("; ") }, drawn);
+    done.some(({ values }) => isInfinite(values)) && "∞ is not on the x axis",
+    curves.length && done.length > CURVES && `curves over time at ${CURVES} of the points`,
+  ];
+  return figure({ text: `Sweep of ${command}`, subtitle: subtitle.filter(Boolean).join("; "), offset: 14 }, panels);
 }

@@ -14,12 +14,12 @@ export type PointNeeds = Required<Needs> & { point: number };
 /** What each of the points needs. Each is validated here, so that no work starts on a grid with bad input. */
 export async function assess(plan: Plan, points: readonly number[]): Promise<PointNeeds[]> {
   const { check } = await COMMANDS[plan.command].load();
-  let cells = 0;
+  let [rows, columns] = [0, 0];
   return points.map((point) => {
     try {
-      const needs = { point, cells: 10, seconds: 0, bytes: 0, runs: 1, ...check(inputAt(plan, point)) };
-      cells += needs.cells;
-      if (cells <= TABLE_CELLS) return needs;
+      const needs = { point, rows: 1, columns: 10, seconds: 0, bytes: 0, runs: 1, ...check(inputAt(plan, point)) };
+      [rows, columns] = [rows + needs.rows, Math.max(columns, needs.columns)];
+      if (rows * columns <= TABLE_CELLS) return needs;
     } catch (error) {
       throw error instanceof InputError ? new InputError(atPoint(plan, point, error)) : error;
     }

@@ -13,8 +13,9 @@ export interface Tables {
 
 /** What one point will take, roughly. */
 export interface Needs {
-  /** The size of its tables. */
-  cells?: number;
+  /** The size of its table. */
+  rows?: number;
+  columns?: number;
   seconds?: number;
   /** The memory of its training set. */
   bytes?: number;

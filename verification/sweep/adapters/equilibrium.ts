@@ -15,7 +15,7 @@ function phases(
       const experiment = parseExperiment(input);
       single(experiment, required);
       equilibriumKernel(experiment);
-      return { cells: 10 + 30 * valuesOf(experiment, "alpha").length };
+      return { rows: 1 + 3 * valuesOf(experiment, "alpha").length };
     },
     async run(input) {
       const result = solve(input);

@@ -1,19 +1,30 @@
+import { sum } from "../../../lib/arrays.js";
 import { batchSeconds } from "../../simulation/batch.js";
-import { planSimulation, simulate as run, simulationRows } from "../../simulation/index.js";
-import type { Sweepable } from "../sweepable.js";
+import { type Plan, planSimulation } from "../../simulation/plan.js";
+import { simulationRows } from "../../simulation/rows.js";
+import { simulate as runSimulation } from "../../simulation/simulate.js";
+import type { Needs, Sweepable } from "../sweepable.js";
+
+/** What simulations take if they are run one after another. */
+export function simulationNeeds(plans: readonly Plan[]): Needs & { rows: number } {
+  return {
+    rows: sum(plans.map(({ steps }) => steps.length)),
+    seconds: sum(plans.map((plan) => batchSeconds(plan, plan.jobs))),
+    bytes: Math.max(...plans.map(({ bytes }) => bytes)),
+    runs: plans[0].jobs.length,
+  };
+}
 
 export const simulate: Sweepable = {
-  check(input) {
-    const plan = planSimulation(input);
-    const { steps, jobs, bytes } = plan;
-    return { cells: 10 * steps.length, seconds: batchSeconds(plan, jobs), bytes, runs: jobs.length };
-  },
+  check: (input) => simulationNeeds([planSimulation(input)]),
   async run(input, options) {
-    const result = await run(input, options);
-    return {
-      result,
-      rows: simulationRows(result),
-      summary: result.states.map(({ state, runs, settled = null, ...means }) => ({ state, runs, settled, ...means })),
-    };
+    const result = await runSimulation(input, options);
+    const summary = result.states.map(({ state, runs, settled = null, ...means }) => ({
+      state,
+      runs,
+      settled,
+      ...means,
+    }));
+    return { result, rows: simulationRows(result), summary };
   },
 };
