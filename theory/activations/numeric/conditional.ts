@@ -1,122 +1,136 @@
-import { projectOnLattice, ROOTS } from "./hermite.js";
 import { type Ramp, rampSeries } from "./ramps.js";
 import type { Resolution, Split } from "./resolution.js";
+import { ROOTS, type Workspace } from "./series.js";
 
-/** A kink further than this many spreads from the mean acts as a straight line. */
-export const KINK_SPAN = 7;
+/** A break further than this many spreads from the mean is not felt. */
+export const BREAK_SPAN = 7;
 
-/** The Hermite coefficients c_l = ⟨g(m + s z) h_l(z)⟩ of one field, as a function of its conditional mean m. */
-export interface Conditional {
-  /** s, which is never zero. */
-  spread: number;
-  /** The last coefficient that can matter. */
-  terms: number;
-  /** The coefficients at the latest mean. */
-  total: Float64Array;
-  /** The ramp of each break as a function of z at that mean, with its coefficients. */
-  ramps: (Ramp & { at: number; series: Float64Array })[];
-  moveTo(mean: number, terms: number): void;
+/** A field given x_i and x_k. */
+export interface Given {
+  split: Split;
+  /** The variance of its residual, which an error in Σ can make negative. */
+  variance: number;
+  /** The deviation of its conditional mean. */
+  extent: number;
+  /** Whether it is x_i or x_k itself. */
+  known: boolean;
+  /** Whether it will be moved so often that a table pays. */
+  tabled: boolean;
 }
 
-type Writer = (mean: number, terms: number, out: Float64Array, start: number) => void;
-
-/** The coefficients of the smooth rest by quadrature. Taking out g(m) keeps their digits at a small spread. */
-function byQuadrature(g: (x: number) => number, spread: number, { lattice }: Resolution): Writer {
-  const { nodes, weights } = lattice;
-  const values = new Float64Array(nodes.length);
-  return (mean, terms, out, start) => {
-    const centre = g(mean);
-    for (let j = 0; j < nodes.length; j++) values[j] = weights[j] * (g(mean + spread * nodes[j]) - centre);
-    projectOnLattice(lattice, values, terms + 1, out, start);
-    out[start] += centre;
-  };
+/** The spacing of a table over the mean. It varies smoothly with the spread, so that equal fields cancel. */
+function tableStep(spread: number, { band, deviation }: Resolution): number {
+  return (0.65 * Math.hypot(deviation, spread)) / (band + 1);
 }
 
-/** The same by six-point interpolation in a table. All fields share its grid, so that equal fields cancel exactly. */
-function byTable(write: Writer, extent: number, terms: number, { band, deviation, termsAt, span }: Resolution): Writer {
-  const step = (0.6 * deviation) / (band + 1);
-  const middle = Math.ceil((extent * (span + 1)) / step) + 4;
-  const stride = terms + 1;
-  const table = new Float64Array((2 * middle + 1) * stride);
-  for (let row = -middle; row <= middle; row++) {
-    const radius = (Math.max(0, Math.abs(row) - 3) * step) / extent || 0;
-    const needed = Math.min(terms, termsAt[Math.floor(radius * radius)] ?? 0);
-    if (needed || (!terms && radius <= span + 1)) write(row * step, needed, table, (row + middle) * stride);
-  }
-  return (mean, count, out) => {
-    const row = Math.floor(mean / step);
-    const t = mean / step - row;
-    const [low, mid, high] = [(t + 2) * (t + 1), t * (t - 1), (t - 2) * (t - 3)];
-    const w0 = (-(t + 1) * mid * high) / 120;
-    const w1 = ((t + 2) * mid * high) / 24;
-    const w2 = (-low * (t - 1) * high) / 12;
-    const w3 = (low * t * high) / 12;
-    const w4 = (-low * mid * (t - 3)) / 24;
-    const w5 = (low * mid * (t - 2)) / 120;
-    for (let l = 0, j = (row + middle - 2) * stride; l <= count; l++, j++) {
-      const near = w2 * table[j + 2 * stride] + w3 * table[j + 3 * stride] + w1 * table[j + stride];
-      out[l] = near + w4 * table[j + 4 * stride] + w0 * table[j] + w5 * table[j + 5 * stride];
-    }
-  };
+const halfRows = (extent: number, step: number, { span }: Resolution): number => Math.ceil((extent * span) / step) + 5;
+const rowLength = (terms: number): number => 4 * Math.ceil(terms / 4);
+
+/** The most numbers that a `Conditional` takes from its workspace. */
+export function roomFor({ extent }: Given, resolution: Resolution): number {
+  return (2 * halfRows(extent, tableStep(0, resolution), resolution) + 2) * rowLength(resolution.terms);
 }
 
-/** Terms fall at least as (band · s/σ)^l/√l!. */
+/** Terms fall at least as (band · s/σ)^l/√l!. They are counted in twos, as the kernel takes them. */
 function termsAtSpread(spread: number, { terms, band, deviation }: Resolution): number {
-  let count = 0;
-  for (let size = 1; count < terms && (count < 2 || size > 1e-11); )
-    size *= (band * spread) / deviation / ROOTS[++count];
-  return count;
+  let count = 1;
+  for (let size = 1; count < terms && (count < 4 || size > 1e-11); count++)
+    size *= (band * spread) / deviation / ROOTS[count];
+  return count + (count & 1);
 }
 
-/**
- * A field whose residual has a `variance`, and whose mean has the deviation `extent`. `known` says that it has no
- * residual at all, and `tabled` that it will be moved many times.
- */
-export function conditionalOf(
-  split: Split,
-  { variance, extent, known, tabled }: { variance: number; extent: number; known: boolean; tabled: boolean },
-  resolution: Resolution,
-): Conditional {
-  const spread = Math.max(Math.sqrt(Math.abs(variance)), 1e-7 * resolution.deviation);
-  const linear = split.rest.finest === Number.POSITIVE_INFINITY;
-  const restTerms = known ? 0 : linear ? 1 : termsAtSpread(spread, resolution);
-  const terms = known || !split.ramps.length ? restTerms : resolution.terms;
-  const g = split.rest.value;
-  const [base, rise] = [g(0), (g(1) - g(-1)) / 2];
-  const direct: Writer = (mean, _terms, out, start) => {
-    out[start] = linear ? base + rise * mean : g(mean);
-    if (!known) out[start + 1] = rise * spread;
-  };
-  const exact = known || linear ? direct : byQuadrature(g, spread, resolution);
-  const write = tabled && !linear ? byTable(exact, extent, restTerms, resolution) : exact;
-  const total = new Float64Array(resolution.terms + 1);
-  const ramps = split.ramps.map(({ at, jump, bendJump }) => ({
-    at,
-    h: 0,
-    linear: jump * spread,
-    quadratic: bendJump * spread ** 2,
-    series: new Float64Array(terms + 1),
-  }));
-  // ∂c_0/∂s² = c_2/(√2 s²) carries the mean to a variance below the least spread, or below zero.
-  const shortfall = known ? 0 : (variance / spread ** 2 - 1) * Math.SQRT1_2;
-  const moveTo = (mean: number, wanted: number): void => {
-    const count = Math.min(wanted, terms);
-    write(mean, Math.min(count, restTerms), total, 0);
-    for (let l = restTerms + 1; l <= count; l++) total[l] = 0;
-    for (const ramp of ramps) {
+/** The Hermite coefficients c_l = ⟨g(m + s z) h_l(z)⟩ of one field, as its conditional mean m moves. */
+export class Conditional {
+  /** s, which is never zero. */
+  readonly spread: number;
+  /** The number of coefficients that can matter. */
+  readonly terms: number;
+  /** The coefficients at the latest mean. */
+  readonly total: Float64Array;
+  /** The ramp of each break as a function of z at that mean, with its coefficients. */
+  readonly ramps: (Ramp & { at: number; series: Float64Array })[];
+  private readonly address: number;
+  private readonly restTerms: number;
+  private readonly shortfall: number;
+  private readonly rowsPerUnit: number;
+  /** The address of the table's row for m = 0, or 0 if there is no table. */
+  private readonly origin: number = 0;
+
+  constructor(
+    private readonly field: Given,
+    private readonly resolution: Resolution,
+    private readonly workspace: Workspace,
+  ) {
+    const { split, variance, extent, known, tabled } = field;
+    const spread = Math.max(Math.sqrt(Math.abs(variance)), 1e-7 * resolution.deviation);
+    const straight = split.rest.finest === Number.POSITIVE_INFINITY;
+    this.spread = spread;
+    this.restTerms = known ? 1 : straight ? 2 : termsAtSpread(spread, resolution);
+    this.terms = known || !split.ramps.length ? this.restTerms : resolution.terms;
+    this.total = workspace.allocate(rowLength(resolution.terms));
+    this.address = this.total.byteOffset;
+    this.ramps = split.ramps.map(({ at, jump, bendJump }) => {
+      const series = new Float64Array(this.terms);
+      return { at, h: 0.5, linear: jump * spread, quadratic: bendJump * spread ** 2, series };
+    });
+    // ∂c_0/∂s² = c_2/(√2 s²) carries the mean to a variance below the least spread, or below zero.
+    this.shortfall = known ? 0 : (variance / spread ** 2 - 1) * Math.SQRT1_2;
+    const step = tableStep(known ? 0 : spread, resolution);
+    this.rowsPerUnit = 1 / step;
+    if (!tabled) return;
+    const [half, length] = [halfRows(extent, step, resolution), rowLength(this.restTerms)];
+    const table = workspace.allocate((2 * half + 1) * length);
+    this.origin = table.byteOffset + 8 * half * length;
+    for (let row = -half; row <= half; row++) {
+      const radius = (Math.max(0, Math.abs(row) - 4) * step) / extent || 0;
+      const terms = Math.min(this.restTerms, resolution.termsAt[Math.floor(radius * radius)] ?? 0);
+      if (terms) this.integrate(row * step, terms, table, (row + half) * length);
+    }
+  }
+
+  /** The coefficients of the smooth rest, by quadrature. Taking out g(m) keeps their digits at a small spread. */
+  private integrate(mean: number, terms: number, out: Float64Array, start: number): void {
+    const { curve } = this.field.split.rest;
+    const centre = curve.at(mean);
+    out[start] = 0;
+    if (!this.field.known) {
+      const { nodes, weights } = this.resolution.lattice;
+      const { values, project } = this.workspace;
+      for (let j = 0; j < nodes.length; j++)
+        values[j] = weights[j] * (curve.at(mean + this.spread * nodes[j]) - centre);
+      project(terms, out.byteOffset + 8 * start);
+    }
+    out[start] += centre;
+  }
+
+  /** Sets the first `wanted` coefficients, an even number, to those at a mean. */
+  moveTo(mean: number, wanted: number): void {
+    const { total, restTerms, ramps } = this;
+    const terms = Math.min(wanted, restTerms);
+    if (this.origin) {
+      this.workspace.interpolate(this.origin, 8 * rowLength(restTerms), mean * this.rowsPerUnit, terms, this.address);
+    } else this.integrate(mean, terms, total, 0);
+    if (ramps.length) this.addRamps(mean, Math.min(wanted, this.terms));
+    total[0] += this.shortfall * total[2];
+  }
+
+  private addRamps(mean: number, terms: number): void {
+    const { total } = this;
+    const { known } = this.field;
+    for (let l = this.restTerms; l < terms; l++) total[l] = 0;
+    for (const ramp of this.ramps) {
       const { linear, quadratic, series } = ramp;
-      const h = (ramp.at - mean) / spread;
+      const h = (ramp.at - mean) / this.spread;
       ramp.h = h;
-      if (!known && Math.abs(h) < KINK_SPAN) {
-        rampSeries(ramp, count, series);
-        for (let l = 0; l <= count; l++) total[l] += series[l];
+      if (known) total[0] += h < 0 ? h * ((quadratic * h) / 2 - linear) : 0;
+      else if (Math.abs(h) < BREAK_SPAN) {
+        rampSeries(ramp, terms, series);
+        for (let l = 0; l < terms; l++) total[l] += series[l];
       } else if (h < 0) {
-        total[0] += (quadratic * (h * h + (known ? 0 : 1))) / 2 - linear * h;
+        total[0] += (quadratic * (h * h + 1)) / 2 - linear * h;
         total[1] += linear - quadratic * h;
         total[2] += quadratic * Math.SQRT1_2;
       }
     }
-    total[0] += shortfall * total[2];
-  };
-  return { spread, terms, total, ramps, moveTo };
+  }
 }

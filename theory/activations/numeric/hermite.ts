@@ -1,12 +1,10 @@
 import { cached } from "../../../lib/cache.js";
-import { gaussLegendre, normalDensity, normalLattice, normalPanels, type Rule } from "../../../lib/quadrature.js";
+import { gaussLegendre, normalDensity, normalPanels } from "../../../lib/quadrature.js";
+import { hermiteLattice, INVERSE_ROOTS, type Lattice, openWorkspace, ROOTS } from "./series.js";
 import { type Shape, spanOf } from "./shape.js";
 
-// h_n = He_n/√n! are the orthonormal Hermite polynomials, and z is a standard normal variable.
+// z is a standard normal variable.
 
-export const MAX_TERMS = 512;
-export const ROOTS = Float64Array.from({ length: MAX_TERMS + 2 }, (_, n) => Math.sqrt(n));
-export const INVERSE_ROOTS = ROOTS.map((root) => 1 / root);
 const LEGENDRE = gaussLegendre(16);
 /** The weight of a Hermite coefficient falls only as exp(−z²/4). */
 const SPAN = 12;
@@ -51,51 +49,12 @@ function project(nodes: readonly number[], values: Float64Array, terms: number):
   return sums;
 }
 
-/** A rule with nodes ±z, and h_n at its nodes z ≥ 0, row by row. */
-export interface Lattice extends Rule {
-  table: Float64Array;
-}
-
-export function hermiteLattice(span: number, step: number, terms: number): Lattice {
-  const rule = normalLattice(span, step);
-  const half = rule.nodes.slice(rule.nodes.length >> 1);
-  const table = new Float64Array(terms * half.length);
-  half.forEach((z, j) => {
-    for (let n = 0, before = 0, value = 1; n < terms; n++) {
-      table[n * half.length + j] = value;
-      [before, value] = [value, (z * value - ROOTS[n] * before) / ROOTS[n + 1]];
-    }
-  });
-  return { ...rule, table };
-}
-
-/** Writes Σ_j values[j] h_n(nodes[j]) for n below `terms` to `out` from `start`. It overwrites `values`. */
-export function projectOnLattice(
-  { table }: Lattice,
-  values: Float64Array,
-  terms: number,
-  out: Float64Array,
-  start = 0,
-): void {
-  const middle = values.length >> 1;
-  // h_n has the parity of n, so the even part goes right of the middle and the odd part left.
-  for (let j = 1; j <= middle; j++) {
-    const right = values[middle + j];
-    values[middle + j] += values[middle - j];
-    values[middle - j] = right - values[middle - j];
-  }
-  for (let n = 0; n < terms; n += 2) {
-    const row = n * (middle + 1);
-    const next = n + 1 < terms ? row + middle + 1 : row;
-    let even = values[middle] * table[row];
-    let odd = 0;
-    for (let j = 1; j <= middle; j++) {
-      even += values[middle + j] * table[row + j];
-      odd += values[middle - j] * table[next + j];
-    }
-    out[start + n] = even;
-    if (n + 1 < terms) out[start + n + 1] = odd;
-  }
+function projectOnLattice(lattice: Lattice, values: Float64Array, terms: number): Float64Array {
+  const workspace = openWorkspace(lattice, terms + 4);
+  const sums = workspace.allocate(terms + 3);
+  workspace.values.set(values);
+  workspace.project(terms, sums.byteOffset);
+  return sums.slice(0, terms);
 }
 
 const latticeStep = (terms: number): number => Math.PI / (ROOTS[terms] + 6);
@@ -125,8 +84,12 @@ export function expand(shape: Shape, variance: number, terms: number): Expansion
     energy += values[j] * sample;
     meanSquareSlope += weights[j] * first * first;
   }
-  const sums = lattice || linear ? new Float64Array(terms + shift) : project(nodes, values, terms + shift);
-  if (lattice) projectOnLattice(lattice, values, terms + shift, sums);
+  const count = terms + shift;
+  const sums = linear
+    ? new Float64Array(count)
+    : lattice
+      ? projectOnLattice(lattice, values, count)
+      : project(nodes, values, count);
   // Parseval's identity shows what the terms have missed, down to rounding; below that, the last terms do.
   let [missed, last] = [energy * (1 - 1e-13), 0];
   for (let n = 0; n < sums.length; n++) missed -= sums[n] ** 2;

@@ -1,4 +1,3 @@
-import { tabulate } from "../../../lib/arrays.js";
 import { cached } from "../../../lib/cache.js";
 import { sineOf } from "../../../lib/normal-tails.js";
 import { gaussLegendre, normalDensity, normalLattice, normalPanels, type Rule } from "../../../lib/quadrature.js";
@@ -66,9 +65,9 @@ function outerRule(f: Shape, g: Shape, x: Expansion, y: Expansion, along: number
   return rule;
 }
 
-/** The averages at ρ = cos θ, by quadrature over x and over y given x. */
-function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number, sine = sineOf(rho)): Moments {
-  const [along, across] = [rho * y.deviation, sine * y.deviation];
+/** The averages at a correlation within ±1, by quadrature over x and over y given x. */
+function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number): Moments {
+  const [along, across] = [rho * y.deviation, sineOf(rho) * y.deviation];
   const { nodes, weights } = outerRule(f, g, x, y, along, across);
   const [own, given] = [new Float64Array(3), new Float64Array(3)];
   const smooth = smoother(g, across, given);
@@ -94,10 +93,6 @@ function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number, 
   return out;
 }
 
-const combine = (term: (key: keyof Moments) => number): Moments => ({
-  ...{ covariance: term("covariance"), J: term("J"), H: term("H"), curvature: term("curvature") },
-});
-
 /** The averages by quadrature, at any covariance. */
 export function integratePair(f: Shape, g: Shape, x: Expansion, y: Expansion, c: number): Moments {
   const scale = Math.sqrt(x.variance * y.variance);
@@ -110,33 +105,6 @@ export function integratePair(f: Shape, g: Shape, x: Expansion, y: Expansion, c:
   }
   // Past ±1, a reflection through the end point continues the values and their slopes.
   const mirror = integrate(f, g, x, y, Math.sign(rho) * (1 - Math.min(excess, 0.05)));
-  return combine((key) => (key === "curvature" ? end[key] : 2 * end[key] - mirror[key]));
-}
-
-const POINTS = 20;
-const ANGLES = tabulate(POINTS, (j) => (Math.PI * (j + 0.5)) / POINTS);
-
-/** The same for two fixed variances, interpolated in sin θ between quadratures. Each octave is made when first needed. */
-export function tabulatePair(f: Shape, g: Shape, x: Expansion, y: Expansion): (c: number) => Moments {
-  const [below, above] = [-1, 1].map((sign) =>
-    cached(32, (top: number) =>
-      ANGLES.map((angle) => {
-        const sine = top * (0.75 + 0.25 * Math.cos(angle));
-        return { sine, moments: integrate(f, g, x, y, sign * sineOf(sine), sine) };
-      }),
-    ),
-  );
-  const exact = cached(8, (c: number) => integratePair(f, g, x, y, c));
-  return (c) => {
-    const rho = c / Math.sqrt(x.variance * y.variance);
-    const sine = sineOf(rho);
-    if (!(Math.abs(rho) < 1 && sine < 0.5)) return exact(c);
-    const samples = (rho < 0 ? below : above)(2 ** Math.ceil(Math.log2(sine)));
-    // The barycentric formula at Chebyshev points.
-    const weights = samples.map(
-      (sample, j) => ((j % 2 ? -1 : 1) * Math.sin(ANGLES[j])) / (sine - sample.sine || 1e-200),
-    );
-    const total = weights.reduce((a, b) => a + b);
-    return combine((key) => samples.reduce((sum, { moments }, j) => sum + weights[j] * moments[key], 0) / total);
-  };
+  const reflect = (key: keyof Moments): number => 2 * end[key] - mirror[key];
+  return { ...end, covariance: reflect("covariance"), J: reflect("J"), H: reflect("H") };
 }

@@ -1,11 +1,12 @@
 import { clamp } from "../../../lib/arrays.js";
-import { cached, lazy } from "../../../lib/cache.js";
+import { cached } from "../../../lib/cache.js";
 import { bivariateTail, sineOf, standardized, upperTail } from "../../../lib/normal-tails.js";
 import { normalDensity } from "../../../lib/quadrature.js";
 import type { PairAverages } from "../activation.js";
-import { type Expansion, expand, MAX_TERMS, ROOTS } from "./hermite.js";
-import { integratePair, type Moments, tabulatePair } from "./pair-quadrature.js";
+import { type Expansion, expand } from "./hermite.js";
+import { integratePair, type Moments } from "./pair-quadrature.js";
 import { rampMean, rampProduct } from "./ramps.js";
+import { MAX_TERMS, ROOTS } from "./series.js";
 import type { Shape } from "./shape.js";
 
 /** A function with its Hermite expansions, of 64, 128, … terms, remembered for each variance. */
@@ -82,14 +83,12 @@ function sumSeries(f: Expansion, g: Expansion, c: number): Moments | undefined {
 
 /** The averages of f(x) with g(y): by Mehler's series where it converges, and by quadrature elsewhere. */
 export function numericPair(f: Expanded, g: Expanded): PairAverages {
-  // The equilibrium theories ask many thousands of times, always at unit variances.
-  const atUnit = lazy(() => tabulatePair(f.shape, g.shape, f.levels[0](1), g.levels[0](1)));
   const compute = (p: number, q: number, c: number): Moments => {
     for (let level = 0; level < f.levels.length; level++) {
       const moments = sumSeries(f.levels[level](p), g.levels[level](q), c);
       if (moments) return moments;
     }
-    return p === 1 && q === 1 ? atUnit()(c) : integratePair(f.shape, g.shape, f.levels[0](p), g.levels[0](q), c);
+    return integratePair(f.shape, g.shape, f.levels[0](p), g.levels[0](q), c);
   };
   let last: { p: number; q: number; c: number; moments: Moments } | undefined;
   const moments = (p: number, q: number, c: number): Moments => {

@@ -48,7 +48,7 @@ export function planeRules(
 ): { outer: Rule; inner(v: number): Rule } {
   const chord = (v: number): number => Math.sqrt(Math.max(0, span * span - v * v));
   if (shapes.every(({ breaks }) => breaks.every(({ at }) => Math.abs(at) > span * deviation))) {
-    const step = (2 * Math.PI) / Math.max(6 + 1.65 * band, 3 * band - 2) / (flat ? 1.5 : 1);
+    const step = (2 * Math.PI) / Math.max(6 + 1.65 * band, 3 * band - 2) / (flat ? 1.3 : 1);
     return { outer: flat ? POINT : normalLattice(span, step), inner: (v) => normalLattice(chord(v), step) };
   }
   // The lines α u + β v = at. A residual rounds a kink off, so that it needs a panel on either side.

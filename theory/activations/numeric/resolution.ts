@@ -2,7 +2,8 @@ import { tabulate } from "../../../lib/arrays.js";
 import { cached } from "../../../lib/cache.js";
 import { ComputationError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
-import { expand, hermiteLattice, type Lattice, MAX_TERMS } from "./hermite.js";
+import { expand } from "./hermite.js";
+import { hermiteLattice, type Lattice, MAX_TERMS } from "./series.js";
 import { type Break, type Shape, spanOf, withoutRamps } from "./shape.js";
 
 /** An activation as the ramps of its breaks, which have closed forms, and a smooth rest. */
@@ -17,7 +18,9 @@ export interface Resolution {
   student: Split;
   teacher: Split;
   deviation: number;
-  /** Terms of Mehler's series, beyond the means. */
+  /** Whether g(−x) = −g(x) for both. */
+  odd: boolean;
+  /** The number of terms of Mehler's series. It and those below are even. */
   terms: number;
   /** The terms needed at a node of squared radius 0, 1, 2, …: fewer where the Gaussian weight is small. */
   termsAt: number[];
@@ -32,8 +35,8 @@ export interface Resolution {
 /** Ramps of fields correlated beyond this are multiplied in closed form. */
 export const PARALLEL = 0.75;
 
-/** The share of ⟨g'²⟩ that may be left out: 1e-9 where few terms reach that, and never more than 3e-5. */
-const allowed = (terms: number): number => Math.min(3e-5, 1e-9 * Math.max(1, terms / 24) ** 8);
+/** The share of ⟨g'²⟩ that may be left out: 2e-10 where few terms reach that, and never more than 3e-5. */
+const allowed = (terms: number): number => Math.min(3e-5, 2e-10 * Math.max(1, terms / 26) ** 10);
 
 /** The share of ⟨g'²⟩ beyond each number of terms: that of the smooth rest alone, and with its products with the ramps. */
 function tailsOf({ whole, rest }: Split, variance: number): { own: number; all: number }[] {
@@ -52,9 +55,16 @@ function tailsOf({ whole, rest }: Split, variance: number): { own: number; all: 
   return [{ own: 1, all: 1 }, ...tails.reverse()];
 }
 
+function isOdd({ pieces, value }: Shape): boolean {
+  const mirrored = (x: number, tolerance: number): boolean => Math.abs(value(x) + value(-x)) <= 100 * tolerance;
+  return pieces.every(({ from, to, tolerance }) =>
+    [0.1, 0.37, 0.8].every((t) => mirrored(from + t * (to - from), tolerance)),
+  );
+}
+
 function resolve(shapes: readonly Shape[], variance: number): Resolution {
   const deviation = Math.sqrt(variance);
-  const span = Math.max(...shapes.map((shape) => spanOf(shape, deviation, 6.4, 4)));
+  const span = Math.max(...shapes.map((shape) => spanOf(shape, deviation, 6.7, 4)));
   const splits = shapes.map((whole) => {
     const ramps = whole.breaks.filter(
       (point) => Math.abs(point.at) < 2 * span * deviation && (point.jump || point.bendJump),
@@ -68,24 +78,37 @@ function resolve(shapes: readonly Shape[], variance: number): Resolution {
     Math.max(...each.map((tail) => tail[n].all), broken ? 1e-4 * PARALLEL ** n : 0),
   );
   const enough = (tail: number, n: number): boolean => n >= 2 && tail <= allowed(n);
-  const terms = tails.findIndex(enough);
+  const last = tails.findIndex(enough);
   // The last terms are needed to judge the others.
-  if (terms < 0 || terms > 0.8 * MAX_TERMS) {
+  if (last < 0 || last > 0.8 * MAX_TERMS) {
     throw new ComputationError(
       `The η² term cannot be held to 1e-4 for this activation at a squared norm of about ${formatNumber(variance, 2)}. Use a smaller η or smaller norms, order: small-eta, or a simulation.`,
     );
   }
   // Where g grows so fast that the span is wider, far nodes matter as much as near ones.
   const relief = (square: number): number =>
-    Math.min(tails[terms], 2e-6) * Math.exp(span > 7.5 ? 0 : 0.35 * (square - 2));
-  const termsAt = tabulate(Math.ceil(span * span), (square) =>
-    tails.findIndex((tail, n) => n >= 2 && tail <= Math.max(tails[terms], relief(square))),
+    Math.min(tails[last], 2e-6) * Math.exp(span > 7.8 ? 0 : 0.35 * (square - 2));
+  const termsAt = tabulate(
+    Math.ceil(span * span),
+    (square) => (tails.findIndex((tail, n) => n >= 2 && tail <= Math.max(tails[last], relief(square))) | 1) + 1,
   );
+  const terms = (last | 1) + 1;
   const band = Math.sqrt(smooth.findIndex(enough));
   // A rest that is not analytic has a slowly falling spectrum, which a coarse lattice would fold into the first terms.
   const rough = splits.some(({ rest }) => rest.breaks.length && Number.isFinite(rest.finest)) && band > 5;
-  const lattice = hermiteLattice(span + 1, (2 * Math.PI) / ((rough ? 3 : 1) * band + Math.sqrt(terms) + 6), terms + 1);
-  return { student: splits[0], teacher: splits[splits.length - 1], deviation, terms, termsAt, band, span, lattice };
+  const lattice = hermiteLattice(span + 0.5, (2 * Math.PI) / ((rough ? 3 : 1) * band + Math.sqrt(terms) + 6), terms);
+  const odd = shapes.every(isOdd);
+  return {
+    odd,
+    student: splits[0],
+    teacher: splits[splits.length - 1],
+    deviation,
+    terms,
+    termsAt,
+    band,
+    span,
+    lattice,
+  };
 }
 
 /** The resolution for a variance. It changes in steps, none at 1, so that the rules stay fixed along a trajectory. */
