@@ -22,6 +22,7 @@ interface Colouring {
 
 /** A line with more values than this has no dots. */
 const DOTS = 30;
+const INSET = { nice: false, padding: 10 };
 /** A learning curve ends where ε_g falls to rounding error, which would spoil its log axis. */
 const RESOLVED = 1e-12;
 
@@ -47,10 +48,16 @@ function xAxis(column: string, cells: Cell[]): Spec {
   const title = symbolOf(column);
   if (!isNumeric(cells)) {
     const axis = { labelAngle: cells.join().length > 40 ? -30 : 0 };
-    return { field: "x", type: "nominal", title, scale: { domain: cells.map((cell) => formatCell(cell)) }, axis };
+    return {
+      field: "x",
+      type: "nominal",
+      title,
+      scale: { domain: cells.map((cell) => formatCell(cell)), padding: 0.6 },
+      axis,
+    };
   }
   if (cells.length > 2 && isGeometric(cells)) return logAxis("x", title, cells);
-  const linear = linearAxis("x", title, { nice: false, padding: 10 });
+  const linear = linearAxis("x", title, INSET);
   return cells.every(Number.isInteger) ? { ...linear, axis: { ...(linear.axis as Spec), tickMinStep: 1 } } : linear;
 }
 
@@ -74,7 +81,7 @@ function colouring(rows: readonly Row[], used: readonly string[]): Colouring {
   return { used, of: (row) => row[used[0]], channel: { field: "colour", type: "quantitative", title, scale } };
 }
 
-/** One panel of `y` against `x`. A line breaks where a point has no value, and `yStd` gives error bars. */
+/** One panel of `y` against `x`. A line breaks where a point has no value, and `yStd` or `yError` gives error bars. */
 export function chart(table: readonly Row[], { x, y, colour, kind, apart }: Channels): Spec {
   const xs = distinct(table, x).filter(isPlaceable);
   const [numeric, isCurve] = [isNumeric(xs), x === "time"];
@@ -89,7 +96,7 @@ export function chart(table: readonly Row[], { x, y, colour, kind, apart }: Chan
 
   // The dash shows the kind of row, or else a key that the colours have no room for.
   const spare = apart.find((key) => !colours.used.includes(key) && [2, 3].includes(distinct(rows, key).length));
-  const dash = kind && distinct(rows, kind).length ? kind : spare;
+  const dash = kind && !colour.includes(kind) ? kind : spare;
   const series = (row: Row): string =>
     JSON.stringify([...colour, ...apart, dash].map((column) => column && row[column]));
   const lines = numberLines(
@@ -99,7 +106,7 @@ export function chart(table: readonly Row[], { x, y, colour, kind, apart }: Chan
   const [low, high] = extent(rows.map((row) => row[y] as number));
   const isLog = low > 0 && high > 100 * low;
   const data = rows.map((row, i) => {
-    const [value, spread] = [row[y] as number, isCurve ? 0 : Number(row[`${y}Std`] ?? 0)];
+    const [value, spread] = [row[y] as number, isCurve ? 0 : Number(row[`${y}Std`] ?? row[`${y}Error`] ?? 0)];
     return {
       ...{ x: numeric ? row[x] : formatCell(row[x]), y: value, line: lines[i] },
       ...{ colour: colours.of(row), dash: dash && formatCell(row[dash]) },
@@ -109,9 +116,11 @@ export function chart(table: readonly Row[], { x, y, colour, kind, apart }: Chan
 
   const bars = data.filter((row) => "low" in row);
   const span = [low, high, ...bars.flatMap((bar) => [bar.low, bar.high] as number[])];
-  const yAxis = isLog ? logAxis("y", symbolOf(y), span) : linearAxis("y", symbolOf(y));
-  const shared = { x: xAxis(x, xs), y: yAxis, ...(colours.channel && { color: colours.channel }) };
-  const dashes = dash && { field: "dash", type: "nominal", title: dash === kind ? null : symbolOf(dash) };
+  const yAxis = isLog ? logAxis("y", symbolOf(y), span) : linearAxis("y", symbolOf(y), INSET);
+  const xOffset = !numeric && colours.channel?.type === "nominal" ? { field: "colour", sort: null } : undefined;
+  const shared = { x: xAxis(x, xs), xOffset, y: yAxis, color: colours.channel };
+  const sort = dash && typeof rows[0][dash] === "boolean" ? "descending" : "ascending";
+  const dashes = dash && { field: "dash", type: "nominal", sort, title: dash === kind ? null : symbolOf(dash) };
   const lengths: number[] = [];
   for (const line of lines) lengths[line] = (lengths[line] ?? 0) + 1;
   const dots = data.filter(({ line }) => !numeric || lengths[line] === 1 || (!isCurve && xs.length <= DOTS));
@@ -119,6 +128,6 @@ export function chart(table: readonly Row[], { x, y, colour, kind, apart }: Chan
   return panel([
     ...(numeric ? [layer(data, "line", { ...shared, detail: { field: "line" }, strokeDash: dashes })] : []),
     ...(bars.length ? [layer(bars, "rule", { ...shared, y: { ...yAxis, field: "low" }, y2: { field: "high" } })] : []),
-    ...(dots.length ? [layer(dots, dot, { ...shared, shape: numeric ? undefined : dashes })] : []),
+    ...(dots.length ? [layer(dots, dot, { ...shared, ...(!numeric && { shape: dashes }) })] : []),
   ]);
 }

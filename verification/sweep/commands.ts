@@ -38,7 +38,7 @@ const TABLE = {
   "fixed-points": {
     load: async () => (await import("./adapters/online.js")).fixedPoints,
     ignores: [...NOT_STATIONARY, "N"],
-    ...{ shows: ["epsilon", "largestEigenvalue", "R", "S"], kind: "label" },
+    ...{ shows: ["epsilon", "largestEigenvalue", "R", "S"], keys: ["label"], apart: ["stable"] },
   },
   rates: {
     load: async () => (await import("./adapters/online.js")).rates,

@@ -48,14 +48,16 @@ function rankKeys(rows: readonly Row[], keys: readonly string[]): string[] {
 
 /** The panel of the column `y`, or none if it has no numbers. */
 function panelOf({ command, swept }: SweepResult, rows: readonly Row[], y: string, axes: SweepAxes): Spec[] {
-  const { keys: own = [], kind, apart = [] } = COMMANDS[command];
+  const { keys: own = [], kind: kindColumn, apart = [] } = COMMANDS[command];
   const candidates = [...new Set([...swept.map(columnOf), ...own])].filter((key) => key in rows[0]);
   const keys = rankKeys(rows, candidates);
   const { x = keys[0], colour } = axes;
   if (!rows.some((row) => Number.isFinite(row[y]) && isPlaceable(row[x]))) return [];
   // Against another result, such as ε_g against R, each line runs along the first key.
   const others = keys.filter((key) => key !== x).slice(x === "time" || candidates.includes(x) ? 0 : 1);
-  return [chart(rows, { x, y, colour: colour ? [colour] : others, kind, apart: [...others, ...apart] })];
+  const kind = kindColumn && kindColumn in rows[0] ? kindColumn : undefined;
+  const coloured = colour ? [colour] : others.length || !kind ? others : [kind];
+  return [chart(rows, { x, y, colour: coloured, kind, apart: [...others, ...apart] })];
 }
 
 /** The main results against the swept key with most values, with the other keys in colour, and any curves over time. */

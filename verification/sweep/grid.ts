@@ -45,7 +45,8 @@ function alternatives(key: string, value: unknown, input: Keyed): unknown[] | un
   if (key === "T") return nested(Array.isArray(value) && value.some(isMapping) ? 1 : 3);
   if (key === "times" || key === "a" || (key === "init.v" && Math.max(depth(Q), depth(R)) > 1)) return nested(2);
   if (key.startsWith("init.") && depth(value) > 1) return nested(3);
-  if (typeof value !== "string") return nested(1);
+  if (Array.isArray(value)) return value.flatMap((item) => alternatives(key, item, input) ?? [item]);
+  if (typeof value !== "string") return undefined;
   if (WORDS.includes(key)) {
     const words = splitWords(value);
     return words.length > 1 ? words : undefined;
