@@ -1,0 +1,41 @@
+import type { Figure, Spec } from "./figure.js";
+
+/** From this width in pixels, a figure keeps its layout for paper. */
+export const FULL_WIDTH = 900;
+const NARROWEST_COLUMN = 340;
+/** The room that a panel's axis and padding take beside it. */
+const MARGIN = 95;
+
+/** A title whose text and subtitle break into lines that fit `width`. */
+function wrapped(title: unknown, width: number): Spec {
+  const { text, subtitle, ...style } = typeof title === "string" ? ({ text: title } as Spec) : (title as Spec);
+  const lines = (words: unknown, characterWidth: number): string[] => {
+    const most = Math.floor(width / characterWidth);
+    const line = new RegExp(`\\S.{0,${most}}(?= |$)|\\S{${most}}`, "gu");
+    // Spaces around a sign do not break, so that "K = 3" stays whole.
+    return [words].flat().flatMap(
+      (part) =>
+        String(part)
+          .replace(/ ([=→]) /g, "\u00a0$1\u00a0")
+          .match(line) ?? [],
+    );
+  };
+  return { ...style, text: lines(text, 8), ...(subtitle !== undefined && { subtitle: lines(subtitle, 6.5) }) };
+}
+
+/** A figure for a screen `width` pixels wide: fewer columns, narrower panels and legends below, at the same type size. */
+export function fitFigure(figure: Figure, width: number): Figure {
+  const whole = figure as unknown as { title: unknown; concat: Spec[]; columns: number; config: Record<string, Spec> };
+  const title = wrapped(whole.title, Math.max(width, 200) - 24);
+  if (width >= FULL_WIDTH) return { ...whole, title } as unknown as Figure;
+  const columns = Math.max(1, Math.min(whole.columns, whole.concat.length, Math.floor(width / NARROWEST_COLUMN)));
+  const room = Math.max(100, width / columns - MARGIN);
+  const concat = whole.concat.map((panel) => ({
+    ...panel,
+    ...(typeof panel.width === "number" && { width: Math.min(panel.width, room) }),
+    ...(panel.title !== undefined && { title: wrapped(panel.title, room + MARGIN / 2) }),
+  }));
+  const legend = { ...whole.config.legend, orient: "bottom", direction: "vertical", offset: 8 };
+  const config = { ...whole.config, legend };
+  return { ...whole, title, concat, columns, config } as unknown as Figure;
+}

@@ -1,0 +1,28 @@
+// Not named vite.config.ts: Notebook Kit's own commands would load that as well, and yield empty pages.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { observable } from "@observablehq/notebook-kit/vite";
+import { defineConfig } from "vite";
+
+const root = fileURLToPath(new URL(".", import.meta.url));
+const kit = fileURLToPath(new URL(".", import.meta.resolve("@observablehq/notebook-kit")));
+const pages = readdirSync(root).filter((name) => name.endsWith(".html"));
+
+export default defineConfig({
+  root,
+  base: "./",
+  appType: "mpa",
+  resolve: { alias: [{ find: /^observable:/, replacement: kit }] },
+  plugins: [observable({ template: join(root, "page/template.html") })],
+  worker: { format: "es" },
+  // A dependency that the dev server meets only when a page runs would make it reload that page.
+  optimizeDeps: { exclude: ["observable:runtime"], entries: ["page/index.ts", "worker/main.ts"] },
+  build: {
+    outDir: "../site",
+    emptyOutDir: true,
+    chunkSizeWarningLimit: 1500,
+    reportCompressedSize: false,
+    rolldownOptions: { input: pages.map((name) => join(root, name)) },
+  },
+});
