@@ -1,10 +1,10 @@
+import { sum } from "./arrays.js";
 import type { Figure, Spec } from "./figure.js";
 
-/** From this width in pixels, a figure keeps its layout for paper. */
-export const FULL_WIDTH = 900;
 const NARROWEST_COLUMN = 340;
 /** The room that a panel's axis and padding take beside it. */
 const MARGIN = 95;
+const LEGEND = 70;
 
 /** A title whose text and subtitle break into lines that fit `width`. */
 function wrapped(title: unknown, width: number): Spec {
@@ -27,7 +27,8 @@ function wrapped(title: unknown, width: number): Spec {
 export function fitFigure(figure: Figure, width: number): Figure {
   const whole = figure as unknown as { title: unknown; concat: Spec[]; columns: number; config: Record<string, Spec> };
   const title = wrapped(whole.title, Math.max(width, 200) - 24);
-  if (width >= FULL_WIDTH) return { ...whole, title } as unknown as Figure;
+  const needed = sum(whole.concat.slice(0, whole.columns).map((panel) => Number(panel.width) + MARGIN + LEGEND));
+  if (width >= needed + LEGEND) return { ...whole, title } as unknown as Figure;
   const columns = Math.max(1, Math.min(whole.columns, whole.concat.length, Math.floor(width / NARROWEST_COLUMN)));
   const room = Math.max(100, width / columns - MARGIN);
   const concat = whole.concat.map((panel) => ({
@@ -35,7 +36,13 @@ export function fitFigure(figure: Figure, width: number): Figure {
     ...(typeof panel.width === "number" && { width: Math.min(panel.width, room) }),
     ...(panel.title !== undefined && { title: wrapped(panel.title, room + MARGIN / 2) }),
   }));
-  const legend = { ...whole.config.legend, orient: "bottom", direction: "vertical", offset: 8 };
+  const legend = {
+    ...whole.config.legend,
+    orient: "bottom",
+    direction: "vertical",
+    offset: 8,
+    gradientVerticalMaxLength: 100,
+  };
   const config = { ...whole.config, legend };
   return { ...whole, title, concat, columns, config } as unknown as Figure;
 }

@@ -1,8 +1,7 @@
-import { FULL_WIDTH } from "../../lib/figure-fit.js";
 import { toCsv } from "../../lib/table.js";
 import type { JobName } from "../worker/jobs.js";
 import type { Answer, Frame, Input, Request } from "../worker/protocol.js";
-import { commandLine, fileName } from "./command.js";
+import { commandWords, dashed } from "./command.js";
 import { html } from "./html.js";
 import { createRunner } from "./runner.js";
 
@@ -23,11 +22,11 @@ export function exhibit(job: JobName, description: string): Exhibit {
   let frame: Frame;
   let input: Input | undefined;
   let asked = "";
-  const saveData = (): void => save(`${fileName(job)}.csv`, "text/csv", toCsv(frame.rows));
+  const saveData = (): void => save(`${dashed(job)}.csv`, "text/csv", toCsv(frame.rows));
   const saveFigure = async (): Promise<void> => {
     const { figure } = frame;
     const { toSvg } = await import("../../lib/svg.js");
-    if (figure) save(`${fileName(job)}.svg`, "image/svg+xml", await toSvg(figure));
+    if (figure) save(`${dashed(job)}.svg`, "image/svg+xml", await toSvg(figure));
   };
   const picture = html`<div class="picture" role="img" aria-label=${description} hidden>`;
   // Each SVG numbers its clip paths from 1, so each needs a scope of its own.
@@ -50,7 +49,8 @@ export function exhibit(job: JobName, description: string): Exhibit {
     element.classList.toggle("failed", failed);
     message.textContent = failed ? answer.error : "";
     notes.textContent = failed ? "" : answer.result.notes.join(" ");
-    command.textContent = commandLine(job, request.input);
+    const words = commandWords(job, request.input);
+    command.replaceChildren(...words.flatMap((word) => [" ", html`<span>${word}</span>`]).slice(1));
     progress.hidden = buttons.disabled = true;
     if (!failed) {
       frame = answer;
@@ -68,7 +68,7 @@ export function exhibit(job: JobName, description: string): Exhibit {
   const send = createRunner(show);
   function update(): void {
     if (!input || !element.clientWidth) return;
-    const request = { job, input, width: Math.min(FULL_WIDTH, 20 * Math.floor(element.clientWidth / 20)) };
+    const request = { job, input, width: 20 * Math.floor(element.clientWidth / 20) };
     if (JSON.stringify(request) === asked) return;
     asked = JSON.stringify(request);
     element.ariaBusy = "true";

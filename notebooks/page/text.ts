@@ -28,10 +28,18 @@ export function readout(values: Record<string, Cell>): Element {
   return html`<dl class="readout">${Object.entries(values).map(item)}</dl>`;
 }
 
+/** Overlaps and errors this small are rounding. */
+const ROUNDING = 1e-15;
+
+function tableCell(cell: Cell): string {
+  if (typeof cell === "boolean") return cell ? "yes" : "no";
+  return formatCell(typeof cell === "number" && Math.abs(cell) < ROUNDING ? 0 : cell);
+}
+
 /** The fields of `rows` that `headings` names. */
 export function table(rows: readonly Row[] | undefined, headings: Record<string, string>): Element {
   const line = (row: Row): Element =>
-    html`<tr>${Object.keys(headings).map((key) => html`<td>${formatCell(row[key])}</td>`)}</tr>`;
+    html`<tr>${Object.keys(headings).map((key) => html`<td>${tableCell(row[key])}</td>`)}</tr>`;
   return html`<div class="table"><table>
     <thead><tr>${Object.values(headings).map((heading) => html`<th>${symbols(heading)}</th>`)}</tr></thead>
     <tbody>${rows?.map(line)}</tbody>

@@ -1,5 +1,13 @@
 import * as theory from "../../theory/index.js";
-import { check, checkRows } from "../../verification/browser.js";
+import {
+  check,
+  checkRows,
+  comparisonFigure,
+  comparisonRows,
+  heatMapRows,
+  overlapHeatMap,
+} from "../../verification/browser.js";
+import { comparisonFrames } from "./comparison.js";
 import type { Frame, Input } from "./protocol.js";
 
 type Job = (input: Input) => AsyncGenerator<Frame>;
@@ -19,6 +27,8 @@ function once<Result extends Frame["result"]>(
 export const JOBS = {
   dynamics: once(theory.dynamics, theory.dynamicsRows, theory.dynamicsFigure),
   fixedPoints: once(theory.fixedPoints, theory.fixedPointsRows, theory.fixedPointsFigure),
+  compare: (input: Input) => comparisonFrames(input, comparisonRows, comparisonFigure),
+  heatMap: (input: Input) => comparisonFrames(input, heatMapRows, overlapHeatMap),
   equilibrium: once(theory.equilibrium, theory.equilibriumRows, theory.equilibriumFigure),
   landscape: once(theory.landscape, theory.landscapeRows, theory.landscapeFigure),
   replica: once(theory.replica, theory.replicaRows, theory.replicaFigure),

@@ -4,7 +4,7 @@ import { fitFigure, toSvg } from "../../verification/browser.js";
 import { JOBS } from "./jobs.js";
 import type { Answer, Frame, Request } from "./protocol.js";
 
-let running: { frames: AsyncGenerator<Frame>; width: number };
+let running: { frames: Generator<Frame> | AsyncGenerator<Frame>; width: number };
 
 async function answer(message: Request | "more"): Promise<Answer> {
   try {

@@ -1,0 +1,44 @@
+import { sum } from "../../lib/arrays.js";
+import type { Figure, Row } from "../../theory/index.js";
+import {
+  type CurveComparison,
+  planComparison,
+  type RunPoint,
+  runPoints,
+  summarizeComparison,
+} from "../../verification/browser.js";
+import type { Frame, Input } from "./protocol.js";
+
+const FRAME_MILLISECONDS = 120;
+
+/** The stages of `compare`: first the theory alone, and then all runs advancing in turn. The last is its result. */
+export function* comparisonFrames(
+  input: Input,
+  rows: (result: CurveComparison) => Row[],
+  draw: (result: CurveComparison) => Figure,
+): Generator<Frame> {
+  const plan = planComparison(input);
+  const groups = plan.simulations.map((simulation) =>
+    simulation.jobs.map((_, run) => ({ source: runPoints(simulation, run), points: [] as RunPoint[] })),
+  );
+  const total = sum(plan.simulations.map(({ jobs, times }) => jobs.length * times.length));
+  let done = 0;
+  const frame = (): Frame => {
+    const result = summarizeComparison(plan, groups);
+    return { result, rows: done < total ? [] : rows(result), figure: draw(result), progress: done / total };
+  };
+  let drawn = Number.NEGATIVE_INFINITY;
+  while (done < total) {
+    for (const { source, points } of groups.flat()) {
+      if (done < total && performance.now() - drawn > FRAME_MILLISECONDS) {
+        yield frame();
+        drawn = performance.now();
+      }
+      const next = source.next();
+      if (next.done) continue;
+      points.push(next.value);
+      done++;
+    }
+  }
+  yield frame();
+}
