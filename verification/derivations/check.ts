@@ -2,8 +2,14 @@ import { InputError } from "../../lib/errors.js";
 import { version } from "../../lib/version.js";
 import { CHECK_LIMITS } from "./limits.js";
 import { PROBLEM_SET } from "./problem-set.js";
-import { type CheckInput, type CheckResult, claimsOf } from "./result.js";
+import { type CheckedLine, type CheckInput, type CheckResult, claimsOf } from "./result.js";
 import { requireTopic } from "./topics.js";
+
+/** The solution needs no `topic:` lines, nor a warning where it shows a topic's formula by defining it again. */
+function forReaders(line: CheckedLine): CheckedLine[] {
+  if (line.kind !== "definition") return [line];
+  return line.text.startsWith("topic:") ? [] : [{ ...line, hints: [] }];
+}
 
 /**
  * Checks a claim or a worksheet numerically. With neither, it works through the problem set. A line that cannot be
@@ -30,9 +36,8 @@ export async function check(input: string | CheckInput = {}, options: CheckInput
   }
   const topic = requireTopic(typed);
   const { checkWorksheet } = await import("./worksheet.js");
-  const lines = checkWorksheet(worksheet ?? PROBLEM_SET[topic], topic, seed);
-  // The solution shows the topics' formulas by defining them again, which needs no warning.
-  for (const line of worksheet === undefined ? lines : []) if (line.kind === "definition") line.hints = [];
+  const checked = checkWorksheet(worksheet ?? PROBLEM_SET[topic], topic, seed);
+  const lines = worksheet === undefined ? checked.flatMap(forReaders) : checked;
   const claims = claimsOf(lines);
   if (claims.length === 0) throw new InputError('worksheet: holds no claim, such as "a = b".');
   const passed = claims.every(({ verdict, expected }) => verdict === expected);

@@ -1,7 +1,8 @@
 export { check } from "./check.js";
+export { checkFigure } from "./figure.js";
 export { checkHtml } from "./html.js";
 export { checkLatex } from "./latex.js";
-export { checkFigure, checkRows, checkText, detailsOf as claimDetails, verdictOf as claimVerdict } from "./report.js";
+export { checkRows, checkText, detailsOf as claimDetails, verdictOf as claimVerdict } from "./report.js";
 export type { CheckedClaim, CheckedLine, CheckInput, CheckResult } from "./result.js";
 export { topicNames } from "./topics.js";
 export { WorksheetError } from "./worksheet-error.js";

@@ -10,7 +10,7 @@ const PREAMBLE = String.raw`\documentclass{article}
 \setlength{\parskip}{4pt}
 \raggedright
 % A formula on a line of its own, made smaller if it is too wide.
-\newcommand{\formula}[1]{\par\sbox0{\quad$\displaystyle #1$}%
+\newcommand{\formula}[1]{\smallskip\par\sbox0{\quad$\displaystyle #1$}%
   \ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par}
 \newcommand{\remark}[1]{{\nopagebreak\small\leftskip2em #1\par}}`;
 
@@ -45,7 +45,9 @@ const TEXT = new Map(
     ß: "\\ss{}",
   }),
 );
-const ACCENTS = new Map(Object.entries({ "\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0308": '"' }));
+const ACCENTS = new Map(
+  Object.entries({ "\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0304": "=", "\u0308": '"' }),
+);
 
 /** Text that stays text. A character that plain LaTeX lacks is shown by its code point. */
 function escapeLatex(text: string): string {

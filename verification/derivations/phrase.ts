@@ -10,7 +10,7 @@ import type { Declaration } from "./statement.js";
 export type Phrase = (Expression | string)[];
 
 const SIGNS: Record<string, string> = {
-  ...{ "=": "=", "<": "<", ">": ">", ",": ",\\;", ":=": ":=" },
+  ...{ "=": "=", "<": "<", ">": ">", ",": ",\\;", ":=": "\\equiv" },
   ...{ "≈": "\\approx", "~": "\\sim", "→": "\\to", "≤": "\\le", "≥": "\\ge" },
 };
 
@@ -19,10 +19,11 @@ export const named = (name: string, column = 1): Expression => ({ kind: "name", 
 export function readingOf(phrase: Phrase): Reading {
   const tex = (piece: Expression | string, i: number): string => {
     if (typeof piece !== "string") return formulaToTex(piece);
-    return SIGNS[piece] ?? `${i === 0 ? "" : /^(real|integer)$/.test(piece) ? "\\ " : "\\quad"}\\text{${piece}}\\ `;
+    if (/^(real|integer)$/.test(piece)) return `\\ \\text{${piece}}`;
+    return SIGNS[piece] ?? `${i === 0 ? "" : "\\quad"}\\text{${piece} }`;
   };
   const words = phrase.map((piece) => (typeof piece === "string" ? piece : printFormula(piece)));
-  return { reading: words.join(" ").replaceAll(" ,", ","), tex: `${phrase.map(tex).join(" ")}{}` };
+  return { reading: words.join(" ").replaceAll(" ,", ","), tex: phrase.map(tex).join(" ") };
 }
 
 /** Conditions after a leading word, or nothing if there are none. */

@@ -2,22 +2,18 @@
 // are shown are the ones that are checked.
 import { definitionOf, EQUATIONS, type Topic } from "./topics.js";
 
-const PAIR_AVERAGES = `I(p, q, c) := (2/pi) asin(c/sqrt((1 + p)(1 + q)))
-J(p, q, c) := (2/pi)/sqrt((1 + p)(1 + q) - c^2)`;
-
-const OVERLAPS = `Qbar(i, k) := C + (Q - C) kron(i, k)
-Rbar(i, n) := S + (R - S) kron(i, n)`;
-
 /** The general ODEs at small η and the general ε_g, for erf units with output weights v and a. */
 export const GENERAL_THEORY = `topic: online
 # Student units i, k and teacher units n, m have Gaussian fields, and g(x) = erf(x/√2). For two fields with variances p, q and covariance c, I is the average of g·g and J is that of g′·g′. Price's theorem ties them together.
-${PAIR_AVERAGES}
+I(p, q, c) := (2/pi) asin(c/sqrt((1 + p)(1 + q)))
+J(p, q, c) := 2/(pi sqrt((1 + p)(1 + q) - c^2))
 diff(I(x, y, z), z) = J(x, y, z) for x > 0, y > 0, -sqrt(x y) < z < sqrt(x y)
 # By Stein's lemma, a third field, with covariances r and s to those two, gives the average I_3 of g′ · field · g.
 I_3(p, q, c, r, s) := J(p, q, c) (s - c r/(1 + p))
-# The teacher's M units are orthonormal, and the overlap matrices are site symmetric.
+# The teacher's M units are orthonormal, and the overlap matrices are site symmetric: one value on the diagonal, and one off it.
 let M integer, M >= 1
-${OVERLAPS}
+Qbar(i, k) := C + (Q - C) kron(i, k)
+Rbar(i, n) := S + (R - S) kron(i, n)
 # To first order in η, with output weights v for the student and a for the teacher, R_in changes at the rate F_R, and Q_ik at the rate F_Q(i, k) + F_Q(k, i).
 F_R(i, n, v, a) := eta v (a sum(I_3(Q, 1, Rbar(i, m), Rbar(i, n), kron(m, n)), m, 1, M) - v sum(I_3(Q, Q, Qbar(i, j), Rbar(i, n), Rbar(j, n)), j, 1, K))
 F_Q(i, k, v, a) := eta v (a sum(I_3(Q, 1, Rbar(i, m), Qbar(i, k), Rbar(k, m)), m, 1, M) - v sum(I_3(Q, Q, Qbar(i, j), Qbar(i, k), Qbar(j, k)), j, 1, K))
@@ -147,7 +143,7 @@ diff(A(p q), c) = P
 
 ## Errata in the report: the sigmoid error, (A.2)
 # For erf units, the derivative in c must be the average of g′·g′. It is not with the nested roots of the first sum.
-J := (2/pi)/sqrt((1 + p)(1 + q) - c^2)
+J := 2/(pi sqrt((1 + p)(1 + q) - c^2))
 wrong: diff((2/pi) asin(c/sqrt(1 + p sqrt(1 + q))), c) = J
 diff((2/pi) asin(c/(sqrt(1 + p) sqrt(1 + q))), c) = J
 # A student that equals an orthonormal teacher has no error. The second sum needs T_nm for that, where T_mm = 1 is printed.

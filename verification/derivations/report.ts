@@ -1,5 +1,4 @@
-// A result in words, as a table and as a figure.
-import { type Figure, figure, layer, PALETTE, panel } from "../../lib/figure.js";
+// A result in words and as a table.
 import { formatNumber } from "../../lib/format.js";
 import type { Row } from "../../lib/table.js";
 import { type CheckedClaim, type CheckResult, claimsOf } from "./result.js";
@@ -92,57 +91,4 @@ export function checkRows({ lines }: CheckResult): Row[] {
       hints: claim.hints.join(" "),
     };
   });
-}
-
-const MOST_DIGITS = 60;
-
-/** To how many digits the two sides of each claim agree. */
-export function checkFigure(result: CheckResult): Figure {
-  const rows = claimsOf(result.lines).map((claim) => ({
-    claim: `${claim.line}: ${claim.reading.length > 48 ? `${claim.reading.slice(0, 47)}…` : claim.reading}`,
-    digits: claim.residual === null ? null : Math.max(0, Math.min(MOST_DIGITS, -Math.log10(claim.residual))),
-    verdict: verdictOf(claim),
-  }));
-  const colours = {
-    "Verified numerically": 0,
-    Fails: 1,
-    "Fails, as expected": 4,
-    Undecided: 7,
-    "Verified numerically, but marked wrong": 3,
-  };
-  const present = Object.entries(colours).filter(([verdict]) => rows.some((row) => row.verdict === verdict));
-  const scale = { domain: present.map(([verdict]) => verdict), range: present.map(([, index]) => PALETTE[index]) };
-  const shared = {
-    y: {
-      field: "claim",
-      type: "nominal",
-      title: null,
-      scale: { domain: rows.map(({ claim }) => claim) },
-      axis: { labelLimit: 420 },
-    },
-    color: { field: "verdict", type: "nominal", title: null, scale },
-  };
-  const x = {
-    field: "digits",
-    type: "quantitative",
-    title: `digits of agreement (${MOST_DIGITS} or more at right)`,
-    scale: { domain: [0, MOST_DIGITS] },
-  };
-  const layers = [
-    layer(
-      rows.filter(({ digits }) => digits !== null),
-      { type: "circle", size: 70, opacity: 1 },
-      { ...shared, x },
-    ),
-    layer(
-      rows.filter(({ digits }) => digits === null),
-      { type: "text", text: "no residual", x: { expr: "width / 2" } },
-      shared,
-    ),
-  ];
-  return figure(
-    { text: titleOf(result), subtitle: summaryOf(result) },
-    [panel(layers, { height: 16 * rows.length + 8 })],
-    1,
-  );
 }

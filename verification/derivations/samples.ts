@@ -1,13 +1,21 @@
 import { tabulate } from "../../lib/arrays.js";
 import { createRandom } from "../../lib/random.js";
 import { evaluator, type Point, PRECISIONS } from "./evaluate.js";
-import { type Scope, withValues } from "./scope.js";
-import type { Term } from "./term.js";
+import { spend } from "./limits.js";
+import { type Range, type Scope, withValues } from "./scope.js";
+import { mentions, type Term } from "./term.js";
 
 /** Where a claim is tested. */
 export interface Domain {
   scope: Scope;
   seed: number;
+}
+
+interface Interval {
+  low: number;
+  high: number;
+  /** The ends that belong to it. */
+  closed: number[];
 }
 
 const COUNT = 32;
@@ -44,7 +52,10 @@ function strata(name: string, seed: number, count: number): number[] {
 /** From 10⁻⁶ to 10⁶, and mostly near 1. */
 const magnitude = (u: number): number => 10 ** (2 * u - 1 + 5 * (2 * u - 1) ** 5);
 
-function realBetween(low: number, high: number, u: number): number | undefined {
+/** The value for `u`. The first and last of `count` strata give the ends themselves, where these are allowed. */
+function realIn({ low, high, closed }: Interval, u: number, count: number): number | undefined {
+  const end = u < 1 / count ? low : u > 1 - 1 / count ? high : Number.NaN;
+  if (closed.includes(end) && low <= high) return end;
   let value = u < 0.5 ? -magnitude(1 - 2 * u) : magnitude(2 * u - 1);
   if (Number.isFinite(high - low)) value = low + (high - low) * Math.sin((Math.PI * u) / 2) ** 2;
   else if (Number.isFinite(low)) value = low + Math.max(1, Math.abs(low) / 10) * magnitude(u);
@@ -53,51 +64,66 @@ function realBetween(low: number, high: number, u: number): number | undefined {
   return [4, 6, 9, 15].map((digits) => Number(value.toPrecision(digits))).find((x) => x > low && x < high);
 }
 
-function integerBetween(low: number, high: number, step: number): number | undefined {
-  if (Number.isFinite(low))
-    return high < low ? undefined : step > high - low ? high - ((step % 7) % (high - low + 1)) : low + step;
+function integerIn({ low, high }: Interval, step: number): number | undefined {
+  if (high < low) return undefined;
+  if (Number.isFinite(low)) return step <= high - low ? low + step : high - (step % Math.min(7, high - low + 1));
   return Number.isFinite(high) ? high - step : Math.ceil(step / 2) * (step % 2 ? 1 : -1);
+}
+
+/** The interval that `bounds` leave, where they have values. */
+function intervalOf({ integer, bounds }: Range, point: Point): Interval | undefined {
+  const interval: Interval = { low: Number.NEGATIVE_INFINITY, high: Number.POSITIVE_INFINITY, closed: [] };
+  for (const { relation, value } of bounds) {
+    const ball = evaluator(point, PRECISIONS[0])(value);
+    if (typeof ball === "string") return undefined;
+    const [x, strict] = [ball.value.toNumber(), "<>".includes(relation)];
+    const [above, below] = strict ? [Math.floor(x) + 1, Math.ceil(x) - 1] : [Math.ceil(x), Math.floor(x)];
+    if (">≥".includes(relation)) interval.low = Math.max(interval.low, integer ? above : x);
+    else interval.high = Math.min(interval.high, integer ? below : x);
+    if (!strict && ball.value.eq(x)) interval.closed.push(x);
+  }
+  return interval;
+}
+
+/** The ranges of `names` and of the variables in their bounds, each after those that it depends on. */
+function rangesInOrder(names: readonly string[], scope: Scope): Map<string, Range> {
+  const ranges = new Map<string, Range>();
+  const pending = new Set<string>();
+  const visit = (name: string): void => {
+    if (ranges.has(name)) return;
+    pending.add(name);
+    const { integer, bounds } = scope.variables.get(name) ?? { integer: false, bounds: [] };
+    const usable = bounds.flatMap(({ relation, value }) => {
+      // With Q = R², the range that Q sets for R would go in a circle. Q then keeps its own range.
+      const bound = [withValues(value, scope.values), value].find((term) => !mentions(term, pending));
+      for (const other of bound?.variables ?? []) visit(other);
+      return bound ? [{ relation, value: bound }] : [];
+    });
+    pending.delete(name);
+    ranges.set(name, { integer, bounds: usable });
+  };
+  for (const name of names) visit(name);
+  return ranges;
 }
 
 /** Seeded points for the variables of `terms`, spread over their ranges, without repeats. */
 export function samples(terms: readonly Term[], { scope, seed }: Domain, count = COUNT): Point[] {
   const names = [...scope.variables.keys()].filter((name) => terms.some((term) => term.variables.has(name)));
   const steps = terms.some((term) => term.hasSum) ? STEPS.slice(0, STEPS_IN_SUMS) : STEPS;
-  const orders = new Map<string, number[]>();
+  const drawn = tabulate(count, () => new Map<string, string>());
+  const lost = new Set<Point>();
+  for (const [name, range] of rangesInOrder(names, scope)) {
+    spend(3 * count);
+    for (const [i, u] of strata(name, seed, count).entries()) {
+      const interval = lost.has(drawn[i]) ? undefined : intervalOf(range, drawn[i]);
+      const step = steps[Math.floor(u * steps.length)];
+      const value = interval && (range.integer ? integerIn(interval, step) : realIn(interval, u, count));
+      if (value === undefined) lost.add(drawn[i]);
+      else drawn[i].set(name, String(value));
+    }
+  }
   const points = new Map<string, Point>();
-  for (let i = 0; i < count; i++) {
-    const point = new Map<string, string>();
-    const pending = new Set<string>();
-    const draw = (name: string): boolean => {
-      if (point.has(name)) return true;
-      pending.add(name);
-      const { integer, bounds } = scope.variables.get(name) ?? { integer: false, bounds: [] };
-      let [low, high] = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
-      const closed: number[] = [];
-      for (const { relation, value } of bounds) {
-        // With Q = R², the range that Q sets for R would go in a circle. Q then keeps its own range.
-        const bound = [withValues(value, scope.values), value].find(
-          (term) => ![...pending].some((other) => term.variables.has(other)),
-        );
-        if (!bound) continue;
-        if (![...bound.variables].every(draw)) return false;
-        const ball = evaluator(point, PRECISIONS[0])(bound);
-        if (typeof ball === "string") return false;
-        const [x, strict] = [ball.value.toNumber(), "<>".includes(relation)];
-        if (">≥".includes(relation)) low = Math.max(low, integer ? (strict ? Math.floor(x) + 1 : Math.ceil(x)) : x);
-        else high = Math.min(high, integer ? (strict ? Math.ceil(x) - 1 : Math.floor(x)) : x);
-        if (!strict && ball.value.eq(x)) closed.push(x);
-      }
-      pending.delete(name);
-      const order = orders.get(name) ?? strata(name, seed, count);
-      orders.set(name, order);
-      const end = order[i] < 1 / count ? low : order[i] > 1 - 1 / count ? high : Number.NaN;
-      const real = closed.includes(end) && low <= high ? end : realBetween(low, high, order[i]);
-      const value = integer ? integerBetween(low, high, steps[Math.floor(order[i] * steps.length)]) : real;
-      if (value !== undefined) point.set(name, String(value));
-      return value !== undefined;
-    };
-    if (!names.every(draw)) continue;
+  for (const point of drawn.filter((each) => !lost.has(each))) {
     const own = new Map(names.map((name) => [name, point.get(name) as string]));
     points.set([...own.values()].join(), own);
   }

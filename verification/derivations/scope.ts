@@ -65,7 +65,8 @@ export function unknownName(name: string, column: number, scope: Scope): Formula
   let advice = `declare a variable with "let ${name} > 0", or define it with "${name} := …"`;
   if (name.length > 1 && distance(name, nearest) <= name.length / 2)
     advice = `did you mean ${nearest}? If not, ${advice}`;
-  if (owners.length > 0) advice = `it belongs to the topic ${owners.join(" or ")}`;
+  if (owners.length > 0)
+    advice = `it belongs to the topic ${owners.join(" or ")}, which --topic or a line "topic: …" selects`;
   if (name === "inf") advice = 'infinity can only be approached, as in "as K -> inf"';
   return new FormulaError(column, `unknown name ${name}; ${advice}`);
 }

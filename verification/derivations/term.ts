@@ -55,9 +55,9 @@ export const privateName = (): string => `#${count++}`;
 
 export const isZero = ({ operation, text }: Term): boolean => operation === "number" && !/^[^e]*[1-9]/i.test(text);
 
-export function mentions({ variables }: Term, values: ReadonlyMap<string, Term>): boolean {
-  spend(variables.size / 100);
-  for (const name of variables) if (values.has(name)) return true;
+export function mentions({ variables }: Term, names: Pick<ReadonlySet<string>, "has">): boolean {
+  spend(0.02 * (1 + variables.size));
+  for (const name of variables) if (names.has(name)) return true;
   return false;
 }
 
