@@ -1,7 +1,8 @@
 import { clamp, sum, tabulate } from "../../../lib/arrays.js";
 import type { Averages, Fields } from "../activation.js";
 import { BREAK_SPAN, Conditional, type Given, roomFor } from "./conditional.js";
-import { type Plane, planeOf, planeRules } from "./plane.js";
+import { type Plane, planeOf } from "./plane.js";
+import { planeRules } from "./plane-rules.js";
 import { rampProduct } from "./ramps.js";
 import { PARALLEL, type Resolution, resolutions } from "./resolution.js";
 import { openWorkspace, type Workspace } from "./series.js";

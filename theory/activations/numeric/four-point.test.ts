@@ -1,0 +1,162 @@
+import t from "tap";
+import { dot, maxAbs, sum, tabulate } from "../../../lib/arrays.js";
+import { createRandom } from "../../../lib/random.js";
+import { near } from "../../../lib/testing.js";
+import { shapeOf } from "../fitted.js";
+import { averagesOf, resolveActivation } from "../index.js";
+import { numericFourPoint } from "./four-point.js";
+import { bruteForce } from "./testing.js";
+
+function fieldsOf(students, teachers) {
+  const [vectors, K] = [[...students, ...teachers], students.length];
+  const table = (entry) => Float64Array.from(vectors.flatMap((_, a) => vectors.map((_, b) => entry(a, b))));
+  return {
+    ...{ size: vectors.length, students: K },
+    sigma: table((a, b) => dot(vectors[a], vectors[b])),
+    weights: table((a, b) => (a < K === b < K ? 1 : -1)),
+    pairs: tabulate(K, (i) => tabulate(K - i, (k) => [i, i + k])).flat(),
+  };
+}
+
+/** States from every stage of learning, and degenerate ones. */
+function statesOf(K) {
+  const { normal } = createRandom(K);
+  const teachers = tabulate(K, (n) => tabulate(2 * K, (j) => Number(j === n)));
+  const around = (centre, spread) =>
+    fieldsOf(
+      teachers.map((_, i) => tabulate(2 * K, (j) => centre(i, j) + (spread(j) * normal()) / Math.sqrt(2 * K))),
+      teachers,
+    );
+  return {
+    random: around(
+      () => 0,
+      () => 1.2,
+    ),
+    zero: around(
+      (i, j) => (i ? teachers[0][j] : 0),
+      () => 0,
+    ),
+    plateau: around(
+      (_, j) => (j < K ? 0.9 / K : 0),
+      () => 0.03,
+    ),
+    "in the teacher's span": around(
+      () => 0,
+      (j) => (j < K ? 1.3 : 0),
+    ),
+    antiparallel: around(
+      (i, j) => (-1) ** i * teachers[0][j],
+      () => 0.1,
+    ),
+    ...Object.fromEntries(
+      [0.03, 1e-4].map((gap) => [
+        `${gap} from the teacher`,
+        around(
+          (i, j) => teachers[i][j],
+          () => gap,
+        ),
+      ]),
+    ),
+  };
+}
+
+function evaluate(fourPoint, fields) {
+  const out = new Float64Array(fields.pairs.length);
+  fourPoint(fields, out);
+  return [...out];
+}
+
+const averages = (f, g = f) => averagesOf(resolveActivation(f), resolveActivation(g));
+const numeric = (f, g = f) => numericFourPoint(...[f, g].map((text) => shapeOf(resolveActivation(text).value)));
+
+/** Each term agrees to `accuracy` times the largest of its state, however small that is. */
+function agree(t, fourPoint, exact, K, accuracy, { zero, ...states } = statesOf(K)) {
+  t.ok(evaluate(fourPoint, zero).every(Number.isFinite));
+  for (const [name, fields] of Object.entries(states)) {
+    const want = evaluate(exact, fields);
+    near(t, evaluate(fourPoint, fields), want, { absolute: accuracy * maxAbs(want) + 1e-14 }, name);
+  }
+}
+
+t.test("the quadrature matches the closed form of erf to 1e-7", async (t) => {
+  agree(t, numeric("erf(x/sqrt(2))"), averages("erf").fourPoint, 4, 1e-7);
+});
+
+t.test("the quadrature matches the closed form of ReLU to 1e-4", async (t) => {
+  agree(t, numeric("max(x, 0)"), averages("relu").fourPoint, 4, 1e-4);
+});
+
+t.test("two straight lines have a closed form that matches ReLU's and the quadrature", async (t) => {
+  agree(t, averages("max(x, 0)").fourPoint, averages("relu").fourPoint, 3, 1e-12);
+  for (const pair of [["max(x, 0.2x)"], ["abs(x)", "relu"], ["linear", "leaky-relu"]]) {
+    agree(t, averages(...pair).fourPoint, numeric(...pair), 2, 1e-4);
+  }
+});
+
+t.test("the quadrature matches the closed form of sin", async (t) => {
+  // cos x_i cos x_k sin z_a sin z_b is a sum of eight cosines, and ⟨cos z⟩ = exp(−var z/2).
+  const signs = tabulate(8, (bits) => [1, ...[1, 2, 4].map((bit) => (bits & bit ? -1 : 1))]);
+  const exact = ({ size, sigma, weights, pairs }, out) =>
+    pairs.forEach(([i, k], pair) => {
+      const terms = [...weights].flatMap((weight, ab) => {
+        const four = [i, k, Math.floor(ab / size), ab % size];
+        const variance = (s) => sum(four.flatMap((m, j) => four.map((n, l) => s[j] * s[l] * sigma[m * size + n])));
+        return signs.map((s) => (-weight * s[2] * s[3] * Math.exp(-variance(s) / 2)) / 8);
+      });
+      out[pair] = sum(terms);
+    });
+  agree(t, numeric("sin(x)"), exact, 3, 1e-6);
+});
+
+t.test("with a linear student the term is ⟨e²⟩, which the pair averages give", async (t) => {
+  for (const teacher of ["elu(x)", "clamp(x, -0.5, 1)", "max(x - 0.2, 0)^2", "gelu"]) {
+    const { students, mixed, teachers, teacherMean } = averages("linear", teacher);
+    const exact = ({ size, students: K, sigma, weights }, out) => {
+      const products = [...sigma].map((c, ab) => {
+        const [a, b] = [Math.floor(ab / size), ab % size].sort();
+        const pair = b < K ? students : a < K ? mixed : teachers;
+        return pair.covariance(sigma[a * size + a], sigma[b * size + b], c) + (a < K ? 0 : teacherMean(1) ** 2);
+      });
+      out.fill(dot(weights, products));
+    };
+    const teachersOnly = [
+      [1, 0, 0, 0],
+      [0.9, Math.sqrt(0.19), 0, 0],
+    ];
+    const correlated = fieldsOf(
+      [
+        [0.3, 0.2, 1, 0],
+        [0.1, -0.3, 0.2, 0.7],
+      ],
+      teachersOnly,
+    );
+    agree(t, numeric("linear", teacher), exact, 2, 2e-5, { ...statesOf(2), correlated });
+  }
+});
+
+t.test("one unit close to its teacher matches plain quadrature", async (t) => {
+  const breaks = {
+    tanh: [],
+    "elu(x)": [0],
+    "x/(1 + abs(x))": [0],
+    "clamp(x, -1, 1)": [-1, 1],
+    "abs(x - 0.3) + tanh(x)": [0.3],
+  };
+  for (const [text, at] of Object.entries(breaks)) {
+    const { value, slope } = resolveActivation(text);
+    for (const gap of [0.3, 0.02]) {
+      const fields = fieldsOf([[1 - gap / 2, gap]], [[1, 0]]);
+      const [p, c, , q] = fields.sigma;
+      const want = bruteForce((x, y) => (slope(x) * (value(y) - value(x))) ** 2, p, q, c, at, at);
+      near(t, evaluate(averages(text).fourPoint, fields), [want], { relative: 1e-4 }, text);
+    }
+  }
+});
+
+t.test("a norm at which the accuracy cannot be held is refused", async (t) => {
+  const fields = fieldsOf([[30, 0]], [[1, 0]]);
+  t.throws(() => evaluate(averages("tanh").fourPoint, fields), {
+    name: "ComputationError",
+    message: /cannot be held to 1e-4/,
+  });
+});
