@@ -59,15 +59,15 @@ t.test("torn, damaged and foreign lines are computed again", async (t) => {
   const text = readFileSync(path, "utf8");
   copyFileSync(resultFiles(sweepFolder(other))[0], join(folder, "results-z.jsonl"));
   writeFileSync(path, text.replace('"epsilon":0.0', '"epsilon":0.9').replace("0.2", "\0\0\0").slice(0, -40));
-  t.equal(readSweep(folder).points.filter(({ status }) => status === "pending").length, 3);
+  t.equal((await readSweep(folder)).points.filter(({ status }) => status === "pending").length, 3);
   t.strictSame(await sweep("plateau", INPUT, { save }), expected);
-  t.strictSame(readSweep(folder), expected);
+  t.strictSame(await readSweep(folder), expected);
 });
 
 t.test("two copies at once both give the result", async (t) => {
   const save = t.testdir();
   t.strictSame(await Promise.all([0, 1].map(() => sweep("plateau", INPUT, { save }))), [expected, expected]);
-  t.strictSame(readSweep(sweepFolder(save)), expected);
+  t.strictSame(await readSweep(sweepFolder(save)), expected);
 });
 
 t.test("another experiment, command or version has another folder", async (t) => {
@@ -95,7 +95,7 @@ t.test("a folder that holds something else is left alone", async (t) => {
 });
 
 t.test("a sweep saved in version 1 of the format still opens", async (t) => {
-  const result = readSweep(fileURLToPath(new URL("../../../verification/sweep/saved-v1", import.meta.url)));
+  const result = await readSweep(fileURLToPath(new URL("../../../verification/sweep/saved-v1", import.meta.url)));
   t.has(result, { command: "plateau", version: "0.1.0", swept: ["eta"], experiment: { K: 2, activation: "relu" } });
   t.match(sweepRows(result), [
     { eta: 0.1, status: "done", epsilon: 0.07657513274240423 },

@@ -1,3 +1,4 @@
+import { siteDiagram } from "../../../theory/equilibrium/equilibrium.js";
 import { phaseRows, equilibrium as solveEquilibrium } from "../../../theory/equilibrium/index.js";
 import { equilibriumKernel, type Solved } from "../../../theory/equilibrium/setting.js";
 import { type Result, single, valuesOf } from "../../../theory/experiment/access.js";
@@ -13,8 +14,9 @@ function phases(
   return {
     check(input) {
       const experiment = parseExperiment(input);
-      single(experiment, required);
-      equilibriumKernel(experiment);
+      const [value, kernel] = [single(experiment, required), equilibriumKernel(experiment)];
+      // One unit is refused there, before anything is solved.
+      if (required === "K" && value < 2) siteDiagram(kernel, value);
       return { rows: 1 + 3 * valuesOf(experiment, "alpha").length };
     },
     async run(input) {
