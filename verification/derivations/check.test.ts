@@ -29,6 +29,8 @@ const VERDICTS = {
     + Q_pl = 1/(2K) + 1/(4K^2) for large K
     − Q_pl = 1/(2K) + 1/(2K^2) for large K
     + R_pl = O(1/K)
+    + R_pl = 1/sqrt(6) (K = 2)
+    + dm/dt := tanh(eta m) - m ;; fixed point at m = 0
     − R_pl = o(1/K)
     + eps_pl -> inf
     − eps_pl -> -inf
@@ -94,6 +96,7 @@ t.test("a failure has a counterexample, the link at fault and a hint", async (t)
     "R_pl = 2/sqrt(2K-1)": /is 1\/2 · K\^\(-1\/2\) times .* scaling convention/,
     "eps_pl = K/6 - K/(2 pi)": /agree only as K → ∞/,
     "eps_pl = 0.0203 at K = 3": /agree to the digits given/,
+    "eps_pl ~ 0.0075 K": /agree to the digits given/,
     "|K - 4| = 4 - K": /K from 1 to 4/,
   };
   for (const [claim, hint] of Object.entries(hints))

@@ -45,7 +45,8 @@ export function unwrapped(piece: readonly Token[]): Token[] | undefined {
 
 function condition(piece: readonly Token[], relation: string, value?: Expression): Condition {
   const [{ kind, text, column }] = piece;
-  if (kind !== "name" || piece.length !== 2) throw new FormulaError(column, "expected the name of a variable");
+  if (kind !== "name" || piece.length !== 2)
+    throw new FormulaError(column, 'expected a variable with its value or range, as in "K = 3"');
   return { name: text, column, relation, value };
 }
 

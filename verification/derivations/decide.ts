@@ -28,21 +28,27 @@ function roundingTest({ left, right }: Link, setting: Setting): Test | undefined
   };
 }
 
+/** A failure with its hints. The first thing to try is whether a decimal was only rounded. */
+function explained(outcome: Outcome, link: Link, setting: Setting, otherHints: () => string[]): Outcome {
+  if (outcome.verdict !== "failed") return outcome;
+  try {
+    const mayBeRounded = [link.left, link.right].some(hasDecimal) && !errorTerm(link.right) && !infinity(link.right);
+    const isRounded = mayBeRounded && roundingTest(link, setting)?.().verdict === "verified";
+    const rounded = 'The sides agree to the digits given. For a rounded value, write "≈" or "~=".';
+    return { ...outcome, hints: isRounded ? [rounded] : otherHints() };
+  } catch (error) {
+    if (error instanceof LimitReached) return outcome;
+    throw error;
+  }
+}
+
 function exactTest(link: Link, setting: Setting): Test {
   const [left, right] = [link.left, link.right].map(setting.termOf);
   return () => {
     const comparisons = compareAll(left, right, setting);
     const outcome = judge(link.relation, comparisons);
-    if (outcome.verdict !== "failed" || link.relation !== "=") return outcome;
-    try {
-      const isRounded =
-        [link.left, link.right].some(hasDecimal) && roundingTest(link, setting)?.().verdict === "verified";
-      const rounded = 'The sides agree to the digits given. For a rounded value, write "≈" or "~=".';
-      return { ...outcome, hints: isRounded ? [rounded] : hintsFor(left, right, comparisons, setting) };
-    } catch (error) {
-      if (error instanceof LimitReached) return outcome;
-      throw error;
-    }
+    if (link.relation !== "=") return outcome;
+    return explained(outcome, link, setting, () => hintsFor(left, right, comparisons, setting));
   };
 }
 
@@ -74,14 +80,14 @@ function asymptoticTest(link: Link, setting: Setting): Test {
       return [name, infinity(value as Expression) ?? termOf(value as Expression)];
     }),
   );
-  if (link.relation === "≈" && hasDecimal(link.right) && !errorTerm(link.right)) {
-    return roundingTest(link, {
-      ...setting,
-      termOf: (side) => along(termOf(side), approach, constant("1e30")),
-    }) as Test;
-  }
+  const farAlong: Setting = { ...setting, termOf: (side) => along(termOf(side), approach, constant("1e30")) };
+  if (link.relation === "≈" && hasDecimal(link.right) && !errorTerm(link.right))
+    return roundingTest(link, farAlong) as Test;
   const claim = asymptoticOf(link, approach, setting);
-  return () => judgeAsymptotic(claim, approach, setting);
+  return () => {
+    const outcome = judgeAsymptotic(claim, approach, setting);
+    return explained(outcome, link, farAlong, () => outcome.hints);
+  };
 }
 
 export function testOf(link: Link, setting: Setting): Test {

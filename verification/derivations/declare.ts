@@ -66,7 +66,7 @@ export function declare(scope: Scope, declaration: Declaration): string[] {
   const { name, body, column } = declaration;
   if (declaration.kind === "rate") {
     if (scope.definitions.has(name)) throw new FormulaError(column, `${name} is not a variable; declare it with "let"`);
-    const replaced = scope.rates.has(name) ? [`This replaces the earlier equation for ${name}.`] : [];
+    const replaced = scope.rates.has(name) ? [`This replaces the earlier equation for ${name}.`] : warning(scope, name);
     introduce(scope, name, column);
     scope.rates.set(name, { time: declaration.time, value: expand(body, scope) });
     return replaced;

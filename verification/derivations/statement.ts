@@ -41,10 +41,10 @@ function declared(word: string, scope: Scope): string {
 function readDefinition(text: string, head: Token[], scope: Scope): Declaration {
   const [{ kind, text: word, column }] = head;
   const body = (extra: string[]): Expression => parseTokens(cut(knownWords(text, scope, extra), ["≔"])[1]);
-  const [rate, next] = tokenize(text, { names: namesIn(scope) });
+  const [rate, next] = tokenize(text, { names: [] });
   if (rate.kind === "derivative" && next.text === "≔" && rate.text[0] !== "/") {
     const [name, time] = rate.text.split("/");
-    return { kind: "rate", name, time, body: body([name]), column };
+    return { kind: "rate", name: declared(name, scope), time, body: body([name]), column };
   }
   const inside = unwrapped(head.slice(1));
   const parameters = inside ? cut(inside, [","]) : [];
@@ -94,6 +94,15 @@ function bracketLimits(tokens: Token[]): Token[] {
   });
 }
 
+/** Reads a closing aside, as in `a → b (K → ∞)`, as if it began with "for". */
+function withAsideAsClause(tokens: Token[]): Token[] {
+  const open = tokens.findLastIndex(({ text }) => text === "(");
+  const inside = open > 0 ? unwrapped(tokens.slice(open)) : undefined;
+  if (!inside?.some(({ text }) => RELATIONS.includes(text)) || tokens[open - 1].text === "lim") return tokens;
+  if (inside.some(({ text }) => text === ")")) return tokens;
+  return [...tokens.slice(0, open), { ...tokens[open], kind: "name", text: "for" }, ...inside];
+}
+
 /** `POINT is a fixed point [of …]`, or `fixed point [of …] at POINT`. */
 function readPointClaim(head: Token[], clauses: Condition[][], at: number): Claim {
   const { text, column } = head[at];
@@ -111,7 +120,7 @@ function readPointClaim(head: Token[], clauses: Condition[][], at: number): Clai
 
 /** A line that starts with a relation goes on from the end of the `previous` chain. */
 function readClaim(tokens: Token[], previous?: Claim): Claim {
-  const [first, ...rest] = cut(bracketLimits(tokens), CLAUSE_WORDS);
+  const [first, ...rest] = cut(bracketLimits(withAsideAsClause(tokens)), CLAUSE_WORDS);
   const head = first.at(-2)?.text === "," ? first.toSpliced(-2, 1) : first;
   const clauses = rest.map(readConditions);
   const at = head.findIndex(({ text }, i) => POINT_WORDS.includes(text) && head[i + 1].text === "point");
