@@ -21,9 +21,14 @@ export function sum(values: readonly number[]): number {
 }
 
 export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let total = 0;
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
-  return total;
+  // Two running sums halve the wait for each addition.
+  let even = a.length % 2 ? a[a.length - 1] * b[a.length - 1] : 0;
+  let odd = 0;
+  for (let i = 1; i < a.length; i += 2) {
+    even += a[i - 1] * b[i - 1];
+    odd += a[i] * b[i];
+  }
+  return even + odd;
 }
 
 /** The largest absolute value; NaN if there is a NaN. */

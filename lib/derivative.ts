@@ -1,3 +1,4 @@
+import { maxAbs } from "./arrays.js";
 import type { Flow } from "./ode/system.js";
 
 export interface Estimate {
@@ -6,7 +7,8 @@ export interface Estimate {
   error: number;
 }
 
-const LEVELS = 10;
+const LEVELS = 14;
+const DEPTH = 6;
 
 /**
  * The one-sided derivative of `flow` at `y` along `direction`, by Richardson extrapolation from steps of at most 1.
@@ -30,15 +32,15 @@ export function directionalDerivative(
     );
     const row = [moved.map((value, i) => (value - slope[i]) / step)];
     let least = Number.POSITIVE_INFINITY;
-    for (const [j, coarse] of previous.entries()) {
+    for (const [j, coarse] of previous.slice(0, DEPTH).entries()) {
       const value = row[j].map((fine, i) => fine + (fine - coarse[i]) / (2 ** (j + 1) - 1));
       const error = value.reduce((largest, entry, i) => Math.max(largest, Math.abs(entry - coarse[i])), 0);
       row.push(value);
       if (error < least) least = error;
       if (error < best.error) best = { value, error };
     }
-    // Once rounding has taken over, shorter steps only make it worse.
-    if (level > 3 && least >= 2 * best.error) break;
+    // Once rounding has taken over, shorter steps only make it worse. Near a singularity they are needed first.
+    if (level > 3 && least >= 2 * best.error && best.error < 1e-6 * maxAbs(best.value)) break;
     previous = row;
   }
   return best;

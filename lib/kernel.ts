@@ -1,3 +1,5 @@
+import { ComputationError } from "./errors.js";
+
 /** An instance of an AssemblyScript kernel, with memory of its own. */
 export interface Kernel<Functions> {
   functions: Functions;
@@ -8,17 +10,28 @@ export interface Kernel<Functions> {
 const PAGE_BYTES = 65536;
 const modules = new WeakMap<Uint8Array, WebAssembly.Module>();
 
+function allocating<Value>(allocate: () => Value): Value {
+  try {
+    return allocate();
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new ComputationError(
+      "Out of memory. Under a cap on the address space (ulimit -v), set NODE_OPTIONS=--disable-wasm-trap-handler, without which Node reserves 10 GB of it at a time.",
+    );
+  }
+}
+
 /** Instantiates the bytes exported by a generated `*.wasm.ts` module, compiling them once. */
 export function loadKernel<Functions>(bytes: Uint8Array<ArrayBuffer>): Kernel<Functions> {
   const module = modules.get(bytes) ?? new WebAssembly.Module(bytes);
   modules.set(bytes, module);
-  const { exports } = new WebAssembly.Instance(module);
+  const { exports } = allocating(() => new WebAssembly.Instance(module));
   const memory = exports.memory as WebAssembly.Memory;
   return {
     functions: exports as Functions,
     reserve(size: number): ArrayBuffer {
       const missing = size - memory.buffer.byteLength;
-      if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
+      if (missing > 0) allocating(() => memory.grow(Math.ceil(missing / PAGE_BYTES)));
       return memory.buffer;
     },
   };

@@ -2,6 +2,7 @@
 export class Solver {
   constructor(size: number);
   initialStepSize: number;
+  maxStepSize: number;
   denseOutput: boolean;
   relativeTolerance: number | number[];
   absoluteTolerance: number | number[];

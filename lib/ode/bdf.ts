@@ -5,6 +5,8 @@ import { type Course, type OdeStatistics, type OdeSystem, Stalled, type Step } f
 
 const MOST_ATTEMPTS = 60_000;
 const MOST_ITERATIONS = 4;
+/** High differences amplify the flow's rounding noise, which no shorter step would remove. */
+const NOISE_GAIN = 6;
 /** What Newton's iteration may leave, as a fraction of the allowed error. */
 const LEFTOVER = 0.1;
 
@@ -112,7 +114,7 @@ class Bdf implements Step {
     let motion = 0;
     for (let i = 0; i < weight.length; i++) motion = Math.max(motion, Math.abs(moved[i]) / weight[i]);
     this.slack = floor + relative * Math.min(motion, 1);
-    for (let i = 0; i < weight.length; i++) weight[i] = 1 / (weight[i] * this.slack + noise[i] * h);
+    for (let i = 0; i < weight.length; i++) weight[i] = 1 / (weight[i] * this.slack + NOISE_GAIN * noise[i] * h);
   }
 
   private norm(x: Float64Array): number {

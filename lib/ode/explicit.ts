@@ -3,7 +3,9 @@ import { createRateGauge } from "./stiffness.js";
 import type { Course, OdeStatistics, OdeSystem, Step } from "./system.js";
 
 /** odex's steps are long, and its dense output is up to 50 times less accurate than its tolerance. */
-const TIGHTENING = 0.02;
+const TIGHTENING = 0.001;
+/** The longest step times the fastest rate. Beyond it the dense output's error estimate fails. */
+const LONGEST = 2;
 /** odex accepts a step of NaN, but rejects one with a huge derivative. */
 const OUTSIDE = 1e100;
 const MOST_EVALUATIONS_PER_STEP = 1500;
@@ -23,13 +25,13 @@ export function integrateExplicit(system: OdeSystem, course: Course, statistics:
   const gauge = createRateGauge(system);
   let rates = gauge(y);
   let state: "running" | "stiff" | "stopped" = "running";
-  let [steps, evaluations] = [0, 0];
+  let [steps, evaluations, motion] = [0, 0, 0];
 
   const allowedErrors = (h: number): number[] => {
     system.measure(y, scale, noise);
-    let motion = 0;
+    motion = 0;
     for (let i = 0; i < size; i++) motion = Math.max(motion, Math.abs(moved[i]) / scale[i]);
-    const slack = tolerance.floor + TIGHTENING * tolerance.relative * Math.min(motion, 1);
+    const slack = Math.max(tolerance.floor / 10, 1e-15) + TIGHTENING * tolerance.relative * Math.min(motion, 1);
     return Array.from(scale, (value, i) => value * slack + noise[i] * h);
   };
 
@@ -41,11 +43,16 @@ export function integrateExplicit(system: OdeSystem, course: Course, statistics:
 
   // odex has fixed tolerances and no first step below 1e-4, so each leg has its own tolerances and unit of time.
   const leg = (): void => {
-    const [origin, unit] = [course.time, h];
+    const [origin, unit, pace] = [course.time, h, rates.fastest];
     const span = (end - origin) / unit;
     const allowed = allowedErrors(h);
     const solver = new Solver(size);
-    Object.assign(solver, { absoluteTolerance: allowed, initialStepSize: 1, denseOutput: true });
+    Object.assign(solver, {
+      absoluteTolerance: allowed,
+      initialStepSize: 1.5,
+      maxStepSize: LONGEST / (pace * unit),
+      denseOutput: true,
+    });
     // The relative tolerance only sets odex's first order. The absolute ones carry the demands.
     solver.relativeTolerance = allowed.map((_, i) => (i ? 0 : (0.1 * allowed[0]) / Math.max(scale[0], Math.abs(y[0]))));
     const derivative = (_x: number, values: number[]): Float64Array => {
@@ -70,12 +77,13 @@ export function integrateExplicit(system: OdeSystem, course: Course, statistics:
       statistics.explicitSteps++;
       rates = gauge(y, moved);
       const { fastest, along } = rates;
+      const wanted = allowedErrors(h);
       // Stiff: the fast modes have died out, yet they would go on limiting the step for long.
-      const isStiff = (along < fastest / 5 || h * fastest > 5) && (end - to) * fastest > 30;
+      const isStiff = (along < fastest / 5 || motion < 100 * tolerance.floor) && (end - to) * fastest > 30;
       if (!course.observe(step) || to === end) state = "stopped";
       else if (isStiff || ++steps > MOST_STEPS || !(h > 0)) state = "stiff";
-      const isOutdated = (wanted: number, i: number): boolean => wanted < allowed[i] / 8 || wanted > allowed[i] * 50;
-      return state === "running" && !allowedErrors(h).some(isOutdated);
+      const isOutdated = (error: number, i: number): boolean => error < allowed[i] / 4 || error > allowed[i] * 50;
+      return state === "running" && !wanted.some(isOutdated) && fastest >= pace / 3;
     });
   };
 

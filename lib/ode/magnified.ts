@@ -54,7 +54,7 @@ export function magnifySystem(system: OdeSystem, { leader, sign }: Partition, st
     const [largest, factor] = [deviation(z) + floor, gain(z)];
     for (const j of followers) {
       scale[j] *= largest;
-      noise[j] *= 2 / factor;
+      noise[j] /= 2 * factor;
     }
   };
   // Differences of the magnified flow are differences of differences, which need a wider step.

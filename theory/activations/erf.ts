@@ -12,7 +12,7 @@ const pair: PairAverages = {
     out.J = J;
     out.H = (-J * c) / (1 + p);
   },
-  curvature: (p, q, c) => ((2 / Math.PI) * c) / determinant(p, q, c) ** 1.5,
+  curvature: (p, q, c) => ((2 / Math.PI) * c) / determinant(p, q, c) / Math.sqrt(determinant(p, q, c)),
 };
 
 /** g(x) = shift + erf(x/√2). */

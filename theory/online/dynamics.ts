@@ -1,5 +1,4 @@
 import { ComputationError } from "../../lib/errors.js";
-import { formatNumber } from "../../lib/format.js";
 import type { OdeStatistics } from "../../lib/ode/system.js";
 import { version } from "../../lib/version.js";
 import { checkResultSize, echoTimes, outputTimes, type Result, single } from "../experiment/access.js";
@@ -8,6 +7,7 @@ import { errorFunction, symmetricError } from "../model/error.js";
 import { buildModel, echoModel } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { DEFAULT_N, initialOverlaps, symmetricStart, type UniformModel } from "../model/start.js";
+import { roundingNote, runawayNote } from "./curve-notes.js";
 import { followGeneral, followSymmetric, type Journey, type Report } from "./follow.js";
 import { type PlateauState, plateauIfAny } from "./plateau-state.js";
 import { createStayTimer, type Stay } from "./stay.js";
@@ -28,18 +28,6 @@ export interface DynamicsResult<Point = MatrixPoint | SymmetricPoint> extends Re
 export interface DynamicsOptions {
   /** Multiplies the solver's tolerance: 0.01 checks a result, and 1000 is enough for a quick sketch. */
   looseness?: number;
-}
-
-function runawayNote(
-  points: ((Overlaps | SymmetricOverlaps) & Timed)[],
-  start: Overlaps | SymmetricOverlaps,
-): string[] {
-  const norm = ({ Q }: State): number => (Array.isArray(Q) ? Math.max(...Q.map((row, i) => row[i])) : Q);
-  const [before = start, last] = [points.at(-2), points[points.length - 1]];
-  if (norm(last) < 100 * Math.max(1, norm(start)) || norm(last) < norm(before) * (1 + 1e-6)) return [];
-  return [
-    `The run seems to diverge: Q_ii has reached ${formatNumber(norm(last), 3)} at t = ${formatNumber(last.time)} and still grows. Too large a learning rate does this.`,
-  ];
 }
 
 function record(
@@ -89,6 +77,7 @@ export function dynamics(input: ExperimentInput, { looseness = 1 }: DynamicsOpti
       followSymmetric(uniform, symmetric, { ...journey, looseness }),
     );
     if (model.K === 1) for (const point of curve.points) Object.assign(point, { S: 0, C: 0 });
+    curve.notes.push(...roundingNote(uniform, curve.points));
     result = { experiment: { ...echo, init: symmetric }, version, ...curve };
   } else {
     const init = initialOverlaps(experiment, model);

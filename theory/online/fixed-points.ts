@@ -35,13 +35,13 @@ function symmetricPoints(
   const zeros = [...(plateau ? [plateau] : []), ...symmetricZeros(model, anchor).filter((state) => !isPlateau(state))];
   const points = zeros.map(({ R, S, Q, C, v }) => {
     const state = { R, S, Q, C, v };
-    const chart = symmetricChart(model, state, {
-      Delta: K > 1 && K === M ? Math.sqrt(Q * T.diagonal) : 0,
-      E: K > 1 ? Q : 0,
-    });
+    const chart = symmetricChart(model, state, { Delta: R === S ? 0 : Math.sqrt(Q * T.diagonal), E: K > 1 ? Q : 0 });
+    const y = chart.encode(state);
+    // At R = S the mode R − S stands alone, and its rate is known to more digits than differences give at large K.
+    const known = R === S && Math.min(K, M) > 1 ? [chart.growth(y)] : [];
     const epsilon = chart.error(state);
     const label = M === 1 && R * v * model.a > 0 ? "specialized" : symmetricLabel(state, isPlateau(state));
-    return { label, epsilon, ...state, ...spectrumAt(model, chart, chart.encode(state)) };
+    return { label, epsilon, ...state, ...spectrumAt(model, chart, y, known) };
   });
   return points.sort((a, b) => b.epsilon - a.epsilon);
 }
@@ -90,7 +90,7 @@ export function fixedPoints(input: ExperimentInput): FixedPointsResult {
     model.K === model.M
       ? []
       : [
-          "With K ≠ M only states with R = S are site-symmetric, so the eigenvalues leave out the escape. Give matrices in init for all modes.",
+          "With K ≠ M only states with R = S are site-symmetric. Give matrices in init for other fixed points, and for all modes.",
         ];
   return { ...header, points, nearest, notes };
 }

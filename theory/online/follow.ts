@@ -42,7 +42,7 @@ const PLAIN = 1e-3;
 function toleranceOf(model: Model, looseness: number): Tolerance {
   const weights = Array.isArray(model.a) ? sum(model.a.map((a) => a * a)) : model.M * model.a ** 2;
   const relative = Math.max(2e-8 / Math.max(model.K, 2), 1e-12);
-  return { relative: looseness * relative, floor: Math.max((looseness * 2e-13) / Math.max(1, weights), 1e-15) };
+  return { relative: looseness * relative, floor: Math.max((looseness * 2e-13) / Math.max(1, weights), 4e-15) };
 }
 
 function diverged({ eta, etaOutput }: Model, time: number, norm: number): ComputationError {

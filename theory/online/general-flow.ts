@@ -1,32 +1,8 @@
 import { sum, tabulate } from "../../lib/arrays.js";
+import { matrixProduct } from "../../lib/matrix-product.js";
 import type { Fields, Slopes } from "../activations/activation.js";
 import { type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
 import { blurOf } from "./chart.js";
-
-/** Writes the transposed product: out[b·rows + i] = Σ_a A[i][a] B[b][a], in blocks of two by two. */
-function multiplyRows(A: Float64Array, rows: number, B: Float64Array, n: number, out: Float64Array): void {
-  for (let i = 0; i < rows; i += 2) {
-    const i2 = Math.min(i + 1, rows - 1);
-    for (let b = 0; b < n; b += 2) {
-      const b2 = Math.min(b + 1, n - 1);
-      let [s00, s01, s10, s11] = [0, 0, 0, 0];
-      for (let a = 0; a < n; a++) {
-        const first = A[i * n + a];
-        const second = A[i2 * n + a];
-        const left = B[b * n + a];
-        const right = B[b2 * n + a];
-        s00 += first * left;
-        s01 += first * right;
-        s10 += second * left;
-        s11 += second * right;
-      }
-      out[b * rows + i] = s00;
-      out[b2 * rows + i] = s01;
-      out[b * rows + i2] = s10;
-      out[b2 * rows + i2] = s11;
-    }
-  }
-}
 
 /**
  * The on-line ODEs for any K and M. The variables are the upper triangle of Q by rows, then R by rows, and then v if
@@ -38,7 +14,8 @@ export class GeneralFlow {
   private readonly c: Float64Array;
   /** The mean update is dw_i/dt = Σ_a A_ia w_a, so F = AΣ. */
   private readonly A: Float64Array;
-  private readonly F: Float64Array;
+  /** On the sphere, each norm's rate of growth h_i. */
+  private readonly swelling: Float64Array;
   /** Per pair (i ≤ k). */
   private readonly J: Float64Array;
   private readonly fourPoint: Float64Array;
@@ -55,7 +32,7 @@ export class GeneralFlow {
     this.fields = { size: n, students: K, sigma: new Float64Array(n * n), weights: new Float64Array(n * n), pairs };
     for (const [m, row] of teacherOverlaps(model).entries()) this.fields.sigma.set(row, (K + m) * n + K);
     this.c = Float64Array.from([...v.map((weight) => -weight), ...teacherWeights(model)]);
-    [this.A, this.F] = [new Float64Array(K * n), new Float64Array(K * n)];
+    [this.A, this.swelling] = [new Float64Array(K * n), new Float64Array(K)];
     [this.J, this.fourPoint] = [new Float64Array(K * K), new Float64Array(pairs.length)];
     this.weigh();
     this.teacherVariance = sum(tabulate(M, (m) => this.c[K + m] * this.covariance(K + m, K)));
@@ -64,15 +41,14 @@ export class GeneralFlow {
   /** Writes dy/dt. `isRough` replaces the four-point averages by J_ik ⟨e²⟩, which costs K² times less. */
   evaluate(y: Float64Array, out: Float64Array, isRough: boolean): void {
     const { K, M, etaOutput, weightDecay, spherical } = this.model;
-    const { F } = this;
     this.load(y);
     this.couple();
-    multiplyRows(this.A, K, this.fields.sigma, K + M, F);
+    const { values: F, stride } = matrixProduct(this.A, K, this.fields.sigma, K + M);
     let at = 0;
     for (let i = 0; i < K; i++) {
-      for (let k = i; k < K; k++, at++) out[at] = F[k * K + i] + F[i * K + k] - 2 * weightDecay * y[at];
+      for (let k = i; k < K; k++, at++) out[at] = F[k * stride + i] + F[i * stride + k] - 2 * weightDecay * y[at];
     }
-    for (let i = 0; i < K; i++) for (let m = 0; m < M; m++, at++) out[at] = F[(K + m) * K + i] - weightDecay * y[at];
+    for (let i = 0; i < K; i++) for (let m = 0; m < M; m++, at++) out[at] = F[i * stride + K + m] - weightDecay * y[at];
     if (etaOutput) this.trainOutputs(out, at);
     if (this.model.order === "full") this.addGradientNoise(out, isRough);
     if (spherical) this.project(y, out);
@@ -179,7 +155,7 @@ export class GeneralFlow {
   /** Takes out the growth h_i = (dQ_ii/dt)/(2 Q_ii) of each norm. */
   private project(y: Float64Array, out: Float64Array): void {
     const { K, M } = this.model;
-    const h = this.F;
+    const h = this.swelling;
     for (let i = 0, at = 0; i < K; at += K - i, i++) h[i] = out[at] / (2 * y[at]);
     let at = 0;
     for (let i = 0; i < K; i++) {

@@ -4,6 +4,7 @@ import type { Model } from "../model/model.js";
 import type { SymmetricOverlaps } from "../model/overlaps.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
 import { type Anchor, anchorOf } from "./anchor.js";
+import { normScale } from "./chart.js";
 import { settle } from "./settle.js";
 import { type SymmetricChart, symmetricChart } from "./symmetric-chart.js";
 
@@ -15,10 +16,10 @@ export interface PlateauState extends SymmetricOverlaps {
 
 const noPlateau = (reason: string): ComputationError => new ComputationError(`There is no plateau: ${reason}.`);
 
-/** Whether a unit's norm can be traded against its output weight at no cost, as for ReLU. */
-export function isScaleFree({ student, etaOutput, spherical }: Model): boolean {
+/** Whether a unit's norm can be traded against its output weight at no cost, as for ReLU, with nothing to restore it. */
+export function isScaleFree({ student, etaOutput, spherical, weightDecay, order }: Model): boolean {
   const isHomogeneous = [-1.3, 0.7].every((x) => Math.abs(student.value(3 * x) - 3 * student.value(x)) < 1e-12);
-  return etaOutput > 0 && !spherical && isHomogeneous;
+  return etaOutput > 0 && !spherical && isHomogeneous && !(weightDecay > 0 && order === "full");
 }
 
 function checkHasPlateau(model: Model, { v }: Anchor): asserts model is UniformModel {
@@ -32,6 +33,10 @@ function checkHasPlateau(model: Model, { v }: Anchor): asserts model is UniformM
   const t = model.T.diagonal;
   if (t === model.T.offDiagonal || model.a === 0) throw noPlateau("the teacher has no distinct units to specialize on");
   if (v === 0 && !model.etaOutput) throw noPlateau("with v = 0 the student does not learn");
+  if (isScaleFree(model))
+    throw noPlateau(
+      "with a trained second layer, this activation lets each norm drift against its output weight. Use spherical to fix the norms",
+    );
   const bend = (c: number): number => Math.abs(model.averages.students.curvature(1, 1, c));
   if (bend(0.5) + bend(-0.3) < 1e-10)
     throw noPlateau("a linear student learns only the sum of its units, so it gains nothing by specializing");
@@ -44,21 +49,22 @@ function describe(chart: SymmetricChart, y: Float64Array): PlateauState {
 
 /** The fixed point with Q = C, if it exists and attracts in Q − C too. For erf at small η it does so only marginally. */
 function identicalStudents(model: UniformModel, from: SymmetricOverlaps): PlateauState | undefined {
-  const start = { ...from, Q: from.C };
+  const start = model.spherical ? { ...from, C: from.Q } : { ...from, Q: from.C };
   const chart = symmetricChart(model, start, { Delta: 0, E: 0 });
   const zero = settle(chart.system, chart.encode(start), { isAllowed: chart.isAllowed });
   if (typeof zero === "string") return undefined;
   const state = describe(chart, zero.y);
   // dE/dt over E: the drift's part is exact at a tiny E, and the η² part needs an E at which it has digits.
   const growthOf = (order: Model["order"], E: number): [rate: number, noise: number] => {
-    const { system } = symmetricChart({ ...model, order, etaOutput: 0 }, state, { Delta: 0, E });
+    const { system } = symmetricChart({ ...model, order, etaOutput: 0, spherical: false }, state, { Delta: 0, E });
     const [y, out, noise] = [Float64Array.of(state.S, state.C, E), new Float64Array(3), new Float64Array(3)];
     system.measure(y, out, noise);
     system.flow(y, out);
-    return [out[2] / E, noise[2] / E];
+    return [out[2] / E - (model.spherical ? (out[1] + out[2]) / state.Q : 0), noise[2] / E];
   };
   const [drift, noise] = growthOf("small-eta", 1e-100);
-  const diffusion = growthOf(model.order, 1e-5)[0] - growthOf("small-eta", 1e-5)[0];
+  const visible = 1e-5 * normScale(model, state.Q);
+  const diffusion = growthOf(model.order, visible)[0] - growthOf("small-eta", visible)[0];
   return drift + diffusion <= 64 * noise ? state : undefined;
 }
 
@@ -74,31 +80,28 @@ export function findPlateau(model: Model, anchor: Anchor): PlateauState {
     const state = chart.decode(y);
     if (state.Q - state.C >= nextTest) return false;
     nextTest = (state.Q - state.C) / 1e3;
-    merged = model.spherical ? undefined : identicalStudents(model, state);
+    merged = identicalStudents(model, state);
     return merged !== undefined;
   };
   const outcome = settle(chart.system, chart.encode(start), {
-    residual: chart.deflatedFlow,
+    residual: chart.deflated,
     isAllowed: chart.isAllowed,
     stop,
   });
   if (merged) return merged;
-  if (typeof outcome === "string" && isScaleFree(model)) {
-    throw noPlateau(
-      "with a trained second layer this activation lets each norm drift against its output weight. Use spherical to fix the norms",
-    );
-  }
   if (outcome === "runaway")
     throw noPlateau(
       `the norms grow without bound at ${model.order === "full" ? `η = ${model.eta}. Lower eta` : "this setting"}`,
     );
   if (typeof outcome === "string") throw noPlateau("the flow with R = S does not settle at an isolated fixed point");
-  if (outcome.uncertainty > 1e-6) {
+  const state = describe(chart, outcome.y);
+  const uncertainty = outcome.uncertainty * Math.max(1, (1e-3 * Q) / state.Q);
+  if (uncertainty > 1e-6) {
     throw new ComputationError(
-      `Rounding leaves the plateau uncertain by ${outcome.uncertainty.toPrecision(1)}. At so small an η, use order: small-eta.`,
+      `Rounding leaves the plateau uncertain by ${uncertainty.toPrecision(1)}. At so small an η, use order: small-eta.`,
     );
   }
-  return describe(chart, outcome.y);
+  return state;
 }
 
 /** The plateau that an experiment passes, or undefined if there is none. */

@@ -1,14 +1,14 @@
 import { maxAbs } from "../../lib/arrays.js";
 import { findZero, type NewtonOptions, type Zero } from "../../lib/newton.js";
 import { integrate } from "../../lib/ode/integrate.js";
-import { type Flow, type OdeSystem, Stalled, type Step } from "../../lib/ode/system.js";
+import { type OdeSystem, Stalled, type Step } from "../../lib/ode/system.js";
 
 /** Where a flow led: to a fixed point, to ever larger weights, to a state that `stop` accepted, or nowhere. */
 export type Outcome = Zero | "runaway" | "stopped" | "restless";
 
 export interface SettleOptions extends NewtonOptions {
-  /** The function whose zero is polished, if not the flow itself. */
-  residual?: Flow;
+  /** The system whose zero is polished, if not the one that is followed. */
+  residual?: OdeSystem;
   stop?(y: Float64Array): boolean;
 }
 
@@ -18,7 +18,7 @@ const MOST_STEPS = 3000;
 
 /** Follows the flow from `start` until a fixed point is within easy reach of Newton's method, and polishes that. */
 export function settle(system: OdeSystem, start: Float64Array, options: SettleOptions = {}): Outcome {
-  const target = { ...system, flow: options.residual ?? system.flow };
+  const target = options.residual ?? system;
   const bound = 1e6 * Math.max(1, maxAbs(start));
   let outcome: Outcome = "restless";
   let [nextProbe, steps] = [0, 0];

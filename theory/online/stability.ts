@@ -54,8 +54,8 @@ export function jacobianAt<State>(
   return { scale, times };
 }
 
-/** The linear stability of the fixed point `y`. */
-export function spectrumAt<State>(model: Model, chart: Chart<State>, y: Float64Array): Spectrum {
+/** The linear stability of the fixed point `y`. `known` are the rates of modes that the chart leaves out. */
+export function spectrumAt<State>(model: Model, chart: Chart<State>, y: Float64Array, known: number[] = []): Spectrum {
   const { times } = jacobianAt(model, chart, y);
   const columns = tabulate(y.length, (j) => times(y.map((_, i) => Number(i === j))));
   const size = maxAbs(columns.map(({ value }) => maxAbs(value)));
@@ -66,5 +66,7 @@ export function spectrumAt<State>(model: Model, chart: Chart<State>, y: Float64A
     matrix(y.length, y.length, (i, j) => columns[j].value[i]),
     eigenvalueError,
   );
+  spectrum.push(...known.map((real) => ({ real, imaginary: 0 })));
+  spectrum.sort((a, b) => b.real - a.real);
   return { eigenvalues: spectrum, eigenvalueError, stable: spectrum[0].real <= 0 };
 }

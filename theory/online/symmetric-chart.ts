@@ -1,4 +1,4 @@
-import type { Flow } from "../../lib/ode/system.js";
+import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { symmetricError } from "../model/error.js";
 import type { SymmetricOverlaps } from "../model/overlaps.js";
 import type { UniformModel } from "../model/start.js";
@@ -13,7 +13,7 @@ export interface Floors {
 
 export interface SymmetricChart extends Chart<SymmetricOverlaps> {
   /** The flow with dΔ/dt over Δ, or else dE/dt over E: it lacks the zeros that the symmetry alone provides. */
-  deflatedFlow: Flow;
+  deflated: OdeSystem;
   /** Whether the norm and Q − C are positive, as far as they are variables. */
   isAllowed(y: Float64Array): boolean;
   /** The growth rate of R − S. */
@@ -62,27 +62,29 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     };
   const fullFlow = flowOf(isFull);
 
+  const measureAbove =
+    (leastE: number): OdeSystem["measure"] =>
+    (y, scale, noise) => {
+      flow.evaluate(read(y), false);
+      write(flow.size, noise, averages.noise);
+      const norm = normScale(model, state.C + state.E);
+      // K of the off-diagonal overlaps add up, so each counts K times as much.
+      scale[0] = Math.abs(state.S) + Math.sqrt(norm * Math.max(T.diagonal, 1)) / M;
+      if (atC) scale[atC] = Math.abs(state.C) + norm / K;
+      if (atDelta) scale[atDelta] = Math.abs(state.Delta) + floors.Delta;
+      if (atE) scale[atE] = Math.abs(state.E) + state.Delta ** 2 + leastE;
+      if (atV) scale[atV] = Math.max(Math.abs(state.v), Math.abs(model.v));
+    };
+  const deflatedFlow: Flow = (y, out) => {
+    fullFlow(y, out);
+    if (atDelta) out[atDelta] = flow.growth;
+    else if (floors.E) out[atE || atC] /= state.E;
+  };
+
   return {
-    system: {
-      size,
-      flow: fullFlow,
-      measure(y, scale, noise) {
-        flow.evaluate(read(y), false);
-        write(flow.size, noise, averages.noise);
-        const norm = normScale(model, state.C + state.E);
-        // K of the off-diagonal overlaps add up, so each counts K times as much.
-        scale[0] = Math.abs(state.S) + Math.sqrt(norm * Math.max(T.diagonal, 1)) / M;
-        if (atC) scale[atC] = Math.abs(state.C) + norm / K;
-        if (atDelta) scale[atDelta] = Math.abs(state.Delta) + floors.Delta;
-        if (atE) scale[atE] = Math.abs(state.E) + state.Delta ** 2 + floors.E;
-        if (atV) scale[atV] = Math.max(Math.abs(state.v), Math.abs(model.v));
-      },
-    },
-    deflatedFlow(y, out) {
-      fullFlow(y, out);
-      if (atDelta) out[atDelta] = flow.growth;
-      else if (floors.E) out[atE || atC] /= state.E;
-    },
+    system: { size, flow: fullFlow, measure: measureAbove(floors.E) },
+    // dE/dt over E hardly changes with a tiny E, so its differences need a step that does not shrink with E.
+    deflated: { size, flow: deflatedFlow, measure: measureAbove(1e-3 * T.diagonal), nudge: 1e-5 },
     isAllowed: (y) => read(y).C + state.E > 0 && (!floors.E || state.E > 0),
     growth(y) {
       flow.evaluate(read(y), isFull && spherical);

@@ -51,7 +51,8 @@ export class SymmetricFlow {
     averages.mixed.slopes(Q, t, S, atS);
     const pull = eta * v;
     const h = a * (atR.H + (M - 1) * atS.H) - v * (atQ.H + (K - 1) * atC.H);
-    const secant = this.secant(Q, S, Delta);
+    const isClose = Math.abs(Delta) < 0.02 * (Math.sqrt(Q * t) - Math.abs(S));
+    const secant = isClose ? this.meanCurvature(Q, S, Delta) : Delta && (atR.J - atS.J) / Delta;
     const alike = pull * (h - v * (atQ.J - atC.J)) - weightDecay;
     const together = pull * (h - v * (atQ.J + (K - 1) * atC.J)) - weightDecay;
     this.growth = alike + pull * a * secant * (t - u);
@@ -61,7 +62,7 @@ export class SymmetricFlow {
 
     const terms = Math.abs(pull * v) * (atQ.J + K * Math.abs(atC.H)) + Math.abs(pull * a * M * atS.H) + weightDecay;
     const all = terms + Math.abs(pull * v * K * atC.J) + Math.abs(pull * a * M * atS.J);
-    size.Delta = terms * Math.abs(Delta) + Math.abs(pull * a * atR.J * t) * Math.min(1, 1e3 * Math.abs(Delta));
+    size.Delta = terms * Math.abs(Delta) + Math.abs(pull * a * t * (isClose ? secant * Delta : 2 * atR.J));
     size.S = all * (Math.abs(S) + Math.abs(u)) + Math.abs(pull * a * atS.J * t);
     size.C = 2 * all * (Math.abs(C) + Math.abs(S)) + 2 * terms * Math.abs(E);
     size.E = 2 * (terms * Math.abs(E) + size.Delta * Math.abs(Delta));
@@ -99,13 +100,15 @@ export class SymmetricFlow {
     rate.Delta = Delta && this.growth * Delta;
   }
 
-  /** (J(R) − J(S))/Δ. Where the difference would lose digits, Gauss's two-point rule integrates ∂J/∂c instead. */
-  private secant(Q: number, S: number, Delta: number): number {
+  /** (J(R) − J(S))/Δ without the subtraction: the mean of ∂J/∂c by Gauss's three-point rule. */
+  private meanCurvature(Q: number, S: number, Delta: number): number {
     const { T, averages } = this.model;
-    const margin = Math.sqrt(Q * T.diagonal) - Math.abs(S);
-    if (Math.abs(Delta) >= 1e-3 * margin) return Delta && (this.atR.J - this.atS.J) / Delta;
-    const [middle, offset] = [S + Delta / 2, Delta / Math.sqrt(12)];
-    const left = averages.mixed.curvature(Q, T.diagonal, middle - offset);
-    return Delta ? (left + averages.mixed.curvature(Q, T.diagonal, middle + offset)) / 2 : left;
+    const [middle, offset] = [S + Delta / 2, Delta * Math.sqrt(0.15)];
+    const central = averages.mixed.curvature(Q, T.diagonal, middle);
+    if (Math.abs(Delta) < 1e-8 * Math.sqrt(Q * T.diagonal)) return central;
+    const sides =
+      averages.mixed.curvature(Q, T.diagonal, middle - offset) +
+      averages.mixed.curvature(Q, T.diagonal, middle + offset);
+    return (8 * central + 5 * sides) / 18;
   }
 }

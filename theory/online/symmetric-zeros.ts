@@ -51,7 +51,7 @@ export function symmetricZeros(model: UniformModel, anchor: Anchor): SymmetricOv
 
   for (const floors of spaces) {
     const chart = symmetricChart(model, stateWith(model, typical, 0, 0, 0), floors);
-    const options = { residual: chart.deflatedFlow, isAllowed: chart.isAllowed };
+    const options = { residual: chart.deflated, isAllowed: chart.isAllowed };
     const tryFrom = (norm: number, apart: number, lean: number, aligned: number, follow: boolean): void => {
       const start = chart.encode(
         stateWith(
@@ -68,9 +68,11 @@ export function symmetricZeros(model: UniformModel, anchor: Anchor): SymmetricOv
       };
       const zero = follow
         ? settle(chart.system, start, { ...options, stop })
-        : findZero({ ...chart.system, flow: chart.deflatedFlow }, start, options);
+        : findZero(chart.deflated, start, options);
       if (typeof zero !== "object" || zero.uncertainty > 1e-7) return;
       let state = chart.decode(zero.y);
+      // So close to R = S, rounding cannot tell a new point from the degenerate symmetric one.
+      if (floors.Delta && Math.abs(state.R - state.S) < 1e-4 * Math.sqrt(typical.Q * T.diagonal)) return;
       // With two units, R < S is the same state with the students swapped.
       if (K === 2 && state.R < state.S) state = { ...state, R: state.S, S: state.R };
       const isNew = found.every((known) => symmetricDistance(model, known, state) > 1e-6 * Math.max(1, state.Q));

@@ -45,7 +45,7 @@ export function findSymmetry(
     scale.map((size) => (match === "near" ? NEARLY * size : 0)),
   );
   // Longer vectors make room for the random displacement within the valid covariances.
-  const interior = y.map((value, j) => (kinds[j] === "norm" ? value + 0.3 * scale[j] : value));
+  const interior = y.map((value, j) => (kinds[j] === "norm" ? value + 0.3 * Math.max(scale[j], 1) : value));
   refineByFlow(partition, system, system.cheapFlow ?? system.flow, interior, (rounding) => 32 * rounding);
   // The η² term may come from a quadrature that treats equivalent fields a little differently.
   if (system.cheapFlow)

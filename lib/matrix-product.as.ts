@@ -1,0 +1,46 @@
+/** Adds `factor` times `row` to `total`. */
+function accumulate(total: v128, factor: v128, row: v128): v128 {
+  return f64x2.add(total, f64x2.mul(factor, row));
+}
+
+/**
+ * out = A B, for A of `rows` × n and B of n × n, at byte addresses. It works in blocks of 2 × 8 and runs past the ends:
+ * the rows of `out` are `stride` numbers long, a multiple of 8, and it needs room for an even number of them.
+ */
+export function multiply(A: usize, rows: i32, B: usize, n: i32, out: usize, stride: i32): void {
+  const line: usize = 8 * n;
+  const outLine: usize = 8 * stride;
+  for (let i = 0; i < rows; i += 2, A += 2 * line, out += 2 * outLine) {
+    for (let column: usize = 0; column < line; column += 64) {
+      let p0 = f64x2.splat(0);
+      let p1 = p0;
+      let p2 = p0;
+      let p3 = p0;
+      let q0 = p0;
+      let q1 = p0;
+      let q2 = p0;
+      let q3 = p0;
+      for (let a = A, b = B + column; a < A + line; a += 8, b += line) {
+        const upper = v128.load64_splat(a);
+        const lower = v128.load64_splat(a + line);
+        p0 = inline.always(accumulate(p0, upper, v128.load(b, 0)));
+        q0 = inline.always(accumulate(q0, lower, v128.load(b, 0)));
+        p1 = inline.always(accumulate(p1, upper, v128.load(b, 16)));
+        q1 = inline.always(accumulate(q1, lower, v128.load(b, 16)));
+        p2 = inline.always(accumulate(p2, upper, v128.load(b, 32)));
+        q2 = inline.always(accumulate(q2, lower, v128.load(b, 32)));
+        p3 = inline.always(accumulate(p3, upper, v128.load(b, 48)));
+        q3 = inline.always(accumulate(q3, lower, v128.load(b, 48)));
+      }
+      storeEight(out + column, p0, p1, p2, p3);
+      storeEight(out + column + outLine, q0, q1, q2, q3);
+    }
+  }
+}
+
+function storeEight(at: usize, first: v128, second: v128, third: v128, fourth: v128): void {
+  v128.store(at, first, 0);
+  v128.store(at, second, 16);
+  v128.store(at, third, 32);
+  v128.store(at, fourth, 48);
+}

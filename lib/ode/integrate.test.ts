@@ -1,0 +1,92 @@
+import t from "tap";
+import { tabulate } from "../arrays.js";
+import { near } from "../testing.js";
+import { integrateStiff } from "./bdf.js";
+import { emptyStatistics, integrate } from "./integrate.js";
+import { Stalled } from "./system.js";
+
+const systemOf = (size, flow, scaleOf = (_value) => 1) => ({
+  size,
+  flow,
+  measure(y, scale, noise) {
+    scale.set(y.map(scaleOf));
+    noise.fill(0);
+  },
+});
+
+function solve(system, start, times, tolerance = { relative: 1e-9, floor: 1e-14 }, driver = integrate) {
+  const states = [];
+  const observe = (step) => {
+    while (times[states.length] <= step.to) states.push([...step.at(times[states.length])]);
+    return true;
+  };
+  const statistics = driver(system, { time: 0, y: Float64Array.from(start), end: times.at(-1), tolerance, observe });
+  return { states, statistics };
+}
+
+const oscillator = systemOf(2, (y, out) => out.set([y[1], -y[0]]));
+
+t.test("a problem that is not stiff stays with odex, and every output time is met", async (t) => {
+  const times = tabulate(100, (i) => (i + 1) / 2);
+  const { states, statistics } = solve(oscillator, [0, 1], times);
+  near(
+    t,
+    states,
+    times.map((time) => [Math.sin(time), Math.cos(time)]),
+    { absolute: 1e-9 },
+  );
+  t.equal(statistics.stiffSteps, 0);
+});
+
+t.test("Robertson's reactions switch to the stiff method and reach the published values", async (t) => {
+  const flow = ([a, b, c], out) =>
+    out.set([-0.04 * a + 1e4 * b * c, 0.04 * a - 1e4 * b * c - 3e7 * b * b, 3e7 * b * b]);
+  const { states, statistics } = solve(
+    systemOf(3, flow, (value) => Math.abs(value) + 1e-8),
+    [1, 0, 0],
+    [40],
+  );
+  near(t, states[0], [0.7158270687, 9.185534765e-6, 0.2841637457], { relative: 1e-7 });
+  t.ok(statistics.stiffSteps > 0 && statistics.evaluations < 10_000, JSON.stringify(statistics));
+});
+
+t.test("the stiff method has order six", async (t) => {
+  const run = (relative) => {
+    const driver = (system, course) => {
+      const statistics = emptyStatistics();
+      integrateStiff(system, course, 1e-7, statistics);
+      return statistics;
+    };
+    const { states, statistics } = solve(oscillator, [0, 1], [200], { relative, floor: 1e-14 }, driver);
+    return [Math.hypot(states[0][0] - Math.sin(200), states[0][1] - Math.cos(200)), statistics.stiffSteps];
+  };
+  const [[coarse, few], [fine, many]] = [run(1e-6), run(1e-10)];
+  near(t, Math.log(coarse / fine) / Math.log(many / few), 6, { absolute: 0.6 });
+});
+
+t.test("a large stiff system is solved without a dense Jacobian at first, and with one later", async (t) => {
+  const rates = tabulate(80, (i) => 10 ** (i / 16 - 2));
+  const system = systemOf(80, (y, out) => out.set(y.map((value, i) => rates[i] * (1 - value))));
+  const { states } = solve(
+    system,
+    rates.map(() => 0),
+    [1, 300],
+  );
+  near(
+    t,
+    states,
+    [1, 300].map((time) => rates.map((rate) => 1 - Math.exp(-rate * time))),
+    { absolute: 1e-8 },
+  );
+});
+
+t.test("a blow-up stalls at its time instead of returning NaN", async (t) => {
+  const system = systemOf(1, ([y], out) => out.fill(y * y), Math.abs);
+  try {
+    solve(system, [1], [2]);
+    t.fail("went past the singularity");
+  } catch (error) {
+    t.type(error, Stalled);
+    near(t, error.time, 1, { absolute: 1e-6 });
+  }
+});

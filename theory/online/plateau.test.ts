@@ -1,0 +1,83 @@
+import t from "tap";
+import { near } from "../../lib/testing.js";
+import { dynamics } from "./dynamics.js";
+import { plateau } from "./plateau.js";
+
+const values = ({ R, S, Q, C, epsilon, escapeRate }) => [R, S, Q, C, epsilon, escapeRate];
+
+t.test("the solver finds the closed form at any K and scaling", async (t) => {
+  for (const K of [2, 5, 1000, 1e6]) {
+    for (const scaling of ["unit", "sqrt", "mean"]) {
+      const result = plateau({ K, scaling });
+      near(t, values(result), values(result.closedForm), { relative: 1e-8 }, `K = ${K}, ${scaling}`);
+    }
+  }
+});
+
+t.test("the known values hold", async (t) => {
+  const heights = plateau({ K: 3, eta: "0.1:0.7:0.2" }).points.map(({ epsilon }) => epsilon);
+  near(t, heights, [0.021882, 0.026017, 0.0321, 0.041425], { absolute: 6e-7 });
+  const { R, Q, C, escapeRate } = plateau({ activation: "relu", K: 2 });
+  near(t, [R, Q, C, escapeRate], [0.524579, 0.717756, 0.382977, 0.239237], { absolute: 6e-7 });
+});
+
+t.test("the plateau is where a symmetric start ends, for every option", async (t) => {
+  const options = [
+    { M: 5 },
+    { K: 6, M: 2, scaling: "sqrt" },
+    { noise: 0.3 },
+    { weightDecay: 0.01 },
+    { spherical: true },
+    { T: { diagonal: 2, offDiagonal: 0.5 }, a: 0.7 },
+  ];
+  const inputs = ["erf", "relu"].flatMap((activation) =>
+    options.map((option) => ({ activation, K: 3, eta: 0.2, ...option })),
+  );
+  for (const input of [...inputs, { activation: "shifted-erf", K: 3, M: 2, eta: 0.1, etaOutput: 0.1 }]) {
+    const [end] = dynamics(
+      { ...input, init: { R: 0.02, S: 0.02, Q: 1, C: 0.1 }, times: [1e6] },
+      { looseness: 100 },
+    ).points;
+    near(t, values(plateau(input)).slice(0, 5), values(end).slice(0, 5), { absolute: 1e-8 }, JSON.stringify(input));
+  }
+});
+
+t.test("the escape rate is the growth of R − S in the general ODEs, also for K ≠ M", async (t) => {
+  const input = { activation: "relu", K: 2, M: 3, eta: 0.3, spherical: true };
+  const { R, Q, C, escapeRate } = plateau(input);
+  const init = {
+    Q: [
+      [Q, C],
+      [C, Q],
+    ],
+    R: [
+      [R + 1e-7, R - 1e-7, R],
+      [R - 1e-7, R + 1e-7, R],
+    ],
+  };
+  const [end] = dynamics({ ...input, init, times: [20] }).points;
+  near(t, Math.log((end.R[0][0] - end.R[0][1]) / 2e-7) / 20, escapeRate, { relative: 1e-6 });
+});
+
+t.test("at a million units the plateaus meet their K → ∞ limits", async (t) => {
+  const relu = plateau({ activation: "relu", K: 1e6, scaling: "sqrt" });
+  near(t, [relu.epsilon, 1e6 * relu.escapeRate], [1 / 4 - 1 / (2 * Math.PI), 1 / (2 * Math.PI)], { relative: 3e-6 });
+  near(t, plateau({ K: 1e6, scaling: "sqrt", spherical: true }).epsilon, 1 / 3 - 1 / Math.PI, { relative: 3e-6 });
+});
+
+t.test("Q − C opens in proportion to a tiny η", async (t) => {
+  const opening = (eta) => (plateau({ K: 3, eta }).Q - plateau({ K: 3, eta }).C) / eta;
+  near(t, opening(1e-6), opening(1e-4), { relative: 1e-3 });
+});
+
+t.test("where there is no plateau, the error says why", async (t) => {
+  t.throws(() => plateau({ K: 1 }), /K = 1/);
+  t.throws(() => plateau({ K: 3, activation: "linear" }), /linear student/);
+  t.throws(() => plateau({ K: 2, T: [1, 2] }), /teacher units differ/);
+  t.throws(() => plateau({ K: 3, eta: 20 }), /grow without bound/);
+  t.throws(() => plateau({ K: 3, activation: "relu", etaOutput: 0.1 }), /trained second layer/);
+  t.match(plateau({ K: "1:2" }).points, [
+    { K: 1, reason: /K = 1/ },
+    { K: 2, epsilon: Number },
+  ]);
+});

@@ -1,0 +1,62 @@
+import t from "tap";
+import { near } from "../../lib/testing.js";
+import { dynamics } from "./dynamics.js";
+import { learningRates } from "./rates.js";
+
+t.test("the critical rates are the known ones", async (t) => {
+  const one = learningRates({ K: 1 });
+  near(
+    t,
+    [one.criticalEta, 1.5 * one.optimalEta],
+    [1, 1].map(() => Math.PI * Math.sqrt(5 / 3)),
+    { relative: 1e-6 },
+  );
+  near(
+    t,
+    [2, 3].map((K) => learningRates({ K }).criticalEta),
+    [2.3068, 1.6207],
+    { absolute: 6e-5 },
+  );
+  near(t, learningRates({ K: 4, activation: "linear" }).criticalEta, 2 / 4, { relative: 1e-7 });
+  near(t, learningRates({ K: 1, activation: "relu" }).criticalEta, 2, { relative: 1e-6 });
+});
+
+t.test("the decay rate is the late slope of ln ε_g from a start with no symmetry", async (t) => {
+  const inputs = [
+    { K: 2, eta: 1 },
+    { K: 2, eta: 2.1 },
+    { K: 7, eta: 0.3, spherical: true },
+    { K: 2, eta: 0.5, T: [1, 2], a: [1, 0.5], etaOutput: 0.3 },
+    { K: 3, eta: 0.2, activation: "relu" },
+  ];
+  for (const input of inputs) {
+    const { decayRate } = learningRates(input).points[0];
+    const curve = dynamics({ ...input, time: 90 / decayRate, points: 400 }).points;
+    const [early, late] = [1e-8, 1e-11].map((level) => curve.find(({ epsilon }) => epsilon < level));
+    near(
+      t,
+      Math.log(early.epsilon / late.epsilon) / (late.time - early.time),
+      decayRate,
+      { relative: 0.04 },
+      JSON.stringify(input),
+    );
+  }
+});
+
+t.test("folding many alike units into five gives the rates of all of them", async (t) => {
+  const summary = (input) => {
+    const { criticalEta, optimalEta, points } = learningRates({ K: 7, eta: 0.05, etaOutput: 0.1, ...input });
+    return [criticalEta, optimalEta, points[0].decayRate];
+  };
+  near(t, summary({}), summary({ a: [1 + 1e-12, 1, 1, 1, 1, 1, 1] }), { relative: 1e-5 });
+});
+
+t.test("the residual error is exact for the linear perceptron, and is where the ODEs end", async (t) => {
+  const [point] = learningRates({ K: 1, activation: "linear", eta: 0.5, noise: 0.3 }).points;
+  near(t, point.residualError, (0.5 * 0.09) / (2 * (2 - 0.5)), { relative: 1e-9 });
+  const input = { K: 3, eta: 0.5, noise: 0.1, weightDecay: 1e-4 };
+  near(t, learningRates(input).points[0].residualError, dynamics({ ...input, times: [5000] }).points[0].epsilon, {
+    relative: 1e-6,
+  });
+  t.equal(learningRates({ K: 3, eta: 2, noise: 0.1 }).points[0].residualError, null);
+});
