@@ -99,7 +99,7 @@ function withAsideAsClause(tokens: Token[]): Token[] {
   const open = tokens.findLastIndex(({ text }) => text === "(");
   const inside = open > 0 ? unwrapped(tokens.slice(open)) : undefined;
   if (!inside?.some(({ text }) => RELATIONS.includes(text)) || tokens[open - 1].text === "lim") return tokens;
-  if (inside.some(({ text }) => text === ")")) return tokens;
+  if (inside.slice(0, -1).some(({ text }) => text === ")")) return tokens;
   return [...tokens.slice(0, open), { ...tokens[open], kind: "name", text: "for" }, ...inside];
 }
 
