@@ -32,7 +32,8 @@ export function normalPanels(base: Rule, span: number, width: number, cuts: read
   const edges = Float64Array.from([-span, span, ...cuts.filter((cut) => Math.abs(cut) < span)]).sort();
   const rule: Rule = { nodes: [], weights: [] };
   for (let e = 1; e < edges.length; e++) {
-    const panels = Math.ceil((edges[e] - edges[e - 1]) / width);
+    // Cuts that differ only by rounding need no panel between them.
+    const panels = edges[e] - edges[e - 1] > 1e-15 ? Math.ceil((edges[e] - edges[e - 1]) / width) : 0;
     const half = (edges[e] - edges[e - 1]) / (2 * panels);
     for (let panel = 0; panel < panels; panel++) {
       for (let j = 0; j < base.nodes.length; j++) {

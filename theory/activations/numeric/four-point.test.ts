@@ -1,5 +1,6 @@
 import t from "tap";
 import { dot, maxAbs, sum, tabulate } from "../../../lib/arrays.js";
+import { gaussLegendre, normalPanels } from "../../../lib/quadrature.js";
 import { createRandom } from "../../../lib/random.js";
 import { near } from "../../../lib/testing.js";
 import { shapeOf } from "../fitted.js";
@@ -151,6 +152,32 @@ t.test("one unit close to its teacher matches plain quadrature", async (t) => {
       near(t, evaluate(averages(text).fourPoint, fields), [want], { relative: 1e-4 }, text);
     }
   }
+});
+
+t.test("shifted kinks match plain quadrature where the students lie in the teacher's plane", async (t) => {
+  const { value, slope } = resolveActivation("clamp(x, -0.5, 1)");
+  const vectors = [
+    [0.9, 0.5],
+    [-0.2, 1.2],
+    [1, 0],
+    [0, 1],
+  ];
+  const average = (cuts, width, f) => {
+    const { nodes, weights } = normalPanels(gaussLegendre(4), 7, width, cuts);
+    return dot(weights, nodes.map(f));
+  };
+  const want = average([-0.5, 1], 0.02, (u) =>
+    average(
+      vectors.flatMap(([a, b]) => [-0.5, 1].map((at) => (at - a * u) / b)),
+      0.5,
+      (v) => {
+        const [x1, x2, y1, y2] = vectors.map(([a, b]) => a * u + b * v);
+        return slope(x1) * slope(x2) * (value(y1) + value(y2) - value(x1) - value(x2)) ** 2;
+      },
+    ),
+  );
+  const got = evaluate(averages("clamp(x, -0.5, 1)").fourPoint, fieldsOf(vectors.slice(0, 2), vectors.slice(2)));
+  near(t, got[1], want, { relative: 1e-5 });
 });
 
 t.test("a norm at which the accuracy cannot be held is refused", async (t) => {

@@ -81,10 +81,11 @@ t.test("the averages are smooth to their stated noise, also across correlation 1
 });
 
 t.test("zero variances and correlations past ±1 give finite numbers", async (t) => {
-  for (const g of ["tanh", "max(x, 0)", "elu(x)", "clamp(x, -1, 1)"]) {
+  for (const g of ["tanh", "max(x, 0)", "elu(x)", "clamp(x, -1, 1)", "max(x - 3, 0)"]) {
     for (const at of [
       [0, 0, 0],
       [0, 1, 0],
+      [0.1, 0.1, 0.1],
       [1, 0, 1e-9],
       [-1e-12, 1, 0],
       [1, 1, 1.001],

@@ -11,8 +11,9 @@ interface Line {
   at: number;
 }
 
-const BASE = gaussLegendre(4);
-const FINE = gaussLegendre(6);
+const INNER = gaussLegendre(4);
+const OUTER = gaussLegendre(5);
+const ALONE = gaussLegendre(6);
 const POINT: Rule = { nodes: [0], weights: [1] };
 
 /** Where a field with little residual crosses a break. The residual rounds it off, which takes a panel on either side. */
@@ -50,7 +51,7 @@ export function planeRules(
     const inner = (v: number): Rule => normalLattice(Math.sqrt(Math.max(0, span * span - v * v)), step);
     return { outer: flat ? POINT : normalLattice(span, step), inner };
   }
-  const width = Math.min(1.3, 7 / band);
+  const width = Math.min(1.3, 6 / band);
   const spreads = shapes.map((_, a) => Math.sqrt(Math.max(0, residual(a, a))));
   const own = shapes.map((shape, a) => breakLines(plane, shape, a, spreads[a]));
   const lines = [...own.flat(), ...meetingLines(plane, shapes, spreads)];
@@ -61,18 +62,29 @@ export function planeRules(
       .map((at) => ({ alpha: alpha[a], beta: beta[a], at })),
   );
   // The integral over u has breaks where two sharp lines cross, and where a line runs along u.
-  const sharp = own.flatMap((each, a) => (spreads[a] ? [] : each));
+  const sharp = shapes.flatMap(({ breaks }, a) =>
+    spreads[a] > 0.25 * Math.hypot(alpha[a], beta[a])
+      ? []
+      : breaks.map(({ at }) => ({ alpha: alpha[a], beta: beta[a], at, a })),
+  );
   const crossings = sharp.flatMap((p, n) =>
-    sharp.slice(0, n).map((q) => (p.alpha * q.at - q.alpha * p.at) / (p.alpha * q.beta - q.alpha * p.beta)),
+    sharp
+      .slice(0, n)
+      .filter((q) => !spreads[p.a] || !spreads[q.a] || Math.max(spreads[p.a], spreads[q.a]) < 0.1 * deviation)
+      .map((q) => (p.alpha * q.at - q.alpha * p.at) / (p.alpha * q.beta - q.alpha * p.beta)),
   );
   const level = lines
-    .filter((line) => Math.abs(line.alpha) < 0.25 * Math.abs(line.beta))
+    .filter((line) => Math.abs(line.alpha) < 0.45 * Math.abs(line.beta))
     .map((line) => line.at / line.beta);
   const panels = Math.ceil(span / width);
   const mesh = tabulate(2 * panels + 1, (j) => (j - panels) * width);
-  const rule = (cuts: number[]): Rule => normalPanels(flat ? FINE : BASE, span, span, [...mesh, ...cuts]);
+  const rule = (base: Rule, cuts: number[]): Rule => normalPanels(base, span, span, [...mesh, ...cuts]);
   return {
-    outer: flat ? POINT : rule([...crossings, ...level, -width / 4, width / 4]),
-    inner: (v) => rule([...lines, ...steep].map((line) => (line.at - line.beta * v) / line.alpha)),
+    outer: flat ? POINT : rule(OUTER, [...crossings, ...level, -width / 4, width / 4]),
+    inner: (v) =>
+      rule(
+        flat ? ALONE : INNER,
+        [...lines, ...steep].map((line) => (line.at - line.beta * v) / line.alpha),
+      ),
   };
 }

@@ -1,3 +1,4 @@
+import { linspace, maxAbs } from "../../../lib/arrays.js";
 import { ComputationError, InputError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
 import { differentiate, joinPieces, type Piece, Piecewise, pieceValue } from "../../../lib/piecewise.js";
@@ -28,6 +29,8 @@ export interface Shape {
   finest: number;
   /** g is known for |x| below this. */
   reach: number;
+  /** The size of g where it first differs from zero. */
+  scale: number;
 }
 
 const MAX_BREAKS = 64;
@@ -49,11 +52,11 @@ function breakBetween(left: Piece, right: Piece): Break[] {
   return jump || bendJump || drift ? [{ at, jump, bendJump }] : [];
 }
 
-function shapeFrom(pieces: Piece[], breaks: Break[], reach: number): Shape {
+function shapeFrom(pieces: Piece[], breaks: Break[], { reach, scale }: Pick<Shape, "reach" | "scale">): Shape {
   const slopes = pieces.map(differentiate);
   const curve = new Piecewise(pieces);
   return {
-    ...{ pieces, curve, breaks, reach },
+    ...{ pieces, curve, breaks, reach, scale },
     value: (x) => curve.at(x),
     slope: joinPieces(slopes),
     bend: joinPieces(slopes.map(differentiate)),
@@ -72,7 +75,9 @@ export function findShape(g: (x: number) => number): Shape {
   }
   const ends = [pieces[0], pieces[pieces.length - 1]];
   const endless = ends.every((piece) => straight(piece) && width(piece) >= 16);
-  return shapeFrom(pieces, breaks, endless ? Number.POSITIVE_INFINITY : ends[1].to);
+  const sizes = [2, 4, 8, 16, 32].map((end) => maxAbs(linspace(-end, end, 33).map((x) => g(x))));
+  const scale = sizes.find((size) => size > 0) ?? 0;
+  return shapeFrom(pieces, breaks, { reach: endless ? Number.POSITIVE_INFINITY : ends[1].to, scale });
 }
 
 /** g less jump · d + bendJump · d²/2, with d = max(x − at, 0), for each of `ramps`. */
@@ -88,7 +93,7 @@ export function withoutRamps(shape: Shape, ramps: readonly Break[]): Shape {
     return { ...piece, powers };
   });
   const breaks = shape.breaks.map((point) => (ramps.includes(point) ? { at: point.at, jump: 0, bendJump: 0 } : point));
-  return shapeFrom(pieces, breaks, shape.reach);
+  return shapeFrom(pieces, breaks, shape);
 }
 
 export function tooWide(variance: number): ComputationError {
@@ -98,11 +103,11 @@ export function tooWide(variance: number): ComputationError {
 }
 
 /** How many deviations, at least `least`, to integrate over so that (g's growth)^power e^(−z²/2) is as small as there. */
-export function spanOf({ value, reach }: Shape, deviation: number, least: number, power: number): number {
+export function spanOf({ value, reach, scale }: Shape, deviation: number, least: number, power: number): number {
   const size = (z: number): number =>
     Math.hypot(value(-deviation * z), value(deviation * z), value(0.7 * deviation * z));
   // Linear growth is allowed for in `least`.
-  const usual = Math.max(size(1), size(2) / 2, size(least / 2) / least);
+  const usual = Math.max(size(1), size(2) / 2, size(least / 2) / least, 0.1 * scale);
   for (let span = least; span < 36 && span * deviation <= reach; span += 0.5) {
     const growth = size(span) / (1.5 * least * usual);
     if (!(power * Math.log(growth) > (span * span - least * least) / 2)) return span;
