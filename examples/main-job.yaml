@@ -2,9 +2,9 @@
 # committee compare examples/main-job.yaml --plot main-job.png
 activation: erf
 K: 3
-eta: 0.7
-# R − S is well above the noise of order 1/√N, so the ODEs predict the escape.
-init: { R: 0.1, S: 0, Q: 0.5, C: 0 }
+eta: 0.5
+# R − S is small, but above the noise at these N, so the ODEs predict the escape.
+init: { R: 0.04, S: 0, Q: 0.4, C: 0.2 }
 time: 260
-N: [250, 1000, 4000]
-runs: 10
+N: [500, 2000, 8000]
+runs: 8

@@ -4,7 +4,6 @@ import {
   figure,
   layer,
   linearAxis,
-  logAxis,
   marker,
   PALETTE,
   panel,
@@ -17,7 +16,7 @@ import { timeAxis } from "../../theory/online/dynamics-figure.js";
 import { meanWithBand } from "../simulation/figure.js";
 import type { CurveComparison } from "./curves.js";
 import { describeComparison, describeSetting, listedKeys } from "./describe.js";
-import { heading, spanOf, THEORY_COLOUR } from "./marks.js";
+import { errorAxis, heading, spanOf, THEORY_COLOUR } from "./marks.js";
 import type { ComparedSimulation } from "./measure.js";
 import { quantities } from "./rows.js";
 import { deviationPanel, lengthPanel } from "./scaling-figure.js";
@@ -26,9 +25,10 @@ import { deviationPanel, lengthPanel } from "./scaling-figure.js";
 const LEAST_ERROR = 1e-12;
 const MOST_TIMES = 400;
 const MOST_CURVES = 6;
+const DOTS = 25;
 /** An overlap panel shows as many students as have this many entries between them. */
 const MOST_ENTRIES = 36;
-const THEORY = { type: "line", color: THEORY_COLOUR, strokeWidth: 1.1, clip: true };
+const THEORY = { type: "line", color: THEORY_COLOUR, strokeWidth: 1.4, clip: true };
 
 /** The time axis, and the points that it can show. */
 function timeline({ experiment }: CurveComparison): {
@@ -48,17 +48,26 @@ function timeline({ experiment }: CurveComparison): {
   };
 }
 
-/** A band with a line, or bars with dots where the output times are few. */
-function runLayers({ experiment }: CurveComparison, rows: Row[], encoding: Spec): Spec[] {
-  if (outputTimes(experiment as Experiment).length < 15) {
-    return meanWithBand(rows, encoding, { type: "rule", clip: true }, { type: "circle", opacity: 1, clip: true });
+/** The runs' band and mean, the theory's line over them, and on top dots of the mean, which the line would hide. */
+function overlay({ experiment }: CurveComparison, rows: Row[], encoding: Spec, theory: Spec): Spec[] {
+  const dot = { type: "circle", size: 22, opacity: 1, clip: true };
+  if (outputTimes(experiment as Experiment).length <= DOTS) {
+    return [theory, ...meanWithBand(rows, encoding, { type: "rule", clip: true }, dot)];
   }
-  return meanWithBand(
-    rows,
-    encoding,
-    { type: "area", opacity: 0.2, clip: true },
-    { type: "line", strokeWidth: 2.4, clip: true },
-  );
+  const band = { type: "area", opacity: 0.18, clip: true };
+  const dots = rows.filter(({ dotted }) => dotted);
+  return [
+    ...meanWithBand(rows, encoding, band, { type: "line", strokeWidth: 1.2, clip: true }),
+    theory,
+    layer(dots, dot, encoding),
+  ];
+}
+
+/** Whether a curve's point gets a dot. The curves of a panel take turns, so that their dots do not cover each other. */
+function dotsOf({ experiment }: CurveComparison, curve = 0, curves = 1): (index: number) => boolean {
+  const times = Math.min(MOST_TIMES, outputTimes(experiment as Experiment).length);
+  const stride = Math.ceil((times * Math.sqrt(curves)) / DOTS);
+  return (index) => index % stride === Math.floor((stride * (curve + 0.5)) / curves);
 }
 
 /** Colours that end in blue for the simulation nearest to the theory's limit. */
@@ -76,18 +85,22 @@ function errorPanel(result: CurveComparison): Spec {
   const keys = listedKeys(result, ["N", "alpha"]);
   const names = simulations.map((simulation) => describeSetting(simulation, keys.length ? keys : ["N", "alpha"]));
   const floored = ({ epsilon }: { epsilon: number }): number => Math.max(epsilon, LEAST_ERROR / 10);
+  const dots = names.map((_, j) => dotsOf(result, j, names.length));
   const rows = simulations.flatMap(({ points }, j) =>
-    shown(points).map(({ time, mean, low, high }) => {
-      return { time, series: names[j], value: floored(mean), low: floored(low), high: floored(high) };
+    shown(points).map(({ time, mean, low, high }, index) => {
+      return {
+        time,
+        dotted: dots[j](index),
+        series: names[j],
+        value: floored(mean),
+        low: floored(low),
+        high: floored(high),
+      };
     }),
   );
   const line = shown(theory.points).map((point) => ({ time: point.time, series: "theory", value: floored(point) }));
   const levels = [...spanOf([...line, ...rows], "value", "high"), ...(theory.plateau ? [theory.plateau.epsilon] : [])];
-  const y = logAxis(
-    "value",
-    "generalization error ε_g",
-    levels.map((level) => Math.max(level, LEAST_ERROR)),
-  );
+  const y = errorAxis(levels.map((level) => Math.max(level, LEAST_ERROR)));
   const color = {
     ...colourBy("series", []),
     scale: { domain: ["theory", ...names], range: [THEORY_COLOUR, ...seriesColours(names.length)] },
@@ -96,8 +109,7 @@ function errorPanel(result: CurveComparison): Spec {
   return panel(
     [
       ...(theory.plateau ? marker("y", y, theory.plateau.epsilon, "ε_pl") : []),
-      ...runLayers(result, rows, { x, y, color }),
-      layer(line, THEORY, { x, y, color }),
+      ...overlay(result, rows, { x, y, color }, layer(line, THEORY, { x, y, color })),
     ],
     { title: heading("Learning curve") },
   );
@@ -125,10 +137,12 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
   const entries = Object.keys(quantities(result, theory.points[0])).filter(
     (quantity) => pattern.test(quantity) && Number(quantity.split("_")[1] ?? 1) <= students,
   );
-  const rows = shown(simulation.points).flatMap(({ time, ...point }) => {
+  const isDotted = dotsOf(result);
+  const rows = shown(simulation.points).flatMap(({ time, ...point }, index) => {
     const [mean, low, high] = [point.mean, point.low, point.high].map((state) => quantities(result, state));
     return entries.map((entry) => ({
       time,
+      dotted: isDotted(index),
       entry,
       group: groupOf(entry),
       value: mean[entry],
@@ -140,12 +154,14 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
     const values = quantities(result, point);
     return entries.map((entry) => ({ time: point.time, entry, value: values[entry] }));
   });
-  const y = linearAxis("value", isMatrix ? matrix : numbers, { nice: false, padding: 10 });
+  const y = linearAxis("value", isMatrix ? matrix : numbers, { nice: false, padding: 12 });
   const legend = { symbolType: "stroke", symbolStrokeWidth: 2.4 };
   const color = { ...colourBy("group", [...new Set(entries.map(groupOf))]), legend };
   const detail = { field: "entry" };
   const some = isMatrix && students < K ? `, i ≤ ${students}` : "";
-  return panel([...runLayers(result, rows, { x, y, color, detail }), layer(lines, THEORY, { x, y, detail })], {
+  const level = theory.plateau ? marker("y", y, theory.plateau[name], `${name}_pl`) : [];
+  const curves = overlay(result, rows, { x, y, color, detail }, layer(lines, THEORY, { x, y, detail }));
+  return panel([...level, ...curves], {
     title: heading(`${title} at ${describeSetting(simulation, ["N", "alpha"])}${some}`),
   });
 }

@@ -1,4 +1,5 @@
 import { dot } from "../../lib/arrays.js";
+import { formatNumber } from "../../lib/format.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
 
 /** A measured number with its standard error, which is null if the runs are too few to give one. */
@@ -58,7 +59,7 @@ export function slopeOf(points: readonly (Estimate & { x: number })[]): Estimate
 
 /** "-0.512 ± 0.041": the error to two digits, and the value to the same place. */
 export function formatEstimate({ value, error }: Estimate): string {
-  if (!error) return value.toPrecision(3);
+  if (!error) return formatNumber(value, 3);
   const places = 1 - Math.floor(Math.log10(error));
   if (places > 7 || Math.abs(value) > 1e9) return `${value.toExponential(2)} ± ${error.toExponential(1)}`;
   return `${value.toFixed(Math.max(0, places))} ± ${error.toFixed(Math.max(0, places))}`;

@@ -8,7 +8,7 @@ import { parseExperiment } from "../../theory/experiment/schema.js";
 import { replicaDiagram } from "../../theory/replica/saddle.js";
 import { describeComparison, describeSetting, listedKeys, type SettingKey } from "./describe.js";
 import type { GibbsComparison, GibbsSample } from "./gibbs.js";
-import { barColumns, errorBars, heading, spanOf, THEORY_COLOUR } from "./marks.js";
+import { barColumns, errorAxis, errorBars, heading, settingAxis, spanOf, THEORY_COLOUR } from "./marks.js";
 
 /** How a theory is drawn: it has one curve for each value of `key`, along its own α. */
 interface Theory {
@@ -47,7 +47,7 @@ function overlayPanel(result: GibbsComparison, theory: Theory, field: "epsilon" 
   const x = logAxis("alpha", theory.alphaTitle, [from, to]);
   const y =
     field === "epsilon"
-      ? logAxis("value", "generalization error ε_g", spanOf([...rows, ...lines], "value", "high"))
+      ? errorAxis(spanOf([...rows, ...lines], "value", "high"))
       : linearAxis("value", "R − S", { nice: false, padding: 10 });
   const color = colourBy("series", namesIn(rows, "series"));
   const shape = isFamily && others.length ? colourBy("kind", namesIn(rows, "kind")) : undefined;
@@ -96,7 +96,7 @@ function gapPanel({ samples }: GibbsComparison, key: keyof typeof GAPS): Spec[] 
   const joined = all.filter((row) => all.some(({ series, at }) => series === row.series && at !== row.at));
   const rows = joined.length ? joined : all;
   if (!rows.length) return [];
-  const x = logAxis("at", title, spanOf(rows, "at"));
+  const x = settingAxis("at", title, spanOf(rows, "at"));
   const y = {
     ...linearAxis("value", "ε_g/theory − 1", { zero: true, padding: 10 }),
     axis: { format: "~%", tickCount: 6 },

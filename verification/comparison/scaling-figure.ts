@@ -3,7 +3,7 @@ import { formatNumber } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
 import type { CurveComparison } from "./curves.js";
 import { type Estimate, formatEstimate } from "./estimates.js";
-import { barColumns, errorBars, heading, spanOf } from "./marks.js";
+import { barColumns, errorBars, heading, settingAxis, spanOf } from "./marks.js";
 
 const GUIDE = { type: "line", color: "#666", strokeDash: [4, 3], strokeWidth: 1, clip: true };
 
@@ -33,7 +33,7 @@ export function deviationPanel({ simulations, experiment, exponent }: CurveCompa
     return lineThrough(xs, ys, -0.5).map((level, j) => ({ name, at: own[j].at, value: Math.exp(level) }));
   });
   const places = simulations.map(({ N, alpha }) => (byAlpha ? Number(alpha) : N));
-  const x = logAxis("at", byAlpha ? "α = P/(KN)" : "input dimension N", places);
+  const x = settingAxis("at", byAlpha ? "α = P/(KN)" : "input dimension N", places);
   const y = logAxis("value", "r.m.s. deviation of one run", spanOf([...rows, ...guides], "value", "high"));
   const title = exponent
     ? `Exponent ${signed(exponent)} in the overlaps; dashed: −1/2`
@@ -57,8 +57,8 @@ export function lengthPanel({ simulations, plateauGrowth }: CurveComparison): Sp
     "value",
   );
   const guide = lineThrough(fitted.map(Math.log), lengths, predicted).map((value, j) => ({ N: fitted[j], value }));
-  const x = logAxis("N", "input dimension N", spanOf(rows, "N"));
-  const y = linearAxis("value", "median length of the plateau", { zero: true });
+  const x = settingAxis("N", "input dimension N", spanOf(rows, "N"));
+  const y = linearAxis("value", "median length of the plateau", { zero: true, nice: false, padding: 12 });
   const title = `Slope ${signed(slope)} in ln N; dashed: 1/(2·rate) = ${formatNumber(predicted, 3)}`;
   return [panel([layer(guide, GUIDE, { x, y }), ...errorBars(rows, { x, y })], { title: heading(title) })];
 }

@@ -1,0 +1,117 @@
+import t from "tap";
+import { toSvg } from "../../lib/svg.js";
+import { near } from "../../lib/testing.js";
+import { dynamics } from "../../theory/index.js";
+import { runPoints, simulate } from "../simulation/index.js";
+import { stayOf } from "./escape.js";
+import {
+  compare,
+  comparisonFigure,
+  comparisonRows,
+  overlapHeatMap,
+  planComparison,
+  summarizeComparison,
+} from "./index.js";
+
+const run = (input) => compare(input, { threads: 1 });
+const verdicts = async (input) => (await run(input)).simulations.map(({ noiseDecidesEscape }) => noiseDecidesEscape);
+const RELU = { activation: "relu", K: 2, eta: 0.5, N: 500, time: 100, runs: 8 };
+const start = (R) => ({ R, S: 0, Q: 1, C: 0 });
+
+t.test("one random start serves the theory and every N, at the times of whole steps", async (t) => {
+  const result = await run({ K: 3, M: 2, eta: 1, N: [30, 7], times: [0, 0.1, 1.05], runs: 2 });
+  const { init } = result.experiment;
+  for (const { firstRun } of result.simulations)
+    near(t, firstRun[0].R.toSorted(), init.R.toSorted(), { absolute: 1e-12 });
+  const rows = comparisonRows(result).filter(({ N, quantity }) => N === 7 && quantity === "epsilon");
+  const { points } = dynamics({ K: 3, M: 2, eta: 1, init, times: [0, 1 / 7, 1] });
+  near(
+    t,
+    rows.map(({ time, theory }) => [time, theory]),
+    points.map(({ time, epsilon }) => [time, epsilon]),
+    { relative: 1e-6 },
+  );
+  t.same((await run(result.experiment)).simulations, result.simulations);
+  const { N, seed, points: compared } = result.simulations[1];
+  const alone = await simulate({ ...result.experiment, N, seed });
+  near(t, compared[2].mean.epsilon, alone.points[2].epsilon, { relative: 1e-14 });
+});
+
+t.test("runs that specialize to other permutations are matched before they are averaged", async (t) => {
+  for (const K of [2, 3]) {
+    const { simulations } = await run({ ...RELU, K, N: 100, time: 200, init: start(0) });
+    const { low, high } = simulations[0].points.at(-1);
+    near(t, [low.R, high.S], [1, 0], { absolute: 0.02 });
+  }
+  const { simulations, theory } = await run({ ...RELU, K: 3, N: 100, time: 200, seed: 4 });
+  for (const edge of ["low", "high"])
+    near(t, simulations[0].points.at(-1)[edge].R, theory.points.at(-1).R, { absolute: 0.02 });
+});
+
+t.test("students that end alike keep their own histories", async (t) => {
+  const init = {
+    Q: [
+      [2, 0],
+      [0, 0.2],
+    ],
+    R: [[1], [0]],
+  };
+  const { simulations } = await run({ K: 2, M: 1, scaling: "mean", eta: 2, weightDecay: 0.2, init, N: 500, time: 40 });
+  const { low, high } = simulations[0].points[0];
+  near(t, [low.R, high.R], [init.R, init.R], { absolute: 1e-12 });
+});
+
+t.test("noise decides the escape only when the start's asymmetry is below it", async (t) => {
+  t.same(await verdicts({ ...RELU, init: start(0.04), N: [100, 5000], time: 60 }), [true, false]);
+  t.same(await verdicts({ ...RELU, init: start(1e-6), time: 25 }), [true], "before any run has left");
+  t.same(await verdicts({ ...RELU, init: start(1e-6), time: undefined, times: [100] }), [true], "from one output time");
+  t.same(await verdicts({ ...RELU, init: start(0.5) }), [false]);
+  t.same(await verdicts({ ...RELU, activation: "linear", eta: 0.3, noise: 0.3 }), [false], "without a plateau");
+  t.same(await verdicts({ ...RELU, a: [1, 0.8], init: start(0) }), [true], "on a graded teacher's plateau");
+});
+
+t.test("a run's stay is the theory's, and a dip does not end it", async (t) => {
+  const { points, plateau } = dynamics({ ...RELU, init: start(0.01), points: 1001 });
+  const { entry, exit } = stayOf(points, plateau.epsilon);
+  near(t, [entry, exit], [plateau.entry, plateau.exit], { absolute: 0.01 });
+  const dipped = points.map((point, i) => (i === 200 ? { ...point, epsilon: 0.5 * plateau.epsilon } : point));
+  t.equal(stayOf(dipped, plateau.epsilon).exit, exit);
+});
+
+t.test("a length is left out, with the reason, if the runs cannot give it", async (t) => {
+  for (const [keys, reason] of [
+    [{ points: 5 }, /at most 2.5 apart/],
+    [{ time: 30 }, /Raise time/],
+  ]) {
+    const { simulations, notes } = await run({ ...RELU, init: start(0), ...keys });
+    t.equal(simulations[0].plateauLength, null);
+    t.match(notes.at(-1), reason);
+  }
+});
+
+t.test("a comparison can be drawn at every stage, and ends as compare's", async (t) => {
+  const input = { K: 2, eta: 1, etaOutput: 0.1, N: [50, 200], time: 20, points: 41, runs: 2 };
+  const plan = planComparison(input);
+  const runs = plan.simulations.map((simulation) =>
+    [0, 1].map((index) => ({ points: [...runPoints(simulation, index)] })),
+  );
+  t.same(summarizeComparison(plan, runs), await run(input));
+  const partial = summarizeComparison(plan, [
+    [runs[0][0], { points: runs[0][1].points.slice(0, 5) }],
+    [{ points: [] }],
+  ]);
+  t.same(
+    [4, 5].map((index) => partial.simulations[0].points[index].runs),
+    [2, 1],
+  );
+  t.match(partial, { exponent: null, simulations: [{ runs: 1 }, { runs: 0, deviation: null }] });
+  for (const result of [summarizeComparison(plan, []), partial]) {
+    for (const draw of [comparisonFigure, overlapHeatMap]) t.notMatch(await toSvg(draw(result)), /NaN|undefined/);
+  }
+});
+
+t.test("bad lists are refused by name", async (t) => {
+  await t.rejects(run({ K: [2, 3], eta: 1, time: 1 }), /K: takes one value/);
+  await t.rejects(run({ K: 2, eta: 1, time: 1, N: "10:1000" }), /N: 991 simulations/);
+  await t.rejects(run({ K: 2, eta: 1, time: 1, N: [3, 100] }), /N: must be at least/);
+});

@@ -1,0 +1,61 @@
+import t from "tap";
+import { toSvg } from "../../lib/svg.js";
+import { near } from "../../lib/testing.js";
+import { equilibrium, replica } from "../../theory/index.js";
+import { compare, comparisonFigure, comparisonRows } from "./index.js";
+
+const sample = async (input) => (await compare({ activation: "relu", time: 100, ...input }, { threads: 1 })).samples;
+
+t.test("at a fixed αβ the gap to the high-temperature theory closes as β falls", async (t) => {
+  const [[cold], [hot]] = [
+    await sample({ K: 2, N: 30, alpha: 2, beta: 8 }),
+    await sample({ K: 2, N: 30, alpha: 64, beta: 0.25 }),
+  ];
+  t.ok(cold.highTemperature.gap.value > 0.7);
+  near(t, hot.highTemperature.gap.value, 0, { absolute: 0.08 });
+  t.equal(hot.highTemperature.epsilon, equilibrium({ activation: "relu", K: 2, alpha: 16 }).states.at(-1).epsilon);
+  t.equal(cold.replica.epsilon, replica({ activation: "relu", beta: 8, alpha: 2 }).states.at(-1).epsilon);
+  near(t, cold.replica.gap.value, 0, { absolute: 0.2 }, "the replica theory holds where the other fails");
+});
+
+t.test("the gap to the replica theory closes as K grows", async (t) => {
+  const gaps = (await sample({ K: [2, 8], N: 32, alpha: 2, beta: 1 })).map(({ replica }) => replica.gap.value);
+  t.ok(gaps[0] > 0.6 && Math.abs(gaps[1]) < 0.4 * gaps[0], `${gaps}`);
+});
+
+t.test("the gap closes as N grows", async (t) => {
+  const samples = await sample({ K: 2, N: [4, 32], alpha: 80, beta: 0.5, runs: 6 });
+  const [small, large] = samples.map(({ highTemperature }) => Math.abs(highTemperature.gap.value));
+  t.ok(small > 0.12 && large < 0.07, `${[small, large]}`);
+});
+
+t.test("runs on a metastable branch are compared with that branch", async (t) => {
+  const input = { activation: "relu", K: 3, N: 20, alpha: 20, beta: 4, time: 60, runs: 2 };
+  const { samples, notes } = await compare({ ...input, init: { R: -0.3, S: 0.6, Q: 1, C: 0 } }, { threads: 1 });
+  t.match(samples, [{ runs: 2, replica: null, highTemperature: { branch: "anti-specialized" } }]);
+  t.match(notes.join(), /metastable/);
+});
+
+t.test("lists give every combination, a figure, and an experiment that repeats them", async (t) => {
+  const result = await compare({
+    K: [2, 3],
+    N: [8, 12],
+    alpha: [1, 2],
+    beta: [1, 2],
+    time: 4,
+    runs: 2,
+    scaling: "unit",
+  });
+  t.equal(comparisonRows(result).length, 16);
+  t.match(result.notes.join(), /scaling: unit is not used/);
+  t.same((await compare(result.experiment)).samples, result.samples);
+  t.equal((await toSvg(comparisonFigure(result))).match(/>Gap to the/g).length, 3);
+});
+
+t.test("a model that the equilibrium theories lack is refused", async (t) => {
+  const input = { K: 2, N: 10, alpha: 2, beta: 1 };
+  await t.rejects(compare({ ...input, M: 3 }), /M: the equilibrium theory/);
+  await t.rejects(compare({ ...input, noise: 0.1 }), /noise: /);
+  await t.rejects(compare({ ...input, init: { R: 0, S: 0, Q: 2, C: 0 } }), /init.Q: /);
+  await t.rejects(compare({ ...input, init: { R: 0, S: 0, Q: 1, C: 0, v: 1 } }), /init.v: /);
+});
