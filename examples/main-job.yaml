@@ -4,7 +4,7 @@ activation: erf
 K: 3
 eta: 0.5
 # R − S is small, but above the noise at these N, so the ODEs predict the escape.
-init: { R: 0.04, S: 0, Q: 0.4, C: 0.2 }
+init: { R: 0.025, S: 0, Q: 0.3, C: 0.19 }
 time: 260
 N: [500, 2000, 8000]
 runs: 8

@@ -2,6 +2,7 @@ import { sum, tabulate } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
 import type { Model } from "../../theory/model/model.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
+import { hasUniformTeacher } from "../../theory/model/start.js";
 import { type Labels, labelsByTeacher, relabel } from "../simulation/matching.js";
 
 /** A run keeps the labels that it started with if they leave less than this share of the squared distance. */
@@ -14,30 +15,47 @@ export function squaredDistance({ K, M, etaOutput }: Model, a: Overlaps, b: Over
   return (overlaps + squares(a.v, b.v)) / (K * (K + M + (etaOutput ? 1 : 0)));
 }
 
-/** The labels that undo `labels`. */
-function inverse({ students, signs, teachers }: Labels): Labels {
-  const places = students.map((_, i) => students.indexOf(i));
+/** Labels that pair a run's students and teachers as the theory does. `from` and `to` put each one's pairs on the diagonal. */
+function byMovingStudents(from: Labels, to: Labels): Labels {
+  const places = to.students.map((_, i) => to.students.indexOf(i));
   return {
-    students: places,
-    signs: places.map((i) => signs[i]),
-    teachers: teachers.map((_, n) => teachers.indexOf(n)),
+    students: places.map((place) => from.students[place]),
+    signs: places.map((place) => from.signs[place] * to.signs[place]),
+    teachers: to.teachers.map((_, n) => from.teachers[to.teachers.indexOf(n)]),
+  };
+}
+
+/** The same pairs of student and teacher, with K = M, but the teachers change places and the students keep theirs. */
+function byMovingTeachers(from: Labels, to: Labels): Labels {
+  const own = (labels: Labels, student: number): number => labels.students.indexOf(student);
+  const students = tabulate(from.students.length, (i) => i);
+  return {
+    students,
+    signs: students.map((i) => from.signs[own(from, i)] * to.signs[own(to, i)]),
+    teachers: to.students.map((i) => own(from, i)),
   };
 }
 
 /**
- * Puts runs into the theory's labels. A run may have specialized to another permutation, so each student takes the place
- * of the theory's student of the same teacher. Where the end does not tell the students apart, as with spare or linear
- * units, that would mix up their histories, and the labels of the start fit clearly better.
+ * Puts runs into the theory's labels. A run may have specialized to another permutation, which moving its students
+ * undoes, or moving its teachers if they are all alike. Where the end does not tell the students apart, as with spare or
+ * linear units, that would mix up their histories, and the labels of the start fit clearly better.
  */
 export function aligner(model: Model, theory: readonly Overlaps[]): <State extends Overlaps>(run: State[]) => State[] {
+  const { K, M } = model;
   const end = theory[theory.length - 1];
   const isSymmetric = end.R.every((row) => row.every((overlap) => Math.abs(overlap - end.R[0][0]) < 1e-9));
-  const back = isSymmetric ? undefined : inverse(labelsByTeacher(model, end));
+  const to = isSymmetric
+    ? { students: tabulate(K, (i) => i), signs: tabulate(K, () => 1), teachers: tabulate(M, (n) => n) }
+    : labelsByTeacher(model, end);
+  const moves = K === M && hasUniformTeacher(model) ? [byMovingStudents, byMovingTeachers] : [byMovingStudents];
   const distance = (run: readonly Overlaps[]): number =>
     mean(run.map((state, index) => squaredDistance(model, state, theory[index])));
   return (run) => {
-    const byTeacher = relabel(model, run, labelsByTeacher(model, run[run.length - 1]));
-    const matched = back ? relabel(model, byTeacher, back) : byTeacher;
+    const from = labelsByTeacher(model, run[run.length - 1]);
+    const matched = moves
+      .map((move) => relabel(model, run, move(from, to)))
+      .reduce((a, b) => (distance(b) < distance(a) ? b : a));
     return distance(run) < CLEARLY * distance(matched) ? run : matched;
   };
 }

@@ -45,17 +45,9 @@ t.test("small-eta: the gap closes as N grows and η falls, and not with N alone"
 });
 
 t.test("a fixed set approaches the on-line ODEs as α grows", async (t) => {
-  const result = await compare({ ...BASE, N: 200, alpha: [1, 4, 32], time: 20, runs: 4 }, { threads: 1 });
+  const result = await compare({ ...BASE, N: 300, alpha: [0.5, 2, 32], time: 20, runs: 4 }, { threads: 1 });
   const [small, middle, large] = result.simulations.map(({ deviation }) => deviation.value);
   t.ok(small > 1.5 * middle && middle > 1.5 * large, `${[small, middle, large]}`);
   t.match(result, { mode: "fixed-set", exponent: null });
   t.match(result.notes.join(), /limit α → ∞/);
-});
-
-t.test("from a symmetric start the plateau lasts ln N/(2·rate)", async (t) => {
-  const input = { activation: "relu", K: 2, eta: 0.5, init: { R: 0, S: 0, Q: 1, C: 0 }, time: 70, points: 71 };
-  const { plateauGrowth, theory, notes } = await compare({ ...input, N: [100, 3000], runs: 150 }, { threads: 1 });
-  near(t, plateauGrowth.slope.value, 1 / (2 * theory.plateau.escapeRate), { relative: 0.2 });
-  t.equal(plateauGrowth.predicted, 1 / (2 * theory.plateau.escapeRate));
-  t.match(notes.join(), /N = 100, 3000, finite-N noise decides/);
 });

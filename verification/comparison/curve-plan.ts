@@ -21,6 +21,8 @@ export interface ComparisonPlan {
 const KEYS = ["N", "alpha"] as const;
 /** The theory's line has at least this many pieces, however few times are simulated. */
 const PIECES = 100;
+/** The simulator's own default differs with α, and deviations compare only over the same times. */
+const FIXED_SET_POINTS = 41;
 
 /** Every time that a simulation records, which is that of a whole step, and enough between them for a smooth line. */
 function theoryTimes(plans: readonly Plan[]): number[] {
@@ -44,7 +46,8 @@ export function planComparison(input: ExperimentInput): ComparisonPlan {
   // A start drawn at the smallest N has an asymmetry that the noise at the larger ones does not drown.
   const [N = DEFAULT_N, ...larger] = risingValues(given, "N");
   const { init = initialOverlaps({ ...given, N }, buildModel(given, 0)) } = given;
-  const simulations = planSettings(given, KEYS, { init });
+  const needsPoints = given.alpha !== undefined && !given.times && !given.points;
+  const simulations = planSettings(given, KEYS, { init, ...(needsPoints && { points: FIXED_SET_POINTS }) });
   const { K, M } = simulations[0].model;
   const times = theoryTimes(simulations);
   // The theory, and at each simulated time four statistics and the first run.
@@ -54,7 +57,7 @@ export function planComparison(input: ExperimentInput): ComparisonPlan {
   const notes = [
     !given.init && larger.length > 0 && `The random start was drawn once, at N = ${N}, for the theory and every N.`,
     given.alpha !== undefined &&
-      "The theory is that of on-line learning, the limit α → ∞ of a fixed set. At finite α the runs leave it once examples repeat, near t = αK, however large N is.",
+      "The theory is that of on-line learning, the limit α → ∞ of a fixed set. At finite α the runs leave it as examples repeat, in a time of order αK, however large N is.",
   ].filter((note) => typeof note === "string");
   return { experiment: { ...echoSettings(given, KEYS, simulations), order: given.order }, theory, simulations, notes };
 }

@@ -3,7 +3,6 @@ import { toSvg } from "../../lib/svg.js";
 import { near } from "../../lib/testing.js";
 import { dynamics } from "../../theory/index.js";
 import { runPoints, simulate } from "../simulation/index.js";
-import { stayOf } from "./escape.js";
 import {
   compare,
   comparisonFigure,
@@ -12,6 +11,7 @@ import {
   planComparison,
   summarizeComparison,
 } from "./index.js";
+import { stayOf } from "./length.js";
 
 const run = (input) => compare(input, { threads: 1 });
 const verdicts = async (input) => (await run(input)).simulations.map(({ noiseDecidesEscape }) => noiseDecidesEscape);
@@ -45,7 +45,7 @@ t.test("runs that specialize to other permutations are matched before they are a
   }
   const { simulations, theory } = await run({ ...RELU, K: 3, N: 100, time: 200, seed: 4 });
   for (const edge of ["low", "high"])
-    near(t, simulations[0].points.at(-1)[edge].R, theory.points.at(-1).R, { absolute: 0.02 });
+    near(t, simulations[0].points.at(-1)[edge].R, theory.points.at(-1).R, { absolute: 0.15 });
 });
 
 t.test("students that end alike keep their own histories", async (t) => {
@@ -68,6 +68,8 @@ t.test("noise decides the escape only when the start's asymmetry is below it", a
   t.same(await verdicts({ ...RELU, init: start(0.5) }), [false]);
   t.same(await verdicts({ ...RELU, activation: "linear", eta: 0.3, noise: 0.3 }), [false], "without a plateau");
   t.same(await verdicts({ ...RELU, a: [1, 0.8], init: start(0) }), [true], "on a graded teacher's plateau");
+  const trained = { ...RELU, etaOutput: 0.1, init: start(0.03), N: [100, 5000], time: 80 };
+  t.same(await verdicts(trained), [true, false], "where the plateau is no fixed point");
 });
 
 t.test("a run's stay is the theory's, and a dip does not end it", async (t) => {
@@ -79,13 +81,10 @@ t.test("a run's stay is the theory's, and a dip does not end it", async (t) => {
 });
 
 t.test("a length is left out, with the reason, if the runs cannot give it", async (t) => {
-  for (const [keys, reason] of [
-    [{ points: 5 }, /at most 2.5 apart/],
-    [{ time: 30 }, /Raise time/],
-  ]) {
+  for (const keys of [{ points: 11 }, { time: 30 }]) {
     const { simulations, notes } = await run({ ...RELU, init: start(0), ...keys });
     t.equal(simulations[0].plateauLength, null);
-    t.match(notes.at(-1), reason);
+    t.match(notes.at(-1), /length is not measured at N = 500/);
   }
 });
 

@@ -1,10 +1,8 @@
-import { formatNumber } from "../../lib/format.js";
 import { version } from "../../lib/version.js";
 import type { Result } from "../../theory/experiment/access.js";
 import type { DynamicsResult } from "../../theory/online/dynamics.js";
 import type { RunRecord } from "../simulation/run.js";
 import type { ComparisonPlan } from "./curve-plan.js";
-import { resolvesStay, WIDEST_GAP } from "./escape.js";
 import { type Estimate, slopeOf } from "./estimates.js";
 import { type ComparedSimulation, measure } from "./measure.js";
 
@@ -39,7 +37,7 @@ function exponentOf(simulations: ComparedSimulation[], key: "deviation" | "epsil
 
 /** The law needs the start's asymmetry to be negligible, so the theory must stay at least 1/rate longer than the runs. */
 function growthOf(simulations: ComparedSimulation[], plateau: Plateau): CurveComparison["plateauGrowth"] {
-  if (!plateau) return null;
+  if (!plateau || plateau.escapeRate <= 0) return null;
   const longest = (plateau.length ?? Number.POSITIVE_INFINITY) - 1 / plateau.escapeRate;
   const points = simulations.flatMap(({ N, noiseDecidesEscape, plateauLength }) =>
     noiseDecidesEscape && plateauLength && plateauLength.value < longest
@@ -50,10 +48,7 @@ function growthOf(simulations: ComparedSimulation[], plateau: Plateau): CurveCom
   return slope && { N: points.map(({ N }) => N), slope, predicted: 1 / (2 * plateau.escapeRate) };
 }
 
-function escapeNotes(
-  { theory: { plateau }, simulations: plans }: ComparisonPlan,
-  simulations: ComparedSimulation[],
-): string[] {
+function escapeNotes(simulations: ComparedSimulation[], plateau: Plateau): string[] {
   const noisy = simulations.filter(({ noiseDecidesEscape }) => noiseDecidesEscape);
   if (!noisy.length) return [];
   const at = (some: ComparedSimulation[]): string => `N = ${some.map(({ N }) => N).join(", ")}`;
@@ -62,10 +57,10 @@ function escapeNotes(
   ];
   const untimed = noisy.filter(({ plateauLength }) => !plateauLength);
   if (!plateau || plateau.escapeRate <= 0 || plateau.entry === null || !untimed.length) return notes;
-  const remedy = plans.every(({ times }) => resolvesStay(times, plateau))
-    ? "too few runs have left it by the end. Raise time"
-    : `that needs output times from 0, at most ${formatNumber(WIDEST_GAP / plateau.escapeRate, 2)} apart`;
-  return [...notes, `The plateau's length is not measured at ${at(untimed)}: ${remedy}.`];
+  return [
+    ...notes,
+    `The plateau's length is not measured at ${at(untimed)}. That needs most runs to leave it, and close output times from 0: raise time, or points.`,
+  ];
 }
 
 /**
@@ -88,7 +83,7 @@ export function summarizeComparison(
   const notes = [plan, theory, ...plan.simulations].flatMap((part) => part.notes);
   return {
     ...{ experiment, version, mode: isOnline ? "online" : "fixed-set" },
-    notes: [...new Set(notes), ...escapeNotes(plan, simulations)],
+    notes: [...new Set(notes), ...escapeNotes(simulations, theory.plateau)],
     exponent: isOnline ? exponentOf(simulations, "deviation") : null,
     epsilonExponent: isOnline ? exponentOf(simulations, "epsilonDeviation") : null,
     plateauGrowth: growthOf(simulations, theory.plateau),

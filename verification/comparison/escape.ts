@@ -1,8 +1,7 @@
-import { dot, type Matrix, tabulate } from "../../lib/arrays.js";
+import { dot, type Matrix } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
 import { teacherOverlaps } from "../../theory/model/model.js";
 import type { DynamicsResult, MatrixPoint } from "../../theory/online/dynamics.js";
-import { createStayTimer, PLATEAU_BAND, type Stay } from "../../theory/online/stay.js";
 import type { Plan } from "../simulation/plan.js";
 
 type Plateau = NonNullable<DynamicsResult["plateau"]>;
@@ -10,32 +9,12 @@ type Curve = readonly MatrixPoint[];
 
 /** Noise of this size, relative to the theory's asymmetry, moves the escape by about half of 1/rate. */
 const DECISIVE = 0.5;
-/** A stay is timed only from output times at most this far apart, in units of 1/rate. */
-export const WIDEST_GAP = 0.25;
+/** Overlaps that differ by this share of their full size are far apart. */
+const FAR = 0.25;
 /** Smaller overlaps and errors are rounding. */
 const FLOOR = 1e-9;
 
-/**
- * A run's stay on the plateau, by the theory's rule, with ε_g straight between the points. A dip below the band from
- * which the run returns is noise and not the exit, so it is filled.
- */
-export function stayOf(run: readonly Pick<MatrixPoint, "time" | "epsilon">[], level: number): Stay {
-  const isAbove = ({ epsilon }: { epsilon: number }): boolean => epsilon >= level * (1 - PLATEAU_BAND);
-  const [first, last] = [run.findIndex(isAbove), run.findLastIndex(isAbove)];
-  const errors = run.map((point, i) => (i > first && i < last && !isAbove(point) ? level : point.epsilon));
-  const timer = createStayTimer(level, errors[0]);
-  for (let i = 1; i < run.length; i++) {
-    const [from, to] = [run[i - 1].time, run[i].time];
-    const share = (time: number): number => (time - from) / (to - from);
-    timer.see(from, to, (time) => (1 - share(time)) * errors[i - 1] + share(time) * errors[i]);
-  }
-  return timer.stay;
-}
-
-/** Whether the times start at 0 and lie close enough together to time a stay. */
-export function resolvesStay(times: readonly number[], { escapeRate }: Plateau): boolean {
-  return times[0] === 0 && times.every((time, i) => i === 0 || (time - times[i - 1]) * escapeRate <= WIDEST_GAP);
-}
+const norm = (vector: readonly number[]): number => Math.sqrt(dot(vector, vector));
 
 /** R without its row and column means: the part that grows on the plateau, as R − S does. */
 function asymmetry(R: Matrix): number[] {
@@ -50,31 +29,50 @@ function scatter(vectors: readonly number[][], theory: readonly number[]): numbe
   return Math.sqrt(mean(offsets.map((offset) => dot(offset, offset))));
 }
 
+/** The size of an overlap with a teacher that a student has learnt. */
+function overlapScale({ model }: Plan, { Q }: MatrixPoint): number {
+  const teacherNorm = mean(teacherOverlaps(model).map((row, n) => row[n]));
+  return Math.sqrt(teacherNorm * Math.max(...Q.map((row, i) => row[i])));
+}
+
+/**
+ * The index of the theory's last point before its escape, or −1. If it passes no symmetric plateau, that is where its
+ * asymmetry has grown to half of a full-sized final value.
+ */
+function beforeEscape(plan: Plan, theory: Curve, plateau: Plateau | null): number {
+  if (plateau && plateau.entry !== null && plateau.escapeRate > 0) {
+    return theory.findLastIndex(({ time }) => time <= (plateau.exit ?? time));
+  }
+  const sizes = theory.map(({ R }) => norm(asymmetry(R)));
+  const final = sizes[sizes.length - 1];
+  if (final < FAR * overlapScale(plan, theory[theory.length - 1]) || sizes[0] > final / 2) return -1;
+  return sizes.findIndex((size) => size >= final / 2);
+}
+
 /** On the plateau the start's asymmetry and the noise grow at one rate, so their ratio at its end says which one wins. */
-function drownsAsymmetry(theory: Curve, runs: readonly Curve[], { entry, exit, escapeRate }: Plateau): boolean {
-  const last = theory.findLastIndex(({ time }) => time <= (exit ?? time));
-  if (entry === null || escapeRate <= 0 || last < 0) return false;
-  const signal = asymmetry(theory[last].R);
-  const noise = scatter(
-    runs.map((run) => asymmetry(run[last].R)),
-    signal,
+function drownsAsymmetry(theory: MatrixPoint, states: readonly MatrixPoint[]): boolean {
+  const signal = asymmetry(theory.R);
+  return (
+    scatter(
+      states.map(({ R }) => asymmetry(R)),
+      signal,
+    ) >
+    FLOOR + DECISIVE * norm(signal)
   );
-  return noise > FLOOR + DECISIVE * Math.sqrt(dot(signal, signal));
 }
 
 /**
  * The sign of noise on any other plateau: at some time a student is far from the theory's, well beyond the usual
  * N^(−1/2), and ε_g is off by more than a factor of 2.
  */
-function partsWays({ model, N }: Plan, theory: Curve, runs: readonly Curve[]): boolean {
-  const teacherNorm = mean(teacherOverlaps(model).map((row, n) => row[n]));
-  return theory.some(({ epsilon, Q, R }, index) => {
+function partsWays(plan: Plan, theory: Curve, runs: readonly Curve[]): boolean {
+  return theory.some(({ epsilon, R }, index) => {
     const states = runs.map((run) => run[index]);
     const ratio = mean(states.map((state) => Math.abs(Math.log((state.epsilon + FLOOR) / (epsilon + FLOOR)))));
     if (ratio < Math.LN2) return false;
-    const far = Math.max(0.25, 4 / Math.sqrt(N)) * Math.sqrt(teacherNorm * Math.max(...Q.map((row, i) => row[i])));
+    const far = Math.max(FAR, 4 / Math.sqrt(plan.N)) * overlapScale(plan, theory[index]);
     const rowsOf = (i: number): number[][] => states.map((state) => state.R[i]);
-    return tabulate(model.K, (i) => scatter(rowsOf(i), R[i])).some((distance) => distance > far + FLOOR);
+    return R.some((row, i) => scatter(rowsOf(i), row) > far + FLOOR);
   });
 }
 
@@ -85,5 +83,7 @@ export function noiseDecidesEscape(
   runs: readonly Curve[],
   plateau: Plateau | null,
 ): boolean {
-  return (plateau !== null && drownsAsymmetry(theory, runs, plateau)) || partsWays(plan, theory, runs);
+  const last = beforeEscape(plan, theory, plateau);
+  const states = runs.map((run) => run[last]);
+  return (last >= 0 && drownsAsymmetry(theory[last], states)) || partsWays(plan, theory, runs);
 }

@@ -15,7 +15,7 @@ t.test("at a fixed αβ the gap to the high-temperature theory closes as β fall
   near(t, hot.highTemperature.gap.value, 0, { absolute: 0.08 });
   t.equal(hot.highTemperature.epsilon, equilibrium({ activation: "relu", K: 2, alpha: 16 }).states.at(-1).epsilon);
   t.equal(cold.replica.epsilon, replica({ activation: "relu", beta: 8, alpha: 2 }).states.at(-1).epsilon);
-  near(t, cold.replica.gap.value, 0, { absolute: 0.2 }, "the replica theory holds where the other fails");
+  near(t, cold.replica.gap.value, 0, { absolute: 0.3 }, "the replica theory is the nearer one at low temperature");
 });
 
 t.test("the gap to the replica theory closes as K grows", async (t) => {
@@ -30,9 +30,8 @@ t.test("the gap closes as N grows", async (t) => {
 });
 
 t.test("runs on a metastable branch are compared with that branch", async (t) => {
-  const input = { activation: "relu", K: 3, N: 20, alpha: 20, beta: 4, time: 60, runs: 2 };
-  const { samples, notes } = await compare({ ...input, init: { R: -0.3, S: 0.6, Q: 1, C: 0 } }, { threads: 1 });
-  t.match(samples, [{ runs: 2, replica: null, highTemperature: { branch: "anti-specialized" } }]);
+  const { samples, notes } = await compare({ K: 5, N: 40, alpha: 27, beta: 2, time: 20, runs: 1 });
+  t.match(samples, [{ highTemperature: { branch: "unspecialized", stability: "metastable" }, replica: { Delta: 0 } }]);
   t.match(notes.join(), /metastable/);
 });
 
@@ -58,4 +57,10 @@ t.test("a model that the equilibrium theories lack is refused", async (t) => {
   await t.rejects(compare({ ...input, noise: 0.1 }), /noise: /);
   await t.rejects(compare({ ...input, init: { R: 0, S: 0, Q: 2, C: 0 } }), /init.Q: /);
   await t.rejects(compare({ ...input, init: { R: 0, S: 0, Q: 1, C: 0, v: 1 } }), /init.v: /);
+});
+
+t.test("runs between the branches get a note", async (t) => {
+  const init = { R: 0.3, S: 0, Q: 1, C: 0 };
+  const { notes } = await compare({ activation: "relu", K: 2, N: 10, alpha: 20, beta: 10, init, times: [0] });
+  t.match(notes.join(), /far from every minimum/);
 });

@@ -53,6 +53,8 @@ export interface GibbsPlan {
 }
 
 const KEYS = ["K", "beta", "N", "alpha"] as const;
+/** Samples this far in R − S from a minimum are not in it. */
+const ASTRAY = 0.3;
 
 function checkStart({ start: { Q, v }, model }: Plan): void {
   if (Q.some((row, i) => Math.abs(row[i] - 1) > 1e-9)) {
@@ -94,8 +96,16 @@ export function planGibbs(input: ExperimentInput): GibbsPlan {
   return { experiment: { ...experiment, ...(init && { init }) }, simulations, minima, notes };
 }
 
-function nearest<State>(states: readonly State[], Delta: number, DeltaOf: (state: State) => number): State {
-  return states.reduce((a, b) => (Math.abs(DeltaOf(b) - Delta) < Math.abs(DeltaOf(a) - Delta) ? b : a));
+/** The minimum nearest in R − S or, if none is near, the global one. */
+function minimumAt<State extends { stability: string }>(
+  states: readonly State[],
+  Delta: number,
+  DeltaOf: (state: State) => number,
+): State {
+  const distance = (state: State): number => Math.abs(DeltaOf(state) - Delta);
+  const ranked = states.toSorted((a, b) => distance(a) - distance(b));
+  const global = ranked.find(({ stability }) => stability === "global") ?? ranked[0];
+  return distance(ranked[0]) <= ASTRAY ? ranked[0] : global;
 }
 
 function specialization({ converged }: SimulationRun): number {
@@ -103,9 +113,9 @@ function specialization({ converged }: SimulationRun): number {
   return R - Number(S);
 }
 
-/** A run stays on the branch where it starts, so each is set beside the minimum nearest to it in R − S. */
+/** A run can stay on the branch where it starts, so each is set beside the minimum that it sits in. */
 function samplesOf(plan: Plan, minima: GibbsPlan["minima"][number], all: readonly SimulationRun[]): GibbsSample[] {
-  const branches = all.map((run) => nearest(minima.highTemperature, specialization(run), ({ R, S }) => R - S));
+  const branches = all.map((run) => minimumAt(minima.highTemperature, specialization(run), ({ R, S }) => R - S));
   return minima.highTemperature.flatMap((state) => {
     const runs = all.filter((_, run) => branches[run] === state);
     if (!runs.length) return [];
@@ -115,7 +125,7 @@ function samplesOf(plan: Plan, minima: GibbsPlan["minima"][number], all: readonl
       gap: { value: epsilon.value / theory.epsilon - 1, error: epsilon.error && epsilon.error / theory.epsilon },
     });
     const Deltas = runs.map(specialization);
-    const saddle = nearest(minima.replica, mean(Deltas), ({ Delta }) => Delta);
+    const saddle = minimumAt(minima.replica, mean(Deltas), ({ Delta }) => Delta);
     return {
       ...{ K: plan.model.K, beta: plan.beta as number, N: plan.N, alpha: storedAlpha(plan), alphaBeta: state.alpha },
       ...{ seed: plan.jobs[0].seed, runs: runs.length, epsilon },
@@ -127,15 +137,27 @@ function samplesOf(plan: Plan, minima: GibbsPlan["minima"][number], all: readonl
   });
 }
 
+/** On the unspecialized branch this cannot be told, since matching makes R − S as large as the fluctuations. */
+function isAstray({ Delta, highTemperature: { R, S, branch }, replica }: GibbsSample): boolean {
+  const predicted = replica ? [R - S, replica.Delta] : [R - S];
+  return branch !== "unspecialized" && predicted.every((value) => Math.abs(value - Delta.value) > ASTRAY);
+}
+
 /** The comparison of a plan's theories with its runs: `runs[j]` are those of `plan.simulations[j]`. */
 export function summarizeGibbs(plan: GibbsPlan, runs: readonly RunRecord[][]): GibbsComparison {
   const notes = [...plan.notes];
   const samples = plan.simulations.flatMap((simulation, j) => {
     const result = summarizeRuns(simulation, runs[j]);
-    const { model, N, beta } = simulation;
+    const { model, N, beta, jobs } = simulation;
     const where = `K = ${model.K}, β = ${formatNumber(beta as number)}, N = ${N}`;
     notes.push(...result.notes.map((note) => (simulation.notes.includes(note) ? note : `${where}: ${note}`)));
-    return samplesOf(simulation, plan.minima[j], result.runs);
+    const own = samplesOf(simulation, plan.minima[j], result.runs);
+    if (own.some(isAstray)) {
+      notes.push(
+        `${where}: at α = ${jobs[0].alpha}, R − S is far from every minimum of the theories. The runs may need more time, or may mix specialized and anti-specialized units, which no site-symmetric state describes.`,
+      );
+    }
+    return own;
   });
   if (samples.some(({ highTemperature }) => highTemperature.stability === "metastable")) {
     notes.push("Some runs sit on a metastable branch, and are compared with it. Choose the branch with init.");

@@ -5,8 +5,9 @@ import { combineOverlaps, siteMeans } from "../simulation/matching.js";
 import type { Plan } from "../simulation/plan.js";
 import type { RunPoint } from "../simulation/run.js";
 import { aligner, squaredDistance } from "./align.js";
-import { noiseDecidesEscape, resolvesStay, stayOf } from "./escape.js";
-import { type Estimate, medianOf, rootMeanOf } from "./estimates.js";
+import { noiseDecidesEscape } from "./escape.js";
+import { type Estimate, rootMeanOf } from "./estimates.js";
+import { plateauLength } from "./length.js";
 
 /** ε_g and the overlaps, as numbers or matrices like the theory's points. On a fixed set, the training error too. */
 export type ComparedState = (Omit<MatrixPoint, "time"> | Omit<SymmetricPoint, "time">) & { trainingError?: number };
@@ -92,14 +93,12 @@ export function measure(
     return rootMeanOf(finished.map((run) => mean(run.map((state, i) => square(state, theory[i])).slice(skipped))));
   };
   const isOnline = mode === "online" && finished.length > 0;
-  const isTimed = isOnline && plateau && plateau.escapeRate > 0 && resolvesStay(times, plateau);
-  const lengths = isTimed && finished.map((run) => stayOf(run, plateau.epsilon).length ?? Number.POSITIVE_INFINITY);
   return {
     ...{ N, ...(mode !== "online" && { alpha: jobs[0].alpha }), seed: jobs[0].seed, runs: finished.length },
     deviation: deviationIn((state, predicted) => squaredDistance(model, state, predicted)),
     epsilonDeviation: deviationIn((state, predicted) => (state.epsilon - predicted.epsilon) ** 2),
     noiseDecidesEscape: isOnline && noiseDecidesEscape(plan, theory, runs.filter(isFinished), plateau),
-    plateauLength: lengths ? medianOf(lengths) : null,
+    plateauLength: isOnline && plateau ? plateauLength(finished, plateau) : null,
     points: times
       .map((_, index) => matched.flatMap((run) => run[index] ?? []))
       .filter((states) => states.length)

@@ -34,7 +34,8 @@ export function deviationPanel({ simulations, experiment, exponent }: CurveCompa
   });
   const places = simulations.map(({ N, alpha }) => (byAlpha ? Number(alpha) : N));
   const x = settingAxis("at", byAlpha ? "α = P/(KN)" : "input dimension N", places);
-  const y = logAxis("value", "r.m.s. deviation of one run", spanOf([...rows, ...guides], "value", "high"));
+  const span = spanOf([...rows, ...guides], "value", "high");
+  const y = logAxis("value", "r.m.s. deviation of one run", [...span, Math.min(...span) / 1.3, Math.max(...span) / 5]);
   const title = exponent
     ? `Exponent ${signed(exponent)} in the overlaps; dashed: −1/2`
     : "Deviation from the on-line theory";
