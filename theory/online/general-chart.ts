@@ -6,6 +6,7 @@ import { type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { type Chart, normScale } from "./chart.js";
 import { GeneralFlow } from "./general-flow.js";
+import { roughModel } from "./rough-model.js";
 
 /** Where each order parameter lies in the variables of the general ODEs. */
 export interface Positions {
@@ -80,11 +81,12 @@ export function generalChart(model: Model, v: readonly number[]): Chart<Overlaps
   }
   const at = positionsOf(model);
   const flow = new GeneralFlow(model, v);
+  const rough = isFull ? new GeneralFlow(roughModel(model), v) : undefined;
   return {
     system: {
       size: at.v(etaOutput ? K : 0),
-      flow: (y, out) => flow.evaluate(y, out, false),
-      cheapFlow: isFull ? (y, out) => flow.evaluate(y, out, true) : undefined,
+      flow: (y, out) => flow.evaluate(y, out),
+      cheapFlow: rough && ((y, out) => rough.evaluate(y, out)),
       measure: createMeasure(model, v),
     },
     encode: ({ Q, R, v }) =>

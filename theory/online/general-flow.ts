@@ -1,4 +1,3 @@
-import { sum, tabulate } from "../../lib/arrays.js";
 import { matrixProduct } from "../../lib/matrix-product.js";
 import type { Fields, Slopes } from "../activations/activation.js";
 import { type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
@@ -19,7 +18,6 @@ export class GeneralFlow {
   /** Per pair (i ≤ k). */
   private readonly J: Float64Array;
   private readonly fourPoint: Float64Array;
-  private readonly teacherVariance: number;
   private readonly slopes: Slopes = { J: 0.5, H: 0.5 };
 
   constructor(
@@ -35,11 +33,10 @@ export class GeneralFlow {
     [this.A, this.swelling] = [new Float64Array(K * n), new Float64Array(K)];
     [this.J, this.fourPoint] = [new Float64Array(K * K), new Float64Array(pairs.length)];
     this.weigh();
-    this.teacherVariance = sum(tabulate(M, (m) => this.c[K + m] * this.covariance(K + m, K)));
   }
 
-  /** Writes dy/dt. `isRough` replaces the four-point averages by J_ik ⟨e²⟩, which costs K² times less. */
-  evaluate(y: Float64Array, out: Float64Array, isRough: boolean): void {
+  /** Writes dy/dt. */
+  evaluate(y: Float64Array, out: Float64Array): void {
     const { K, M, etaOutput, weightDecay, spherical } = this.model;
     this.load(y);
     this.couple();
@@ -50,7 +47,7 @@ export class GeneralFlow {
     }
     for (let i = 0; i < K; i++) for (let m = 0; m < M; m++, at++) out[at] = F[i * stride + K + m] - weightDecay * y[at];
     if (etaOutput) this.trainOutputs(out, at);
-    if (this.model.order === "full") this.addGradientNoise(out, isRough);
+    if (this.model.order === "full") this.addGradientNoise(out);
     if (spherical) this.project(y, out);
   }
 
@@ -92,64 +89,36 @@ export class GeneralFlow {
     }
   }
 
-  /** ⟨e⟩, without the label noise. */
-  private meanError(): number {
-    const { K, averages } = this.model;
-    const { size: n, sigma } = this.fields;
-    let total = 0;
-    for (let a = 0; a < n; a++) {
-      total += this.c[a] * (a < K ? averages.studentMean(sigma[a * n + a]) : averages.teacherMean(sigma[a * n + a]));
-    }
-    return total;
-  }
-
-  /** Σ_a c_a cov(g(x_i), g(z_a)) over the fields from `first` on. */
-  private covariance(i: number, first: number): number {
-    const { K, averages } = this.model;
-    const { size: n, sigma } = this.fields;
-    let total = 0;
-    for (let a = first; a < n; a++) {
-      const pair = i >= K ? averages.teachers : a < K ? averages.students : averages.mixed;
-      total += this.c[a] * pair.covariance(sigma[i * n + i], sigma[a * n + a], sigma[i * n + a]);
-    }
-    return total;
-  }
-
   /** dv_i/dt = η_v Σ_a c_a I_ia. */
   private trainOutputs(out: Float64Array, offset: number): void {
     const { K, etaOutput, averages } = this.model;
     const { size: n, sigma } = this.fields;
-    const meanError = this.meanError();
+    let meanError = 0;
+    for (let a = 0; a < n; a++) {
+      meanError +=
+        this.c[a] * (a < K ? averages.studentMean(sigma[a * n + a]) : averages.teacherMean(sigma[a * n + a]));
+    }
     for (let i = 0; i < K; i++) {
-      out[offset + i] = etaOutput * (averages.studentMean(sigma[i * n + i]) * meanError + this.covariance(i, 0));
+      const variance = sigma[i * n + i];
+      let total = averages.studentMean(variance) * meanError;
+      for (let a = 0; a < n; a++) {
+        const pair = a < K ? averages.students : averages.mixed;
+        total += this.c[a] * pair.covariance(variance, sigma[a * n + a], sigma[i * n + a]);
+      }
+      out[offset + i] = etaOutput * total;
     }
   }
 
   /** Adds η² v_i v_k (Σ_ab c_a c_b I4_ikab + noise² J_ik) to dQ_ik/dt. */
-  private addGradientNoise(out: Float64Array, isRough: boolean): void {
+  private addGradientNoise(out: Float64Array): void {
     const { K, eta, etaOutput, noise, averages } = this.model;
     const { c, J, fourPoint } = this;
     if (etaOutput) this.weigh();
-    if (isRough) fourPoint.fill(0);
-    else averages.fourPoint(this.fields, fourPoint);
-    const ungated = noise * noise + (isRough ? this.squaredError() : 0);
+    averages.fourPoint(this.fields, fourPoint);
     for (let i = 0, at = 0; i < K; i++) {
-      for (let k = i; k < K; k++, at++) out[at] += eta * eta * c[i] * c[k] * (fourPoint[at] + ungated * J[i * K + k]);
+      for (let k = i; k < K; k++, at++)
+        out[at] += eta * eta * c[i] * c[k] * (fourPoint[at] + noise * noise * J[i * K + k]);
     }
-  }
-
-  /** ⟨e²⟩ = 2ε_g. */
-  private squaredError(): number {
-    const { K, averages } = this.model;
-    const { size: n, sigma } = this.fields;
-    let total = this.meanError() ** 2 + this.teacherVariance;
-    for (let i = 0; i < K; i++) {
-      const variance = sigma[i * n + i];
-      total +=
-        this.c[i] *
-        (2 * this.covariance(i, i + 1) + this.c[i] * averages.students.covariance(variance, variance, variance));
-    }
-    return total;
   }
 
   /** Takes out the growth h_i = (dQ_ii/dt)/(2 Q_ii) of each norm. */

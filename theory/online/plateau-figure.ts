@@ -38,7 +38,7 @@ function scanFigure({ experiment, points }: PlateauScan): Figure {
     others.flatMap((key) => (count(key) > 1 ? [`${SYMBOLS[key]} = ${point[key]}`] : [])).join(", ");
   const labels = [...new Set(found.map(labelOf))];
   const axis = (field: string, title: string, values: number[]): Spec =>
-    values.every((value) => value > 0) && values.some((value) => value > 30 * values[0] || value < values[0] / 30)
+    values.every((value) => value > 0) && values.some((value) => value > 100 * values[0] || value < values[0] / 100)
       ? logAxis(field, title, values)
       : linearAxis(field, title);
   const x = axis(

@@ -1,10 +1,12 @@
 import { ComputationError } from "../../lib/errors.js";
+import { findZero, type Zero } from "../../lib/newton.js";
 import type { Experiment } from "../experiment/schema.js";
 import type { Model } from "../model/model.js";
 import type { SymmetricOverlaps } from "../model/overlaps.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
 import { type Anchor, anchorOf } from "./anchor.js";
 import { normScale } from "./chart.js";
+import { roughModel } from "./rough-model.js";
 import { settle } from "./settle.js";
 import { type SymmetricChart, symmetricChart } from "./symmetric-chart.js";
 
@@ -68,12 +70,30 @@ function identicalStudents(model: UniformModel, from: SymmetricOverlaps): Platea
   return drift + diffusion <= 64 * noise ? state : undefined;
 }
 
+/**
+ * Where the η² term is costly, the rough model's flow finds the way, and Newton's method on the true one finishes. A
+ * guess with Q near C is no guide, since that is where the two differ in kind.
+ */
+function fromRoughGuess(model: UniformModel, chart: SymmetricChart, start: SymmetricOverlaps): Zero | undefined {
+  if (model.order !== "full" || !Number.isFinite(model.averages.maxFields)) return undefined;
+  const { system, deflated, isAllowed, decode } = symmetricChart(roughModel(model), start, {
+    Delta: 0,
+    E: 1e-30 * start.Q,
+  });
+  const stop = (y: Float64Array): boolean => decode(y).C > 0.98 * decode(y).Q;
+  const guess = settle(system, chart.encode(start), { residual: deflated, isAllowed, stop });
+  return typeof guess === "string"
+    ? undefined
+    : findZero(chart.deflated, guess.y, { isAllowed: chart.isAllowed, reach: 0.3 });
+}
+
 /** The fixed point with R = S that attracts a symmetric start. Throws a `ComputationError` that says why if there is none. */
 export function findPlateau(model: Model, anchor: Anchor): PlateauState {
   checkHasPlateau(model, anchor);
   const Q = model.spherical ? anchor.Q : model.T.diagonal / 2;
   const start = { R: 0, S: 0, Q, C: 0, v: anchor.v };
   const chart = symmetricChart(model, start, { Delta: 0, E: 1e-30 * Q });
+  const options = { residual: chart.deflated, isAllowed: chart.isAllowed };
   let merged: PlateauState | undefined;
   let nextTest = 0.02 * Q;
   const stop = (y: Float64Array): boolean => {
@@ -83,11 +103,8 @@ export function findPlateau(model: Model, anchor: Anchor): PlateauState {
     merged = identicalStudents(model, state);
     return merged !== undefined;
   };
-  const outcome = settle(chart.system, chart.encode(start), {
-    residual: chart.deflated,
-    isAllowed: chart.isAllowed,
-    stop,
-  });
+  const outcome =
+    fromRoughGuess(model, chart, start) ?? settle(chart.system, chart.encode(start), { ...options, stop });
   if (merged) return merged;
   if (outcome === "runaway")
     throw noPlateau(

@@ -21,7 +21,9 @@ export function streamlines(model: UniformModel, anchor: Anchor): Place[][] {
   return tabulate(2 * ACROSS, (line) => {
     const isAbove = line >= ACROSS;
     const Q = model.spherical ? anchor.Q : (isAbove ? 2.5 : 1.5) * T.diagonal;
-    const lean = (2 * (line % ACROSS) + 1) / ACROSS - 1;
+    const even = (2 * (line % ACROSS) + 1) / ACROSS - 1;
+    // The lines crowd toward R = S, so that some pass close to the plateau.
+    const lean = even * (0.1 + Math.abs(even));
     const Delta = lean * Math.sqrt(Math.min(Q, 1.5 * T.diagonal) * (T.diagonal - T.offDiagonal));
     const S = ((isAbove ? 0.99 * Math.sqrt(Q * (T.diagonal + (K - 1) * T.offDiagonal)) : 0) - Delta) / K;
     const start = { R: S + Delta, S, Q, C: 0, v: anchor.v };

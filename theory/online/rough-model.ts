@@ -1,0 +1,36 @@
+import type { Averages } from "../activations/activation.js";
+import type { Model } from "../model/model.js";
+
+function ungated({ students, mixed, teachers, studentMean, teacherMean }: Averages): Averages["fourPoint"] {
+  const slopes = { J: 0.5, H: 0.5 };
+  let means = new Float64Array(0);
+  return ({ size: n, students: K, sigma, weights, pairs }, out) => {
+    if (means.length < n) means = new Float64Array(n);
+    let squaredError = 0;
+    for (let b = 0; b < n; b++) {
+      const variance = sigma[b * n + b];
+      means[b] = b < K ? studentMean(variance) : teacherMean(variance);
+      for (let a = 0; a <= b; a++) {
+        const pair = b < K ? students : a < K ? mixed : teachers;
+        const I = pair.covariance(sigma[a * n + a], variance, sigma[b * n + a]) + means[a] * means[b];
+        squaredError += (a < b ? 2 : 1) * weights[b * n + a] * I;
+      }
+    }
+    for (let at = 0; at < pairs.length; at++) {
+      const i = pairs[at][0];
+      const k = pairs[at][1];
+      students.slopes(sigma[i * n + i], sigma[k * n + k], sigma[i * n + k], slopes);
+      out[at] = slopes.J * squaredError;
+    }
+  };
+}
+
+/**
+ * The model with ⟨g'_i g'_k e²⟩ replaced by J_ik ⟨e²⟩, which costs far less. It guides the solvers, as a Jacobian or a
+ * first guess, and never enters a result.
+ */
+export function roughModel<Kind extends Model>(model: Kind): Kind {
+  const { students, mixed, teachers, studentMean, teacherMean, maxFields, noise } = model.averages;
+  const fourPoint = ungated(model.averages);
+  return { ...model, averages: { students, mixed, teachers, studentMean, teacherMean, fourPoint, maxFields, noise } };
+}
