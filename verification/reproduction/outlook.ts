@@ -1,5 +1,5 @@
 import { tabulate } from "../../lib/arrays.js";
-import { formatNumber } from "../../lib/format.js";
+
 import { mean } from "../../lib/statistics.js";
 import { type EquilibriumState, equilibrium } from "../../theory/equilibrium/index.js";
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
@@ -27,6 +27,7 @@ import {
 } from "./exhibit.js";
 import type { Size } from "./settings.js";
 import { last, odeCurve, type Quantity, valuesIn } from "./study.js";
+import { brief } from "./verdict.js";
 
 /** The anti-specialized state at one K. Each gap is its ε_g minus that of the specialized state. */
 export interface OutlookRow {
@@ -128,7 +129,7 @@ export function outlookOf({ outlook }: Size, results: SimulationResult[]): { row
   const gap = fromEquilibrium("anti-specialized minus specialized", GREEN, curve(equilibriumGap));
   const [first, final] = [rows[0], last(rows)];
   const at = ({ K, smallEtaR, smallEtaGap }: OutlookRow): string =>
-    `R = ${formatNumber(smallEtaR, 4)} and ε_g = ${formatNumber(smallEtaGap, 4)} at K = ${K}`;
+    `R = ${brief(smallEtaR, 4)} and ε_g = ${brief(smallEtaGap, 4)} at K = ${K}`;
   return {
     rows,
     exhibit: {

@@ -9,7 +9,7 @@ A 564, 2021).</p>`;
 
 export const METHOD = `<p>A student with K hidden units learns from a teacher of the same shape, by stochastic gradient
 descent (SGD) on P = αKN stored examples in N dimensions. Its weights stay on the sphere. R is a student unit's overlap
-with its own teacher unit, and S its overlap with the others. Dots are means over runs, and error bars are one standard
+with its own teacher unit, and S its overlap with the others. Dots are means over runs unless a panel says median, and error bars are one standard
 deviation between runs. On a log axis a bar is cut at the lowest mean.</p>
 <p>The <b>converged</b> state is the end of a run, whether or not it has settled. The <b>plateau</b> state is the middle of
 the longest flat stretch of ε_g that a run leaves, or the middle of a run that never leaves it. A run with no flat stretch
@@ -34,7 +34,7 @@ The sigmoid at K = 5 has N = 100, since at N = 600 even the on-line ODEs are sti
 <li>Its anti-specialized start has Q_ik = 0.04 in equation (3.2) and 0.4 in the text. We use 0.04.</li>
 <li>Its equation (A.2) for the sigmoid lacks a factor 1/K. Our ε_g follows its definition (2.14), so its sigmoid errors
 are K times ours.</li>
-<li>Its equation (2.10) sums the training error over the set, but the values it prints are means. So are ours.</li>
+<li>Its equation (2.10) sums the training error over the set, but the values it prints have the size of means. Ours are means.</li>
 </ul>`;
 
 export const VERDICTS = `<p>A number <b>agrees</b> if the difference is within half of its last printed digit plus two standard

@@ -62,6 +62,14 @@ export function valuesIn(states: readonly RunPoint[], quantity: Quantity): numbe
   return states.map((state) => ({ ...state, ...siteMeans(state) })[quantity] as number);
 }
 
+/** The usual α, and more just past α_d, where R − S grows as a square root and an even grid would draw a jump. */
+function equilibriumOf({ activation, K }: Setting): EquilibriumResult {
+  const { transition, states } = equilibrium({ activation, K });
+  const close = [1e-5, 1e-4, 1e-3, 4e-3].map((distance) => (transition?.alphaD as number) * (1 + distance));
+  const alpha = [...new Set([...states.map((state) => state.alpha), ...close])].sort((a, b) => a - b);
+  return equilibrium({ activation, K, alpha });
+}
+
 export function studyOf(setting: Setting, { experiment, runs: all }: SimulationResult): Study {
   const model = buildModel(parseExperiment(experiment));
   // Some anti-specialized runs turn a few units towards a teacher. Labels like the start's keep those off the diagonal.
@@ -80,7 +88,7 @@ export function studyOf(setting: Setting, { experiment, runs: all }: SimulationR
     ...{ setting, experiment, alphas },
     online: odeCurve(onlineOf(setting)),
     symmetric: plateau(modelOf(setting) as { K: number; eta: number }),
-    equilibrium: equilibrium({ activation: setting.activation, K: setting.K }),
+    equilibrium: equilibriumOf(setting),
   };
 }
 

@@ -75,6 +75,6 @@ export function onlineOverlaps(study: Study): ExhibitPanel {
       [0, steps(last(online))].map((x) => ({ x, value: symmetric.R })),
     ),
   ];
-  const marker = { x: steps(onlineState(study, "plateau")), label: "plateau state" };
+  const marker = { x: steps(onlineState(study, "plateau")), label: "" };
   return { title: "On-line ODEs (α = ∞)", x: { name: "steps", title: "training steps" }, y: OVERLAP, series, marker };
 }
