@@ -40,3 +40,10 @@ for (const [name, [keys, students, teachers]] of Object.entries(CASES)) {
     t.equal(fc.check(fc.property(labels, labels, isUndone), { seed: 1 }).counterexample, null);
   });
 }
+
+t.test("students that end alike keep their own histories", async (t) => {
+  const { model } = planSimulation({ K: 2, M: 1, eta: 1, time: 1 });
+  const state = (...overlaps) => ({ Q: matrix(2, 2, () => 1), R: overlaps.map((overlap) => [overlap]), v: [1, 1] });
+  const run = [state(0.5, 0), state(0.98, 0.99)];
+  t.same(aligner(model, [state(0.5, 0), state(0.99, 0.98)])(run), run);
+});

@@ -48,19 +48,6 @@ t.test("runs that specialize to other permutations are matched before they are a
     near(t, simulations[0].points.at(-1)[edge].R, theory.points.at(-1).R, { absolute: 0.15 });
 });
 
-t.test("students that end alike keep their own histories", async (t) => {
-  const init = {
-    Q: [
-      [2, 0],
-      [0, 0.2],
-    ],
-    R: [[1], [0]],
-  };
-  const { simulations } = await run({ K: 2, M: 1, scaling: "mean", eta: 2, weightDecay: 0.2, init, N: 500, time: 40 });
-  const { low, high } = simulations[0].points[0];
-  near(t, [low.R, high.R], [init.R, init.R], { absolute: 1e-12 });
-});
-
 t.test("noise decides the escape only when the start's asymmetry is below it", async (t) => {
   t.same(await verdicts({ ...RELU, init: start(0.04), N: [100, 5000], time: 60 }), [true, false]);
   t.same(await verdicts({ ...RELU, init: start(1e-6), time: 25 }), [true], "before any run has left");
