@@ -1,7 +1,8 @@
+import { sum } from "../../../lib/arrays.js";
 import { cached } from "../../../lib/cache.js";
-import { gaussLegendre, normalDensity, normalPanels } from "../../../lib/quadrature.js";
+import { gaussLegendre, normalDensity, normalPanels, type Rule } from "../../../lib/quadrature.js";
 import { hermiteLattice, INVERSE_ROOTS, type Lattice, openWorkspace, ROOTS } from "./series.js";
-import { type Shape, spanOf } from "./shape.js";
+import { type Break, type Shape, spanOf } from "./shape.js";
 
 // z is a standard normal variable.
 
@@ -60,58 +61,75 @@ function projectOnLattice(lattice: Lattice, values: Float64Array, terms: number)
 const latticeStep = (terms: number): number => Math.PI / (ROOTS[terms] + 6);
 const latticeOf = cached(8, (terms: number) => hermiteLattice(SPAN, latticeStep(terms), terms + 1));
 
-/** The expansion of g at a positive variance. */
-export function expand(shape: Shape, variance: number, terms: number): Expansion {
-  const deviation = Math.sqrt(variance);
+/** A rule that resolves g(σz) times the first `terms` polynomials: a lattice, unless one of `breaks` is within reach. */
+function ruleFor(shape: Shape, breaks: readonly Break[], deviation: number, terms: number): Rule | Lattice {
   const span = spanOf(shape, deviation, SPAN, 2);
-  const analytic = span === SPAN && shape.breaks.every(({ at }) => Math.abs(at) > span * deviation);
-  const lattice = analytic && deviation * latticeStep(terms) <= shape.finest / 2 ? latticeOf(terms) : undefined;
-  const linear = shape.finest === Number.POSITIVE_INFINITY;
-  const cuts = lattice ? [] : shape.edges.map((edge) => edge / deviation);
-  const { nodes, weights } = lattice ?? normalPanels(LEGENDRE, span, linear ? 2 : 14 / (ROOTS[terms] + 3), cuts);
+  const analytic = span === SPAN && breaks.every(({ at }) => Math.abs(at) > span * deviation);
+  if (analytic && deviation * latticeStep(terms) <= shape.finest / 2) return latticeOf(terms);
+  return normalPanels(
+    LEGENDRE,
+    span,
+    14 / (ROOTS[terms] + 3),
+    shape.edges.map((edge) => edge / deviation),
+  );
+}
+
+type Means = Pick<Expansion, "mean" | "slope" | "meanSquareSlope">;
+
+function meansOf(shape: Shape, deviation: number): Means {
+  const { nodes, weights } = ruleFor(shape, shape.breaks, deviation, 16);
+  let [mean, slope, meanSquareSlope] = [0, 0, 0];
+  for (let j = 0; j < nodes.length; j++) {
+    const first = shape.slope(deviation * nodes[j]);
+    mean += weights[j] * shape.value(deviation * nodes[j]);
+    slope += weights[j] * first;
+    meanSquareSlope += weights[j] * first * first;
+  }
+  return { mean, slope, meanSquareSlope };
+}
+
+function curvedSeries(shape: Shape, deviation: number, terms: number): Pick<Expansion, "curved" | "curvedTail"> {
+  if (shape.finest === Number.POSITIVE_INFINITY) return { curved: new Float64Array(terms), curvedTail: 0 };
+  const rule = ruleFor(
+    shape,
+    shape.breaks.filter(({ deep }) => deep),
+    deviation,
+    terms,
+  );
+  const { nodes, weights } = rule;
   // ⟨g'' h_n⟩ = √(n + 1) ⟨g' h_{n+1}⟩/σ. The fit of g' is the more accurate, unless σ is small.
   const shift = deviation > shape.finest / 16 ? 1 : 0;
   const values = new Float64Array(nodes.length);
-  let [mean, slope, energy, meanSquareSlope] = [0, 0, 0, 0];
+  let energy = 0;
   for (let j = 0; j < nodes.length; j++) {
     const x = deviation * nodes[j];
-    const first = shape.slope(x);
-    let sample = shift ? first : shape.bend(x);
-    for (const { at, jump } of shift ? shape.kinks : []) if (x >= at) sample -= jump;
+    let sample = shift ? shape.slope(x) : shape.bend(x);
+    if (shift) for (const { at, jump } of shape.kinks) if (x >= at) sample -= jump;
     values[j] = weights[j] * sample;
-    mean += weights[j] * shape.value(x);
-    slope += weights[j] * first;
     energy += values[j] * sample;
-    meanSquareSlope += weights[j] * first * first;
   }
-  const count = terms + shift;
-  const sums = linear
-    ? new Float64Array(count)
-    : lattice
-      ? projectOnLattice(lattice, values, count)
-      : project(nodes, values, count);
+  const sums = "table" in rule ? projectOnLattice(rule, values, terms + shift) : project(nodes, values, terms + shift);
   // Parseval's identity shows what the terms have missed, down to rounding; below that, the last terms do.
   let [missed, last] = [energy * (1 - 1e-13), 0];
   for (let n = 0; n < sums.length; n++) missed -= sums[n] ** 2;
   for (let n = sums.length - 8; n < sums.length; n++) last += sums[n] ** 2;
   const curved = sums.subarray(shift);
   if (shift) for (let n = 0; n < terms; n++) curved[n] *= ROOTS[n + 1] / deviation;
+  return { curved, curvedTail: Math.sqrt(Math.max(missed, last)) * (shift ? ROOTS[terms] / deviation : 1) };
+}
 
+/** The expansion of g at a positive variance. `shorter` is one with fewer terms, whose means are kept. */
+export function expand(shape: Shape, variance: number, terms: number, shorter?: Means): Expansion {
+  const deviation = Math.sqrt(variance);
+  const { mean, slope, meanSquareSlope } = shorter ?? meansOf(shape, deviation);
+  const { curved, curvedTail } = curvedSeries(shape, deviation, terms);
   const kinks = shape.kinks
     .map(({ at, jump }) => ({ at: at / deviation, jump }))
     .filter(({ at }) => Math.abs(at) < KINK_SPAN);
   const spikes = Float64Array.from(kinks, ({ at, jump }) => (jump * normalDensity(at)) / deviation);
-  return {
-    ...{ variance, deviation, mean, slope, meanSquareSlope, curved, kinks },
-    kinked: project(
-      kinks.map(({ at }) => at),
-      spikes,
-      kinks.length ? terms : 0,
-    ),
-    curvedTail: Math.sqrt(Math.max(missed, last)) * (shift ? ROOTS[terms] / deviation : 1),
-    kinkedTail: kinks.reduce((total, { at, jump }) => total + Math.abs(jump) * Math.exp((-at * at) / 4), 0) / deviation,
-    size: shift
-      ? Math.sqrt(meanSquareSlope) / deviation
-      : Math.sqrt(energy) + Math.sqrt(meanSquareSlope) / (1 + deviation),
-  };
+  const places = kinks.map(({ at }) => at);
+  const kinked = project(places, spikes, kinks.length ? terms : 0);
+  const kinkedTail = sum(kinks.map(({ at, jump }) => Math.abs(jump) * Math.exp((-at * at) / 4))) / deviation;
+  const size = Math.sqrt(meanSquareSlope) / Math.max(deviation, Math.min(1, shape.finest)) + Math.abs(curved[0]);
+  return { variance, deviation, mean, slope, meanSquareSlope, curved, curvedTail, kinks, kinked, kinkedTail, size };
 }

@@ -20,9 +20,10 @@ const TOLERANCE = 1e-13;
 const OVERSHOOT = 1.005;
 
 export function withExpansions(shape: Shape): Expanded {
-  const level = (terms: number): Expanded["levels"][number] =>
-    cached(256, (variance: number) => expand(shape, Math.max(variance, 1e-60), terms));
-  return { shape, levels: [8, 4, 2, 1].map((divisor) => level(MAX_TERMS / divisor)) };
+  const level = (terms: number, shortest?: (variance: number) => Expansion): Expanded["levels"][number] =>
+    cached(256, (variance: number) => expand(shape, Math.max(variance, 1e-60), terms, shortest?.(variance)));
+  const first = level(MAX_TERMS / 8);
+  return { shape, levels: [first, ...[4, 2, 1].map((divisor) => level(MAX_TERMS / divisor, first))] };
 }
 
 /** Adds the terms of Mehler's series that come from a_n = ⟨f'' h_n⟩ and b_n = ⟨g'' h_n⟩, parts of those of `g`. */
@@ -83,8 +84,11 @@ function sumSeries(f: Expansion, g: Expansion, c: number): Moments | undefined {
 
 /** The averages of f(x) with g(y): by Mehler's series where it converges, and by quadrature elsewhere. */
 export function numericPair(f: Expanded, g: Expanded): PairAverages {
+  // With a jump in g'' the terms fall only as a power of n, and longer series do not help near ±1.
+  const algebraic = [f, g].every(({ shape }) => shape.breaks.some(({ bendJump }) => bendJump));
   const compute = (p: number, q: number, c: number): Moments => {
-    for (let level = 0; level < f.levels.length; level++) {
+    const hopeless = algebraic && c * c > 0.93 * p * q;
+    for (let level = 0; level < (hopeless ? 1 : f.levels.length); level++) {
       const moments = sumSeries(f.levels[level](p), g.levels[level](q), c);
       if (moments) return moments;
     }

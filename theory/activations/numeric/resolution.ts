@@ -95,7 +95,7 @@ function resolve(shapes: readonly Shape[], variance: number): Resolution {
   const terms = (last | 1) + 1;
   const band = Math.sqrt(smooth.findIndex(enough));
   // A rest that is not analytic has a slowly falling spectrum, which a coarse lattice would fold into the first terms.
-  const rough = splits.some(({ rest }) => rest.breaks.length && Number.isFinite(rest.finest)) && band > 5;
+  const rough = splits.some(({ rest }) => rest.breaks.some(({ deep }) => deep)) && band > 5;
   const lattice = hermiteLattice(span + 0.5, (2 * Math.PI) / ((rough ? 3 : 1) * band + Math.sqrt(terms) + 6), terms);
   const odd = shapes.every(isOdd);
   return {

@@ -9,6 +9,8 @@ export interface Break {
   at: number;
   jump: number;
   bendJump: number;
+  /** Whether any derivative beyond g' changes. */
+  deep: boolean;
 }
 
 /** What the Gaussian averages need to know of a function g. */
@@ -40,16 +42,19 @@ const straight = ({ powers }: Piece): boolean => powers.length <= 2;
 /** The break between two pieces, if the error of the fit cannot explain how they differ. */
 function breakBetween(left: Piece, right: Piece): Break[] {
   const at = right.from + 0;
-  const gap = (derive: (piece: Piece) => Piece, x: number, order: number, margin: number): number => {
-    const difference = pieceValue(derive(right), x) - pieceValue(derive(left), x);
+  const gap = (first: Piece, second: Piece): number => pieceValue(second, at) - pieceValue(first, at);
+  const beyondNoise = (difference: number, order: number, margin: number): number => {
     const noise = left.tolerance / width(left) ** order + right.tolerance / width(right) ** order;
     return Math.abs(difference) > margin * noise ? difference : 0;
   };
-  const jump = gap(differentiate, at, 1, 2e4);
-  const bendJump = gap((piece) => differentiate(differentiate(piece)), at, 2, 1e7);
+  const [before, after] = [left, right].map(differentiate);
+  const jump = beyondNoise(gap(before, after), 1, 2e4);
+  const bendJump = beyondNoise(gap(differentiate(before), differentiate(after)), 2, 1e7);
   // A jump in a higher derivative shows when the left piece is continued a little way.
-  const drift = gap((piece) => piece, at + 0.05 * Math.min(width(left), width(right)), 0, 1e4);
-  return jump || bendJump || drift ? [{ at, jump, bendJump }] : [];
+  const step = 0.05 * Math.min(width(left), width(right));
+  const drift = pieceValue(right, at + step) - pieceValue(left, at + step) - jump * step;
+  const deep = Boolean(bendJump || beyondNoise(drift, 0, 1e4));
+  return jump || deep ? [{ at, jump, bendJump, deep }] : [];
 }
 
 function shapeFrom(pieces: Piece[], breaks: Break[], { reach, scale }: Pick<Shape, "reach" | "scale">): Shape {
@@ -92,7 +97,7 @@ export function withoutRamps(shape: Shape, ramps: readonly Break[]): Shape {
     }
     return { ...piece, powers };
   });
-  const breaks = shape.breaks.map((point) => (ramps.includes(point) ? { at: point.at, jump: 0, bendJump: 0 } : point));
+  const breaks = shape.breaks.map((point) => (ramps.includes(point) ? { ...point, jump: 0, bendJump: 0 } : point));
   return shapeFrom(pieces, breaks, shape);
 }
 
