@@ -65,9 +65,9 @@ function mixturePanels({ mixtures, alphaDefinition }: ActivationSurvey): Spec[] 
 }
 
 /** One line that names what was compared. */
-export function describeSurvey({ experiment }: ActivationSurvey): string {
-  const { K, scaling } = experiment;
-  if (scaling === undefined) return `Activations, K = ${formatNumber(K as number)}`;
+export function describeSurvey({ experiment, activations }: ActivationSurvey): string {
+  if (activations.every(({ epsilon }) => epsilon === null))
+    return `Activations, K = ${formatNumber(experiment.K as number)}`;
   const eta = experiment.eta === undefined ? "; rates per unit η" : "";
   return `${describeModel({ ...experiment, activation: "Activations" }).replace("Activations student", "Students")}${eta}`;
 }

@@ -17,11 +17,8 @@ t.test("the rows hold the known plateau and transitions, and the window closes f
 });
 
 t.test("the experiment's activation joins the usual ones, and the result repeats itself", async (t) => {
-  const survey = compareActivations({ K: 3, activation: "max(x, 0.2x)", scaling: "sqrt" }, { mixtures: 0 });
-  t.equal(
-    survey.activations.at(-1).escapeRate,
-    plateau({ K: 3, activation: "max(x, 0.2x)", scaling: "sqrt" }).escapeRate,
-  );
+  const survey = compareActivations({ K: 3, activation: "max(x, 0.2x)" }, { mixtures: 0 });
+  t.equal(survey.activations.at(-1).escapeRate, plateau({ K: 3, activation: "max(x, 0.2x)" }).escapeRate);
   t.same(compareActivations(survey.experiment, survey.options), survey);
   t.equal(activationRows(survey).length, 8);
 });

@@ -93,7 +93,7 @@ export function compareActivations(input: ExperimentInput = {}, options: SurveyO
       const { order, alphaS, alphaC, alphaD } = first;
       return { order, alphaS, alphaC, alphaD, window: (alphaC - alphaS) / alphaC };
     });
-  let echo: ExperimentInput = { K };
+  let echo: ExperimentInput = { ...given, K };
   const plateauOf = (label: string, experiment: ExperimentInput): SurveyPlateau =>
     orNone("plateau", label, NO_PLATEAU, () => {
       if (!Number.isFinite(K)) throw new ComputationError("The on-line theory needs a finite K.");
@@ -110,10 +110,10 @@ export function compareActivations(input: ExperimentInput = {}, options: SurveyO
     const activation = `(1 - ${lambda}) * erf(x/sqrt(2)) + ${lambda} * max(x, 0)`;
     return { lambda, ...transitionOf(`λ = ${lambda}`, { activation }) };
   });
-  const { activation: _student, teacherActivation: _teacher, ...model } = echo;
-  const { teacherActivation } = given;
+  // The teacher's activation and weights follow each row and each theory, unless they were given.
+  const used = { ...echo, activation: undefined, teacherActivation: given.teacherActivation, a: given.a };
   return {
-    experiment: { ...model, ...(teacherActivation !== undefined && { teacherActivation }) },
+    experiment: Object.fromEntries(Object.entries(used).filter(([, value]) => value !== undefined)),
     ...{ options: checked, version, alphaDefinition: "α = βP/(KN)", activations, mixtures },
     notes: [...gaps].map(([reason, rows]) => `${rows.join(", ")}: ${reason}`),
   };

@@ -72,12 +72,14 @@ function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number):
   const [own, given] = [new Float64Array(3), new Float64Array(3)];
   const smooth = smoother(g, across, given);
   const out = { covariance: 0, J: 0, H: 0, curvature: 0 };
+  let stein = 0;
   nodes.forEach((z, j) => {
     smooth(along * z);
     f.curve.addJet(x.deviation * z, weights[j], own.fill(0));
     out.covariance += (own[0] - weights[j] * x.mean) * (given[0] - y.mean);
     out.J += own[1] * given[1];
     out.H += own[2] * given[0];
+    stein += own[1] * (z * given[0] - along * given[1]);
     // With no spread, a node may fall on a δ function of g''. Those are added below.
     out.curvature += own[2] * (across < 1e-50 ? g.bend(along * z) : given[2]);
   });
@@ -90,6 +92,8 @@ function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number):
   for (const { at, jump } of across < 1e-50 ? y.kinks : []) {
     out.curvature += (jump * normalDensity(at) * f.bend(rho * at * x.deviation)) / y.deviation;
   }
+  // Stein's lemma gives H without f'', whose fit is less accurate, but it divides by the deviation.
+  if (x.deviation > f.finest / 16) out.H = stein / x.deviation;
   return out;
 }
 

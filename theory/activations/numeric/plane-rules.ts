@@ -51,7 +51,7 @@ export function planeRules(
     const inner = (v: number): Rule => normalLattice(Math.sqrt(Math.max(0, span * span - v * v)), step);
     return { outer: flat ? POINT : normalLattice(span, step), inner };
   }
-  const width = Math.min(1.3, 6 / band);
+  const width = Math.min(1.3, 4.8 / band);
   const spreads = shapes.map((_, a) => Math.sqrt(Math.max(0, residual(a, a))));
   const own = shapes.map((shape, a) => breakLines(plane, shape, a, spreads[a]));
   const lines = [...own.flat(), ...meetingLines(plane, shapes, spreads)];
