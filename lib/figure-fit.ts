@@ -43,6 +43,6 @@ export function fitFigure(figure: Figure, width: number): Figure {
     offset: 8,
     gradientVerticalMaxLength: 100,
   };
-  const config = { ...whole.config, legend };
+  const config = { ...whole.config, legend, axis: { ...whole.config.axis, labelSeparation: 6 } };
   return { ...whole, title, concat, columns, config } as unknown as Figure;
 }

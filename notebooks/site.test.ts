@@ -72,14 +72,14 @@ t.test("simulation: runs are drawn as they go, and a new input cancels them", as
   const reader = await visit(t, browser, site, "simulation.html");
   const figure = reader.figure("compare");
   await reader.settled("compare");
-  await reader.box("Inputs N").fill("100000");
+  await reader.box("Size N").fill("100000");
   await figure.locator("progress:not([value='0'])").waitFor();
   await figure.locator(".mark-area path").first().waitFor({ state: "attached" });
   t.ok(await figure.getByRole("button", { name: "CSV" }).isDisabled(), "an unfinished run cannot be saved");
   // One point of this run takes minutes, so only ending its worker can stop it.
-  await reader.box("Inputs N").fill("4e8");
+  await reader.box("Size N").fill("4e8");
   await figure.getByText("4e8").waitFor();
-  await reader.box("Inputs N").fill("50");
+  await reader.box("Size N").fill("50");
   await reader.settled("compare", "-N 50");
   const init = { R: 0.1, S: 0, Q: 0.5, C: 0 };
   const { simulations } = await compare(
@@ -102,7 +102,7 @@ t.test("activations: a typed formula reaches the theory and the command", async 
   t.equal(await reader.number("α_c"), "45.9137");
   const activation = "max(x, 0.3*x)";
   await reader.box("Activation").fill(activation);
-  await reader.slider("Examples α").press("ArrowLeft");
+  await reader.slider("Data α").press("ArrowLeft");
   await reader.settled("equilibrium", activation);
   await reader.settled("landscape", `'${activation}' -K 5 --alpha 49`);
   t.equal(await reader.number("α_c"), formatNumber(equilibrium({ activation, K: 5 }).transition.alphaC));
