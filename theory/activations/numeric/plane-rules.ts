@@ -11,9 +11,7 @@ interface Line {
   at: number;
 }
 
-const INNER = gaussLegendre(4);
-const OUTER = gaussLegendre(5);
-const ALONE = gaussLegendre(6);
+const BASES = tabulate(9, gaussLegendre);
 const POINT: Rule = { nodes: [0], weights: [1] };
 
 /** Where a field with little residual crosses a break. The residual rounds it off, which takes a panel on either side. */
@@ -51,7 +49,9 @@ export function planeRules(
     const inner = (v: number): Rule => normalLattice(Math.sqrt(Math.max(0, span * span - v * v)), step);
     return { outer: flat ? POINT : normalLattice(span, step), inner };
   }
-  const width = Math.min(1.3, 4.8 / band);
+  const width = Math.min(1.3, 7 / band);
+  // Nodes on a panel: few suffice where the activations are nearly straight between their breaks.
+  const order = band < 3.5 ? 4 : 6;
   const spreads = shapes.map((_, a) => Math.sqrt(Math.max(0, residual(a, a))));
   const own = shapes.map((shape, a) => breakLines(plane, shape, a, spreads[a]));
   const lines = [...own.flat(), ...meetingLines(plane, shapes, spreads)];
@@ -78,12 +78,12 @@ export function planeRules(
     .map((line) => line.at / line.beta);
   const panels = Math.ceil(span / width);
   const mesh = tabulate(2 * panels + 1, (j) => (j - panels) * width);
-  const rule = (base: Rule, cuts: number[]): Rule => normalPanels(base, span, span, [...mesh, ...cuts]);
+  const rule = (count: number, cuts: number[]): Rule => normalPanels(BASES[count], span, span, [...mesh, ...cuts]);
   return {
-    outer: flat ? POINT : rule(OUTER, [...crossings, ...level, -width / 4, width / 4]),
+    outer: flat ? POINT : rule(Math.max(order, 5), [...crossings, ...level, -width / 4, width / 4]),
     inner: (v) =>
       rule(
-        flat ? ALONE : INNER,
+        flat ? order + 2 : order,
         [...lines, ...steep].map((line) => (line.at - line.beta * v) / line.alpha),
       ),
   };

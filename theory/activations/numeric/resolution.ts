@@ -77,7 +77,8 @@ function resolve(shapes: readonly Shape[], variance: number): Resolution {
   const tails = tabulate(MAX_TERMS, (n) =>
     Math.max(...each.map((tail) => tail[n].all), broken ? 1e-4 * PARALLEL ** n : 0),
   );
-  const enough = (tail: number, n: number): boolean => n >= 2 && tail <= allowed(n);
+  // Two activations that differ a little leave a small error, beside which their different tails count for more.
+  const enough = (tail: number, n: number): boolean => n >= 2 && tail * shapes.length ** 2 <= allowed(n);
   const last = tails.findIndex(enough);
   // The last terms are needed to judge the others.
   if (last < 0 || last > 0.8 * MAX_TERMS) {
