@@ -1,3 +1,4 @@
+export { writeFigure } from "../lib/figure-file.js";
 export * from "./comparison/index.js";
 export * from "./derivations/index.js";
 export * from "./reproduction/index.js";

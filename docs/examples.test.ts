@@ -1,0 +1,53 @@
+import { execFile } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import t from "tap";
+import { MAIN } from "../cli/testing.js";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const pages = [
+  "README.md",
+  ...readdirSync(join(root, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+const env = { ...process.env, NODE_OPTIONS: "", NODE: process.execPath, MAIN };
+const anchorOf = (heading) =>
+  heading
+    .toLowerCase()
+    .replace(/[^\p{L}\d -]/gu, "")
+    .replaceAll(" ", "-");
+
+t.jobs = 2;
+t.setTimeout(240_000);
+for (const page of pages) {
+  t.test(`the examples of ${page} run, and its links lead somewhere`, { timeout: 200_000 }, async (t) => {
+    const text = readFileSync(join(root, page), "utf8");
+    const folder = t.testdir();
+    cpSync(join(root, "examples"), join(folder, "examples"), { recursive: true });
+    mkdirSync(join(folder, "node_modules"));
+    symlinkSync(root, join(folder, "node_modules", "soft-committee"));
+    writeFileSync(join(folder, "package.json"), "{}");
+    const run = (file, args) => promisify(execFile)(file, args, { cwd: folder, env, maxBuffer: 2 ** 28 });
+    const blocks = [...text.matchAll(/^```(sh|js|yaml)\n(.*?)^```/gms)];
+    for (const [, language, code] of blocks) {
+      const title = code.split("\n")[0];
+      if (language === "sh")
+        await t.resolves(run("bash", ["-ec", `committee() { "$NODE" "$MAIN" "$@"; }\n${code}`]), title);
+      if (language === "js") await t.resolves(run(process.execPath, ["--input-type=module", "-e", code]), title);
+      if (language === "yaml") {
+        writeFileSync(join(folder, "example.yaml"), code);
+        await t.resolves(run(process.execPath, [MAIN, "dynamics", "example.yaml"]), title);
+      }
+    }
+    for (const [, path, anchor] of text.matchAll(/\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)/g)) {
+      const target = path ? join(root, dirname(page), path) : join(root, page);
+      const headings =
+        existsSync(target) &&
+        [...readFileSync(target, "utf8").matchAll(/^#+ (.*)/gm)].map((match) => anchorOf(match[1]));
+      t.ok(headings && (!anchor || headings.includes(anchor)), `${path}#${anchor}`);
+    }
+  });
+}
