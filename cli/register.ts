@@ -5,7 +5,7 @@ import { addExperimentFlags, readExperiment } from "./experiment-flags.js";
 import { addOutputFlags, printOutput } from "./output.js";
 import { withProgress } from "./progress.js";
 
-function readThreads(text: string): number {
+export function readThreads(text: string): number {
   if (!/^[1-9]\d{0,2}$/.test(text))
     throw new InputError(`threads: must be a whole number from 1 to 999, not "${text}".`);
   return Number(text);

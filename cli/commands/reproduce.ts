@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { toText } from "../../lib/table.js";
 import { addOutputFlags, type OutputFlags, printOutput } from "../output.js";
 import { withProgress } from "../progress.js";
+import { readThreads } from "../register.js";
 
 interface ReproduceFlags extends OutputFlags {
   quick?: boolean;
@@ -50,7 +51,7 @@ export function registerReproduce(program: Command): void {
       "--figure <id>",
       "the figure for --plot (default: 3.1) and --csv (default: the table of numbers): 2.2 to 2.5, 3.1 to 3.10, outlook, plateau-height or relu-erf",
     )
-    .option("--threads <count>", "most worker threads (default: all cores)", Number)
+    .option("--threads <count>", "most worker threads (default: all cores)", readThreads)
     .action(run);
   addOutputFlags(command, [
     "reproduce",

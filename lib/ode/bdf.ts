@@ -108,12 +108,12 @@ class Bdf implements Step {
   /** Sets `weight` to one over each variable's allowed error. */
   private weigh(): void {
     const { weight, noise, h } = this;
-    const { relative, floor } = this.course.tolerance;
+    const { relative, floor, ceiling = 1 } = this.course.tolerance;
     const moved = this.history.rows[1];
     this.system.measure(this.y, weight, noise);
     let motion = 0;
     for (let i = 0; i < weight.length; i++) motion = Math.max(motion, Math.abs(moved[i]) / weight[i]);
-    this.slack = floor + relative * Math.min(motion, 1);
+    this.slack = floor + Math.min(ceiling, relative * Math.min(motion, 1));
     for (let i = 0; i < weight.length; i++) weight[i] = 1 / (weight[i] * this.slack + NOISE_GAIN * noise[i] * h);
   }
 

@@ -31,7 +31,9 @@ export function integrateExplicit(system: OdeSystem, course: Course, statistics:
     system.measure(y, scale, noise);
     motion = 0;
     for (let i = 0; i < size; i++) motion = Math.max(motion, Math.abs(moved[i]) / scale[i]);
-    const slack = Math.max(tolerance.floor / 10, 1e-15) + TIGHTENING * tolerance.relative * Math.min(motion, 1);
+    const slack =
+      Math.max(tolerance.floor / 10, 1e-15) +
+      Math.min((tolerance.ceiling ?? 1) / 10, TIGHTENING * tolerance.relative * Math.min(motion, 1));
     return Array.from(scale, (value, i) => value * slack + noise[i] * h);
   };
 

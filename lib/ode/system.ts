@@ -20,6 +20,8 @@ export interface OdeSystem {
 export interface Tolerance {
   relative: number;
   floor: number;
+  /** The most that the first part may be. An observer may change it as the integration goes. */
+  ceiling?: number;
 }
 
 /** An accepted step. It and its arrays are reused after the observer returns. */

@@ -1,11 +1,11 @@
 import { linspace } from "../../lib/arrays.js";
 import type { Row } from "../../lib/table.js";
-import { single } from "../experiment/access.js";
+import { DEFAULT_POINTS, single } from "../experiment/access.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { type EquilibriumResult, equilibrium } from "./equilibrium.js";
 import { infiniteState } from "./infinite.js";
 import { relax } from "./relax.js";
-import { DEFAULT_POINTS, equilibriumKernel } from "./setting.js";
+import { equilibriumKernel } from "./setting.js";
 import type { SiteState } from "./state.js";
 
 export interface Landscape extends EquilibriumResult {

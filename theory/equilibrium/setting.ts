@@ -1,15 +1,12 @@
 import { linspace } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { resolveActivation } from "../activations/index.js";
-import { checkResultSize, valuesOf } from "../experiment/access.js";
+import { checkResultSize, DEFAULT_POINTS, valuesOf } from "../experiment/access.js";
 import type { Experiment, ExperimentInput } from "../experiment/schema.js";
 import { checkTeacher } from "../model/teacher.js";
 import { type Diagram, type Label, statesAt } from "./branches.js";
 import { type Kernel, kernelOf } from "./kernel.js";
 import type { Transition } from "./transitions.js";
-
-/** The number of α in the automatic range, and of R − S in a landscape. */
-export const DEFAULT_POINTS = 201;
 
 /** The kernel of an experiment. Refuses the keys that would change the answer and that the theory does not have. */
 export function equilibriumKernel(experiment: Experiment): Kernel {

@@ -5,7 +5,7 @@ import type { Experiment, ExperimentInput, ExperimentKey } from "./schema.js";
 
 type SeriesKey = "K" | "M" | "eta" | "N" | "alpha" | "beta";
 
-const DEFAULT_POINTS = 201;
+export const DEFAULT_POINTS = 201;
 
 /** What every command's result has. */
 export interface Result {

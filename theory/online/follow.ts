@@ -1,4 +1,4 @@
-import { maxAbs, sum } from "../../lib/arrays.js";
+import { dot, maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { emptyStatistics, integrate } from "../../lib/ode/integrate.js";
@@ -38,11 +38,15 @@ const RUNAWAY = 1e12;
 /** A deviation from symmetry this large no longer needs to be magnified. */
 const PLAIN = 1e-3;
 
+/** About how much ε_g changes with the overlaps: Σ a², or 1 if that is more. */
+function sensitivity({ M, a }: Model): number {
+  return Math.max(1, Array.isArray(a) ? dot(a, a) : M * a * a);
+}
+
 /** The drop after the plateau is about K times as fast as the escape, so the escape needs K times the accuracy. */
 function toleranceOf(model: Model, looseness: number): Tolerance {
-  const weights = Array.isArray(model.a) ? sum(model.a.map((a) => a * a)) : model.M * model.a ** 2;
   const relative = Math.max(2e-8 / Math.max(model.K, 2), 1e-12);
-  return { relative: looseness * relative, floor: Math.max((looseness * 2e-13) / Math.max(1, weights), 4e-15) };
+  return { relative: looseness * relative, floor: Math.max((looseness * 2e-13) / sensitivity(model), 4e-15) };
 }
 
 function diverged({ eta, etaOutput }: Model, time: number, norm: number): ComputationError {
@@ -64,6 +68,8 @@ function travel<State extends object>(
   const stateOf = (z: Float64Array): State => chart.decode(toOuter(z));
   const largestNorm = (z: Float64Array): number => Math.max(...chart.norms(stateOf(z)));
   const bound = RUNAWAY * Math.max(1, maxAbs(from.z));
+  const tolerance = toleranceOf(model, journey.looseness);
+  let steps = 0;
   const observe = (step: Step): boolean => {
     if (maxAbs(step.y) > bound) throw diverged(model, step.to, largestNorm(step.y));
     const at = (time: number): State & { epsilon: number } => {
@@ -71,9 +77,12 @@ function travel<State extends object>(
       return Object.assign(state, { epsilon: chart.error(state) });
     };
     journey.watch({ from: step.from, to: step.to, at });
+    // A small ε_g needs small errors even while the state drifts far along a direction that ε_g does not see.
+    if (steps++ % 8 === 0 || from.statistics.stiffSteps < 2) {
+      tolerance.ceiling = (journey.looseness * (1e-6 * at(step.to).epsilon + 1e-11)) / (30 * sensitivity(model));
+    }
     return !isDone?.(step.y);
   };
-  const tolerance = toleranceOf(model, journey.looseness);
   const course = { time: from.time, y: from.z, end: journey.end, tolerance, observe };
   try {
     integrate(system, course, from.statistics);

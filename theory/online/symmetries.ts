@@ -64,5 +64,5 @@ export function symmetryNote(model: Model, { leader, sign }: Partition): string 
 }
 
 export function stuckNote(network: "student" | "teacher"): string {
-  return `The start is exactly symmetric between ${network} units. The ODEs keep that symmetry, so they stay on its plateau for ever. Any asymmetry in init, even 1e-12, or the noise at finite N would end it.`;
+  return `The start is exactly symmetric between ${network} units. The ODEs keep that symmetry, so they stay on its plateau for ever. An asymmetry in init, even of 1e-12, ends it. So does the noise at finite N, unless the students are identical.`;
 }

@@ -134,7 +134,7 @@ export function outlookOf({ outlook }: Size, results: SimulationResult[]): { row
     rows,
     exhibit: {
       ...{ id: "outlook", section: "outlook", title: "Anti-specialization of ReLU units as K grows" },
-      caption: `On-line SGD (α = ∞) on the sphere at η = ${ETA} and N = ${outlook.N}, from R = −0.5 and from R = 0.5, with ${outlook.runs === 1 ? "one run" : `${outlook.runs} runs`} of each. The ODEs hold at N → ∞, and the runs depart from them where K/N is not small. As η → 0 their anti-specialized fixed point has ${at(first)}, and ${at(final)}. The specialized one has ε_g = 0, so these errors are the gap. The last panel is the gap in the equilibrium theory.`,
+      caption: `On-line SGD (α = ∞) on the sphere at η = ${ETA} and N = ${outlook.N}, from R = −0.5 and from R = 0.5, with ${outlook.runs === 1 ? "one run" : `${outlook.runs} runs`} of each. The ODEs hold at N → ∞, and the runs depart from them where K/N is not small. As η → 0 their anti-specialized fixed point has ${at(first)}, and ${at(final)}. The specialized one has ε_g = 0, so these errors are the gap. The anti-specialized point is stable only within site symmetry, so a long run at finite N can leave it. The last panel is the gap in the equilibrium theory.`,
       simulations: results.map(({ experiment }) => experiment),
       panels: [
         approachPanel(outlook.K, anti),
