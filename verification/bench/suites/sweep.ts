@@ -10,7 +10,7 @@ import { fastest, type Suite } from "../timing.js";
 const FIXED_SET = { activation: "relu", K: 2, eta: 0.7, scaling: "sqrt", spherical: true, N: 100 };
 const LONG: [string, SweepInput][] = [
   ["simulate", { ...FIXED_SET, alpha: "1:16:1", time: 4000, runs: 16 }],
-  ["dynamics", { K: 8, eta: 0.2, time: 3000, points: 21, seed: "1:400" }],
+  ["dynamics", { K: 8, eta: 0.2, time: 3000, points: 21, seed: "1:250" }],
 ];
 const QUICK = { K: "2:41", eta: "0.001:0.05" };
 
