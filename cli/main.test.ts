@@ -61,3 +61,18 @@ t.test("the theory's entry point loads no plotting or symbolic code", async (t) 
   t.equal(load("../theory/index.js"), 0);
   t.equal(load("../lib/svg.js"), 1, "the hook does catch Vega");
 });
+
+t.test(
+  "under a cap on the address space, limits are refused and kernels still run",
+  { skip: process.platform !== "linux" },
+  async (t) => {
+    const capped = (args) =>
+      spawnSync("bash", ["-c", `ulimit -v 3000000; "$0" "$1" ${args}`, process.execPath, MAIN], {
+        encoding: "utf8",
+        env: { ...process.env, NODE_OPTIONS: "" },
+      });
+    t.match(capped("dynamics -K 100000 -M 3 --eta 1 --time 1"), { status: 2, stderr: /^Error: K: / });
+    const args = "simulate -K 2 --eta 1 -N 1e6 --time 0.1 --runs 1 --csv";
+    t.equal(capped(args).stdout, committee(args.split(" ")).stdout);
+  },
+);

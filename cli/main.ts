@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { ComputationError, InputError } from "../lib/errors.js";
+import { ComputationError, InputError, MemoryError } from "../lib/errors.js";
 import { systemReason } from "../lib/files.js";
 import { version } from "../lib/version.js";
 import { registerCheck } from "./commands/check.js";
@@ -12,6 +12,9 @@ import { simulationCommands } from "./commands/simulation.js";
 import { surveyCommands } from "./commands/survey.js";
 import { registerSweep } from "./commands/sweep.js";
 import { registerExperimentCommand } from "./register.js";
+
+/** Clusters often cap the address space. Kernels then run only with this flag, which slows them and must be set at start. */
+const LEAN_ADDRESSES = "--disable-wasm-trap-handler";
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader that stops early, such as head, is no fault, and a figure may still be on its way.
@@ -33,7 +36,11 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else if (error instanceof InputError || error instanceof ComputationError) {
+  else if (error instanceof MemoryError && !process.execArgv.includes(LEAN_ADDRESSES)) {
+    const { spawnSync } = await import("node:child_process");
+    const again = [...process.execArgv, LEAN_ADDRESSES, ...process.argv.slice(1)];
+    process.exitCode = spawnSync(process.execPath, again, { stdio: "inherit" }).status ?? 1;
+  } else if (error instanceof InputError || error instanceof ComputationError || error instanceof MemoryError) {
     console.error(`Error: ${error.message}`);
     process.exitCode = error instanceof InputError ? 2 : 1;
   } else throw error;

@@ -7,3 +7,8 @@ export class InputError extends Error {
 export class ComputationError extends Error {
   override name = "ComputationError";
 }
+
+/** The machine, not the experiment, is at fault, so no result may record it. The command exits with 1. */
+export class MemoryError extends Error {
+  override name = "MemoryError";
+}

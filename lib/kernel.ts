@@ -1,4 +1,4 @@
-import { ComputationError } from "./errors.js";
+import { MemoryError } from "./errors.js";
 
 /** An instance of an AssemblyScript kernel, with memory of its own. */
 export interface Kernel<Functions> {
@@ -15,8 +15,8 @@ function allocating<Value>(allocate: () => Value): Value {
     return allocate();
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new ComputationError(
-      "Out of memory. Under a cap on the address space (ulimit -v), set NODE_OPTIONS=--disable-wasm-trap-handler, without which Node reserves 10 GB of it at a time.",
+    throw new MemoryError(
+      "Out of memory. Under a cap on the address space (ulimit -v), Node needs --disable-wasm-trap-handler, or it reserves 10 GB at a time.",
     );
   }
 }

@@ -1,5 +1,5 @@
 import { Piscina } from "piscina";
-import { ComputationError } from "./errors.js";
+import { ComputationError, MemoryError } from "./errors.js";
 
 /** What a worker's default export is given: its task, and a slot for the fraction of it that is done. */
 export interface WorkerTask<Task> {
@@ -27,7 +27,8 @@ export async function mapInWorkers<Task, Value>(
   } catch (error) {
     // An error loses its class between threads, but its stack still starts with its name.
     const { stack, message } = error as Error;
-    throw stack?.startsWith("ComputationError") ? new ComputationError(message) : error;
+    const Known = [ComputationError, MemoryError].find(({ name }) => stack?.startsWith(name));
+    throw Known ? new Known(message) : error;
   } finally {
     clearInterval(timer);
     await pool.destroy();

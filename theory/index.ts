@@ -1,5 +1,5 @@
 export type { Matrix } from "../lib/arrays.js";
-export { ComputationError, InputError } from "../lib/errors.js";
+export { ComputationError, InputError, MemoryError } from "../lib/errors.js";
 export type { Figure } from "../lib/figure.js";
 export { type Row, toCsv } from "../lib/table.js";
 export { version } from "../lib/version.js";

@@ -4,7 +4,7 @@ import { version } from "../../lib/version.js";
 import { checkResultSize, echoTimes, outputTimes, type Result, single } from "../experiment/access.js";
 import { type ExperimentInput, type MatrixInit, parseExperiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "../model/error.js";
-import { buildModel, echoModel } from "../model/model.js";
+import { buildModel, checkMatrixSize, echoModel } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { DEFAULT_N, initialOverlaps, symmetricStart, type UniformModel } from "../model/start.js";
 import { roundingNote, runawayNote } from "./curve-notes.js";
@@ -80,8 +80,9 @@ export function dynamics(input: ExperimentInput, { looseness = 1 }: DynamicsOpti
     curve.notes.push(...roundingNote(uniform, curve.points));
     result = { experiment: { ...echo, init: symmetric }, version, ...curve };
   } else {
-    const init = initialOverlaps(experiment, model);
+    checkMatrixSize(model);
     checkResultSize(times.length * model.K * (model.K + model.M), ["K", experiment.times ? "times" : "points"]);
+    const init = initialOverlaps(experiment, model);
     const start = { ...structuredClone(init), epsilon: errorFunction(model)(init) };
     const curve = record(times, start, plateauIfAny(experiment, model), (journey) =>
       followGeneral(model, init, { ...journey, looseness }),
@@ -89,7 +90,8 @@ export function dynamics(input: ExperimentInput, { looseness = 1 }: DynamicsOpti
     const drawn = !experiment.init && { N: single(experiment, "N", DEFAULT_N), seed: experiment.seed };
     result = { experiment: { ...echo, init, ...drawn }, version, ...curve };
   }
-  if (experiment.alpha !== undefined)
+  if (experiment.alpha !== undefined) {
     result.notes.push("The ODEs describe on-line learning, in which no example is seen twice, so alpha is not used.");
+  }
   return result;
 }
