@@ -11,7 +11,8 @@ export function upperTail(h: number): number {
 /** Owen's T(h, y/h) = (1/2π) ∫ exp(−h²(1 + x²)/2)/(1 + x²) dx from 0 to y/h. */
 function owensT(h: number, y: number): number {
   if (Math.abs(y) > Math.abs(h)) {
-    const [first, second] = [upperTail(Math.abs(h)), upperTail(Math.abs(y))];
+    const first = upperTail(Math.abs(h));
+    const second = upperTail(Math.abs(y));
     return Math.sign(h) * Math.sign(y) * ((first + second) / 2 - first * second) - owensT(y, h);
   }
   if (y === 0 || Math.abs(h) > 8.5) return 0;
@@ -39,7 +40,8 @@ export function bivariateTail(h: number, k: number, rho: number): number {
   if (Math.abs(rho) === 1) return rho > 0 ? upperTail(Math.max(h, k)) : Math.max(0, upperTail(h) - upperTail(-k));
   if (h === 0 && k === 0) return Math.acos(-rho) / (2 * Math.PI);
   // Owen's formula has a limit from either side of a zero threshold.
-  const [x, y] = [h || 1e-100, k || 1e-100];
+  const x = h || 1e-100;
+  const y = k || 1e-100;
   const owen = owensT(x, standardized(y, x, rho)) + owensT(y, standardized(x, y, rho));
   return (upperTail(x) + upperTail(y)) / 2 - owen - (x < 0 !== y < 0 ? 0.5 : 0);
 }

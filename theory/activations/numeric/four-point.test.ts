@@ -94,6 +94,25 @@ t.test("two straight lines have a closed form that matches ReLU's and the quadra
   }
 });
 
+t.test("for |x|, whose squared slope is 1, a unit's own term is ⟨e²⟩ to rounding", async (t) => {
+  const { students, studentMean, fourPoint } = averages("abs(x)");
+  for (const [name, fields] of Object.entries(statesOf(3)).filter(([name]) => name !== "zero")) {
+    const variance = (a) => fields.sigma[7 * a];
+    const products = fields.sigma.map((c, ab) => {
+      const [p, q] = [variance(Math.floor(ab / 6)), variance(ab % 6)];
+      return students.covariance(p, q, c) + studentMean(p) * studentMean(q);
+    });
+    const own = evaluate(fourPoint, fields).filter((_, pair) => fields.pairs[pair][0] === fields.pairs[pair][1]);
+    near(
+      t,
+      own,
+      own.map(() => dot(fields.weights, products)),
+      { absolute: 1e-12 },
+      name,
+    );
+  }
+});
+
 t.test("the quadrature matches the closed form of sin", async (t) => {
   // cos x_i cos x_k sin z_a sin z_b is a sum of eight cosines, and ⟨cos z⟩ = exp(−var z/2).
   const signs = tabulate(8, (bits) => [1, ...[1, 2, 4].map((bit) => (bits & bit ? -1 : 1))]);

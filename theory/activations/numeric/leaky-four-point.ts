@@ -26,7 +26,9 @@ export function leakyFourPoint(student: Leaky, teacher: Leaky): Averages["fourPo
     const { size, students, sigma, weights, pairs } = fields;
     const g = tabulate(size, (a) => (a < students ? student : teacher));
     const deviation = tabulate(size, (a) => Math.sqrt(Math.max(0, sigma[a * size + a])));
-    const rho = matrix(size, size, (a, b) => clamp(sigma[a * size + b] / (deviation[a] * deviation[b]) || 0, -1, 1));
+    // √(pq), not √p √q, so that a field's correlation with itself is exactly 1: the arcsine magnifies a rounding to 1e-8.
+    const norms = (a: number, b: number): number => Math.sqrt(sigma[a * size + a] * sigma[b * size + b]);
+    const rho = matrix(size, size, (a, b) => clamp(sigma[a * size + b] / norms(a, b) || 0, -1, 1));
     const sine = rho.map((row) => row.map((value) => Math.sqrt((1 - value) * (1 + value))));
     const signs = rho.map((row) => row.map((value) => (2 / Math.PI) * Math.asin(value)));
     const evens = weights.map((weight, ab) => weight * g[Math.floor(ab / size)].even * g[ab % size].even);

@@ -50,8 +50,8 @@ export function planeRules(
     return { outer: flat ? POINT : normalLattice(span, step), inner };
   }
   const width = Math.min(1.3, 7 / band);
-  // Nodes on a panel: few suffice where the activations are nearly straight between their breaks.
-  const order = band < 3.5 ? 4 : 6;
+  // Nodes on a panel: few suffice where the activations bend slowly between their breaks.
+  const order = band < 3.5 || shapes.every(({ finest }) => finest > 1.5 * deviation) ? 4 : 6;
   const spreads = shapes.map((_, a) => Math.sqrt(Math.max(0, residual(a, a))));
   const own = shapes.map((shape, a) => breakLines(plane, shape, a, spreads[a]));
   const lines = [...own.flat(), ...meetingLines(plane, shapes, spreads)];
