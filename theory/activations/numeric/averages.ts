@@ -2,7 +2,7 @@ import type { Averages } from "../activation.js";
 import { relu } from "../relu.js";
 import { numericFourPoint } from "./four-point.js";
 import { asLeaky, leakyFourPoint } from "./leaky-four-point.js";
-import { numericPair, withExpansions } from "./pair.js";
+import { numericMean, numericPair, withExpansions } from "./pair.js";
 import type { Shape } from "./shape.js";
 
 const MAX_FIELDS = 16;
@@ -13,8 +13,8 @@ export function numericAverages(student: Shape, teacher: Shape): Averages {
   const g = teacher === student ? f : withExpansions(teacher);
   const [first, second] = [asLeaky(student), asLeaky(teacher)];
   return {
-    studentMean: (variance) => f.levels[0](variance).mean,
-    teacherMean: (variance) => g.levels[0](variance).mean,
+    studentMean: numericMean(f),
+    teacherMean: numericMean(g),
     students: numericPair(f, f),
     mixed: numericPair(f, g),
     teachers: numericPair(g, g),

@@ -12,7 +12,7 @@ export interface Given {
   variance: number;
   /** The deviation of its conditional mean. */
   extent: number;
-  /** Whether it is x_i or x_k itself. */
+  /** Whether it has no residual at all. */
   known: boolean;
   /** Whether it will be moved so often that a table pays. */
   tabled: boolean;

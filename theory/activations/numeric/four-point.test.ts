@@ -199,6 +199,39 @@ t.test("shifted kinks match plain quadrature where the students lie in the teach
   near(t, got[1], want, { relative: 1e-5 });
 });
 
+t.test("an error in Σ is not magnified by a vanishing unit or by two parallel ones", async (t) => {
+  const teachers = [
+    [1, 0, 0],
+    [0, 1, 0],
+  ];
+  for (const students of [
+    [
+      [1e-6, 5e-7, 0],
+      [1, 0, 0],
+      [0, 1, 0],
+    ],
+    [
+      [0.5, 0.1, 0.3],
+      [0.5, 0.1 + 1e-6, 0.3],
+      [0, 1, 0],
+    ],
+  ]) {
+    for (const [a, b] of [
+      [0, 0],
+      [0, 1],
+      [0, 3],
+      [1, 4],
+    ]) {
+      const fields = fieldsOf(students, teachers);
+      fields.sigma[5 * a + b] = fields.sigma[5 * b + a] -= 1e-7;
+      const [got, want] = [numeric("erf(x/sqrt(2))"), averages("erf").fourPoint].map((route) =>
+        evaluate(route, fields),
+      );
+      near(t, got, want, { absolute: 1e-6 });
+    }
+  }
+});
+
 t.test("a norm at which the accuracy cannot be held is refused", async (t) => {
   const fields = fieldsOf([[30, 0]], [[1, 0]]);
   t.throws(() => evaluate(averages("tanh").fourPoint, fields), {

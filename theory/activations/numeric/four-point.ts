@@ -75,7 +75,7 @@ function sumForPair(all: Fields, resolution: Resolution, i: number, k: number): 
     split: a < all.students ? resolution.student : resolution.teacher,
     variance: plane.residual(a, a),
     extent: Math.hypot(alpha[a], beta[a]),
-    known: a === i || a === k,
+    known: plane.exact && plane.isGate(a),
     tabled: !plane.flat,
   }));
   const room = sum(given.map((field) => roomFor(field, resolution))) + all.size ** 2 * (resolution.terms + 2);

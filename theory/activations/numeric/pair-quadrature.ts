@@ -97,6 +97,12 @@ function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number):
   return out;
 }
 
+/** The averages as far beyond the `end` of their domain as `mirror` is inside it, which continues their slopes. */
+export function reflect(end: Moments, mirror: Moments): Moments {
+  const beyond = (key: keyof Moments): number => 2 * end[key] - mirror[key];
+  return { covariance: beyond("covariance"), J: beyond("J"), H: beyond("H"), curvature: end.curvature };
+}
+
 /** The averages by quadrature, at any covariance. */
 export function integratePair(f: Shape, g: Shape, x: Expansion, y: Expansion, c: number): Moments {
   const scale = Math.sqrt(x.variance * y.variance);
@@ -107,8 +113,5 @@ export function integratePair(f: Shape, g: Shape, x: Expansion, y: Expansion, c:
   if (excess < 1e-15 || (x.kinks.length && y.kinks.length)) {
     return { ...end, covariance: end.covariance + end.J * (c - Math.sign(rho) * scale) };
   }
-  // Past ±1, a reflection through the end point continues the values and their slopes.
-  const mirror = integrate(f, g, x, y, Math.sign(rho) * (1 - Math.min(excess, 0.05)));
-  const reflect = (key: keyof Moments): number => 2 * end[key] - mirror[key];
-  return { ...end, covariance: reflect("covariance"), J: reflect("J"), H: reflect("H") };
+  return reflect(end, integrate(f, g, x, y, Math.sign(rho) * (1 - Math.min(excess, 0.05))));
 }

@@ -80,6 +80,22 @@ t.test("the averages are smooth to their stated noise, also across correlation 1
   }
 });
 
+t.test("about a vanishing unit the averages go on as the closed form does", async (t) => {
+  for (const [p, c] of [
+    [1e-14, 2e-7],
+    [-1e-7, 1e-7],
+  ]) {
+    // For exp, I = exp((p + q)/2 + c).
+    const { covariance, J } = moments(pairOf("exp(x)"), p, 1, c);
+    near(
+      t,
+      [covariance, J],
+      [Math.expm1(c), Math.exp(c)].map((part) => part * Math.exp((p + 1) / 2)),
+      { absolute: 1e-11 },
+    );
+  }
+});
+
 t.test("zero variances and correlations past ±1 give finite numbers", async (t) => {
   for (const g of ["tanh", "max(x, 0)", "elu(x)", "clamp(x, -1, 1)", "max(x - 3, 0)"]) {
     for (const at of [

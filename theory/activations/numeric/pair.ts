@@ -4,7 +4,7 @@ import { bivariateTail, sineOf, standardized, upperTail } from "../../../lib/nor
 import { normalDensity } from "../../../lib/quadrature.js";
 import type { PairAverages } from "../activation.js";
 import { type Expansion, expand } from "./hermite.js";
-import { integratePair, type Moments } from "./pair-quadrature.js";
+import { integratePair, type Moments, reflect } from "./pair-quadrature.js";
 import { rampMean, rampProduct } from "./ramps.js";
 import { MAX_TERMS, ROOTS } from "./series.js";
 import type { Shape } from "./shape.js";
@@ -79,7 +79,23 @@ function sumSeries(f: Expansion, g: Expansion, c: number): Moments | undefined {
       else addSeries(a, b, g.variance, rho * scale, rho, out);
     }
   }
+  if (!kinked && Math.abs(rho) === limit) {
+    // Further out, as when a variance is below the error of c, the averages go on as straight lines.
+    out.covariance += (c - rho * scale) * (out.J - f.slope * g.slope);
+    out.J += (c - rho * scale) * out.curvature;
+  }
   return out;
+}
+
+/** Whether the averages can be continued to the slightly negative variances that an integration error gives. */
+function smoothAtZero({ shape }: Expanded): boolean {
+  return shape.breaks.every(({ at }) => at !== 0);
+}
+
+/** ⟨g⟩ as a function of the variance. */
+export function numericMean(g: Expanded): (variance: number) => number {
+  const mean = (variance: number): number => g.levels[0](variance).mean;
+  return (variance) => (variance < 0 && smoothAtZero(g) ? 2 * mean(0) - mean(-variance) : mean(variance));
 }
 
 /** The averages of f(x) with g(y): by Mehler's series where it converges, and by quadrature elsewhere. */
@@ -87,6 +103,8 @@ export function numericPair(f: Expanded, g: Expanded): PairAverages {
   // With a jump in g'' the terms fall only as a power of n, and longer series do not help near ±1.
   const algebraic = [f, g].every(({ shape }) => shape.breaks.some(({ bendJump }) => bendJump));
   const compute = (p: number, q: number, c: number): Moments => {
+    if (p < 0 && smoothAtZero(f)) return reflect(compute(0, q, c), compute(-p, q, c));
+    if (q < 0 && smoothAtZero(g)) return reflect(compute(p, 0, c), compute(p, -q, c));
     const hopeless = algebraic && c * c > 0.93 * p * q;
     for (let level = 0; level < (hopeless ? 1 : f.levels.length); level++) {
       const moments = sumSeries(f.levels[level](p), g.levels[level](q), c);

@@ -52,7 +52,7 @@ export function planeRules(
   const width = Math.min(1.3, 7 / band);
   // Nodes on a panel: few suffice where the activations bend slowly between their breaks.
   const order = band < 3.5 || shapes.every(({ finest }) => finest > 1.5 * deviation) ? 4 : 6;
-  const spreads = shapes.map((_, a) => Math.sqrt(Math.max(0, residual(a, a))));
+  const spreads = shapes.map((_, a) => (plane.isGate(a) ? 0 : Math.sqrt(Math.max(0, residual(a, a)))));
   const own = shapes.map((shape, a) => breakLines(plane, shape, a, spreads[a]));
   const lines = [...own.flat(), ...meetingLines(plane, shapes, spreads)];
   // Beside a break, g' may vary faster than the smooth rest shows, as that of x/(1 + |x|) does.

@@ -1,5 +1,4 @@
-import { clamp, tabulate } from "../../../lib/arrays.js";
-
+import { clamp, dot, type Matrix, matrix, tabulate } from "../../../lib/arrays.js";
 import type { Fields } from "../activation.js";
 
 /** Each field as α u + β v + a residual, where the standard normal u and v span the fields x_i and x_k. */
@@ -10,26 +9,68 @@ export interface Plane {
   residual(a: number, b: number): number;
   /** Whether x_i and x_k are parallel, so that there is no v. */
   flat: boolean;
+  /** Whether a field is x_i or x_k. */
+  isGate(a: number): boolean;
+  /** Whether those two have no residual. In a thin plane they keep one, which holds the error of Σ. */
+  exact: boolean;
 }
 
-/** u and v lie along the sum and the difference of the two fields, so that neither field is constant along u. */
-export function planeOf({ size, sigma }: Fields, i: number, k: number): Plane {
-  const unit = (m: number): number[] => {
-    const deviation = Math.sqrt(sigma[m * size + m]);
-    return tabulate(size, (a) => (deviation > 0 ? sigma[m * size + a] / deviation : 0));
+/** u and v lie along the sum and the difference of the two fields' directions, swapped below this correlation. */
+const SWAP = -0.6;
+/** Below this share of the largest variance, a direction read from Σ would magnify the errors of Σ. */
+const THIN = 1e-4;
+
+/** Vectors with the covariance Σ, or a valid one within its errors: Cholesky's method, largest variance first. */
+function vectorsOf({ size, sigma }: Fields): Matrix {
+  const vectors = matrix(size, size, () => 0);
+  const left = (a: number, b: number): number => sigma[a * size + b] - dot(vectors[a], vectors[b]);
+  const open = tabulate(size, (a) => a);
+  for (let j = 0; j < size; j++) {
+    const pivot = open.sort((a, b) => left(a, a) - left(b, b)).pop() as number;
+    if (!(left(pivot, pivot) > 1e-15 * Math.abs(sigma[pivot * size + pivot]))) continue;
+    const length = Math.sqrt(left(pivot, pivot));
+    for (const a of open) vectors[a][j] = clamp(left(a, pivot) / length, -length, length);
+    vectors[pivot][j] = length;
+  }
+  return vectors;
+}
+
+/** α and β for a short or nearly parallel pair, such as a spare unit that decays or two units on one teacher. */
+function fromVectors(fields: Fields, i: number, k: number): number[][] {
+  const vectors = vectorsOf(fields);
+  const unit = (vector: number[]): number[] => {
+    const length = Math.hypot(...vector);
+    return vector.map((part) => (length > 0 ? part / length : 0));
   };
-  const [live, other] = sigma[i * size + i] > 0 ? [i, sigma[k * size + k] > 0 ? k : i] : [k, k];
-  const [first, second] = [unit(live), unit(other)];
-  const rho = first[other] / Math.sqrt(sigma[other * size + other]) || 0;
-  const sign = rho < -0.6 ? -1 : 1;
-  const flat = !(1 - sign * rho > 1e-14 && live !== other);
-  const alpha = first.map((part, a) => (part + sign * second[a]) / Math.sqrt(2 + 2 * sign * rho));
-  const beta = first.map((part, a) => {
-    // An error in Σ is magnified when the two fields are nearly parallel.
-    const room = Math.sqrt(Math.max(0, 1.001 * sigma[a * size + a] - alpha[a] ** 2));
-    return flat ? 0 : clamp((part - sign * second[a]) / Math.sqrt(2 - 2 * sign * rho), -room, room);
-  });
+  const [first, second] = [unit(vectors[i]), unit(vectors[k])];
+  const sign = dot(first, second) < SWAP ? -1 : 1;
+  const u = unit(first.map((part, j) => part + sign * second[j]));
+  const along = dot(first, u);
+  const across = first.map((part, j) => part - along * u[j]);
+  const axes = Math.hypot(...across) > 1e-7 ? [u, unit(across)] : [u];
+  return axes.map((axis) => vectors.map((vector) => dot(vector, axis)));
+}
+
+/** α and β straight from Σ, which carries the result smoothly past the edge of the valid covariances. */
+function fromCovariance({ size, sigma }: Fields, i: number, k: number): number[][] {
+  const [first, second] = [i, k].map((m) =>
+    tabulate(size, (a) => sigma[m * size + a] / Math.sqrt(sigma[m * size + m])),
+  );
+  if (i === k) return [first];
+  const rho = first[k] / second[k];
+  const signs = rho < SWAP ? [-1, 1] : [1, -1];
+  return signs.map((sign) => first.map((part, a) => (part + sign * second[a]) / Math.sqrt(2 + 2 * sign * rho)));
+}
+
+export function planeOf(fields: Fields, i: number, k: number): Plane {
+  const { size, sigma } = fields;
+  const [p, q, c] = [sigma[i * size + i], sigma[k * size + k], sigma[i * size + k]];
+  const least = i === k ? p : (p + q) / 2 - Math.hypot((p - q) / 2, c);
+  const thin = !(least > THIN * Math.max(...tabulate(size, (a) => sigma[a * size + a])));
+  const axes = (thin ? fromVectors : fromCovariance)(fields, i, k);
+  const [alpha, beta = alpha.map(() => 0)] = axes;
+  const isGate = (a: number): boolean => a === i || a === k;
   const residual = (a: number, b: number): number =>
-    a === i || a === k || b === i || b === k ? 0 : sigma[a * size + b] - alpha[a] * alpha[b] - beta[a] * beta[b];
-  return { alpha, beta, residual, flat };
+    !thin && (isGate(a) || isGate(b)) ? 0 : sigma[a * size + b] - alpha[a] * alpha[b] - beta[a] * beta[b];
+  return { alpha, beta, residual, isGate, exact: !thin, flat: axes.length === 1 };
 }
