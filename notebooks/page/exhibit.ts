@@ -11,6 +11,9 @@ export interface Exhibit extends HTMLElement {
   run(input: Input): void;
 }
 
+/** A figure out of sight waits until the input has rested for this many milliseconds, and leaves the cores to the others. */
+const REST = 200;
+
 function save(name: string, type: string, text: string): void {
   const url = URL.createObjectURL(new Blob([text], { type }));
   Object.assign(document.createElement("a"), { href: url, download: name }).click();
@@ -65,6 +68,7 @@ export function exhibit(job: JobName, description: string): Exhibit {
     element.dispatchEvent(new Event("input"));
   }
 
+  let timer: ReturnType<typeof setTimeout> | undefined;
   const send = createRunner(show);
   function update(): void {
     if (!input || !element.clientWidth) return;
@@ -72,7 +76,10 @@ export function exhibit(job: JobName, description: string): Exhibit {
     if (JSON.stringify(request) === asked) return;
     asked = JSON.stringify(request);
     element.ariaBusy = "true";
-    send(request);
+    clearTimeout(timer);
+    const { top, bottom } = element.getBoundingClientRect();
+    if (bottom > 0 && top < innerHeight) send(request);
+    else timer = setTimeout(send, REST, request);
   }
   new ResizeObserver(update).observe(element);
   return Object.assign(element, {
