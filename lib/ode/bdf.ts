@@ -157,9 +157,9 @@ export function integrateStiff(system: OdeSystem, course: Course, firstStep: num
     if (attempts > MOST_ATTEMPTS) throw new Stalled(bdf.to, bdf.y);
     if (!bdf.attempt()) continue;
     statistics.stiffSteps++;
+    course.time = bdf.to;
+    course.y.set(bdf.y);
     if (!course.observe(bdf)) break;
     bdf.adapt();
   }
-  course.time = bdf.to;
-  course.y.set(bdf.y);
 }

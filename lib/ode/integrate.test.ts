@@ -1,5 +1,6 @@
 import t from "tap";
 import { tabulate } from "../arrays.js";
+import { ComputationError } from "../errors.js";
 import { near } from "../testing.js";
 import { integrateStiff } from "./bdf.js";
 import { emptyStatistics, integrate } from "./integrate.js";
@@ -89,4 +90,32 @@ t.test("a blow-up stalls at its time instead of returning NaN", async (t) => {
     t.type(error, Stalled);
     near(t, error.time, 1, { absolute: 1e-6 });
   }
+});
+
+t.test("a flow's refusal rejects a trial step, and ends the run only if it persists", async (t) => {
+  let calls = 0;
+  const refusing = (isRefused) =>
+    systemOf(1, ([y], out) => {
+      if (isRefused(y)) throw new ComputationError("out of range");
+      out.fill(1 - y / 10);
+    });
+  near(
+    t,
+    solve(
+      refusing(() => ++calls === 30),
+      [0],
+      [5],
+    ).states[0],
+    10 * (1 - Math.exp(-0.5)),
+    { absolute: 1e-9 },
+  );
+  t.throws(
+    () =>
+      solve(
+        refusing((y) => y > 2),
+        [0],
+        [5],
+      ),
+    { refusal: { message: "out of range" } },
+  );
 });

@@ -58,6 +58,8 @@ export class Stalled extends Error {
   constructor(
     readonly time: number,
     readonly y: Float64Array,
+    /** The flow's own reason, if it refused to be computed. */
+    readonly refusal?: Error,
   ) {
     super(`The integration stalled at t = ${time}.`);
   }

@@ -16,10 +16,12 @@ export interface Chart<State> {
 
 export const hasKinks = ({ student }: Model): boolean => student.kinks.length > 0;
 
-/** A unit with a kink has no gradient at w = 0. This much added variance gives it one, and changes nothing else. */
-export const blurOf = (model: Model): number => (hasKinks(model) ? 1e-22 : 0);
+const hasKinkAtZero = ({ student }: Model): boolean => student.kinks.includes(0);
+
+/** A unit with a kink at 0 has no gradient at w = 0. This much added variance gives it one, and changes nothing else. */
+export const blurOf = (model: Model): number => (hasKinkAtZero(model) ? 1e-22 : 0);
 
 /** The size against which errors in a unit's overlaps count. A kink or a sphere makes even a short vector's direction matter. */
 export function normScale(model: Model, Q: number): number {
-  return hasKinks(model) || model.spherical ? Math.abs(Q) + blurOf(model) : Math.max(Q, 1);
+  return hasKinkAtZero(model) || model.spherical ? Math.abs(Q) + blurOf(model) : Math.max(Q, 1);
 }

@@ -89,6 +89,10 @@ function travel<State extends object>(
     return course.time;
   } catch (error) {
     if (!(error instanceof Stalled)) throw error;
+    if (error.refusal) {
+      const state = `t = ${formatNumber(error.time)}, with Q_ii up to ${formatNumber(largestNorm(error.y), 3)}`;
+      throw new ComputationError(`The integration stopped at ${state}. ${error.refusal.message}`);
+    }
     if (maxAbs(error.y) > 1e-8 * bound) throw diverged(model, error.time, largestNorm(error.y));
     const norms = chart.norms(stateOf(error.y));
     const range = `${formatNumber(Math.min(...norms), 3)} to ${formatNumber(Math.max(...norms), 3)}`;

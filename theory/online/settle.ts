@@ -35,6 +35,7 @@ export function settle(system: OdeSystem, start: Float64Array, options: SettleOp
     integrate(system, { time: 0, y: start.slice(), end: 1e40, tolerance: ROUGH, observe });
   } catch (error) {
     if (!(error instanceof Stalled)) throw error;
+    if (error.refusal) throw error.refusal;
     if (maxAbs(error.y) > 1e-3 * bound) return "runaway";
   }
   return outcome;
