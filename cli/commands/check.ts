@@ -80,7 +80,7 @@ export function registerCheck(program: Command): void {
   const formats = [...FORMATS.values()];
   const command = program
     .command("check")
-    .description("Check formulas numerically: your own claims, a worksheet, or the problem set step by step.")
+    .description("check claims, a worksheet or the problem set numerically")
     .argument("[claims...]", "claims in quotes, or one worksheet file; with neither, the problem set")
     .option("--topic <name>", "the names that claims can use: online or replica")
     .addOption(new Option("--list", "show the names that a topic knows").conflicts(["out", "plot"]))

@@ -48,7 +48,7 @@ function phasesText(heading: string, { transitions, states }: { transitions: obj
 
 const equilibrium: ExperimentCommand = {
   name: "equilibrium",
-  summary: "High-temperature equilibrium at finite K: branches and transitions against α = βP/(KN).",
+  summary: "high-temperature equilibrium against α = βP/(KN)",
   examples: [
     "equilibrium -K 5 --plot branches.png",
     "equilibrium --activation relu -K 5 --alpha 17 --landscape --plot landscape.png",
@@ -85,7 +85,7 @@ const equilibrium: ExperimentCommand = {
 
 const replica: ExperimentCommand = {
   name: "replica",
-  summary: "Replica-symmetric equilibrium at K → ∞ and any β, against α = P/(KN).",
+  summary: "replica-symmetric equilibrium at K → ∞ against α = P/(KN)",
   examples: [
     "replica --beta 1 --alpha 80",
     "replica --activation relu --beta 100 --plot replica.png",

@@ -41,9 +41,7 @@ async function run(flags: ReproduceFlags): Promise<void> {
 export function registerReproduce(program: Command): void {
   const command = program
     .command("reproduce")
-    .description(
-      "repeat Bari Tamboli's report on hidden unit specialization, as one HTML page with the theory beside it",
-    )
+    .description("repeat Bari Tamboli's report on specialization, as one page")
     .option("--quick", "fewer runs and fewer α")
     .option("-o, --out <folder>", "where the page, the figures and their data go", "committee-reproduction")
     .option("--seed <integer>", "random seed (default: 0)")

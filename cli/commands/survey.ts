@@ -23,7 +23,7 @@ function surveyText(heading: string, { activations, mixtures, alphaDefinition }:
 
 const activations: ExperimentCommand = {
   name: "activations",
-  summary: "Compare activations: the plateau, its escape rate, and the order and place of the transition.",
+  summary: "compare the plateaus and transitions of activations",
   examples: [
     "activations --plot activations.png",
     'activations -K 10 --activation "max(x, 0.2x)"     (adds it to the usual ones)',
