@@ -41,3 +41,33 @@ export function maxAbs(values: ArrayLike<number>): number {
 export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }
+
+/** The last item of a list that is not empty. */
+export function lastOf<Item>(items: readonly Item[]): Item {
+  return items[items.length - 1];
+}
+
+/** Each different item once, in order of appearance. */
+export function distinct<Item>(items: Iterable<Item>): Item[] {
+  return [...new Set(items)];
+}
+
+/** Each different value once, from the smallest up. */
+export function rising(values: readonly number[]): number[] {
+  return distinct(values).sort((a, b) => a - b);
+}
+
+/** `Math.min` for a list too long to spread. */
+export function lowest(values: readonly number[]): number {
+  return values.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
+}
+
+/** `Math.max` for a list too long to spread. */
+export function highest(values: readonly number[]): number {
+  return values.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY);
+}
+
+/** The first item with the smallest score. */
+export function leastBy<Item>(items: readonly Item[], score: (item: Item) => number): Item {
+  return items.reduce((best, item) => (score(item) < score(best) ? item : best));
+}

@@ -1,4 +1,5 @@
 import type { TopLevelSpec } from "vega-lite";
+import { highest, lowest } from "./arrays.js";
 import type { Row } from "./table.js";
 
 /** A Vega-Lite specification. In its text, `ε_g` is drawn with a subscript. */
@@ -43,8 +44,8 @@ const SUPERSCRIPT = `(${POWER} < 0 ? '⁻' : '') + (abs(${POWER}) > 9 ? ${DIGIT.
 /** A quantitative channel on a log scale that spans `values`. The data must be positive: one zero flattens it. */
 export function logAxis(field: string, title: string, values: readonly number[]): Spec {
   const positive = values.filter((value) => value > 0);
-  const low = positive.reduce((a, b) => Math.min(a, b), positive[0] ?? 1) / 1.15;
-  const high = positive.reduce((a, b) => Math.max(a, b), positive[0] ?? 1) * 1.15;
+  const span = positive.length ? positive : [1];
+  const [low, high] = [lowest(span) / 1.15, highest(span) * 1.15];
   const decades = Math.log10(high / low);
   const stride = Math.ceil(decades / 8);
   const ticks: number[] = [];

@@ -1,4 +1,5 @@
 import { csvFormat } from "d3-dsv";
+import { distinct, highest, tabulate } from "./arrays.js";
 import { formatNumber } from "./format.js";
 
 export type Cell = number | string | boolean | null | undefined;
@@ -21,9 +22,9 @@ export function formatCell(cell: Cell, digits = 6): string {
 
 /** Aligned columns for a terminal. */
 export function toText(rows: readonly Row[], digits = 6): string {
-  const columns = [...new Set(rows.flatMap(Object.keys))];
+  const columns = distinct(rows.flatMap(Object.keys));
   const lines = [columns, ...rows.map((row) => columns.map((column) => formatCell(row[column], digits)))];
-  const widths = columns.map((_, j) => lines.reduce((width, line) => Math.max(width, line[j].length), 0));
+  const widths = columns.map((_, j) => highest(lines.map((line) => line[j].length)));
   const align = (line: string[]): string => line.map((text, j) => text.padEnd(widths[j])).join("  ");
   return lines.map((line) => align(line).trimEnd()).join("\n");
 }
@@ -31,5 +32,5 @@ export function toText(rows: readonly Row[], digits = 6): string {
 /** At most `count` items, evenly spaced, with the first and the last. */
 export function thin<Item>(items: readonly Item[], count: number): Item[] {
   if (items.length <= count) return [...items];
-  return Array.from({ length: count }, (_, i) => items[Math.round((i * (items.length - 1)) / (count - 1))]);
+  return tabulate(count, (i) => items[Math.round((i * (items.length - 1)) / (count - 1))]);
 }

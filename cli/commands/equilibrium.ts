@@ -1,3 +1,4 @@
+import { distinct } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
 import { type Row, thin, toText } from "../../lib/table.js";
 import type { Transition } from "../../theory/equilibrium/index.js";
@@ -27,7 +28,7 @@ function transitionText({ order, alphaS, alphaC, alphaD }: Transition): string {
 
 /** The transitions, and every state at a few values of α. */
 function solvedText(heading: string, { transition, laterTransitions, states }: Solved<object>): string {
-  const alphas = [...new Set(states.map(({ alpha }) => alpha))];
+  const alphas = distinct(states.map(({ alpha }) => alpha));
   const few = new Set(thin(alphas, alphas.length > 20 ? 8 : 20));
   return [
     heading,

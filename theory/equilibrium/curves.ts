@@ -1,4 +1,4 @@
-import { linspace } from "../../lib/arrays.js";
+import { lastOf, linspace, rising } from "../../lib/arrays.js";
 import { layer, linearAxis, logAxis, marker, PALETTE, panel, type Spec } from "../../lib/figure.js";
 import type { Row } from "../../lib/table.js";
 import type { Diagram, Label } from "./branches.js";
@@ -49,8 +49,8 @@ export function curvesOn<State>(
 
 /** The curves for a result. A few values of α become dots, on a range that also shows the transitions. */
 export function curvesFor<State>(diagram: Diagram<State>, states: readonly Label[], given: boolean): Curves {
-  const alphas = [...new Set(states.map(({ alpha }) => alpha))].sort((a, b) => a - b);
-  const [first, last] = [alphas[0], alphas[alphas.length - 1]];
+  const alphas = rising(states.map(({ alpha }) => alpha));
+  const [first, last] = [alphas[0], lastOf(alphas)];
   const end = rangeEnd(diagram.transitions);
   if (!given) return curvesOn(diagram, end / 200, end);
   if (alphas.length > FEW) return curvesOn(diagram, first, last);

@@ -1,3 +1,4 @@
+import { highest } from "../../lib/arrays.js";
 import { type Figure, figure, layer, linearAxis, panel, type Spec } from "../../lib/figure.js";
 import { formatNumber } from "../../lib/format.js";
 import { valuesOf } from "../experiment/access.js";
@@ -33,7 +34,7 @@ function landscapePanel({ experiment, states, points }: Landscape): Spec {
   const heights = dots.map(({ excess }) => excess);
   const [low, high] = [Math.min(...heights), Math.max(...heights)];
   const middle = points.filter(({ Delta }) => Delta > 0 && Delta < 0.7).map(({ freeEnergy }) => freeEnergy - zero);
-  const span = Math.max(high - low, middle.reduce((a, b) => Math.max(a, b), 0) / 4) || 1;
+  const span = Math.max(high - low, highest(middle) / 4) || 1;
   const title = experiment.K === Number.POSITIVE_INFINITY ? "(F − F_0)/K" : "F − F_0";
   const x = linearAxis("Delta", "R − S", { nice: false, padding: 6 });
   const y = linearAxis("excess", title, { domain: [low - 0.15 * span, high + span], nice: false });

@@ -1,4 +1,4 @@
-import { linspace } from "../../lib/arrays.js";
+import { lastOf, linspace } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import type { Solutions } from "./branches.js";
@@ -124,7 +124,7 @@ export function finiteSolutions(kernel: Kernel, K: number): Solutions<SiteState>
   if (K === 2) return { unspecialized, positive, notes };
   const outward = GRID.filter((x) => x > 1e-3);
   const below = follow(kernel, K, NEGATIVE, knots[0], outward);
-  const { tau } = below[below.length - 1];
+  const { tau } = lastOf(below);
   if (tau > 0)
     notes.push(
       `At K = ${K} the branch with R < S is listed only as far as α = ${formatNumber(1 / tau)}, where it turns back in R − S.`,

@@ -1,4 +1,4 @@
-import { clamp } from "../../lib/arrays.js";
+import { clamp, lastOf } from "../../lib/arrays.js";
 import { findMinimum, findRoot } from "../../lib/roots.js";
 import { shortMean } from "../../lib/short-mean.js";
 
@@ -43,9 +43,9 @@ const WEAK = 5e-4;
 /** Values of x = −ln(1 − |R − S|): geometric near 0, where the folds of a weak transition are, and out to α = ∞. */
 export const GRID: readonly number[] = [
   0,
-  ...Array.from({ length: 11 }, (_, i) => 0.025 / 4 ** (10 - i)),
-  ...Array.from({ length: 20 }, (_, i) => (i + 1) / 20),
-  ...Array.from({ length: 28 }, (_, i) => 1.12 ** (i + 1)),
+  ...tabulate(11, (i) => 0.025 / 4 ** (10 - i)),
+  ...tabulate(20, (i) => (i + 1) / 20),
+  ...tabulate(28, (i) => 1.12 ** (i + 1)),
   ...[40, 120],
 ];
 
@@ -89,7 +89,7 @@ function foldNear(path: Path<unknown>, knots: readonly Knot[], i: number, direct
 }
 
 function segmentOf<State>(path: Path<State>, knots: readonly Knot[], stable: boolean): Segment<State> {
-  const [first, last] = [knots[0], knots[knots.length - 1]];
+  const [first, last] = [knots[0], lastOf(knots)];
   const [high, low] = stable ? [first, last] : [last, first];
   const [from, to] = [1 / high.tau, low.tau > 0 ? 1 / low.tau : Number.POSITIVE_INFINITY];
   function place(alpha: number): number {
@@ -135,6 +135,6 @@ export function segmentsOf<State>(path: Path<State>, noise: number): Segment<Sta
       [direction, extreme] = [-direction, i];
     }
   }
-  close(knots[knots.length - 1]);
+  close(lastOf(knots));
   return segments;
 }

@@ -1,3 +1,4 @@
+import { highest, lowest } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { colourBy, layer, linearAxis, logAxis, panel, type Spec } from "../../lib/figure.js";
 import type { Row } from "../../lib/table.js";
@@ -11,7 +12,7 @@ const LINES = {
 
 function axisFor(field: string, title: string, rows: readonly Row[]): Spec {
   const values = rows.map((row) => row[field] as number);
-  const [low, high] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+  const [low, high] = [lowest(values), highest(values)];
   return low > 0 && high > 25 * low
     ? logAxis(field, title, values)
     : linearAxis(field, title, { padding: 10, nice: false });

@@ -1,4 +1,4 @@
-import { linspace } from "../../lib/arrays.js";
+import { leastBy, linspace } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findRoot } from "../../lib/roots.js";
 import type { Kernel } from "./kernel.js";
@@ -57,7 +57,7 @@ export function relax(kernel: Kernel, K: number, alpha: number, Delta: number): 
     const { C, u, v } = balance(kernel, K, alpha, Delta, mu);
     return [siteState(kernel, K, alpha, { Delta, gap: 1 - Delta, m: 1 - mu, mu, C, u, v })];
   });
-  return minima.reduce((best, state) => (state.freeEnergy < best.freeEnergy ? state : best));
+  return leastBy(minima, ({ freeEnergy }) => freeEnergy);
 }
 
 /** Refuses a kernel whose unspecialized branch folds back, so that one α has several states with R = S. */

@@ -1,4 +1,4 @@
-import { linspace } from "../../lib/arrays.js";
+import { distinct, lastOf, linspace, rising } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { resolveActivation } from "../activations/index.js";
 import { checkResultSize, DEFAULT_POINTS, valuesOf } from "../experiment/access.js";
@@ -35,13 +35,13 @@ export function equilibriumKernel(experiment: Experiment): Kernel {
 
 /** The α_s, α_c and α_d of some transitions, each once. */
 export function criticalValues(transitions: readonly Transition[]): number[] {
-  return [...new Set(transitions.flatMap(({ alphaS, alphaC, alphaD }) => [alphaS, alphaC, alphaD ?? alphaC]))];
+  return distinct(transitions.flatMap(({ alphaS, alphaC, alphaD }) => [alphaS, alphaC, alphaD ?? alphaC]));
 }
 
 /** The end of a range of α that shows the transitions. It leaves out an α_d that lies far beyond them. */
 export function rangeEnd(transitions: readonly Transition[]): number {
   if (!transitions.length) return 10;
-  const last = transitions[transitions.length - 1].alphaC;
+  const last = lastOf(transitions).alphaC;
   const near = criticalValues(transitions).filter((alpha) => alpha < 4 * last);
   return Number(Math.max(2.5 * last, 1.25 * Math.max(...near)).toPrecision(2));
 }
@@ -52,7 +52,7 @@ function automaticRange(transitions: readonly Transition[], count: number): numb
   const critical = criticalValues(transitions).filter((alpha) => alpha < end);
   const extra = count > 3 * critical.length ? critical : [];
   const steps = linspace(0, end, count - extra.length + 1).map((alpha) => Number(alpha.toPrecision(12)));
-  return [...new Set([...steps.slice(1), ...extra])].sort((a, b) => a - b);
+  return rising([...steps.slice(1), ...extra]);
 }
 
 /** What the two theories report at one K or β. */
@@ -98,7 +98,7 @@ export function phaseTable<Key extends object, State>(
   const table: PhaseTable<Key, State> = { transitions: [], states: [], notes: [] };
   for (const value of values) {
     const [label, diagram] = solve(value);
-    if (alphas.length) table.notes = [...new Set([...table.notes, ...diagram.notes])];
+    if (alphas.length) table.notes = distinct([...table.notes, ...diagram.notes]);
     for (const transition of diagram.transitions) table.transitions.push({ ...label, ...transition });
     for (const state of alphas.flatMap((alpha) => statesAt(diagram, alpha))) table.states.push({ ...label, ...state });
   }

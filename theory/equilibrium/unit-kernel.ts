@@ -1,4 +1,4 @@
-import { clamp } from "../../lib/arrays.js";
+import { clamp, lastOf } from "../../lib/arrays.js";
 import { cached, lazy } from "../../lib/cache.js";
 import { ComputationError } from "../../lib/errors.js";
 import { fitPieces, joinPieces } from "../../lib/piecewise.js";
@@ -12,7 +12,7 @@ type UnitKernel = [OfCorrelation, OfCorrelation, OfCorrelation];
 const EDGE = 1 - Number.EPSILON;
 /** Cells of θ = acos |c| near c = ±1, halving toward the end, where a sharp activation has its structure. */
 const ANGLES = [0, 0.09, 0.18, 0.36, 0.72];
-const INNER = Math.cos(ANGLES[ANGLES.length - 1]);
+const INNER = Math.cos(lastOf(ANGLES));
 
 const sine = (c: number): number => Math.sqrt((1 - c) * (1 + c));
 

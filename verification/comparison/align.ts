@@ -1,4 +1,4 @@
-import { sum, tabulate } from "../../lib/arrays.js";
+import { lastOf, leastBy, sum, tabulate } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
 import type { Model } from "../../theory/model/model.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
@@ -43,7 +43,7 @@ function byMovingTeachers(from: Labels, to: Labels): Labels {
  */
 export function aligner(model: Model, theory: readonly Overlaps[]): <State extends Overlaps>(run: State[]) => State[] {
   const { K, M } = model;
-  const end = theory[theory.length - 1];
+  const end = lastOf(theory);
   const isSymmetric = end.R.every((row) => row.every((overlap) => Math.abs(overlap - end.R[0][0]) < 1e-9));
   const to = isSymmetric
     ? { students: tabulate(K, (i) => i), signs: tabulate(K, () => 1), teachers: tabulate(M, (n) => n) }
@@ -52,10 +52,9 @@ export function aligner(model: Model, theory: readonly Overlaps[]): <State exten
   const distance = (run: readonly Overlaps[]): number =>
     mean(run.map((state, index) => squaredDistance(model, state, theory[index])));
   return (run) => {
-    const from = labelsByTeacher(model, run[run.length - 1]);
-    const matched = moves
-      .map((move) => relabel(model, run, move(from, to)))
-      .reduce((a, b) => (distance(b) < distance(a) ? b : a));
+    const from = labelsByTeacher(model, lastOf(run));
+    const candidates = moves.map((move) => relabel(model, run, move(from, to)));
+    const matched = leastBy(candidates, distance);
     return distance(run) < CLEARLY * distance(matched) ? run : matched;
   };
 }

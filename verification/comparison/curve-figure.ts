@@ -1,3 +1,4 @@
+import { distinct } from "../../lib/arrays.js";
 import {
   colourBy,
   type Figure,
@@ -156,7 +157,7 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
   });
   const y = linearAxis("value", isMatrix ? matrix : numbers, { nice: false, padding: 12 });
   const legend = { symbolType: "stroke", symbolStrokeWidth: 2.4 };
-  const color = { ...colourBy("group", [...new Set(entries.map(groupOf))]), legend };
+  const color = { ...colourBy("group", distinct(entries.map(groupOf))), legend };
   const detail = { field: "entry" };
   const some = isMatrix && students < K ? `, i ≤ ${students}` : "";
   const level = theory.plateau ? marker("y", y, theory.plateau[name], `${name}_pl`) : [];

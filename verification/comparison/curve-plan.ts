@@ -1,4 +1,4 @@
-import { linspace } from "../../lib/arrays.js";
+import { linspace, rising } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { checkResultSize } from "../../theory/experiment/access.js";
 import { LIMITS } from "../../theory/experiment/limits.js";
@@ -26,7 +26,7 @@ const FIXED_SET_POINTS = 41;
 
 /** Every time that a simulation records, which is that of a whole step, and enough between them for a smooth line. */
 function theoryTimes(plans: readonly Plan[]): number[] {
-  const times = [...new Set([0, ...plans.flatMap((plan) => plan.times)])].sort((a, b) => a - b);
+  const times = rising([0, ...plans.flatMap((plan) => plan.times)]);
   if (times.length > LIMITS.points) {
     throw new InputError(
       `points, N: the runs record ${times.length} different times, and the limit is ${LIMITS.points}.`,
@@ -34,7 +34,7 @@ function theoryTimes(plans: readonly Plan[]): number[] {
   }
   const parts = Math.ceil(PIECES / plans[0].times.length);
   const between = times.slice(1).flatMap((time, i) => linspace(times[i], time, parts + 1));
-  return [...new Set([0, ...between])].sort((a, b) => a - b);
+  return rising([0, ...between]);
 }
 
 /** Validates a comparison of learning curves, and integrates the ODEs. It simulates nothing. */

@@ -1,4 +1,4 @@
-import { dot, type Matrix } from "../../lib/arrays.js";
+import { dot, lastOf, type Matrix } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
 import { teacherOverlaps } from "../../theory/model/model.js";
 import type { DynamicsResult, MatrixPoint } from "../../theory/online/dynamics.js";
@@ -44,8 +44,8 @@ function beforeEscape(plan: Plan, theory: Curve, plateau: Plateau | null): numbe
     return theory.findLastIndex(({ time }) => time <= (plateau.exit ?? time));
   }
   const sizes = theory.map(({ R }) => norm(asymmetry(R)));
-  const final = sizes[sizes.length - 1];
-  if (final < FAR * overlapScale(plan, theory[theory.length - 1]) || sizes[0] > final / 2) return -1;
+  const final = lastOf(sizes);
+  if (final < FAR * overlapScale(plan, lastOf(theory)) || sizes[0] > final / 2) return -1;
   return sizes.findIndex((size) => size >= final / 2);
 }
 

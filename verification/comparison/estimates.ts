@@ -1,6 +1,6 @@
 import { dot } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
-import { mean, standardDeviation } from "../../lib/statistics.js";
+import { mean, quantile, standardDeviation } from "../../lib/statistics.js";
 
 /** A measured number with its standard error, which is null if the runs are too few to give one. */
 export interface Estimate {
@@ -26,16 +26,10 @@ export function rootMeanOf(squares: readonly number[]): Estimate {
  * known to be larger than the rest. Null if so many are that the median or its error is unknown.
  */
 export function medianOf(values: readonly number[]): Estimate | null {
-  const sorted = values.toSorted((a, b) => a - b);
-  const quantile = (share: number): number => {
-    const place = share * (sorted.length - 1);
-    const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
-    return below + (place % 1) * (above - below);
-  };
-  const root = Math.sqrt(sorted.length);
+  const root = Math.sqrt(values.length);
   const reach = Math.min(0.3, 1.5 / root);
-  const error = (quantile(0.5 + reach) - quantile(0.5 - reach)) / (4 * reach * root);
-  return Number.isFinite(error) ? { value: quantile(0.5), error: sorted.length > 3 ? error : null } : null;
+  const error = (quantile(values, 0.5 + reach) - quantile(values, 0.5 - reach)) / (4 * reach * root);
+  return Number.isFinite(error) ? { value: quantile(values, 0.5), error: values.length > 3 ? error : null } : null;
 }
 
 /**

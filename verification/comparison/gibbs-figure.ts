@@ -1,3 +1,4 @@
+import { distinct } from "../../lib/arrays.js";
 import { colourBy, type Figure, figure, layer, linearAxis, logAxis, panel, type Spec } from "../../lib/figure.js";
 import type { Row } from "../../lib/table.js";
 import type { Diagram } from "../../theory/equilibrium/branches.js";
@@ -19,7 +20,6 @@ interface Theory {
   diagram(value: number): Diagram<object>;
 }
 
-const distinct = <Item>(items: readonly Item[]): Item[] => [...new Set(items)];
 const namesIn = (rows: readonly Row[], field: string): string[] => distinct(rows.map((row) => String(row[field])));
 
 /** The samples on a theory's minima: ε_g, or R − S. */

@@ -1,3 +1,4 @@
+import { distinct } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
@@ -162,5 +163,5 @@ export function summarizeGibbs(plan: GibbsPlan, runs: readonly RunRecord[][]): G
   if (samples.some(({ highTemperature }) => highTemperature.stability === "metastable")) {
     notes.push("Some runs sit on a metastable branch, and are compared with it. Choose the branch with init.");
   }
-  return { experiment: plan.experiment, version, mode: "gibbs", notes: [...new Set(notes)], samples };
+  return { experiment: plan.experiment, version, mode: "gibbs", notes: distinct(notes), samples };
 }

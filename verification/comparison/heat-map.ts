@@ -1,4 +1,4 @@
-import { tabulate } from "../../lib/arrays.js";
+import { lastOf, maxAbs, tabulate } from "../../lib/arrays.js";
 import { type Figure, figure, type Spec } from "../../lib/figure.js";
 import { type Row, thin } from "../../lib/table.js";
 import type { MatrixPoint } from "../../theory/online/dynamics.js";
@@ -30,8 +30,8 @@ export function overlapHeatMap(result: CurveComparison, simulation?: number): Fi
   const count = Math.min(MOST_TIMES, Math.ceil(MOST_CELLS / entries.length));
   const predicted = thin(theory.points, count).map((point) => withMatrices({ K, M }, point));
   const maps = [predicted, thin(shown.firstRun, count)].map((points) => cells(points, entries));
-  const largest = maps.flat().reduce((most, { overlap }) => Math.max(most, Math.abs(Number(overlap))), 1e-12);
-  const end = predicted[predicted.length - 1].time;
+  const largest = Math.max(1e-12, maxAbs(maps.flat().map(({ overlap }) => Number(overlap))));
+  const end = lastOf(predicted).time;
   const labelled =
     entries.length > MOST_LABELS
       ? thin(

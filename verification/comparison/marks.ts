@@ -1,3 +1,4 @@
+import { distinct } from "../../lib/arrays.js";
 import { layer, logAxis, PALETTE, type Spec } from "../../lib/figure.js";
 import type { Row } from "../../lib/table.js";
 import { meanWithBand } from "../simulation/figure.js";
@@ -15,7 +16,7 @@ export function errorAxis(values: readonly number[]): Spec {
 
 /** A log axis for a key such as N, with its ticks at the key's values if those are few. */
 export function settingAxis(field: string, title: string, values: readonly number[]): Spec {
-  const [x, ticks] = [logAxis(field, title, values), [...new Set(values)]];
+  const [x, ticks] = [logAxis(field, title, values), distinct(values)];
   const axis = ticks.length > 7 ? x.axis : { values: ticks, labelExpr: "format(datum.value, '.7~g')" };
   return { ...x, scale: { ...(x.scale as Spec), padding: 10 }, axis };
 }

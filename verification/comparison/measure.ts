@@ -1,3 +1,4 @@
+import { highest, lowest } from "../../lib/arrays.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
 import { expandOverlaps, type SymmetricOverlaps } from "../../theory/model/overlaps.js";
 import type { DynamicsResult, MatrixPoint, SymmetricPoint } from "../../theory/online/dynamics.js";
@@ -41,9 +42,6 @@ export interface ComparedSimulation {
 }
 
 type Statistic = (values: number[]) => number;
-
-const lowest: Statistic = (values) => values.reduce((a, b) => Math.min(a, b));
-const highest: Statistic = (values) => values.reduce((a, b) => Math.max(a, b));
 
 function pointOf(states: readonly RunPoint[], isSymmetric: boolean): ComparedPoint {
   const sites = isSymmetric ? states.map((state) => ({ ...siteMeans(state), v: mean(state.v) })) : [];

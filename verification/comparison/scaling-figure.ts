@@ -1,3 +1,4 @@
+import { distinct } from "../../lib/arrays.js";
 import { colourBy, layer, linearAxis, logAxis, panel, type Spec } from "../../lib/figure.js";
 import { formatNumber } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
@@ -26,7 +27,7 @@ export function deviationPanel({ simulations, experiment, exponent }: CurveCompa
     );
   });
   if (simulations.length < 2 || !rows.length) return [];
-  const names = [...new Set(rows.map(({ name }) => name))];
+  const names = distinct(rows.map(({ name }) => name));
   const guides = (exponent ? names : []).flatMap((name) => {
     const own = rows.filter((row) => row.name === name);
     const [xs, ys] = ["at", "value"].map((field) => spanOf(own, field).map(Math.log));

@@ -1,4 +1,4 @@
-import { sum } from "../../lib/arrays.js";
+import { rising, sum } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { checkResultSize, valuesOf } from "../../theory/experiment/access.js";
 import type { Experiment, ExperimentInput } from "../../theory/experiment/schema.js";
@@ -11,7 +11,7 @@ export const MOST_SETTINGS = 200;
 
 /** The different values of a key, rising. */
 export function risingValues(experiment: Experiment, key: ListKey): number[] {
-  return [...new Set(valuesOf(experiment, key))].sort((a, b) => a - b);
+  return rising(valuesOf(experiment, key));
 }
 
 /** One simulation for each combination of the keys' values. Each has its own seed, so their errors are independent. */

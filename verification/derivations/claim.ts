@@ -1,4 +1,5 @@
 // From a claim as it was read to its verdict.
+import { distinct } from "../../lib/arrays.js";
 import { parts } from "../../lib/formula/expression.js";
 import { type Test, testOf } from "./decide.js";
 import { type Link, linksOf } from "./links.js";
@@ -26,10 +27,10 @@ function decideLinks(links: Link[], tests: Test[]): Decision {
   const residuals = outcomes.flatMap(({ residual }) => residual ?? []);
   return {
     verdict: "verified",
-    method: [...new Set(outcomes.map(({ method }) => method))].join("; "),
+    method: distinct(outcomes.map(({ method }) => method)).join("; "),
     points: Math.max(...outcomes.map(({ points }) => points)),
     residual: residuals.length > 0 ? Math.max(...residuals) : null,
-    hints: [...new Set(outcomes.flatMap(({ hints }) => hints))],
+    hints: distinct(outcomes.flatMap(({ hints }) => hints)),
   };
 }
 

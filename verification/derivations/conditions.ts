@@ -1,4 +1,5 @@
 // The conditions of `let …` and of a claim's `at …`, `for …` and `as …`.
+import { lastOf } from "../../lib/arrays.js";
 import { type Expression, FormulaError, literal } from "../../lib/formula/expression.js";
 import { CLOSERS, DECIMAL_COMMA, isDecimalComma, parseTokens } from "../../lib/formula/read.js";
 import type { Token } from "../../lib/formula/tokens.js";
@@ -27,14 +28,14 @@ export function cut(tokens: readonly Token[], marks: readonly string[]): Token[]
     if ([...CLOSERS.values()].includes(token.text)) depth--;
     const isMark = depth <= 0 && token.kind !== "end" && marks.includes(token.text);
     if (isMark && isDecimalComma(tokens, i)) throw new FormulaError(token.column, DECIMAL_COMMA);
-    pieces[pieces.length - 1].push(isMark ? { ...token, kind: "end" } : token);
+    lastOf(pieces).push(isMark ? { ...token, kind: "end" } : token);
     if (isMark) pieces.push([]);
   }
   return pieces;
 }
 
 /** The mark that closes a piece. */
-export const markOf = (piece: readonly Token[]): Token => piece[piece.length - 1];
+export const markOf = (piece: readonly Token[]): Token => lastOf(piece);
 
 /** What is inside the brackets, if they enclose the whole piece. */
 export function unwrapped(piece: readonly Token[]): Token[] | undefined {
@@ -72,7 +73,7 @@ function readItem(item: readonly Token[]): Condition[] {
   if (size === "large") return [condition(rest, "→", { kind: "name", name: "inf", column })];
   const sides = cut(item, RELATIONS);
   const relations = sides.slice(0, -1).map((side) => markOf(side).text);
-  const [first, last] = [sides[0], sides[sides.length - 1]];
+  const [first, last] = [sides[0], lastOf(sides)];
   if (sides.length === 1) {
     const [name, ...words] = cut(item, RANGE_WORDS);
     if (words.some((rest) => rest.length > 1)) throw new FormulaError(words[0][0].column, "expected a comma");

@@ -1,4 +1,5 @@
 // A result in words and as a table.
+import { distinct } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
 import type { Row } from "../../lib/table.js";
 import { type CheckedClaim, type CheckResult, claimsOf } from "./result.js";
@@ -33,7 +34,7 @@ export function detailsOf({ method, points, residual, link, counterexample, hint
 
 export function summaryOf({ lines }: CheckResult): string {
   const claims = claimsOf(lines);
-  const counts = [...new Set(claims.map(verdictOf))].map((verdict) => {
+  const counts = distinct(claims.map(verdictOf)).map((verdict) => {
     const count = claims.filter((claim) => verdictOf(claim) === verdict).length;
     return `${count} ${verdict
       .toLowerCase()

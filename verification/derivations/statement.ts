@@ -1,4 +1,5 @@
 // The grammar of one line of a worksheet.
+import { lastOf } from "../../lib/arrays.js";
 import { type Expression, FormulaError } from "../../lib/formula/expression.js";
 import { functionNamed } from "../../lib/formula/functions.js";
 import { parseTokens } from "../../lib/formula/read.js";
@@ -128,9 +129,7 @@ function readClaim(tokens: Token[], previous?: Claim): Claim {
   const pieces = cut(head, [...RELATIONS, ...SEPARATORS]);
   const relations = pieces.slice(0, -1).map((piece) => markOf(piece).text);
   const continued = pieces[0].length === 1 && pieces.length > 1 && previous?.kind === "chain";
-  const sides = pieces.map((piece, i) =>
-    continued && i === 0 ? previous.sides[previous.sides.length - 1] : readSide(piece),
-  );
+  const sides = pieces.map((piece, i) => (continued && i === 0 ? lastOf(previous.sides) : readSide(piece)));
   const lonely = pieces.find((_, i) => !RELATIONS.includes(relations[i]) && !RELATIONS.includes(relations[i - 1]));
   if (lonely) throw new FormulaError(markOf(lonely).column, 'a claim needs two sides, as in "a = b"');
   const oneSided = sides.flatMap(({ limit = [] }) => limit.filter(({ relation }) => relation !== "→"));

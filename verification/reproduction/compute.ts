@@ -1,4 +1,4 @@
-import { sum } from "../../lib/arrays.js";
+import { distinct, sum } from "../../lib/arrays.js";
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
 import type { RunOptions } from "../run-options.js";
 import { batchSeconds } from "../simulation/batch.js";
@@ -54,7 +54,7 @@ export async function compute(
   const traced = studyOf(tracedSetting, tracedRuns);
   const outlook = outlookOf(size, outlookRuns);
   return {
-    notes: [...new Set(results.flat().flatMap(({ notes }) => notes))],
+    notes: distinct(results.flat().flatMap(({ notes }) => notes)),
     numbers: reproducedNumbers(studies, traced),
     outlook: outlook.rows,
     figures: [

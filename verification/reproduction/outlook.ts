@@ -1,4 +1,4 @@
-import { tabulate } from "../../lib/arrays.js";
+import { lastOf, tabulate } from "../../lib/arrays.js";
 
 import { mean } from "../../lib/statistics.js";
 import { type EquilibriumState, equilibrium } from "../../theory/equilibrium/index.js";
@@ -26,7 +26,7 @@ import {
   simulated,
 } from "./exhibit.js";
 import type { Size } from "./settings.js";
-import { last, odeCurve, type Quantity, valuesIn } from "./study.js";
+import { odeCurve, type Quantity, valuesIn } from "./study.js";
 import { brief } from "./verdict.js";
 
 /** The anti-specialized state at one K. Each gap is its ε_g minus that of the specialized state. */
@@ -81,7 +81,7 @@ function equilibriumGap(K: number): number {
 }
 
 const ends = (result: SimulationResult, quantity: Quantity): number[] =>
-  valuesIn(matchRuns(result).map(last), quantity);
+  valuesIn(matchRuns(result).map(lastOf), quantity);
 
 function approachPanel(Ks: readonly number[], anti: readonly SimulationResult[]): ExhibitPanel {
   const series = Ks.flatMap((K, i) => {
@@ -110,7 +110,7 @@ export function outlookOf({ outlook }: Size, results: SimulationResult[]): { row
   const measured = (runs: SimulationResult[], quantity: Quantity): ExhibitPoint[] =>
     outlook.K.map((K, i) => overRuns(K, ends(runs[i], quantity)));
   const curve = (value: (K: number) => number): ExhibitPoint[] =>
-    tabulate(last(outlook.K) - outlook.K[0] + 1, (i) => ({ x: outlook.K[0] + i, value: value(outlook.K[0] + i) }));
+    tabulate(lastOf(outlook.K) - outlook.K[0] + 1, (i) => ({ x: outlook.K[0] + i, value: value(outlook.K[0] + i) }));
   const overlaps = [
     fromFormula(
       "−1 + 2/K",
@@ -127,7 +127,7 @@ export function outlookOf({ outlook }: Size, results: SimulationResult[]): { row
     simulated("specialized: simulation", BLUE, measured(specialized, "epsilon"), "dots"),
   ];
   const gap = fromEquilibrium("anti-specialized minus specialized", GREEN, curve(equilibriumGap));
-  const [first, final] = [rows[0], last(rows)];
+  const [first, final] = [rows[0], lastOf(rows)];
   const at = ({ K, smallEtaR, smallEtaGap }: OutlookRow): string =>
     `R = ${brief(smallEtaR, 4)} and ε_g = ${brief(smallEtaGap, 4)} at K = ${K}`;
   return {

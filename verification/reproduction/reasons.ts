@@ -1,7 +1,9 @@
+import { lastOf } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
+import { pointAt } from "../simulation/states.js";
 import { antiFixedPoint } from "./outlook.js";
 import { modelOf, RATES, whole } from "./settings.js";
-import { type AtAlpha, last, onlineState, pointAt, type Quantity, type Study, strayRuns, valuesIn } from "./study.js";
+import { type AtAlpha, onlineState, type Quantity, type Study, strayRuns, valuesIn } from "./study.js";
 import { brief } from "./verdict.js";
 
 // Every sentence here is made from the runs at hand, so that it holds for any seed and size.
@@ -65,6 +67,6 @@ export function driftOnPlateau({ study, at }: Difference): string {
 
 /** What the ODEs reach in the same time, for a state that the report reads as the teacher. */
 export function slowerThanOnline(difference: Difference): string {
-  const { R, S } = last(difference.study.online);
+  const { R, S } = lastOf(difference.study.online);
   return `${unsettledEnd(difference)} With new examples in each step the ODEs reach R = ${brief(R)}, S = ${brief(S, 2)}.`;
 }

@@ -1,4 +1,5 @@
-import { tabulate } from "../../lib/arrays.js";
+import { lastOf, tabulate } from "../../lib/arrays.js";
+import { quantile } from "../../lib/statistics.js";
 import type { RunPoint } from "../simulation/index.js";
 import {
   BLACK,
@@ -21,7 +22,7 @@ import {
   simulated,
 } from "./exhibit.js";
 import { describeSetting, nameOf } from "./settings.js";
-import { last, onlineState, type StateName, type Studies, type Study, strayRuns } from "./study.js";
+import { onlineState, type StateName, type Studies, type Study, strayRuns } from "./study.js";
 import { BRANCH_COLOURS, equilibriumErrors, equilibriumOverlaps, onlineOverlaps } from "./theory-panels.js";
 
 const ALPHA: ExhibitAxis = { name: "alpha", title: "α = P/(KN)" };
@@ -38,8 +39,7 @@ function overAlpha(
 
 /** Where errors scatter over decades, their mean is that of the slowest run alone. */
 function medianOfRuns(x: number, values: readonly number[]): ExhibitPoint {
-  const sorted = values.toSorted((a, b) => a - b);
-  return { x, value: (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2, runs: sorted.length };
+  return { x, value: quantile(values, 0.5), runs: values.length };
 }
 
 /** A value of the on-line theory, drawn across all α. */
@@ -47,7 +47,7 @@ function level({ setting: { alpha } }: Study, name: string, colour: string, valu
   return fromOdes(
     name,
     colour,
-    [alpha[0], last(alpha)].map((x) => ({ x, value })),
+    [alpha[0], lastOf(alpha)].map((x) => ({ x, value })),
   );
 }
 
@@ -55,7 +55,7 @@ function errorSeries(studies: readonly Study[], summary: typeof overRuns): Exhib
   const series = studies.flatMap((study, index) => {
     const [prefix, colour] = [index ? "anti: " : "", BRANCH_COLOURS[study.setting.branch]];
     const errors = (state: StateName): ExhibitPoint[] => overAlpha(study, state, ({ epsilon }) => epsilon, summary);
-    const end = last(study.online).epsilon;
+    const end = lastOf(study.online).epsilon;
     return [
       simulated(`${prefix}plateau`, index ? PINK : RED, errors("plateau")),
       simulated(`${prefix}converged`, colour, errors("converged")),
@@ -119,7 +119,7 @@ function rowWise(id: string, study: Study, state: StateName): Exhibit {
   const subject = `${state} overlaps, ${nameOf(study.setting)}, K = ${K}, ${branch} start`;
   const strays =
     branch === "anti-specialized" && state === "converged"
-      ? ` At finite N some units can specialize positively instead, which the site-symmetric ODEs leave out: at the largest α, ${strayRuns(last(study.alphas))} end with an overlap above 0.8.`
+      ? ` At finite N some units can specialize positively instead, which the site-symmetric ODEs leave out: at the largest α, ${strayRuns(lastOf(study.alphas))} end with an overlap above 0.8.`
       : "";
   const caption = `Each panel is a row of R, with the student's own teacher in black. ${OVERLAPS[state]}${strays}`;
   return exhibit(id, subject, caption, [study], [...panels, theory]);

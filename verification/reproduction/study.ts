@@ -1,4 +1,4 @@
-import { matrix } from "../../lib/arrays.js";
+import { lastOf, matrix, rising } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
 import { type EquilibriumResult, equilibrium } from "../../theory/equilibrium/index.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
@@ -11,6 +11,7 @@ import {
   type SimulationRun,
   siteMeans,
 } from "../simulation/index.js";
+import { pointAt } from "../simulation/states.js";
 import { byAlpha } from "../simulation/summary.js";
 import { modelOf, onlineOf, type Setting, STARTS, type StudyName } from "./settings.js";
 
@@ -40,15 +41,8 @@ export type Studies = Record<StudyName, Study>;
 /** Below this ε_g a run has found the teacher, and only its precision still grows. */
 export const CONVERGED = 1e-3;
 
-export const last = <Item>(items: readonly Item[]): Item => items[items.length - 1];
-
 /** The ODEs' curve from a site-symmetric start. */
 export const odeCurve = (input: ExperimentInput): SymmetricPoint[] => dynamics(input).points as SymmetricPoint[];
-
-/** The point nearest to a time. */
-export function pointAt<Point extends { time: number }>(points: readonly Point[], time: number): Point {
-  return points.reduce((a, b) => (Math.abs(b.time - time) < Math.abs(a.time - time) ? b : a));
-}
 
 /** The plateau that a run leaves, or the middle of a run that stays on it. A run that falls with no pause has none. */
 export function plateauState({ plateau, points, converged }: SimulationRun): RunPoint | null {
@@ -66,7 +60,7 @@ export function valuesIn(states: readonly RunPoint[], quantity: Quantity): numbe
 function equilibriumOf({ activation, K }: Setting): EquilibriumResult {
   const { transition, states } = equilibrium({ activation, K });
   const close = [1e-5, 1e-4, 1e-3, 4e-3].map((distance) => (transition?.alphaD as number) * (1 + distance));
-  const alpha = [...new Set([...states.map((state) => state.alpha), ...close])].sort((a, b) => a - b);
+  const alpha = rising([...states.map((state) => state.alpha), ...close]);
   return equilibrium({ activation, K, alpha });
 }
 
@@ -100,7 +94,7 @@ export function strayRuns({ converged }: AtAlpha): string {
 
 /** The largest α at which some run has the state. */
 export function largestWith({ alphas }: Study, state: StateName): AtAlpha {
-  return alphas.findLast((at) => at[state].length) ?? last(alphas);
+  return alphas.findLast((at) => at[state].length) ?? lastOf(alphas);
 }
 
 /** Where the ODEs are at the end, or at the mean time of the plateau states of the largest α. */

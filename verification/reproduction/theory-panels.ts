@@ -1,3 +1,4 @@
+import { lastOf } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
 import type { BranchName, Transition } from "../../theory/equilibrium/index.js";
 import {
@@ -14,7 +15,7 @@ import {
   RED,
 } from "./exhibit.js";
 import { nameOf } from "./settings.js";
-import { last, onlineState, type Study } from "./study.js";
+import { onlineState, type Study } from "./study.js";
 
 export const BRANCH_COLOURS = { unspecialized: RED, specialized: BLUE, "anti-specialized": GREEN };
 
@@ -72,7 +73,7 @@ export function onlineOverlaps(study: Study): ExhibitPanel {
     fromOdes(
       "fixed point R = S",
       GREY,
-      [0, steps(last(online))].map((x) => ({ x, value: symmetric.R })),
+      [0, steps(lastOf(online))].map((x) => ({ x, value: symmetric.R })),
     ),
   ];
   const marker = { x: steps(onlineState(study, "plateau")), label: "" };

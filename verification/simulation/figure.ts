@@ -1,4 +1,4 @@
-import { tabulate } from "../../lib/arrays.js";
+import { distinct, lowest, tabulate } from "../../lib/arrays.js";
 import { colourBy, type Figure, figure, layer, linearAxis, logAxis, panel, type Spec } from "../../lib/figure.js";
 import { mean } from "../../lib/statistics.js";
 import { type Row, thin } from "../../lib/table.js";
@@ -28,7 +28,7 @@ function spread(series: string, at: number, errors: readonly number[]): Row {
 }
 
 function overTime(series: string, runs: readonly SimulationRun[], field: ErrorField): Row[] {
-  const count = runs.reduce((fewest, { points }) => Math.min(fewest, points.length), Number.POSITIVE_INFINITY);
+  const count = lowest(runs.map(({ points }) => points.length));
   return thin(
     tabulate(count, (index) => index),
     MOST_POINTS,
@@ -61,7 +61,7 @@ export function meanWithBand(rows: readonly Row[], encoding: Spec, band: Spec, l
 
 function errorPanel(rows: Row[], x: Spec, title: string, spreadMark: Spec, point: boolean): Spec {
   const y = logAxis("error", title, rows.flatMap(({ low, high }) => [low, high]) as number[]);
-  const names = [...new Set(rows.map(({ series }) => series as string))];
+  const names = distinct(rows.map(({ series }) => series as string));
   const color = { ...colourBy("series", names), ...(names.length === 1 && { legend: null }) };
   return panel(meanWithBand(rows, { x, y, color }, spreadMark, { type: "line", point }));
 }

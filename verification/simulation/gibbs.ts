@@ -1,4 +1,4 @@
-import { dot } from "../../lib/arrays.js";
+import { dot, lastOf } from "../../lib/arrays.js";
 import type { Learner, Work } from "./learner.js";
 import type { Machine } from "./machine.js";
 import type { Plan } from "./plan.js";
@@ -25,7 +25,7 @@ export function createGibbs(plan: Plan, P: number, machine: Machine): Learner {
     const [u, p, f] = [position, momentum, force].map((all) => all.subarray(i * width, i * width + N));
     return { u, p, f, norm: row[i] };
   });
-  const warmUp = Math.floor((plan.steps.at(-1) as number) / 2);
+  const warmUp = Math.floor(lastOf(plan.steps) / 2);
   // In this time the smallest student turns by a right angle when no force acts. A longer move gains nothing.
   const longest = (Math.PI / 2) * Math.sqrt(Math.min(...units.map(({ norm }) => norm)) / N);
   let [energy, step, moves, accepted] = [0, 0, 0, 0];

@@ -1,4 +1,4 @@
-import { type Matrix, matrix } from "../../lib/arrays.js";
+import { lastOf, type Matrix, matrix } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
@@ -111,8 +111,8 @@ export function createMachine(plan: Plan): Machine {
     functions,
     allocate(lengths) {
       const starts = [functions.HEAP.value as number];
-      for (const length of lengths) starts.push((starts.at(-1) as number) + 64 * Math.ceil(length / 8));
-      const buffer = kernel.reserve(starts.at(-1) as number);
+      for (const length of lengths) starts.push(lastOf(starts) + 64 * Math.ceil(length / 8));
+      const buffer = kernel.reserve(lastOf(starts));
       [fields, units, outputs] = [view("FIELDS", 512), view("UNITS", 1024), view("OUTPUTS", K + M)];
       return lengths.map((length, i) => new Float64Array(buffer, starts[i], length));
     },

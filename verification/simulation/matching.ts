@@ -1,5 +1,5 @@
 import { inverse } from "ml-matrix";
-import { dot, type Matrix, matrix, sum, tabulate } from "../../lib/arrays.js";
+import { dot, lastOf, type Matrix, matrix, sum, tabulate } from "../../lib/arrays.js";
 import { bestAssignment } from "../../lib/assignment.js";
 import { mean } from "../../lib/statistics.js";
 import type { Activation } from "../../theory/activations/activation.js";
@@ -99,7 +99,7 @@ export function matchUnits<State extends Overlaps>(
   states: readonly State[],
   reference?: Matrix,
 ): State[] {
-  const last = states.at(-1) as State;
+  const last = lastOf(states);
   return relabel(model, states, reference ? labelsLike(model, last, reference) : labelsByTeacher(model, last));
 }
 

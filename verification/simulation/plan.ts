@@ -1,4 +1,4 @@
-import { clamp, linspace, sum, tabulate } from "../../lib/arrays.js";
+import { clamp, distinct, highest, lastOf, linspace, sum, tabulate } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { createRandom } from "../../lib/random.js";
@@ -93,7 +93,7 @@ function defaultPoints(mode: SimulationMode, steps: number, P: number, room: num
 
 /** Even steps, far enough apart to cost little, and few enough that their weights take little memory. */
 function glimpseSteps({ steps }: Schedule, weightBytes: number, bytes: number): number[] {
-  const end = steps.at(-1) as number;
+  const end = lastOf(steps);
   const count = Math.floor(Math.min(201, end / 300, Math.max(4e6, bytes / 20) / weightBytes));
   return count > steps.length ? linspace(0, end, count).map(Math.round) : [];
 }
@@ -137,13 +137,13 @@ export function planSimulation(input: ExperimentInput): Plan {
   if (model.weightDecay >= N) {
     throw new InputError(`weightDecay: must be below N = ${N}, since a step multiplies the weights by 1 − γ/N.`);
   }
-  const alphas = [...new Set(valuesOf(experiment, "alpha"))];
+  const alphas = distinct(valuesOf(experiment, "alpha"));
   const sets = mode === "online" ? [{ P: 0 }] : alphas.map((alpha) => ({ alpha, P: setSize(alpha, model, N) }));
   const sizes = sets.map(({ P }) => P);
-  const largest = sizes.reduce((a, b) => Math.max(a, b));
+  const largest = highest(sizes);
 
   const stepsPerTime = mode === "gibbs" ? 1 : N;
-  const steps = (outputTimes(experiment).at(-1) as number) * stepsPerTime;
+  const steps = lastOf(outputTimes(experiment)) * stepsPerTime;
   const { runs = DEFAULT_RUNS[mode], seed, alpha } = experiment;
   const total = runs * steps * (mode === "gibbs" ? leapfrogSteps(K) * sum(sizes) : sets.length);
   if (total > SIMULATION_LIMITS.steps) {

@@ -1,4 +1,4 @@
-import { maxAbs } from "../../lib/arrays.js";
+import { lastOf, maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { errorFunction } from "../../theory/model/error.js";
@@ -49,7 +49,7 @@ export function jobSeconds(plan: Plan, { P }: Job): number {
   const point = costs.point + (mode === "fixed-set" ? P * costs.visitExample : 0);
   return (
     P * costs.drawExample +
-    (steps.at(-1) as number) * stepSeconds(plan, P) +
+    lastOf(steps) * stepSeconds(plan, P) +
     steps.length * point +
     plan.glimpses.length * costs.point
   );

@@ -1,3 +1,4 @@
+import { lastOf } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { outputTimes } from "../../theory/experiment/access.js";
@@ -26,7 +27,7 @@ export function scheduleOf(experiment: Experiment, stepsPerTime: number): Schedu
     schedule.steps.push(steps);
     schedule.times.push(exact ? time : reached);
   }
-  const [end, step] = [asked.at(-1) as number, formatNumber(1 / stepsPerTime)];
+  const [end, step] = [lastOf(asked), formatNumber(1 / stepsPerTime)];
   if (end > 0 && schedule.steps.at(-1) === 0) {
     throw new InputError(`${experiment.times ? "times" : "time"}: ${end} is less than one step, which takes ${step}.`);
   }

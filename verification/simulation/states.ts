@@ -1,3 +1,4 @@
+import { lastOf, leastBy } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
 import type { Model } from "../../theory/model/model.js";
 import { combineOverlaps, matchUnits } from "./matching.js";
@@ -38,7 +39,7 @@ export function plateauOf<Point extends RunPoint>(points: readonly Point[]): (Po
     const share = Math.log(above.epsilon / (BAND * epsilon)) / Math.log(above.epsilon / below.epsilon);
     stretches.push({ first, end, length: above.time + share * (below.time - above.time) - time });
   }
-  const final = (points.at(-1) as RunPoint).epsilon;
+  const final = lastOf(points).epsilon;
   let best: (typeof stretches)[number] | undefined;
   let shortest = Number.POSITIVE_INFINITY;
   for (const stretch of stretches.toReversed()) {
@@ -50,13 +51,17 @@ export function plateauOf<Point extends RunPoint>(points: readonly Point[]): (Po
   if (!best) return null;
   const inside = points.slice(best.first, best.end);
   const [from, to] = [inside[0].time, inside[0].time + best.length];
-  const distance = ({ time }: RunPoint): number => Math.abs(time - (from + to) / 2);
-  return { ...inside.reduce((a, b) => (distance(b) < distance(a) ? b : a)), from, to };
+  return { ...pointAt(inside, (from + to) / 2), from, to };
+}
+
+/** The point nearest to a time. */
+export function pointAt<Point extends { time: number }>(points: readonly Point[], time: number): Point {
+  return leastBy(points, (point) => Math.abs(point.time - time));
 }
 
 /** The points after a share of the run's time. */
 function after(points: readonly RunPoint[], share: number): RunPoint[] {
-  const end = (points.at(-1) as RunPoint).time;
+  const end = lastOf(points).time;
   return points.filter(({ time }) => time > share * end || time === end);
 }
 
@@ -64,12 +69,12 @@ function after(points: readonly RunPoint[], share: number): RunPoint[] {
 function isSettled(points: readonly RunPoint[]): boolean {
   const [half, quarter] = [0.5, 0.75].map((share) => after(points, share).map(({ epsilon }) => epsilon));
   const [earlier, later] = [mean(half.slice(0, -quarter.length)), mean(quarter)];
-  return (half.at(-1) as number) < FLOOR || Math.abs(later - earlier) <= 0.1 * later;
+  return lastOf(half) < FLOOR || Math.abs(later - earlier) <= 0.1 * later;
 }
 
 /** Where SGD ends: the last point. */
 export function convergedOf(points: readonly RunPoint[]): ConvergedState {
-  return { ...(points.at(-1) as RunPoint), settled: isSettled(points) };
+  return { ...lastOf(points), settled: isSettled(points) };
 }
 
 /** The thermal average: the mean of the points after the warm-up, with the units of each matched. */

@@ -1,3 +1,4 @@
+import { lastOf, leastBy } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
 import { version } from "../../lib/version.js";
@@ -56,7 +57,7 @@ function meanPoint(points: readonly RunPoint[], time: number, alpha?: number): S
 
 /** Means over the runs of one α, at the times that all of them have reached. */
 function meanCurve(runs: readonly RunRecord[]): SimulationPoint[] {
-  const shortest = runs.reduce((a, b) => (b.points.length < a.points.length ? b : a));
+  const shortest = leastBy(runs, ({ points }) => points.length);
   const at = (index: number): RunPoint[] => runs.map(({ points }) => points[index]);
   return shortest.points.map(({ time }, index) => meanPoint(at(index), time, shortest.alpha));
 }
@@ -83,7 +84,7 @@ function warnings({ mode }: Plan, runs: readonly SimulationRun[], curve: readonl
   const where = runs[0].alpha === undefined ? "" : ` at α = ${runs[0].alpha}`;
   const notes: string[] = [];
   if (mode !== "gibbs") {
-    const [first, last] = [curve[0], curve.at(-1) as SimulationPoint];
+    const [first, last] = [curve[0], lastOf(curve)];
     if (last.epsilon > 1e3 * Math.max(1, first.time ? 1 : first.epsilon)) {
       notes.push(`ε_g has reached ${formatNumber(last.epsilon, 3)}${where}: the learning rate may be too large.`);
     }

@@ -1,3 +1,4 @@
+import { sum } from "../../lib/arrays.js";
 import { pieceSize, type Work } from "./learner.js";
 import type { Machine } from "./machine.js";
 import type { Plan } from "./plan.js";
@@ -26,7 +27,7 @@ function lengths(K: number, N: number, P: number): number[] {
 
 /** The memory of one run on a set of P examples: about 4·P·N. */
 export function setBytes(K: number, N: number, P: number): number {
-  return lengths(K, N, P).reduce((total, length) => total + 8 * length, 0);
+  return 8 * sum(lengths(K, N, P));
 }
 
 export function createTrainingSet({ model, N, costs }: Plan, P: number, machine: Machine): TrainingSet {
