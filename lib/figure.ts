@@ -68,6 +68,15 @@ export function layer(rows: readonly Row[], mark: Spec | string, encoding: Spec)
   return { data: { values: rows }, mark, encoding };
 }
 
+/** Two layers: a band from each row's `low` to its `high`, and over it the mean that `encoding.y` names. */
+export function meanWithBand(rows: readonly Row[], encoding: Spec, band: Spec, line: Spec): Spec[] {
+  const y = { ...(encoding.y as Spec), field: "low" };
+  return [layer(rows, band, { ...encoding, y, y2: { field: "high" } }), layer(rows, line, encoding)];
+}
+
+/** The style of a line that is there for reference. */
+export const GUIDE_STYLE = { color: "#666", strokeDash: [4, 3] };
+
 /** A labelled dashed line across the panel, at a value of its `x` or `y` axis. */
 export function marker(channel: "x" | "y", axis: Spec, value: number, label: string): Spec[] {
   const rows = [{ [axis.field as string]: value, label }];
@@ -76,7 +85,7 @@ export function marker(channel: "x" | "y", axis: Spec, value: number, label: str
       ? { x: "width", align: "right", baseline: "bottom", dx: -5, dy: -3 }
       : { y: 0, align: "left", baseline: "top", dx: 4, dy: 5 };
   return [
-    layer(rows, { type: "rule", color: "#666", strokeDash: [4, 3] }, { [channel]: axis }),
+    layer(rows, { type: "rule", ...GUIDE_STYLE }, { [channel]: axis }),
     layer(rows, { type: "text", color: "#444", fontSize: 11, ...place }, { [channel]: axis, text: { field: "label" } }),
   ];
 }

@@ -15,3 +15,13 @@ export function escapeHtml(text: string): string {
 export function toJson(value: unknown): string {
   return JSON.stringify(value, (_key, item) => (item === Number.POSITIVE_INFINITY ? "Infinity" : item));
 }
+
+/** A formatted number with a true minus sign. */
+export function withMinus(number: string): string {
+  return number.replace(/^-/, "−");
+}
+
+/** Such as "1 point" or "3 points". */
+export function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

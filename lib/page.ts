@@ -17,3 +17,13 @@ ${body}
 </html>
 `;
 }
+
+/** HTML in which ε_g gets its subscript. */
+export function withSubscripts(html: string): string {
+  return html.replace(/(?<!\p{L})(\p{L})_([a-zA-Z\d]{1,2})\b/gu, "$1<sub>$2</sub>");
+}
+
+/** Plain text as HTML, with its subscripts. */
+export function proseHtml(text: string): string {
+  return withSubscripts(escapeHtml(text));
+}

@@ -1,3 +1,4 @@
+import { countOf } from "../format.js";
 import { binary, call, type Expression, FormulaError, literal } from "./expression.js";
 import { FUNCTIONS } from "./functions.js";
 import { printFormula, rank } from "./print.js";
@@ -187,7 +188,7 @@ class Parser {
     const comma = this.tokens.find((_, i) => i > start && i < this.at && isDecimalComma(this.tokens, i));
     if (comma) throw new FormulaError(comma.column, DECIMAL_COMMA);
     if (/^(max|min)$/.test(name) && args.length > 2) return args.reduce((a, b) => call(name, [a, b], column));
-    throw new FormulaError(column, `${name} takes ${arity} argument${arity > 1 ? "s" : ""}, not ${args.length}`);
+    throw new FormulaError(column, `${name} takes ${countOf(arity, "argument")}, not ${args.length}`);
   }
 }
 

@@ -69,6 +69,11 @@ export function branchColour(rows: readonly Row[], legend: Spec | null): Spec {
   return styledBy("branch", COLOURS, rows, legend);
 }
 
+/** Global branches solid, metastable ones dashed, unstable ones dotted. */
+export function stabilityDash(rows: readonly Row[], legend: Spec | null): Spec {
+  return styledBy("stability", DASHES, rows, legend);
+}
+
 /** Lines at the critical α. α_s and α_d are left out where they would crowd α_c. */
 function transitionMarkers({ from, to, logarithmic, transitions }: Curves, x: Spec): Spec[] {
   const place = (alpha: number): number =>
@@ -89,7 +94,7 @@ function transitionMarkers({ from, to, logarithmic, transitions }: Curves, x: Sp
   });
 }
 
-/** One quantity against α: global branches solid, metastable ones dashed, unstable ones dotted. */
+/** One quantity against α, on every branch. */
 export function branchPanel(curves: Curves, field: string, title: string, alphaTitle: string, legend = false): Spec {
   const { from, to, logarithmic, lines, dots } = curves;
   const domain = [from < to / 50 ? 0 : from, to];
@@ -107,12 +112,7 @@ export function branchPanel(curves: Curves, field: string, title: string, alphaT
       ? logAxis(field, title, [low, high * (high / low) ** 0.1])
       : linearAxis(field, title, { domain: [bottom - 0.04 * span, bottom + 1.13 * span], nice: false });
   const color = branchColour(lines, legend ? { symbolType: "stroke", symbolSize: 400 } : null);
-  const strokeDash = styledBy(
-    "stability",
-    DASHES,
-    lines,
-    legend ? { symbolStrokeColor: "#333", symbolSize: 400 } : null,
-  );
+  const strokeDash = stabilityDash(lines, legend ? { symbolStrokeColor: "#333", symbolSize: 400 } : null);
   const keep = (rows: Row[]): Row[] =>
     rows.map(({ line, alpha, branch, stability, [field]: value }) => ({
       line,

@@ -6,6 +6,7 @@ import {
   layer,
   linearAxis,
   marker,
+  meanWithBand,
   PALETTE,
   panel,
   type Spec,
@@ -14,7 +15,6 @@ import { type Row, thin } from "../../lib/table.js";
 import { outputTimes } from "../../theory/experiment/access.js";
 import type { Experiment } from "../../theory/experiment/schema.js";
 import { timeAxis } from "../../theory/online/dynamics-figure.js";
-import { meanWithBand } from "../simulation/figure.js";
 import type { CurveComparison } from "./curves.js";
 import { describeComparison, describeSetting, listedKeys } from "./describe.js";
 import { errorAxis, heading, spanOf, THEORY_COLOUR } from "./marks.js";

@@ -1,8 +1,18 @@
 import { distinct } from "../../lib/arrays.js";
-import { colourBy, type Figure, figure, layer, linearAxis, logAxis, panel, type Spec } from "../../lib/figure.js";
+import {
+  colourBy,
+  type Figure,
+  figure,
+  GUIDE_STYLE,
+  layer,
+  linearAxis,
+  logAxis,
+  panel,
+  type Spec,
+} from "../../lib/figure.js";
 import type { Row } from "../../lib/table.js";
 import type { Diagram } from "../../theory/equilibrium/branches.js";
-import { curvesOn } from "../../theory/equilibrium/curves.js";
+import { curvesOn, stabilityDash } from "../../theory/equilibrium/curves.js";
 import { siteDiagram } from "../../theory/equilibrium/equilibrium.js";
 import { equilibriumKernel } from "../../theory/equilibrium/setting.js";
 import { parseExperiment } from "../../theory/experiment/schema.js";
@@ -51,14 +61,7 @@ function overlayPanel(result: GibbsComparison, theory: Theory, field: "epsilon" 
       : linearAxis("value", "R − S", { nice: false, padding: 10 });
   const color = colourBy("series", namesIn(rows, "series"));
   const shape = isFamily && others.length ? colourBy("kind", namesIn(rows, "kind")) : undefined;
-  const dashes = {
-    domain: ["global", "metastable"],
-    range: [
-      [1, 0],
-      [6, 4],
-    ],
-  };
-  const strokeDash = { field: "stability", type: "nominal", scale: dashes, legend: null };
+  const strokeDash = stabilityDash(lines, null);
   const drawn = lines.filter(({ value }) => field === "Delta" || Number(value) > 0);
   const curve = { x, y, strokeDash, detail: { field: "line" }, ...(isFamily && { color }) };
   return panel(
@@ -103,7 +106,7 @@ function gapPanel({ samples }: GibbsComparison, key: keyof typeof GAPS): Spec[] 
   };
   const color = colourBy("series", namesIn(rows, "series"));
   const layers = [
-    layer([{ value: 0 }], { type: "rule", color: "#666", strokeDash: [4, 3] }, { y }),
+    layer([{ value: 0 }], { type: "rule", ...GUIDE_STYLE }, { y }),
     layer(rows, { type: "line", strokeWidth: 1 }, { x, y, color, detail: { field: "branch" } }),
     ...errorBars(rows, { x, y, color }),
   ];

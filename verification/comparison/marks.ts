@@ -1,7 +1,6 @@
 import { distinct } from "../../lib/arrays.js";
-import { layer, logAxis, PALETTE, type Spec } from "../../lib/figure.js";
+import { layer, logAxis, meanWithBand, PALETTE, type Spec } from "../../lib/figure.js";
 import type { Row } from "../../lib/table.js";
-import { meanWithBand } from "../simulation/figure.js";
 import type { Estimate } from "./estimates.js";
 
 export const THEORY_COLOUR = "#000000";

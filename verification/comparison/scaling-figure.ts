@@ -1,14 +1,14 @@
 import { distinct } from "../../lib/arrays.js";
-import { colourBy, layer, linearAxis, logAxis, panel, type Spec } from "../../lib/figure.js";
-import { formatNumber } from "../../lib/format.js";
+import { colourBy, GUIDE_STYLE, layer, linearAxis, logAxis, panel, type Spec } from "../../lib/figure.js";
+import { formatNumber, withMinus } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
 import type { CurveComparison } from "./curves.js";
 import { type Estimate, formatEstimate } from "./estimates.js";
 import { barColumns, errorBars, heading, settingAxis, spanOf } from "./marks.js";
 
-const GUIDE = { type: "line", color: "#666", strokeDash: [4, 3], strokeWidth: 1, clip: true };
+const GUIDE = { type: "line", ...GUIDE_STYLE, strokeWidth: 1, clip: true };
 
-const signed = (estimate: Estimate): string => formatEstimate(estimate).replace(/^-/, "−");
+const signed = (estimate: Estimate): string => withMinus(formatEstimate(estimate));
 
 /** A straight line of this slope through the centre of the points (x, y), at each of their x. */
 function lineThrough(xs: number[], ys: number[], slope: number): number[] {

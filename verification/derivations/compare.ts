@@ -1,10 +1,11 @@
 // Identities and inequalities, point by point.
+
 import { clamp } from "../../lib/arrays.js";
+import { countOf } from "../../lib/format.js";
 import { arithmetic, type Ball, type Fault, maybeZero, upperSize } from "./ball.js";
 import { evaluator, type Point, PRECISIONS } from "./evaluate.js";
-import { countOf } from "./report.js";
-import type { Counterexample, Outcome } from "./result.js";
-import { type Domain, describePoint, samples } from "./samples.js";
+import { type Counterexample, describePoint, type Outcome } from "./result.js";
+import { type Domain, samples } from "./samples.js";
 import type { Term } from "./term.js";
 
 /** The fewest digits to which equal sides agree. */

@@ -1,10 +1,12 @@
 // What a failed identity may have got wrong.
+
 import type { BigNumber } from "mathjs";
 import { judgeAsymptotic, sameTerms } from "./asymptotics.js";
 import { arithmetic, type Ball, maybeZero } from "./ball.js";
 import type { Comparison } from "./compare.js";
 import { PRECISIONS } from "./evaluate.js";
-import { type Domain, describePoint } from "./samples.js";
+import { describePoint } from "./result.js";
+import type { Domain } from "./samples.js";
 import { isZero, type Term } from "./term.js";
 
 const FORMS: [above: string, below: string, value: number][] = [

@@ -1,5 +1,5 @@
 import { escapeHtml } from "../../lib/format.js";
-import { htmlPage } from "../../lib/page.js";
+import { htmlPage, proseHtml } from "../../lib/page.js";
 import { detailsOf, summaryOf, titleOf, verdictOf } from "./report.js";
 import type { CheckedLine, CheckResult } from "./result.js";
 
@@ -10,16 +10,12 @@ const STYLE = `h2 { font-size: 1.2rem; margin-top: 2.2rem }
 math { font-size: 1.1rem; width: max-content; font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", "DejaVu Math TeX Gyre", math }
 .verified { border-color: #0072B2 } .failed { border-color: #D55E00 } .expected { border-color: #E69F00 } .undecided { border-color: #999 }`;
 
-/** Text in which ε_g gets its subscript. */
-const prose = (text: string): string =>
-  escapeHtml(text).replace(/(?<!\p{L})(\p{L})_([a-zA-Z\d]{1,2})\b/gu, "$1<sub>$2</sub>");
-
 /** The result as a page that needs no script, font file or network. */
 export async function checkHtml(result: CheckResult): Promise<string> {
   const { default: katex } = await import("katex");
   const block = (line: CheckedLine): string => {
     if (line.kind !== "claim" && line.kind !== "definition") {
-      return line.kind === "heading" ? `<h2>${prose(line.text)}</h2>` : `<p>${prose(line.text)}</p>`;
+      return line.kind === "heading" ? `<h2>${proseHtml(line.text)}</h2>` : `<p>${proseHtml(line.text)}</p>`;
     }
     const math = katex.renderToString(line.tex, { output: "mathml", displayMode: true, maxExpand: 100_000 });
     const details = (line.kind === "claim" ? detailsOf(line) : line.hints).map(escapeHtml);

@@ -1,10 +1,10 @@
 // A result in words and as a table.
 import { distinct } from "../../lib/arrays.js";
-import { formatNumber } from "../../lib/format.js";
+import { countOf, formatNumber } from "../../lib/format.js";
 import type { Row } from "../../lib/table.js";
-import { type CheckedClaim, type CheckResult, claimsOf } from "./result.js";
+import { type CheckedClaim, type CheckResult, type Counterexample, claimsOf, describePoint } from "./result.js";
 
-export const countOf = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const placeOf = ({ at }: Counterexample): string => describePoint(Object.entries(at));
 
 export function titleOf({ experiment }: CheckResult): string {
   return experiment.worksheet === undefined
@@ -25,8 +25,8 @@ export function detailsOf({ method, points, residual, link, counterexample, hint
   if (residual !== null) details[0] += ` Residual ${formatNumber(residual, 2)}.`;
   if (link) details.push(`It is link ${link.number}: ${link.reading}.`);
   if (counterexample) {
-    const at = Object.entries(counterexample.at).map((pair) => pair.join(" = "));
-    const where = at.length > 0 ? `At ${at.join(", ")}, the` : "The";
+    const at = placeOf(counterexample);
+    const where = at ? `At ${at}, the` : "The";
     details.push(`${where} left side is ${counterexample.left} and the right side is ${counterexample.right}.`);
   }
   return [...details, ...hints];
@@ -67,11 +67,7 @@ export function checkText(result: CheckResult): string {
 export function checkRows({ lines }: CheckResult): Row[] {
   return claimsOf(lines).map((claim) => {
     const { line, step, text, reading, verdict, expected, method, points, residual, counterexample } = claim;
-    const at =
-      counterexample &&
-      Object.entries(counterexample.at)
-        .map((pair) => pair.join(" = "))
-        .join(", ");
+    const at = counterexample && placeOf(counterexample);
     const [left, right] = [counterexample?.left, counterexample?.right].map((side) =>
       Number(side) ? Number(side) : side,
     );

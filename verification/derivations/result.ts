@@ -67,3 +67,8 @@ export interface CheckResult {
 export function claimsOf(lines: readonly CheckedLine[]): CheckedClaim[] {
   return lines.filter((line) => line.kind === "claim");
 }
+
+/** Such as "K = 2, x = 0.5". */
+export function describePoint(point: Iterable<[name: string, value: string]>): string {
+  return [...point].map(([name, value]) => `${name} = ${value}`).join(", ");
+}

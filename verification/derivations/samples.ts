@@ -135,7 +135,3 @@ export function samples(terms: readonly Term[], { scope, seed }: Domain, count =
     );
   return [...points.values()].sort((a, b) => oddness(a) - oddness(b));
 }
-
-export function describePoint(point: Point): string {
-  return [...point].map(([name, value]) => `${name} = ${value}`).join(", ");
-}

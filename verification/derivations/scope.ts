@@ -1,4 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
+import { countOf } from "../../lib/format.js";
 import { type Expression, FormulaError } from "../../lib/formula/expression.js";
 import { FUNCTIONS } from "../../lib/formula/functions.js";
 import { readFormula } from "../../lib/formula/read.js";
@@ -101,10 +102,7 @@ function called(name: string, args: Expression[], scope: Scope, locals: Readonly
   const own = scope.functions.get(name);
   const arity = own?.parameters.length ?? WORKSHEET_FUNCTIONS.get(name) ?? args.length;
   if (args.length !== arity) {
-    throw new FormulaError(
-      args[0].column,
-      `${name} takes ${arity} argument${arity > 1 ? "s" : ""}, not ${args.length}`,
-    );
+    throw new FormulaError(args[0].column, `${name} takes ${countOf(arity, "argument")}, not ${args.length}`);
   }
   if (name === "diff") return derivative(args, scope, locals);
   if (/^o$/i.test(name) && !own) throw new FormulaError(args[0].column, `${name}(…) must be the last term of a claim`);

@@ -1,3 +1,4 @@
+import { withMinus } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
 import { equilibriumPair } from "./outlook.js";
 import {
@@ -20,7 +21,7 @@ import {
   valuesIn,
 } from "./study.js";
 import { criticalAlpha } from "./theory-panels.js";
-import { brief, judge, type ReproducedNumber, withMinus } from "./verdict.js";
+import { brief, judge, type ReproducedNumber } from "./verdict.js";
 
 /** Where a number was printed, and which state of which runs it describes. Without α, the largest. */
 interface Place {

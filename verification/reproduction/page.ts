@@ -1,5 +1,5 @@
 import { escapeHtml } from "../../lib/format.js";
-import { htmlPage } from "../../lib/page.js";
+import { htmlPage, proseHtml, withSubscripts } from "../../lib/page.js";
 import type { ExperimentInput, SymmetricInit } from "../../theory/experiment/schema.js";
 import type { Exhibit } from "./exhibit.js";
 import type { OutlookRow } from "./outlook.js";
@@ -33,13 +33,11 @@ const OUTLOOK_COLUMNS: Record<keyof OutlookRow, string> = {
   equilibriumGap: "Gap: equilibrium",
 };
 
-const withSubscripts = (html: string): string => html.replace(/(?<=\p{L})_(\w+)/gu, "<sub>$1</sub>");
-const text = (plain: string): string => withSubscripts(escapeHtml(plain));
 const link = (target: string, label = target): string => `<a href="${target}">${label}</a>`;
 
 function table(name: string, head: readonly string[], rows: readonly string[][]): string {
   const line = (tag: string, cells: readonly string[]): string =>
-    `<tr>${cells.map((cell) => `<${tag}>${text(cell)}</${tag}>`).join("")}</tr>`;
+    `<tr>${cells.map((cell) => `<${tag}>${proseHtml(cell)}</${tag}>`).join("")}</tr>`;
   return `<table class="${name}">${[line("th", head), ...rows.map((row) => line("td", row))].join("\n")}</table>`;
 }
 
@@ -56,7 +54,7 @@ export function simulateCommand(experiment: ExperimentInput): string {
 function figureHtml({ id, caption, simulations }: Exhibit, svg: string): string {
   const commands = escapeHtml(simulations.map(simulateCommand).join("\n\n"));
   return `<figure id="figure-${id}">${svg}
-<figcaption>${text(caption)} ${link(figureFile(id, "csv"), "CSV")}, ${link(figureFile(id, "svg"), "SVG")}
+<figcaption>${proseHtml(caption)} ${link(figureFile(id, "csv"), "CSV")}, ${link(figureFile(id, "svg"), "SVG")}
 ${commands && `<details><summary>Commands for these runs</summary><pre>${commands}</pre></details>`}</figcaption></figure>`;
 }
 
@@ -100,7 +98,7 @@ export function reproductionPage(result: ReproductionResult, svgOf: (id: string)
     `<h1>${TITLE}</h1>`,
     CREDIT,
     `<p>Made by <code>${command}</code>, with soft-committee ${version}.</p>`,
-    ...notes.map((note) => `<p class="note">${text(note)}</p>`),
+    ...notes.map((note) => `<p class="note">${proseHtml(note)}</p>`),
     `<nav>${sections.map(([id, title]) => link(`#${id}`, title)).join(" · ")}</nav>`,
     ...sections.flatMap(([id, title, ...html]) => [`<h2 id="${id}">${title}</h2>`, ...html]),
   ];

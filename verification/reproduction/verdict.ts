@@ -1,4 +1,4 @@
-import { formatNumber } from "../../lib/format.js";
+import { formatNumber, withMinus } from "../../lib/format.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
 
 /** A number of the report, beside ours. */
@@ -19,7 +19,6 @@ export interface ReproducedNumber {
 
 export type Judgement = Pick<ReproducedNumber, "ours" | "std" | "verdict" | "reason">;
 
-export const withMinus = (number: string): string => number.replace(/^-/, "−");
 export const brief = (value: number, digits = 3): string => withMinus(formatNumber(value, digits));
 
 /**

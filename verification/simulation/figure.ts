@@ -1,5 +1,16 @@
 import { distinct, lowest, tabulate } from "../../lib/arrays.js";
-import { colourBy, type Figure, figure, layer, linearAxis, logAxis, panel, type Spec } from "../../lib/figure.js";
+import {
+  colourBy,
+  type Figure,
+  figure,
+  layer,
+  linearAxis,
+  logAxis,
+  meanWithBand,
+  panel,
+  type Spec,
+} from "../../lib/figure.js";
+import { countOf } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
 import { type Row, thin } from "../../lib/table.js";
 import { describeModel } from "../../theory/model/model.js";
@@ -18,7 +29,7 @@ export function describeSimulation({ mode, experiment }: SimulationResult): stri
   const { N, runs, alpha, beta } = experiment;
   const method = { online: "On-line SGD", "fixed-set": "SGD on a fixed set", gibbs: `Gibbs sampling at β = ${beta}` };
   const size = typeof alpha === "number" ? `, α = ${alpha}` : "";
-  return `${method[mode]}${size}, N = ${N}, ${runs} ${runs === 1 ? "run" : "runs"}`;
+  return `${method[mode]}${size}, N = ${N}, ${countOf(Number(runs), "run")}`;
 }
 
 /** One row of a mean error and its range over the runs, kept above zero for the log axis. */
@@ -51,12 +62,6 @@ function overAlpha(
     const errors = runs.flatMap((run) => run[state]?.[field] ?? []);
     return errors.length ? [spread(series, runs[0].alpha as number, errors)] : [];
   });
-}
-
-/** Two layers: a band from each row's `low` to its `high`, and over it the mean that `encoding.y` names. */
-export function meanWithBand(rows: readonly Row[], encoding: Spec, band: Spec, line: Spec): Spec[] {
-  const y = { ...(encoding.y as Spec), field: "low" };
-  return [layer(rows, band, { ...encoding, y, y2: { field: "high" } }), layer(rows, line, encoding)];
 }
 
 function errorPanel(rows: Row[], x: Spec, title: string, spreadMark: Spec, point: boolean): Spec {
