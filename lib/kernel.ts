@@ -1,3 +1,4 @@
+import { cached } from "./cache.js";
 import { MemoryError } from "./errors.js";
 
 /** An instance of an AssemblyScript kernel, with memory of its own. */
@@ -8,7 +9,7 @@ export interface Kernel<Functions> {
 }
 
 const PAGE_BYTES = 65536;
-const modules = new WeakMap<Uint8Array, WebAssembly.Module>();
+const compiled = cached(Number.POSITIVE_INFINITY, (bytes: Uint8Array<ArrayBuffer>) => new WebAssembly.Module(bytes));
 
 function allocating<Value>(allocate: () => Value): Value {
   try {
@@ -23,8 +24,7 @@ function allocating<Value>(allocate: () => Value): Value {
 
 /** Instantiates the bytes exported by a generated `*.wasm.ts` module, compiling them once. */
 export function loadKernel<Functions>(bytes: Uint8Array<ArrayBuffer>): Kernel<Functions> {
-  const module = modules.get(bytes) ?? new WebAssembly.Module(bytes);
-  modules.set(bytes, module);
+  const module = compiled(bytes);
   const { exports } = allocating(() => new WebAssembly.Instance(module));
   const memory = exports.memory as WebAssembly.Memory;
   return {

@@ -1,3 +1,4 @@
+import { lazy } from "./cache.js";
 import { loadKernel } from "./kernel.js";
 import bytes from "./random.wasm.js";
 
@@ -21,18 +22,15 @@ interface Samplers {
 
 const STATE_WORDS = 42;
 const BATCH_SIZE = 256;
-let shared: { samplers: Samplers; state: Uint32Array; batch: Float64Array } | undefined;
-
-function loadSamplers(): NonNullable<typeof shared> {
+const sharedKernel = lazy(() => {
   const { functions: samplers, reserve } = loadKernel<Samplers>(bytes);
   const state = new Uint32Array(reserve(0), samplers.STATE.value, STATE_WORDS);
   return { samplers, state, batch: new Float64Array(reserve(0), samplers.BATCH.value, BATCH_SIZE) };
-}
+});
 
 /** Each pair of whole numbers below 2⁵³ gives an independent stream. */
 export function createRandom(seed: number, stream = 0): Random {
-  shared ??= loadSamplers();
-  const { samplers, state, batch } = shared;
+  const { samplers, state, batch } = sharedKernel();
   samplers.seed(seed, stream);
   // All streams use one kernel, so each brings its own state to a draw.
   const own = state.slice();

@@ -1,17 +1,9 @@
-import { erf } from "../erf.js";
+import { erf, erfc } from "../erf.js";
 
 export const CONSTANTS = new Map([
   ["pi", Math.PI],
   ["e", Math.E],
 ]);
-
-/** Beyond x = 2, where 1 − erf cancels, by Laplace's continued fraction. */
-function erfc(x: number): number {
-  if (x < 2) return 1 - erf(x);
-  let tail = x;
-  for (let n = 60; n > 0; n--) tail = x + n / 2 / tail;
-  return Math.exp(-x * x) / (Math.sqrt(Math.PI) * tail);
-}
 
 const sigmoid = (x: number): number => 1 / (1 + Math.exp(-x));
 const { abs, sign, sqrt, cbrt, exp, expm1, log, log1p, log2, log10, max, min } = Math;

@@ -1,6 +1,7 @@
 import { clamp, lastOf } from "../../lib/arrays.js";
 import { cached, lazy } from "../../lib/cache.js";
 import { ComputationError } from "../../lib/errors.js";
+import { sineOf } from "../../lib/normal-tails.js";
 import { fitPieces, joinPieces } from "../../lib/piecewise.js";
 import type { Averages } from "../activations/activation.js";
 
@@ -13,8 +14,6 @@ const EDGE = 1 - Number.EPSILON;
 /** Cells of θ = acos |c| near c = ±1, halving toward the end, where a sharp activation has its structure. */
 const ANGLES = [0, 0.09, 0.18, 0.36, 0.72];
 const INNER = Math.cos(lastOf(ANGLES));
-
-const sine = (c: number): number => Math.sqrt((1 - c) * (1 + c));
 
 function direct({ students }: Averages): UnitKernel {
   const slopes = { J: 0, H: 0 };
@@ -32,7 +31,7 @@ function direct({ students }: Averages): UnitKernel {
 /** Near ±1 a numerical average can take a double quadrature, so there it is fitted once, in θ, where kinks are smooth. */
 function fitted(exact: UnitKernel): UnitKernel {
   const [k, slope, curvature] = exact;
-  const sample = cached(4096, (c: number) => [k(c), slope(c), curvature(c) * sine(c)]);
+  const sample = cached(4096, (c: number) => [k(c), slope(c), curvature(c) * sineOf(c)]);
   // The fits are good to 1e-15 of these scales. k'' is needed there only in Jacobians.
   const scales = [k, slope].map((f) => 10 * f(1) + 1e3 * (f(1) - slope(0)));
   scales.push(1e6 * slope(1));
@@ -52,7 +51,7 @@ function fitted(exact: UnitKernel): UnitKernel {
       const angle = Math.acos(size);
       const value =
         cells[c > 0 ? 0 : 1][ANGLES.findLastIndex((start, i) => start <= angle && i < ANGLES.length - 1)]()(angle);
-      return order === 2 ? value / sine(size) : value;
+      return order === 2 ? value / sineOf(size) : value;
     };
   }) as UnitKernel;
 }

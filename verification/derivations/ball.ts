@@ -1,7 +1,9 @@
 // Big numbers that carry a bound on their rounding error. Cancellation then shows as a wide bound, never as a
 // wrong value, and a difference that exceeds its bound is real, however small it is.
+
 import type { BigNumber } from "mathjs";
 import math from "mathjs/lib/browser/math.js";
+import { cached } from "../../lib/cache.js";
 
 export interface Ball {
   value: BigNumber;
@@ -37,8 +39,6 @@ export const maybeZero = (a: Ball): boolean => a.error >= a.size - 1;
 
 /** log₁₀ of a bound on the absolute value. */
 export const upperSize = (a: Ball): number => logSum(a.size, a.error);
-
-export type Arithmetic = ReturnType<typeof createArithmetic>;
 
 function createArithmetic(digits: number) {
   const Big = math.BigNumber.clone({ precision: digits });
@@ -158,11 +158,5 @@ function createArithmetic(digits: number) {
   return { number, add, subtract, operations };
 }
 
-const arithmetics = new Map<number, Arithmetic>();
-
 /** The operations on balls of `digits` significant digits. They throw a `Fault`. */
-export function arithmetic(digits: number): Arithmetic {
-  const found = arithmetics.get(digits) ?? createArithmetic(digits);
-  arithmetics.set(digits, found);
-  return found;
-}
+export const arithmetic = cached(Number.POSITIVE_INFINITY, createArithmetic);

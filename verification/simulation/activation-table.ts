@@ -1,4 +1,5 @@
 import { tabulate } from "../../lib/arrays.js";
+import { cached } from "../../lib/cache.js";
 import type { Activation } from "../../theory/activations/activation.js";
 
 // 256 cells of width 1/8 cover [−16, 16). Each holds polynomials of degree 7 for g and g′ in the position t ∈ [0, 1)
@@ -8,8 +9,6 @@ const TERMS = 8;
 const NODES = tabulate(TERMS, (j) => (1 - Math.cos((Math.PI * (j + 0.5)) / TERMS)) / 2);
 const CHECKS = [1e-9, 0.15, 0.5, 0.85, 1 - 1e-9];
 const TOLERANCE = { value: 1e-12, slope: 1e-9 };
-
-const tables = new WeakMap<Activation, Float64Array>();
 
 /** The polynomial through f at the Chebyshev nodes, if it matches f between them. */
 function fit(f: (t: number) => number, tolerance: number): number[] | undefined {
@@ -27,9 +26,7 @@ function fit(f: (t: number) => number, tolerance: number): number[] | undefined 
 }
 
 /** The kernel's table of an activation. */
-export function activationTable(activation: Activation): Float64Array {
-  const known = tables.get(activation);
-  if (known) return known;
+export const activationTable = cached(16, (activation: Activation): Float64Array => {
   const table = new Float64Array(2 * TERMS * (CELLS + 1)).fill(Number.NaN);
   for (let cell = 0; cell < CELLS; cell++) {
     const x = (t: number): number => (cell - CELLS / 2 + t) / 8;
@@ -41,6 +38,5 @@ export function activationTable(activation: Activation): Float64Array {
       table[2 * (TERMS * cell + j) + 1] = slopes[j];
     }
   }
-  tables.set(activation, table);
   return table;
-}
+});
