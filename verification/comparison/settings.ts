@@ -2,7 +2,7 @@ import { rising, sum } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { checkResultSize, valuesOf } from "../../theory/experiment/access.js";
 import type { Experiment, ExperimentInput } from "../../theory/experiment/schema.js";
-import { type Plan, planSimulation } from "../simulation/plan.js";
+import { numbersPerPoint, type Plan, planSimulation } from "../simulation/plan.js";
 
 export type ListKey = "K" | "beta" | "N" | "alpha";
 
@@ -32,7 +32,7 @@ export function planSettings(experiment: Experiment, keys: readonly ListKey[], s
   const plans: Plan[] = [];
   for (const [index, setting] of settings.entries()) {
     plans.push(planSimulation({ ...experiment, ...shared, ...setting, seed: seedOf(index) }));
-    const sizes = plans.map(({ model: { K, M }, jobs, steps }) => jobs.length * steps.length * (3 + K * (K + M + 1)));
+    const sizes = plans.map(({ model, jobs, steps }) => jobs.length * steps.length * numbersPerPoint(model));
     checkResultSize(sum(sizes), ["runs", "points"]);
   }
   return plans;

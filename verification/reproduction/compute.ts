@@ -1,8 +1,8 @@
-import { distinct, sum } from "../../lib/arrays.js";
+import { distinct } from "../../lib/arrays.js";
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
 import type { RunOptions } from "../run-options.js";
-import { batchSeconds } from "../simulation/batch.js";
-import { planSimulation, type SimulationResult, simulate } from "../simulation/index.js";
+import { dispatchAll } from "../simulation/dispatch.js";
+import { planSimulation, type SimulationResult, summarizeRuns } from "../simulation/index.js";
 import { heightExhibit, heightExperiments, raceExhibit, raceExperiments } from "./classics.js";
 import { methodsExhibits } from "./methods-figures.js";
 import { reproducedNumbers } from "./numbers.js";
@@ -12,25 +12,16 @@ import { resultsExhibits } from "./results-figures.js";
 import { experimentOf, type Size, settingsOf } from "./settings.js";
 import { type Studies, studyOf } from "./study.js";
 
-/** Runs groups of simulations one after another, with one measure of progress. */
+/** The results of groups of simulations. */
 async function simulateAll(
   groups: ExperimentInput[][],
   seed: number,
   options: RunOptions,
 ): Promise<SimulationResult[][]> {
   const plans = groups.map((group) => group.map((experiment) => planSimulation({ ...experiment, seed })));
-  const total = sum(plans.flat().map((plan) => batchSeconds(plan, plan.jobs)));
-  const results: SimulationResult[][] = groups.map(() => []);
-  let done = 0;
-  for (const [index, group] of plans.entries()) {
-    for (const plan of group) {
-      const seconds = batchSeconds(plan, plan.jobs);
-      const onProgress = (fraction: number): void => options.onProgress?.((done + fraction * seconds) / total);
-      results[index].push(await simulate(plan.experiment, { threads: options.threads, onProgress }));
-      done += seconds;
-    }
-  }
-  return results;
+  const all = plans.flat();
+  const runs = await dispatchAll(all, options);
+  return plans.map((group) => group.map((plan) => summarizeRuns(plan, runs[all.indexOf(plan)])));
 }
 
 /** All the figures and tables, at a size. */

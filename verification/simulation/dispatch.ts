@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
-import { dot, tabulate } from "../../lib/arrays.js";
-import { InputError } from "../../lib/errors.js";
+import { dot, sum, tabulate } from "../../lib/arrays.js";
+import { ComputationError, InputError } from "../../lib/errors.js";
 import type { RunOptions } from "../run-options.js";
 import { batchSeconds, runBatch } from "./batch.js";
 import { gigabytes, type Plan } from "./plan.js";
@@ -45,4 +45,21 @@ export async function dispatch(plan: Plan, options: RunOptions): Promise<RunReco
   return (
     await mapInWorkers<Share, RunRecord[]>(new URL("./worker.js", import.meta.url), shares, threads, report)
   ).flat();
+}
+
+/** The runs of each simulation, with one measure of progress over them all. */
+export async function dispatchAll(plans: readonly Plan[], { threads, onProgress }: RunOptions): Promise<RunRecord[][]> {
+  const seconds = plans.map((plan) => batchSeconds(plan, plan.jobs));
+  const runs: RunRecord[][] = [];
+  let done = 0;
+  // The largest training set goes first, so that one too large for the memory is refused at once.
+  for (const [j, plan] of [...plans.entries()].sort(([, a], [, b]) => b.bytes - a.bytes)) {
+    const report = (fraction: number): void => onProgress?.(Math.min(1, (done + fraction * seconds[j]) / sum(seconds)));
+    runs[j] = await dispatch(plan, { threads, onProgress: report }).catch((error) => {
+      throw error instanceof ComputationError ? new ComputationError(`At N = ${plan.N}: ${error.message}`) : error;
+    });
+    done += seconds[j];
+  }
+  onProgress?.(1);
+  return runs;
 }

@@ -57,6 +57,9 @@ const SEED_STREAM = 2;
 
 export const gigabytes = (bytes: number): string => `${formatNumber(bytes / 1e9, 3)} GB`;
 
+/** How many numbers a run records at one time. */
+export const numbersPerPoint = ({ K, M }: Model): number => 3 + K * (K + M + 1);
+
 /** Gibbs sampling has no learning rule, lives on the sphere, and takes the equilibrium theory's scaling by default. */
 function forGibbs(experiment: Experiment, input: ExperimentInput): Experiment {
   const beta = single(experiment, "beta");
@@ -130,7 +133,7 @@ export function planSimulation(input: ExperimentInput): Plan {
   }
   const experiment = mode === "gibbs" ? forGibbs(given, input) : given;
   const model = buildModel(experiment, mode === "gibbs" ? 0 : undefined);
-  const { K, M } = model;
+  const { K } = model;
   const N = single(experiment, "N", DEFAULT_N);
   checkMatrixSize(model);
   checkDimension(model, N);
@@ -152,7 +155,7 @@ export function planSimulation(input: ExperimentInput): Plan {
       `time, N, runs: the simulation would take ${total.toPrecision(2)} steps, and the limit is ${limit}.`,
     );
   }
-  const numbersPerTime = runs * sets.length * (3 + K * (K + M + 1));
+  const numbersPerTime = runs * sets.length * numbersPerPoint(model);
   const points = experiment.points ?? defaultPoints(mode, steps, largest, DEFAULT_NUMBERS / numbersPerTime);
   const timed = { ...experiment, points };
   const schedule = scheduleOf(timed, stepsPerTime);
