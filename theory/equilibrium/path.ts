@@ -1,4 +1,4 @@
-import { clamp, lastOf } from "../../lib/arrays.js";
+import { clamp, lastOf, tabulate } from "../../lib/arrays.js";
 import { findMinimum, findRoot } from "../../lib/roots.js";
 import { shortMean } from "../../lib/short-mean.js";
 

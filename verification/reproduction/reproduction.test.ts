@@ -1,4 +1,5 @@
 import t from "tap";
+import { lastOf } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
 import { simulate } from "../simulation/index.js";
 import { compute } from "./compute.js";
@@ -6,7 +7,7 @@ import { FILE_NAMES, reproductionFiles } from "./files.js";
 import { simulateCommand } from "./page.js";
 import { FIGURE_IDS, reproductionRows } from "./result.js";
 import { experimentOf, FULL, onlineOf, settingsOf } from "./settings.js";
-import { last, odeCurve, plateauState } from "./study.js";
+import { odeCurve, plateauState } from "./study.js";
 import { judge } from "./verdict.js";
 
 const TINY = {
@@ -30,13 +31,13 @@ t.test("the full size is the report's", async (t) => {
     [5, 90000, 10, 17],
   ]);
   near(t, experimentOf(settingsOf(FULL).anti5).eta, 1.7889, { absolute: 1e-4 });
-  const atLargeN = last(odeCurve({ ...onlineOf(settingsOf(FULL).sigmoid5), time: 90000 / 600 }));
+  const atLargeN = lastOf(odeCurve({ ...onlineOf(settingsOf(FULL).sigmoid5), time: 90000 / 600 }));
   t.ok(atLargeN.epsilon > 0.014, "at N = 600 the sigmoid would still be on its plateau");
 });
 
 t.test("progress rises to 1", async (t) => {
   t.ok(progress.every((fraction, i) => fraction >= (progress[i - 1] ?? 0) - 1e-12));
-  near(t, last(progress), 1, { absolute: 1e-9 });
+  near(t, lastOf(progress), 1, { absolute: 1e-9 });
 });
 
 t.test("the report's unconverged errors are met, with the sigmoid's divided by K", async (t) => {
@@ -64,7 +65,7 @@ t.test("a verdict follows from the rounding and the scatter", async (t) => {
 t.test("a run that stays on the plateau is read at its middle, and one that only falls has none", async (t) => {
   const runOf = (error) => {
     const points = Array.from({ length: 11 }, (_, time) => ({ time, epsilon: error(time) }));
-    return { points, converged: last(points), plateau: null };
+    return { points, converged: lastOf(points), plateau: null };
   };
   t.equal(plateauState(runOf((time) => 0.1 - 0.001 * time)).time, 5);
   t.equal(plateauState(runOf((time) => Math.exp(-time / 2))), null);
