@@ -2,7 +2,7 @@ import { lastOf, linspace, rising } from "../../lib/arrays.js";
 import { layer, linearAxis, logAxis, marker, PALETTE, panel, type Spec } from "../../lib/figure.js";
 import type { Row } from "../../lib/table.js";
 import type { Diagram, Label } from "./branches.js";
-import { rangeEnd } from "./setting.js";
+import { rangeEnd } from "./range.js";
 import type { Transition } from "./transitions.js";
 
 const COLOURS = {

@@ -7,15 +7,8 @@ import { type Diagram, diagramOf, type Label } from "./branches.js";
 import { finiteSolutions } from "./finite.js";
 import { infiniteSolutions } from "./infinite.js";
 import type { Kernel } from "./kernel.js";
-import {
-  echoAlpha,
-  equilibriumKernel,
-  linearNotes,
-  type PhaseTable,
-  phaseTable,
-  type Solved,
-  solveAt,
-} from "./setting.js";
+import { type PhaseTable, phaseTable } from "./phase-table.js";
+import { echoAlpha, equilibriumKernel, linearNotes, type Solved, solveAt } from "./setting.js";
 import type { SiteState } from "./state.js";
 
 export type EquilibriumState = Label & SiteState;
@@ -89,9 +82,4 @@ export function equilibriumPhases(input: ExperimentInput): EquilibriumPhases {
 /** One row for each state. */
 export function equilibriumRows({ states }: Pick<EquilibriumResult, "states">): Row[] {
   return states.map((state) => ({ ...state }));
-}
-
-/** One row for each state if α was given, and otherwise for each transition. */
-export function phaseRows({ states, transitions }: PhaseTable<object, object>): Row[] {
-  return (states.length ? states : transitions).map((row) => ({ ...row }));
 }

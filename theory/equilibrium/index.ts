@@ -6,8 +6,8 @@ export {
   equilibrium,
   equilibriumPhases,
   equilibriumRows,
-  phaseRows,
 } from "./equilibrium.js";
 export { describeEquilibrium, equilibriumFigure, equilibriumPhasesFigure, landscapeFigure } from "./figures.js";
 export { type Landscape, landscape, landscapeRows } from "./landscape.js";
+export { phaseRows } from "./phase-table.js";
 export type { Transition } from "./transitions.js";

@@ -1,11 +1,11 @@
-import { distinct, lastOf, linspace, rising } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { resolveActivation } from "../activations/index.js";
-import { checkResultSize, DEFAULT_POINTS, valuesOf } from "../experiment/access.js";
+import { DEFAULT_POINTS, valuesOf } from "../experiment/access.js";
 import type { Experiment, ExperimentInput } from "../experiment/schema.js";
 import { checkTeacher } from "../model/teacher.js";
 import { type Diagram, type Label, statesAt } from "./branches.js";
 import { type Kernel, kernelOf } from "./kernel.js";
+import { automaticRange } from "./range.js";
 import type { Transition } from "./transitions.js";
 
 /** The kernel of an experiment. Refuses the keys that would change the answer and that the theory does not have. */
@@ -33,28 +33,6 @@ export function equilibriumKernel(experiment: Experiment): Kernel {
   return kernelOf(student.averages);
 }
 
-/** The α_s, α_c and α_d of some transitions, each once. */
-export function criticalValues(transitions: readonly Transition[]): number[] {
-  return distinct(transitions.flatMap(({ alphaS, alphaC, alphaD }) => [alphaS, alphaC, alphaD ?? alphaC]));
-}
-
-/** The end of a range of α that shows the transitions. It leaves out an α_d that lies far beyond them. */
-export function rangeEnd(transitions: readonly Transition[]): number {
-  if (!transitions.length) return 10;
-  const last = lastOf(transitions).alphaC;
-  const near = criticalValues(transitions).filter((alpha) => alpha < 4 * last);
-  return Number(Math.max(2.5 * last, 1.25 * Math.max(...near)).toPrecision(2));
-}
-
-/** `count` values of α: even steps, and among them the critical values themselves. */
-function automaticRange(transitions: readonly Transition[], count: number): number[] {
-  const end = rangeEnd(transitions);
-  const critical = criticalValues(transitions).filter((alpha) => alpha < end);
-  const extra = count > 3 * critical.length ? critical : [];
-  const steps = linspace(0, end, count - extra.length + 1).map((alpha) => Number(alpha.toPrecision(12)));
-  return rising([...steps.slice(1), ...extra]);
-}
-
 /** What the two theories report at one K or β. */
 export interface Solved<State> {
   /** The transition out of the unspecialized state; null for a linear activation. */
@@ -75,34 +53,6 @@ export function solveAt<State>(experiment: Experiment, diagram: Diagram<State>):
 /** The keys that repeat `solveAt`. */
 export function echoAlpha({ alpha, points = DEFAULT_POINTS }: Experiment): ExperimentInput {
   return alpha === undefined ? { points } : { alpha };
-}
-
-/** Transitions and states against K or β. */
-export interface PhaseTable<Key, State> {
-  /** One entry for each transition at each value, in order of α. */
-  transitions: (Key & Transition)[];
-  /** The states at each value, if α was given. */
-  states: (Key & Label & State)[];
-  notes: string[];
-}
-
-/** Solves the diagram at each value of `key`. */
-export function phaseTable<Key extends object, State>(
-  experiment: Experiment,
-  key: "K" | "beta",
-  solve: (value: number) => [Key, Diagram<State>],
-): PhaseTable<Key, State> {
-  const [values, alphas] = [valuesOf(experiment, key), valuesOf(experiment, "alpha")];
-  if (!values.length) throw new InputError(`${key}: is required, and has no default.`);
-  checkResultSize(40 * values.length * alphas.length, [key, "alpha"]);
-  const table: PhaseTable<Key, State> = { transitions: [], states: [], notes: [] };
-  for (const value of values) {
-    const [label, diagram] = solve(value);
-    if (alphas.length) table.notes = distinct([...table.notes, ...diagram.notes]);
-    for (const transition of diagram.transitions) table.transitions.push({ ...label, ...transition });
-    for (const state of alphas.flatMap((alpha) => statesAt(diagram, alpha))) table.states.push({ ...label, ...state });
-  }
-  return table;
 }
 
 export function linearNotes({ plateau }: Kernel): string[] {

@@ -3,15 +3,8 @@ import type { Row } from "../../lib/table.js";
 import { version } from "../../lib/version.js";
 import type { Label } from "../equilibrium/branches.js";
 import type { Kernel } from "../equilibrium/kernel.js";
-import {
-  echoAlpha,
-  equilibriumKernel,
-  linearNotes,
-  type PhaseTable,
-  phaseTable,
-  type Solved,
-  solveAt,
-} from "../equilibrium/setting.js";
+import { type PhaseTable, phaseTable } from "../equilibrium/phase-table.js";
+import { echoAlpha, equilibriumKernel, linearNotes, type Solved, solveAt } from "../equilibrium/setting.js";
 import { type Result, single, valuesOf } from "../experiment/access.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { replicaDiagram, type Saddle } from "./saddle.js";

@@ -2,7 +2,8 @@ import { type ExperimentInput, parseExperiment } from "../../theory/experiment/s
 import type { RunOptions } from "../run-options.js";
 import { planComparison } from "./curve-plan.js";
 import { type CurveComparison, summarizeComparison } from "./curves.js";
-import { type GibbsComparison, planGibbs, summarizeGibbs } from "./gibbs.js";
+import { type GibbsComparison, summarizeGibbs } from "./gibbs.js";
+import { planGibbs } from "./gibbs-plan.js";
 
 export type ComparisonResult = CurveComparison | GibbsComparison;
 

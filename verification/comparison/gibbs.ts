@@ -1,19 +1,16 @@
 import { distinct } from "../../lib/arrays.js";
-import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
 import { version } from "../../lib/version.js";
-import { type EquilibriumState, equilibrium } from "../../theory/equilibrium/equilibrium.js";
-import { equilibriumKernel } from "../../theory/equilibrium/setting.js";
+import type { EquilibriumState } from "../../theory/equilibrium/equilibrium.js";
 import type { Result } from "../../theory/experiment/access.js";
-import { canonicalInput, type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
-import { type ReplicaState, replica } from "../../theory/replica/replica.js";
+import type { ReplicaState } from "../../theory/replica/replica.js";
 import { siteMeans } from "../simulation/matching.js";
 import type { Plan } from "../simulation/plan.js";
 import type { RunRecord } from "../simulation/run.js";
 import { type SimulationRun, summarizeRuns } from "../simulation/summary.js";
 import { type Estimate, meanOf } from "./estimates.js";
-import { echoSettings, planSettings } from "./settings.js";
+import { type GibbsPlan, storedAlpha } from "./gibbs-plan.js";
 
 /** A theory's state, and the relative gap ε_g(samples)/ε_g(theory) − 1. */
 export type Prediction<State> = State & { gap: Estimate };
@@ -45,57 +42,8 @@ export interface GibbsComparison extends Result {
   samples: GibbsSample[];
 }
 
-export interface GibbsPlan {
-  experiment: ExperimentInput;
-  simulations: Plan[];
-  /** The minima of each theory, for each simulation. */
-  minima: { highTemperature: EquilibriumState[]; replica: ReplicaState[] }[];
-  notes: string[];
-}
-
-const KEYS = ["K", "beta", "N", "alpha"] as const;
 /** Samples this far in R − S from a minimum are not in it. */
 const ASTRAY = 0.3;
-
-function checkStart({ start: { Q, v }, model }: Plan): void {
-  if (Q.some((row, i) => Math.abs(row[i] - 1) > 1e-9)) {
-    throw new InputError("init.Q: the equilibrium theory needs students on the unit sphere, with Q_ii = 1.");
-  }
-  if (v.some((weight) => Math.abs(weight / model.v - 1) > 1e-9)) {
-    throw new InputError("init.v: the equilibrium theory needs the output weights 1/√K; leave v out.");
-  }
-}
-
-/** α = P/(KN) for the whole number of examples that is really stored. */
-const storedAlpha = ({ jobs, model, N }: Plan): number => jobs[0].P / (model.K * N);
-
-/** Validates a comparison with Gibbs samples, and solves both theories. */
-export function planGibbs(input: ExperimentInput): GibbsPlan {
-  const given = parseExperiment(input);
-  const { activation, init, scaling } = given;
-  equilibriumKernel(given);
-  const simulations = planSettings(given, KEYS, { scaling: "sqrt", M: undefined, T: undefined, a: undefined });
-  simulations.forEach(checkStart);
-  const notes = [
-    "alpha is P/(KN), as in the replica theory (K → ∞, replica symmetric). The high-temperature theory (β → 0) is taken at αβ.",
-  ];
-  if (scaling !== "sqrt" && "scaling" in canonicalInput(input)) {
-    notes.push(
-      `scaling: ${scaling} is not used. The equilibrium theories, and so these samples, have the sqrt scaling.`,
-    );
-  }
-  const stable = <State extends { stability: string }>({ states }: { states: State[] }): State[] =>
-    states.filter(({ stability }) => stability !== "unstable");
-  const minima = simulations.map((plan) => {
-    const [alpha, beta] = [storedAlpha(plan), plan.beta as number];
-    const hot = equilibrium({ activation, K: plan.model.K, alpha: alpha * beta });
-    notes.push(...hot.notes);
-    return { highTemperature: stable(hot), replica: stable(replica({ activation, beta, alpha })) };
-  });
-  // A random start belongs to one K and N, and follows from the seed.
-  const { init: _drawn, ...experiment } = echoSettings(given, KEYS, simulations);
-  return { experiment: { ...experiment, ...(init && { init }) }, simulations, minima, notes };
-}
 
 /** The minimum nearest in R − S or, if none is near, the global one. */
 function minimumAt<State extends { stability: string }>(

@@ -1,0 +1,58 @@
+import { InputError } from "../../lib/errors.js";
+import { type EquilibriumState, equilibrium } from "../../theory/equilibrium/equilibrium.js";
+import { equilibriumKernel } from "../../theory/equilibrium/setting.js";
+import { canonicalInput, type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
+import { type ReplicaState, replica } from "../../theory/replica/replica.js";
+import type { Plan } from "../simulation/plan.js";
+import { echoSettings, planSettings } from "./settings.js";
+
+/** The theories' minima, and the simulations to set beside them. */
+export interface GibbsPlan {
+  experiment: ExperimentInput;
+  simulations: Plan[];
+  /** The minima of each theory, for each simulation. */
+  minima: { highTemperature: EquilibriumState[]; replica: ReplicaState[] }[];
+  notes: string[];
+}
+
+const KEYS = ["K", "beta", "N", "alpha"] as const;
+
+function checkStart({ start: { Q, v }, model }: Plan): void {
+  if (Q.some((row, i) => Math.abs(row[i] - 1) > 1e-9)) {
+    throw new InputError("init.Q: the equilibrium theory needs students on the unit sphere, with Q_ii = 1.");
+  }
+  if (v.some((weight) => Math.abs(weight / model.v - 1) > 1e-9)) {
+    throw new InputError("init.v: the equilibrium theory needs the output weights 1/√K; leave v out.");
+  }
+}
+
+/** α = P/(KN) for the whole number of examples that is really stored. */
+export const storedAlpha = ({ jobs, model, N }: Plan): number => jobs[0].P / (model.K * N);
+
+/** Validates a comparison with Gibbs samples, and solves both theories. */
+export function planGibbs(input: ExperimentInput): GibbsPlan {
+  const given = parseExperiment(input);
+  const { activation, init, scaling } = given;
+  equilibriumKernel(given);
+  const simulations = planSettings(given, KEYS, { scaling: "sqrt", M: undefined, T: undefined, a: undefined });
+  simulations.forEach(checkStart);
+  const notes = [
+    "alpha is P/(KN), as in the replica theory (K → ∞, replica symmetric). The high-temperature theory (β → 0) is taken at αβ.",
+  ];
+  if (scaling !== "sqrt" && "scaling" in canonicalInput(input)) {
+    notes.push(
+      `scaling: ${scaling} is not used. The equilibrium theories, and so these samples, have the sqrt scaling.`,
+    );
+  }
+  const stable = <State extends { stability: string }>({ states }: { states: State[] }): State[] =>
+    states.filter(({ stability }) => stability !== "unstable");
+  const minima = simulations.map((plan) => {
+    const [alpha, beta] = [storedAlpha(plan), plan.beta as number];
+    const hot = equilibrium({ activation, K: plan.model.K, alpha: alpha * beta });
+    notes.push(...hot.notes);
+    return { highTemperature: stable(hot), replica: stable(replica({ activation, beta, alpha })) };
+  });
+  // A random start belongs to one K and N, and follows from the seed.
+  const { init: _drawn, ...experiment } = echoSettings(given, KEYS, simulations);
+  return { experiment: { ...experiment, ...(init && { init }) }, simulations, minima, notes };
+}
