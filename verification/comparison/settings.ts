@@ -7,7 +7,7 @@ import { numbersPerPoint, type Plan, planSimulation } from "../simulation/plan.j
 export type ListKey = "K" | "beta" | "N" | "alpha";
 
 /** Simulations in one comparison. */
-export const MOST_SETTINGS = 200;
+const MOST_SETTINGS = 200;
 
 /** The different values of a key, rising. */
 export function risingValues(experiment: Experiment, key: ListKey): number[] {

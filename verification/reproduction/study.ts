@@ -4,13 +4,8 @@ import { type EquilibriumResult, equilibrium } from "../../theory/equilibrium/in
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import { buildModel } from "../../theory/model/model.js";
 import { dynamics, type PlateauResult, plateau, type SymmetricPoint } from "../../theory/online/index.js";
-import {
-  matchUnits,
-  type RunPoint,
-  type SimulationResult,
-  type SimulationRun,
-  siteMeans,
-} from "../simulation/index.js";
+import type { RunPoint, SimulationResult, SimulationRun } from "../simulation/index.js";
+import { matchUnits, siteMeans } from "../simulation/matching.js";
 import { pointAt } from "../simulation/states.js";
 import { byAlpha } from "../simulation/summary.js";
 import { modelOf, onlineOf, type Setting, STARTS, type StudyName } from "./settings.js";

@@ -1,10 +1,10 @@
 // The simulator without threads or Node's modules, for a page or a Web Worker.
 export { describeSimulation, simulationFigure } from "./figure.js";
-export { combineOverlaps, matchUnits, siteMeans } from "./matching.js";
-export { planSimulation, SIMULATION_LIMITS, type SimulationMode } from "./plan.js";
+
+export { planSimulation, type SimulationMode } from "./plan.js";
 export { matchRuns, simulationRows } from "./rows.js";
 export { type RunPoint, type RunRecord, runPoints } from "./run.js";
-export type { ConvergedState, PlateauState } from "./states.js";
+export type { ConvergedState, RunPlateau } from "./states.js";
 export {
   type SimulationPoint,
   type SimulationResult,

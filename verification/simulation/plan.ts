@@ -43,7 +43,7 @@ export interface Plan extends Schedule {
   costs: Costs;
 }
 
-export const SIMULATION_LIMITS = {
+const SIMULATION_LIMITS = {
   /** Over all runs. In Gibbs sampling, each visit to an example counts as a step. */
   steps: 1e12,
   /** One training set, which must fit WebAssembly's addresses. */

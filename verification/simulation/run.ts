@@ -9,7 +9,7 @@ import { createGibbs, leapfrogSteps } from "./gibbs.js";
 import { type Learner, pieceSize, type Work } from "./learner.js";
 import { createMachine, DIVERGED, Divergence, type Machine } from "./machine.js";
 import type { Job, Plan } from "./plan.js";
-import { type PlateauState, plateauOf } from "./states.js";
+import { plateauOf, type RunPlateau } from "./states.js";
 
 /** One run at one time. */
 export interface RunPoint extends Overlaps {
@@ -25,7 +25,7 @@ export interface RunRecord {
   alpha?: number;
   points: RunPoint[];
   /** Given if the run looked for its plateau between its points. */
-  plateau?: PlateauState | null;
+  plateau?: RunPlateau | null;
   /** In Gibbs sampling, the share of moves that were accepted in the second half. */
   acceptance?: number;
 }
@@ -65,7 +65,7 @@ function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Over
   const piece = pieceSize(stepSeconds(plan, job.P));
   const points: RunPoint[] = [];
   const glimpses: (RunPoint & { trainingErrorThen(): Work<number> })[] = [];
-  let plateau: PlateauState | null | undefined;
+  let plateau: RunPlateau | null | undefined;
   let reached = 0;
   const measured = <State extends Overlaps>(time: number, state: State): State & RunPoint => {
     if (!(maxAbs(state.v) < DIVERGED)) throw new Divergence("output weights");

@@ -5,7 +5,7 @@ import { combineOverlaps, matchUnits } from "./matching.js";
 import type { RunPoint } from "./run.js";
 
 /** The middle of a plateau, and the times at which it starts and ends. */
-export interface PlateauState extends RunPoint {
+export interface RunPlateau extends RunPoint {
   from: number;
   to: number;
 }
@@ -24,7 +24,7 @@ const FLOOR = 1e-12;
  * The longest stretch of at least three points that the run later leaves for good: ε_g then falls at least twice as
  * fast, and ends below half its level.
  */
-export function plateauOf<Point extends RunPoint>(points: readonly Point[]): (Point & PlateauState) | null {
+export function plateauOf<Point extends RunPoint>(points: readonly Point[]): (Point & RunPlateau) | null {
   // A longest stretch starts at a record low, so the records are enough, and their ends only move forward.
   const stretches: { first: number; end: number; length: number }[] = [];
   for (let first = 0, end = 0, lowest = Number.POSITIVE_INFINITY; first < points.length; first++) {

@@ -6,7 +6,7 @@ import type { Result } from "../../theory/experiment/access.js";
 import { combineOverlaps, matchUnits, siteMeans } from "./matching.js";
 import type { Plan, SimulationMode } from "./plan.js";
 import type { RunPoint, RunRecord } from "./run.js";
-import { type ConvergedState, convergedOf, type PlateauState, plateauOf, thermalAverage } from "./states.js";
+import { type ConvergedState, convergedOf, plateauOf, type RunPlateau, thermalAverage } from "./states.js";
 
 /** Means over runs, and the standard deviations between runs. */
 export interface SimulationPoint {
@@ -20,7 +20,7 @@ export interface SimulationPoint {
 
 export interface SimulationRun extends RunRecord {
   /** Null if the run leaves no plateau. */
-  plateau: PlateauState | null;
+  plateau: RunPlateau | null;
   converged: ConvergedState;
 }
 
