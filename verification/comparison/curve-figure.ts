@@ -18,7 +18,7 @@ import { timeAxis } from "../../theory/online/dynamics-figure.js";
 import type { CurveComparison } from "./curves.js";
 import { describeComparison, describeSetting, listedKeys } from "./describe.js";
 import { errorAxis, heading, spanOf, THEORY_COLOUR } from "./marks.js";
-import type { ComparedSimulation } from "./measure.js";
+import { type ComparedSimulation, largestBegun } from "./measure.js";
 import { quantities } from "./rows.js";
 import { deviationPanel, lengthPanel } from "./scaling-figure.js";
 
@@ -170,7 +170,7 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
 /** ε_g at each N, the overlaps at the largest N that has runs, and how the deviation and the plateau change with N. */
 export function curveFigure(result: CurveComparison): Figure {
   const { simulations, experiment } = result;
-  const largest = simulations.findLast(({ points }) => points.length) ?? simulations[0];
+  const largest = largestBegun(simulations);
   const names = experiment.etaOutput ? (["R", "Q", "v"] as const) : (["R", "Q"] as const);
   const overlaps = names.map((name) => overlapPanel(result, largest, name));
   const panels = [

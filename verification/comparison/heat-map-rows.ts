@@ -1,11 +1,10 @@
-import { lastOf } from "../../lib/arrays.js";
 import type { Row } from "../../lib/table.js";
 import type { CurveComparison } from "./curves.js";
-import { theoryAt, withMatrices } from "./measure.js";
+import { largestBegun, theoryAt, withMatrices } from "./measure.js";
 
-/** The data of `overlapHeatMap`: every R_in in the theory and in the first run of the largest simulation. */
+/** The data of `overlapHeatMap`: every R_in in the theory and in the first run of the simulation it shows. */
 export function heatMapRows({ experiment, theory, simulations }: CurveComparison): Row[] {
-  const { N, firstRun } = lastOf(simulations);
+  const { N, firstRun } = largestBegun(simulations);
   const size = { K: Number(experiment.K), M: Number(experiment.M) };
   const predicted = theoryAt(
     theory.points,

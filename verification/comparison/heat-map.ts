@@ -6,7 +6,7 @@ import { timeAxis } from "../../theory/online/dynamics-figure.js";
 import type { CurveComparison } from "./curves.js";
 import { describeComparison, describeSetting } from "./describe.js";
 import { heading } from "./marks.js";
-import { withMatrices } from "./measure.js";
+import { largestBegun, withMatrices } from "./measure.js";
 
 const MOST_TIMES = 100;
 const MOST_CELLS = 20_000;
@@ -23,8 +23,7 @@ function cells(points: readonly MatrixPoint[], entries: readonly string[]): Row[
 /** Every R_in against time: the theory, beside the first run of one simulation, by default the largest that has begun. */
 export function overlapHeatMap(result: CurveComparison, simulation?: number): Figure {
   const { experiment, theory, simulations } = result;
-  const shown =
-    simulations[simulation ?? simulations.findLastIndex(({ firstRun }) => firstRun.length)] ?? simulations[0];
+  const shown = simulations[simulation ?? -1] ?? largestBegun(simulations);
   const [K, M] = [Number(experiment.K), Number(experiment.M)];
   const entries = tabulate(K * M, (entry) => `${Math.floor(entry / M) + 1}, ${(entry % M) + 1}`);
   const count = Math.min(MOST_TIMES, Math.ceil(MOST_CELLS / entries.length));

@@ -61,6 +61,11 @@ function pointOf(states: readonly RunPoint[], isSymmetric: boolean): ComparedPoi
   return { time: states[0].time, runs: states.length, mean: middle, std, low, high };
 }
 
+/** The largest simulation that has begun. */
+export function largestBegun(simulations: readonly ComparedSimulation[]): ComparedSimulation {
+  return simulations.findLast(({ firstRun }) => firstRun.length) ?? simulations[0];
+}
+
 /** The theory's points at some of its times. */
 export function theoryAt<Point extends { time: number }>(points: readonly Point[], times: readonly number[]): Point[] {
   const byTime = new Map(points.map((point) => [point.time, point]));
