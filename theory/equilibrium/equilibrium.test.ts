@@ -3,7 +3,8 @@ import t from "tap";
 import { toJson } from "../../lib/format.js";
 import { near } from "../../lib/testing.js";
 import { dynamics } from "../online/index.js";
-import { equilibrium, equilibriumPhases, phaseRows } from "./equilibrium.js";
+import { equilibrium, equilibriumPhases } from "./equilibrium.js";
+import { phaseRows } from "./phase-table.js";
 import { criticals, labels, stateOn } from "./testing.js";
 
 const INF = Number.POSITIVE_INFINITY;
