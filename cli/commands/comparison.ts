@@ -6,9 +6,9 @@ export const comparisonCommands: ExperimentCommand[] = [
     name: "compare",
     summary: "set simulations beside the theory",
     examples: [
-      "compare -K 2 --eta 1 -N 100:1600:x4 --time 50 --plot compare.svg     (on-line SGD)",
-      "compare --activation relu -K 2 --eta 0.5 -N 200 --alpha 1:16:x4 --time 50     (SGD on a fixed set)",
-      "compare --activation relu -K 2 -N 30 --alpha 10:40:x2 --beta 0.5:1:x2     (Gibbs sampling)",
+      "compare -K 2 --eta 1 -N 100:1600:x4 --time 50 --plot compare.svg  # on-line SGD",
+      "compare --activation relu -K 2 --eta 0.5 -N 200 --alpha 1:16:x4 --time 50  # SGD on a fixed set",
+      "compare --activation relu -K 2 -N 30 --alpha 10:40:x2 --beta 0.5:1:x2  # Gibbs sampling",
     ],
     keys: [...TRAJECTORY_KEYS, "runs", "alpha", "beta"],
     parallel: true,

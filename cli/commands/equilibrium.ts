@@ -45,7 +45,7 @@ const replica: ExperimentCommand = {
     "replica --beta 1 --alpha 80",
     "replica --activation relu --beta 100 --plot replica.png",
     "replica --beta 0.01:1e4:x2 --plot phases.png",
-    "replica --beta 0+     (the limit β → 0; inf is β → ∞)",
+    "replica --beta 0+  # the limit β → 0; inf is β → ∞",
   ],
   keys: ["activation", "beta", "alpha", "points"],
   async run(input) {

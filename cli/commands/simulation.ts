@@ -8,9 +8,9 @@ export const simulationCommands: ExperimentCommand[] = [
     name: "simulate",
     summary: "simulate SGD or Gibbs sampling at finite N",
     examples: [
-      "simulate -K 2 --eta 1 -N 1000 --time 300 --plot online.svg     (on-line SGD)",
-      "simulate --activation relu -K 2 --scaling sqrt --spherical --eta 0.7 -N 100 --alpha 1:8:1 --time 500     (SGD on a fixed set)",
-      "simulate --activation relu -K 2 -N 100 --alpha 20 --beta 0.5     (Gibbs sampling)",
+      "simulate -K 2 --eta 1 -N 1000 --time 300 --plot online.svg  # on-line SGD",
+      "simulate --activation relu -K 2 --scaling sqrt --spherical --eta 0.7 -N 100 --alpha 1:8:1 --time 500  # SGD on a fixed set",
+      "simulate --activation relu -K 2 -N 100 --alpha 20 --beta 0.5  # Gibbs sampling",
     ],
     keys: [...TRAJECTORY_KEYS.filter((key) => key !== "order"), "runs", "alpha", "beta"],
     parallel: true,

@@ -26,7 +26,7 @@ const activations: ExperimentCommand = {
   summary: "compare the plateaus and transitions of activations",
   examples: [
     "activations --plot activations.png",
-    'activations -K 10 --activation "max(x, 0.2x)"     (adds it to the usual ones)',
+    'activations -K 10 --activation "max(x, 0.2x)"  # adds it to the usual ones',
     'activations --eta 0.5 --of tanh gelu "elu(x)" --mixtures 0',
   ],
   keys: MODEL_KEYS,
