@@ -34,7 +34,8 @@ export interface RatesResult extends Result {
 const MOST_UNITS = { alike: 1000, unlike: 10 };
 const GRID = 40;
 
-function checkRealizable(model: Model): void {
+/** Refuses a model whose student cannot equal its teacher. */
+export function checkRealizable(model: Model): void {
   const { K, M, a, v, student, teacher, etaOutput } = model;
   const needs = "the rates are those at the exact solution, where the student equals the teacher";
   if (K !== M) throw new InputError(`M: must equal K, since ${needs}.`);

@@ -5,7 +5,7 @@ import { initialOverlaps, symmetricStart } from "../../../theory/model/start.js"
 import { dynamics as integrate } from "../../../theory/online/dynamics.js";
 import { fixedPoints as findFixedPoints } from "../../../theory/online/fixed-points.js";
 import { plateau as findPlateau, type PlateauResult } from "../../../theory/online/plateau.js";
-import { learningRates } from "../../../theory/online/rates.js";
+import { checkRealizable, learningRates } from "../../../theory/online/rates.js";
 import { dynamicsRows, fixedPointsRows, learningRatesRows, plateauRows } from "../../../theory/online/rows.js";
 import { stationaryModel } from "../../../theory/online/stationary-model.js";
 import type { Needs, Sweepable } from "../sweepable.js";
@@ -36,7 +36,7 @@ export const fixedPoints: Sweepable = {
 export const rates: Sweepable = {
   check(input) {
     const experiment = parseExperiment(input);
-    buildModel({ ...experiment, eta: undefined }, 1);
+    checkRealizable(buildModel({ ...experiment, eta: undefined }, 1));
     return { rows: valuesOf(experiment, "eta").length || 1 };
   },
   async run(input) {

@@ -11,8 +11,6 @@ export const activations: Sweepable = {
   async run(input) {
     const activations = input.activation === undefined ? undefined : [input.activation];
     const result = compareActivations(input, { activations, mixtures: 0 });
-    // The plateau's default for a is not the equilibrium theory's, so it would not repeat the run.
-    delete result.experiment.a;
     result.notes.unshift(`Here ${result.alphaDefinition}.`);
     return { result, rows: activationRows(result).map(({ lambda, ...row }) => row) };
   },
