@@ -61,6 +61,8 @@ export async function readExperiment(
   if (typeof base !== "object")
     throw new InputError(`${file}: must hold lines of the form "key: value", such as "K: 3".`);
   const init = await given(INIT_KEYS, "init.");
-  const merged = mergeInputs(base, await given(Object.keys(FLAGS)));
+  // A result saved from --json repeats its run.
+  const { experiment = base } = base as { experiment?: unknown };
+  const merged = mergeInputs("version" in (base as object) ? experiment : base, await given(Object.keys(FLAGS)));
   return mergeInputs(merged, Object.keys(init).length ? { init } : {});
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { plateau, version } from "../theory/index.js";
@@ -9,6 +9,9 @@ t.test("--json prints what the library returns, also from a file saved on Window
   const cwd = t.testdir({ "case.yaml": "\uFEFFActivation: ReLU\r\nK: 2\r\n" });
   const { stdout } = committee(["plateau", "case.yaml", "-K", "3", "--json"], { cwd });
   t.same(JSON.parse(stdout), JSON.parse(JSON.stringify(plateau({ activation: "ReLU", K: 3 }))));
+  writeFileSync(join(cwd, "saved.json"), stdout);
+  t.equal(committee(["plateau", "saved.json", "--json"], { cwd }).stdout, stdout);
+  t.match(committee(["plateau", "saved.json", "--scaling", "sqrt"], { cwd }).stdout, /K = 3, a = 1, /);
   t.equal(version, JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8")).version);
 });
 

@@ -35,11 +35,13 @@ export function findZero(system: OdeSystem, start: Float64Array, options: Newton
   };
   for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
     jacobian.moveTo(y);
-    if (maxAbs(jacobian.slope) === 0) return { y, uncertainty: 0 };
+    if (system.centre) system.flow(y, step);
+    else step.set(jacobian.slope);
+    if (maxAbs(step) === 0) return { y, uncertainty: 0 };
     jacobian.dense(factors);
     for (let i = 0; i < n; i++) factors[i * n + i] -= shift;
     if (!factorLu(factors, n, pivots)) return undefined;
-    const length = newtonStep(jacobian.slope, step);
+    const length = newtonStep(step, step);
     if (!(length <= (iteration ? 1e9 : reach))) return undefined;
     let nextLength = length;
     for (let damping = Math.min(1, 2 / length); ; damping /= 3) {

@@ -55,9 +55,9 @@ function stayText({ plateau }: DynamicsResult): string | null {
   const { R, Q, epsilon, entry, exit, length } = plateau;
   const values = `Plateau: R_pl = ${formatNumber(R)}, Q_pl = ${formatNumber(Q)}, ε_pl = ${formatNumber(epsilon)}.`;
   if (entry === null) return `${values} This curve does not come within 10% of it.`;
-  const end =
-    exit === null ? "to the end" : `to t = ${formatNumber(exit, 5)}, a length of ${formatNumber(length ?? 0, 5)}`;
-  return `${values}\nThe curve is on it from t = ${formatNumber(entry, 5)} ${end}.`;
+  const from = `from t = ${formatNumber(entry, 5)}`;
+  if (exit === null) return `${values}\nThe curve is on it ${from}, and has not fallen below it by the end.`;
+  return `${values}\nThe curve is on it ${from} to t = ${formatNumber(exit, 5)}, a length of ${formatNumber(length ?? 0, 5)}.`;
 }
 
 export function dynamicsText(result: DynamicsResult): string {

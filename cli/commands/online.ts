@@ -7,7 +7,7 @@ const online = (): Promise<typeof import("../../theory/online/index.js")> => imp
 export const onlineCommands: ExperimentCommand[] = [
   {
     name: "plateau",
-    summary: "the symmetric plateau of on-line learning: R_pl, Q_pl, ε_pl and the escape rate",
+    summary: "the plateau: R_pl, Q_pl, ε_pl, escape rate",
     examples: [
       "plateau -K 5",
       "plateau -K 3 --eta 0.5 -N 1000",
@@ -26,7 +26,7 @@ export const onlineCommands: ExperimentCommand[] = [
   },
   {
     name: "dynamics",
-    summary: "integrate the on-line ODEs for the order parameters",
+    summary: "integrate the on-line ODEs",
     examples: [
       "dynamics -K 3 --eta 0.5 --time 600 --plot curve.png",
       'dynamics -K 200 --eta 0.002 --init "{R: 0.001, S: 0, Q: 0.5, C: 0}" --time 3e6',
@@ -44,7 +44,7 @@ export const onlineCommands: ExperimentCommand[] = [
   },
   {
     name: "fixed-points",
-    summary: "fixed points of the on-line ODEs and their stability; with init, the nearest one",
+    summary: "fixed points of the ODEs, and their stability",
     examples: [
       "fixed-points -K 2 --eta 2 --plot flow.png",
       "fixed-points --activation relu -K 5 --spherical --scaling sqrt",
@@ -63,7 +63,7 @@ export const onlineCommands: ExperimentCommand[] = [
   },
   {
     name: "rates",
-    summary: "the critical and the fastest learning rate, and the residual error under noise",
+    summary: "critical and best η, and the residual error",
     examples: ["rates -K 3", "rates -K 2 --noise 0.1 --eta 0.5"],
     keys: MODEL_KEYS.filter((key) => !["order", "M", "teacherActivation"].includes(key)),
     async run(input) {

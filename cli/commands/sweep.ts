@@ -22,7 +22,7 @@ const note = (text: string): void => console.error(`Note: ${text}`);
 
 const definition: ExperimentCommand = {
   name: "sweep",
-  summary: "run a command at every combination of the listed values, on all cores or on Slurm, and resume if stopped",
+  summary: "run a command over a grid, here or on Slurm",
   examples: [
     "sweep plateau -K 2:10 --eta 0.1,0.2,0.5 --plot plateaus.png",
     "sweep equilibrium --activation erf,relu -K 2:20 --csv",

@@ -28,6 +28,8 @@ class Bdf implements Step {
   private readonly correction: Float64Array;
   private readonly update: Float64Array;
   private readonly weight: Float64Array;
+  /** The weights without the allowance for noise. */
+  private readonly strict: Float64Array;
   private readonly noise: Float64Array;
 
   constructor(
@@ -37,7 +39,7 @@ class Bdf implements Step {
   ) {
     const vector = (): Float64Array => new Float64Array(system.size);
     [this.trial, this.memory, this.correction] = [vector(), vector(), vector()];
-    [this.update, this.weight, this.noise] = [vector(), vector(), vector()];
+    [this.update, this.weight, this.strict, this.noise] = [vector(), vector(), vector(), vector()];
     this.from = this.to = course.time;
     this.history = new Differences(system.size);
     this.y = this.history.rows[0];
@@ -107,18 +109,20 @@ class Bdf implements Step {
 
   /** Sets `weight` to one over each variable's allowed error. */
   private weigh(): void {
-    const { weight, noise, h } = this;
+    const { weight, strict, noise, h } = this;
     const { relative, floor, ceiling = 1 } = this.course.tolerance;
     const moved = this.history.rows[1];
     this.system.measure(this.y, weight, noise);
     let motion = 0;
     for (let i = 0; i < weight.length; i++) motion = Math.max(motion, Math.abs(moved[i]) / weight[i]);
     this.slack = floor + Math.min(ceiling, relative * Math.min(motion, 1));
-    for (let i = 0; i < weight.length; i++) weight[i] = 1 / (weight[i] * this.slack + NOISE_GAIN * noise[i] * h);
+    for (let i = 0; i < weight.length; i++) {
+      strict[i] = 1 / (weight[i] * this.slack);
+      weight[i] = 1 / (weight[i] * this.slack + NOISE_GAIN * noise[i] * h);
+    }
   }
 
-  private norm(x: Float64Array): number {
-    const { weight } = this;
+  private norm(x: Float64Array, weight = this.weight): number {
     let largest = 0;
     for (let i = 0; i < x.length; i++) largest = Math.max(largest, Math.abs(x[i]) * weight[i]);
     return largest;
@@ -133,8 +137,10 @@ class Bdf implements Step {
     for (let iteration = 0, previous = 0; iteration < MOST_ITERATIONS; iteration++) {
       this.system.flow(trial, update);
       for (let i = 0; i < update.length; i++) update[i] = c * update[i] - memory[i] - correction[i];
+      const residual = this.norm(update);
       if (!this.solver.solve(c, update, LEFTOVER * this.slack)) return false;
-      const size = this.norm(update);
+      // Noise excuses a residual of its own size. It does not excuse a large update: a fast mode damps the noise.
+      const size = Math.min(this.norm(update, this.strict), residual);
       if (!Number.isFinite(size)) return false;
       for (let i = 0; i < update.length; i++) {
         trial[i] += update[i];

@@ -1,5 +1,7 @@
 import type { Flow, OdeSystem } from "./system.js";
 
+const NUDGE = 1e-7;
+
 /** The Jacobian J of a flow at one state, by finite differences, in units of the system's scales there. */
 export class Linearization {
   readonly scale: Float64Array;
@@ -18,15 +20,18 @@ export class Linearization {
   }
 
   moveTo(y: Float64Array): void {
-    this.state.set(y);
-    this.system.measure(y, this.scale, this.spare);
-    this.flow(y, this.slope);
+    const { state, system } = this;
+    const centre = system.centre?.(y);
+    const share = 6 * (system.nudge ?? NUDGE);
+    for (let i = 0; i < y.length; i++) state[i] = centre ? y[i] + share * (centre[i] - y[i]) : y[i];
+    system.measure(y, this.scale, this.spare);
+    this.flow(state, this.slope);
   }
 
   /** Writes J x, for an `x` of about unit length. */
   times(x: Float64Array, out: Float64Array): void {
     const { scale, state, nudged, slope } = this;
-    const { nudge = 1e-7 } = this.system;
+    const { nudge = NUDGE } = this.system;
     for (let i = 0; i < x.length; i++) nudged[i] = state[i] + nudge * scale[i] * x[i];
     this.flow(nudged, out);
     for (let i = 0; i < x.length; i++) out[i] = (out[i] - slope[i]) / (nudge * scale[i]);

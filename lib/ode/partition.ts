@@ -1,3 +1,4 @@
+import { lowest } from "../arrays.js";
 import { createRandom } from "../random.js";
 import type { Flow, OdeSystem } from "./system.js";
 
@@ -25,7 +26,7 @@ export function splitClasses({ leader, sign }: Partition, values: Float64Array, 
     while (end < members.length && belongs(members[end])) end++;
     changed ||= end < members.length && before[members[end]] === before[first];
     const run = members.slice(start, end);
-    const head = run.reduce((a, b) => Math.min(a, b));
+    const head = lowest(run);
     const flip = sign[head];
     for (const j of run) {
       leader[j] = head;

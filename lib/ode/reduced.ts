@@ -35,14 +35,17 @@ export function reduceSystem(system: OdeSystem, { leader, sign }: Partition): Su
     pick(first, scale);
     pick(second, noise);
   };
+  const { centre } = system;
+  const toInner = (outer: Float64Array): Float64Array => pick(outer, new Float64Array(heads.length));
   return {
     system: {
+      centre: centre && ((z) => toInner(centre(toOuter(z)))),
       size: heads.length,
       flow: reduce(system.flow),
       cheapFlow: system.cheapFlow && reduce(system.cheapFlow),
       measure,
     },
-    toInner: (outer) => pick(outer, new Float64Array(heads.length)),
+    toInner,
     toOuter,
   };
 }

@@ -9,6 +9,8 @@ export interface OdeSystem {
   cheapFlow?: Flow;
   /** The step of finite differences, in units of the scales, if not 1e-7. */
   nudge?: number;
+  /** A state well inside the flow's domain, if the flow bends sharply at its edge. Jacobians are then taken a little toward it. */
+  centre?(y: Float64Array): Float64Array;
   /** Writes the positive size against which each variable's error counts, and the rounding noise of its derivative. */
   measure(y: Float64Array, scale: Float64Array, noise: Float64Array): void;
 }

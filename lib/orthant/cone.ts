@@ -6,7 +6,7 @@
 export const FIRST = [0, 0, 1, 2, 1, 0];
 export const SECOND = [1, 2, 2, 3, 3, 3];
 /** The least distance of a normal from the span of the others, so that an exactly degenerate cone has its limit. */
-export const THINNEST = 1e-30;
+const THINNEST = 1e-30;
 
 let residuals = new Float64Array(0);
 

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { linspace } from "../../lib/arrays.js";
+import { leastBy, linspace } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import { InputError } from "../../lib/errors.js";
 import { compileFormula } from "../../lib/formula/compile.js";
@@ -24,7 +24,7 @@ const REMEMBERED = 64;
 /** The refusal of a word that is neither a name nor a formula. */
 function unknownName(word: string): InputError {
   const gap = ({ name }: Activation): number => distance(fold(name), fold(word));
-  const nearest = NAMED.reduce((best, next) => (gap(next) < gap(best) ? next : best));
+  const nearest = leastBy(NAMED, gap);
   const guess = functionNamed(word) ? `${functionNamed(word)}(x)` : gap(nearest) <= 3 && nearest.name;
   const choices = `Use ${NAMED.map(({ name }) => name).join(", ")}, or a formula in x`;
   return new InputError(`is not a known name. ${guess ? `Did you mean ${guess}? ` : ""}${choices}`);

@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { leastBy } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { fold, show } from "./values.js";
 
@@ -16,7 +17,7 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 }
 
 /** The one of `names` that `typed` spells, in any letter case. An unknown key is an error that suggests the nearest. */
-export function canonicalName(typed: string, names: readonly string[], prefix = ""): string {
+function canonicalName(typed: string, names: readonly string[], prefix = ""): string {
   const folded = fold(typed.slice(0, 80));
   const found = names.find((name) => fold(name) === folded || name === ALIASES[folded]);
   if (found) return found;
@@ -24,7 +25,7 @@ export function canonicalName(typed: string, names: readonly string[], prefix = 
   if (/^\d+$/.test(folded)) throw new InputError(`Unknown key ${key}. Is a decimal comma before it? Use a point.`);
   const gap = (name: string): number =>
     name === HINTS[folded] ? 0 : distance(fold(name), folded) - (fold(name)[0] === folded[0] ? 0.5 : 0);
-  const nearest = names.reduce((best, name) => (gap(name) < gap(best) ? name : best));
+  const nearest = leastBy(names, gap);
   throw new InputError(`Unknown key ${key}. Did you mean ${prefix}${nearest}?`);
 }
 

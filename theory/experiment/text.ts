@@ -2,7 +2,8 @@ import { isScalar, LineCounter, parseDocument, visit } from "yaml";
 import { InputError } from "../../lib/errors.js";
 
 /** Reads YAML or JSON. `source` names the file or flag in messages. */
-export function readExperimentText(text: string, source: string): unknown {
+export function readExperimentText(saved: string, source: string): unknown {
+  const text = saved.replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false, logLevel: "error" });
   const fail = (offset: number, reason: string): never => {

@@ -51,11 +51,12 @@ function readRange(text: string, whole: boolean): number[] {
 
 /** A number, a list, or text that holds a list (`1, 2, 4`) or a range. */
 function readSeries(value: unknown, whole: boolean): unknown {
+  if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
   if (typeof value !== "string") return value;
   const text = value.trim();
   if (text.includes(":")) return readRange(text, whole);
   if (whole ? /\d,0\d\d/.test(text) : /^[+-]?\d+,\d+(e[+-]?\d+)?$/i.test(text)) {
-    const [one, list] = [text.replaceAll(",", whole ? "" : "."), text.replaceAll(",", ", ")];
+    const [one, list] = [text.replaceAll(",", whole || text.endsWith(",000") ? "" : "."), text.replaceAll(",", ", ")];
     throw new Unreadable(
       `the comma in ${show(text)} is ambiguous; write ${one} for one number or [${list}] for a list`,
     );

@@ -1,5 +1,6 @@
 import { type Matrix, matrix, tabulate } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
 import type { Activation, Averages } from "../activations/activation.js";
 import { averagesOf, resolveActivation } from "../activations/index.js";
 import { single } from "../experiment/access.js";
@@ -58,6 +59,21 @@ export function echoModel(experiment: Experiment, model: Model): ExperimentInput
   return { activation, teacherActivation, K, M, T, a, scaling, eta, etaOutput, order, noise, weightDecay, spherical };
 }
 
+/** The teacher's overlaps and output weights, where they are not the defaults. */
+function describeTeacher({ K, M = K, T, a, scaling }: ExperimentInput): string {
+  const usual = SCALINGS[scaling as Experiment["scaling"]]?.(Number(K), Number(M)).a;
+  const { diagonal = 1, offDiagonal = 0 } = (T ?? {}) as Partial<UniformOverlaps>;
+  return [
+    Array.isArray(T) && "unequal T",
+    diagonal !== 1 && `T_nn = ${diagonal}`,
+    offDiagonal !== 0 && `T_nm = ${offDiagonal}`,
+    Array.isArray(a) && "unequal a",
+    typeof a === "number" && a !== usual && `a = ${formatNumber(a)}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
 /** One line that names the model, for tables and figures. */
 export function describeModel(experiment: ExperimentInput): string {
   const { activation, teacherActivation = activation, K, M, eta, scaling, order } = experiment;
@@ -70,6 +86,7 @@ export function describeModel(experiment: ExperimentInput): string {
       : `${name(activation)} student, ${name(teacherActivation)} teacher`,
     given("K", K),
     M !== K && given("M", M),
+    describeTeacher(experiment),
     given("η", eta),
     given("η_v", experiment.etaOutput),
     given("noise", experiment.noise),

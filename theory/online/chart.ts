@@ -25,3 +25,9 @@ export const blurOf = (model: Model): number => (hasKinkAtZero(model) ? 1e-22 : 
 export function normScale(model: Model, Q: number): number {
   return hasKinkAtZero(model) || model.spherical ? Math.abs(Q) + blurOf(model) : Math.max(Q, 1);
 }
+
+/** Gives a chart's systems their centre if there is a kink, which bends the flow sharply at the edge of the valid covariances. */
+export function addCentre<State>(model: Model, chart: Chart<State>, ...more: OdeSystem[]): void {
+  const centre = (y: Float64Array): Float64Array => chart.encode(chart.centre(chart.decode(y)));
+  if (hasKinks(model)) for (const system of [chart.system, ...more]) system.centre = centre;
+}

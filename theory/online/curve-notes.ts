@@ -2,12 +2,13 @@ import { formatNumber } from "../../lib/format.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import type { UniformModel } from "../model/start.js";
 
-type State = Overlaps | SymmetricOverlaps;
+type State = (Overlaps | SymmetricOverlaps) & { epsilon: number };
 
-/** Says so if a curve ends with norms that are large and still growing. */
+/** Says so if a curve ends with norms that are large and still growing, while ε_g does not fall. */
 export function runawayNote(points: (State & { time: number })[], start: State): string[] {
   const norm = ({ Q }: State): number => (Array.isArray(Q) ? Math.max(...Q.map((row, i) => row[i])) : Q);
   const [before = start, last] = [points.at(-2), points[points.length - 1]];
+  if (last.epsilon < 1e-2 * start.epsilon || (last.epsilon < 0.99 * before.epsilon && before !== start)) return [];
   if (norm(last) < 100 * Math.max(1, norm(start)) || norm(last) < norm(before) * (1 + 1e-6)) return [];
   return [
     `The run seems to diverge: Q_ii has reached ${formatNumber(norm(last), 3)} at t = ${formatNumber(last.time)} and still grows. Too large a learning rate does this.`,

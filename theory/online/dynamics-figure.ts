@@ -24,7 +24,9 @@ const LINE = { type: "line", clip: true };
 export function timeAxis(times: readonly number[]): Spec {
   const [title, last] = ["time t = steps/N", times[times.length - 1]];
   const isGeometric = times.length > 3 && times[0] > 0 && times[times.length >> 1] < last / 10;
-  return isGeometric ? logAxis("time", title, times) : linearAxis("time", title, { zero: true, nice: false });
+  return isGeometric
+    ? logAxis("time", title, times)
+    : linearAxis("time", title, { zero: true, nice: false, padding: times.length < 12 ? 8 : 0 });
 }
 
 /** One row for each entry of R or Q, with the group that colours it. */

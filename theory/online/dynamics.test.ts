@@ -150,3 +150,7 @@ t.test("the experiment of a result repeats it", async (t) => {
   const first = dynamics({ K: 3, M: 2, eta: 0.4, scaling: "mean", time: 50, points: 3, seed: 5 });
   t.strictSame(dynamics(JSON.parse(JSON.stringify(first.experiment))).points, first.points);
 });
+
+t.test("an overshoot through the plateau's level is not the stay", async (t) => {
+  t.ok(dynamics({ K: 3, eta: 1.8, N: 1e6, time: 600 }).plateau.length > 100);
+});

@@ -1,43 +1,17 @@
-import { type Matrix, matrix, maxAbs, tabulate } from "../../lib/arrays.js";
+import { matrix, tabulate } from "../../lib/arrays.js";
 import { type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
-import type { Chart } from "./chart.js";
 import { generalChart } from "./general-chart.js";
-import { jacobianAt } from "./stability.js";
+import { type Block, blockOf, type Mode } from "./modes.js";
 import { symmetricChart } from "./symmetric-chart.js";
 
 // Near the exact solution w_i = w*_i the Jacobian is block triangular. The mean block moves R and v, on which ε_g depends
 // quadratically. The spread block moves P = Q − R T⁻¹ Rᵀ, the students' part outside the teachers' span, on which it
 // depends linearly. Only the spread feels the η² term.
 
-/** A mode: how it displaces the exact solution, and how to read its amplitude from a displacement. */
-interface Mode<State> {
-  shift: State;
-  read(shift: State): number;
-}
-
-export interface Block {
-  matrix: Matrix;
-  error: number;
-}
-
 /** Five units show every kind of mode of K alike ones: two singled out, and three for the rest. */
 const ENOUGH_UNITS = 5;
-
-function blockOf<State>(model: Model, chart: Chart<State>, exact: State, modes: Mode<State>[]): Block {
-  const { scale, times } = jacobianAt(model, chart, chart.encode(exact));
-  const columns = modes.map(({ shift }) => {
-    const direction = chart.encode(shift).map((value, i) => value / scale[i]);
-    const length = maxAbs(direction);
-    const { value, error } = times(direction.map((entry) => entry / length));
-    return { rate: chart.decode(value.map((entry, i) => length * entry * scale[i])), error };
-  });
-  return {
-    matrix: matrix(modes.length, modes.length, (i, j) => modes[i].read(columns[j].rate)),
-    error: maxAbs(columns.map(({ error }) => error)),
-  };
-}
 
 export function exactSolution(model: Model): Overlaps {
   return { Q: teacherOverlaps(model), R: teacherOverlaps(model), v: teacherWeights(model) };

@@ -3,6 +3,7 @@ import { near } from "../../lib/testing.js";
 import { dynamics } from "./dynamics.js";
 import { fixedPoints } from "./fixed-points.js";
 import { plateau } from "./plateau.js";
+import { learningRates } from "./rates.js";
 
 const reals = ({ eigenvalues }) => eigenvalues.map(({ real }) => real);
 
@@ -97,4 +98,26 @@ t.test("a permuted solution of a graded teacher is specialized", async (t) => {
     ],
     { absolute: 1e-8 },
   );
+});
+
+t.test("ReLU's solution is found once and to its digits near the critical rate", async (t) => {
+  for (const [K, eta, noise] of [
+    [2, 1.2, 0],
+    [2, 1.275, 0],
+    [1, 2.1, 0],
+    [2, 1.2, 1e-4],
+    [3, 0.8, 1e-3],
+  ]) {
+    const input = { activation: "relu", K, eta, noise };
+    const errors = fixedPoints(input)
+      .points.map(({ epsilon }) => epsilon)
+      .filter((epsilon) => epsilon < 1e-4);
+    near(
+      t,
+      errors,
+      learningRates(input).points[0].residualError ?? 0,
+      { relative: 1e-5, absolute: 1e-13 },
+      JSON.stringify(input),
+    );
+  }
 });

@@ -1,3 +1,4 @@
+import { leastBy } from "../../lib/arrays.js";
 import { ComputationError, InputError } from "../../lib/errors.js";
 import { version } from "../../lib/version.js";
 import type { Result } from "../experiment/access.js";
@@ -85,7 +86,7 @@ export function fixedPoints(input: ExperimentInput): FixedPointsResult {
       ? Math.min(symmetricDistance(model, point, symmetric), symmetricDistance(model, swapped, symmetric))
       : 0;
   };
-  const nearest = symmetric ? points.reduce((best, point) => (away(point) < away(best) ? point : best)) : null;
+  const nearest = symmetric ? leastBy(points, away) : null;
   const notes =
     model.K === model.M
       ? []

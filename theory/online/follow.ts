@@ -97,7 +97,7 @@ function travel<State extends object>(
     const norms = chart.norms(stateOf(error.y));
     const range = `${formatNumber(Math.min(...norms), 3)} to ${formatNumber(Math.max(...norms), 3)}`;
     throw new ComputationError(
-      `The integration stopped at t = ${formatNumber(error.time)}, with norms Q_ii from ${range}: the flow changes too abruptly there to keep the accuracy. Ask for an earlier end time.`,
+      `The integration stopped at t = ${formatNumber(error.time)}, with norms Q_ii from ${range}: the accuracy cannot be kept there, since the flow turns too abruptly or drifts by less than its rounding. Ask for an earlier end time.`,
     );
   }
 }

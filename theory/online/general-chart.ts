@@ -4,7 +4,7 @@ import type { OdeSystem } from "../../lib/ode/system.js";
 import { errorFunction } from "../model/error.js";
 import { type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
-import { type Chart, normScale } from "./chart.js";
+import { addCentre, type Chart, normScale } from "./chart.js";
 import { GeneralFlow } from "./general-flow.js";
 import { roughModel } from "./rough-model.js";
 
@@ -82,7 +82,7 @@ export function generalChart(model: Model, v: readonly number[]): Chart<Overlaps
   const at = positionsOf(model);
   const flow = new GeneralFlow(model, v);
   const rough = isFull ? new GeneralFlow(roughModel(model), v) : undefined;
-  return {
+  const chart: Chart<Overlaps> = {
     system: {
       size: at.v(etaOutput ? K : 0),
       flow: (y, out) => flow.evaluate(y, out),
@@ -100,4 +100,6 @@ export function generalChart(model: Model, v: readonly number[]): Chart<Overlaps
     norms: ({ Q }) => Q.map((row, i) => row[i]),
     centre: ({ Q, v }) => ({ Q: matrix(K, K, (i, k) => (i === k ? Q[i][i] : 0)), R: matrix(K, M, () => 0), v }),
   };
+  addCentre(model, chart);
+  return chart;
 }

@@ -36,7 +36,7 @@ export function nearestZero(model: Model, chart: Chart<Overlaps>, start: Overlap
   let best: Float64Array | undefined;
   const probe = (y: Float64Array): void => {
     const zero = findZero(system, y, options);
-    if (zero && zero.uncertainty < 1e-6 && isValid(zero.y) && (!best || distance(zero.y) < distance(best)))
+    if (zero && zero.uncertainty < 1e-7 && isValid(zero.y) && (!best || distance(zero.y) < distance(best)))
       best = zero.y;
   };
   probe(origin);

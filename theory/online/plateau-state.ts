@@ -105,20 +105,22 @@ export function findPlateau(model: Model, anchor: Anchor): PlateauState {
   };
   const outcome =
     fromRoughGuess(model, chart, start) ?? settle(chart.system, chart.encode(start), { ...options, stop });
+  const found = merged ?? (typeof outcome === "string" ? undefined : describe(chart, outcome.y));
+  if (found && found.Q < 1e-15 * Q) throw noPlateau("the students shrink to zero");
   if (merged) return merged;
   if (outcome === "runaway")
     throw noPlateau(
       `the norms grow without bound at ${model.order === "full" ? `η = ${model.eta}. Lower eta` : "this setting"}`,
     );
-  if (typeof outcome === "string") throw noPlateau("the flow with R = S does not settle at an isolated fixed point");
-  const state = describe(chart, outcome.y);
-  const uncertainty = outcome.uncertainty * Math.max(1, (1e-3 * Q) / state.Q);
+  if (typeof outcome === "string" || !found)
+    throw noPlateau("the flow with R = S does not settle at an isolated fixed point");
+  const uncertainty = outcome.uncertainty * Math.max(1, (1e-3 * Q) / found.Q);
   if (uncertainty > 1e-6) {
     throw new ComputationError(
       `Rounding leaves the plateau uncertain by ${uncertainty.toPrecision(1)}. At so small an η, use order: small-eta.`,
     );
   }
-  return state;
+  return found;
 }
 
 /** The plateau that an experiment passes, or undefined if there is none. */

@@ -1,6 +1,8 @@
 import t from "tap";
 import { near } from "../../lib/testing.js";
+import { expandOverlaps } from "../model/overlaps.js";
 import { dynamics } from "./dynamics.js";
+import { fixedPoints } from "./fixed-points.js";
 import { plateau } from "./plateau.js";
 
 const values = ({ R, S, Q, C, epsilon, escapeRate }) => [R, S, Q, C, epsilon, escapeRate];
@@ -80,4 +82,32 @@ t.test("where there is no plateau, the error says why", async (t) => {
     { K: 1, reason: /K = 1/ },
     { K: 2, epsilon: Number },
   ]);
+});
+
+t.test("the fastest rate is the largest eigenvalue of the general ODEs, with units folded or not", async (t) => {
+  const inputs = [
+    { K: 3, eta: 1.8 },
+    { K: 5, eta: 1.1 },
+    { K: 8, M: 3, eta: 0.6, noise: 0.3 },
+    { K: 7, M: 4, eta: 0.5, etaOutput: 0.1, spherical: true },
+    { K: 2, eta: 0.5, activation: "relu" },
+  ];
+  const faster = inputs.filter((input) => {
+    const result = plateau({ ...input, N: 1000 });
+    const [{ real }] = fixedPoints({ ...input, init: expandOverlaps(result.experiment, result) }).nearest.eigenvalues;
+    near(
+      t,
+      [result.fastestRate, result.predictedLength],
+      [real, Math.log(1000) / (2 * real)],
+      { relative: 1e-5 },
+      JSON.stringify(input),
+    );
+    return result.fastestRate > result.escapeRate && result.notes.some((note) => /part from each other/.test(note));
+  });
+  t.ok(faster.length >= 3);
+});
+
+t.test("rounding is not passed off as a plateau or a rate", async (t) => {
+  t.throws(() => plateau({ K: 3, a: -1, activation: "relu" }), /shrink to zero/);
+  t.equal(plateau({ K: 3, teacherActivation: "linear" }).escapeRate, 0);
 });

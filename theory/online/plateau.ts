@@ -1,18 +1,22 @@
 import { ComputationError, InputError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
 import { version } from "../../lib/version.js";
 import { type Result, valuesOf } from "../experiment/access.js";
 import { LIMITS } from "../experiment/limits.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import type { Model } from "../model/model.js";
-import { hasUniformTeacher } from "../model/start.js";
+import { hasUniformTeacher, type UniformModel } from "../model/start.js";
 import { anchorOf, echoAnchor } from "./anchor.js";
+import { fastestRate } from "./fastest-rate.js";
 import { findPlateau, type PlateauState } from "./plateau-state.js";
 import { echoStationary, stationaryModel } from "./stationary-model.js";
 
 export interface PlateauResult extends Result, PlateauState {
   /** The published formulas, where they apply, as a check on the solver. */
   closedForm: Omit<PlateauState, "v"> | null;
-  /** With `N`: ln N/(2·escapeRate), the time on the plateau from a symmetric start, up to a constant. */
+  /** With `N`, or if R − S does not grow: the growth rate of the fastest mode, where one outgrows R − S; else `escapeRate`. */
+  fastestRate?: number;
+  /** With `N`: ln N/(2·fastestRate), the time on the plateau from a symmetric start, up to a constant. */
   predictedLength?: number;
 }
 
@@ -40,18 +44,25 @@ function closedForm(model: Model, v: number): PlateauResult["closedForm"] {
 function onePlateau(experiment: Experiment): PlateauResult {
   const model = stationaryModel(experiment);
   const state = findPlateau(model, anchorOf(experiment, model));
+  const N = typeof experiment.N === "number" ? experiment.N : undefined;
+  const fastest = N || state.escapeRate <= 0 ? fastestRate(model as UniformModel, state) : undefined;
   const notes: string[] = [];
-  if (state.escapeRate <= 0)
-    notes.push("The escape rate is not positive: R − S does not grow, so this plateau is never left.");
+  if (fastest !== undefined && fastest > state.escapeRate) {
+    notes.push(
+      `The students part from each other at the rate ${formatNumber(fastest)}, faster than R − S grows. That mode decides how long a run stays.`,
+    );
+  } else if (state.escapeRate <= 0) {
+    notes.push("The escape rate is not positive: no small asymmetry grows, so a start near this plateau stays on it.");
+  }
   if (model.noise && model.order === "small-eta")
     notes.push("Label noise acts only through the η² term, which small-eta drops.");
-  const N = typeof experiment.N === "number" ? experiment.N : undefined;
   return {
     experiment: { ...echoStationary(experiment, model), ...echoAnchor(experiment), ...(N && { N }) },
     version,
     ...state,
     closedForm: closedForm(model, state.v),
-    ...(N && state.escapeRate > 0 && { predictedLength: Math.log(N) / (2 * state.escapeRate) }),
+    ...(fastest !== undefined && { fastestRate: fastest }),
+    ...(N && fastest && fastest > 0 && { predictedLength: Math.log(N) / (2 * fastest) }),
     notes,
   };
 }

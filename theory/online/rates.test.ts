@@ -58,5 +58,14 @@ t.test("the residual error is exact for the linear perceptron, and is where the 
   near(t, learningRates(input).points[0].residualError, dynamics({ ...input, times: [5000] }).points[0].epsilon, {
     relative: 1e-6,
   });
-  t.equal(learningRates({ K: 3, eta: 2, noise: 0.1 }).points[0].residualError, null);
+  t.equal(learningRates({ K: 3, eta: 20, noise: 0.1 }).points[0].residualError, null);
 });
+
+t.test(
+  "ReLU's residual error keeps its digits near the critical rate, and is missing where the norms drift",
+  async (t) => {
+    const residual = (input) => learningRates({ K: 2, activation: "relu", eta: 1.2, ...input }).points[0].residualError;
+    near(t, residual({ noise: 1e-4 }), 100 * residual({ noise: 1e-5 }), { relative: 0.01 });
+    t.equal(residual({ eta: 0.5, noise: 0.1, etaOutput: 0.5 }), null);
+  },
+);

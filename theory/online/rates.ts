@@ -7,11 +7,10 @@ import { type Result, valuesOf } from "../experiment/access.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { buildModel, echoModel, type Model } from "../model/model.js";
 import { hasUniformTeacher } from "../model/start.js";
-import type { Chart } from "./chart.js";
-import { type Block, exactSolution, meanBlock, spreadBlock, symmetricSolution } from "./final-modes.js";
-import { generalChart } from "./general-chart.js";
-import { settle } from "./settle.js";
-import { symmetricChart } from "./symmetric-chart.js";
+import { meanBlock, spreadBlock } from "./final-modes.js";
+import type { Block } from "./modes.js";
+import { isScaleFree } from "./plateau-state.js";
+import { residualError } from "./residual.js";
 
 export interface RatePoint {
   eta: number;
@@ -61,21 +60,6 @@ function slowestRate(A: Block, withB: Block, weight: (eta: number) => number, pr
   };
 }
 
-function settledError<State>(chart: Chart<State>, exact: State): number | null {
-  const outcome = settle(chart.system, chart.encode(exact), { shift: 1e-13 });
-  return typeof outcome === "string" ? null : chart.error(chart.decode(outcome.y));
-}
-
-function residualError(model: Model): number | null {
-  if (!model.noise && !model.weightDecay) return 0;
-  if (!hasUniformTeacher(model) || model.K === 1) {
-    const exact = exactSolution(model);
-    return settledError(generalChart(model, exact.v), exact);
-  }
-  const exact = symmetricSolution(model);
-  return settledError(symmetricChart(model, exact, { Delta: exact.Q, E: exact.Q }), exact);
-}
-
 /**
  * The critical and the best learning rate, from the Jacobian at the exact solution, and the residual error under noise.
  *
@@ -106,14 +90,20 @@ export function learningRates(input: ExperimentInput): RatesResult {
   const optimalEta = findMinimum((eta) => -decayRate(eta), 0, criticalEta, 1e-9 * criticalEta);
   const etas =
     experiment.eta === undefined ? linspace(0, criticalEta, GRID + 1).slice(1, -1) : valuesOf(experiment, "eta");
+  const isPerturbed = model.noise > 0 || model.weightDecay > 0;
   const points = etas.map((eta) => ({
     eta,
     decayRate: decayRate(eta),
-    residualError: eta < criticalEta ? residualError({ ...model, eta }) : null,
+    residualError: isPerturbed ? residualError({ ...model, eta }) : eta < criticalEta ? 0 : null,
   }));
-  const notes = points.some(({ eta }) => eta >= criticalEta)
-    ? ["Above the critical rate the student does not stay near the teacher, so there is no residual error."]
-    : [];
+  const notes = [
+    isPerturbed && "The critical, fastest and decay rates are those without noise and weight decay.",
+    points.some((point) => point.residualError === null) &&
+      "Where the residual error is missing, a student that starts at the teacher does not settle: it diverges, or its norms drift.",
+    isScaleFree(clean) &&
+      "With a trained second layer, this activation has exact solutions of every norm. These rates are for the teacher's norms, and a run that ends at others has other rates.",
+    experiment.order !== "full" && "These rates come from the η² term, so order: small-eta is not used.",
+  ].filter((note) => note !== false);
   return {
     experiment: { ...echoModel(experiment, model), eta: experiment.eta },
     version,

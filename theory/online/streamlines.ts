@@ -46,7 +46,7 @@ export function streamlines(model: UniformModel, anchor: Anchor): Place[][] {
         return false;
       const pieces = Math.min(30, Math.ceil(gap / 0.04));
       for (let i = 1; i <= pieces; i++) path.push(placeOf(step.at(step.from + ((step.to - step.from) * i) / pieces)));
-      return ++steps < MOST_STEPS && (gap > 1e-4 || Math.abs(next.specialization) < 0.1);
+      return ++steps < MOST_STEPS && (gap > 1e-6 || Math.abs(next.specialization) < 0.1);
     };
     try {
       integrate(chart.system, { time: 0, y: chart.encode(start), end: 1e30, tolerance: SKETCH, observe });

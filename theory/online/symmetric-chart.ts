@@ -2,7 +2,7 @@ import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { symmetricError } from "../model/error.js";
 import type { SymmetricOverlaps } from "../model/overlaps.js";
 import type { UniformModel } from "../model/start.js";
-import { type Chart, normScale } from "./chart.js";
+import { addCentre, type Chart, normScale } from "./chart.js";
 import { type SiteState, SymmetricFlow } from "./symmetric-flow.js";
 
 /** The least scales of Δ = R − S and E = Q − C. A floor of 0 holds that difference at zero. */
@@ -16,7 +16,7 @@ export interface SymmetricChart extends Chart<SymmetricOverlaps> {
   deflated: OdeSystem;
   /** Whether the norm and Q − C are positive, as far as they are variables. */
   isAllowed(y: Float64Array): boolean;
-  /** The growth rate of R − S. */
+  /** The growth rate of R − S, or 0 if that is within rounding. */
   growth(y: Float64Array): number;
 }
 
@@ -81,14 +81,19 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     else if (floors.E) out[atE || atC] /= state.E;
   };
 
-  return {
+  const chart: SymmetricChart = {
     system: { size, flow: fullFlow, measure: measureAbove(floors.E) },
     // dE/dt over E hardly changes with a tiny E, so its differences need a step that does not shrink with E.
-    deflated: { size, flow: deflatedFlow, measure: measureAbove(1e-3 * T.diagonal), nudge: 1e-5 },
+    deflated: {
+      size,
+      flow: deflatedFlow,
+      measure: measureAbove(1e-3 * T.diagonal),
+      nudge: floors.Delta || !floors.E ? 1e-7 : 1e-5,
+    },
     isAllowed: (y) => read(y).C + state.E > 0 && (!floors.E || state.E > 0),
     growth(y) {
       flow.evaluate(read(y), isFull && spherical);
-      return flow.growth;
+      return Math.abs(flow.growth) > 4 * averages.noise * flow.growthSize ? flow.growth : 0;
     },
     encode: ({ R, S, Q, C, v }) => write({ S, C, Delta: R - S, E: Q - C, v }, new Float64Array(size)),
     decode(y) {
@@ -99,4 +104,6 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     norms: ({ Q }) => [Q],
     centre: ({ Q, v }) => ({ R: 0, S: 0, Q, C: 0, v }),
   };
+  addCentre(model, chart, chart.deflated);
+  return chart;
 }

@@ -15,7 +15,7 @@ export interface SiteState {
   v: number;
 }
 
-export const emptySiteState = (): SiteState => ({ S: 0.5, C: 0.5, Delta: 0.5, E: 0.5, v: 0.5 });
+const emptySiteState = (): SiteState => ({ S: 0.5, C: 0.5, Delta: 0.5, E: 0.5, v: 0.5 });
 const emptySlopes = (): Slopes => ({ J: 0.5, H: 0.5 });
 
 /** The general ODEs with each distinct term counted by its multiplicity. K = M, or else Δ = 0. */
@@ -25,6 +25,7 @@ export class SymmetricFlow {
   readonly size = emptySiteState();
   /** (dΔ/dt)/Δ, which at Δ = 0 is the escape rate. */
   growth = 0.5;
+  growthSize = 0.5;
   private readonly atQ = emptySlopes();
   private readonly atC = emptySlopes();
   private readonly atR = emptySlopes();
@@ -61,6 +62,7 @@ export class SymmetricFlow {
     rate.E = 2 * (alike * E + pull * a * secant * Delta * Delta);
 
     const terms = Math.abs(pull * v) * (atQ.J + K * Math.abs(atC.H)) + Math.abs(pull * a * M * atS.H) + weightDecay;
+    this.growthSize = terms;
     const all = terms + Math.abs(pull * v * K * atC.J) + Math.abs(pull * a * M * atS.J);
     size.Delta = terms * Math.abs(Delta) + Math.abs(pull * a * t * (isClose ? secant * Delta : 2 * atR.J));
     size.S = all * (Math.abs(S) + Math.abs(u)) + Math.abs(pull * a * atS.J * t);

@@ -4,6 +4,7 @@ import { createRandom } from "../../lib/random.js";
 import type { SymmetricOverlaps } from "../model/overlaps.js";
 import { isRealizable, type UniformModel } from "../model/start.js";
 import type { Anchor } from "./anchor.js";
+import { symmetricSolution } from "./final-modes.js";
 import { settle } from "./settle.js";
 import { type Floors, symmetricChart } from "./symmetric-chart.js";
 
@@ -44,6 +45,12 @@ export function symmetricZeros(model: UniformModel, anchor: Anchor): SymmetricOv
   const { K, M, T, spherical } = model;
   const random = createRandom(0);
   const found: SymmetricOverlaps[] = [];
+  const canBeExact =
+    K === M && model.student === model.teacher && !model.weightDecay && !(model.noise && model.order === "full");
+  if (canBeExact && (model.etaOutput || anchor.v === model.a) && (!spherical || anchor.Q === T.diagonal)) {
+    // The teacher itself. With one unit, its off-diagonal overlaps are taken equal to the diagonal ones.
+    found.push({ ...symmetricSolution(model), ...(K === 1 && { S: T.diagonal, C: T.diagonal }) });
+  }
   const spaces: Floors[] = [{ Delta: 0, E: 0 }];
   if (K > 1) spaces.push({ Delta: 0, E: 1e-30 });
   if (K > 1 && K === M && T.offDiagonal < T.diagonal) spaces.push({ Delta: 1e-3, E: 1e-30 });
@@ -51,7 +58,10 @@ export function symmetricZeros(model: UniformModel, anchor: Anchor): SymmetricOv
 
   for (const floors of spaces) {
     const chart = symmetricChart(model, stateWith(model, typical, 0, 0, 0), floors);
-    const options = { residual: chart.deflated, isAllowed: chart.isAllowed };
+    const options = {
+      residual: chart.deflated,
+      isAllowed: chart.isAllowed,
+    };
     const tryFrom = (norm: number, apart: number, lean: number, aligned: number, follow: boolean): void => {
       const start = chart.encode(
         stateWith(
@@ -69,7 +79,7 @@ export function symmetricZeros(model: UniformModel, anchor: Anchor): SymmetricOv
       const zero = follow
         ? settle(chart.system, start, { ...options, stop })
         : findZero(chart.deflated, start, options);
-      if (typeof zero !== "object" || zero.uncertainty > 1e-7) return;
+      if (typeof zero !== "object" || zero.uncertainty > 1e-8) return;
       let state = chart.decode(zero.y);
       // So close to R = S, rounding cannot tell a new point from the degenerate symmetric one.
       if (floors.Delta && Math.abs(state.R - state.S) < 1e-4 * Math.sqrt(typical.Q * T.diagonal)) return;

@@ -64,5 +64,5 @@ export function symmetryNote(model: Model, { leader, sign }: Partition): string 
 }
 
 export function stuckNote(network: "student" | "teacher"): string {
-  return `The start is exactly symmetric between ${network} units. The ODEs keep that symmetry, so they stay on its plateau for ever. An asymmetry in init, even of 1e-12, ends it. So does the noise at finite N, unless the students are identical.`;
+  return `The start is exactly symmetric between ${network} units. The ODEs keep that symmetry, so they stay on its plateau for ever. If the plateau is unstable, an asymmetry in init ends it, even one of 1e-12. So does the noise at finite N, unless the students are identical.`;
 }

@@ -3,26 +3,21 @@ import { dot, sum, tabulate } from "../../lib/arrays.js";
 import { ComputationError, InputError } from "../../lib/errors.js";
 import type { RunOptions } from "../run-options.js";
 import { batchSeconds, runBatch } from "./batch.js";
-import { gigabytes, type Plan } from "./plan.js";
+import { fittingWorkers, usableMemory } from "./memory.js";
+import type { Plan } from "./plan.js";
 import type { RunRecord } from "./run.js";
 import type { Share } from "./worker.js";
 
 /** A worker takes about this long to start, so each must get more work than that. */
 const WORKER_SECONDS = 0.3;
-const WORKER_BYTES = 1e8;
 const SHARES_PER_THREAD = 8;
 
 /** How many threads pay for themselves and fit in memory. */
 export function threadCount(plan: Plan, most: number, memory: number): number {
-  if (plan.bytes > memory) {
-    throw new InputError(
-      `alpha, N: the training set needs ${gigabytes(plan.bytes)} of memory, and ${gigabytes(memory)} is available.`,
-    );
-  }
+  const fitting = fittingWorkers(plan.bytes, memory);
   // A function cannot be sent to another thread.
   if (Object.values(plan.experiment).some((value) => typeof value === "function")) return 1;
   const paying = batchSeconds(plan, plan.jobs) / WORKER_SECONDS;
-  const fitting = (0.8 * memory) / (plan.bytes + WORKER_BYTES);
   return Math.max(1, Math.floor(Math.min(most, plan.jobs.length, paying, fitting)));
 }
 
@@ -32,7 +27,7 @@ export async function dispatch(plan: Plan, options: RunOptions): Promise<RunReco
   if (!(Number.isInteger(most) && most >= 1))
     throw new InputError(`threads: must be a whole number above 0, not ${most}.`);
   const { experiment, jobs } = plan;
-  const threads = threadCount(plan, most, plan.bytes ? process.availableMemory() : Number.POSITIVE_INFINITY);
+  const threads = threadCount(plan, most, usableMemory());
   if (threads === 1) return runBatch(plan, jobs, onProgress);
 
   const { mapInWorkers } = await import("../../lib/workers.js");

@@ -21,7 +21,7 @@ type ErrorField = "epsilon" | "trainingError";
 
 const MOST_POINTS = 1000;
 const MOST_CURVES = 8;
-/** Smaller errors are rounding, and would only stretch the log axis. */
+/** Smaller errors are rounding. The log axis ends a decade higher, so that a curve leaves it and shows no false floor. */
 const FLOOR = 1e-16;
 
 /** One line that says what was simulated. */
@@ -65,10 +65,14 @@ function overAlpha(
 }
 
 function errorPanel(rows: Row[], x: Spec, title: string, spreadMark: Spec, point: boolean): Spec {
-  const y = logAxis("error", title, rows.flatMap(({ low, high }) => [low, high]) as number[]);
+  const y = logAxis(
+    "error",
+    title,
+    rows.flatMap(({ low, high }) => [low, high].map((error) => Math.max(error as number, 10 * FLOOR))),
+  );
   const names = distinct(rows.map(({ series }) => series as string));
   const color = { ...colourBy("series", names), ...(names.length === 1 && { legend: null }) };
-  return panel(meanWithBand(rows, { x, y, color }, spreadMark, { type: "line", point }));
+  return panel(meanWithBand(rows, { x, y, color }, { ...spreadMark, clip: true }, { type: "line", point, clip: true }));
 }
 
 function overlapPanel(rows: readonly Row[], along: string, x: Spec, point: boolean): Spec {

@@ -2,8 +2,9 @@ import { availableParallelism } from "node:os";
 import { sum, tabulate } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import type { RunOptions } from "../run-options.js";
+import { fittingWorkers, usableMemory } from "../simulation/memory.js";
 import { type Queue, runLane } from "./lane.js";
-import { fittingWorkers, most, type PointNeeds } from "./needs.js";
+import { most, type PointNeeds } from "./needs.js";
 import type { Outcome } from "./point.js";
 import { fromJson } from "./store.js";
 
@@ -21,7 +22,7 @@ export async function computePoints(
   // The longest points go first, so that no thread is left alone with one at the end.
   const points = needs.toSorted((a, b) => b.seconds - a.seconds).map(({ point }) => point);
   const queue = { plan, store, points, taken: new Int32Array(new SharedArrayBuffer(4)) };
-  const usable = Math.min(threads, fittingWorkers(most(needs, "bytes"), process.availableMemory()));
+  const usable = Math.min(threads, fittingWorkers(most(needs, "bytes"), usableMemory()));
   const report = (count: number): void => onProgress?.(count / points.length);
 
   // Threads go either to the points or to the runs of one point, whichever keeps more of them busy.

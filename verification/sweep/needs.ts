@@ -1,5 +1,4 @@
 import { InputError } from "../../lib/errors.js";
-import { gigabytes } from "../simulation/plan.js";
 import { COMMANDS } from "./commands.js";
 import { atPoint, inputAt } from "./grid.js";
 import type { Plan } from "./plan.js";
@@ -7,7 +6,6 @@ import type { Needs } from "./sweepable.js";
 
 /** The most cells in a sweep's table. Its JSON must stay within the longest string that Node can hold. */
 const TABLE_CELLS = 10_000_000;
-const WORKER_BYTES = 1e8;
 
 export type PointNeeds = Required<Needs> & { point: number };
 
@@ -33,14 +31,4 @@ export async function assess(plan: Plan, points: readonly number[]): Promise<Poi
 /** The most that any of the points needs of one thing. */
 export function most(needs: readonly PointNeeds[], what: keyof Needs): number {
   return needs.reduce((largest, point) => Math.max(largest, point[what]), 0);
-}
-
-/** How many workers fit in `memory` if each needs `bytes` for its training set. */
-export function fittingWorkers(bytes: number, memory: number): number {
-  if (bytes > memory) {
-    throw new InputError(
-      `alpha, N: the largest training set needs ${gigabytes(bytes)} of memory, and ${gigabytes(memory)} is available.`,
-    );
-  }
-  return Math.max(1, Math.floor((0.8 * memory) / (bytes + WORKER_BYTES)));
 }

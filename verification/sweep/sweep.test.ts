@@ -3,9 +3,10 @@ import t from "tap";
 import { toJson } from "../../lib/format.js";
 import { dynamics, dynamicsRows, equilibrium, learningRates, plateau, replica } from "../../theory/index.js";
 import { compare, comparisonRows, simulate, simulationRows } from "../index.js";
+import { fittingWorkers } from "../simulation/memory.js";
 import { computePoints } from "./compute.js";
 import { sweep, sweepRows } from "./index.js";
-import { assess, fittingWorkers } from "./needs.js";
+import { assess } from "./needs.js";
 import { makePlan } from "./plan.js";
 
 const run = (command, input) => sweep(command, input, { save: false, threads: 1 });
