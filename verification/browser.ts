@@ -2,6 +2,5 @@
 export { fitFigure } from "../lib/figure-fit.js";
 export { toSvg } from "../lib/svg.js";
 export * from "./comparison/browser.js";
-export { heatMapRows } from "./comparison/heat-map-rows.js";
 export * from "./derivations/index.js";
 export * from "./simulation/browser.js";

@@ -12,20 +12,18 @@ export const comparisonCommands: ExperimentCommand[] = [
     ],
     keys: [...TRAJECTORY_KEYS, "runs", "alpha", "beta"],
     parallel: true,
-    configure: (command) => command.option("--heat-map", "make --plot draw R as a heat map over time"),
+    configure: (command) => command.option("--heat-map", "make --plot and --csv give R as a heat map over time"),
     async run(input, options, { heatMap }) {
       if (heatMap && input.alpha !== undefined && input.beta !== undefined) {
         throw new InputError("heat-map: shows a learning curve, which Gibbs sampling does not have.");
       }
-      const [{ compare, comparisonFigure, comparisonRows, overlapHeatMap }, { comparisonText }] = await Promise.all([
-        import("../../verification/comparison/index.js"),
-        import("./comparison-text.js"),
-      ]);
+      const [{ compare, comparisonFigure, comparisonRows, heatMapRows, overlapHeatMap }, { comparisonText }] =
+        await Promise.all([import("../../verification/comparison/index.js"), import("./comparison-text.js")]);
       const result = await compare(input, options);
       return {
         result,
         text: () => comparisonText(result),
-        rows: () => comparisonRows(result),
+        rows: () => (heatMap && result.mode !== "gibbs" ? heatMapRows(result) : comparisonRows(result)),
         figure: () => (heatMap && result.mode !== "gibbs" ? overlapHeatMap(result) : comparisonFigure(result)),
       };
     },

@@ -138,7 +138,7 @@ class Bdf implements Step {
       this.system.flow(trial, update);
       for (let i = 0; i < update.length; i++) update[i] = c * update[i] - memory[i] - correction[i];
       const residual = this.norm(update);
-      if (!this.solver.solve(c, update, LEFTOVER * this.slack)) return false;
+      if (!this.solver.solve(c, update, 4 * LEFTOVER * this.slack)) return false;
       // Noise excuses a residual of its own size. It does not excuse a large update: a fast mode damps the noise.
       const size = Math.min(this.norm(update, this.strict), residual);
       if (!Number.isFinite(size)) return false;

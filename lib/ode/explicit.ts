@@ -81,7 +81,7 @@ export function integrateExplicit(system: OdeSystem, course: Course, statistics:
       const { fastest, along } = rates;
       const wanted = allowedErrors(h);
       // Stiff: the fast modes have died out, yet they would go on limiting the step for long.
-      const isStiff = (along < fastest / 5 || motion < 100 * tolerance.floor) && (end - to) * fastest > 30;
+      const isStiff = (along < fastest / 3 || motion < 100 * tolerance.floor) && (end - to) * fastest > 30;
       if (!course.observe(step) || to === end) state = "stopped";
       else if (isStiff || ++steps > MOST_STEPS || !(h > 0)) state = "stiff";
       const isOutdated = (error: number, i: number): boolean => error < allowed[i] / 4 || error > allowed[i] * 50;

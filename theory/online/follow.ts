@@ -1,4 +1,4 @@
-import { dot, maxAbs } from "../../lib/arrays.js";
+import { clamp, dot, maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { emptyStatistics, integrate } from "../../lib/ode/integrate.js";
@@ -45,7 +45,7 @@ function sensitivity({ M, a }: Model): number {
 
 /** The drop after the plateau is about K times as fast as the escape, so the escape needs K times the accuracy. */
 function toleranceOf(model: Model, looseness: number): Tolerance {
-  const relative = Math.max(2e-8 / Math.max(model.K, 2), 1e-12);
+  const relative = clamp(5e-8 / model.K, 1e-12, 1e-8);
   return { relative: looseness * relative, floor: Math.max((looseness * 2e-13) / sensitivity(model), 4e-15) };
 }
 

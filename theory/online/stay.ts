@@ -20,6 +20,7 @@ export function createStayTimer(
   let [entry, longest] = [stay.entry, 0];
   let previous = initialError;
   const see = (from: number, to: number, errorAt: (time: number) => number): void => {
+    if (stay.exit !== null && previous < low / 100) return;
     const [before, now] = [previous, errorAt(to)];
     const crossing = (edge: number): number =>
       findRoot((time) => (time === from ? before : errorAt(time)) - edge, from, to, 1e-9 * to);

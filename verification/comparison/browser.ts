@@ -6,5 +6,6 @@ export { type Estimate, formatEstimate } from "./estimates.js";
 export { comparisonFigure } from "./figure.js";
 export type { GibbsComparison, GibbsSample } from "./gibbs.js";
 export { overlapHeatMap } from "./heat-map.js";
+export { heatMapRows } from "./heat-map-rows.js";
 export type { ComparedPoint, ComparedSimulation, ComparedState } from "./measure.js";
 export { comparisonRows } from "./rows.js";
