@@ -18,7 +18,7 @@ function mockCluster(t) {
   };
   for (const [name, text] of Object.entries(scripts))
     writeFileSync(join(root, name), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
-  t.intercept(process, "env", { value: { PATH: root } });
+  t.intercept(process, "env", { value: { ...process.env, PATH: root } });
   const save = join(root, 'it\'s $(false) 5%\n"here"');
   return {
     /** Sweeps while `queued` are in the queue. Returns the result, the notes, and the arguments of any submission. */
@@ -64,7 +64,7 @@ t.test("a wait ends in an error if the jobs die", async (t) => {
 
 t.test("options that would break the array are refused, as is a machine without Slurm", async (t) => {
   const save = join(t.testdir(), "saved");
-  t.intercept(process, "env", { value: { PATH: save } });
+  t.intercept(process, "env", { value: { ...process.env, PATH: save } });
   for (const slurm of [{ sbatch: ["--array=0-9"] }, { sbatch: ["-Jmine"] }, { sbatch: ["job.sh"] }, { tasks: 0 }]) {
     await t.rejects(sweep("plateau", INPUT, { save, slurm }), { name: "InputError", message: /^(sbatch|tasks): / });
   }
