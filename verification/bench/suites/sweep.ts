@@ -10,7 +10,8 @@ import { fastest, type Suite } from "../timing.js";
 const FIXED_SET = { activation: "relu", K: 2, eta: 0.7, scaling: "sqrt", spherical: true, N: 100 };
 const LONG: [string, SweepInput][] = [
   ["simulate", { ...FIXED_SET, alpha: "1:16:1", time: 4000, runs: 16 }],
-  ["dynamics", { K: 8, eta: 0.2, time: 3000, points: 21, seed: "1:250" }],
+  ["simulate", { ...FIXED_SET, alpha: "1:16:1", time: 20000, runs: 16 }],
+  ["dynamics", { K: 8, eta: 0.2, time: 3000, points: 21, seed: "1:600" }],
 ];
 const QUICK = { K: "2:41", eta: "0.001:0.05" };
 
@@ -33,7 +34,7 @@ const suite: Suite = async () => {
       await savedSweep(command, input, threads);
       seconds.push((performance.now() - begin) / 1000);
     }
-    rows.push({ case: `${command}: one thread, then two`, first: seconds[0], second: seconds[1] });
+    rows.push({ case: `${command} to t = ${input.time}: one thread, then two`, first: seconds[0], second: seconds[1] });
   }
   const [swept, bare] = [await fastest(() => savedSweep("plateau", QUICK, 1)), await fastest(() => plateau(QUICK))];
   rows.push({ case: "2,000 plateaus: swept and saved, then a bare loop", first: swept, second: bare });
