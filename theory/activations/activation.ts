@@ -42,6 +42,8 @@ export interface Averages {
   maxFields: number;
   /** The absolute size of the rounding noise or roughness in one average of order 1. */
   noise: number;
+  /** The size of the steps in `fourPoint`, relative to its value, where it is not smooth. */
+  roughness?: number;
 }
 
 /** A hidden unit's function g. To add one, write its file and list it in `index.ts`. */

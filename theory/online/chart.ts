@@ -1,3 +1,4 @@
+import { maxAbs } from "../../lib/arrays.js";
 import type { OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
 
@@ -30,4 +31,21 @@ export function normScale(model: Model, Q: number): number {
 export function addCentre<State>(model: Model, chart: Chart<State>, ...more: OdeSystem[]): void {
   const centre = (y: Float64Array): Float64Array => chart.encode(chart.centre(chart.decode(y)));
   if (hasKinks(model)) for (const system of [chart.system, ...more]) system.centre = centre;
+}
+
+/** Counts the roughness of a numerical η² term as noise in the variables `at`, so that the solvers do not try to resolve it. */
+export function addRoughness<State extends { v: number | number[] }>(
+  model: Model,
+  chart: Chart<State>,
+  at: number[],
+): void {
+  const { roughness } = model.averages;
+  if (!roughness || model.order !== "full") return;
+  const { measure } = chart.system;
+  chart.system.measure = (y, scale, noise) => {
+    measure(y, scale, noise);
+    const state = chart.decode(y);
+    const size = roughness * (model.eta * maxAbs([state.v].flat())) ** 2 * chart.error(state);
+    for (const j of at) noise[j] += size;
+  };
 }

@@ -4,7 +4,7 @@ import type { OdeSystem } from "../../lib/ode/system.js";
 import { errorFunction } from "../model/error.js";
 import { type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
-import { addCentre, type Chart, normScale } from "./chart.js";
+import { addCentre, addRoughness, type Chart, normScale } from "./chart.js";
 import { GeneralFlow } from "./general-flow.js";
 import { roughModel } from "./rough-model.js";
 
@@ -101,5 +101,10 @@ export function generalChart(model: Model, v: readonly number[]): Chart<Overlaps
     centre: ({ Q, v }) => ({ Q: matrix(K, K, (i, k) => (i === k ? Q[i][i] : 0)), R: matrix(K, M, () => 0), v }),
   };
   addCentre(model, chart);
+  addRoughness(
+    model,
+    chart,
+    tabulate(at.R(0, 0), (j) => j),
+  );
   return chart;
 }

@@ -2,7 +2,7 @@ import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { symmetricError } from "../model/error.js";
 import type { SymmetricOverlaps } from "../model/overlaps.js";
 import type { UniformModel } from "../model/start.js";
-import { addCentre, type Chart, normScale } from "./chart.js";
+import { addCentre, addRoughness, type Chart, normScale } from "./chart.js";
 import { type SiteState, SymmetricFlow } from "./symmetric-flow.js";
 
 /** The least scales of Δ = R − S and E = Q − C. A floor of 0 holds that difference at zero. */
@@ -105,5 +105,6 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     centre: ({ Q, v }) => ({ R: 0, S: 0, Q, C: 0, v }),
   };
   addCentre(model, chart, chart.deflated);
+  addRoughness(model, chart, [atC, atE].filter(Boolean));
   return chart;
 }

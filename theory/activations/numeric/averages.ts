@@ -6,12 +6,15 @@ import { numericMean, numericPair, withExpansions } from "./pair.js";
 import type { Shape } from "./shape.js";
 
 const MAX_FIELDS = 16;
+/** The quadrature's nodes follow the kinks, and move in steps. */
+const ROUGHNESS = 3e-8;
 
 /** Every average between two fitted activations, which may be the same. */
 export function numericAverages(student: Shape, teacher: Shape): Averages {
   const f = withExpansions(student);
   const g = teacher === student ? f : withExpansions(teacher);
   const [first, second] = [asLeaky(student), asLeaky(teacher)];
+  const isBroken = student.breaks.length + teacher.breaks.length > 0;
   return {
     studentMean: numericMean(f),
     teacherMean: numericMean(g),
@@ -20,7 +23,7 @@ export function numericAverages(student: Shape, teacher: Shape): Averages {
     teachers: numericPair(g, g),
     ...(first && second
       ? { fourPoint: leakyFourPoint(first, second), maxFields: relu.averages.maxFields }
-      : { fourPoint: numericFourPoint(student, teacher), maxFields: MAX_FIELDS }),
+      : { fourPoint: numericFourPoint(student, teacher), maxFields: MAX_FIELDS, roughness: isBroken ? ROUGHNESS : 0 }),
     noise: 1e-14,
   };
 }
