@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { ComputationError, InputError, MemoryError } from "../lib/errors.js";
+import { InputError, isUserError, MemoryError } from "../lib/errors.js";
 import { systemReason } from "../lib/files.js";
 import { version } from "../lib/version.js";
 import { registerCheck } from "./commands/check.js";
@@ -40,7 +40,7 @@ try {
     const { spawnSync } = await import("node:child_process");
     const again = [...process.execArgv, LEAN_ADDRESSES, ...process.argv.slice(1)];
     process.exitCode = spawnSync(process.execPath, again, { stdio: "inherit" }).status ?? 1;
-  } else if (error instanceof InputError || error instanceof ComputationError || error instanceof MemoryError) {
+  } else if (isUserError(error)) {
     console.error(`Error: ${error.message}`);
     process.exitCode = error instanceof InputError ? 2 : 1;
   } else throw error;

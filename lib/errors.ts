@@ -12,3 +12,10 @@ export class ComputationError extends Error {
 export class MemoryError extends Error {
   override name = "MemoryError";
 }
+
+/** The errors whose message is meant for users. Any other is a bug, and keeps its stack trace. */
+export const USER_ERRORS = [InputError, ComputationError, MemoryError];
+
+export function isUserError(error: unknown): error is Error {
+  return USER_ERRORS.some((kind) => error instanceof kind);
+}

@@ -1,5 +1,5 @@
 import { Piscina } from "piscina";
-import { ComputationError, MemoryError } from "./errors.js";
+import { USER_ERRORS } from "./errors.js";
 
 /** What a worker's default export is given: its task, and a slot for the fraction of it that is done. */
 export interface WorkerTask<Task> {
@@ -27,7 +27,7 @@ export async function mapInWorkers<Task, Value>(
   } catch (error) {
     // An error loses its class between threads, but its stack still starts with its name.
     const { stack, message } = error as Error;
-    const Known = [ComputationError, MemoryError].find(({ name }) => stack?.startsWith(name));
+    const Known = USER_ERRORS.find(({ name }) => stack?.startsWith(name));
     throw Known ? new Known(message) : error;
   } finally {
     clearInterval(timer);

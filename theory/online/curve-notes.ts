@@ -1,3 +1,4 @@
+import { lastOf } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import type { UniformModel } from "../model/start.js";
@@ -7,7 +8,7 @@ type State = (Overlaps | SymmetricOverlaps) & { epsilon: number };
 /** Says so if a curve ends with norms that are large and still growing, while ε_g does not fall. */
 export function runawayNote(points: (State & { time: number })[], start: State): string[] {
   const norm = ({ Q }: State): number => (Array.isArray(Q) ? Math.max(...Q.map((row, i) => row[i])) : Q);
-  const [before = start, last] = [points.at(-2), points[points.length - 1]];
+  const [before = start, last] = [points.at(-2), lastOf(points)];
   if (last.epsilon < 1e-2 * start.epsilon || (last.epsilon < 0.99 * before.epsilon && before !== start)) return [];
   if (norm(last) < 100 * Math.max(1, norm(start)) || norm(last) < norm(before) * (1 + 1e-6)) return [];
   return [

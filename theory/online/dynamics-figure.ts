@@ -1,3 +1,4 @@
+import { lastOf } from "../../lib/arrays.js";
 import {
   colourBy,
   type Figure,
@@ -22,7 +23,7 @@ const LINE = { type: "line", clip: true };
 
 /** A time axis: logarithmic if the times are spread that way. */
 export function timeAxis(times: readonly number[]): Spec {
-  const [title, last] = ["time t = steps/N", times[times.length - 1]];
+  const [title, last] = ["time t = steps/N", lastOf(times)];
   const isGeometric = times.length > 3 && times[0] > 0 && times[times.length >> 1] < last / 10;
   return isGeometric
     ? logAxis("time", title, times)

@@ -1,3 +1,4 @@
+import { lastOf } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { OdeStatistics } from "../../lib/ode/system.js";
 import { version } from "../../lib/version.js";
@@ -39,7 +40,7 @@ function record(
   const points = times[0] === 0 ? [{ time: 0, ...start }] : [];
   const timer = level && createStayTimer(level.epsilon, start.epsilon);
   const { statistics, notes } = follow({
-    end: times[times.length - 1],
+    end: lastOf(times),
     watch({ from, to, at }) {
       for (let time = times[points.length]; time <= to; time = times[points.length]) {
         const point = { time, ...at(time) };

@@ -74,8 +74,8 @@ export function fixedPoints(input: ExperimentInput): FixedPointsResult {
       "init: is required when the teacher units differ in T or a, since no state is then site-symmetric. The nearest fixed point is returned.",
     );
   }
-  const points = symmetricPoints(model, anchorOf(experiment, model), plateau);
-  if (points.length === 0 || isScaleFree(model)) {
+  const points = isScaleFree(model) ? [] : symmetricPoints(model, anchorOf(experiment, model), plateau);
+  if (points.length === 0) {
     throw new ComputationError(
       "The site-symmetric flow has no isolated fixed point: it diverges, or its fixed points form a family.",
     );

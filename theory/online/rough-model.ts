@@ -47,7 +47,5 @@ function ungated(averages: Averages): Averages["fourPoint"] {
  * first guess, and never enters a result. It serves one flow.
  */
 export function roughModel<Kind extends Model>(model: Kind): Kind {
-  const { students, mixed, teachers, studentMean, teacherMean, maxFields, noise } = model.averages;
-  const fourPoint = ungated(model.averages);
-  return { ...model, averages: { students, mixed, teachers, studentMean, teacherMean, fourPoint, maxFields, noise } };
+  return { ...model, averages: { ...model.averages, fourPoint: ungated(model.averages), roughness: 0 } };
 }

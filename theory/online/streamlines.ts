@@ -1,4 +1,4 @@
-import { tabulate } from "../../lib/arrays.js";
+import { lastOf, tabulate } from "../../lib/arrays.js";
 import { integrate } from "../../lib/ode/integrate.js";
 import { Stalled, type Step } from "../../lib/ode/system.js";
 import type { UniformModel } from "../model/start.js";
@@ -35,7 +35,7 @@ export function streamlines(model: UniformModel, anchor: Anchor): Place[][] {
     const path = [placeOf(chart.encode(start))];
     let steps = 0;
     const observe = (step: Step): boolean => {
-      const [last, next] = [path[path.length - 1], placeOf(step.y)];
+      const [last, next] = [lastOf(path), placeOf(step.y)];
       const gap = Math.hypot(next.specialization - last.specialization, next.alignment - last.alignment);
       if (
         !(

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { dot, sum, tabulate } from "../../lib/arrays.js";
-import { ComputationError, InputError } from "../../lib/errors.js";
-import type { RunOptions } from "../run-options.js";
+import { ComputationError } from "../../lib/errors.js";
+import { checkThreads, type RunOptions } from "../run-options.js";
 import { batchSeconds, runBatch } from "./batch.js";
 import { fittingWorkers, usableMemory } from "./memory.js";
 import type { Plan } from "./plan.js";
@@ -24,8 +24,7 @@ export function threadCount(plan: Plan, most: number, memory: number): number {
 /** Does all the jobs of a plan, here or in worker threads. */
 export async function dispatch(plan: Plan, options: RunOptions): Promise<RunRecord[]> {
   const { threads: most = availableParallelism(), onProgress } = options;
-  if (!(Number.isInteger(most) && most >= 1))
-    throw new InputError(`threads: must be a whole number above 0, not ${most}.`);
+  checkThreads(options);
   const { experiment, jobs } = plan;
   const threads = threadCount(plan, most, usableMemory());
   if (threads === 1) return runBatch(plan, jobs, onProgress);

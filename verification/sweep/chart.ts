@@ -1,3 +1,4 @@
+import { highest, lowest } from "../../lib/arrays.js";
 import { colourBy, layer, linearAxis, logAxis, PALETTE, panel, type Spec } from "../../lib/figure.js";
 import { type Cell, formatCell, type Row } from "../../lib/table.js";
 import { numberLines } from "./lines.js";
@@ -33,10 +34,7 @@ export const isNumeric = (cells: readonly Cell[]): cells is number[] => cells.ev
 
 export const isPlaceable = (cell: Cell): boolean => (cell ?? Number.POSITIVE_INFINITY) !== Number.POSITIVE_INFINITY;
 
-const extent = (values: readonly number[]): number[] => [
-  values.reduce((a, b) => Math.min(a, b)),
-  values.reduce((a, b) => Math.max(a, b)),
-];
+const extent = (values: readonly number[]): number[] => [lowest(values), highest(values)];
 
 /** Whether positive values crowd at the low end of a linear scale. */
 function isGeometric(values: readonly number[]): boolean {

@@ -1,6 +1,5 @@
 import { availableParallelism } from "node:os";
 import { sum, tabulate } from "../../lib/arrays.js";
-import { InputError } from "../../lib/errors.js";
 import type { RunOptions } from "../run-options.js";
 import { fittingWorkers, usableMemory } from "../simulation/memory.js";
 import { type Queue, runLane } from "./lane.js";
@@ -39,12 +38,11 @@ export async function computePoints(
   const workers = Math.min(usable, points.length - here.length);
   if (workers === 0) return here.map(fromJson<Outcome>);
   const { mapInWorkers } = await import("../../lib/workers.js");
-  const lanes = await mapInWorkers<Queue, string[] | string>(
+  const lanes = await mapInWorkers<Queue, string[]>(
     new URL("./worker.js", import.meta.url),
     tabulate(workers, () => queue),
     workers,
     (counts) => report(here.length + sum([...counts])),
   );
-  for (const lane of lanes) if (typeof lane === "string") throw new InputError(lane);
   return [here, ...lanes].flat().map(fromJson<Outcome>);
 }

@@ -1,5 +1,6 @@
 import { tabulate } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
+import { checkThreads } from "../run-options.js";
 import { collectFromSlurm } from "./cluster.js";
 import { computePoints } from "./compute.js";
 import { gridSize } from "./grid.js";
@@ -15,11 +16,9 @@ const DEFAULT_FOLDER = "committee-sweeps";
 
 /** Validates the grid, finds what is saved, and has the rest computed here or by Slurm. */
 export async function runSweep(command: string, input: SweepInput, options: SweepOptions): Promise<SweepResult> {
-  const { save = DEFAULT_FOLDER, threads, onNote } = options;
+  const { save = DEFAULT_FOLDER, onNote } = options;
   const slurm = options.slurm === true ? {} : options.slurm;
-  if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1)) {
-    throw new InputError(`threads: must be a whole number above 0, not ${threads}.`);
-  }
+  checkThreads(options);
   if (slurm) checkSlurmOptions(slurm);
   if (slurm && save === false) throw new InputError("save: cannot be off with Slurm, whose jobs return results by it.");
   const { plan, notes } = makePlan(command, input);

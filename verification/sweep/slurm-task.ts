@@ -1,5 +1,5 @@
 // One task of a job array: node slurm-task.js FOLDER JOB. It saves its share of the points in the sweep's folder.
-import { ComputationError, InputError } from "../../lib/errors.js";
+import { InputError, isUserError } from "../../lib/errors.js";
 import { version } from "../../lib/version.js";
 import { computePoints } from "./compute.js";
 import { assess } from "./needs.js";
@@ -19,7 +19,7 @@ try {
   const threads = Number(process.env.SLURM_CPUS_PER_TASK ?? 1);
   await computePoints({ plan, store }, await assess(plan, points), { threads });
 } catch (error) {
-  if (!(error instanceof InputError || error instanceof ComputationError)) throw error;
+  if (!isUserError(error)) throw error;
   console.error(`Error in task ${task}: ${error.message}`);
   process.exitCode = 1;
 }

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { lastOf } from "../../../lib/arrays.js";
 import type { Row } from "../../../lib/table.js";
 import { dynamics, type ExperimentInput } from "../../../theory/index.js";
 import { fastest, type Suite } from "../timing.js";
@@ -22,7 +23,7 @@ const suite: Suite = async (baselines) => {
       const { seconds, method, epsilon, experiment } = [run(), run()].sort((a, b) => a.seconds - b.seconds)[0];
       const { points, statistics } = dynamics(experiment);
       const ours = await fastest(() => dynamics(experiment));
-      const difference = Math.abs(points[points.length - 1].epsilon - epsilon);
+      const difference = Math.abs(lastOf(points).epsilon - epsilon);
       rows.push({
         K,
         seed,

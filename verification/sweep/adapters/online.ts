@@ -1,3 +1,4 @@
+import { lastOf } from "../../../lib/arrays.js";
 import { outputTimes, valuesOf } from "../../../theory/experiment/access.js";
 import { type ExperimentInput, parseExperiment } from "../../../theory/experiment/schema.js";
 import { buildModel } from "../../../theory/model/model.js";
@@ -62,7 +63,7 @@ export const dynamics: Sweepable = {
   async run(input) {
     const result = integrate(input);
     const rows = dynamicsRows(result);
-    const { time, epsilon, R, S, Q, C } = rows[rows.length - 1];
+    const { time, epsilon, R, S, Q, C } = lastOf(rows);
     const { epsilon: plateauEpsilon = null, entry = null, exit = null, length = null } = result.plateau ?? {};
     const stay = { plateauEpsilon, plateauEntry: entry, plateauExit: exit, plateauLength: length };
     return { result, rows, summary: [{ time, epsilon, R, S, Q, C, ...stay }] };
