@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import t from "tap";
-import { MAIN } from "../cli/testing.js";
+import { MAIN } from "../commands/cli/testing.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const pages = [

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { MAIN } from "../cli/testing.js";
+import { MAIN } from "../commands/cli/testing.js";
 
 export const configFile = fileURLToPath(new URL("../../notebooks/site.config.ts", import.meta.url));
 

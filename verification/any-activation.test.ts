@@ -1,5 +1,5 @@
 import t from "tap";
-import { dynamics } from "../theory/index.js";
+import { dynamics } from "../entry/index.js";
 import { simulate } from "./simulation/index.js";
 
 const init = {

@@ -1,12 +1,12 @@
-import { sum } from "../../lib/arrays.js";
-import type { Figure, Row } from "../../theory/index.js";
 import {
   type CurveComparison,
   planComparison,
   type RunPoint,
   runPoints,
   summarizeComparison,
-} from "../../verification/browser.js";
+} from "../../entry/browser.js";
+import type { Figure, Row } from "../../entry/index.js";
+import { sum } from "../../lib/arrays.js";
 import type { Frame, Input } from "./protocol.js";
 
 const FRAME_MILLISECONDS = 120;

@@ -1,4 +1,3 @@
-import * as theory from "../../theory/index.js";
 import {
   check,
   checkRows,
@@ -6,7 +5,8 @@ import {
   comparisonRows,
   heatMapRows,
   overlapHeatMap,
-} from "../../verification/browser.js";
+} from "../../entry/browser.js";
+import * as theory from "../../entry/index.js";
 import { comparisonFrames } from "./comparison.js";
 import type { Frame, Input } from "./protocol.js";
 

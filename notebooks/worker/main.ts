@@ -1,6 +1,7 @@
 // Computes and draws away from the page, so that the controls never stall.
-import { ComputationError, InputError } from "../../theory/index.js";
-import { fitFigure, toSvg } from "../../verification/browser.js";
+
+import { fitFigure, toSvg } from "../../entry/browser.js";
+import { ComputationError, InputError } from "../../entry/index.js";
 import { JOBS } from "./jobs.js";
 import type { Answer, Frame, Request } from "./protocol.js";
 

@@ -1,4 +1,4 @@
-import type { Figure, Row } from "../../theory/index.js";
+import type { Figure, Row } from "../../entry/index.js";
 import type { JobName } from "./jobs.js";
 
 /** What a job's library function takes. */

@@ -1,6 +1,6 @@
 import t from "tap";
+import { dynamics, equilibrium, plateau, replica } from "../../entry/index.js";
 import { near } from "../../lib/testing.js";
-import { dynamics, equilibrium, plateau, replica } from "../index.js";
 
 const TYPED = { erf: "erf(x/sqrt(2))", relu: "max(x, 0)" };
 const init = {

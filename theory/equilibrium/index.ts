@@ -7,7 +7,6 @@ export {
   equilibriumPhases,
   equilibriumRows,
 } from "./equilibrium.js";
-export { describeEquilibrium, equilibriumFigure, equilibriumPhasesFigure, landscapeFigure } from "./figures.js";
 export { type Landscape, landscape, landscapeRows } from "./landscape.js";
 export { phaseRows } from "./phase-table.js";
 export type { Transition } from "./transitions.js";

@@ -1,4 +1,3 @@
-export { describeReplica, replicaFigure, replicaPhasesFigure } from "./figures.js";
 export { replicaFreeEnergy } from "./free-energy.js";
 export {
   type ReplicaPhases,

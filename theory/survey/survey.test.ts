@@ -1,7 +1,7 @@
 import t from "tap";
+import { activationFigure, activationRows, compareActivations } from "../../entry/index.js";
 import { near } from "../../lib/testing.js";
 import { plateau } from "../online/index.js";
-import { activationFigure, activationRows, compareActivations } from "./index.js";
 
 t.test("the rows hold the known plateau and transitions, and the window closes from erf to ReLU", async (t) => {
   const { activations, mixtures } = compareActivations({}, { activations: ["erf", "relu"], mixtures: 6 });

@@ -1,8 +1,5 @@
 import t from "tap";
-import { toSvg } from "../../lib/svg.js";
-import { near } from "../../lib/testing.js";
-import { dynamics } from "../../theory/index.js";
-import { runPoints, simulate } from "../simulation/index.js";
+import { dynamics } from "../../entry/index.js";
 import {
   compare,
   comparisonFigure,
@@ -10,7 +7,10 @@ import {
   overlapHeatMap,
   planComparison,
   summarizeComparison,
-} from "./index.js";
+} from "../../entry/verification.js";
+import { toSvg } from "../../lib/svg.js";
+import { near } from "../../lib/testing.js";
+import { runPoints, simulate } from "../simulation/index.js";
 import { stayOf } from "./length.js";
 
 const run = (input) => compare(input, { threads: 1 });

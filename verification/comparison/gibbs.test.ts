@@ -1,8 +1,8 @@
 import t from "tap";
+import { equilibrium, replica } from "../../entry/index.js";
+import { compare, comparisonFigure, comparisonRows } from "../../entry/verification.js";
 import { toSvg } from "../../lib/svg.js";
 import { near } from "../../lib/testing.js";
-import { equilibrium, replica } from "../../theory/index.js";
-import { compare, comparisonFigure, comparisonRows } from "./index.js";
 
 const sample = async (input) => (await compare({ activation: "relu", time: 100, ...input }, { threads: 1 })).samples;
 

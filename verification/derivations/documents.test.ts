@@ -1,7 +1,7 @@
 import t from "tap";
+import { check, checkFigure, checkHtml, checkLatex, checkRows, checkText } from "../../entry/verification.js";
 import { toSvg } from "../../lib/svg.js";
 import { toCsv } from "../../lib/table.js";
-import { check, checkFigure, checkHtml, checkLatex, checkRows, checkText } from "./index.js";
 
 const result = await check(
   [

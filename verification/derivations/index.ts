@@ -1,5 +1,4 @@
 export { check } from "./check.js";
-export { checkFigure } from "./figure.js";
 export { checkHtml } from "./html.js";
 export { checkLatex } from "./latex.js";
 export { checkRows, checkText, detailsOf as claimDetails, verdictOf as claimVerdict } from "./report.js";

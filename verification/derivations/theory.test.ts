@@ -1,6 +1,6 @@
 // The checker's formulas and the theory package share no code, so each is a test of the other.
 import t from "tap";
-import { dynamics, plateau, replica } from "../../theory/index.js";
+import { dynamics, plateau, replica } from "../../entry/index.js";
 import { GENERAL_THEORY } from "./problem-set.js";
 import { lastClaim } from "./testing.js";
 

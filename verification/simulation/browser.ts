@@ -1,5 +1,4 @@
 // The simulator without threads or Node's modules, for a page or a Web Worker.
-export { describeSimulation, simulationFigure } from "./figure.js";
 
 export { planSimulation, type SimulationMode } from "./plan.js";
 export { matchRuns, simulationRows } from "./rows.js";

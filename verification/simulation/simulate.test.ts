@@ -1,7 +1,14 @@
 import t from "tap";
+import {
+  planSimulation,
+  runPoints,
+  simulate,
+  simulationFigure,
+  simulationRows,
+  summarizeRuns,
+} from "../../entry/verification.js";
 import { maxAbs } from "../../lib/arrays.js";
 import { threadCount } from "./dispatch.js";
-import { planSimulation, runPoints, simulate, simulationFigure, simulationRows, summarizeRuns } from "./index.js";
 
 const BASE = { K: 2, eta: 1, N: 20, time: 5, runs: 3 };
 const MODES = [BASE, { ...BASE, alpha: [1, 3] }, { K: 2, N: 20, alpha: 2, beta: 1, time: 20 }];

@@ -1,0 +1,53 @@
+import { distinct } from "../lib/arrays.js";
+import { formatNumber } from "../lib/format.js";
+import { type Row, thin, toText } from "../lib/table.js";
+import type { Landscape, Transition } from "../theory/equilibrium/index.js";
+import type { Solved } from "../theory/equilibrium/setting.js";
+
+const DIGITS = 9;
+const SYMBOLS: Record<string, string> = {
+  ...{ alpha: "α", beta: "β", alphaS: "α_s", alphaC: "α_c", alphaD: "α_d", epsilon: "ε_g", freeEnergy: "free energy" },
+  ...{ Delta: "Δ", delta: "δ", SHat: "Ŝ", pHat: "p̂", CTilde: "C̃", trainingError: "ε_t" },
+};
+
+/** A table with symbols for headings. `shown` is what is printed of `rows`. */
+function table(rows: readonly object[], shown = thin(rows, 60), digits = 6): string {
+  const named = shown.map((row) => Object.fromEntries(Object.entries(row).map(([key, x]) => [SYMBOLS[key] ?? key, x])));
+  const more = shown.length < rows.length ? `\n${shown.length} of ${rows.length} rows; --csv prints them all.` : "";
+  return toText(named as Row[], digits) + more;
+}
+
+function transitionText({ order, alphaS, alphaC, alphaD }: Transition): string {
+  const [s, c, d] = [alphaS, alphaC, alphaD].map((alpha) => (alpha ? formatNumber(alpha, DIGITS) : "none"));
+  if (order === "continuous") return `continuous, at α_c = ${c}`;
+  const window = alphaD && alphaD < 1.01 * alphaS ? ` (a window of ${formatNumber(alphaD - alphaS, 2)} in α)` : "";
+  return `first order, α_s = ${s}, α_c = ${c}, α_d = ${d}${window}`;
+}
+
+/** The transitions, and every state at a few values of α. */
+export function solvedText(heading: string, { transition, laterTransitions, states }: Solved<object>): string {
+  const alphas = distinct(states.map(({ alpha }) => alpha));
+  const few = new Set(thin(alphas, alphas.length > 20 ? 8 : 20));
+  return [
+    heading,
+    `Transition: ${transition ? transitionText(transition) : "none"}`,
+    ...laterTransitions.map((later) => `Then, between specialized states: ${transitionText(later)}`),
+    "",
+    table(
+      states,
+      states.filter(({ alpha }) => few.has(alpha)),
+    ),
+  ].join("\n");
+}
+
+export function phasesText(
+  heading: string,
+  { transitions, states }: { transitions: object[]; states: object[] },
+): string {
+  const first = transitions.length ? table(transitions, undefined, DIGITS) : "Transition: none";
+  return [heading, first, ...(states.length ? [table(states)] : [])].join("\n\n");
+}
+
+export function landscapeText(heading: string, result: Landscape): string {
+  return `${solvedText(heading, result)}\n\n${table(result.points, thin(result.points, 15))}`;
+}

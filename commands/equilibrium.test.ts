@@ -1,0 +1,21 @@
+import t from "tap";
+import { committee } from "./cli/testing.js";
+
+t.test("each command says which α it uses, and reports the window", async (t) => {
+  const { stdout } = committee(["equilibrium", "--activation", "relu", "-K", "5"]);
+  t.match(stdout, /α = βP\/\(KN\)\nTransition: first order, α_s = 6.28246042.*a window of 0.0069/);
+  const replica = committee(["replica", "--beta", "1", "--alpha", "80"]);
+  t.match(replica.stdout, /α = P\/\(KN\)\nTransition: first order, α_s = 61.9925118, α_c = 70.184465, α_d = none/);
+  t.match(replica.stderr, /replica symmetric/);
+});
+
+t.test("a list gives the phase diagram, and --landscape the free energy against R − S", async (t) => {
+  const header = (...args) => committee([...args, "--csv"]).stdout.split("\n")[0];
+  t.equal(header("equilibrium", "-K", "2:4"), "K,order,alphaS,alphaC,alphaD");
+  t.equal(header("replica", "--beta", "1:100:x10"), "beta,order,alphaS,alphaC,alphaD");
+  t.equal(header("equilibrium", "-K", "3", "--alpha", "40", "--landscape"), "Delta,R,S,C,epsilon,freeEnergy");
+});
+
+t.test("K ≠ M exits with 2 and names the key", async (t) => {
+  t.match(committee(["equilibrium", "-K", "3", "-M", "2"]), { status: 2, stderr: /^Error: M: .*K = M/ });
+});

@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import { toText } from "../lib/table.js";
+import { addOutputFlags, type OutputFlags, printOutput } from "./cli/output.js";
+import { withProgress } from "./cli/progress.js";
+import { readThreads } from "./cli/register.js";
+
+interface ReproduceFlags extends OutputFlags {
+  quick?: boolean;
+  out: string;
+  seed?: string;
+  figure?: string;
+  threads?: number;
+}
+
+async function run(flags: ReproduceFlags): Promise<void> {
+  const { quick, seed, out: folder, figure, threads } = flags;
+  const { reproduce } = await import("./reproduction/reproduce.js");
+  const { checkFigureId, reproductionFigure, reproductionRows } = await import("./reproduction/result.js");
+  const { PAGE_FILE } = await import("./reproduction/page.js");
+  const { tally } = await import("./reproduction/verdict.js");
+  if (figure !== undefined) checkFigureId(figure);
+  const result = await withProgress((onProgress) => reproduce({ quick, seed }, { folder, threads, onProgress }));
+  const table = result.numbers.map(({ where, quantity, report, ours, verdict }) => ({
+    where,
+    quantity,
+    report,
+    ours,
+    verdict,
+  }));
+  const text = (): string => `${toText(table, 4)}\n\n${tally(result.numbers)} The page gives the reasons.`;
+  await printOutput(
+    { result, text, rows: () => reproductionRows(result, figure), figure: () => reproductionFigure(result, figure) },
+    flags,
+  );
+  console.error(`Wrote ${join(folder, PAGE_FILE)}, with each figure and its data beside it`);
+}
+
+export function registerReproduce(program: Command): void {
+  const command = program
+    .command("reproduce")
+    .description("repeat Bari Tamboli's report on specialization, as one page")
+    .option("--quick", "fewer runs and fewer α")
+    .option("-o, --out <folder>", "where the page, the figures and their data go", "committee-reproduction")
+    .option("--seed <integer>", "random seed (default: 0)")
+    .option(
+      "--figure <id>",
+      "the figure for --plot (default: 3.1) and --csv (default: the table of numbers): 2.2 to 2.5, 3.1 to 3.10, outlook, plateau-height or relu-erf",
+    )
+    .option("--threads <count>", "most worker threads (default: all cores)", readThreads)
+    .action(run);
+  addOutputFlags(command, [
+    "reproduce",
+    "reproduce --quick --out draft",
+    "reproduce --quick --figure 3.7 --plot anti.png --csv",
+  ]);
+}

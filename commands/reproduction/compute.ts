@@ -1,0 +1,56 @@
+import { distinct } from "../../lib/arrays.js";
+import type { ExperimentInput } from "../../theory/experiment/schema.js";
+import type { RunOptions } from "../../verification/run-options.js";
+import { dispatchAll } from "../../verification/simulation/dispatch.js";
+import { planSimulation, type SimulationResult, summarizeRuns } from "../../verification/simulation/index.js";
+import { heightExhibit, heightExperiments, raceExhibit, raceExperiments } from "./classics.js";
+import { methodsExhibits } from "./methods-figures.js";
+import { reproducedNumbers } from "./numbers.js";
+import { outlookExperiments, outlookOf } from "./outlook.js";
+import type { ReproductionResult } from "./result.js";
+import { resultsExhibits } from "./results-figures.js";
+import { experimentOf, type Size, settingsOf } from "./settings.js";
+import { type Studies, studyOf } from "./study.js";
+
+/** The results of groups of simulations. */
+async function simulateAll(
+  groups: ExperimentInput[][],
+  seed: number,
+  options: RunOptions,
+): Promise<SimulationResult[][]> {
+  const plans = groups.map((group) => group.map((experiment) => planSimulation({ ...experiment, seed })));
+  const all = plans.flat();
+  const runs = await dispatchAll(all, options);
+  return plans.map((group) => group.map((plan) => summarizeRuns(plan, runs[all.indexOf(plan)])));
+}
+
+/** All the figures and tables, at a size. */
+export async function compute(
+  size: Size,
+  seed: number,
+  options: RunOptions,
+): Promise<Omit<ReproductionResult, "experiment" | "version">> {
+  const settings = settingsOf(size);
+  const tracedSetting = { ...settings.relu2, alpha: [1, 8] };
+  const groups = [
+    Object.values(settings).map(experimentOf),
+    [{ ...experimentOf(tracedSetting), points: 251 }],
+    ...[outlookExperiments(size), heightExperiments(size), raceExperiments(size)],
+  ];
+  const results = await simulateAll(groups, seed, options);
+  const [series, [tracedRuns], outlookRuns, heightRuns, raceRuns] = results;
+  const studies = Object.fromEntries(
+    Object.entries(settings).map(([name, setting], i) => [name, studyOf(setting, series[i])]),
+  ) as Studies;
+  const traced = studyOf(tracedSetting, tracedRuns);
+  const outlook = outlookOf(size, outlookRuns);
+  return {
+    notes: distinct(results.flat().flatMap(({ notes }) => notes)),
+    numbers: reproducedNumbers(studies, traced),
+    outlook: outlook.rows,
+    figures: [
+      ...[...methodsExhibits(traced), ...resultsExhibits(studies), outlook.exhibit],
+      ...[heightExhibit(size, heightRuns), raceExhibit(size, raceRuns)],
+    ],
+  };
+}

@@ -1,0 +1,158 @@
+import { lastOf, tabulate } from "../../lib/arrays.js";
+import { quantile } from "../../lib/statistics.js";
+import type { RunPoint } from "../../verification/simulation/index.js";
+import {
+  BLACK,
+  BLUE,
+  ERROR,
+  type Exhibit,
+  type ExhibitAxis,
+  type ExhibitPanel,
+  type ExhibitPoint,
+  type ExhibitSeries,
+  fromOdes,
+  GREEN,
+  GREY,
+  LOG_ERROR,
+  OVERLAP,
+  overRuns,
+  PINK,
+  RED,
+  RESOLVED_ERROR,
+  simulated,
+} from "./exhibit.js";
+import { describeSetting, nameOf } from "./settings.js";
+import { onlineState, type StateName, type Studies, type Study, strayRuns } from "./study.js";
+import { BRANCH_COLOURS, equilibriumErrors, equilibriumOverlaps, onlineOverlaps } from "./theory-panels.js";
+
+const ALPHA: ExhibitAxis = { name: "alpha", title: "α = P/(KN)" };
+const OFF_DIAGONAL = [BLUE, RED, GREEN, PINK];
+
+function overAlpha(
+  { alphas }: Study,
+  state: StateName,
+  value: (point: RunPoint) => number,
+  summary = overRuns,
+): ExhibitPoint[] {
+  return alphas.filter((at) => at[state].length).map((at) => summary(at.alpha, at[state].map(value)));
+}
+
+/** Where errors scatter over decades, their mean is that of the slowest run alone. */
+function medianOfRuns(x: number, values: readonly number[]): ExhibitPoint {
+  return { x, value: quantile(values, 0.5), runs: values.length };
+}
+
+/** A value of the on-line theory, drawn across all α. */
+function level({ setting: { alpha } }: Study, name: string, colour: string, value: number): ExhibitSeries {
+  return fromOdes(
+    name,
+    colour,
+    [alpha[0], lastOf(alpha)].map((x) => ({ x, value })),
+  );
+}
+
+function errorSeries(studies: readonly Study[], summary: typeof overRuns): ExhibitSeries[] {
+  const series = studies.flatMap((study, index) => {
+    const [prefix, colour] = [index ? "anti: " : "", BRANCH_COLOURS[study.setting.branch]];
+    const errors = (state: StateName): ExhibitPoint[] => overAlpha(study, state, ({ epsilon }) => epsilon, summary);
+    const end = lastOf(study.online).epsilon;
+    return [
+      simulated(`${prefix}plateau`, index ? PINK : RED, errors("plateau")),
+      simulated(`${prefix}converged`, colour, errors("converged")),
+      ...(end > RESOLVED_ERROR ? [level(study, `${prefix}ODE at end`, colour, end)] : []),
+    ];
+  });
+  return [...series, level(studies[0], "ODE at R = S", GREY, studies[0].symmetric.epsilon)];
+}
+
+/** ε_g against α on a linear and a log axis, and in equilibrium. The studies differ only in their start. */
+function errorPanels(studies: readonly Study[]): ExhibitPanel[] {
+  const title = `${nameOf(studies[0].setting)}: SGD`;
+  return [
+    { title: `${title}, mean of the runs`, x: ALPHA, y: ERROR, series: errorSeries(studies, overRuns) },
+    { title: `${title}, median of the runs`, x: ALPHA, y: LOG_ERROR, series: errorSeries(studies, medianOfRuns) },
+    equilibriumErrors(studies),
+  ];
+}
+
+/** The entries of some rows of R against α, with the diagonal in black or grey. */
+function overlapPanel(title: string, study: Study, state: StateName, rows: readonly number[]): ExhibitPanel {
+  const { K } = study.setting;
+  const [on, off] = [[BLACK, GREY], [...OFF_DIAGONAL]];
+  const entries = rows.flatMap((i) =>
+    tabulate(K, (n) => {
+      const colour = (i === n ? on : off).shift() as string;
+      return simulated(
+        `R_${i + 1}${n + 1}`,
+        colour,
+        overAlpha(study, state, ({ R }) => R[i][n]),
+      );
+    }),
+  );
+  const { R, S } = onlineState(study, state);
+
+  const series = [...entries, level(study, "ODE R", BLACK, R), level(study, "ODE S", GREY, S)];
+  return { title, x: ALPHA, y: OVERLAP, series };
+}
+
+function exhibit(id: string, subject: string, caption: string, studies: Study[], panels: ExhibitPanel[]): Exhibit {
+  const settings = new Set(studies.map(({ setting }) => describeSetting(setting)));
+  return {
+    ...{ id, section: "report", title: `Figure ${id}: ${subject}`, panels },
+    caption: `${caption} Settings: ${[...settings].join("; ")}.`,
+    simulations: studies.map(({ experiment }) => experiment),
+  };
+}
+
+const ERRORS = `The dashed levels are the on-line ODEs (α = ∞): their fixed point with R = S, and their ε_g after the same number of steps, where it is above ${RESOLVED_ERROR}. The start already has R ≠ S, so the runs pass beside that fixed point and not through it. The right panel is the equilibrium theory, with its transition marked.`;
+const OVERLAPS = {
+  converged:
+    "The dashed levels are the on-line ODEs (α = ∞) after the same number of steps. The last panel is the equilibrium theory, with its transition marked.",
+  plateau:
+    "The dashed levels are the on-line ODEs (α = ∞) at the mean time of the plateau states of the largest α. The last panel marks that time: R and S drift apart all along the plateau.",
+};
+
+function rowWise(id: string, study: Study, state: StateName): Exhibit {
+  const { K, branch } = study.setting;
+  const panels = tabulate(K, (i) => overlapPanel(`Student ${i + 1}`, study, state, [i]));
+  const theory = state === "converged" ? equilibriumOverlaps(study) : onlineOverlaps(study);
+  const subject = `${state} overlaps, ${nameOf(study.setting)}, K = ${K}, ${branch} start`;
+  const strays =
+    branch === "anti-specialized" && state === "converged"
+      ? ` At finite N some units can specialize positively instead, which the site-symmetric ODEs leave out: at the largest α, ${strayRuns(lastOf(study.alphas))} end with an overlap above 0.8.`
+      : "";
+  const caption = `Each panel is a row of R, with the student's own teacher in black. ${OVERLAPS[state]}${strays}`;
+  return exhibit(id, subject, caption, [study], [...panels, theory]);
+}
+
+/** Figures 3.1 to 3.10. */
+export function resultsExhibits({ relu2, sigmoid2, relu5, anti5, sigmoid5 }: Studies): Exhibit[] {
+  const two = [relu2, sigmoid2];
+  const overlaps = two.flatMap((study) => [
+    ...(["converged", "plateau"] as const).map((state) =>
+      overlapPanel(`${nameOf(study.setting)}: ${state} states`, study, state, [0, 1]),
+    ),
+    equilibriumOverlaps(study),
+  ]);
+  const twoCaption =
+    "The dashed levels are the on-line ODEs (α = ∞) at the end, and at the mean time of the plateau states of the largest α. The right panels are the equilibrium theory, with its transitions marked.";
+  const antiCaption = `“Anti” marks the runs from the anti-specialized start. ${ERRORS}`;
+  return [
+    exhibit(
+      "3.1",
+      "generalization error, K = 2",
+      ERRORS,
+      two,
+      two.flatMap((study) => errorPanels([study])),
+    ),
+    exhibit("3.2", "overlaps, K = 2", twoCaption, two, overlaps),
+    rowWise("3.3", relu5, "converged"),
+    rowWise("3.4", relu5, "plateau"),
+    rowWise("3.5", anti5, "converged"),
+    rowWise("3.6", anti5, "plateau"),
+    exhibit("3.7", "generalization error, ReLU, K = 5", antiCaption, [relu5, anti5], errorPanels([relu5, anti5])),
+    rowWise("3.8", sigmoid5, "converged"),
+    rowWise("3.9", sigmoid5, "plateau"),
+    exhibit("3.10", "generalization error, sigmoid, K = 5", ERRORS, [sigmoid5], errorPanels([sigmoid5])),
+  ];
+}

@@ -1,0 +1,98 @@
+import { lastOf, matrix, rising } from "../../lib/arrays.js";
+import { mean } from "../../lib/statistics.js";
+import { type EquilibriumResult, equilibrium } from "../../theory/equilibrium/index.js";
+import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
+import { buildModel } from "../../theory/model/model.js";
+import { dynamics, type PlateauResult, plateau, type SymmetricPoint } from "../../theory/online/index.js";
+import type { RunPoint, SimulationResult, SimulationRun } from "../../verification/simulation/index.js";
+import { matchUnits, siteMeans } from "../../verification/simulation/matching.js";
+import { pointAt } from "../../verification/simulation/states.js";
+import { byAlpha } from "../../verification/simulation/summary.js";
+import { modelOf, onlineOf, type Setting, STARTS, type StudyName } from "./settings.js";
+
+export type StateName = "plateau" | "converged";
+export type Quantity = "epsilon" | "trainingError" | "R" | "S";
+
+/** The runs at one α, and their states with the units matched. */
+export interface AtAlpha extends Record<StateName, RunPoint[]> {
+  alpha: number;
+  runs: SimulationRun[];
+}
+
+/** A series of the report's runs, and the theories to set beside it. */
+export interface Study {
+  setting: Setting;
+  experiment: ExperimentInput;
+  alphas: AtAlpha[];
+  /** The on-line ODEs from the same start, for the same time. */
+  online: SymmetricPoint[];
+  /** Their fixed point with R = S. */
+  symmetric: PlateauResult;
+  equilibrium: EquilibriumResult;
+}
+
+export type Studies = Record<StudyName, Study>;
+
+/** Below this ε_g a run has found the teacher, and only its precision still grows. */
+export const CONVERGED = 1e-3;
+
+/** The ODEs' curve from a site-symmetric start. */
+export const odeCurve = (input: ExperimentInput): SymmetricPoint[] => dynamics(input).points as SymmetricPoint[];
+
+/** The plateau that a run leaves, or the middle of a run that stays on it. A run that falls with no pause has none. */
+export function plateauState({ plateau, points, converged }: SimulationRun): RunPoint | null {
+  const early = pointAt(points, converged.time / 10);
+  const stuck = converged.epsilon > Math.max(CONVERGED, early.epsilon / 2);
+  return plateau ?? (stuck ? pointAt(points, converged.time / 2) : null);
+}
+
+/** A quantity in each state. R and S are the means on and off the diagonal. */
+export function valuesIn(states: readonly RunPoint[], quantity: Quantity): number[] {
+  return states.map((state) => ({ ...state, ...siteMeans(state) })[quantity] as number);
+}
+
+/** The usual α, and more just past α_d, where R − S grows as a square root and an even grid would draw a jump. */
+function equilibriumOf({ activation, K }: Setting): EquilibriumResult {
+  const { transition, states } = equilibrium({ activation, K });
+  const close = [1e-5, 1e-4, 1e-3, 4e-3].map((distance) => (transition?.alphaD as number) * (1 + distance));
+  const alpha = rising([...states.map((state) => state.alpha), ...close]);
+  return equilibrium({ activation, K, alpha });
+}
+
+export function studyOf(setting: Setting, { experiment, runs: all }: SimulationResult): Study {
+  const model = buildModel(parseExperiment(experiment));
+  // Some anti-specialized runs turn a few units towards a teacher. Labels like the start's keep those off the diagonal.
+  const { R, S } = STARTS[setting.branch];
+  const pattern = matrix(setting.K, setting.K, (i, n) => (i === n ? R : S));
+  const alphas = byAlpha(all).map((runs): AtAlpha => {
+    const matched = (stateOf: (run: SimulationRun) => RunPoint | null): RunPoint[] =>
+      runs.flatMap((run) => {
+        const state = stateOf(run);
+        return state ? matchUnits(model, [state, run.converged], pattern).slice(0, 1) : [];
+      });
+    const alpha = runs[0].alpha as number;
+    return { alpha, runs, plateau: matched(plateauState), converged: matched((run) => run.converged) };
+  });
+  return {
+    ...{ setting, experiment, alphas },
+    online: odeCurve(onlineOf(setting)),
+    symmetric: plateau(modelOf(setting) as { K: number; eta: number }),
+    equilibrium: equilibriumOf(setting),
+  };
+}
+
+/** How many runs end with a unit that is close to a teacher, though they started anti-specialized. */
+export function strayRuns({ converged }: AtAlpha): string {
+  const count = converged.filter(({ R }) => Math.max(...R.flat()) > 0.8).length;
+  return `${count} of our ${converged.length} runs`;
+}
+
+/** The largest α at which some run has the state. */
+export function largestWith({ alphas }: Study, state: StateName): AtAlpha {
+  return alphas.findLast((at) => at[state].length) ?? lastOf(alphas);
+}
+
+/** Where the ODEs are at the end, or at the mean time of the plateau states of the largest α. */
+export function onlineState(study: Study, state: StateName): SymmetricPoint {
+  return pointAt(study.online, mean(largestWith(study, state)[state].map(({ time }) => time)));
+}

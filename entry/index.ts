@@ -1,0 +1,22 @@
+export { activationFigure, describeSurvey } from "../figures/activations.js";
+export { dynamicsFigure } from "../figures/dynamics.js";
+export {
+  describeEquilibrium,
+  equilibriumFigure,
+  equilibriumPhasesFigure,
+  landscapeFigure,
+} from "../figures/equilibrium.js";
+export { fixedPointsFigure } from "../figures/fixed-points.js";
+export { plateauFigure } from "../figures/plateau.js";
+export { learningRatesFigure } from "../figures/rates.js";
+export { describeReplica, replicaFigure, replicaPhasesFigure } from "../figures/replica.js";
+export type { Matrix } from "../lib/arrays.js";
+export { ComputationError, InputError, MemoryError } from "../lib/errors.js";
+export type { Figure } from "../lib/figure.js";
+export { type Row, toCsv } from "../lib/table.js";
+export { version } from "../lib/version.js";
+export * from "../theory/equilibrium/index.js";
+export type { ExperimentInput } from "../theory/experiment/schema.js";
+export * from "../theory/online/index.js";
+export * from "../theory/replica/index.js";
+export * from "../theory/survey/index.js";

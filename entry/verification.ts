@@ -1,0 +1,11 @@
+export * from "../commands/reproduction/index.js";
+export * from "../commands/sweep/index.js";
+export { checkFigure } from "../figures/check.js";
+export { comparisonFigure } from "../figures/comparison/comparison.js";
+export { overlapHeatMap } from "../figures/comparison/heat-map.js";
+export { describeSimulation, simulationFigure } from "../figures/simulation.js";
+export { writeFigure } from "../lib/figure-file.js";
+export * from "../verification/comparison/index.js";
+export * from "../verification/derivations/index.js";
+export type { RunOptions } from "../verification/run-options.js";
+export * from "../verification/simulation/index.js";

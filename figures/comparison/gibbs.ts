@@ -1,0 +1,145 @@
+import { distinct } from "../../lib/arrays.js";
+import {
+  colourBy,
+  type Figure,
+  figure,
+  GUIDE_STYLE,
+  layer,
+  linearAxis,
+  logAxis,
+  panel,
+  type Spec,
+} from "../../lib/figure.js";
+import type { Row } from "../../lib/table.js";
+import type { Diagram } from "../../theory/equilibrium/branches.js";
+import { siteDiagram } from "../../theory/equilibrium/equilibrium.js";
+import { equilibriumKernel } from "../../theory/equilibrium/setting.js";
+import { parseExperiment } from "../../theory/experiment/schema.js";
+import { replicaDiagram } from "../../theory/replica/saddle.js";
+import {
+  describeComparison,
+  describeSetting,
+  listedKeys,
+  type SettingKey,
+} from "../../verification/comparison/describe.js";
+import type { GibbsComparison, GibbsSample } from "../../verification/comparison/gibbs.js";
+import { curvesOn, stabilityDash } from "../branch-curves.js";
+import { barColumns, errorAxis, errorBars, heading, settingAxis, spanOf, THEORY_COLOUR } from "./marks.js";
+
+/** How a theory is drawn: it has one curve for each value of `key`, along its own α. */
+interface Theory {
+  title: string;
+  key: "K" | "beta";
+  along: "alpha" | "alphaBeta";
+  alphaTitle: string;
+  diagram(value: number): Diagram<object>;
+}
+
+const namesIn = (rows: readonly Row[], field: string): string[] => distinct(rows.map((row) => String(row[field])));
+
+/** The samples on a theory's minima: ε_g, or R − S. */
+function overlayPanel(result: GibbsComparison, theory: Theory, field: "epsilon" | "Delta"): Spec {
+  const { samples } = result;
+  const { key, along } = theory;
+  const listed = listedKeys(result, ["K", "beta", "N"]);
+  const [isFamily, others] = [listed.includes(key), listed.filter((other) => other !== key)];
+  const rows = samples.map((sample) => ({
+    alpha: sample[along],
+    series: describeSetting(sample, isFamily ? [key] : others) || "samples",
+    kind: describeSetting(sample, others),
+    ...barColumns(sample[field]),
+  }));
+  const alphas = spanOf(rows, "alpha");
+  const [from, to] = [Math.min(...alphas) / 1.5, Math.max(...alphas) * 1.5];
+  const lines = distinct(samples.map((sample) => sample[key])).flatMap((value) =>
+    curvesOn(theory.diagram(value), from, to)
+      .lines.filter(({ stability }) => stability !== "unstable")
+      .map(({ line, alpha, stability, epsilon, R, S }) => ({
+        ...{ line, alpha, stability, series: describeSetting({ [key]: value }, [key]) },
+        value: field === "epsilon" ? epsilon : Number(R) - Number(S),
+      })),
+  );
+  const x = logAxis("alpha", theory.alphaTitle, [from, to]);
+  const y =
+    field === "epsilon"
+      ? errorAxis(spanOf([...rows, ...lines], "value", "high"))
+      : linearAxis("value", "R − S", { nice: false, padding: 10 });
+  const color = colourBy("series", namesIn(rows, "series"));
+  const shape = isFamily && others.length ? colourBy("kind", namesIn(rows, "kind")) : undefined;
+  const strokeDash = stabilityDash(lines, null);
+  const drawn = lines.filter(({ value }) => field === "Delta" || Number(value) > 0);
+  const curve = { x, y, strokeDash, detail: { field: "line" }, ...(isFamily && { color }) };
+  return panel(
+    [
+      layer(drawn, { type: "line", color: THEORY_COLOUR, strokeWidth: 1.2 }, curve),
+      ...errorBars(rows, { x, y, color, shape }),
+    ],
+    { title: heading(theory.title) },
+  );
+}
+
+/** Each gap closes along its own key: the replica theory's as K grows, and the high-temperature one's as 1/β does. */
+const GAPS = {
+  beta: {
+    title: "temperature 1/β",
+    theory: "highTemperature",
+    name: "high-temperature",
+    held: ["K", "N", "alphaBeta"],
+  },
+  K: { title: "hidden units K", theory: "replica", name: "replica", held: ["beta", "N", "alpha"] },
+  N: { title: "input dimension N", theory: "highTemperature", name: "high-temperature", held: ["K", "beta", "alpha"] },
+} as const;
+
+/** The gap against one key, with a line through the samples that share the other keys and their branch. */
+function gapPanel({ samples }: GibbsComparison, key: keyof typeof GAPS): Spec[] {
+  const { title, theory, name, held } = GAPS[key];
+  const varies = (other: SettingKey): boolean =>
+    distinct(samples.map((sample) => describeSetting(sample, [other]))).length > 1;
+  const keys = held.some(varies) ? held.filter(varies) : held;
+  const rowOf = (sample: GibbsSample): Row[] => {
+    const [state, at] = [sample[theory], key === "beta" ? 1 / sample.beta : sample[key]];
+    return state ? [{ at, series: describeSetting(sample, keys), branch: state.branch, ...barColumns(state.gap) }] : [];
+  };
+  const all = samples.flatMap(rowOf);
+  const joined = all.filter((row) => all.some(({ series, at }) => series === row.series && at !== row.at));
+  const rows = joined.length ? joined : all;
+  if (!rows.length) return [];
+  const x = settingAxis("at", title, spanOf(rows, "at"));
+  const y = {
+    ...linearAxis("value", "ε_g/theory − 1", { zero: true, padding: 10 }),
+    axis: { format: "~%", tickCount: 6 },
+  };
+  const color = colourBy("series", namesIn(rows, "series"));
+  const layers = [
+    layer([{ value: 0 }], { type: "rule", ...GUIDE_STYLE }, { y }),
+    layer(rows, { type: "line", strokeWidth: 1 }, { x, y, color, detail: { field: "branch" } }),
+    ...errorBars(rows, { x, y, color }),
+  ];
+  return [panel(layers, { title: heading(`Gap to the ${name} theory`) })];
+}
+
+/** The samples on each theory's curves, and the gap against each of 1/β, K and N that has several values. */
+export function gibbsFigure(result: GibbsComparison): Figure {
+  const kernel = equilibriumKernel(parseExperiment({ activation: result.experiment.activation }));
+  const hot: Theory = {
+    ...{ title: "High-temperature theory, β → 0", key: "K", along: "alphaBeta", alphaTitle: "αβ = βP/(KN)" },
+    diagram: (K) => siteDiagram(kernel, K),
+  };
+  const wide: Theory = {
+    ...{ title: "Replica theory, K → ∞", key: "beta", along: "alpha", alphaTitle: "α = P/(KN)" },
+    diagram: (beta) => replicaDiagram(kernel, beta),
+  };
+  const panels = [
+    overlayPanel(result, hot, "epsilon"),
+    overlayPanel(result, wide, "epsilon"),
+    overlayPanel(result, hot, "Delta"),
+    ...listedKeys(result, ["beta", "K", "N"]).flatMap((key) => gapPanel(result, key)),
+  ];
+  const listed = listedKeys(result, ["beta", "N"]);
+  const fixed = describeSetting(
+    result.samples[0],
+    (["beta", "N"] as const).filter((key) => !listed.includes(key)),
+  );
+  const subtitle = `Lines: the theory, dashed where metastable. Dots: thermal averages${fixed && ` at ${fixed}`}, with standard errors over the runs.`;
+  return figure({ text: describeComparison(result), subtitle, offset: 14 }, panels, panels.length === 4 ? 2 : 3);
+}

@@ -1,0 +1,45 @@
+import t from "tap";
+import { compile } from "vega-lite";
+import { near } from "../lib/testing.js";
+import { equilibrium, equilibriumPhases } from "../theory/equilibrium/equilibrium.js";
+import { landscape } from "../theory/equilibrium/landscape.js";
+import { replica, replicaPhases } from "../theory/replica/replica.js";
+import { equilibriumFigure, equilibriumPhasesFigure, landscapeFigure } from "./equilibrium.js";
+import { replicaFigure, replicaPhasesFigure } from "./replica.js";
+
+const linesOf = (panel) => panel.layer.find(({ encoding }) => encoding.strokeDash);
+
+t.test("the lines are solid, dashed or dotted by stability, and meet at the fold", async (t) => {
+  const result = equilibrium({ K: 5, alpha: [30, 80] });
+  const { data, encoding } = linesOf(equilibriumFigure(result).concat[1]);
+  t.same(encoding.strokeDash.scale.domain, ["global", "metastable", "unstable"]);
+  const atFold = (name) =>
+    data.values.find(({ alpha, branch }) => alpha === result.transition.alphaS && branch === name);
+  near(t, atFold("barrier").R, atFold("specialized").R, { absolute: 1e-12 });
+});
+
+t.test("ReLU's narrow window gets a panel of its own", async (t) => {
+  const alphas = linesOf(equilibriumFigure(equilibrium({ activation: "relu", K: 5 })).concat[3]).data.values;
+  t.ok(alphas.every(({ alpha }) => alpha > 6.27 && alpha < 6.3));
+});
+
+t.test("every figure compiles with no warning, and holds only finite numbers", async (t) => {
+  for (const figure of [
+    equilibriumFigure(equilibrium({ K: 2, alpha: 1e9 })),
+    equilibriumFigure(equilibrium({ activation: "linear", K: "inf" })),
+    landscapeFigure(landscape({ activation: "relu", K: "inf", alpha: 9 })),
+    equilibriumPhasesFigure(equilibriumPhases({ K: [2, 5, 1e6, "inf"] })),
+    replicaFigure(replica({ activation: "relu", beta: "inf" })),
+    replicaFigure(replica({ beta: "0+", alpha: 70 })),
+    replicaPhasesFigure(replicaPhases({ activation: "relu", beta: ["0+", 1, 1e6, "inf"] })),
+  ]) {
+    const problems = [];
+    const report = (message) => problems.push(message);
+    compile(figure, { logger: { level() {}, info() {}, debug() {}, warn: report, error: report } });
+    JSON.stringify(figure, (key, value) => {
+      if (typeof value === "number" && !Number.isFinite(value)) report(key);
+      return value;
+    });
+    t.same(problems, []);
+  }
+});

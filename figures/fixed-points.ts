@@ -1,0 +1,92 @@
+import { colourBy, type Figure, figure, layer, linearAxis, panel, type Spec } from "../lib/figure.js";
+import type { Row } from "../lib/table.js";
+import { parseExperiment } from "../theory/experiment/schema.js";
+import { describeModel } from "../theory/model/model.js";
+import type { UniformModel } from "../theory/model/start.js";
+import { anchorOf } from "../theory/online/anchor.js";
+import type { FixedPointsResult } from "../theory/online/fixed-points.js";
+import { stationaryModel } from "../theory/online/stationary-model.js";
+import { type Place, streamlines } from "../theory/online/streamlines.js";
+
+const LABELS = ["plateau", "specialized", "anti-specialized", "other"];
+const SIDE = 320;
+const ARROW = "M0,-1L0.65,0.9L0,0.45L-0.65,0.9Z";
+
+/** Arrowheads at even distances along a path, in a square panel whose axes span `width` and `height`. */
+function arrowsOn(path: Place[], width: number, height: number): Row[] {
+  let travelled = 0.1;
+  return path.slice(1).flatMap((place, i) => {
+    const [dx, dy] = [
+      (place.specialization - path[i].specialization) / width,
+      (place.alignment - path[i].alignment) / height,
+    ];
+    travelled += Math.hypot(dx, dy);
+    if (travelled < 0.2) return [];
+    travelled = 0;
+    return [{ ...place, angle: (Math.atan2(dx, dy) * 180) / Math.PI }];
+  });
+}
+
+function portrait(result: FixedPointsResult, style: Spec): Spec {
+  const experiment = parseExperiment(result.experiment);
+  const model = stationaryModel(experiment) as UniformModel;
+  const paths = streamlines(model, anchorOf(experiment, model));
+  const dots = result.points.map(({ R, S, label, stable }) => ({
+    specialization: R - S,
+    alignment: R + (model.K - 1) * S,
+    label,
+    stability: stable ? "stable" : "unstable",
+  }));
+  // With two units the mirror image of a fixed point is one too.
+  if (model.K === 2) dots.push(...dots.map((dot) => ({ ...dot, specialization: -dot.specialization })));
+  const extent = (key: keyof Place): number[] => {
+    const values = [...paths.flat(), ...dots].map((place) => place[key]);
+    const [low, high] = [Math.min(...values), Math.max(...values)];
+    return [low - 0.05 * (high - low), high + 0.05 * (high - low)];
+  };
+  const [across, up] = [extent("specialization"), extent("alignment")];
+  const x = linearAxis("specialization", "specialization R − S", { domain: across, nice: false });
+  const y = linearAxis("alignment", "total overlap R + (K − 1)S", { domain: up, nice: false });
+  const lines = paths.flatMap((path, line) => path.map((place, order) => ({ ...place, line, order })));
+  const arrows = paths.flatMap((path) => arrowsOn(path, across[1] - across[0], up[1] - up[0]));
+  return panel(
+    [
+      layer(
+        lines,
+        { type: "line", color: "#999", strokeWidth: 0.8 },
+        { x, y, detail: { field: "line" }, order: { field: "order" } },
+      ),
+      layer(
+        arrows,
+        { type: "point", shape: ARROW, filled: true, color: "#777", size: 70, opacity: 1 },
+        { x, y, angle: { field: "angle", type: "quantitative", scale: null } },
+      ),
+      layer(dots, { type: "point", filled: true, size: 110, opacity: 1 }, { x, y, ...style }),
+    ],
+    { width: SIDE, height: SIDE },
+  );
+}
+
+/** The site-symmetric flow, projected on a plane, with its fixed points; or, where there is no such plane, the eigenvalues. */
+export function fixedPointsFigure(result: FixedPointsResult): Figure {
+  const { experiment, points, nearest } = result;
+  const shape = {
+    field: "stability",
+    type: "nominal",
+    title: null,
+    scale: { domain: ["stable", "unstable"], range: ["circle", "diamond"] },
+  };
+  const style = { color: colourBy("label", LABELS), shape };
+  const title = `Fixed points: ${describeModel(experiment)}`;
+  if (points.length && experiment.K === experiment.M && experiment.K !== 1)
+    return figure(title, [portrait(result, style)]);
+  const rows = (points.length || !nearest ? points : [nearest]).flatMap(({ label, stable, eigenvalues }) =>
+    (eigenvalues ?? []).map(({ real }, i) => ({ rank: i + 1, real, label, stability: stable ? "stable" : "unstable" })),
+  );
+  const x = { ...linearAxis("rank", "mode", { padding: 12 }), axis: { tickMinStep: 1 } };
+  const y = linearAxis("real", "real part of the eigenvalue", { zero: true, padding: 12 });
+  const zero = layer([{ real: 0 }], { type: "rule", color: "#999" }, { y });
+  return figure(title, [
+    panel([zero, layer(rows, { type: "point", filled: true, size: 50, opacity: 1 }, { x, y, ...style })]),
+  ]);
+}
