@@ -29,7 +29,7 @@ export function differentiate(piece: Piece): Piece {
   return { ...piece, powers: piece.powers.slice(1).map((power, n) => power * (n + 1) * scale) };
 }
 
-/** The Chebyshev interpolant, resolved if its last terms are rounding noise of f, of x, or of numbers of size `scale`. */
+/** The Chebyshev interpolant, resolved if its last terms are rounding error of f, of x, or of numbers of size `scale`. */
 function interpolate(f: (x: number) => number, from: number, to: number, scale: number): Piece {
   const values = COSINES[1].map((t) => f((from + to + t * (to - from)) / 2));
   const swing = (Math.max(...values) - Math.min(...values)) / (to - from);
@@ -40,7 +40,7 @@ function interpolate(f: (x: number) => number, from: number, to: number, scale: 
   );
   series[0] += middle;
   const resolved = maxAbs(series.slice(-3)) <= tolerance;
-  // A polynomial of low degree ends in noise. Elsewhere, terms below the tolerance still improve the derivatives.
+  // A polynomial of low degree ends in rounding. Elsewhere, terms below the tolerance still improve the derivatives.
   const negligible = tolerance / (maxAbs(series.slice(6)) <= tolerance / 2 ? 2 : 30);
   while (series.length > 1 && Math.abs(series[series.length - 1]) <= negligible) series.pop();
   const powers = series.map((_, j) => series.reduce((total, term, n) => total + term * (CHEBYSHEV[n][j] ?? 0), 0));

@@ -5,8 +5,8 @@ import { type Course, type OdeStatistics, type OdeSystem, Stalled, type Step } f
 
 const MOST_ATTEMPTS = 60_000;
 const MOST_ITERATIONS = 4;
-/** High differences amplify the flow's rounding noise, which no shorter step would remove. */
-const NOISE_GAIN = 6;
+/** High differences amplify the flow's rounding error, which no shorter step would remove. */
+const ROUNDING_GAIN = 6;
 /** What Newton's iteration may leave, as a fraction of the allowed error. */
 const LEFTOVER = 0.1;
 
@@ -19,7 +19,7 @@ class Bdf implements Step {
   private equalSteps = 0;
   /** The factor by which one Newton iteration shrinks the error; 1 while unknown. */
   private contraction = 1;
-  /** The allowed error in units of the scales, without the noise. */
+  /** The allowed error in units of the scales, without the rounding. */
   private slack = 0;
   private readonly history: Differences;
   private readonly solver: ImplicitSolver;
@@ -28,9 +28,9 @@ class Bdf implements Step {
   private readonly correction: Float64Array;
   private readonly update: Float64Array;
   private readonly weight: Float64Array;
-  /** The weights without the allowance for noise. */
+  /** The weights without the allowance for rounding. */
   private readonly strict: Float64Array;
-  private readonly noise: Float64Array;
+  private readonly rounding: Float64Array;
 
   constructor(
     private readonly system: OdeSystem,
@@ -39,16 +39,16 @@ class Bdf implements Step {
   ) {
     const vector = (): Float64Array => new Float64Array(system.size);
     [this.trial, this.memory, this.correction] = [vector(), vector(), vector()];
-    [this.update, this.weight, this.strict, this.noise] = [vector(), vector(), vector(), vector()];
+    [this.update, this.weight, this.strict, this.rounding] = [vector(), vector(), vector(), vector()];
     this.from = this.to = course.time;
     this.history = new Differences(system.size);
     this.y = this.history.rows[0];
     this.y.set(course.y);
-    system.flow(this.y, this.history.rows[1]);
+    system.flow(this.y, this.history.rows[1], this.to);
     this.h = 1;
     this.resize(firstStep);
     this.solver = new ImplicitSolver(system);
-    this.solver.refresh(this.y);
+    this.solver.refresh(this.y, this.to);
   }
 
   at(time: number): Float64Array {
@@ -61,11 +61,11 @@ class Bdf implements Step {
     const { history, solver, course } = this;
     if (this.to + 1.001 * this.h > course.end) this.resize((course.end - this.to) / this.h);
     if (!(this.to + this.h > this.to)) throw new Stalled(this.to, this.y);
-    if (solver.isOld) solver.refresh(this.y);
+    if (solver.isOld) solver.refresh(this.y, this.to);
     this.weigh();
     if (!this.correct()) {
       this.contraction = 1;
-      if (!solver.improve(this.y)) this.resize(0.3);
+      if (!solver.improve(this.y, this.to)) this.resize(0.3);
       return false;
     }
     const error = this.norm(this.correction) / (history.order + 1);
@@ -109,16 +109,16 @@ class Bdf implements Step {
 
   /** Sets `weight` to one over each variable's allowed error. */
   private weigh(): void {
-    const { weight, strict, noise, h } = this;
+    const { weight, strict, rounding, h } = this;
     const { relative, floor, ceiling = 1 } = this.course.tolerance;
     const moved = this.history.rows[1];
-    this.system.measure(this.y, weight, noise);
+    this.system.measure(this.y, weight, rounding, this.to);
     let motion = 0;
     for (let i = 0; i < weight.length; i++) motion = Math.max(motion, Math.abs(moved[i]) / weight[i]);
     this.slack = floor + Math.min(ceiling, relative * Math.min(motion, 1));
     for (let i = 0; i < weight.length; i++) {
       strict[i] = 1 / (weight[i] * this.slack);
-      weight[i] = 1 / (weight[i] * this.slack + NOISE_GAIN * noise[i] * h);
+      weight[i] = 1 / (weight[i] * this.slack + ROUNDING_GAIN * rounding[i] * h);
     }
   }
 
@@ -135,11 +135,11 @@ class Bdf implements Step {
     history.predict(trial, memory);
     correction.fill(0);
     for (let iteration = 0, previous = 0; iteration < MOST_ITERATIONS; iteration++) {
-      this.system.flow(trial, update);
+      this.system.flow(trial, update, this.to + this.h);
       for (let i = 0; i < update.length; i++) update[i] = c * update[i] - memory[i] - correction[i];
       const residual = this.norm(update);
       if (!this.solver.solve(c, update, 4 * LEFTOVER * this.slack)) return false;
-      // Noise excuses a residual of its own size. It does not excuse a large update: a fast mode damps the noise.
+      // Rounding excuses a residual of its own size. It does not excuse a large update: a fast mode damps the rounding.
       const size = Math.min(this.norm(update, this.strict), residual);
       if (!Number.isFinite(size)) return false;
       for (let i = 0; i < update.length; i++) {

@@ -21,24 +21,24 @@ export function integrateExplicit(system: OdeSystem, course: Course, statistics:
   const { size } = system;
   const { y, end, tolerance } = course;
   const vector = (): Float64Array => new Float64Array(size);
-  const [trial, slope, moved, scale, noise] = [vector(), vector(), vector(), vector(), vector()];
+  const [trial, slope, moved, scale, rounding] = [vector(), vector(), vector(), vector(), vector()];
   const gauge = createRateGauge(system);
-  let rates = gauge(y);
+  let rates = gauge(y, course.time);
   let state: "running" | "stiff" | "stopped" = "running";
   let [steps, evaluations, motion] = [0, 0, 0];
 
   const allowedErrors = (h: number): number[] => {
-    system.measure(y, scale, noise);
+    system.measure(y, scale, rounding, course.time);
     motion = 0;
     for (let i = 0; i < size; i++) motion = Math.max(motion, Math.abs(moved[i]) / scale[i]);
     const slack =
       Math.max(tolerance.floor / 10, 1e-15) +
       Math.min((tolerance.ceiling ?? 1) / 10, TIGHTENING * tolerance.relative * Math.min(motion, 1));
-    return Array.from(scale, (value, i) => value * slack + noise[i] * h);
+    return Array.from(scale, (value, i) => value * slack + rounding[i] * h);
   };
 
-  system.flow(y, slope);
-  system.measure(y, scale, noise);
+  system.flow(y, slope, course.time);
+  system.measure(y, scale, rounding, course.time);
   const speed = slope.reduce((largest, value, i) => Math.max(largest, Math.abs(value) / scale[i]), 0);
   let h = Math.min(end - course.time, 0.5 / Math.max(rates.fastest, speed));
   for (let i = 0; i < size; i++) moved[i] = h * slope[i];
@@ -57,10 +57,10 @@ export function integrateExplicit(system: OdeSystem, course: Course, statistics:
     });
     // The relative tolerance only sets odex's first order. The absolute ones carry the demands.
     solver.relativeTolerance = allowed.map((_, i) => (i ? 0 : (0.1 * allowed[0]) / Math.max(scale[0], Math.abs(y[0]))));
-    const derivative = (_x: number, values: number[]): Float64Array => {
+    const derivative = (x: number, values: number[]): Float64Array => {
       if (++evaluations > MOST_EVALUATIONS_PER_STEP) throw new NoProgress();
       for (let i = 0; i < size; i++) trial[i] = values[i];
-      system.flow(trial, slope);
+      system.flow(trial, slope, origin + x * unit);
       for (let i = 0; i < size; i++) slope[i] = Number.isFinite(slope[i]) ? unit * slope[i] : OUTSIDE;
       return slope;
     };
@@ -77,7 +77,7 @@ export function integrateExplicit(system: OdeSystem, course: Course, statistics:
       y.set(values);
       [h, course.time, evaluations] = [to - course.time, to, 0];
       statistics.explicitSteps++;
-      rates = gauge(y, moved);
+      rates = gauge(y, to, moved);
       const { fastest, along } = rates;
       const wanted = allowedErrors(h);
       // Stiff: the fast modes have died out, yet they would go on limiting the step for long.

@@ -30,10 +30,10 @@ export class ImplicitSolver {
   }
 
   /** Takes J at `y`. */
-  refresh(y: Float64Array): void {
+  refresh(y: Float64Array, time: number): void {
     const n = this.system.size;
     this.age = 0;
-    this.jacobian.moveTo(y);
+    this.jacobian.moveTo(y, time);
     const breakEven = this.jacobian.flow === this.system.flow && this.system.cheapFlow ? n / 30 : (n * (40 + n)) / 1600;
     if (n <= ALWAYS_DENSE || (n <= NEVER_DENSE && this.meanProducts > breakEven)) {
       this.dense ??= { J: new Float64Array(n * n), factors: new Float64Array(n * n), pivots: new Int32Array(n), c: 0 };
@@ -44,12 +44,12 @@ export class ImplicitSolver {
   }
 
   /** Answers a failed iteration with a newer J, or else with that of the full flow. False if neither is left. */
-  improve(y: Float64Array): boolean {
+  improve(y: Float64Array, time: number): boolean {
     if (this.age === 0) {
       if (this.jacobian.flow === this.system.flow) return false;
       this.jacobian.flow = this.system.flow;
     }
-    this.refresh(y);
+    this.refresh(y, time);
     return true;
   }
 

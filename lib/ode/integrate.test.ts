@@ -4,14 +4,16 @@ import { ComputationError } from "../errors.js";
 import { near } from "../testing.js";
 import { integrateStiff } from "./bdf.js";
 import { emptyStatistics, integrate } from "./integrate.js";
+import { magnifySystem } from "./magnified.js";
+import { reduceSystem } from "./reduced.js";
 import { Stalled } from "./system.js";
 
 const systemOf = (size, flow, scaleOf = (_value) => 1) => ({
   size,
   flow,
-  measure(y, scale, noise) {
+  measure(y, scale, rounding) {
     scale.set(y.map(scaleOf));
-    noise.fill(0);
+    rounding.fill(0);
   },
 });
 
@@ -49,6 +51,28 @@ t.test("Robertson's reactions switch to the stiff method and reach the published
   );
   near(t, states[0], [0.7158270687, 9.185534765e-6, 0.2841637457], { relative: 1e-7 });
   t.ok(statistics.stiffSteps > 0 && statistics.evaluations < 10_000, JSON.stringify(statistics));
+});
+
+t.test("a flow may depend on time, under either method and in other variables", async (t) => {
+  // Prothero and Robinson's problem y' = −λ(t)(y − sin t) + cos t has the solution sin t + y(0) exp(−∫λ).
+  const times = [0.5, 3, 10];
+  const partition = { leader: Int32Array.of(0, 0), sign: Int8Array.of(1, 1) };
+  for (const rate of [0.1, 1e5]) {
+    const system = systemOf(2, (y, out, time) =>
+      out.set(y.map((value) => -rate * (1 + time) * (value - Math.sin(time)) + Math.cos(time))),
+    );
+    const exact = (start) => times.map((time) => Math.sin(time) + start * Math.exp(-rate * (time + time ** 2 / 2)));
+    const start = Float64Array.of(1, 1.5);
+    const plain = solve(system, start, times);
+    t.equal(plain.statistics.stiffSteps > 0, rate > 1);
+    const column = ({ states }, j) => states.map((state) => state[j]);
+    near(t, column(plain, 1), exact(1.5), { absolute: 1e-8 });
+    near(t, column(solve(reduceSystem(system, partition).system, [1], times), 0), exact(1), { absolute: 1e-8 });
+    if (rate > 1) continue;
+    const magnified = magnifySystem(system, partition, start);
+    const gaps = exact(1.5).map((value, i) => value - exact(1)[i]);
+    near(t, column(solve(magnified.system, magnified.toInner(start), times), 1), gaps, { relative: 1e-7 });
+  }
 });
 
 t.test("the stiff method has order six", async (t) => {

@@ -19,10 +19,10 @@ export function integrate(system: OdeSystem, course: Course, statistics = emptyS
   let refusals = 0;
   const guarded =
     (flow: Flow, cost: number): Flow =>
-    (y, out) => {
+    (y, out, time) => {
       statistics.evaluations += cost;
       try {
-        flow(y, out);
+        flow(y, out, time);
       } catch (error) {
         if (!(error instanceof ComputationError)) throw error;
         if (++refusals > MOST_REFUSALS) throw new Stalled(course.time, course.y, error);

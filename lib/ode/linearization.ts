@@ -2,11 +2,12 @@ import type { Flow, OdeSystem } from "./system.js";
 
 const NUDGE = 1e-7;
 
-/** The Jacobian J of a flow at one state, by finite differences, in units of the system's scales there. */
+/** The Jacobian J of a flow at one state and time, by finite differences, in units of the system's scales there. */
 export class Linearization {
   readonly scale: Float64Array;
   /** The flow at the state. */
   readonly slope: Float64Array;
+  private time?: number;
   private readonly state: Float64Array;
   private readonly nudged: Float64Array;
   private readonly spare: Float64Array;
@@ -19,13 +20,14 @@ export class Linearization {
     [this.scale, this.slope, this.state, this.nudged, this.spare] = [vector(), vector(), vector(), vector(), vector()];
   }
 
-  moveTo(y: Float64Array): void {
+  moveTo(y: Float64Array, time?: number): void {
+    this.time = time;
     const { state, system } = this;
     const centre = system.centre?.(y);
     const share = 6 * (system.nudge ?? NUDGE);
     for (let i = 0; i < y.length; i++) state[i] = centre ? y[i] + share * (centre[i] - y[i]) : y[i];
-    system.measure(y, this.scale, this.spare);
-    this.flow(state, this.slope);
+    system.measure(y, this.scale, this.spare, time);
+    this.flow(state, this.slope, time);
   }
 
   /** Writes J x, for an `x` of about unit length. */
@@ -33,7 +35,7 @@ export class Linearization {
     const { scale, state, nudged, slope } = this;
     const { nudge = NUDGE } = this.system;
     for (let i = 0; i < x.length; i++) nudged[i] = state[i] + nudge * scale[i] * x[i];
-    this.flow(nudged, out);
+    this.flow(nudged, out, this.time);
     for (let i = 0; i < x.length; i++) out[i] = (out[i] - slope[i]) / (nudge * scale[i]);
   }
 

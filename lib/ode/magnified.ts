@@ -38,23 +38,23 @@ export function magnifySystem(system: OdeSystem, { leader, sign }: Partition, st
 
   const magnify =
     (flow: Flow): Flow =>
-    (z, out) => {
+    (z, out, time) => {
       const factor = gain(z);
-      flow(place(z, 1), out);
-      flow(place(z, factor), ahead);
-      flow(place(z, -factor), behind);
+      flow(place(z, 1), out, time);
+      flow(place(z, factor), ahead, time);
+      flow(place(z, -factor), behind, time);
       for (const j of followers) {
         const [forward, backward] = [ahead[j] - led(ahead, j), behind[j] - led(behind, j)];
         out[j] = (forward - backward + (forward + backward) / factor) / (2 * factor);
       }
     };
-  const measure: OdeSystem["measure"] = (z, scale, noise) => {
-    system.measure(place(z, 1), scale, noise);
+  const measure: OdeSystem["measure"] = (z, scale, rounding, time) => {
+    system.measure(place(z, 1), scale, rounding, time);
     unit.set(scale);
     const [largest, factor] = [deviation(z) + floor, gain(z)];
     for (const j of followers) {
       scale[j] *= largest;
-      noise[j] /= 2 * factor;
+      rounding[j] /= 2 * factor;
     }
   };
   // Differences of the magnified flow are differences of differences, which need a wider step.

@@ -40,19 +40,19 @@ export function splitClasses({ leader, sign }: Partition, values: Float64Array, 
 
 /**
  * Splits classes until the flow keeps them together. The test is made at a random point near `interior(y)` that
- * respects the classes, so an equality survives only if it is an identity, up to `slack(noise, derivative)`.
+ * respects the classes, so an equality survives only if it is an identity, up to `slack(rounding, derivative)`.
  */
 export function refineByFlow(
   partition: Partition,
   system: OdeSystem,
   flow: Flow,
   interior: Float64Array,
-  slack: (noise: number, derivative: number) => number,
+  slack: (rounding: number, derivative: number) => number,
 ): void {
   const { leader, sign } = partition;
   const vector = (): Float64Array => new Float64Array(system.size);
-  const [scale, noise, slope] = [vector(), vector(), vector()];
-  system.measure(interior, scale, noise);
+  const [scale, rounding, slope] = [vector(), vector(), vector()];
+  system.measure(interior, scale, rounding);
   const random = createRandom(0);
   const spread = 0.03 / Math.sqrt(system.size);
   do {
@@ -66,7 +66,7 @@ export function refineByFlow(
     splitClasses(
       partition,
       slope,
-      noise.map((size, j) => slack(size, Math.abs(slope[j]))),
+      rounding.map((size, j) => slack(size, Math.abs(slope[j]))),
     )
   );
 }

@@ -26,14 +26,14 @@ export function reduceSystem(system: OdeSystem, { leader, sign }: Partition): Su
   };
   const reduce =
     (flow: Flow): Flow =>
-    (z, out) => {
-      flow(toOuter(z), first);
+    (z, out, time) => {
+      flow(toOuter(z), first, time);
       pick(first, out);
     };
-  const measure: OdeSystem["measure"] = (z, scale, noise) => {
-    system.measure(toOuter(z), first, second);
+  const measure: OdeSystem["measure"] = (z, scale, rounding, time) => {
+    system.measure(toOuter(z), first, second, time);
     pick(first, scale);
-    pick(second, noise);
+    pick(second, rounding);
   };
   const { centre } = system;
   const toInner = (outer: Float64Array): Float64Array => pick(outer, new Float64Array(heads.length));

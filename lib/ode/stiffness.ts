@@ -9,7 +9,7 @@ export interface Rates {
 }
 
 /** Measures rates along a trajectory. The power iteration carries on from one call to the next. */
-export function createRateGauge(system: OdeSystem): (y: Float64Array, direction?: Float64Array) => Rates {
+export function createRateGauge(system: OdeSystem): (y: Float64Array, time: number, direction?: Float64Array) => Rates {
   const jacobian = new Linearization(system, system.cheapFlow ?? system.flow);
   const vector = (): Float64Array => new Float64Array(system.size);
   const [fastMode, motion, image] = [vector().map((_, i) => 1 + Math.sin(i + 1) / 2), vector(), vector()];
@@ -23,8 +23,8 @@ export function createRateGauge(system: OdeSystem): (y: Float64Array, direction?
     x.set(image);
     return rate;
   };
-  return (y, direction) => {
-    jacobian.moveTo(y);
+  return (y, time, direction) => {
+    jacobian.moveTo(y, time);
     stretch(fastMode);
     for (let i = 0; i < y.length; i++) motion[i] = (direction ?? jacobian.slope)[i] / jacobian.scale[i];
     return { fastest: stretch(fastMode), along: stretch(motion) };

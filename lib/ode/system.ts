@@ -1,7 +1,10 @@
-/** Writes dy/dt. Outside its domain it may write NaN, and the solvers then shorten their step. */
-export type Flow = (y: Float64Array, out: Float64Array) => void;
+/**
+ * Writes dy/dt. Outside its domain it may write NaN, and the solvers then shorten their step. The solvers always give
+ * the time, and a flow that wraps another passes it on. Only a caller who knows the flow to be autonomous omits it.
+ */
+export type Flow = (y: Float64Array, out: Float64Array, time?: number) => void;
 
-/** An autonomous system, with the yardsticks for its errors. */
+/** A system of ODEs, with the yardsticks for its errors. */
 export interface OdeSystem {
   size: number;
   flow: Flow;
@@ -11,8 +14,8 @@ export interface OdeSystem {
   nudge?: number;
   /** A state well inside the flow's domain, if the flow bends sharply at its edge. Jacobians are then taken a little toward it. */
   centre?(y: Float64Array): Float64Array;
-  /** Writes the positive size against which each variable's error counts, and the rounding noise of its derivative. */
-  measure(y: Float64Array, scale: Float64Array, noise: Float64Array): void;
+  /** Writes the positive size against which each variable's error counts, and the rounding error of its derivative. */
+  measure(y: Float64Array, scale: Float64Array, rounding: Float64Array, time?: number): void;
 }
 
 /**

@@ -40,19 +40,31 @@ export interface Averages {
   fourPoint(fields: Fields, out: Float64Array): void;
   /** The largest K + M at which `fourPoint` is fast enough to integrate the general ODEs. */
   maxFields: number;
-  /** The absolute size of the rounding noise or roughness in one average of order 1. */
-  noise: number;
+  /** The absolute size of the rounding error or roughness in one average of order 1. */
+  rounding: number;
   /** The size of the steps in `fourPoint`, relative to its value, where it is not smooth. */
   roughness?: number;
 }
 
+/** What holds of a function g for every x. */
+export interface Traits {
+  /** Where the slope jumps. */
+  kinks: readonly number[];
+  /** g(cx) = c g(x) for c > 0, as for ReLU. */
+  homogeneous: boolean;
+  /** g(x) = a + bx. */
+  linear: boolean;
+  parity: "odd" | "even" | "neither";
+}
+
+/** The traits of a smooth function with no symmetry, from which a declaration lists its differences. */
+export const GENERIC: Traits = { kinks: [], homogeneous: false, linear: false, parity: "neither" };
+
 /** A hidden unit's function g. To add one, write its file and list it in `index.ts`. */
-export interface Activation {
+export interface Activation extends Traits {
   name: string;
   value(x: number): number;
   slope(x: number): number;
-  /** Where the slope jumps. */
-  kinks: readonly number[];
   /** The averages when student and teacher both use this activation. */
   averages: Averages;
 }
@@ -65,5 +77,5 @@ export function closedForm(
   maxFields = Number.POSITIVE_INFINITY,
 ): Averages {
   const pairs = { students: pair, mixed: pair, teachers: pair };
-  return { studentMean: mean, teacherMean: mean, ...pairs, fourPoint, maxFields, noise: Number.EPSILON };
+  return { studentMean: mean, teacherMean: mean, ...pairs, fourPoint, maxFields, rounding: Number.EPSILON };
 }

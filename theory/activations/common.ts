@@ -13,7 +13,7 @@ function swishSlope(x: number): number {
 
 /** Named activations that have no closed forms: each is a function and its slope. */
 export const COMMON: readonly Activation[] = [
-  fitted("tanh", Math.tanh, (x) => 1 - Math.tanh(x) ** 2),
+  fitted("tanh", Math.tanh, (x) => 1 - Math.tanh(x) ** 2, { parity: "odd" }),
   fitted(
     "gelu",
     (x) => x * upperTail(-x),
@@ -25,6 +25,6 @@ export const COMMON: readonly Activation[] = [
     "leaky-relu",
     (x) => Math.max(x, LEAK * x),
     (x) => (x >= 0 ? 1 : LEAK),
-    [0],
+    { kinks: [0], homogeneous: true },
   ),
 ];

@@ -1,5 +1,5 @@
 import { erf as errorFunction } from "../../lib/erf.js";
-import { type Activation, closedForm, type PairAverages } from "./activation.js";
+import { type Activation, closedForm, GENERIC, type PairAverages } from "./activation.js";
 import { erfFourPoint } from "./erf-four-point.js";
 
 /** (1 + p)(1 + q) − c², grouped so that large parallel fields lose no digits. */
@@ -21,7 +21,8 @@ function erfActivation(name: string, shift: number): Activation {
     name,
     value: (x) => shift + errorFunction(x * Math.SQRT1_2),
     slope: (x) => Math.sqrt(2 / Math.PI) * Math.exp(-0.5 * x * x),
-    kinks: [],
+    ...GENERIC,
+    parity: shift ? "neither" : "odd",
     averages: closedForm(
       () => shift,
       pair,

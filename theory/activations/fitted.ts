@@ -1,8 +1,9 @@
 import { lazy } from "../../lib/cache.js";
 import { InputError } from "../../lib/errors.js";
-import type { Activation, Averages } from "./activation.js";
+import { type Activation, type Averages, GENERIC, type Traits } from "./activation.js";
 import { numericAverages } from "./numeric/averages.js";
 import { findShape, type Shape } from "./numeric/shape.js";
+import { traitsOf } from "./numeric/traits.js";
 
 type Real = (x: number) => number;
 
@@ -16,10 +17,10 @@ export function shapeOf(g: Real): Shape {
 }
 
 /** An activation whose averages are found numerically, when they are first needed. */
-export function fitted(name: string, value: Real, slope: Real, kinks: readonly number[] = []): Activation {
+export function fitted(name: string, value: Real, slope: Real, traits: Partial<Traits> = {}): Activation {
   const averages = lazy(() => numericAverages(shapeOf(value), shapeOf(value)));
   return {
-    ...{ name, value, slope, kinks },
+    ...{ name, value, slope, ...GENERIC, ...traits },
     get averages(): Averages {
       return averages();
     },
@@ -30,9 +31,9 @@ export function fitted(name: string, value: Real, slope: Real, kinks: readonly n
 export function fromFunction(name: string, g: Real): Activation {
   // The fit is kept under this wrapper, so that it is made anew if `g` has changed since an earlier call.
   const value: Real = (x) => g(x);
-  const { slope, kinks, reach, edges } = shapeOf(value);
+  const shape = shapeOf(value);
+  const { slope, reach, edges } = shape;
   if (!edges.length && slope(0) === 0) throw new InputError("does not depend on x");
   const farSlope: Real = (x) => (g(x * (1 + 1e-8)) - g(x * (1 - 1e-8))) / (2e-8 * x);
-  const places = kinks.map(({ at }) => at);
-  return fitted(name, value, (x) => (Math.abs(x) <= reach ? slope(x) : farSlope(x)), places);
+  return fitted(name, value, (x) => (Math.abs(x) <= reach ? slope(x) : farSlope(x)), traitsOf(shape));
 }

@@ -33,6 +33,38 @@ t.test("kinks are found wherever they are, and steep smooth functions have none"
   t.equal(resolveActivation("max(x, 0)").slope(0), 1, "the slope at a kink is that on its right, as for relu");
 });
 
+const traits = ({ kinks, homogeneous, linear, parity }) => ({ kinks, homogeneous, linear, parity });
+
+t.test("each name declares the traits that the fit derives", async (t) => {
+  for (const name of ["erf", "shifted-erf", "relu", "linear", "tanh", "gelu", "softplus", "swish", "leaky-relu"]) {
+    const named = resolveActivation(name);
+    t.same(traits(named), traits(resolveActivation((x) => named.value(x))), name);
+  }
+});
+
+t.test("a formula's traits hold for every x, not only near zero", async (t) => {
+  for (const [formula, homogeneous, linear, parity] of [
+    ["abs(x)", true, false, "even"],
+    ["max(3x, -0.7x)", true, false, "neither"],
+    ["-x/3", true, true, "odd"],
+    ["2x + 1", false, true, "neither"],
+    ["clamp(x, 0, 6)", false, false, "neither"],
+    ["clamp(x, 0, 50)", false, false, "neither"],
+    ["clamp(x, -50, 50)", false, false, "odd"],
+    ["min(x, 1000)", false, false, "neither"],
+    ["x^2", false, false, "even"],
+    ["x^3 - 3x", false, false, "odd"],
+    ["sin(x)", false, false, "odd"],
+    ["exp(-x^2)", false, false, "even"],
+    ["2sigmoid(x) - 1", false, false, "odd"],
+    ["max(x^2, 1.5)", false, false, "even"],
+    ["tanh(x) + max(0, x - 9)", false, false, "neither"],
+    ["tanh(x) + 1e-9", false, false, "neither"],
+  ]) {
+    t.has(traits(resolveActivation(formula)), { homogeneous, linear, parity }, formula);
+  }
+});
+
 t.test("the slope goes on beyond the fitted range", async (t) => {
   near(t, resolveActivation("x^2").slope(1e6), 2e6, { relative: 1e-7 });
 });

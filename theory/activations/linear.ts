@@ -15,6 +15,9 @@ export const linear: Activation = {
   value: (x) => x,
   slope: () => 1,
   kinks: [],
+  homogeneous: true,
+  linear: true,
+  parity: "odd",
   averages: closedForm(
     () => 0,
     pair,

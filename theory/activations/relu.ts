@@ -1,5 +1,5 @@
 import { clamp } from "../../lib/arrays.js";
-import { type Activation, closedForm, type PairAverages } from "./activation.js";
+import { type Activation, closedForm, GENERIC, type PairAverages } from "./activation.js";
 import { reluFourPoint } from "./relu-four-point.js";
 
 const TURN = 2 * Math.PI;
@@ -29,6 +29,8 @@ export const relu: Activation = {
   name: "relu",
   value: (x) => Math.max(x, 0),
   slope: (x) => (x >= 0 ? 1 : 0),
+  ...GENERIC,
   kinks: [0],
+  homogeneous: true,
   averages: closedForm((variance) => Math.sqrt(variance / TURN), pair, reluFourPoint, 32),
 };

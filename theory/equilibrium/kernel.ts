@@ -33,7 +33,7 @@ export function kernelOf(averages: Averages): Kernel {
       "activation: has no linear part, ⟨x g(x)⟩ = 0, as with an even function. The equilibrium theory needs one: it is what draws the student to the plateau, from which the branches are followed.",
     );
   }
-  const floor = 10 * averages.noise * variance;
+  const floor = 10 * averages.rounding * variance;
   const significant = (value: number): number => (Math.abs(value) > floor ? value : 0);
   const h = (c: number): number => k(c) - linear * c;
   const plateau = significant(h(1));

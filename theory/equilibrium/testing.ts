@@ -15,7 +15,7 @@ export function polynomial(weights) {
     slopes: (_p, _q, c, out) => Object.assign(out, { J: at(derive(weights), c) }),
     curvature: (_p, _q, c) => at(derive(derive(weights)), c),
   };
-  return { k: (c) => at(weights, c), kernel: kernelOf({ students, noise: Number.EPSILON }) };
+  return { k: (c) => at(weights, c), kernel: kernelOf({ students, rounding: Number.EPSILON }) };
 }
 
 /** The high-temperature free energy as it is printed, and ∞ outside its domain. */

@@ -58,5 +58,6 @@ function fitted(exact: UnitKernel): UnitKernel {
 
 export const unitKernel = cached(
   16,
-  (averages: Averages): UnitKernel => (averages.noise > Number.EPSILON ? fitted(direct(averages)) : direct(averages)),
+  (averages: Averages): UnitKernel =>
+    averages.rounding > Number.EPSILON ? fitted(direct(averages)) : direct(averages),
 );

@@ -49,7 +49,7 @@ function createMeasure(model: Model, v: readonly number[]): OdeSystem["measure"]
       pulls[i] = Math.abs(etaOutput ? y[at.v(i)] : v[i]) * steepness(averages.students, variance);
       size += pulls[i] * lengths[i];
     }
-    const [rate, rounding] = [eta * size, averages.noise * eta * size];
+    const [rate, rounding] = [eta * size, averages.rounding * eta * size];
     let j = 0;
     for (let i = 0; i < K; i++) {
       for (let k = i; k < K; k++, j++) {
@@ -65,7 +65,7 @@ function createMeasure(model: Model, v: readonly number[]): OdeSystem["measure"]
     }
     for (let i = 0; i < K && etaOutput; i++, j++) {
       scale[j] = Math.max(Math.abs(y[j]), Math.abs(model.v));
-      noise[j] = averages.noise * etaOutput * size * lengths[i];
+      noise[j] = averages.rounding * etaOutput * size * lengths[i];
     }
   };
 }

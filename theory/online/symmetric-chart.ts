@@ -66,7 +66,7 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     (leastE: number): OdeSystem["measure"] =>
     (y, scale, noise) => {
       flow.evaluate(read(y), false);
-      write(flow.size, noise, averages.noise);
+      write(flow.size, noise, averages.rounding);
       const norm = normScale(model, state.C + state.E);
       // K of the off-diagonal overlaps add up, so each counts K times as much.
       scale[0] = Math.abs(state.S) + Math.sqrt(norm * Math.max(T.diagonal, 1)) / M;
@@ -93,7 +93,7 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     isAllowed: (y) => read(y).C + state.E > 0 && (!floors.E || state.E > 0),
     growth(y) {
       flow.evaluate(read(y), isFull && spherical);
-      return Math.abs(flow.growth) > 4 * averages.noise * flow.growthSize ? flow.growth : 0;
+      return Math.abs(flow.growth) > 4 * averages.rounding * flow.growthSize ? flow.growth : 0;
     },
     encode: ({ R, S, Q, C, v }) => write({ S, C, Delta: R - S, E: Q - C, v }, new Float64Array(size)),
     decode(y) {

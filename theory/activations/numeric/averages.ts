@@ -24,6 +24,6 @@ export function numericAverages(student: Shape, teacher: Shape): Averages {
     ...(first && second
       ? { fourPoint: leakyFourPoint(first, second), maxFields: relu.averages.maxFields }
       : { fourPoint: numericFourPoint(student, teacher), maxFields: MAX_FIELDS, roughness: isBroken ? ROUGHNESS : 0 }),
-    noise: 1e-14,
+    rounding: 1e-14,
   };
 }

@@ -2,6 +2,7 @@ import { clamp, matrix, tabulate } from "../../../lib/arrays.js";
 import type { Averages } from "../activation.js";
 import { reluFourPoint } from "../relu-four-point.js";
 import type { Shape } from "./shape.js";
+import { isHomogeneous } from "./traits.js";
 
 /** g(x) = odd · x + even · |x|. */
 export interface Leaky {
@@ -10,10 +11,9 @@ export interface Leaky {
 }
 
 /** The two coefficients, if g is two straight lines that meet at the origin. */
-export function asLeaky({ finest, breaks, value }: Shape): Leaky | undefined {
-  const [left, right] = [value(-1), value(1)];
-  const straight = finest === Number.POSITIVE_INFINITY && breaks.every(({ at }) => at === 0);
-  if (!straight || Math.abs(value(0)) > 1e-15 * Math.hypot(left, right)) return undefined;
+export function asLeaky(shape: Shape): Leaky | undefined {
+  if (!isHomogeneous(shape)) return undefined;
+  const [left, right] = [shape.value(-1), shape.value(1)];
   return { odd: (right - left) / 2, even: (right + left) / 2 };
 }
 

@@ -65,17 +65,17 @@ t.test("kinks away from zero, breaks in g'' and different activations match plai
   }
 });
 
-t.test("the averages are smooth to their stated noise, also across correlation 1", async (t) => {
+t.test("the averages are smooth to their stated rounding, also across correlation 1", async (t) => {
   const roughness = (values) =>
     maxAbs(values.slice(3).map((v, i) => v - 3 * values[i + 2] + 3 * values[i + 1] - values[i])) / 8;
   for (const g of ["tanh", "gelu", "tanh(4x)"]) {
-    const { students, noise } = resolveActivation(g).averages;
+    const { students, rounding } = resolveActivation(g).averages;
     const lines = [(s) => [1 + s, 1, 0.9], (s) => [1, 1, 1 + s / 100]].map((at) =>
       linspace(-2e-5, 2e-5, 21).map((s) => moments(students, ...at(s))),
     );
     for (const line of lines) {
       for (const key of ["covariance", "J", "H"])
-        near(t, roughness(line.map((point) => point[key])), 0, { absolute: 10 * noise }, g);
+        near(t, roughness(line.map((point) => point[key])), 0, { absolute: 10 * rounding }, g);
     }
   }
 });

@@ -5,6 +5,7 @@ import { formatNumber } from "../../../lib/format.js";
 import { expand } from "./hermite.js";
 import { hermiteLattice, type Lattice, MAX_TERMS } from "./series.js";
 import { type Break, type Shape, spanOf, withoutRamps } from "./shape.js";
+import { parityOf } from "./traits.js";
 
 /** An activation as the ramps of its breaks, which have closed forms, and a smooth rest. */
 export interface Split {
@@ -55,13 +56,6 @@ function tailsOf({ whole, rest }: Split, variance: number): { own: number; all: 
   return [{ own: 1, all: 1 }, ...tails.reverse()];
 }
 
-function isOdd({ pieces, value }: Shape): boolean {
-  const mirrored = (x: number, tolerance: number): boolean => Math.abs(value(x) + value(-x)) <= 100 * tolerance;
-  return pieces.every(({ from, to, tolerance }) =>
-    [0.1, 0.37, 0.8].every((t) => mirrored(from + t * (to - from), tolerance)),
-  );
-}
-
 function resolve(shapes: readonly Shape[], variance: number): Resolution {
   const deviation = Math.sqrt(variance);
   const span = Math.max(...shapes.map((shape) => spanOf(shape, deviation, 6.7, 4)));
@@ -98,7 +92,7 @@ function resolve(shapes: readonly Shape[], variance: number): Resolution {
   // A rest that is not analytic has a slowly falling spectrum, which a coarse lattice would fold into the first terms.
   const rough = splits.some(({ rest }) => rest.breaks.some(({ deep }) => deep)) && band > 5;
   const lattice = hermiteLattice(span + 0.5, (2 * Math.PI) / ((rough ? 3 : 1) * band + Math.sqrt(terms) + 6), terms);
-  const odd = shapes.every(isOdd);
+  const odd = shapes.every((shape) => parityOf(shape) === "odd");
   return {
     odd,
     student: splits[0],

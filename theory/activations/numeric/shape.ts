@@ -43,17 +43,17 @@ const straight = ({ powers }: Piece): boolean => powers.length <= 2;
 function breakBetween(left: Piece, right: Piece): Break[] {
   const at = right.from + 0;
   const gap = (first: Piece, second: Piece): number => pieceValue(second, at) - pieceValue(first, at);
-  const beyondNoise = (difference: number, order: number, margin: number): number => {
-    const noise = left.tolerance / width(left) ** order + right.tolerance / width(right) ** order;
-    return Math.abs(difference) > margin * noise ? difference : 0;
+  const beyondRounding = (difference: number, order: number, margin: number): number => {
+    const rounding = left.tolerance / width(left) ** order + right.tolerance / width(right) ** order;
+    return Math.abs(difference) > margin * rounding ? difference : 0;
   };
   const [before, after] = [left, right].map(differentiate);
-  const jump = beyondNoise(gap(before, after), 1, 2e4);
-  const bendJump = beyondNoise(gap(differentiate(before), differentiate(after)), 2, 1e7);
+  const jump = beyondRounding(gap(before, after), 1, 2e4);
+  const bendJump = beyondRounding(gap(differentiate(before), differentiate(after)), 2, 1e7);
   // A jump in a higher derivative shows when the left piece is continued a little way.
   const step = 0.05 * Math.min(width(left), width(right));
   const drift = pieceValue(right, at + step) - pieceValue(left, at + step) - jump * step;
-  const deep = Boolean(bendJump || beyondNoise(drift, 0, 1e4));
+  const deep = Boolean(bendJump || beyondRounding(drift, 0, 1e4));
   return jump || deep ? [{ at, jump, bendJump, deep }] : [];
 }
 
