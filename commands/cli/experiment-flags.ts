@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { InputError } from "../../lib/errors.js";
 import { readText } from "../../lib/files.js";
 import { LIMITS } from "../../theory/experiment/limits.js";
+import { mapRuleKeys } from "../../theory/experiment/rule-keys.js";
 import { type ExperimentInput, type ExperimentKey, INIT_KEYS, mergeInputs } from "../../theory/experiment/schema.js";
 
 const FLAGS: Record<ExperimentKey, [flags: string, help: string]> = {
@@ -13,11 +14,7 @@ const FLAGS: Record<ExperimentKey, [flags: string, help: string]> = {
   a: ["-a, --a <list>", "teacher output weights (default: from the scaling)"],
   scaling: ["--scaling <name>", "output weights: unit (default), sqrt or mean"],
   eta: ["--eta <rate>", "learning rate η"],
-  etaOutput: ["--eta-output <rate>", "learning rate of the second layer (default: 0)"],
-  order: ["--order <name>", "full (default), or small-eta to drop the η² term"],
-  noise: ["--noise <sigma>", "standard deviation of the label noise (default: 0)"],
-  weightDecay: ["--weight-decay <gamma>", "weight decay γ (default: 0)"],
-  spherical: ["--spherical", "keep each student at its initial norm"],
+  ...mapRuleKeys<[string, string]>(({ flag, help }) => [flag, help]),
   init: ["--init <mapping>", "the start, also as --init.R, .S, .Q, .C, .v (default: random weights at N)"],
   time: ["--time <t>", "end time, in steps/N"],
   times: ["--times <list>", "output times: 1,10,100 or a range such as 0:100:5 or 1:1e6:x2"],

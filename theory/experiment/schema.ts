@@ -4,7 +4,8 @@ import { InputError } from "../../lib/errors.js";
 import type { ActivationInput } from "../activations/index.js";
 import { LIMITS } from "./limits.js";
 import { canonicalKeys, isMapping } from "./names.js";
-import { byForm, choice, flag, list, number, refuse, series } from "./values.js";
+import { RULE_SCHEMA, type RuleOptions } from "./rule-keys.js";
+import { byForm, choice, list, number, refuse, series } from "./values.js";
 
 /** Teacher overlaps with one value on the diagonal and another off it. */
 export interface UniformOverlaps {
@@ -28,7 +29,7 @@ export interface MatrixInit {
 }
 
 /** A valid experiment with its fixed defaults. `docs/experiments.md` explains each key. */
-export interface Experiment {
+export interface Experiment extends RuleOptions {
   activation: ActivationInput;
   teacherActivation?: ActivationInput;
   K?: number | number[];
@@ -38,11 +39,6 @@ export interface Experiment {
   a?: number | number[];
   scaling: "unit" | "sqrt" | "mean";
   eta?: number | number[];
-  etaOutput: number;
-  order: "full" | "small-eta";
-  noise: number;
-  weightDecay: number;
-  spherical: boolean;
   init?: SymmetricInit | MatrixInit;
   time?: number;
   times?: number[];
@@ -91,11 +87,7 @@ const schema = z.object({
   a: series({}).optional(),
   scaling: choice(["unit", "sqrt", "mean"]).default("unit"),
   eta: series({ above: 0 }).optional(),
-  etaOutput: notNegative.default(0),
-  order: choice(["full", "small-eta"]).default("full"),
-  noise: notNegative.default(0),
-  weightDecay: notNegative.default(0),
-  spherical: flag.default(false),
+  ...RULE_SCHEMA,
   init: byForm<Experiment["init"]>((value) => {
     const { Q, R } = value as Record<string, unknown>;
     return Array.isArray(Q) || Array.isArray(R) ? matrixInit : symmetricInit;

@@ -5,11 +5,12 @@ import type { Activation, Averages } from "../activations/activation.js";
 import { averagesOf, resolveActivation } from "../activations/index.js";
 import { single } from "../experiment/access.js";
 import { LIMITS } from "../experiment/limits.js";
+import { RULE_KEYS, type RuleOptions, ruleOptionsOf, symbolOf } from "../experiment/rule-keys.js";
 import type { Experiment, ExperimentInput, UniformOverlaps } from "../experiment/schema.js";
 import { checkTeacher } from "./teacher.js";
 
 /** The two networks and the learning rule. Uniform `T` and `a` are not expanded, so any K fits. */
-export interface Model {
+export interface Model extends RuleOptions {
   K: number;
   M: number;
   student: Activation;
@@ -20,11 +21,6 @@ export interface Model {
   /** The student's output weight under the scaling. `init.v` overrides it. */
   v: number;
   eta: number;
-  etaOutput: number;
-  order: Experiment["order"];
-  noise: number;
-  weightDecay: number;
-  spherical: boolean;
 }
 
 const SCALINGS: Record<Experiment["scaling"], (K: number, M: number) => { v: number; a: number }> = {
@@ -35,7 +31,7 @@ const SCALINGS: Record<Experiment["scaling"], (K: number, M: number) => { v: num
 
 /** The model of an experiment with one K, M and η. `eta` stands in where the experiment has none. */
 export function buildModel(experiment: Experiment, eta?: number): Model {
-  const { T, a, etaOutput, order, noise, weightDecay, spherical } = experiment;
+  const { T, a } = experiment;
   const K = single(experiment, "K");
   const M = single(experiment, "M", K);
   if (!Number.isFinite(K + M)) throw new InputError("K, M: must be finite here. Only equilibrium theory takes K = ∞.");
@@ -48,15 +44,15 @@ export function buildModel(experiment: Experiment, eta?: number): Model {
     a: Array.isArray(a) && a.every((weight) => weight === a[0]) ? a[0] : (a ?? scaling.a),
     v: scaling.v,
     eta: single(experiment, "eta", eta),
-    ...{ etaOutput, order, noise, weightDecay, spherical },
+    ...ruleOptionsOf(experiment),
   };
 }
 
 /** The keys that repeat a model, with their defaults filled in. */
 export function echoModel(experiment: Experiment, model: Model): ExperimentInput {
   const { activation, teacherActivation = activation, scaling } = experiment;
-  const { K, M, T, a, eta, etaOutput, order, noise, weightDecay, spherical } = model;
-  return { activation, teacherActivation, K, M, T, a, scaling, eta, etaOutput, order, noise, weightDecay, spherical };
+  const { K, M, T, a, eta } = model;
+  return { activation, teacherActivation, K, M, T, a, scaling, eta, ...ruleOptionsOf(model) };
 }
 
 /** The teacher's overlaps and output weights, where they are not the defaults. */
@@ -76,7 +72,7 @@ function describeTeacher({ K, M = K, T, a, scaling }: ExperimentInput): string {
 
 /** One line that names the model, for tables and figures. */
 export function describeModel(experiment: ExperimentInput): string {
-  const { activation, teacherActivation = activation, K, M, eta, scaling, order } = experiment;
+  const { activation, teacherActivation = activation, K, M, eta, scaling } = experiment;
   const name = (input: unknown): string => (typeof input === "function" ? input.name || "g(x)" : String(input));
   const given = (symbol: string, value: unknown): string | false =>
     typeof value === "number" && value > 0 && `${symbol} = ${value}`;
@@ -88,11 +84,8 @@ export function describeModel(experiment: ExperimentInput): string {
     M !== K && given("M", M),
     describeTeacher(experiment),
     given("η", eta),
-    given("η_v", experiment.etaOutput),
-    given("noise", experiment.noise),
-    given("γ", experiment.weightDecay),
-    experiment.spherical && "spherical",
-    order === "small-eta" && "small η",
+    ...RULE_KEYS.map((key) => given(symbolOf(key), experiment[key]) || (experiment[key] === true && key)),
+    experiment.order === "small-eta" && "small η",
     `${scaling} scaling`,
   ]
     .filter(Boolean)
