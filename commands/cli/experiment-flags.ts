@@ -1,38 +1,26 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../../lib/errors.js";
 import { readText } from "../../lib/files.js";
+import { KEYS } from "../../theory/experiment/keys.js";
 import { LIMITS } from "../../theory/experiment/limits.js";
-import { mapRuleKeys } from "../../theory/experiment/rule-keys.js";
-import { type ExperimentInput, type ExperimentKey, INIT_KEYS, mergeInputs } from "../../theory/experiment/schema.js";
+import {
+  EXPERIMENT_KEYS,
+  type ExperimentInput,
+  type ExperimentKey,
+  keyOf,
+  mergeInputs,
+} from "../../theory/experiment/schema.js";
 
-const FLAGS: Record<ExperimentKey, [flags: string, help: string]> = {
-  activation: ["--activation <g>", "erf (default), relu, another name, or a formula in x"],
-  teacherActivation: ["--teacher-activation <g>", "the teacher's activation (default: the student's)"],
-  K: ["-K, --K <units>", "student hidden units"],
-  M: ["-M, --M <units>", "teacher hidden units (default: K)"],
-  T: ["-T, --T <matrix>", "teacher overlaps: [[…]], a diagonal […] or {diagonal: 1, offDiagonal: 0.3}"],
-  a: ["-a, --a <list>", "teacher output weights (default: from the scaling)"],
-  scaling: ["--scaling <name>", "output weights: unit (default), sqrt or mean"],
-  eta: ["--eta <rate>", "learning rate η"],
-  ...mapRuleKeys<[string, string]>(({ flag, help }) => [flag, help]),
-  init: ["--init <mapping>", "the start, also as --init.R, .S, .Q, .C, .v (default: random weights at N)"],
-  time: ["--time <t>", "end time, in steps/N"],
-  times: ["--times <list>", "output times: 1,10,100 or a range such as 0:100:5 or 1:1e6:x2"],
-  points: ["--points <count>", "number of output points"],
-  N: ["-N, --N <dimension>", "input dimension"],
-  runs: ["--runs <count>", "independent runs"],
-  seed: ["--seed <integer>", "random seed (default: 0)"],
-  alpha: ["--alpha <values>", "training-set size α"],
-  beta: ["--beta <values>", "inverse temperature β"],
-};
+const INIT_PARTS = Object.keys(KEYS.init.parts);
 
 /** Adds a flag for every key, and shows those of `keys` in the help. */
 export function addExperimentFlags(command: Command, keys: readonly ExperimentKey[]): void {
-  for (const [key, [flags, help]] of Object.entries(FLAGS)) {
-    command.addOption(new Option(flags, help).hideHelp(!keys.includes(key as ExperimentKey)));
+  for (const key of EXPERIMENT_KEYS) {
+    const { flag, help, form } = keyOf(key);
+    command.addOption(new Option(flag, help).hideHelp(!keys.includes(key)));
+    if (form === "switch") command.addOption(new Option(flag.replace("--", "--no-")).hideHelp());
   }
-  command.addOption(new Option("--no-spherical").hideHelp());
-  for (const key of INIT_KEYS) command.addOption(new Option(`--init.${key} <value>`).hideHelp());
+  for (const part of INIT_PARTS) command.addOption(new Option(`--init.${part} <value>`).hideHelp());
 }
 
 async function readYaml(text: string, source: string): Promise<unknown> {
@@ -57,9 +45,9 @@ export async function readExperiment(
   const base = file === undefined ? {} : await readYaml(readText(file, LIMITS.fileBytes), file);
   if (typeof base !== "object")
     throw new InputError(`${file}: must hold lines of the form "key: value", such as "K: 3".`);
-  const init = await given(INIT_KEYS, "init.");
   // A result saved from --json repeats its run.
   const { experiment = base } = base as { experiment?: unknown };
-  const merged = mergeInputs("version" in (base as object) ? experiment : base, await given(Object.keys(FLAGS)));
+  const merged = mergeInputs("version" in (base as object) ? experiment : base, await given(EXPERIMENT_KEYS));
+  const init = await given(INIT_PARTS, "init.");
   return mergeInputs(merged, Object.keys(init).length ? { init } : {});
 }

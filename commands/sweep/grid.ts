@@ -1,9 +1,9 @@
-import { z } from "zod";
 import { InputError } from "../../lib/errors.js";
 import { toJson } from "../../lib/format.js";
 import type { Cell } from "../../lib/table.js";
+import { alternatives } from "../../theory/experiment/alternatives.js";
 import { isMapping } from "../../theory/experiment/names.js";
-import { series } from "../../theory/experiment/values.js";
+import { keyOf } from "../../theory/experiment/schema.js";
 
 export type Keyed = Record<string, unknown>;
 
@@ -19,43 +19,6 @@ export interface Grid {
   axes: Axis[];
 }
 
-const WHOLE_NUMBERS = ["K", "M", "N", "runs", "points", "seed"];
-const WORDS = ["activation", "teacherActivation", "scaling", "order", "spherical"];
-// An item is kept as typed, since the experiment's schema reads it next, with the bounds of its key.
-const AS_TYPED = z.any();
-
-const depth = (value: unknown): number => (Array.isArray(value) ? 1 + depth(value[0]) : 0);
-
-/** `erf, max(x, 0)` is two words: a comma inside brackets belongs to a formula. */
-function splitWords(text: string): string[] {
-  const words = [""];
-  let open = 0;
-  for (const character of text) {
-    open += Number("([{".includes(character)) - Number(")]}".includes(character));
-    if (character === "," && open === 0) words.push("");
-    else words[words.length - 1] += character;
-  }
-  return words.map((word) => word.trim());
-}
-
-/** The values that `key` is swept over, or nothing if `value` is one value of it. */
-function alternatives(key: string, value: unknown, input: Keyed): unknown[] | undefined {
-  const nested = (levels: number): unknown[] | undefined => (depth(value) >= levels ? (value as unknown[]) : undefined);
-  const { Q, R } = (input.init ?? {}) as Keyed;
-  if (key === "T") return nested(Array.isArray(value) && value.some(isMapping) ? 1 : 3);
-  if (key === "times" || key === "a" || (key === "init.v" && Math.max(depth(Q), depth(R)) > 1)) return nested(2);
-  if (key.startsWith("init.") && depth(value) > 1) return nested(3);
-  if (Array.isArray(value)) return value.flatMap((item) => alternatives(key, item, input) ?? [item]);
-  if (typeof value !== "string") return undefined;
-  if (WORDS.includes(key)) {
-    const words = splitWords(value);
-    return words.length > 1 ? words : undefined;
-  }
-  const read = series({ whole: WHOLE_NUMBERS.includes(key) }, AS_TYPED).safeParse(value);
-  if (read.error) throw new InputError(`${key}: ${read.error.issues[0].message}.`);
-  return Array.isArray(read.data) ? read.data.map((item: unknown) => String(item).trim()) : undefined;
-}
-
 /** The grid of an input with canonical keys. The keys of `unswept` keep their lists. */
 export function readGrid(input: Keyed, unswept: readonly string[]): Grid {
   const axes: Axis[] = [];
@@ -66,7 +29,7 @@ export function readGrid(input: Keyed, unswept: readonly string[]): Grid {
       const values = unswept.includes(key) ? undefined : alternatives(key, value, input);
       if (values?.length === 0) throw new InputError(`${key}: is an empty list.`);
       if (values) axes.push({ key, values });
-      else fixed[name] = isMapping(value) && (key === "init" || key === "T") ? read(value, `${key}.`) : value;
+      else fixed[name] = isMapping(value) && !prefix && keyOf(key).parts ? read(value, `${key}.`) : value;
     }
     return fixed;
   };
