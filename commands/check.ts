@@ -15,7 +15,7 @@ interface Flags extends OutputFlags {
   out?: string;
 }
 
-const derivations = () => import("../entry/verification.js");
+const derivations = () => import("../verification/derivations/index.js");
 const FORMATS = new Map(Object.entries({ ".txt": "text", ".tex": "latex", ".html": "html" }));
 
 function checkedPath(path: string): string {
@@ -42,7 +42,7 @@ async function list({ topic, ...flags }: Flags): Promise<void> {
 
 async function run(words: string[], flags: Flags): Promise<void> {
   if (flags.list) return list(flags);
-  const { check, checkFigure, checkHtml, checkLatex, checkRows, checkText, WorksheetError } = await derivations();
+  const { check, checkHtml, checkLatex, checkRows, checkText, WorksheetError } = await derivations();
   const file = words.find((word) => existsSync(word) || /^[^=<>~≈→]*\.[a-z]+$/i.test(word));
   if (file && words.length > 1) throw new InputError("Give one worksheet file, or claims, each in quotes.");
   const worksheet = file
@@ -66,7 +66,12 @@ async function run(words: string[], flags: Flags): Promise<void> {
     ).trimEnd();
   const text = await render(flags.format);
   await printOutput(
-    { result, text: () => text, rows: () => checkRows(result), figure: () => checkFigure(result) },
+    {
+      result,
+      text: () => text,
+      rows: () => checkRows(result),
+      figure: async () => (await import("../figures/check.js")).checkFigure(result),
+    },
     flags,
   );
   if (flags.out !== undefined) {

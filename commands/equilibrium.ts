@@ -1,8 +1,21 @@
+import type { Row } from "../lib/table.js";
+import type { EquilibriumPhases, EquilibriumResult, Landscape } from "../theory/equilibrium/index.js";
+import { single, valuesOf } from "../theory/experiment/access.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
-import type { ExperimentCommand } from "./cli/command.js";
-import { landscapeText, phasesText, solvedText } from "./equilibrium-text.js";
+import type { Command } from "./command.js";
+import { landscapeText, PHASE_COLUMNS, phaseRows, phasesText, phaseTables, solvedText } from "./phases.js";
 
-const equilibrium: ExperimentCommand = {
+/** One row for each state. */
+export function equilibriumRows({ states }: Pick<EquilibriumResult, "states">): Row[] {
+  return states.map((state) => ({ ...state }));
+}
+
+/** One row for each R − S. */
+export function landscapeRows({ points }: Landscape): Row[] {
+  return points.map((point) => ({ ...point }));
+}
+
+export const equilibriumCommand: Command<EquilibriumResult | EquilibriumPhases | Landscape, { landscape?: boolean }> = {
   name: "equilibrium",
   summary: "high-temperature equilibrium against α = βP/(KN)",
   examples: [
@@ -12,56 +25,43 @@ const equilibrium: ExperimentCommand = {
     "equilibrium -K inf",
   ],
   keys: ["activation", "K", "alpha", "points"],
-  configure: (command) => void command.option("--landscape", "the free energy against R − S, at one α"),
-  async run(input, _options, flags) {
-    const theory = await import("../entry/index.js");
-    const heading = (result: { experiment: typeof input; alphaDefinition: string }): string =>
-      `High-temperature equilibrium: ${theory.describeEquilibrium(result)}; ${result.alphaDefinition}`;
-    if (flags.landscape) {
-      const result = theory.landscape(input);
-      const text = (): string => landscapeText(heading(result), result);
-      return { result, text, rows: () => theory.landscapeRows(result), figure: () => theory.landscapeFigure(result) };
-    }
-    if (Array.isArray(parseExperiment(input).K)) {
-      const result = theory.equilibriumPhases(input);
-      const text = (): string => phasesText(heading(result), result);
-      return {
-        result,
-        text,
-        rows: () => theory.phaseRows(result),
-        figure: () => theory.equilibriumPhasesFigure(result),
-      };
-    }
-    const result = theory.equilibrium(input);
-    const text = (): string => solvedText(heading(result), result);
-    return { result, text, rows: () => theory.equilibriumRows(result), figure: () => theory.equilibriumFigure(result) };
+  fixes: ["teacherActivation", "M", "T", "a", "noise"],
+  lists: ["alpha"],
+  gathers: () => ["K"],
+  flags: [{ usage: "--landscape", help: "the free energy against R − S, at one α" }],
+  async load() {
+    const { equilibrium, equilibriumPhases, siteDiagram } = await import("../theory/equilibrium/equilibrium.js");
+    const { landscape } = await import("../theory/equilibrium/landscape.js");
+    const { equilibriumKernel } = await import("../theory/equilibrium/setting.js");
+    return {
+      compute(input, options) {
+        if (options.landscape) return landscape(input);
+        return Array.isArray(parseExperiment(input).K) ? equilibriumPhases(input) : equilibrium(input);
+      },
+      needs(input) {
+        const experiment = parseExperiment(input);
+        const [K, kernel] = [single(experiment, "K"), equilibriumKernel(experiment)];
+        // One unit is refused there, before anything is solved.
+        if (K < 2) siteDiagram(kernel, K);
+        return { rows: 1 + 3 * valuesOf(experiment, "alpha").length };
+      },
+    };
   },
-};
-
-const replica: ExperimentCommand = {
-  name: "replica",
-  summary: "replica-symmetric equilibrium at K → ∞ against α = P/(KN)",
-  examples: [
-    "replica --beta 1 --alpha 80",
-    "replica --activation relu --beta 100 --plot replica.png",
-    "replica --beta 0.01:1e4:x2 --plot phases.png",
-    "replica --beta 0+  # the limit β → 0; inf is β → ∞",
-  ],
-  keys: ["activation", "beta", "alpha", "points"],
-  async run(input) {
-    const theory = await import("../entry/index.js");
-    const heading = (result: Parameters<typeof theory.describeReplica>[0]): string =>
-      `Replica-symmetric equilibrium: ${theory.describeReplica(result)}; ${result.alphaDefinition}`;
-    if (Array.isArray(parseExperiment(input).beta)) {
-      const { phaseRows } = await import("../entry/index.js");
-      const result = theory.replicaPhases(input);
-      const text = (): string => phasesText(heading(result), result);
-      return { result, text, rows: () => phaseRows(result), figure: () => theory.replicaPhasesFigure(result) };
-    }
-    const result = theory.replica(input);
-    const text = (): string => solvedText(heading(result), result);
-    return { result, text, rows: () => theory.replicaRows(result), figure: () => theory.replicaFigure(result) };
+  rows(result) {
+    if ("transitions" in result) return phaseRows(result);
+    return "points" in result ? landscapeRows(result) : equilibriumRows(result);
   },
+  async text(result) {
+    const { describeEquilibrium } = await import("../figures/equilibrium.js");
+    const heading = `High-temperature equilibrium: ${describeEquilibrium(result)}; ${result.alphaDefinition}`;
+    if ("transitions" in result) return phasesText(heading, result);
+    return "points" in result ? landscapeText(heading, result) : solvedText(heading, result);
+  },
+  async figure(result) {
+    const { equilibriumFigure, equilibriumPhasesFigure, landscapeFigure } = await import("../figures/equilibrium.js");
+    if ("transitions" in result) return equilibriumPhasesFigure(result);
+    return "points" in result ? landscapeFigure(result) : equilibriumFigure(result);
+  },
+  tables: (result, input) => phaseTables(result as EquilibriumResult, input),
+  columns: { shows: ["alphaC", "alphaS", "alphaD", "epsilon", "R", "S"], ...PHASE_COLUMNS },
 };
-
-export const equilibriumCommands: ExperimentCommand[] = [equilibrium, replica];

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../lib/errors.js";
 import { EXPERIMENT_KEYS } from "../theory/experiment/schema.js";
-import type { ExperimentCommand } from "./cli/command.js";
-import { registerExperimentCommand } from "./cli/register.js";
+import { type ExperimentCommand, registerExperimentCommand } from "./cli/register.js";
+import { COMMANDS } from "./registry.js";
 
 interface SweepFlags {
   arguments: string[];
@@ -33,10 +33,7 @@ const definition: ExperimentCommand = {
   parallel: true,
   configure(command) {
     command
-      .argument(
-        "<command>",
-        "plateau, dynamics, fixed-points, rates, simulate, compare, equilibrium, replica or activations",
-      )
+      .argument("<command>", COMMANDS.map(({ name }) => name).join(", "))
       .option("--save <folder>", "where sweeps are saved, each in its own folder (default: committee-sweeps)")
       .option("--no-save", "save nothing")
       .option("--summary", "with --csv: the summary of each curve over time, instead of a row for each time")

@@ -1,3 +1,12 @@
+export { activationRows } from "../commands/activations.js";
+export { dynamicsRows } from "../commands/dynamics.js";
+export { equilibriumRows, landscapeRows } from "../commands/equilibrium.js";
+export { fixedPointsRows } from "../commands/fixed-points.js";
+export { phaseRows } from "../commands/phases.js";
+export { plateauRows } from "../commands/plateau.js";
+export { plateau } from "../commands/plateau-scan.js";
+export { learningRatesRows } from "../commands/rates.js";
+export { replicaRows } from "../commands/replica.js";
 export { activationFigure, describeSurvey } from "../figures/activations.js";
 export { dynamicsFigure } from "../figures/dynamics.js";
 export {
@@ -8,6 +17,7 @@ export {
 } from "../figures/equilibrium.js";
 export { fixedPointsFigure } from "../figures/fixed-points.js";
 export { plateauFigure } from "../figures/plateau.js";
+export type { PlateauPoint, PlateauScan } from "../figures/plateau-scan.js";
 export { learningRatesFigure } from "../figures/rates.js";
 export { describeReplica, replicaFigure, replicaPhasesFigure } from "../figures/replica.js";
 export type { Matrix } from "../lib/arrays.js";

@@ -34,3 +34,8 @@ export function thin<Item>(items: readonly Item[], count: number): Item[] {
   if (items.length <= count) return [...items];
   return tabulate(count, (i) => items[Math.round((i * (items.length - 1)) / (count - 1))]);
 }
+
+/** The parts that are there, with an empty line between them. */
+export function paragraphs(...parts: (string | false | undefined | null)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}

@@ -4,14 +4,10 @@ import { InputError, isUserError, MemoryError } from "../../lib/errors.js";
 import { systemReason } from "../../lib/files.js";
 import { version } from "../../lib/version.js";
 import { registerCheck } from "../check.js";
-import { comparisonCommands } from "../comparison.js";
-import { equilibriumCommands } from "../equilibrium.js";
-import { onlineCommands } from "../online.js";
+import { COMMANDS } from "../registry.js";
 import { registerReproduce } from "../reproduce.js";
-import { simulationCommands } from "../simulation.js";
-import { surveyCommands } from "../survey.js";
 import { registerSweep } from "../sweep.js";
-import { registerExperimentCommand } from "./register.js";
+import { registerCommand } from "./register.js";
 
 /** Clusters often cap the address space. Kernels then run only with this flag, which slows them and must be set at start. */
 const LEAN_ADDRESSES = "--disable-wasm-trap-handler";
@@ -28,8 +24,7 @@ const program = new Command("committee")
   .version(version)
   .addHelpText("after", "\nExample:\n  committee plateau -K 5\n\nEach command has a --help of its own.")
   .exitOverride();
-const groups = [onlineCommands, simulationCommands, comparisonCommands, equilibriumCommands, surveyCommands];
-for (const definition of groups.flat()) registerExperimentCommand(program, definition);
+for (const command of COMMANDS) registerCommand(program, command);
 for (const register of [registerSweep, registerReproduce, registerCheck]) register(program);
 
 try {

@@ -1,8 +1,16 @@
 import { type Command, Option } from "commander";
+import type { Figure } from "../../lib/figure.js";
 import { checkFigurePath, writeFigure } from "../../lib/figure-file.js";
 import { toJson } from "../../lib/format.js";
-import { toCsv } from "../../lib/table.js";
-import type { Output } from "./command.js";
+import { type Row, toCsv } from "../../lib/table.js";
+
+/** A result and the ways to print it. Only the one asked for is built. */
+export interface Output {
+  result: { notes?: string[] };
+  text(): string | Promise<string>;
+  rows(): Row[] | Promise<Row[]>;
+  figure(): Figure | Promise<Figure>;
+}
 
 export interface OutputFlags {
   json?: boolean;
@@ -25,7 +33,7 @@ export function addOutputFlags(command: Command, examples: readonly string[]): v
 
 /** Prints the data on standard output and the notes on standard error, and writes the figure. */
 export async function printOutput(output: Output, { json, csv, plot }: OutputFlags): Promise<void> {
-  process.stdout.write(csv ? toCsv(output.rows()) : `${json ? toJson(output.result) : output.text()}\n`);
+  process.stdout.write(csv ? toCsv(await output.rows()) : `${json ? toJson(output.result) : await output.text()}\n`);
   for (const note of output.result.notes ?? []) console.error(`Note: ${note}`);
   if (plot === undefined) return;
   await writeFigure(await output.figure(), plot);

@@ -1,9 +1,18 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { InputError } from "../../lib/errors.js";
-import type { ExperimentCommand } from "./command.js";
+import type { ExperimentInput } from "../../theory/experiment/schema.js";
+import type { RunOptions } from "../../verification/run-options.js";
+import type { Command as Definition } from "../command.js";
 import { addExperimentFlags, readExperiment } from "./experiment-flags.js";
-import { addOutputFlags, printOutput } from "./output.js";
+import { addOutputFlags, type Output, printOutput } from "./output.js";
 import { withProgress } from "./progress.js";
+
+/** The command line's view of a command that takes an experiment. */
+export interface ExperimentCommand extends Pick<Definition, "name" | "summary" | "examples" | "keys" | "parallel"> {
+  /** Adds the command's own flags, whose values reach `run` in `flags`. */
+  configure?(command: Command): void;
+  run(input: ExperimentInput, options: RunOptions, flags: Record<string, unknown>): Promise<Output>;
+}
 
 export function readThreads(text: string): number {
   if (!/^[1-9]\d{0,2}$/.test(text))
@@ -24,5 +33,26 @@ export function registerExperimentCommand(program: Command, definition: Experime
     const input = await readExperiment(command.processedArgs.at(-1), flags);
     const threads = flags.threads as number | undefined;
     await printOutput(await withProgress((onProgress) => definition.run(input, { threads, onProgress }, flags)), flags);
+  });
+}
+
+/** Adds a command of the registry. */
+export function registerCommand(program: Command, definition: Definition): void {
+  registerExperimentCommand(program, {
+    ...definition,
+    configure(command) {
+      for (const { usage, help, read } of definition.flags ?? []) {
+        command.addOption(read ? new Option(usage, help).argParser(read) : new Option(usage, help));
+      }
+    },
+    async run(input, options, flags) {
+      const result = await (await definition.load()).compute(input, { ...flags, ...options });
+      return {
+        result,
+        text: () => definition.text(result),
+        rows: () => definition.rows(result, flags),
+        figure: () => definition.figure(result, flags),
+      };
+    },
   });
 }

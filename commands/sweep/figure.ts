@@ -2,8 +2,8 @@ import { InputError } from "../../lib/errors.js";
 import { type Figure, figure, type Spec } from "../../lib/figure.js";
 import { type Cell, formatCell, type Row, thin } from "../../lib/table.js";
 import { fold } from "../../theory/experiment/values.js";
+import { findCommand } from "../registry.js";
 import { chart, distinct, isNumeric, isPlaceable } from "./chart.js";
-import { COMMANDS } from "./commands.js";
 import type { Keyed } from "./grid.js";
 import { columnOf, type SweepResult, sweepRows, withStatus } from "./result.js";
 import { symbolOf } from "./symbols.js";
@@ -48,7 +48,7 @@ function rankKeys(rows: readonly Row[], keys: readonly string[]): string[] {
 
 /** The panel of the column `y`, or none if it has no numbers. */
 function panelOf({ command, swept }: SweepResult, rows: readonly Row[], y: string, axes: SweepAxes): Spec[] {
-  const { keys: own = [], kind: kindColumn, apart = [] } = COMMANDS[command];
+  const { keys: own = [], kind: kindColumn, apart = [] } = findCommand(command).columns;
   const candidates = [...new Set([...swept.map(columnOf), ...own])].filter((key) => key in rows[0]);
   const keys = rankKeys(rows, candidates);
   const { x = keys[0], colour } = axes;
@@ -74,7 +74,7 @@ export function sweepFigure(result: SweepResult, typed: SweepAxes = {}): Figure 
   const overTime = (y: string): Spec[] => (curves.length ? panelOf(result, curves, y, { x: x ?? "time", colour }) : []);
   const overKeys = (y: string): Spec[] => panelOf(result, summary, y, { x, colour });
   const isCurve = (y: string): boolean => x === "time" || [x ?? y, y].some((column) => !(column in summary[0]));
-  const ys = chosen ?? COMMANDS[command].shows.filter((y) => columns.includes(y));
+  const ys = chosen ?? findCommand(command).columns.shows.filter((y) => columns.includes(y));
   const panels = ys.flatMap((y) => (isCurve(y) ? overTime(y) : overKeys(y)));
   if (!x && !chosen && distinct(curves, "time").length > 1) panels.push(...overTime("epsilon"));
   if (!panels.length) throw new InputError(`y: the sweep has no numbers to draw in ${ys.join(", ") || "its table"}.`);

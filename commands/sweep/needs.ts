@@ -1,8 +1,8 @@
 import { InputError } from "../../lib/errors.js";
-import { COMMANDS } from "./commands.js";
+import type { Needs } from "../command.js";
+import { findCommand } from "../registry.js";
 import { atPoint, inputAt } from "./grid.js";
 import type { Plan } from "./plan.js";
-import type { Needs } from "./sweepable.js";
 
 /** The most cells in a sweep's table. Its JSON must stay within the longest string that Node can hold. */
 const TABLE_CELLS = 10_000_000;
@@ -11,7 +11,7 @@ export type PointNeeds = Required<Needs> & { point: number };
 
 /** What each of the points needs. Each is validated here, so that no work starts on a grid with bad input. */
 export async function assess(plan: Plan, points: readonly number[]): Promise<PointNeeds[]> {
-  const { check } = await COMMANDS[plan.command].load();
+  const { needs: check } = await findCommand(plan.command).load();
   let [rows, columns] = [0, 0];
   return points.map((point) => {
     try {

@@ -3,13 +3,14 @@ import { toJson } from "../../lib/format.js";
 import { version } from "../../lib/version.js";
 import { LIMITS } from "../../theory/experiment/limits.js";
 import { canonicalInput, EXPERIMENT_KEYS, parseExperiment } from "../../theory/experiment/schema.js";
-import { COMMANDS, type CommandName, commandName } from "./commands.js";
+import { reads } from "../command.js";
+import { findCommand } from "../registry.js";
 import { type Grid, gridInput, gridSize, inputAt, type Keyed, readGrid, withValues } from "./grid.js";
 
 /** All that decides a sweep's results. */
 export interface Plan extends Grid {
   version: string;
-  command: CommandName;
+  command: string;
 }
 
 /** The given keys of one point, validated and in one spelling and order, so that equal sweeps have equal plans. */
@@ -36,13 +37,13 @@ function readValues(key: string, typed: readonly unknown[], first: Keyed): unkno
 
 /** The plan of a sweep, with notes on what it leaves out. Each value is checked here, and each point by `assess`. */
 export function makePlan(name: string, input: unknown): { plan: Plan; notes: string[] } {
-  const command = commandName(name);
-  const { lists = [], ignores = [] } = COMMANDS[command];
+  const definition = findCommand(name);
+  const { name: command, lists = [] } = definition;
   // A list of starts is not yet an experiment, so its keys are read with each start.
   const { init, ...rest } = (input ?? {}) as Keyed;
   const keyed = Array.isArray(init) ? { ...canonicalInput(rest), init } : canonicalInput(input);
   const typed = readGrid(keyed, lists);
-  const isUsed = (key: string): boolean => !ignores.some((ignored) => ignored === key.split(".")[0]);
+  const isUsed = (key: string): boolean => reads(definition, key.split(".")[0]);
   const notes = typed.axes.flatMap(({ key }) =>
     isUsed(key) ? [] : `${key} is not swept: ${command} does not use it.`,
   );

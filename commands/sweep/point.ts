@@ -1,10 +1,10 @@
 import { ComputationError, InputError } from "../../lib/errors.js";
 import { toJson } from "../../lib/format.js";
 import type { RunOptions } from "../../verification/run-options.js";
-import { COMMANDS } from "./commands.js";
+import type { Tables } from "../command.js";
+import { findCommand } from "../registry.js";
 import { atPoint, inputAt, type Keyed } from "./grid.js";
 import type { Plan } from "./plan.js";
-import type { Tables } from "./sweepable.js";
 
 /** What is saved of a point: its tables, or why it has none. */
 export interface Outcome extends Tables {
@@ -20,14 +20,23 @@ export interface Outcome extends Tables {
  * same result. A failed computation would fail again, and is an outcome. A refusal, as for lack of memory, is not.
  */
 export async function computePoint(plan: Plan, point: number, options: RunOptions): Promise<string> {
-  const { run } = await COMMANDS[plan.command].load();
+  const command = findCommand(plan.command);
+  const { compute } = await command.load();
   try {
     const input = inputAt(plan, point);
-    const { result, ...tables } = await run(input, options);
+    const result = await compute(input, { ...options, inGrid: true });
+    const { notes = [], ...tables }: Tables = (await command.tables?.(result, input)) ?? {
+      rows: await command.rows(result, {}),
+    };
     const filled = Object.entries(result.experiment).filter(
       ([key, value]) => !(key in input || value instanceof Object),
     );
-    return toJson({ point, ...tables, notes: result.notes, defaults: Object.fromEntries(filled) } satisfies Outcome);
+    return toJson({
+      point,
+      ...tables,
+      notes: [...notes, ...result.notes],
+      defaults: Object.fromEntries(filled),
+    } satisfies Outcome);
   } catch (error) {
     if (error instanceof InputError) throw new InputError(atPoint(plan, point, error));
     if (!(error instanceof ComputationError)) throw error;

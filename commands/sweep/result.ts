@@ -1,11 +1,10 @@
 import { tabulate } from "../../lib/arrays.js";
 import type { Row } from "../../lib/table.js";
 import type { Result } from "../../theory/experiment/access.js";
-import type { CommandName } from "./commands.js";
+import type { Tables } from "../command.js";
 import { describeValues, gridInput, gridSize, type Keyed, toCell, valuesAt } from "./grid.js";
 import type { Plan } from "./plan.js";
 import type { Outcome } from "./point.js";
-import type { Tables } from "./sweepable.js";
 
 export interface SweepPoint extends Tables {
   /** The swept keys' values. */
@@ -18,7 +17,7 @@ export interface SweepPoint extends Tables {
 }
 
 export interface SweepResult extends Result {
-  command: CommandName;
+  command: string;
   /** The swept keys. The last one varies fastest along `points`. */
   swept: string[];
   points: SweepPoint[];

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import t from "tap";
+import { phaseRows } from "../../commands/phases.js";
 import { toJson } from "../../lib/format.js";
 import { near } from "../../lib/testing.js";
 import { dynamics } from "../online/index.js";
 import { equilibrium, equilibriumPhases } from "./equilibrium.js";
-import { phaseRows } from "./phase-table.js";
 import { criticals, labels, stateOn } from "./testing.js";
 
 const INF = Number.POSITIVE_INFINITY;

@@ -1,5 +1,4 @@
 import { InputError } from "../../lib/errors.js";
-import type { Row } from "../../lib/table.js";
 import { version } from "../../lib/version.js";
 import { type Result, single, valuesOf } from "../experiment/access.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
@@ -77,9 +76,4 @@ export function equilibriumPhases(input: ExperimentInput): EquilibriumPhases {
     experiment: { activation, K, scaling: "sqrt", ...(alpha !== undefined && { alpha }) },
     ...{ version, notes: [...notesOn(experiment, kernel), ...notes], alphaDefinition, ...table },
   };
-}
-
-/** One row for each state. */
-export function equilibriumRows({ states }: Pick<EquilibriumResult, "states">): Row[] {
-  return states.map((state) => ({ ...state }));
 }

@@ -5,8 +5,6 @@ export {
   type EquilibriumState,
   equilibrium,
   equilibriumPhases,
-  equilibriumRows,
 } from "./equilibrium.js";
-export { type Landscape, landscape, landscapeRows } from "./landscape.js";
-export { phaseRows } from "./phase-table.js";
+export { type Landscape, landscape } from "./landscape.js";
 export type { Transition } from "./transitions.js";

@@ -1,5 +1,4 @@
 import { linspace } from "../../lib/arrays.js";
-import type { Row } from "../../lib/table.js";
 import { DEFAULT_POINTS, single } from "../experiment/access.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { type EquilibriumResult, equilibrium } from "./equilibrium.js";
@@ -34,9 +33,4 @@ export function landscape(input: ExperimentInput): Landscape {
     return { Delta, ...(Number.isFinite(K) ? relax(kernel, K, alpha, Delta) : infiniteState(kernel, alpha, Delta)) };
   });
   return { ...result, experiment: { ...result.experiment, points: count }, points };
-}
-
-/** One row for each R − S. */
-export function landscapeRows({ points }: Landscape): Row[] {
-  return points.map((point) => ({ ...point }));
 }

@@ -1,6 +1,5 @@
 import { distinct } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
-import type { Row } from "../../lib/table.js";
 import { checkResultSize, valuesOf } from "../experiment/access.js";
 import type { Experiment } from "../experiment/schema.js";
 import { type Diagram, type Label, statesAt } from "./branches.js";
@@ -32,9 +31,4 @@ export function phaseTable<Key extends object, State>(
     for (const state of alphas.flatMap((alpha) => statesAt(diagram, alpha))) table.states.push({ ...label, ...state });
   }
   return table;
-}
-
-/** One row for each state if α was given, and otherwise for each transition. */
-export function phaseRows({ states, transitions }: PhaseTable<object, object>): Row[] {
-  return (states.length ? states : transitions).map((row) => ({ ...row }));
 }

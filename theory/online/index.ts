@@ -6,7 +6,6 @@ export {
   type SymmetricPoint,
 } from "./dynamics.js";
 export { type FixedPoint, type FixedPointsResult, fixedPoints } from "./fixed-points.js";
-export { type PlateauPoint, type PlateauResult, type PlateauScan, plateau } from "./plateau.js";
+export { type PlateauResult, plateau } from "./plateau.js";
 export { learningRates, type RatePoint, type RatesResult } from "./rates.js";
-export { dynamicsRows, fixedPointsRows, learningRatesRows, plateauRows } from "./rows.js";
 export { PLATEAU_BAND } from "./stay.js";

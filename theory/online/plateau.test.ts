@@ -1,9 +1,9 @@
 import t from "tap";
+import { plateau } from "../../commands/plateau-scan.js";
 import { near } from "../../lib/testing.js";
 import { expandOverlaps } from "../model/overlaps.js";
 import { dynamics } from "./dynamics.js";
 import { fixedPoints } from "./fixed-points.js";
-import { plateau } from "./plateau.js";
 
 const values = ({ R, S, Q, C, epsilon, escapeRate }) => [R, S, Q, C, epsilon, escapeRate];
 

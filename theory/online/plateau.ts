@@ -1,9 +1,7 @@
-import { ComputationError, InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { version } from "../../lib/version.js";
-import { type Result, valuesOf } from "../experiment/access.js";
-import { LIMITS } from "../experiment/limits.js";
-import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
+import type { Result } from "../experiment/access.js";
+import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import type { Model } from "../model/model.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
 import { anchorOf, echoAnchor } from "./anchor.js";
@@ -20,15 +18,6 @@ export interface PlateauResult extends Result, PlateauState {
   predictedLength?: number;
 }
 
-/** One setting of a scan: its plateau, or the reason why it has none. */
-export type PlateauPoint = { K: number; M: number; eta: number | null; reason?: string } & Partial<PlateauState>;
-
-export interface PlateauScan extends Result {
-  points: PlateauPoint[];
-}
-
-const SCANNED = ["K", "M", "eta"] as const;
-
 function closedForm(model: Model, v: number): PlateauResult["closedForm"] {
   if (!hasUniformTeacher(model)) return null;
   const { K, M, T, a, eta, student, teacher } = model;
@@ -41,7 +30,13 @@ function closedForm(model: Model, v: number): PlateauResult["closedForm"] {
   return { R, S: R, Q, C: Q, epsilon, escapeRate };
 }
 
-function onePlateau(experiment: Experiment): PlateauResult {
+/**
+ * The symmetric plateau of on-line learning at one setting, found from the flow.
+ *
+ * @example plateau({ K: 5 }).epsilon // 0.0362263…
+ */
+export function plateau(input: ExperimentInput): PlateauResult {
+  const experiment = parseExperiment(input);
   const model = stationaryModel(experiment);
   const state = findPlateau(model, anchorOf(experiment, model));
   const N = typeof experiment.N === "number" ? experiment.N : undefined;
@@ -65,48 +60,4 @@ function onePlateau(experiment: Experiment): PlateauResult {
     ...(N && fastest && fastest > 0 && { predictedLength: Math.log(N) / (2 * fastest) }),
     notes,
   };
-}
-
-function scan(experiment: Experiment): PlateauScan {
-  const [Ks, Ms, etas] = SCANNED.map((key) =>
-    experiment[key] === undefined ? [undefined] : valuesOf(experiment, key),
-  );
-  if (Ks.length * Ms.length * etas.length > LIMITS.points) {
-    throw new InputError(`K, M, eta: together they make more than the limit of ${LIMITS.points} settings.`);
-  }
-  const settings = Ks.flatMap((K) => Ms.flatMap((M) => etas.map((eta) => ({ ...experiment, K, M, eta }))));
-  const models = settings.map(stationaryModel);
-  const points = models.map((model, i): PlateauPoint => {
-    const place = { K: model.K, M: model.M, eta: settings[i].eta ?? null };
-    try {
-      return { ...place, ...findPlateau(model, anchorOf(settings[i], model)) };
-    } catch (error) {
-      if (!(error instanceof ComputationError)) throw error;
-      return { ...place, reason: error.message };
-    }
-  });
-  const missing = points.filter(({ reason }) => reason);
-  if (missing.length === points.length) throw new ComputationError(missing[0].reason);
-  // M and a follow K unless they were given.
-  const { K, M = Array.isArray(K) ? undefined : K, a, eta } = experiment;
-  return {
-    experiment: { ...echoStationary(settings[0], models[0]), K, M, a, eta, ...echoAnchor(experiment) },
-    version,
-    points,
-    notes: missing.length
-      ? [`${missing.length} of the ${points.length} settings have no plateau. Their rows say why.`]
-      : [],
-  };
-}
-
-/**
- * The symmetric plateau of on-line learning, found from the flow. With a list or range of K, M or η, a table of them.
- *
- * @example plateau({ K: 5 }).epsilon // 0.0362263…
- */
-export function plateau(input: ExperimentInput & Partial<Record<(typeof SCANNED)[number], number>>): PlateauResult;
-export function plateau(input: ExperimentInput): PlateauResult | PlateauScan;
-export function plateau(input: ExperimentInput): PlateauResult | PlateauScan {
-  const experiment = parseExperiment(input);
-  return SCANNED.some((key) => Array.isArray(experiment[key])) ? scan(experiment) : onePlateau(experiment);
 }

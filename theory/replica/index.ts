@@ -5,6 +5,5 @@ export {
   type ReplicaState,
   replica,
   replicaPhases,
-  replicaRows,
 } from "./replica.js";
 export type { ReplicaPoint } from "./saddle.js";

@@ -1,5 +1,4 @@
 import { InputError } from "../../lib/errors.js";
-import type { Row } from "../../lib/table.js";
 import { version } from "../../lib/version.js";
 import type { Label } from "../equilibrium/branches.js";
 import type { Kernel } from "../equilibrium/kernel.js";
@@ -76,9 +75,4 @@ export function replicaPhases(input: ExperimentInput): ReplicaPhases {
     ...{ version, notes: notesOn(experiment, kernel), alphaDefinition: "α = P/(KN)", transitions },
     states: states.map((state) => reported(state, state.beta)),
   };
-}
-
-/** One row for each state. */
-export function replicaRows({ states }: ReplicaResult): Row[] {
-  return states.map((state) => ({ ...state }));
 }

@@ -1,1 +1,1 @@
-export { type ActivationSurvey, activationRows, compareActivations, type SurveyOptions } from "./survey.js";
+export { type ActivationSurvey, compareActivations, type SurveyOptions } from "./survey.js";

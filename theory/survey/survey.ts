@@ -1,6 +1,5 @@
 import { linspace } from "../../lib/arrays.js";
 import { ComputationError, InputError } from "../../lib/errors.js";
-import type { Row } from "../../lib/table.js";
 import { version } from "../../lib/version.js";
 import { type ActivationInput, resolveActivation } from "../activations/index.js";
 import { equilibriumPhases, type Transition } from "../equilibrium/index.js";
@@ -117,12 +116,4 @@ export function compareActivations(input: ExperimentInput = {}, options: SurveyO
     ...{ options: checked, version, alphaDefinition: "α = βP/(KN)", activations, mixtures },
     notes: [...gaps].map(([reason, rows]) => `${rows.join(", ")}: ${reason}`),
   };
-}
-
-/** One row for each activation, and then one for each mixture. */
-export function activationRows({ activations, mixtures }: ActivationSurvey): Row[] {
-  return [
-    ...activations.map(({ activation, ...row }) => ({ activation, lambda: null, ...row })),
-    ...mixtures.map(({ lambda, ...row }) => ({ activation: "mixture", lambda, ...NO_PLATEAU, ...row })),
-  ];
 }

@@ -1,8 +1,13 @@
+// The tables that `equilibrium` and `replica` share.
+
 import { distinct } from "../lib/arrays.js";
 import { formatNumber } from "../lib/format.js";
 import { type Row, thin, toText } from "../lib/table.js";
 import type { Landscape, Transition } from "../theory/equilibrium/index.js";
+import type { PhaseTable } from "../theory/equilibrium/phase-table.js";
 import type { Solved } from "../theory/equilibrium/setting.js";
+import type { ExperimentInput } from "../theory/experiment/schema.js";
+import type { Tables } from "./command.js";
 
 const DIGITS = 9;
 const SYMBOLS: Record<string, string> = {
@@ -51,3 +56,17 @@ export function phasesText(
 export function landscapeText(heading: string, result: Landscape): string {
   return `${solvedText(heading, result)}\n\n${table(result.points, thin(result.points, 15))}`;
 }
+
+/** One row for each state if α was given, and otherwise for each transition. */
+export function phaseRows({ states, transitions }: PhaseTable<object, object>): Row[] {
+  return (states.length ? states : transitions).map((row) => ({ ...row }));
+}
+
+/** For a grid: the states at each α if α is given, and otherwise the transitions. */
+export function phaseTables(result: Solved<object> & { alphaDefinition: string }, input: ExperimentInput): Tables {
+  const transitions = result.transition ? [result.transition, ...result.laterTransitions] : [];
+  const rows = ("alpha" in input ? result.states : transitions).map((row) => ({ ...row }));
+  return { rows, notes: [`Here ${result.alphaDefinition}.`] };
+}
+
+export const PHASE_COLUMNS = { keys: ["alpha"], kind: "stability", apart: ["branch"] };

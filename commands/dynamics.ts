@@ -1,0 +1,79 @@
+import { lastOf } from "../lib/arrays.js";
+import { formatNumber } from "../lib/format.js";
+import { paragraphs, type Row, thin, toText } from "../lib/table.js";
+import { outputTimes } from "../theory/experiment/access.js";
+import { parseExperiment } from "../theory/experiment/schema.js";
+import { buildModel, describeModel } from "../theory/model/model.js";
+import type { DynamicsResult } from "../theory/online/dynamics.js";
+import { overlapColumns } from "../theory/online/rows.js";
+import { type Command, TRAJECTORY_KEYS } from "./command.js";
+
+export function dynamicsRows({ points }: DynamicsResult): Row[] {
+  return points.map((point) => ({ time: point.time, epsilon: point.epsilon, ...overlapColumns(point) }));
+}
+
+function stayText({ plateau }: DynamicsResult): string | null {
+  if (!plateau) return null;
+  const { R, Q, epsilon, entry, exit, length } = plateau;
+  const values = `Plateau: R_pl = ${formatNumber(R)}, Q_pl = ${formatNumber(Q)}, ε_pl = ${formatNumber(epsilon)}.`;
+  if (entry === null) return `${values} This curve does not come within 10% of it.`;
+  const from = `from t = ${formatNumber(entry, 5)}`;
+  if (exit === null) return `${values}\nThe curve is on it ${from}, and has not fallen below it by the end.`;
+  return `${values}\nThe curve is on it ${from} to t = ${formatNumber(exit, 5)}, a length of ${formatNumber(length ?? 0, 5)}.`;
+}
+
+function dynamicsText(result: DynamicsResult): string {
+  const rows = thin(result.points, result.experiment.times ? 21 : 11).map((point) => {
+    const row = { time: point.time, ε_g: point.epsilon };
+    if ("S" in point) return { ...row, R: point.R, S: point.S, Q: point.Q, C: point.C };
+    const [overlaps, norms] = [point.R.flat(), point.Q.map((line, i) => line[i])];
+    return {
+      ...row,
+      "least R_in": Math.min(...overlaps),
+      "largest R_in": Math.max(...overlaps),
+      "least Q_ii": Math.min(...norms),
+      "largest Q_ii": Math.max(...norms),
+    };
+  });
+  const hidden =
+    rows.length < result.points.length &&
+    `${rows.length} of ${result.points.length} times are shown; --csv and --json have all.`;
+  return paragraphs(`On-line ODEs: ${describeModel(result.experiment)}`, toText(rows), stayText(result), hidden);
+}
+
+export const dynamicsCommand: Command<DynamicsResult> = {
+  name: "dynamics",
+  summary: "integrate the on-line ODEs",
+  examples: [
+    "dynamics -K 3 --eta 0.5 --time 600 --plot curve.png",
+    'dynamics -K 200 --eta 0.002 --init "{R: 0.001, S: 0, Q: 0.5, C: 0}" --time 3e6',
+  ],
+  keys: TRAJECTORY_KEYS,
+  async load() {
+    const { dynamics } = await import("../theory/online/dynamics.js");
+    const { initialOverlaps, symmetricStart } = await import("../theory/model/start.js");
+    return {
+      compute: (input) => dynamics(input),
+      needs(input) {
+        const experiment = parseExperiment(input);
+        const model = buildModel(experiment);
+        const rows = outputTimes(experiment).length;
+        if (symmetricStart(experiment, model)) return { rows, seconds: 0.002 };
+        initialOverlaps(experiment, model);
+        const columns = Math.ceil(model.K * (model.M + (model.K + 3) / 2)) + 2;
+        return { rows, columns, seconds: 5e-4 * columns };
+      },
+    };
+  },
+  rows: dynamicsRows,
+  text: dynamicsText,
+  figure: async (result) => (await import("../figures/dynamics.js")).dynamicsFigure(result),
+  tables(result) {
+    const rows = dynamicsRows(result);
+    const { time, epsilon, R, S, Q, C } = lastOf(rows);
+    const { epsilon: plateauEpsilon = null, entry = null, exit = null, length = null } = result.plateau ?? {};
+    const stay = { plateauEpsilon, plateauEntry: entry, plateauExit: exit, plateauLength: length };
+    return { rows, summary: [{ time, epsilon, R, S, Q, C, ...stay }] };
+  },
+  columns: { shows: ["epsilon", "plateauLength", "plateauEpsilon"] },
+};

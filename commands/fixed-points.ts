@@ -1,0 +1,78 @@
+import { formatNumber } from "../lib/format.js";
+import { paragraphs, type Row, toText } from "../lib/table.js";
+import { parseExperiment } from "../theory/experiment/schema.js";
+import { describeModel } from "../theory/model/model.js";
+import type { FixedPoint, FixedPointsResult } from "../theory/online/fixed-points.js";
+import { overlapColumns } from "../theory/online/rows.js";
+import { type Command, MODEL_KEYS } from "./command.js";
+
+export function fixedPointsRows({ points, nearest }: FixedPointsResult): Row[] {
+  return (points.length || !nearest ? points : [nearest]).map((point) => ({
+    label: point.label,
+    epsilon: point.epsilon,
+    ...overlapColumns(point),
+    stable: point.stable,
+    largestEigenvalue: point.eigenvalues?.[0].real,
+    ...(nearest && { nearest: point === nearest }),
+  }));
+}
+
+const matrixText = (name: string, rows: number[][]): string =>
+  toText(rows.map((row, i) => ({ [name]: i + 1, ...Object.fromEntries(row.map((value, n) => [`${n + 1} `, value])) })));
+
+function eigenvalueText({ eigenvalues }: FixedPoint<unknown>): string {
+  const text = ({ real, imaginary }: { real: number; imaginary: number }): string =>
+    formatNumber(real, 5) + (imaginary ? `${imaginary > 0 ? "+" : ""}${formatNumber(imaginary, 3)}i` : "");
+  return eigenvalues
+    ? eigenvalues.slice(0, 8).map(text).join(", ") + (eigenvalues.length > 8 ? ", …" : "")
+    : "none: the flow has no derivative here";
+}
+
+function fixedPointsText({ experiment, points, nearest }: FixedPointsResult): string {
+  const heading = `Fixed points: ${describeModel(experiment)}${experiment.eta === undefined ? "; eigenvalues per unit η" : ""}`;
+  const clean = (value: number): number => (Math.abs(value) < 1e-13 ? 0 : value);
+  if (nearest && !("S" in nearest)) {
+    const summary = `Nearest to init: ${nearest.label}, ${nearest.stable ? "stable" : "unstable"}, ε_g = ${formatNumber(clean(nearest.epsilon))}`;
+    const matrices = (["R", "Q"] as const).map((name) =>
+      matrixText(
+        name,
+        nearest[name].map((row) => row.map(clean)),
+      ),
+    );
+    return paragraphs(heading, summary, ...matrices, `Eigenvalues: ${eigenvalueText(nearest)}`);
+  }
+  const rows = points.map((point) => ({
+    "": point === nearest ? `${point.label} (nearest)` : point.label,
+    ...Object.fromEntries((["R", "S", "Q", "C"] as const).map((key) => [key, clean(point[key])])),
+    ...(Number(experiment.etaOutput) > 0 && { v: point.v }),
+    ε_g: clean(point.epsilon),
+    stable: point.stable ? "yes" : "no",
+    eigenvalues: eigenvalueText(point),
+  }));
+  return paragraphs(heading, toText(rows), "Stability is within the site-symmetric system.");
+}
+
+export const fixedPointsCommand: Command<FixedPointsResult> = {
+  name: "fixed-points",
+  summary: "fixed points of the ODEs, and their stability",
+  examples: [
+    "fixed-points -K 2 --eta 2 --plot flow.png",
+    "fixed-points --activation relu -K 5 --spherical --scaling sqrt",
+  ],
+  keys: [...MODEL_KEYS, "init"],
+  async load() {
+    const { fixedPoints } = await import("../theory/online/fixed-points.js");
+    const { stationaryModel } = await import("../theory/online/stationary-model.js");
+    return {
+      compute: (input) => fixedPoints(input),
+      needs(input) {
+        stationaryModel(parseExperiment(input));
+        return { rows: 4, seconds: 0.02 };
+      },
+    };
+  },
+  rows: fixedPointsRows,
+  text: fixedPointsText,
+  figure: async (result) => (await import("../figures/fixed-points.js")).fixedPointsFigure(result),
+  columns: { shows: ["epsilon", "largestEigenvalue", "R", "S"], keys: ["label"], apart: ["stable"] },
+};

@@ -1,0 +1,55 @@
+import { formatNumber } from "../lib/format.js";
+import { paragraphs, type Row, toText } from "../lib/table.js";
+import { valuesOf } from "../theory/experiment/access.js";
+import { parseExperiment } from "../theory/experiment/schema.js";
+import { buildModel, describeModel } from "../theory/model/model.js";
+import type { RatesResult } from "../theory/online/rates.js";
+import { type Command, MODEL_KEYS } from "./command.js";
+
+export function learningRatesRows({ points, criticalEta, optimalEta }: RatesResult): Row[] {
+  return points.map((point) => ({ ...point, criticalEta, optimalEta }));
+}
+
+function ratesText({ experiment, criticalEta, optimalEta, optimalDecayRate, points }: RatesResult): string {
+  const shown = experiment.eta === undefined ? points.filter((_, i) => i % 5 === 4) : points;
+  return paragraphs(
+    `Final convergence: ${describeModel(experiment)}`,
+    `critical η  ${formatNumber(criticalEta)}\nfastest η   ${formatNumber(optimalEta)}, at which ε_g ∝ exp(−${formatNumber(optimalDecayRate)} t)`,
+    toText(
+      shown.map(({ eta, decayRate, residualError }) => ({
+        η: eta,
+        "decay rate": decayRate,
+        "residual ε_g": residualError,
+      })),
+    ),
+  );
+}
+
+export const ratesCommand: Command<RatesResult> = {
+  name: "rates",
+  summary: "critical and best η, and the residual error",
+  examples: ["rates -K 3", "rates -K 2 --noise 0.1 --eta 0.5"],
+  keys: MODEL_KEYS.filter((key) => !["order", "M", "teacherActivation"].includes(key)),
+  fixes: ["M", "teacherActivation"],
+  lists: ["eta"],
+  async load() {
+    const { checkRealizable, learningRates } = await import("../theory/online/rates.js");
+    return {
+      compute: (input) => learningRates(input),
+      needs(input) {
+        const experiment = parseExperiment(input);
+        checkRealizable(buildModel({ ...experiment, eta: undefined }, 1));
+        return { rows: valuesOf(experiment, "eta").length || 1 };
+      },
+    };
+  },
+  rows: learningRatesRows,
+  text: ratesText,
+  figure: async (result) => (await import("../figures/rates.js")).learningRatesFigure(result),
+  /** A row for each η if η is given, and otherwise one row of the special rates. */
+  tables(result, input) {
+    const { criticalEta, optimalEta, optimalDecayRate } = result;
+    return { rows: "eta" in input ? learningRatesRows(result) : [{ criticalEta, optimalEta, optimalDecayRate }] };
+  },
+  columns: { shows: ["decayRate", "residualError", "criticalEta", "optimalEta"], keys: ["eta"] },
+};

@@ -1,0 +1,60 @@
+import { sum } from "../lib/arrays.js";
+import { paragraphs, type Row, thin, toText } from "../lib/table.js";
+import { describeModel } from "../theory/model/model.js";
+import type { Plan } from "../verification/simulation/plan.js";
+import type { SimulationResult } from "../verification/simulation/summary.js";
+import { type Command, type Needs, TRAJECTORY_KEYS } from "./command.js";
+
+const TABLE_ROWS = 21;
+
+async function rows(result: SimulationResult): Promise<Row[]> {
+  return (await import("../verification/simulation/rows.js")).simulationRows(result);
+}
+
+function stateRows({ states }: SimulationResult): Row[] {
+  return states.map(({ state, runs, settled, ...means }) => ({ state, runs, settled: settled ?? null, ...means }));
+}
+
+async function text(result: SimulationResult): Promise<string> {
+  const { describeSimulation } = await import("../figures/simulation.js");
+  const several = Array.isArray(result.experiment.alpha);
+  const brief = ({ alpha, trainingErrorStd, ...row }: Row): Row => (several ? { alpha, ...row } : row);
+  const tables = several ? [stateRows(result)] : [thin(await rows(result), TABLE_ROWS), stateRows(result)];
+  const heading = `${describeSimulation(result)}: ${describeModel(result.experiment)}`;
+  return paragraphs(heading, ...tables.map((table) => toText(table.map(brief), 4)));
+}
+
+/** Loads the estimate of what simulations take if they are run one after another. */
+export async function loadSimulationNeeds(): Promise<(plans: readonly Plan[]) => Needs & { rows: number }> {
+  const { batchSeconds } = await import("../verification/simulation/batch.js");
+  return (plans) => ({
+    rows: sum(plans.map(({ steps }) => steps.length)),
+    seconds: sum(plans.map((plan) => batchSeconds(plan, plan.jobs))),
+    bytes: Math.max(...plans.map(({ bytes }) => bytes)),
+    runs: plans[0].jobs.length,
+  });
+}
+
+export const simulateCommand: Command<SimulationResult> = {
+  name: "simulate",
+  summary: "simulate SGD or Gibbs sampling at finite N",
+  examples: [
+    "simulate -K 2 --eta 1 -N 1000 --time 300 --plot online.svg  # on-line SGD",
+    "simulate --activation relu -K 2 --scaling sqrt --spherical --eta 0.7 -N 100 --alpha 1:8:1 --time 500  # SGD on a fixed set",
+    "simulate --activation relu -K 2 -N 100 --alpha 20 --beta 0.5  # Gibbs sampling",
+  ],
+  keys: [...TRAJECTORY_KEYS.filter((key) => key !== "order"), "runs", "alpha", "beta"],
+  parallel: true,
+  gathers: () => ["alpha"],
+  async load() {
+    const { simulate } = await import("../verification/simulation/simulate.js");
+    const { planSimulation } = await import("../verification/simulation/plan.js");
+    const needsOf = await loadSimulationNeeds();
+    return { compute: simulate, needs: (input) => needsOf([planSimulation(input)]) };
+  },
+  rows,
+  text,
+  figure: async (result) => (await import("../figures/simulation.js")).simulationFigure(result),
+  tables: async (result) => ({ rows: await rows(result), summary: stateRows(result) }),
+  columns: { shows: ["epsilon", "R", "S"], kind: "state" },
+};
