@@ -3,9 +3,9 @@ import { formatNumber } from "../lib/format.js";
 import { paragraphs, type Row, thin, toText } from "../lib/table.js";
 import { outputTimes } from "../theory/experiment/access.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
+import { overlapColumns } from "../theory/model/blocks.js";
 import { buildModel, describeModel } from "../theory/model/model.js";
 import type { DynamicsResult } from "../theory/online/dynamics.js";
-import { overlapColumns } from "../theory/online/rows.js";
 import { type Command, TRAJECTORY_KEYS } from "./command.js";
 
 export function dynamicsRows({ points }: DynamicsResult): Row[] {

@@ -1,9 +1,9 @@
 import { formatNumber } from "../lib/format.js";
 import { paragraphs, type Row, toText } from "../lib/table.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
+import { overlapColumns } from "../theory/model/blocks.js";
 import { describeModel } from "../theory/model/model.js";
 import type { FixedPoint, FixedPointsResult } from "../theory/online/fixed-points.js";
-import { overlapColumns } from "../theory/online/rows.js";
 import { type Command, MODEL_KEYS } from "./command.js";
 
 export function fixedPointsRows({ points, nearest }: FixedPointsResult): Row[] {

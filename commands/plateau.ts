@@ -2,9 +2,9 @@ import type { PlateauScan } from "../figures/plateau-scan.js";
 import { formatNumber } from "../lib/format.js";
 import { paragraphs, type Row, toText } from "../lib/table.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
+import { overlapColumns } from "../theory/model/blocks.js";
 import { describeModel } from "../theory/model/model.js";
 import type { PlateauResult } from "../theory/online/plateau.js";
-import { overlapColumns } from "../theory/online/rows.js";
 import { type Command, MODEL_KEYS } from "./command.js";
 
 export function plateauRows(result: PlateauResult | PlateauScan): Row[] {

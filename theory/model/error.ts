@@ -1,50 +1,83 @@
-import type { Matrix } from "../../lib/arrays.js";
-import type { PairAverages } from "../activations/activation.js";
+import type { Averages, Fields } from "../activations/activation.js";
+import { emptyFields, weigh } from "./fields.js";
 import { type Model, teacherOverlaps, teacherWeights } from "./model.js";
 import type { Overlaps, SymmetricOverlaps } from "./overlaps.js";
 import type { UniformModel } from "./start.js";
 
-// ε_g = ½⟨(τ − σ)²⟩ is summed as the squared mean of τ − σ plus its variance, so that K² terms of order 1 need not cancel.
-// Rounding alone can take it below zero.
-const halfSquare = (mean: number, variance: number): number => Math.max(0, (mean * mean + variance) / 2);
-
-/** Σ_ik c_i c_k cov(g_i, g_k) within one network. */
-function outputVariance(pair: PairAverages, overlaps: Matrix, c: number[]): number {
+/**
+ * The variance of τ − σ, Σ_ab W_ab cov(g(z_a), g(z_b)), over the pairs a ≤ b with a from `first` up to `end`. The rows
+ * of the teachers never change, so callers sum them once.
+ */
+export function errorVariance(averages: Averages, fields: Fields, first = 0, end = fields.size): number {
+  const { size: n, students: K, sigma, weights } = fields;
   let total = 0;
-  for (let i = 0; i < c.length; i++) {
-    for (let k = 0; k <= i; k++) {
-      total += (k < i ? 2 : 1) * c[i] * c[k] * pair.covariance(overlaps[i][i], overlaps[k][k], overlaps[i][k]);
+  for (let a = first; a < end; a++) {
+    for (let b = a; b < n; b++) {
+      const weight = (a < b ? 2 : 1) * weights[a * n + b];
+      if (weight === 0) continue;
+      const pair = b < K ? averages.students : a < K ? averages.mixed : averages.teachers;
+      total += weight * pair.covariance(sigma[a * n + a], sigma[b * n + b], sigma[a * n + b]);
     }
   }
   return total;
 }
 
+/** ⟨g(z_a)⟩. */
+export function unitMean(averages: Averages, { size, students, sigma }: Fields, a: number): number {
+  return a < students ? averages.studentMean(sigma[a * size + a]) : averages.teacherMean(sigma[a * size + a]);
+}
+
+/** ⟨τ − σ⟩ = Σ_a c_a ⟨g(z_a)⟩. */
+export function errorMean(averages: Averages, fields: Fields, c: Float64Array): number {
+  let total = 0;
+  for (let a = 0; a < c.length; a++) total += c[a] * unitMean(averages, fields, a);
+  return total;
+}
+
+// ε_g = ½⟨(τ − σ)²⟩ is summed as the squared mean of τ − σ plus its variance, so that K² terms of order 1 need not cancel.
+// Rounding alone can take it below zero.
+const halfSquare = (mean: number, variance: number): number => Math.max(0, (mean * mean + variance) / 2);
+
 /** The generalization error ε_g as a function of the student's state. Label noise is not included. */
 export function errorFunction(model: Model): (state: Overlaps) => number {
-  const { averages } = model;
-  const [T, a] = [teacherOverlaps(model), teacherWeights(model)];
-  const teacherMean = a.reduce((total, weight, n) => total + weight * averages.teacherMean(T[n][n]), 0);
-  const teacherVariance = outputVariance(averages.teachers, T, a);
+  const { K, M, averages } = model;
+  const n = K + M;
+  const fields = emptyFields(K, n);
+  const { sigma } = fields;
+  const c = new Float64Array(n);
+  c.set(teacherWeights(model), K);
+  for (const [m, row] of teacherOverlaps(model).entries()) sigma.set(row, (K + m) * n + K);
+  weigh(fields, c);
+  const teacherVariance = errorVariance(averages, fields, K);
   return ({ Q, R, v }) => {
-    let mean = teacherMean;
-    let variance = teacherVariance + outputVariance(averages.students, Q, v);
-    for (let i = 0; i < v.length; i++) {
-      mean -= v[i] * averages.studentMean(Q[i][i]);
-      for (let n = 0; n < a.length; n++) {
-        variance -= 2 * v[i] * a[n] * averages.mixed.covariance(Q[i][i], T[n][n], R[i][n]);
-      }
+    for (let i = 0; i < K; i++) {
+      c[i] = -v[i];
+      for (let k = i; k < K; k++) sigma[i * n + k] = Q[i][k];
+      for (let m = 0; m < M; m++) sigma[i * n + K + m] = R[i][m];
     }
-    return halfSquare(mean, variance);
+    weigh(fields, c);
+    return halfSquare(errorMean(averages, fields, c), teacherVariance + errorVariance(averages, fields, 0, K));
   };
 }
 
-/** ε_g of a site-symmetric state: each distinct term times its multiplicity. */
+/** Two students (0, 1) and two teachers (2, 3) show every kind of pair in a site-symmetric state. */
+const sites = emptyFields(2, 4);
+
+function setPair(a: number, b: number, overlap: number, weight: number): void {
+  sites.sigma[4 * a + b] = overlap;
+  sites.weights[4 * a + b] = weight;
+}
+
+/** ε_g of a site-symmetric state: each kind of pair weighted by its multiplicity. */
 export function symmetricError({ K, M, T, a, averages }: UniformModel, { R, S, Q, C, v }: SymmetricOverlaps): number {
-  const t = T.diagonal;
-  const row = (pair: PairAverages, p: number, q: number, on: number, off: number, count: number): number =>
-    pair.covariance(p, q, on) + (count > 1 ? (count - 1) * pair.covariance(p, q, off) : 0);
-  const students = K * v * v * row(averages.students, Q, Q, Q, C, K);
-  const mixed = K * v * a * row(averages.mixed, Q, t, R, S, M);
-  const teachers = M * a * a * row(averages.teachers, t, t, t, T.offDiagonal, M);
-  return halfSquare(M * a * averages.teacherMean(t) - K * v * averages.studentMean(Q), students - 2 * mixed + teachers);
+  setPair(0, 0, Q, K * v * v);
+  setPair(0, 1, C, (K * (K - 1) * v * v) / 2);
+  setPair(1, 1, Q, 0);
+  setPair(0, 2, R, -K * v * a);
+  setPair(0, 3, S, -K * (M - 1) * v * a);
+  setPair(2, 2, T.diagonal, M * a * a);
+  setPair(2, 3, T.offDiagonal, (M * (M - 1) * a * a) / 2);
+  setPair(3, 3, T.diagonal, 0);
+  const mean = M * a * averages.teacherMean(T.diagonal) - K * v * averages.studentMean(Q);
+  return halfSquare(mean, errorVariance(averages, sites));
 }

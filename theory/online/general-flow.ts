@@ -1,136 +1,111 @@
-import { matrixProduct } from "../../lib/matrix-product.js";
-import type { Fields, Slopes } from "../activations/activation.js";
+import { maxAbs } from "../../lib/arrays.js";
+import type { PairAverages } from "../activations/activation.js";
+import { errorFunction } from "../model/error.js";
+import { emptyFields } from "../model/fields.js";
 import { type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
-import { blurOf } from "./chart.js";
+import type { Overlaps } from "../model/overlaps.js";
+import { termsOf } from "../rule/rule.js";
+import { type Blocks, type GeneralForm, type GeneralState, type Sizes, toOverlaps } from "../rule/term.js";
+import { addedVariance, normScaleOf } from "./chart.js";
+import type { Packing } from "./packing.js";
 
-/**
- * The on-line ODEs for any K and M. The variables are the upper triangle of Q by rows, then R by rows, and then v if
- * it is trained.
- */
+/** The on-line ODEs for any K and M: the sum of the general forms of the rule's terms. */
 export class GeneralFlow {
-  private readonly fields: Fields;
-  /** The weights c = (−v, a) of the fields in the error. */
-  private readonly c: Float64Array;
-  /** The mean update is dw_i/dt = Σ_a A_ia w_a, so F = AΣ. */
-  private readonly A: Float64Array;
-  /** On the sphere, each norm's rate of growth h_i. */
-  private readonly swelling: Float64Array;
-  /** Per pair (i ≤ k). */
-  private readonly J: Float64Array;
-  private readonly fourPoint: Float64Array;
-  private readonly slopes: Slopes = { J: 0.5, H: 0.5 };
+  readonly error: (state: Overlaps) => number;
+  private readonly forms: GeneralForm[];
+  /** The array behind the state's blocks, and the part of it that is Σ. */
+  private readonly values: Float64Array;
+  private readonly sigma: Float64Array;
+  private readonly state: GeneralState;
+  /** Where the terms add up. */
+  private readonly sum: { values: Float64Array; blocks: Blocks };
+  private readonly sizes: Sizes;
+  private readonly teacherSize: number = 0;
+  private readonly addedVariance: number;
+  private readonly normScale: (Q: number) => number;
+  private readonly slopes = { J: 0.5, H: 0.5 };
 
+  /** `v` is the output weights, unless those move. */
   constructor(
     private readonly model: Model,
+    private readonly packing: Packing,
     v: readonly number[],
   ) {
-    const { K, M } = model;
+    const { K, M, averages } = model;
     const n = K + M;
+    this.forms = termsOf(model).map((term) => term.general(model));
+    this.error = errorFunction(model);
+    this.addedVariance = addedVariance(model);
+    this.normScale = normScaleOf(model);
+    const { values, blocks } = packing.allocate();
+    this.values = values;
+    this.sigma = values.subarray(0, n * n);
     const pairs = v.flatMap((_, i) => v.map((_, k) => [i, k] as const).slice(i));
-    this.fields = { size: n, students: K, sigma: new Float64Array(n * n), weights: new Float64Array(n * n), pairs };
-    for (const [m, row] of teacherOverlaps(model).entries()) this.fields.sigma.set(row, (K + m) * n + K);
-    this.c = Float64Array.from([...v.map((weight) => -weight), ...teacherWeights(model)]);
-    [this.A, this.swelling] = [new Float64Array(K * n), new Float64Array(K)];
-    [this.J, this.fourPoint] = [new Float64Array(K * K), new Float64Array(pairs.length)];
-    this.weigh();
+    this.state = { ...blocks, time: 0.5, fields: emptyFields(K, n, pairs), c: new Float64Array(n) };
+    this.state.v.set(v);
+    this.state.c.set(teacherWeights(model), K);
+    this.sum = packing.allocate();
+    const epsilon = (): number => this.error(toOverlaps(blocks));
+    this.sizes = {
+      lengths: new Float64Array(n),
+      gradients: new Float64Array(K),
+      error: 0.5,
+      outputWeight: 0.5,
+      epsilon,
+    };
+    for (const [m, row] of teacherOverlaps(model).entries()) {
+      this.sigma.set(row, (K + m) * n + K);
+      const variance = Math.max(row[m], 1);
+      this.sizes.lengths[K + m] = Math.sqrt(variance);
+      this.teacherSize += Math.abs(this.state.c[K + m]) * Math.sqrt(variance) * this.slope(averages.teachers, variance);
+    }
   }
 
   /** Writes dy/dt. */
-  evaluate(y: Float64Array, out: Float64Array): void {
-    const { K, M, etaOutput, weightDecay, spherical } = this.model;
-    this.load(y);
-    this.couple();
-    const { values: F, stride } = matrixProduct(this.A, K, this.fields.sigma, K + M);
-    let at = 0;
+  evaluate(y: Float64Array, out: Float64Array, time = 0): void {
+    const { state, sum, forms } = this;
+    const { size: n, students: K, sigma } = state.fields;
+    this.packing.unpack(y, this.values);
+    state.time = time;
+    sigma.set(this.sigma);
     for (let i = 0; i < K; i++) {
-      for (let k = i; k < K; k++, at++) out[at] = F[k * stride + i] + F[i * stride + k] - 2 * weightDecay * y[at];
+      sigma[i * n + i] += this.addedVariance;
+      state.c[i] = -state.v[i];
     }
-    for (let i = 0; i < K; i++) for (let m = 0; m < M; m++, at++) out[at] = F[i * stride + K + m] - weightDecay * y[at];
-    if (etaOutput) this.trainOutputs(out, at);
-    if (this.model.order === "full") this.addGradientNoise(out);
-    if (spherical) this.project(y, out);
+    sum.values.fill(0);
+    for (const form of forms) form.addRate(state, sum.blocks);
+    this.packing.pack(sum.values, out);
   }
 
-  private load(y: Float64Array): void {
-    const { K, etaOutput } = this.model;
-    const { size: n, sigma } = this.fields;
-    const blur = blurOf(this.model);
-    let at = 0;
-    for (let i = 0; i < K; i++) {
-      sigma[i * n + i] = y[at++] + blur;
-      for (let k = i + 1; k < K; k++) sigma[i * n + k] = sigma[k * n + i] = y[at++];
+  /** Writes the variables' scales, and the rounding errors of dy/dt. The sizes of the averages follow from |J_ia| ≤ √(J_ii J_aa). */
+  measure(y: Float64Array, scale: Float64Array, rounding: Float64Array): void {
+    const { sizes, sum, forms } = this;
+    const { lengths, gradients } = sizes;
+    const { Q, v } = this.state;
+    this.packing.unpack(y, this.values);
+    sizes.error = this.teacherSize;
+    sizes.outputWeight = maxAbs(v);
+    for (let i = 0; i < v.length; i++) {
+      const variance = this.normScale(Q[i][i]);
+      lengths[i] = Math.sqrt(variance);
+      gradients[i] = Math.abs(v[i]) * this.slope(this.model.averages.students, variance);
+      sizes.error += gradients[i] * lengths[i];
     }
-    for (let i = 0; i < K; i++) for (let b = K; b < n; b++) sigma[i * n + b] = sigma[b * n + i] = y[at++];
-    if (etaOutput) for (let i = 0; i < K; i++) this.c[i] = -y[at++];
+    for (let i = 0; i < v.length; i++) gradients[i] *= sizes.error;
+    this.packing.scale(y, lengths, scale);
+    sum.values.fill(0);
+    for (const form of forms) form.addRounding?.(sizes, sum.blocks);
+    this.packing.pack(sum.values, rounding);
   }
 
-  private weigh(): void {
-    const { c } = this;
-    const { size: n, weights } = this.fields;
-    for (let a = 0; a < n; a++) for (let b = 0; b < n; b++) weights[a * n + b] = c[a] * c[b];
+  decode(y: Float64Array): Overlaps {
+    this.packing.unpack(y, this.values);
+    return toOverlaps(this.state);
   }
 
-  /** A_ia = η v_i (c_a J_ia + δ_ia Σ_b c_b H_ib). */
-  private couple(): void {
-    const { K, eta, averages } = this.model;
-    const { A, c, J, slopes } = this;
-    const { size: n, sigma } = this.fields;
-    for (let i = 0; i < K; i++) {
-      const rate = -eta * c[i];
-      const variance = sigma[i * n + i];
-      let h = 0;
-      for (let a = 0; a < n; a++) {
-        (a < K ? averages.students : averages.mixed).slopes(variance, sigma[a * n + a], sigma[i * n + a], slopes);
-        if (a < K) J[i * K + a] = slopes.J;
-        A[i * n + a] = rate * c[a] * slopes.J;
-        h += c[a] * slopes.H;
-      }
-      A[i * n + i] += rate * h;
-    }
-  }
-
-  /** dv_i/dt = η_v Σ_a c_a I_ia. */
-  private trainOutputs(out: Float64Array, offset: number): void {
-    const { K, etaOutput, averages } = this.model;
-    const { size: n, sigma } = this.fields;
-    let meanError = 0;
-    for (let a = 0; a < n; a++) {
-      meanError +=
-        this.c[a] * (a < K ? averages.studentMean(sigma[a * n + a]) : averages.teacherMean(sigma[a * n + a]));
-    }
-    for (let i = 0; i < K; i++) {
-      const variance = sigma[i * n + i];
-      let total = averages.studentMean(variance) * meanError;
-      for (let a = 0; a < n; a++) {
-        const pair = a < K ? averages.students : averages.mixed;
-        total += this.c[a] * pair.covariance(variance, sigma[a * n + a], sigma[i * n + a]);
-      }
-      out[offset + i] = etaOutput * total;
-    }
-  }
-
-  /** Adds η² v_i v_k (Σ_ab c_a c_b I4_ikab + noise² J_ik) to dQ_ik/dt. */
-  private addGradientNoise(out: Float64Array): void {
-    const { K, eta, etaOutput, noise, averages } = this.model;
-    const { c, J, fourPoint } = this;
-    if (etaOutput) this.weigh();
-    averages.fourPoint(this.fields, fourPoint);
-    for (let i = 0, at = 0; i < K; i++) {
-      for (let k = i; k < K; k++, at++)
-        out[at] += eta * eta * c[i] * c[k] * (fourPoint[at] + noise * noise * J[i * K + k]);
-    }
-  }
-
-  /** Takes out the growth h_i = (dQ_ii/dt)/(2 Q_ii) of each norm. */
-  private project(y: Float64Array, out: Float64Array): void {
-    const { K, M } = this.model;
-    const h = this.swelling;
-    for (let i = 0, at = 0; i < K; at += K - i, i++) h[i] = out[at] / (2 * y[at]);
-    let at = 0;
-    for (let i = 0; i < K; i++) {
-      out[at++] = 0;
-      for (let k = i + 1; k < K; k++, at++) out[at] -= (h[i] + h[k]) * y[at];
-    }
-    for (let i = 0; i < K; i++) for (let m = 0; m < M; m++, at++) out[at] -= h[i] * y[at];
+  /** √⟨g'²⟩. */
+  private slope(pair: PairAverages, variance: number): number {
+    pair.slopes(variance, variance, variance, this.slopes);
+    return Math.sqrt(this.slopes.J);
   }
 }

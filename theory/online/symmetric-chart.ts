@@ -2,8 +2,10 @@ import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { symmetricError } from "../model/error.js";
 import type { SymmetricOverlaps } from "../model/overlaps.js";
 import type { UniformModel } from "../model/start.js";
-import { addCentre, addRoughness, type Chart, normScale } from "./chart.js";
-import { type SiteState, SymmetricFlow } from "./symmetric-flow.js";
+import { holdsNorms, moves } from "../rule/rule.js";
+import type { SiteState } from "../rule/term.js";
+import { addCentre, type Chart, normScaleOf } from "./chart.js";
+import { SymmetricFlow } from "./symmetric-flow.js";
 
 /** The least scales of Δ = R − S and E = Q − C. A floor of 0 holds that difference at zero. */
 export interface Floors {
@@ -20,22 +22,35 @@ export interface SymmetricChart extends Chart<SymmetricOverlaps> {
   growth(y: Float64Array): number;
 }
 
-/** Floors for following a start: each difference keeps its relative accuracy until it has shrunk by 1e-12. */
+/** A difference keeps its relative accuracy until it has shrunk by this factor, below which no result shows it. */
+const SHRINKAGE = 1e-12;
+/** The least scale at all, which keeps a tolerance times it among the normal doubles. */
+const LEAST_SCALE = 1e-290;
+/** dE/dt over E hardly changes with a tiny E, so its differences take E to be at least this share of T_nn. */
+const DEFLATED_E = 1e-3;
+/** Dividing by E magnifies the rounding of dE/dt, so those differences also take a longer step than the usual 1e-7. */
+const DEFLATED_NUDGE = 1e-5;
+/** A growth rate counts as zero within this many of its estimated rounding errors. */
+const ROUNDING_MARGIN = 4;
+
+/** Floors for following a start. Δ drives E at the order Δ². */
 export function floorsOf({ R, S, Q, C }: SymmetricOverlaps): Floors {
-  const floor = (size: number): number => size && Math.max(1e-12 * size, 1e-290);
-  return { Delta: floor(Math.abs(R - S)), E: floor(Math.max(Math.abs(Q - C), R === S ? 0 : (R - S) ** 2 + 1e-290)) };
+  const floor = (size: number): number => size && Math.max(SHRINKAGE * size, LEAST_SCALE);
+  const driven = R === S ? 0 : (R - S) ** 2 + LEAST_SCALE;
+  return { Delta: floor(Math.abs(R - S)), E: floor(Math.max(Math.abs(Q - C), driven)) };
 }
 
-/** The site-symmetric ODEs. `anchor` gives the norm on the sphere, and v where that is not trained. */
+/** The site-symmetric ODEs. `anchor` gives what the rule holds fixed: the norm on the sphere, and v unless that moves. */
 export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, floors: Floors): SymmetricChart {
-  const { K, M, T, spherical, etaOutput, averages } = model;
+  const { K, M, T } = model;
   const flow = new SymmetricFlow(model, floors.E === 0);
-  const isFull = model.order === "full";
-  // Each variable's place in y. One that is constant has none.
+  const isNormHeld = holdsNorms(model);
+  const normScale = normScaleOf(model);
+  // Each variable's place in y, after S. One that is constant has none.
   let size = 1;
   const place = (varies: unknown): number => (varies ? size++ : 0);
-  const [atC, atDelta] = [place(!spherical || floors.E), place(floors.Delta)];
-  const [atE, atV] = [place(!spherical && floors.E), place(etaOutput)];
+  const [atC, atDelta] = [place(!isNormHeld || floors.E), place(floors.Delta)];
+  const [atE, atV] = [place(!isNormHeld && floors.E), place(moves(model, "v"))];
   const state: SiteState = { S: 0.5, C: anchor.Q, Delta: 0, E: 0, v: anchor.v };
 
   const read = (y: Float64Array): SiteState => {
@@ -46,28 +61,19 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     if (atV) state.v = y[atV];
     return state;
   };
-  const write = (values: SiteState, out: Float64Array, factor = 1): Float64Array => {
-    out[0] = factor * values.S;
-    if (atC) out[atC] = factor * values.C;
-    if (atDelta) out[atDelta] = factor * values.Delta;
-    if (atE) out[atE] = factor * values.E;
-    if (atV) out[atV] = factor * values.v;
+  const write = (values: SiteState, out: Float64Array): Float64Array => {
+    out[0] = values.S;
+    if (atC) out[atC] = values.C;
+    if (atDelta) out[atDelta] = values.Delta;
+    if (atE) out[atE] = values.E;
+    if (atV) out[atV] = values.v;
     return out;
   };
-  const flowOf =
-    (withGradientNoise: boolean): Flow =>
-    (y, out) => {
-      flow.evaluate(read(y), withGradientNoise);
-      write(flow.rate, out);
-    };
-  const fullFlow = flowOf(isFull);
-
   const measureAbove =
     (leastE: number): OdeSystem["measure"] =>
-    (y, scale, noise) => {
-      flow.evaluate(read(y), false);
-      write(flow.size, noise, averages.rounding);
-      const norm = normScale(model, state.C + state.E);
+    (y, scale, rounding, time) => {
+      write(flow.rounding(read(y), time), rounding);
+      const norm = normScale(state.C + state.E);
       // K of the off-diagonal overlaps add up, so each counts K times as much.
       scale[0] = Math.abs(state.S) + Math.sqrt(norm * Math.max(T.diagonal, 1)) / M;
       if (atC) scale[atC] = Math.abs(state.C) + norm / K;
@@ -75,36 +81,41 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
       if (atE) scale[atE] = Math.abs(state.E) + state.Delta ** 2 + leastE;
       if (atV) scale[atV] = Math.max(Math.abs(state.v), Math.abs(model.v));
     };
-  const deflatedFlow: Flow = (y, out) => {
-    fullFlow(y, out);
-    if (atDelta) out[atDelta] = flow.growth;
+  const deflatedFlow: Flow = (y, out, time) => {
+    const rate = flow.rate(read(y), time);
+    write(rate, out);
+    if (atDelta) out[atDelta] = rate.growth;
     else if (floors.E) out[atE || atC] /= state.E;
   };
 
   const chart: SymmetricChart = {
-    system: { size, flow: fullFlow, measure: measureAbove(floors.E) },
-    // dE/dt over E hardly changes with a tiny E, so its differences need a step that does not shrink with E.
+    system: {
+      size,
+      flow: (y, out, time) => void write(flow.rate(read(y), time), out),
+      measure: measureAbove(floors.E),
+    },
     deflated: {
       size,
       flow: deflatedFlow,
-      measure: measureAbove(1e-3 * T.diagonal),
-      nudge: floors.Delta || !floors.E ? 1e-7 : 1e-5,
+      measure: measureAbove(DEFLATED_E * T.diagonal),
+      nudge: !floors.Delta && floors.E ? DEFLATED_NUDGE : undefined,
     },
     isAllowed: (y) => read(y).C + state.E > 0 && (!floors.E || state.E > 0),
     growth(y) {
-      flow.evaluate(read(y), isFull && spherical);
-      return Math.abs(flow.growth) > 4 * averages.rounding * flow.growthSize ? flow.growth : 0;
+      // The costly η² term moves only Q, and so reaches R − S only through a norm that is held.
+      const source = isNormHeld ? flow : new SymmetricFlow({ ...model, order: "small-eta" }, floors.E === 0);
+      const { growth } = source.rate(read(y));
+      return Math.abs(growth) > ROUNDING_MARGIN * source.rounding(state).growth ? growth : 0;
     },
     encode: ({ R, S, Q, C, v }) => write({ S, C, Delta: R - S, E: Q - C, v }, new Float64Array(size)),
     decode(y) {
       const { S, C, Delta, E, v } = read(y);
-      return { R: S + Delta, S, Q: spherical ? anchor.Q : C + E, C, v };
+      return { R: S + Delta, S, Q: isNormHeld ? anchor.Q : C + E, C, v };
     },
     error: (overlaps) => symmetricError(model, overlaps),
     norms: ({ Q }) => [Q],
     centre: ({ Q, v }) => ({ R: 0, S: 0, Q, C: 0, v }),
   };
   addCentre(model, chart, chart.deflated);
-  addRoughness(model, chart, [atC, atE].filter(Boolean));
   return chart;
 }

@@ -1,5 +1,5 @@
 import type { Row } from "../../lib/table.js";
-import { overlapColumns } from "../../theory/online/rows.js";
+import { overlapColumns } from "../../theory/model/blocks.js";
 import type { ComparisonResult } from "./compare.js";
 import type { CurveComparison } from "./curves.js";
 import type { Estimate } from "./estimates.js";

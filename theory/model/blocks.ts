@@ -1,0 +1,57 @@
+import type { Row } from "../../lib/table.js";
+import type { Model } from "./model.js";
+import type { Overlaps, SymmetricOverlaps } from "./overlaps.js";
+
+export type BlockName = keyof Overlaps;
+
+/** A named part of the state: each student's overlaps with the units of one network, or one number for each student. */
+export type Block = { with: "students" | "teachers" } | { typicalSize(model: Model): number };
+
+/** The state's blocks, in the order of a table's columns. The ODEs' variables and their scales follow from these. */
+export const BLOCKS: Record<BlockName, Block> = {
+  R: { with: "teachers" },
+  Q: { with: "students" },
+  v: { typicalSize: ({ v }) => Math.abs(v) },
+};
+
+export const BLOCK_NAMES = Object.keys(BLOCKS) as BlockName[];
+
+/** One number of a state. `column` is missing in a list. */
+export interface Entry {
+  block: BlockName;
+  row: number;
+  column?: number;
+}
+
+/** A block's distinct entries by rows. Overlaps among the students are symmetric, so those are the upper triangle. */
+export function entriesOf(name: BlockName, K: number, M: number): Entry[] {
+  const block = BLOCKS[name];
+  const entries: Entry[] = [];
+  for (let row = 0; row < K; row++) {
+    if ("with" in block) {
+      const [first, end] = block.with === "students" ? [row, K] : [0, M];
+      for (let column = first; column < end; column++) entries.push({ block: name, row, column });
+    } else entries.push({ block: name, row, column: undefined });
+  }
+  return entries;
+}
+
+export function valueAt(state: Overlaps, { block, row, column }: Entry): number {
+  const value = state[block][row];
+  return typeof value === "number" ? value : value[column as number];
+}
+
+/** Such as R_1_2 or v_1, counted from 1. */
+export function entryName({ block, row, column }: Entry): string {
+  return column === undefined ? `${block}_${row + 1}` : `${block}_${row + 1}_${column + 1}`;
+}
+
+/** A state as columns: R, S, Q, C, v, or R_1_1, R_1_2, … for matrices. */
+export function overlapColumns(state: Overlaps | SymmetricOverlaps): Row {
+  if ("S" in state) {
+    const { R, S, Q, C } = state;
+    return { R, S, Q, C, ...Object.fromEntries(BLOCK_NAMES.map((name) => [name, state[name]])) };
+  }
+  const entries = BLOCK_NAMES.flatMap((name) => entriesOf(name, state.R.length, state.R[0].length));
+  return Object.fromEntries(entries.map((entry) => [entryName(entry), valueAt(state, entry)]));
+}

@@ -1,0 +1,80 @@
+// The η² term. A step has a length of order 1 outside the span of the vectors, so its square adds to Q:
+//
+//   dQ_ik/dt += η² v_i v_k ⟨g'(x_i) g'(x_k) e²⟩ = η² v_i v_k (Σ_ab c_a c_b I4_ikab + noise² J_ik)
+import { InputError } from "../../lib/errors.js";
+import { weigh } from "../model/fields.js";
+import type { Model } from "../model/model.js";
+import type { GeneralForm, SymmetricForm, Term } from "./term.js";
+
+/** The steps in a four-point sum that comes from quadrature. They count as rounding, or the solvers would try to resolve them. */
+function roughness({ eta, averages }: Model, v: number, state: { epsilon(): number }): number {
+  return averages.roughness ? averages.roughness * (eta * v) ** 2 * state.epsilon() : 0;
+}
+
+function general(model: Model): GeneralForm {
+  const { K, M, eta, noise, averages } = model;
+  const n = K + M;
+  if (n > averages.maxFields) {
+    throw new InputError(
+      `K: K + M = ${n} is above the limit of ${averages.maxFields} for the η² term of ${model.student.name} with matrices. Use a site-symmetric init: {R, S, Q, C}, or order: small-eta.`,
+    );
+  }
+  const fourPoint = new Float64Array((K * (K + 1)) / 2);
+  const slopes = { J: 0.5, H: 0.5 };
+  return {
+    addRate({ fields, c, v }, rate) {
+      const { sigma } = fields;
+      weigh(fields, c);
+      averages.fourPoint(fields, fourPoint);
+      for (let i = 0, pair = 0; i < K; i++) {
+        const dQ = rate.Q[i];
+        for (let k = i; k < K; k++, pair++) {
+          if (noise) averages.students.slopes(sigma[i * n + i], sigma[k * n + k], sigma[i * n + k], slopes);
+          dQ[k] += eta * eta * v[i] * v[k] * (fourPoint[pair] + noise * noise * slopes.J);
+        }
+      }
+    },
+    addRounding(sizes, rounding) {
+      const { gradients } = sizes;
+      const steps = roughness(model, sizes.outputWeight, sizes);
+      for (let i = 0; i < K; i++) {
+        const ofQ = rounding.Q[i];
+        for (let k = i; k < K; k++) ofQ[k] += averages.rounding * eta * eta * gradients[i] * gradients[k] + steps;
+      }
+    },
+  };
+}
+
+function symmetric(model: Model): SymmetricForm {
+  const { K, M, eta, noise, averages } = model;
+  let fourPoint: Float64Array | undefined;
+  return {
+    addRate(site, rate) {
+      const { v, atQ, atC } = site;
+      const fields = site.fields();
+      fourPoint ??= new Float64Array(fields.pairs.length);
+      averages.fourPoint(fields, fourPoint);
+      const same = fourPoint[0];
+      const different = fourPoint[fourPoint.length - 1];
+
+      rate.C += eta * eta * v * v * (different + noise * noise * atC.J);
+      rate.E += eta * eta * v * v * (same - different + noise * noise * (atQ.J - atC.J));
+    },
+    addRounding(site, rounding) {
+      const { Q, C, v, T, U, a, atQ } = site;
+      const student = (K * v * averages.studentMean(Q)) ** 2 + K * v * v * atQ.J * (Q + K * Math.abs(C));
+      const teacher = M * a * a * (T + M * Math.abs(U));
+      const error = averages.rounding * (eta * v) ** 2 * atQ.J * (student + teacher) + roughness(model, v, site);
+      rounding.C += error;
+      rounding.E += error;
+    },
+  };
+}
+
+export const gradientNoise: Term = {
+  isIn: ({ order }) => order !== "small-eta",
+  moves: ["Q"],
+  restsAtTeacher: ({ noise }) => !noise,
+  general,
+  symmetric,
+};

@@ -1,0 +1,105 @@
+// The mean of the step (η/√N) e v_i g'(x_i) ξ. By Stein's lemma it moves each student within the span of all K + M vectors:
+//
+//   dw_i/dt = Σ_a A_ia w_a,    A_ia = η v_i (c_a J_ia + δ_ia Σ_b c_b H_ib)
+import { matrixProduct } from "../../lib/matrix-product.js";
+import type { Model } from "../model/model.js";
+import type { GeneralForm, Site, SymmetricForm, Term } from "./term.js";
+
+/** With F = AΣ: dR_in/dt = F_in and dQ_ik/dt = F_ik + F_ki. */
+function general({ K, M, eta, averages }: Model): GeneralForm {
+  const n = K + M;
+  const A = new Float64Array(K * n);
+  const slopes = { J: 0.5, H: 0.5 };
+  return {
+    addRate({ fields: { sigma }, c, v }, rate) {
+      for (let i = 0; i < K; i++) {
+        const [etaV, variance] = [eta * v[i], sigma[i * n + i]];
+        let h = 0;
+        for (let a = 0; a < n; a++) {
+          (a < K ? averages.students : averages.mixed).slopes(variance, sigma[a * n + a], sigma[i * n + a], slopes);
+          A[i * n + a] = etaV * c[a] * slopes.J;
+          h += c[a] * slopes.H;
+        }
+        A[i * n + i] += etaV * h;
+      }
+      const { values: F, stride } = matrixProduct(A, K, sigma, n);
+      for (let i = 0; i < K; i++) {
+        const dQ = rate.Q[i];
+        const dR = rate.R[i];
+        for (let k = i; k < K; k++) dQ[k] += F[i * stride + k] + F[k * stride + i];
+        for (let m = 0; m < M; m++) dR[m] += F[i * stride + K + m];
+      }
+    },
+    addRounding({ lengths, gradients }, rounding) {
+      const unit = averages.rounding * eta;
+      for (let i = 0; i < K; i++) {
+        const ofQ = rounding.Q[i];
+        const ofR = rounding.R[i];
+        for (let k = i; k < K; k++) ofQ[k] += unit * (gradients[i] * lengths[k] + gradients[k] * lengths[i]);
+        for (let m = 0; m < M; m++) ofR[m] += unit * gradients[i] * lengths[K + m];
+      }
+    },
+  };
+}
+
+/** Within this share of the distance from S to a correlation of ±1, three Gauss points give the secant of J in full. */
+const CLOSE = 0.02;
+/** Below this Δ, in units of the lengths, one point does. */
+const TINY = 1e-8;
+
+const isClose = ({ S, Delta, Q, T }: Site): boolean => Math.abs(Delta) < CLOSE * (Math.sqrt(Q * T) - Math.abs(S));
+
+/** (J_R − J_S)/Δ. Where the subtraction would lose digits, it is the mean of ∂J/∂c by Gauss's three-point rule. */
+function secantOfJ({ averages: { mixed } }: Model, site: Site): number {
+  const { S, Delta, Q, T } = site;
+  if (!isClose(site)) return Delta && (site.atR.J - site.atS.J) / Delta;
+  const middle = S + Delta / 2;
+  const central = mixed.curvature(Q, T, middle);
+  if (Math.abs(Delta) < TINY * Math.sqrt(Q * T)) return central;
+  const offset = Delta * Math.sqrt(0.15);
+  return (8 * central + 5 * (mixed.curvature(Q, T, middle - offset) + mixed.curvature(Q, T, middle + offset))) / 18;
+}
+
+/**
+ * Under site symmetry A has four distinct entries, and
+ *
+ *   dw_i/dt = A w_i + A_C Σ_k w_k + B Δ w*_i + A_S Σ_n w*_n
+ *
+ * Its products with the vectors are the four ODEs.
+ */
+function symmetric(model: Model): SymmetricForm {
+  const { K, M, eta, averages } = model;
+  return {
+    addRate(site, rate) {
+      const { S, C, Delta, E, v, T, U, a, atQ, atC, atR, atS } = site;
+      const h = a * (atR.H + (M - 1) * atS.H) - v * (atQ.H + (K - 1) * atC.H);
+      const A = eta * v * (h - v * (atQ.J - atC.J));
+      const A_C = -eta * v * v * atC.J;
+      const A_S = eta * v * a * atS.J;
+      const B = eta * v * a * secantOfJ(model, site);
+
+      rate.S += A * S + A_C * (K * S + Delta) + B * Delta * U + A_S * (T + (M - 1) * U);
+      rate.C += 2 * (A * C + A_C * (K * C + E) + B * Delta * S + A_S * (M * S + Delta));
+      rate.growth += A + B * (T - U);
+      rate.E += 2 * (A * E + B * Delta * Delta);
+    },
+    addRounding(site, rounding) {
+      const { abs } = Math;
+      const { S, C, Delta, E, v, T, U, a, atQ, atC, atR, atS } = site;
+      const unit = averages.rounding * eta * abs(v);
+      // The errors of A, of A with the sums over all units, and of dΔ/dt.
+      const own = unit * (abs(v) * (atQ.J + K * abs(atC.H)) + abs(a * M * atS.H));
+      const all = own + unit * (abs(v * K * atC.J) + abs(a * M * atS.J));
+      const ofDelta =
+        own * abs(Delta) + unit * abs(a * T * (isClose(site) ? secantOfJ(model, site) * Delta : 2 * atR.J));
+
+      rounding.S += all * (abs(S) + abs(U)) + unit * abs(a * atS.J * T);
+      rounding.C += 2 * (all * (abs(C) + abs(S)) + own * abs(E));
+      rounding.growth += own;
+      rounding.Delta += ofDelta;
+      rounding.E += 2 * (own * abs(E) + ofDelta * abs(Delta));
+    },
+  };
+}
+
+export const gradient: Term = { isIn: () => true, moves: ["Q", "R"], restsAtTeacher: () => true, general, symmetric };

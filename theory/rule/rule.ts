@@ -1,0 +1,41 @@
+// The learning rule as a list of terms, and what other code may ask of it without knowing its options.
+import { distinct } from "../../lib/arrays.js";
+import { symbolOf } from "../experiment/rule-keys.js";
+import type { BlockName } from "../model/blocks.js";
+import { decay } from "./decay.js";
+import { gradient } from "./gradient.js";
+import { gradientNoise } from "./gradient-noise.js";
+import { secondLayer } from "./second-layer.js";
+import { sphere } from "./sphere.js";
+import type { Rule, Term } from "./term.js";
+
+const TERMS = [gradient, gradientNoise, decay, secondLayer];
+
+/** The terms that a rule has, in the order in which they are added. The sphere acts on the sum of the others. */
+export function termsOf(rule: Rule): Term[] {
+  return [...TERMS, ...(rule.ownTerms ?? []), sphere].filter((term) => term.isIn(rule));
+}
+
+/** The blocks that are variables of the ODEs. The others keep their starting values. */
+export const movingBlocks = (rule: Rule): BlockName[] => distinct(termsOf(rule).flatMap((term) => term.moves));
+
+export const moves = (rule: Rule, block: BlockName): boolean =>
+  termsOf(rule).some((term) => term.moves.includes(block));
+
+/** Whether each Q_ii keeps its starting value. */
+export const holdsNorms = (rule: Rule): boolean => termsOf(rule).some((term) => term.holdsNorms);
+
+/** Whether the flow is the same at all times, so that it can have fixed points. */
+export const isStationary = (rule: Rule): boolean => !termsOf(rule).some((term) => term.dependsOnTime?.(rule));
+
+/** Whether a student that equals the teacher stays there. */
+export const restsAtTeacher = (rule: Rule): boolean => termsOf(rule).every((term) => term.restsAtTeacher(rule));
+
+/** Whether a site-symmetric start can be followed without matrices. */
+export const hasSymmetricForm = (rule: Rule): boolean => termsOf(rule).every((term) => term.symmetric);
+
+/** The learning rates, for a message that one of them is too large: "η = 1 or η_v = 0.3". */
+export function describeRates(rule: Rule): string {
+  const others = termsOf(rule).flatMap(({ learningRate: key }) => (key ? [`${symbolOf(key)} = ${rule[key]}`] : []));
+  return [`η = ${rule.eta}`, ...others].join(" or ");
+}

@@ -1,0 +1,59 @@
+// The mean of the step (η_v/N) e g(x_i) of the output weights:
+//
+//   dv_i/dt = η_v Σ_a c_a I_ia,    I_ia = cov(g(x_i), g(z_a)) + ⟨g(x_i)⟩ ⟨g(z_a)⟩
+import { errorMean } from "../model/error.js";
+import type { Model } from "../model/model.js";
+import type { GeneralForm, Site, SymmetricForm, Term } from "./term.js";
+
+function general({ K, M, etaOutput, averages }: Model): GeneralForm {
+  const n = K + M;
+  return {
+    addRate({ fields, c }, rate) {
+      const { sigma } = fields;
+      const meanError = errorMean(averages, fields, c);
+      for (let i = 0; i < K; i++) {
+        const variance = sigma[i * n + i];
+        let total = averages.studentMean(variance) * meanError;
+        for (let a = 0; a < n; a++) {
+          const pair = a < K ? averages.students : averages.mixed;
+          total += c[a] * pair.covariance(variance, sigma[a * n + a], sigma[i * n + a]);
+        }
+        rate.v[i] += etaOutput * total;
+      }
+    },
+    addRounding({ lengths, error }, rounding) {
+      for (let i = 0; i < K; i++) rounding.v[i] += averages.rounding * etaOutput * error * lengths[i];
+    },
+  };
+}
+
+function symmetric({ K, M, etaOutput, averages }: Model): SymmetricForm {
+  const { students, mixed } = averages;
+  /** ⟨g(x_i) τ⟩ = a (I_R + (M − 1) I_S). */
+  const withTeacher = ({ R, S, Q, T, a }: Site): number => {
+    const means = averages.studentMean(Q) * averages.teacherMean(T);
+    return a * (mixed.covariance(Q, T, R) + (M - 1) * mixed.covariance(Q, T, S) + M * means);
+  };
+  /** ⟨g(x_i) σ⟩ = v (I_Q + (K − 1) I_C). */
+  const withStudent = ({ Q, C, v }: Site): number => {
+    const means = averages.studentMean(Q) ** 2;
+    return v * (students.covariance(Q, Q, Q) + (K - 1) * students.covariance(Q, Q, C) + K * means);
+  };
+  return {
+    addRate(site, rate) {
+      rate.v += etaOutput * (withTeacher(site) - withStudent(site));
+    },
+    addRounding(site, rounding) {
+      rounding.v += averages.rounding * etaOutput * (Math.abs(withTeacher(site)) + Math.abs(withStudent(site)));
+    },
+  };
+}
+
+export const secondLayer: Term = {
+  isIn: ({ etaOutput }) => Boolean(etaOutput),
+  moves: ["v"],
+  learningRate: "etaOutput",
+  restsAtTeacher: () => true,
+  general,
+  symmetric,
+};

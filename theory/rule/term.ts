@@ -1,0 +1,112 @@
+import { tabulate } from "../../lib/arrays.js";
+import type { Fields, Slopes } from "../activations/activation.js";
+import type { RuleKey } from "../experiment/rule-keys.js";
+import { BLOCK_NAMES, type BlockName } from "../model/blocks.js";
+import type { Model } from "../model/model.js";
+import type { Overlaps } from "../model/overlaps.js";
+
+/** What decides a rule's terms: a model, or the experiment that a result echoes. */
+export type Rule = { [Key in RuleKey | "eta"]?: unknown } & { ownTerms?: readonly Term[] };
+
+/** One term of the learning rule. The on-line ODEs are the sum of the terms that a model has. */
+export interface Term {
+  isIn(rule: Rule): boolean;
+  /** The blocks that it makes variables of the ODEs. */
+  moves: readonly BlockName[];
+  /** The option that is its learning rate, which a run that diverges should lower. */
+  learningRate?: RuleKey;
+  /** Whether it vanishes for a student that equals the teacher. */
+  restsAtTeacher(rule: Rule): boolean;
+  /** Whether it keeps each Q_ii at its start. */
+  holdsNorms?: boolean;
+  dependsOnTime?(rule: Rule): boolean;
+  general(model: Model): GeneralForm;
+  /** The same under site symmetry, at a cost that does not depend on K. Without it, a start is expanded to matrices. */
+  symmetric?(model: Model): SymmetricForm;
+}
+
+export interface GeneralForm {
+  /** Adds to dQ_ik/dt for i ≤ k, to dR_in/dt, and so on. */
+  addRate(state: GeneralState, rate: Blocks): void;
+  /** Adds an estimate of the rounding error in those, below which the solvers resolve nothing. */
+  addRounding?(sizes: Sizes, rounding: Blocks): void;
+}
+
+export interface SymmetricForm {
+  addRate(site: Site, rate: SiteRates): void;
+  addRounding?(site: Site, rounding: SiteRates): void;
+}
+
+/** A number for each entry of the state. */
+export type Blocks = { [Name in BlockName]: Overlaps[Name] extends number[] ? Float64Array : Float64Array[] };
+
+export interface GeneralState extends Blocks {
+  time: number;
+  /** All K + M fields, with the covariance Σ = [[Q, R], [Rᵀ, T]] at which averages are taken. */
+  fields: Fields;
+  /** The weights c = (−v, a) of the fields in the error. */
+  c: Float64Array;
+}
+
+/** Bounds on the quantities in a step, from which rounding errors are estimated. */
+export interface Sizes {
+  /** Of the K + M vectors. */
+  lengths: Float64Array;
+  /** Of the summands of the error e together. */
+  error: number;
+  /** Of each student's e v_i g'(x_i). */
+  gradients: Float64Array;
+  /** The largest |v_i|. */
+  outputWeight: number;
+  epsilon(): number;
+}
+
+/**
+ * Site-symmetric variables. The differences Δ = R − S and E = Q − C are variables of their own, so that they keep
+ * their digits however small they are, and stay zero if they start so. K = M, or else Δ = 0.
+ */
+export interface SiteState {
+  S: number;
+  C: number;
+  Delta: number;
+  E: number;
+  v: number;
+}
+
+/** Their rates of change. A term gives that of Δ as `growth` = (dΔ/dt)/Δ, which has a limit at Δ = 0. */
+export interface SiteRates extends SiteState {
+  growth: number;
+}
+
+/** A site-symmetric state, with what its terms share. */
+export interface Site extends SiteState {
+  time: number;
+  R: number;
+  Q: number;
+  /** The teacher's overlaps T_nn and T_nm, and its output weight. */
+  T: number;
+  U: number;
+  a: number;
+  /** J and H of a student with itself, another student, its own teacher and another teacher. */
+  atQ: Slopes;
+  atC: Slopes;
+  atR: Slopes;
+  atS: Slopes;
+  /** A few weighted fields that stand for all, with the pairs (0, 0) and, unless the students are identical, (0, 1). */
+  fields(): Fields;
+  epsilon(): number;
+}
+
+/** A copy of the blocks as plain arrays. */
+export function toOverlaps(blocks: Blocks): Overlaps {
+  const copy = (list: Float64Array): number[] => tabulate(list.length, (i) => list[i]);
+  const state: Partial<Record<BlockName, unknown>> = {};
+  for (const name of KEY_ORDER) {
+    const block = blocks[name];
+    state[name] = Array.isArray(block) ? block.map(copy) : copy(block);
+  }
+  return state as Overlaps;
+}
+
+/** Results list their blocks as Q, R, v. */
+const KEY_ORDER = BLOCK_NAMES.toSorted();
