@@ -1,14 +1,14 @@
 import { sum } from "../lib/arrays.js";
 import { paragraphs, type Row, thin, toText } from "../lib/table.js";
 import { describeModel } from "../theory/model/model.js";
+import type { SimulationResult } from "../verification/runs/summary.js";
 import type { Plan } from "../verification/simulation/plan.js";
-import type { SimulationResult } from "../verification/simulation/summary.js";
 import { type Command, type Needs, TRAJECTORY_KEYS } from "./command.js";
 
 const TABLE_ROWS = 21;
 
 async function rows(result: SimulationResult): Promise<Row[]> {
-  return (await import("../verification/simulation/rows.js")).simulationRows(result);
+  return (await import("../verification/runs/rows.js")).simulationRows(result);
 }
 
 function stateRows({ states }: SimulationResult): Row[] {
@@ -26,7 +26,7 @@ async function text(result: SimulationResult): Promise<string> {
 
 /** Loads the estimate of what simulations take if they are run one after another. */
 export async function loadSimulationNeeds(): Promise<(plans: readonly Plan[]) => Needs & { rows: number }> {
-  const { batchSeconds } = await import("../verification/simulation/batch.js");
+  const { batchSeconds } = await import("../verification/runs/batch.js");
   return (plans) => ({
     rows: sum(plans.map(({ steps }) => steps.length)),
     seconds: sum(plans.map((plan) => batchSeconds(plan, plan.jobs))),
@@ -47,7 +47,7 @@ export const simulateCommand: Command<SimulationResult> = {
   parallel: true,
   gathers: () => ["alpha"],
   async load() {
-    const { simulate } = await import("../verification/simulation/simulate.js");
+    const { simulate } = await import("../verification/runs/simulate.js");
     const { planSimulation } = await import("../verification/simulation/plan.js");
     const needsOf = await loadSimulationNeeds();
     return { compute: simulate, needs: (input) => needsOf([planSimulation(input)]) };

@@ -8,4 +8,4 @@ export { fitFigure } from "../lib/figure-fit.js";
 export { toSvg } from "../lib/svg.js";
 export * from "../verification/comparison/browser.js";
 export * from "../verification/derivations/index.js";
-export * from "../verification/simulation/browser.js";
+export * from "../verification/runs/browser.js";

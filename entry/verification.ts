@@ -8,4 +8,4 @@ export { writeFigure } from "../lib/figure-file.js";
 export * from "../verification/comparison/index.js";
 export * from "../verification/derivations/index.js";
 export type { RunOptions } from "../verification/run-options.js";
-export * from "../verification/simulation/index.js";
+export * from "../verification/runs/index.js";

@@ -14,8 +14,8 @@ import { countOf } from "../lib/format.js";
 import { mean } from "../lib/statistics.js";
 import { type Row, thin } from "../lib/table.js";
 import { describeModel } from "../theory/model/model.js";
-import { simulationRows } from "../verification/simulation/rows.js";
-import { byAlpha, type SimulationResult, type SimulationRun } from "../verification/simulation/summary.js";
+import { simulationRows } from "../verification/runs/rows.js";
+import { byAlpha, type SimulationResult, type SimulationRun } from "../verification/runs/summary.js";
 
 type ErrorField = "epsilon" | "trainingError";
 

@@ -1,6 +1,6 @@
 import t from "tap";
 import { dynamics } from "../entry/index.js";
-import { simulate } from "./simulation/index.js";
+import { simulate } from "./runs/index.js";
 
 const init = {
   Q: [

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { tabulate } from "../../lib/arrays.js";
 import type { Row } from "../../lib/table.js";
-import { simulate } from "../../verification/simulation/index.js";
+import { simulate } from "../../verification/runs/index.js";
 import { fastest, type Suite } from "../timing.js";
 
 type Case = [activation: string, N: number, K: number, eta: number, time: number, alpha?: number];

@@ -3,7 +3,7 @@ import { formatNumber } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
 import { plateau } from "../../theory/online/index.js";
-import { matchRuns, type SimulationResult } from "../../verification/simulation/index.js";
+import { matchRuns, type SimulationResult } from "../../verification/runs/index.js";
 import {
   BLACK,
   BLUE,

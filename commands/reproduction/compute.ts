@@ -1,8 +1,8 @@
 import { distinct } from "../../lib/arrays.js";
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
 import type { RunOptions } from "../../verification/run-options.js";
-import { dispatchAll } from "../../verification/simulation/dispatch.js";
-import { planSimulation, type SimulationResult, summarizeRuns } from "../../verification/simulation/index.js";
+import { dispatchAll } from "../../verification/runs/dispatch.js";
+import { planSimulation, type SimulationResult, summarizeRuns } from "../../verification/runs/index.js";
 import { heightExhibit, heightExperiments, raceExhibit, raceExperiments } from "./classics.js";
 import { methodsExhibits } from "./methods-figures.js";
 import { reproducedNumbers } from "./numbers.js";

@@ -5,7 +5,7 @@ import { type EquilibriumState, equilibrium } from "../../theory/equilibrium/ind
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
 import type { SymmetricOverlaps } from "../../theory/model/overlaps.js";
 import { fixedPoints } from "../../theory/online/index.js";
-import { matchRuns, type SimulationResult, simulationRows } from "../../verification/simulation/index.js";
+import { matchRuns, type SimulationResult, simulationRows } from "../../verification/runs/index.js";
 import {
   BLACK,
   BLUE,

@@ -1,6 +1,6 @@
 import { lastOf } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
-import { pointAt } from "../../verification/simulation/states.js";
+import { pointAt } from "../../verification/runs/states.js";
 import { antiFixedPoint } from "./outlook.js";
 import { modelOf, RATES, whole } from "./settings.js";
 import { type AtAlpha, onlineState, type Quantity, type Study, strayRuns, valuesIn } from "./study.js";

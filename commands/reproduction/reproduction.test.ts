@@ -1,7 +1,7 @@
 import t from "tap";
 import { lastOf } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
-import { simulate } from "../../verification/simulation/index.js";
+import { simulate } from "../../verification/runs/index.js";
 import { compute } from "./compute.js";
 import { FILE_NAMES, reproductionFiles } from "./files.js";
 import { simulateCommand } from "./page.js";

@@ -1,6 +1,6 @@
 import { lastOf, tabulate } from "../../lib/arrays.js";
 import { quantile } from "../../lib/statistics.js";
-import type { RunPoint } from "../../verification/simulation/index.js";
+import type { RunPoint } from "../../verification/runs/index.js";
 import {
   BLACK,
   BLUE,

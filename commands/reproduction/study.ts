@@ -4,10 +4,10 @@ import { type EquilibriumResult, equilibrium } from "../../theory/equilibrium/in
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import { buildModel } from "../../theory/model/model.js";
 import { dynamics, type PlateauResult, plateau, type SymmetricPoint } from "../../theory/online/index.js";
-import type { RunPoint, SimulationResult, SimulationRun } from "../../verification/simulation/index.js";
-import { matchUnits, siteMeans } from "../../verification/simulation/matching.js";
-import { pointAt } from "../../verification/simulation/states.js";
-import { byAlpha } from "../../verification/simulation/summary.js";
+import type { RunPoint, SimulationResult, SimulationRun } from "../../verification/runs/index.js";
+import { matchUnits, siteMeans } from "../../verification/runs/matching.js";
+import { pointAt } from "../../verification/runs/states.js";
+import { byAlpha } from "../../verification/runs/summary.js";
 import { modelOf, onlineOf, type Setting, STARTS, type StudyName } from "./settings.js";
 
 export type StateName = "plateau" | "converged";

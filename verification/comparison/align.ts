@@ -3,7 +3,7 @@ import { mean } from "../../lib/statistics.js";
 import type { Model } from "../../theory/model/model.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
 import { hasUniformTeacher } from "../../theory/model/start.js";
-import { type Labels, labelsByTeacher, relabel } from "../simulation/matching.js";
+import { type Labels, labelsByTeacher, relabel } from "../runs/matching.js";
 
 /** A run keeps the labels that it started with if they leave less than this share of the squared distance. */
 const CLEARLY = 0.8;

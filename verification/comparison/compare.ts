@@ -20,7 +20,7 @@ export function compare(
 export function compare(input: ExperimentInput, options?: RunOptions): Promise<ComparisonResult>;
 export async function compare(input: ExperimentInput, options: RunOptions = {}): Promise<ComparisonResult> {
   const { alpha, beta } = parseExperiment(input);
-  const { dispatchAll } = await import("../simulation/dispatch.js");
+  const { dispatchAll } = await import("../runs/dispatch.js");
   if (alpha !== undefined && beta !== undefined) {
     const plan = planGibbs(input);
     return summarizeGibbs(plan, await dispatchAll(plan.simulations, options));

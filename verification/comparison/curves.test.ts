@@ -10,7 +10,7 @@ import {
 } from "../../entry/verification.js";
 import { toSvg } from "../../lib/svg.js";
 import { near } from "../../lib/testing.js";
-import { runPoints, simulate } from "../simulation/index.js";
+import { runPoints, simulate } from "../runs/index.js";
 import { stayOf } from "./length.js";
 
 const run = (input) => compare(input, { threads: 1 });

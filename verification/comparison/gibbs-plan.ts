@@ -32,7 +32,7 @@ export const storedAlpha = ({ jobs, model, N }: Plan): number => jobs[0].P / (mo
 /** Validates a comparison with Gibbs samples, and solves both theories. */
 export function planGibbs(input: ExperimentInput): GibbsPlan {
   const given = parseExperiment(input);
-  const { activation, init, scaling } = given;
+  const { activation, scaling } = given;
   equilibriumKernel(given);
   const simulations = planSettings(given, KEYS, { scaling: "sqrt", M: undefined, T: undefined, a: undefined });
   simulations.forEach(checkStart);
@@ -52,7 +52,5 @@ export function planGibbs(input: ExperimentInput): GibbsPlan {
     notes.push(...hot.notes);
     return { highTemperature: stable(hot), replica: stable(replica({ activation, beta, alpha })) };
   });
-  // A random start belongs to one K and N, and follows from the seed.
-  const { init: _drawn, ...experiment } = echoSettings(given, KEYS, simulations);
-  return { experiment: { ...experiment, ...(init && { init }) }, simulations, minima, notes };
+  return { experiment: echoSettings(given, KEYS, simulations), simulations, minima, notes };
 }

@@ -5,10 +5,10 @@ import { version } from "../../lib/version.js";
 import type { EquilibriumState } from "../../theory/equilibrium/equilibrium.js";
 import type { Result } from "../../theory/experiment/access.js";
 import type { ReplicaState } from "../../theory/replica/replica.js";
-import { siteMeans } from "../simulation/matching.js";
+import { siteMeans } from "../runs/matching.js";
+import { type SimulationRun, summarizeRuns } from "../runs/summary.js";
 import type { Plan } from "../simulation/plan.js";
 import type { RunRecord } from "../simulation/run.js";
-import { type SimulationRun, summarizeRuns } from "../simulation/summary.js";
 import { type Estimate, meanOf } from "./estimates.js";
 import { type GibbsPlan, storedAlpha } from "./gibbs-plan.js";
 

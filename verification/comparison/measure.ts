@@ -2,7 +2,7 @@ import { highest, lowest } from "../../lib/arrays.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
 import { expandOverlaps, type SymmetricOverlaps } from "../../theory/model/overlaps.js";
 import type { DynamicsResult, MatrixPoint, SymmetricPoint } from "../../theory/online/dynamics.js";
-import { combineOverlaps, siteMeans } from "../simulation/matching.js";
+import { combineOverlaps, siteMeans } from "../runs/matching.js";
 import type { Plan } from "../simulation/plan.js";
 import type { RunPoint } from "../simulation/run.js";
 import { aligner, squaredDistance } from "./align.js";

@@ -10,8 +10,8 @@ export function createChain({ model: { K, M }, costs }: Plan, machine: Machine):
   const [memory] = machine.allocate([(2 * K + 1) * width]);
   const weights = memory.subarray(0, K * width);
   return {
-    *begin(seed) {
-      machine.begin(seed, weights);
+    *begin(seed, start) {
+      machine.begin(seed, start, weights);
       machine.functions.startChain(weights.byteOffset, width, period);
       yield 0;
     },

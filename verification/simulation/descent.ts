@@ -10,7 +10,7 @@ export function createDescent(plan: Plan, P: number, machine: Machine): Learner 
   const { functions } = machine;
   const set = createTrainingSet(plan, P, machine);
   const [work, students] = set.spare;
-  const kept = new Float32Array(plan.glimpses.length * students.length);
+  const kept = new Float32Array(plan.snapshots.length * students.length);
   let used = 0;
   const read = (): Overlaps => {
     for (let i = 0; i < K; i++) functions.readStudent(i, students.byteOffset + 8 * i * set.width);
@@ -20,9 +20,9 @@ export function createDescent(plan: Plan, P: number, machine: Machine): Learner 
     return (yield* set.energy(weights)) / P;
   }
   return {
-    *begin(seed) {
+    *begin(seed, start) {
       used = 0;
-      yield* set.begin(seed);
+      yield* set.begin(seed, start);
       work.fill(0);
       functions.startDescent(set.weights.byteOffset, work.byteOffset);
     },
@@ -34,7 +34,7 @@ export function createDescent(plan: Plan, P: number, machine: Machine): Learner 
       yield plan.costs.point;
       return { ...read(), trainingError: yield* trainingError(students) };
     },
-    glimpse() {
+    snapshot() {
       const { Q, R, v } = read();
       const from = used;
       kept.set(students, from);

@@ -3,7 +3,7 @@ import { dot, sum, tabulate } from "../../lib/arrays.js";
 import { createRandom } from "../../lib/random.js";
 import { mean } from "../../lib/statistics.js";
 import { near } from "../../lib/testing.js";
-import { planSimulation, simulate } from "./index.js";
+import { planSimulation, simulate } from "../runs/index.js";
 import { largestGap, plainNetworks } from "./testing.js";
 
 /** One exact draw from exp(−βE), by rejection from the uniform law on the spheres. */

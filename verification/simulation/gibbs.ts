@@ -85,8 +85,8 @@ export function createGibbs(plan: Plan, P: number, machine: Machine): Learner {
   }
 
   return {
-    *begin(seed) {
-      yield* set.begin(seed);
+    *begin(seed, first) {
+      yield* set.begin(seed, first);
       momentum.fill(0);
       energy = yield* set.energy(weights, true);
       [step, moves, accepted] = [Math.min(longest / 2, 0.5 / Math.sqrt(beta * P * dot(start.v, start.v))), 0, 0];

@@ -5,12 +5,12 @@ export type Work<Value = void> = Generator<number, Value>;
 
 /** One way to move the students. It serves one run after another. */
 export interface Learner {
-  begin(seed: number): Work;
+  begin(seed: number, start: Overlaps): Work;
   /** Takes a piece of the run: SGD steps, or Monte Carlo moves. */
   advance(steps: number): Work;
   state(): Work<Overlaps & { trainingError?: number }>;
   /** On a fixed set: the overlaps now, with the weights kept so that the training error can be found later. */
-  glimpse?(): Overlaps & { trainingErrorThen(): Work<number> };
+  snapshot?(): Overlaps & { trainingErrorThen(): Work<number> };
   /** The share of Monte Carlo moves that were accepted after the warm-up. */
   acceptance?(): number;
 }

@@ -3,7 +3,7 @@ import { cholesky } from "../../lib/cholesky.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { type Kernel, loadKernel } from "../../lib/kernel.js";
-import { teacherWeights } from "../../theory/model/model.js";
+import { type Model, teacherWeights } from "../../theory/model/model.js";
 import { type Overlaps, teacherFirstCovariance } from "../../theory/model/overlaps.js";
 import { activationTable } from "./activation-table.js";
 import bytes from "./kernel/index.wasm.js";
@@ -38,7 +38,7 @@ export interface Machine {
   /** Arrays of doubles with these lengths, in the kernel's memory. They replace those of an earlier call. */
   allocate(lengths: readonly number[]): Float64Array[];
   /** Seeds a run, and writes the starting students into `weights`, as K rows of equal width. */
-  begin(seed: number, weights: Float64Array): void;
+  begin(seed: number, start: Overlaps, weights: Float64Array): void;
   /** The overlaps of the students in `weights`. */
   overlaps(weights: Float64Array): Overlaps;
   /** Runs a task to its end. Its fields are those of `students` student units, and then of `teachers` teacher units. */
@@ -65,7 +65,7 @@ const RUN_STREAM = 1;
 let idle: WeakRef<Kernel<Functions>> | undefined;
 
 /** Coordinates of the teachers and then the students, as a lower triangle. Equal students get equal rows. */
-function coordinates({ model, start }: Plan): Matrix {
+function coordinates(model: Model, start: Overlaps): Matrix {
   const covariance = teacherFirstCovariance(model, start);
   const rows = cholesky(covariance) as Matrix;
   return covariance.map((own) => rows[covariance.findIndex((other) => other.every((value, j) => value === own[j]))]);
@@ -79,7 +79,7 @@ export function createMachine(plan: Plan): Machine {
   const { functions } = kernel;
   const view = (name: Address, length: number): Float64Array =>
     new Float64Array(kernel.reserve(0), functions[name].value, length);
-  const rows = coordinates(plan);
+  const rows = coordinates(model, start);
   const write = (name: Address, values: ArrayLike<number>): void => view(name, values.length).set(values);
   functions.setSizes(K, M, N);
   functions.setRule(model.eta, model.etaOutput, model.weightDecay, model.noise, model.spherical);
@@ -90,7 +90,6 @@ export function createMachine(plan: Plan): Machine {
     "NORMS",
     start.Q.map((row, i) => row[i]),
   );
-  const startingOutputs = [...start.v, ...teacherWeights(model)];
   let [fields, units, outputs]: Float64Array[] = [];
 
   const activateExactly = (students: number, teachers: number, left: number): void => {
@@ -116,12 +115,13 @@ export function createMachine(plan: Plan): Machine {
       [fields, units, outputs] = [view("FIELDS", 512), view("UNITS", 1024), view("OUTPUTS", K + M)];
       return lengths.map((length, i) => new Float64Array(buffer, starts[i], length));
     },
-    begin(seed, weights) {
+    begin(seed, own, weights) {
+      const students = (own === start ? rows : coordinates(model, own)).slice(M);
       functions.seed(seed, RUN_STREAM);
-      outputs.set(startingOutputs);
+      outputs.set([...own.v, ...teacherWeights(model)]);
       fields.fill(0);
       weights.fill(0);
-      for (let i = 0; i < K; i++) weights.set(rows[M + i], (i * weights.length) / K);
+      for (let i = 0; i < K; i++) weights.set(students[i], (i * weights.length) / K);
     },
     overlaps(weights) {
       const width = weights.length / K;

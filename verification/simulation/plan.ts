@@ -32,11 +32,14 @@ export interface Plan extends Schedule {
   mode: SimulationMode;
   experiment: ExperimentInput;
   model: Model;
+  /** The first run's start. All runs have its output weights and, on the sphere, its norms. */
   start: Overlaps;
+  /** The start of the run with this seed: `init`, or its own random weights. */
+  startOf(seed: number): Overlaps;
   N: number;
   beta?: number;
   /** The steps at which a run looks for its plateau, if its output points are too few for that. */
-  glimpses: number[];
+  snapshots: number[];
   jobs: Job[];
   /** The memory that the largest run needs. */
   bytes: number;
@@ -95,7 +98,7 @@ function defaultPoints(mode: SimulationMode, steps: number, P: number, room: num
 }
 
 /** Even steps, far enough apart to cost little, and few enough that their weights take little memory. */
-function glimpseSteps({ steps }: Schedule, weightBytes: number, bytes: number): number[] {
+function snapshotSteps({ steps }: Schedule, weightBytes: number, bytes: number): number[] {
   const end = lastOf(steps);
   const count = Math.floor(Math.min(201, end / 300, Math.max(4e6, bytes / 20) / weightBytes));
   return count > steps.length ? linspace(0, end, count).map(Math.round) : [];
@@ -147,7 +150,7 @@ export function planSimulation(input: ExperimentInput): Plan {
 
   const stepsPerTime = mode === "gibbs" ? 1 : N;
   const steps = lastOf(outputTimes(experiment)) * stepsPerTime;
-  const { runs = DEFAULT_RUNS[mode], seed, alpha } = experiment;
+  const { runs = DEFAULT_RUNS[mode], seed, alpha, init } = experiment;
   const total = runs * steps * (mode === "gibbs" ? leapfrogSteps(K) * sum(sizes) : sets.length);
   if (total > SIMULATION_LIMITS.steps) {
     const limit = SIMULATION_LIMITS.steps.toExponential();
@@ -172,11 +175,13 @@ export function planSimulation(input: ExperimentInput): Plan {
       ...networks,
       ...(mode === "gibbs" ? { beta } : { eta, etaOutput, weightDecay }),
       ...(alpha !== undefined && { alpha }),
-      ...{ init: experiment.init ?? start, ...echoTimes(timed), N, runs, seed },
+      ...(init && { init }),
+      ...{ ...echoTimes(timed), N, runs, seed },
     },
+    startOf: (own) => (init ? start : initialOverlaps({ ...experiment, seed: own }, model)),
     jobs: sets.flatMap((set) => seeds.map((seed) => ({ seed, ...set }))),
     bytes,
-    glimpses: mode === "fixed-set" ? glimpseSteps(schedule, 4 * K * N, bytes) : [],
+    snapshots: mode === "fixed-set" ? snapshotSteps(schedule, 4 * K * N, bytes) : [],
     costs: costsOf(model, N),
     notes: [...schedule.notes, ...remarks(given, mode, K * N)],
   };

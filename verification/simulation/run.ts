@@ -3,13 +3,13 @@ import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { errorFunction } from "../../theory/model/error.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
+import { plateauOf, type RunPlateau } from "../runs/states.js";
 import { createChain } from "./chain.js";
 import { createDescent } from "./descent.js";
 import { createGibbs, leapfrogSteps } from "./gibbs.js";
 import { type Learner, pieceSize, type Work } from "./learner.js";
 import { createMachine, DIVERGED, Divergence, type Machine } from "./machine.js";
 import type { Job, Plan } from "./plan.js";
-import { plateauOf, type RunPlateau } from "./states.js";
 
 /** One run at one time. */
 export interface RunPoint extends Overlaps {
@@ -51,7 +51,7 @@ export function jobSeconds(plan: Plan, { P }: Job): number {
     P * costs.drawExample +
     lastOf(steps) * stepSeconds(plan, P) +
     steps.length * point +
-    plan.glimpses.length * costs.point
+    plan.snapshots.length * costs.point
   );
 }
 
@@ -64,7 +64,7 @@ function divergenceMessage({ model, N }: Plan, { seed, alpha }: Job, step: numbe
 function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Overlaps) => number): Generator<RunEvent> {
   const piece = pieceSize(stepSeconds(plan, job.P));
   const points: RunPoint[] = [];
-  const glimpses: (RunPoint & { trainingErrorThen(): Work<number> })[] = [];
+  const snapshots: (RunPoint & { trainingErrorThen(): Work<number> })[] = [];
   let plateau: RunPlateau | null | undefined;
   let reached = 0;
   const measured = <State extends Overlaps>(time: number, state: State): State & RunPoint => {
@@ -74,21 +74,21 @@ function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Over
     return { time, epsilon, ...state };
   };
   try {
-    yield* learner.begin(job.seed);
+    yield* learner.begin(job.seed, plan.startOf(job.seed));
     while (points.length < plan.steps.length) {
-      const [nextPoint, nextGlimpse = nextPoint] = [plan.steps[points.length], plan.glimpses[glimpses.length]];
-      const steps = Math.min(piece, nextPoint - reached, nextGlimpse - reached);
+      const [nextPoint, nextSnapshot = nextPoint] = [plan.steps[points.length], plan.snapshots[snapshots.length]];
+      const steps = Math.min(piece, nextPoint - reached, nextSnapshot - reached);
       reached += steps;
       if (steps) yield* learner.advance(steps);
-      if (learner.glimpse && reached === plan.glimpses[glimpses.length]) {
-        glimpses.push(measured(reached / plan.N, learner.glimpse()));
+      if (learner.snapshot && reached === plan.snapshots[snapshots.length]) {
+        snapshots.push(measured(reached / plan.N, learner.snapshot()));
       }
       if (reached < nextPoint) continue;
       const point = measured(plan.times[points.length], yield* learner.state());
       points.push(point);
       yield point;
     }
-    const found = glimpses.length ? plateauOf(glimpses) : undefined;
+    const found = snapshots.length ? plateauOf(snapshots) : undefined;
     if (found) {
       const { trainingErrorThen, ...state } = found;
       plateau = { ...state, trainingError: yield* trainingErrorThen() };

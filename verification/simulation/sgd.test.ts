@@ -2,7 +2,7 @@ import t from "tap";
 import { tabulate } from "../../lib/arrays.js";
 import { createRandom } from "../../lib/random.js";
 import { near } from "../../lib/testing.js";
-import { planSimulation, simulate } from "./index.js";
+import { planSimulation, simulate } from "../runs/index.js";
 import { largestGap, plainSgd } from "./testing.js";
 
 const run = (input) => simulate({ runs: 1, ...input }, { threads: 1 });
@@ -33,7 +33,7 @@ for (const [mode, set] of Object.entries(MODES)) {
       const [plan, random] = [planSimulation(input), createRandom(5)];
       const gap = largestGap(
         ours,
-        tabulate(1500, () => plainSgd(plan, random)),
+        tabulate(1500, (run) => plainSgd({ ...plan, start: plan.startOf(run + 1) }, random)),
       );
       t.ok(gap < 4, `${gap} standard errors`);
     });
@@ -41,9 +41,10 @@ for (const [mode, set] of Object.entries(MODES)) {
 
   t.test(`${mode}: a run starts exactly at init, and does not depend on the output times`, async (t) => {
     const input = { K: 3, M: 2, eta: 1, N: 50, spherical: true, ...set };
-    const { experiment, runs } = await run({ ...input, time: 40, points: 41 });
+    const { runs } = await run({ ...input, time: 40, points: 41 });
+    const { start } = planSimulation({ ...input, time: 40 });
     const [first] = runs[0].points;
-    near(t, [first.Q, first.R], [experiment.init.Q, experiment.init.R], { absolute: 1e-14 });
+    near(t, [first.Q, first.R], [start.Q, start.R], { absolute: 1e-14 });
     t.strictSame(await last({ ...input, times: [40] }), runs[0].points.at(-1));
   });
 

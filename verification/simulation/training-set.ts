@@ -1,4 +1,5 @@
 import { sum } from "../../lib/arrays.js";
+import type { Overlaps } from "../../theory/model/overlaps.js";
 import { pieceSize, type Work } from "./learner.js";
 import type { Machine } from "./machine.js";
 import type { Plan } from "./plan.js";
@@ -12,7 +13,7 @@ export interface TrainingSet {
   /** −∂E/∂u, from the last pass that was asked for it. */
   force: Float32Array;
   /** Starts a run: the students at their start, and a new set. */
-  begin(seed: number): Work;
+  begin(seed: number, start: Overlaps): Work;
   /** E = Σ e²/2 of these students. */
   energy(students: Float64Array | Float32Array, withForce?: boolean): Work<number>;
 }
@@ -52,8 +53,8 @@ export function createTrainingSet({ model, N, costs }: Plan, P: number, machine:
   return {
     ...{ width, weights, force },
     spare: [first, second],
-    *begin(seed) {
-      machine.begin(seed, weights);
+    *begin(seed, start) {
+      machine.begin(seed, start, weights);
       yield* inPieces(P, costs.drawExample, (count, end) =>
         machine.drive((left, resumed) => functions.drawExamples(left, resumed, end), count, K, M),
       );

@@ -1,6 +1,6 @@
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
 import type { RunOptions } from "../run-options.js";
-import { planSimulation } from "./plan.js";
+import { planSimulation } from "../simulation/plan.js";
 import { type SimulationResult, summarizeRuns } from "./summary.js";
 
 /**

@@ -1,8 +1,8 @@
 import { lastOf, leastBy } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
 import type { Model } from "../../theory/model/model.js";
+import type { RunPoint } from "../simulation/run.js";
 import { combineOverlaps, matchUnits } from "./matching.js";
-import type { RunPoint } from "./run.js";
 
 /** The middle of a plateau, and the times at which it starts and ends. */
 export interface RunPlateau extends RunPoint {

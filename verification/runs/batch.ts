@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { sum } from "../../lib/arrays.js";
-import type { Job, Plan } from "./plan.js";
-import { jobSeconds, type RunRecord, runJobs } from "./run.js";
+import type { Job, Plan } from "../simulation/plan.js";
+import { jobSeconds, type RunRecord, runJobs } from "../simulation/run.js";
 
 const REPORT_MILLISECONDS = 50;
 

@@ -2,10 +2,10 @@ import { availableParallelism } from "node:os";
 import { dot, sum, tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { checkThreads, type RunOptions } from "../run-options.js";
+import { fittingWorkers, usableMemory } from "../simulation/memory.js";
+import type { Plan } from "../simulation/plan.js";
+import type { RunRecord } from "../simulation/run.js";
 import { batchSeconds, runBatch } from "./batch.js";
-import { fittingWorkers, usableMemory } from "./memory.js";
-import type { Plan } from "./plan.js";
-import type { RunRecord } from "./run.js";
 import type { Share } from "./worker.js";
 
 /** A worker takes about this long to start, so each must get more work than that. */

@@ -3,9 +3,9 @@ import { formatNumber } from "../../lib/format.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
 import { version } from "../../lib/version.js";
 import type { Result } from "../../theory/experiment/access.js";
+import type { Plan, SimulationMode } from "../simulation/plan.js";
+import type { RunPoint, RunRecord } from "../simulation/run.js";
 import { combineOverlaps, matchUnits, siteMeans } from "./matching.js";
-import type { Plan, SimulationMode } from "./plan.js";
-import type { RunPoint, RunRecord } from "./run.js";
 import { type ConvergedState, convergedOf, plateauOf, type RunPlateau, thermalAverage } from "./states.js";
 
 /** Means over runs, and the standard deviations between runs. */

@@ -2,8 +2,8 @@ import type { Matrix } from "../../lib/arrays.js";
 import type { Row } from "../../lib/table.js";
 import { parseExperiment } from "../../theory/experiment/schema.js";
 import { buildModel } from "../../theory/model/model.js";
+import type { RunPoint } from "../simulation/run.js";
 import { combineOverlaps, matchUnits, siteMeans } from "./matching.js";
-import type { RunPoint } from "./run.js";
 import { byAlpha, type SimulationResult } from "./summary.js";
 
 /** The points of every run after `matchUnits`, ready to be averaged. */

@@ -1,8 +1,8 @@
 import type { WorkerTask } from "../../lib/workers.js";
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
+import { planSimulation } from "../simulation/plan.js";
+import type { RunRecord } from "../simulation/run.js";
 import { runBatch } from "./batch.js";
-import { planSimulation } from "./plan.js";
-import type { RunRecord } from "./run.js";
 
 /** The jobs of an experiment from `from` up to `to`. */
 export interface Share {
