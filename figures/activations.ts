@@ -1,5 +1,16 @@
 import { InputError } from "../lib/errors.js";
-import { colourBy, type Figure, figure, layer, linearAxis, logAxis, panel, type Spec } from "../lib/figure.js";
+import {
+  type Axis,
+  colourBy,
+  type Encoding,
+  type Figure,
+  figure,
+  layer,
+  linearAxis,
+  logAxis,
+  type Panel,
+  panel,
+} from "../lib/figure.js";
 import { formatNumber } from "../lib/format.js";
 import type { Row } from "../lib/table.js";
 import { describeModel } from "../theory/model/model.js";
@@ -12,7 +23,7 @@ const SHAPE = {
   title: null,
   scale: { domain: ["first order", "continuous"], range: ["circle", "diamond"] },
 };
-const DOTS = { type: "point", filled: true, opacity: 1, size: 60 };
+const DOTS = { type: "point", filled: true, opacity: 1, size: 60 } as const;
 
 const column = (rows: readonly Row[], field: string): number[] => rows.map((row) => row[field] as number);
 
@@ -24,9 +35,9 @@ function criticalRows(place: Row, transition: SurveyTransition): Row[] {
     .map((key) => ({ ...place, order, line: LINES[key], alpha: transition[key] }));
 }
 
-function activationPanels({ activations, experiment, alphaDefinition }: ActivationSurvey): Spec[] {
+function activationPanels({ activations, experiment, alphaDefinition }: ActivationSurvey): Panel[] {
   const domain = activations.map(({ activation }) => activation);
-  const y = {
+  const y: Axis = {
     field: "activation",
     type: "nominal",
     title: null,
@@ -34,7 +45,7 @@ function activationPanels({ activations, experiment, alphaDefinition }: Activati
     axis: { grid: true, labelLimit: 200 },
   };
   const size = { width: 260, height: Math.max(120, 24 * domain.length) };
-  const dots = (rows: Row[], field: string, title: string, more: Spec = {}): Spec[] => {
+  const dots = (rows: Row[], field: string, title: string, more: Encoding = {}): Panel[] => {
     const values = column(rows, field);
     const x = values.every((value) => value > 0)
       ? logAxis(field, title, values)
@@ -50,7 +61,7 @@ function activationPanels({ activations, experiment, alphaDefinition }: Activati
   ];
 }
 
-function mixturePanels({ mixtures, alphaDefinition }: ActivationSurvey): Spec[] {
+function mixturePanels({ mixtures, alphaDefinition }: ActivationSurvey): Panel[] {
   const rows = mixtures.flatMap((mixture) => criticalRows({ lambda: mixture.lambda }, mixture));
   if (!rows.length) return [];
   const x = linearAxis("lambda", "λ in (1 − λ) erf(x/√2) + λ max(x, 0)", { domain: [0, 1] });
@@ -76,7 +87,7 @@ export function describeSurvey({ experiment, activations }: ActivationSurvey): s
 export function activationFigure(survey: ActivationSurvey): Figure {
   const rows = [activationPanels(survey), mixturePanels(survey)].filter((panels) => panels.length);
   if (!rows.length) throw new InputError("plot: there is no plateau or transition to draw.");
-  const resolve = { scale: { color: "independent", shape: "independent" } };
+  const resolve = { scale: { color: "independent", shape: "independent" } } as const;
   return figure(
     describeSurvey(survey),
     rows.map((panels) => ({ hconcat: panels, resolve })),

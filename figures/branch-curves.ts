@@ -1,5 +1,18 @@
 import { lastOf, linspace, rising } from "../lib/arrays.js";
-import { layer, linearAxis, logAxis, marker, PALETTE, panel, type Spec } from "../lib/figure.js";
+import {
+  type Axis,
+  type Layer,
+  type Legend,
+  layer,
+  linearAxis,
+  logAxis,
+  type Mark,
+  marker,
+  PALETTE,
+  type Panel,
+  panel,
+  type Style,
+} from "../lib/figure.js";
 import type { Row } from "../lib/table.js";
 import type { Diagram, Label } from "../theory/equilibrium/branches.js";
 import { rangeEnd } from "../theory/equilibrium/range.js";
@@ -59,23 +72,28 @@ export function curvesFor<State>(diagram: Diagram<State>, states: readonly Label
 }
 
 /** A channel whose legend lists the entries of `styles` that occur in `rows`. */
-function styledBy(field: string, styles: Record<string, unknown>, rows: readonly Row[], legend: Spec | null): Spec {
+function styledBy(
+  field: string,
+  styles: Record<string, string | number[]>,
+  rows: readonly Row[],
+  legend: Legend,
+): Style {
   const domain = Object.keys(styles).filter((name) => rows.some((row) => row[field] === name));
   return { field, type: "nominal", title: null, scale: { domain, range: domain.map((name) => styles[name]) }, legend };
 }
 
 /** Colour by branch. */
-export function branchColour(rows: readonly Row[], legend: Spec | null): Spec {
+export function branchColour(rows: readonly Row[], legend: Legend): Style {
   return styledBy("branch", COLOURS, rows, legend);
 }
 
 /** Global branches solid, metastable ones dashed, unstable ones dotted. */
-export function stabilityDash(rows: readonly Row[], legend: Spec | null): Spec {
+export function stabilityDash(rows: readonly Row[], legend: Legend): Style {
   return styledBy("stability", DASHES, rows, legend);
 }
 
 /** Lines at the critical α. α_s and α_d are left out where they would crowd α_c. */
-function transitionMarkers({ from, to, logarithmic, transitions }: Curves, x: Spec): Spec[] {
+function transitionMarkers({ from, to, logarithmic, transitions }: Curves, x: Axis): Layer[] {
   const place = (alpha: number): number =>
     logarithmic ? Math.log(alpha / from) / Math.log(to / from) : (alpha - from) / (to - from);
   return transitions.flatMap(({ alphaS, alphaC, alphaD }, i) => {
@@ -85,17 +103,17 @@ function transitionMarkers({ from, to, logarithmic, transitions }: Curves, x: Sp
       .filter(([, alpha]) => alpha >= from && alpha <= to)
       .flatMap(([name, alpha]) => {
         const [rule, text] = marker("x", x, alpha, `α_${name}${i ? i + 1 : ""}`);
-        const shift = name === "s" ? { align: "right", dx: -4 } : {};
+        const shift: Partial<Mark> = name === "s" ? { align: "right", dx: -4 } : {};
         return [
           { ...rule, mark: { type: "rule", color: "#999", strokeWidth: 0.6 } },
-          { ...text, mark: { ...(text.mark as Spec), ...shift } },
+          { ...text, mark: { ...(text.mark as Mark), ...shift } },
         ];
       });
   });
 }
 
 /** One quantity against α, on every branch. */
-export function branchPanel(curves: Curves, field: string, title: string, alphaTitle: string, legend = false): Spec {
+export function branchPanel(curves: Curves, field: string, title: string, alphaTitle: string, legend = false): Panel {
   const { from, to, logarithmic, lines, dots } = curves;
   const domain = [from < to / 50 ? 0 : from, to];
   const x = logarithmic

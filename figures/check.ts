@@ -1,4 +1,4 @@
-import { type Figure, figure, layer, PALETTE, panel } from "../lib/figure.js";
+import { type Axis, type Encoding, type Figure, figure, layer, PALETTE, panel } from "../lib/figure.js";
 import { summaryOf, titleOf, verdictOf } from "../verification/derivations/report.js";
 import { type CheckResult, claimsOf } from "../verification/derivations/result.js";
 
@@ -23,7 +23,7 @@ export function checkFigure(result: CheckResult): Figure {
   };
   const present = Object.entries(colours).filter(([verdict]) => rows.some((row) => row.verdict === verdict));
   const scale = { domain: present.map(([verdict]) => verdict), range: present.map(([, index]) => PALETTE[index]) };
-  const shared = {
+  const shared: Encoding = {
     y: {
       field: "claim",
       type: "nominal",
@@ -33,7 +33,7 @@ export function checkFigure(result: CheckResult): Figure {
     },
     color: { field: "verdict", type: "nominal", title: null, scale },
   };
-  const x = {
+  const x: Axis = {
     field: "digits",
     type: "quantitative",
     title: `digits of agreement (${MOST_DIGITS} or more at right)`,

@@ -1,5 +1,16 @@
 import { lastOf } from "../lib/arrays.js";
-import { colourBy, type Figure, figure, layer, linearAxis, logAxis, marker, panel, type Spec } from "../lib/figure.js";
+import {
+  type Axis,
+  colourBy,
+  type Figure,
+  figure,
+  layer,
+  linearAxis,
+  logAxis,
+  marker,
+  type Panel,
+  panel,
+} from "../lib/figure.js";
 import { type Row, thin } from "../lib/table.js";
 import { describeModel } from "../theory/model/model.js";
 import type { DynamicsResult } from "../theory/online/dynamics.js";
@@ -9,10 +20,10 @@ type Point = DynamicsResult["points"][number];
 /** The log axis of ε_g ends here, a decade below the absolute accuracy. */
 const LEAST_ERROR = 1e-12;
 const MOST_ROWS = 40_000;
-const LINE = { type: "line", clip: true };
+const LINE = { type: "line", clip: true } as const;
 
 /** A time axis: logarithmic if the times are spread that way. */
-export function timeAxis(times: readonly number[]): Spec {
+export function timeAxis(times: readonly number[]): Axis {
   const [title, last] = ["time t = steps/N", lastOf(times)];
   const isGeometric = times.length > 3 && times[0] > 0 && times[times.length >> 1] < last / 10;
   return isGeometric
@@ -34,7 +45,7 @@ function entries(point: Point, name: "R" | "Q"): Row[] {
   );
 }
 
-function linesPanel(rows: Row[], x: Spec, title: string): Spec {
+function linesPanel(rows: Row[], x: Axis, title: string): Panel {
   const color = colourBy("group", [...new Set(rows.map(({ group }) => group as string))]);
   const mark = { ...LINE, strokeWidth: 1.4, point: rows.at(-1)?.time === rows[0].time };
   return panel(

@@ -1,5 +1,5 @@
 import { highest } from "../lib/arrays.js";
-import { type Figure, figure, layer, linearAxis, panel, type Spec } from "../lib/figure.js";
+import { type Figure, figure, layer, linearAxis, type Panel, panel } from "../lib/figure.js";
 import { formatNumber } from "../lib/format.js";
 import { type EquilibriumPhases, type EquilibriumResult, siteDiagram } from "../theory/equilibrium/equilibrium.js";
 import { type Landscape, landscape } from "../theory/equilibrium/landscape.js";
@@ -18,7 +18,7 @@ export function describeEquilibrium({ experiment }: Pick<EquilibriumResult, "exp
   return typeof K === "number" ? `${model}, K = ${formatNumber(K)}` : model;
 }
 
-function landscapePanel({ experiment, states, points }: Landscape): Spec {
+function landscapePanel({ experiment, states, points }: Landscape): Panel {
   const zero = states[0].freeEnergy;
   const dots = states.map(({ R, S, freeEnergy, branch, stability }) => {
     return { Delta: R - S, excess: freeEnergy - zero, branch, stability };
@@ -40,7 +40,7 @@ function landscapePanel({ experiment, states, points }: Landscape): Spec {
   const y = linearAxis("excess", title, { domain: [low - 0.15 * span, high + span], nice: false });
   const shapes = { domain: ["global", "metastable", "unstable"], range: ["circle", "square", "triangle"] };
   const shape = { field: "stability", title: null, scale: shapes };
-  const dot = { type: "point", filled: true, size: 70, opacity: 1 };
+  const dot = { type: "point", filled: true, size: 70, opacity: 1 } as const;
   return panel(
     [
       layer(line, { type: "line", color: "#333", clip: true }, { x, y }),

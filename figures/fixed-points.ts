@@ -1,4 +1,14 @@
-import { colourBy, type Figure, figure, layer, linearAxis, panel, type Spec } from "../lib/figure.js";
+import {
+  colourBy,
+  type Encoding,
+  type Figure,
+  figure,
+  layer,
+  linearAxis,
+  type Panel,
+  panel,
+  type Style,
+} from "../lib/figure.js";
 import type { Row } from "../lib/table.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
 import { describeModel } from "../theory/model/model.js";
@@ -27,7 +37,7 @@ function arrowsOn(path: Place[], width: number, height: number): Row[] {
   });
 }
 
-function portrait(result: FixedPointsResult, style: Spec): Spec {
+function portrait(result: FixedPointsResult, style: Encoding): Panel {
   const experiment = parseExperiment(result.experiment);
   const model = stationaryModel(experiment) as UniformModel;
   const paths = streamlines(model, anchorOf(experiment, model));
@@ -70,7 +80,7 @@ function portrait(result: FixedPointsResult, style: Spec): Spec {
 /** The site-symmetric flow, projected on a plane, with its fixed points; or, where there is no such plane, the eigenvalues. */
 export function fixedPointsFigure(result: FixedPointsResult): Figure {
   const { experiment, points, nearest } = result;
-  const shape = {
+  const shape: Style = {
     field: "stability",
     type: "nominal",
     title: null,

@@ -1,6 +1,6 @@
 import { highest, lowest } from "../lib/arrays.js";
 import { InputError } from "../lib/errors.js";
-import { colourBy, layer, linearAxis, logAxis, panel, type Spec } from "../lib/figure.js";
+import { type Axis, colourBy, layer, linearAxis, logAxis, type Panel, panel } from "../lib/figure.js";
 import type { Row } from "../lib/table.js";
 import type { Transition } from "../theory/equilibrium/transitions.js";
 
@@ -10,7 +10,7 @@ const LINES = {
   alphaD: "α_d: former state turns unstable",
 } as const;
 
-function axisFor(field: string, title: string, rows: readonly Row[]): Spec {
+function axisFor(field: string, title: string, rows: readonly Row[]): Axis {
   const values = rows.map((row) => row[field] as number);
   const [low, high] = [lowest(values), highest(values)];
   return low > 0 && high > 25 * low
@@ -19,7 +19,7 @@ function axisFor(field: string, title: string, rows: readonly Row[]): Spec {
 }
 
 /** The lines α_s, α_c and α_d against a `height`, which is K or 1/β, and beside them the first-order window. */
-export function phasePanels(all: (Transition & { height: number })[], alphaTitle: string, title: string): Spec[] {
+export function phasePanels(all: (Transition & { height: number })[], alphaTitle: string, title: string): Panel[] {
   const transitions = all.filter(({ height }) => Number.isFinite(height));
   if (!transitions.length) throw new InputError(`plot: there is no transition at a finite ${title} to draw.`);
   const rows: Row[] = [];
@@ -49,7 +49,7 @@ export function phasePanels(all: (Transition & { height: number })[], alphaTitle
     title: null,
     scale: { domain: ["first order", "continuous"], range: ["circle", "diamond"] },
   };
-  const dots = { type: "point", filled: true, opacity: 1, size: transitions.length > 60 ? 10 : 32 };
+  const dots = { type: "point", filled: true, opacity: 1, size: transitions.length > 60 ? 10 : 32 } as const;
   const lines = panel([layer(rows, "line", { ...encoding, ...along }), layer(rows, dots, { ...encoding, y, shape })]);
   if (!windows.length) return [lines];
   const x = axisFor("window", "first-order window (α_c − α_s)/α_c", windows);

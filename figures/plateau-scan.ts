@@ -1,4 +1,15 @@
-import { colourBy, type Figure, figure, layer, linearAxis, logAxis, PALETTE, panel, type Spec } from "../lib/figure.js";
+import {
+  type Axis,
+  colourBy,
+  type Figure,
+  figure,
+  layer,
+  linearAxis,
+  logAxis,
+  PALETTE,
+  type Panel,
+  panel,
+} from "../lib/figure.js";
 import type { Result } from "../theory/experiment/access.js";
 import { describeModel } from "../theory/model/model.js";
 import type { PlateauState } from "../theory/online/plateau-state.js";
@@ -20,7 +31,7 @@ export function scanFigure({ experiment, points }: PlateauScan): Figure {
   const labelOf = (point: (typeof found)[number]): string =>
     others.flatMap((key) => (count(key) > 1 ? [`${SYMBOLS[key]} = ${point[key]}`] : [])).join(", ");
   const labels = [...new Set(found.map(labelOf))];
-  const axis = (field: string, title: string, values: number[]): Spec =>
+  const axis = (field: string, title: string, values: number[]): Axis =>
     values.every((value) => value > 0) && values.some((value) => value > 100 * values[0] || value < values[0] / 100)
       ? logAxis(field, title, values)
       : linearAxis(field, title);
@@ -30,7 +41,7 @@ export function scanFigure({ experiment, points }: PlateauScan): Figure {
     found.map((point) => point[along] as number),
   );
   const colour = labels.length > 1 && labels.length <= PALETTE.length && { color: colourBy("label", labels) };
-  const quantity = (key: "R" | "Q" | "epsilon" | "escapeRate", title: string): Spec => {
+  const quantity = (key: "R" | "Q" | "epsilon" | "escapeRate", title: string): Panel => {
     // A setting without a plateau leaves a gap in its line.
     const rows = points.map((point) => ({ x: point[along], y: point[key] ?? null, label: labelOf(point) }));
     const y = axis(

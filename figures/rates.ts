@@ -9,7 +9,7 @@ export function learningRatesFigure({ experiment, points, criticalEta, optimalEt
     nice: false,
   });
   const marks = [...marker("x", x, optimalEta, "η_opt"), ...marker("x", x, criticalEta, "η_c")];
-  const line = { type: "line", point: points.length < 12 };
+  const line = { type: "line", point: points.length < 12 } as const;
   const rates = points.map(({ eta, decayRate }) => ({ eta, decayRate }));
   const errors = points.flatMap(({ eta, residualError }) => (residualError ? [{ eta, residualError }] : []));
   const y = logAxis(

@@ -1,14 +1,16 @@
 import { distinct, lowest, tabulate } from "../lib/arrays.js";
 import {
+  type Axis,
   colourBy,
   type Figure,
   figure,
   layer,
   linearAxis,
   logAxis,
+  type Mark,
   meanWithBand,
+  type Panel,
   panel,
-  type Spec,
 } from "../lib/figure.js";
 import { countOf } from "../lib/format.js";
 import { mean } from "../lib/statistics.js";
@@ -64,7 +66,7 @@ function overAlpha(
   });
 }
 
-function errorPanel(rows: Row[], x: Spec, title: string, spreadMark: Spec, point: boolean): Spec {
+function errorPanel(rows: Row[], x: Axis, title: string, spreadMark: Mark, point: boolean): Panel {
   const y = logAxis(
     "error",
     title,
@@ -75,7 +77,7 @@ function errorPanel(rows: Row[], x: Spec, title: string, spreadMark: Spec, point
   return panel(meanWithBand(rows, { x, y, color }, { ...spreadMark, clip: true }, { type: "line", point, clip: true }));
 }
 
-function overlapPanel(rows: readonly Row[], along: string, x: Spec, point: boolean): Spec {
+function overlapPanel(rows: readonly Row[], along: string, x: Axis, point: boolean): Panel {
   const names = ["R", "S", "Q", "C"].filter((name) => rows[0][name] !== null);
   const values = rows.flatMap((row) => names.map((name) => ({ at: row[along], name, overlap: row[name] })));
   const y = linearAxis("overlap", "mean overlap, units matched", { padding: 8, nice: false });
@@ -89,7 +91,7 @@ export function simulationFigure(result: SimulationResult): Figure {
   const title = { text: describeSimulation(result), subtitle };
   const time = linearAxis("at", mode === "gibbs" ? "Monte Carlo moves" : "t = steps/N", { nice: false });
   const sparse = runs[0].points.length < 10;
-  const band = sparse ? { type: "rule" } : { type: "area", opacity: 0.18 };
+  const band: Mark = sparse ? { type: "rule" } : { type: "area", opacity: 0.18 };
   const groups = byAlpha(runs);
   if (groups.length === 1) {
     const training = mode === "online" ? [] : overTime("training error", runs, "trainingError");

@@ -1,17 +1,42 @@
-import type { TopLevelSpec } from "vega-lite";
+import type { Config, TopLevelSpec } from "vega-lite";
+import type { MarkPropFieldDef, PositionFieldDef } from "vega-lite/types_unstable/channeldef.js";
+import type { Encoding as EncodingOf } from "vega-lite/types_unstable/encoding.js";
+import type { ExprRef } from "vega-lite/types_unstable/expr.js";
+import type { MarkDef } from "vega-lite/types_unstable/mark.js";
+import type { Scale } from "vega-lite/types_unstable/scale.js";
+import type { GenericConcatSpec } from "vega-lite/types_unstable/spec/concat.js";
+import type { NonNormalizedSpec } from "vega-lite/types_unstable/spec/index.js";
+import type { LayerSpec } from "vega-lite/types_unstable/spec/layer.js";
+import type { TopLevel } from "vega-lite/types_unstable/spec/toplevel.js";
+import type { UnitSpec } from "vega-lite/types_unstable/spec/unit.js";
+import type { TitleParams } from "vega-lite/types_unstable/title.js";
 import { highest, lowest } from "./arrays.js";
 import type { Row } from "./table.js";
 
 /** A Vega-Lite specification. In its text, `ε_g` is drawn with a subscript. */
 export type Figure = TopLevelSpec;
-/** A part of a Vega-Lite specification: a layer, a panel or an encoding channel. */
-export type Spec = Record<string, unknown>;
+
+// Vega-Lite's types for the parts of a figure, with fields named by strings.
+/** What `figure` makes. */
+export type PanelGrid = TopLevel<GenericConcatSpec<NonNormalizedSpec>>;
+export type Panel = LayerSpec<string>;
+export type Layer = UnitSpec<string>;
+export type Encoding = EncodingOf<string>;
+export type Mark = MarkDef;
+/** An x or y channel. */
+export type Axis = PositionFieldDef<string> & { field: string };
+/** A channel with a legend: colour, shape or dash. */
+export type Style = MarkPropFieldDef<string, "nominal" | "ordinal">;
+/** Colour by a number. */
+export type Ramp = MarkPropFieldDef<string, "quantitative">;
+export type Legend = Style["legend"];
+export type Title = TitleParams<ExprRef>;
 
 /** Okabe and Ito's colour-blind-safe palette. */
 export const PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"];
 export const FONT = "DejaVu Sans";
 
-const THEME = {
+const THEME: Config = {
   font: `${FONT}, Verdana, sans-serif`,
   background: "white",
   padding: 12,
@@ -26,7 +51,7 @@ const THEME = {
 };
 
 /** A quantitative channel on a linear scale that need not include zero. */
-export function linearAxis(field: string, title: string, scale: Spec = {}): Spec {
+export function linearAxis(field: string, title: string, scale: Scale = {}): Axis {
   return {
     field,
     type: "quantitative",
@@ -42,7 +67,7 @@ const POWER = "round(log(datum.value) / LN10)";
 const SUPERSCRIPT = `(${POWER} < 0 ? '⁻' : '') + (abs(${POWER}) > 9 ? ${DIGIT.replaceAll("#", `floor(abs(${POWER}) / 10)`)} : '') + ${DIGIT.replaceAll("#", `abs(${POWER}) % 10`)}`;
 
 /** A quantitative channel on a log scale that spans `values`. The data must be positive: one zero flattens it. */
-export function logAxis(field: string, title: string, values: readonly number[]): Spec {
+export function logAxis(field: string, title: string, values: readonly number[]): Axis {
   const positive = values.filter((value) => value > 0);
   const span = positive.length ? positive : [1];
   const [low, high] = [lowest(span) / 1.15, highest(span) * 1.15];
@@ -59,18 +84,18 @@ export function logAxis(field: string, title: string, values: readonly number[])
 }
 
 /** Colour by a text field, with the legend in the order of `names`. */
-export function colourBy(field: string, names: readonly string[], title: string | null = null): Spec {
+export function colourBy(field: string, names: readonly string[], title: string | null = null): Style {
   return { field, type: "nominal", title, scale: { domain: [...names] } };
 }
 
 /** One layer: `rows` drawn with a mark. */
-export function layer(rows: readonly Row[], mark: Spec | string, encoding: Spec): Spec {
+export function layer(rows: readonly Row[], mark: Mark | Mark["type"], encoding: Encoding): Layer {
   return { data: { values: rows }, mark, encoding };
 }
 
 /** Two layers: a band from each row's `low` to its `high`, and over it the mean that `encoding.y` names. */
-export function meanWithBand(rows: readonly Row[], encoding: Spec, band: Spec, line: Spec): Spec[] {
-  const y = { ...(encoding.y as Spec), field: "low" };
+export function meanWithBand(rows: readonly Row[], encoding: Encoding & { y: Axis }, band: Mark, line: Mark): Layer[] {
+  const y = { ...encoding.y, field: "low" };
   return [layer(rows, band, { ...encoding, y, y2: { field: "high" } }), layer(rows, line, encoding)];
 }
 
@@ -78,9 +103,9 @@ export function meanWithBand(rows: readonly Row[], encoding: Spec, band: Spec, l
 export const GUIDE_STYLE = { color: "#666", strokeDash: [4, 3] };
 
 /** A labelled dashed line across the panel, at a value of its `x` or `y` axis. */
-export function marker(channel: "x" | "y", axis: Spec, value: number, label: string): Spec[] {
-  const rows = [{ [axis.field as string]: value, label }];
-  const place =
+export function marker(channel: "x" | "y", axis: Axis, value: number, label: string): Layer[] {
+  const rows = [{ [axis.field]: value, label }];
+  const place: Partial<Mark> =
     channel === "y"
       ? { x: "width", align: "right", baseline: "bottom", dx: -5, dy: -3 }
       : { y: 0, align: "left", baseline: "top", dx: 4, dy: 5 };
@@ -91,12 +116,12 @@ export function marker(channel: "x" | "y", axis: Spec, value: number, label: str
 }
 
 /** Layers that share one pair of axes. */
-export function panel(layers: readonly Spec[], options: Spec = {}): Spec {
+export function panel(layers: Layer[], options: Partial<Panel> = {}): Panel {
   return { width: 340, height: 230, layer: layers, ...options };
 }
 
 /** Panels in a grid, each with its own legends, in the house style. */
-export function figure(title: string | Spec, panels: readonly Spec[], columns = 2): Figure {
+export function figure(title: string | Title, panels: PanelGrid["concat"], columns = 2): Figure {
   return {
     $schema: "https://vega.github.io/schema/vega-lite/v6.json",
     title,
@@ -105,5 +130,5 @@ export function figure(title: string | Spec, panels: readonly Spec[], columns = 
     spacing: 28,
     resolve: { scale: { color: "independent", strokeDash: "independent", shape: "independent" } },
     config: THEME,
-  } as unknown as Figure;
+  };
 }

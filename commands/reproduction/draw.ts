@@ -1,4 +1,18 @@
-import { type Figure, figure, layer, linearAxis, logAxis, marker, panel, type Spec } from "../../lib/figure.js";
+import {
+  type Axis,
+  type Encoding,
+  type Figure,
+  figure,
+  type Layer,
+  layer,
+  linearAxis,
+  logAxis,
+  type Mark,
+  marker,
+  type Panel,
+  panel,
+  type Style,
+} from "../../lib/figure.js";
 import type { Exhibit, ExhibitAxis, ExhibitPanel, ExhibitSeries } from "./exhibit.js";
 
 const LEGEND_SHAPES: Record<ExhibitSeries["style"], string> = {
@@ -9,23 +23,30 @@ const LEGEND_SHAPES: Record<ExhibitSeries["style"], string> = {
   dashes: "M-1.6,0H-.4M.4,0H1.6",
 };
 
-function channel(field: string, { title, log }: ExhibitAxis, values: number[], padding: number): Spec {
+function channel(field: string, { title, log }: ExhibitAxis, values: number[], padding: number): Axis {
   if (log) return logAxis(field, title, values);
   return linearAxis(field, title, { nice: false, padding });
 }
 
 /** A layer without marks, whose legend shows each series as it is drawn. */
-function legendLayer(series: readonly ExhibitSeries[], width: number): Spec {
+function legendLayer(series: readonly ExhibitSeries[], width: number): Layer {
   const domain = series.map(({ name }) => name);
   const longest = Math.max(...domain.map((name) => name.length));
   const columns = Math.max(1, Math.floor((width + 30) / (34 + 6 * longest)));
-  const legend = { orient: "bottom", columns, title: null, offset: 8, symbolSize: 130, symbolStrokeWidth: 1.6 };
-  const by = (range: string[]): Spec => ({ field: "name", type: "nominal", scale: { domain, range }, legend });
+  const legend = {
+    orient: "bottom",
+    columns,
+    title: null,
+    offset: 8,
+    symbolSize: 130,
+    symbolStrokeWidth: 1.6,
+  } as const;
+  const by = (range: string[]): Style => ({ field: "name", type: "nominal", scale: { domain, range }, legend });
   const [colours, shapes] = [series.map(({ colour }) => colour), series.map(({ style }) => LEGEND_SHAPES[style])];
   return layer([], "point", { fill: by(colours), stroke: by(colours), shape: by(shapes) });
 }
 
-function drawPanel({ title, series, marker: mark, ...axes }: ExhibitPanel, width: number): Spec {
+function drawPanel({ title, series, marker: mark, ...axes }: ExhibitPanel, width: number): Panel {
   const all = series.flatMap(({ points }) => points);
   const heights = all.flatMap(({ value, std = 0 }) => [value, value + std]);
   const [x, y] = [
@@ -43,7 +64,7 @@ function drawPanel({ title, series, marker: mark, ...axes }: ExhibitPanel, width
     const rows = points
       .filter(({ value }) => value >= floor)
       .map(({ x, value, std = 0 }) => ({ x, value, low: Math.max(floor, value - std), high: value + std }));
-    const draw = (type: string, options: Spec, encoding: Spec = { x, y }): Spec =>
+    const draw = (type: Mark["type"], options: Partial<Mark>, encoding: Encoding = { x, y }): Layer =>
       layer(rows, { type, color, aria: false, ...options }, encoding);
     if (style === "rings") return [draw("point", { size: 110, strokeWidth: 1.2, opacity: 1 })];
     if (style === "line") return [draw("line", { strokeWidth: 1.6 })];

@@ -1,5 +1,16 @@
 import { highest, lowest } from "../../lib/arrays.js";
-import { colourBy, layer, linearAxis, logAxis, PALETTE, panel, type Spec } from "../../lib/figure.js";
+import {
+  type Axis,
+  colourBy,
+  layer,
+  linearAxis,
+  logAxis,
+  PALETTE,
+  type Panel,
+  panel,
+  type Ramp,
+  type Style,
+} from "../../lib/figure.js";
 import { type Cell, formatCell, type Row } from "../../lib/table.js";
 import { numberLines } from "./lines.js";
 import { symbolOf } from "./symbols.js";
@@ -18,7 +29,7 @@ export interface Channels {
 interface Colouring {
   used: readonly string[];
   of(row: Row): Cell;
-  channel?: Spec;
+  channel?: Style | Ramp;
 }
 
 /** A line with more values than this has no dots. */
@@ -42,7 +53,7 @@ function isGeometric(values: readonly number[]): boolean {
   return low > 0 && high > 15 * low && 2 * values.filter((value) => value <= high / 4).length > values.length;
 }
 
-function xAxis(column: string, cells: Cell[]): Spec {
+function xAxis(column: string, cells: Cell[]): Axis {
   const title = symbolOf(column);
   if (!isNumeric(cells)) {
     const axis = { labelAngle: cells.join().length > 40 ? -30 : 0 };
@@ -56,7 +67,7 @@ function xAxis(column: string, cells: Cell[]): Spec {
   }
   if (cells.length > 2 && isGeometric(cells)) return logAxis("x", title, cells);
   const linear = linearAxis("x", title, INSET);
-  return cells.every(Number.isInteger) ? { ...linear, axis: { ...(linear.axis as Spec), tickMinStep: 1 } } : linear;
+  return cells.every(Number.isInteger) ? { ...linear, axis: { ...linear.axis, tickMinStep: 1 } } : linear;
 }
 
 const labelOf = (row: Row, columns: readonly string[]): string =>
@@ -71,16 +82,16 @@ function colouring(rows: readonly Row[], used: readonly string[]): Colouring {
   if (names.length <= PALETTE.length) return { used, of, channel: colourBy("colour", names, title) };
   if (used.length > 1) return colouring(rows, used.slice(0, -1));
   const values = distinct(rows, used[0]);
-  const scheme = { name: "viridis", extent: [0, 0.9] };
+  const scheme = { name: "viridis" as const, extent: [0, 0.9] };
   if (!values.every(Number.isFinite)) {
     return { used, of, channel: { field: "colour", type: "ordinal", title, scale: { domain: names, scheme } } };
   }
-  const scale = { scheme, type: isGeometric(values as number[]) ? "log" : "linear" };
+  const scale = { scheme, type: isGeometric(values as number[]) ? "log" : "linear" } as const;
   return { used, of: (row) => row[used[0]], channel: { field: "colour", type: "quantitative", title, scale } };
 }
 
 /** One panel of `y` against `x`. A line breaks where a point has no value, and `yStd` or `yError` gives error bars. */
-export function chart(table: readonly Row[], { x, y, colour, kind, apart }: Channels): Spec {
+export function chart(table: readonly Row[], { x, y, colour, kind, apart }: Channels): Panel {
   const xs = distinct(table, x).filter(isPlaceable);
   const [numeric, isCurve] = [isNumeric(xs), x === "time"];
   if (isNumeric(xs)) xs.sort((a, b) => a - b);
@@ -118,11 +129,13 @@ export function chart(table: readonly Row[], { x, y, colour, kind, apart }: Chan
   const xOffset = !numeric && colours.channel?.type === "nominal" ? { field: "colour", sort: null } : undefined;
   const shared = { x: xAxis(x, xs), xOffset, y: yAxis, color: colours.channel };
   const sort = dash && typeof rows[0][dash] === "boolean" ? "descending" : "ascending";
-  const dashes = dash && { field: "dash", type: "nominal", sort, title: dash === kind ? null : symbolOf(dash) };
+  const dashes: Style | undefined = dash
+    ? { field: "dash", type: "nominal", sort, title: dash === kind ? null : symbolOf(dash) }
+    : undefined;
   const lengths: number[] = [];
   for (const line of lines) lengths[line] = (lengths[line] ?? 0) + 1;
   const dots = data.filter(({ line }) => !numeric || lengths[line] === 1 || (!isCurve && xs.length <= DOTS));
-  const dot = { type: "point", filled: true, opacity: 1 };
+  const dot = { type: "point", filled: true, opacity: 1 } as const;
   return panel([
     ...(numeric ? [layer(data, "line", { ...shared, detail: { field: "line" }, strokeDash: dashes })] : []),
     ...(bars.length ? [layer(bars, "rule", { ...shared, y: { ...yAxis, field: "low" }, y2: { field: "high" } })] : []),

@@ -1,5 +1,5 @@
 import { InputError } from "../../lib/errors.js";
-import { type Figure, figure, type Spec } from "../../lib/figure.js";
+import { type Figure, figure, type Panel } from "../../lib/figure.js";
 import { type Cell, formatCell, type Row, thin } from "../../lib/table.js";
 import { fold } from "../../theory/experiment/values.js";
 import { findCommand } from "../registry.js";
@@ -47,7 +47,7 @@ function rankKeys(rows: readonly Row[], keys: readonly string[]): string[] {
 }
 
 /** The panel of the column `y`, or none if it has no numbers. */
-function panelOf({ command, swept }: SweepResult, rows: readonly Row[], y: string, axes: SweepAxes): Spec[] {
+function panelOf({ command, swept }: SweepResult, rows: readonly Row[], y: string, axes: SweepAxes): Panel[] {
   const { keys: own = [], kind: kindColumn, apart = [] } = findCommand(command).columns;
   const candidates = [...new Set([...swept.map(columnOf), ...own])].filter((key) => key in rows[0]);
   const keys = rankKeys(rows, candidates);
@@ -71,8 +71,9 @@ export function sweepFigure(result: SweepResult, typed: SweepAxes = {}): Figure 
   const colour = typed.colour && findColumn("colour", typed.colour, columns);
   const chosen = typed.y?.map((name) => findColumn("y", name, columns));
 
-  const overTime = (y: string): Spec[] => (curves.length ? panelOf(result, curves, y, { x: x ?? "time", colour }) : []);
-  const overKeys = (y: string): Spec[] => panelOf(result, summary, y, { x, colour });
+  const overTime = (y: string): Panel[] =>
+    curves.length ? panelOf(result, curves, y, { x: x ?? "time", colour }) : [];
+  const overKeys = (y: string): Panel[] => panelOf(result, summary, y, { x, colour });
   const isCurve = (y: string): boolean => x === "time" || [x ?? y, y].some((column) => !(column in summary[0]));
   const ys = chosen ?? findCommand(command).columns.shows.filter((y) => columns.includes(y));
   const panels = ys.flatMap((y) => (isCurve(y) ? overTime(y) : overKeys(y)));

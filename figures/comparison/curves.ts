@@ -1,15 +1,18 @@
 import { distinct } from "../../lib/arrays.js";
 import {
+  type Axis,
   colourBy,
+  type Encoding,
   type Figure,
   figure,
+  type Layer,
   layer,
   linearAxis,
   marker,
   meanWithBand,
   PALETTE,
+  type Panel,
   panel,
-  type Spec,
 } from "../../lib/figure.js";
 import { type Row, thin } from "../../lib/table.js";
 import { outputTimes } from "../../theory/experiment/access.js";
@@ -29,16 +32,16 @@ const MOST_CURVES = 6;
 const DOTS = 25;
 /** An overlap panel shows as many students as have this many entries between them. */
 const MOST_ENTRIES = 36;
-const THEORY = { type: "line", color: THEORY_COLOUR, strokeWidth: 1.4, clip: true };
+const THEORY = { type: "line", color: THEORY_COLOUR, strokeWidth: 1.4, clip: true } as const;
 
 /** The time axis, and the points that it can show. */
 function timeline({ experiment }: CurveComparison): {
-  x: Spec;
+  x: Axis;
   shown<Point extends { time: number }>(points: Point[]): Point[];
 } {
   const times = outputTimes(experiment as Experiment);
   const x = timeAxis(times);
-  const from = (x.scale as Spec).type === "log" ? times[0] / 1.1 : 0;
+  const from = x.scale?.type === "log" ? times[0] / 1.1 : 0;
   return {
     x,
     shown: (points) =>
@@ -50,12 +53,17 @@ function timeline({ experiment }: CurveComparison): {
 }
 
 /** The runs' band and mean, the theory's line over them, and on top dots of the mean, which the line would hide. */
-function overlay({ experiment }: CurveComparison, rows: Row[], encoding: Spec, theory: Spec): Spec[] {
-  const dot = { type: "circle", size: 22, opacity: 1, clip: true };
+function overlay(
+  { experiment }: CurveComparison,
+  rows: Row[],
+  encoding: Encoding & { y: Axis },
+  theory: Layer,
+): Layer[] {
+  const dot = { type: "circle", size: 22, opacity: 1, clip: true } as const;
   if (outputTimes(experiment as Experiment).length <= DOTS) {
     return [theory, ...meanWithBand(rows, encoding, { type: "rule", clip: true }, dot)];
   }
-  const band = { type: "area", opacity: 0.18, clip: true };
+  const band = { type: "area", opacity: 0.18, clip: true } as const;
   const dots = rows.filter(({ dotted }) => dotted);
   return [
     ...meanWithBand(rows, encoding, band, { type: "line", strokeWidth: 1.2, clip: true }),
@@ -79,7 +87,7 @@ function seriesColours(count: number): string[] {
     .reverse();
 }
 
-function errorPanel(result: CurveComparison): Spec {
+function errorPanel(result: CurveComparison): Panel {
   const { theory } = result;
   const { x, shown } = timeline(result);
   const simulations = thin(result.simulations, MOST_CURVES);
@@ -129,7 +137,7 @@ const OVERLAPS = {
   v: { pattern: /^v/, title: "Output weights", numbers: "v", matrix: "v_i" },
 };
 
-function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, name: keyof typeof OVERLAPS): Spec {
+function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, name: keyof typeof OVERLAPS): Panel {
   const { theory, experiment } = result;
   const { pattern, title, numbers, matrix } = OVERLAPS[name];
   const { x, shown } = timeline(result);

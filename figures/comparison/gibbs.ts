@@ -7,8 +7,8 @@ import {
   layer,
   linearAxis,
   logAxis,
+  type Panel,
   panel,
-  type Spec,
 } from "../../lib/figure.js";
 import type { Row } from "../../lib/table.js";
 import type { Diagram } from "../../theory/equilibrium/branches.js";
@@ -38,7 +38,7 @@ interface Theory {
 const namesIn = (rows: readonly Row[], field: string): string[] => distinct(rows.map((row) => String(row[field])));
 
 /** The samples on a theory's minima: ε_g, or R − S. */
-function overlayPanel(result: GibbsComparison, theory: Theory, field: "epsilon" | "Delta"): Spec {
+function overlayPanel(result: GibbsComparison, theory: Theory, field: "epsilon" | "Delta"): Panel {
   const { samples } = result;
   const { key, along } = theory;
   const listed = listedKeys(result, ["K", "beta", "N"]);
@@ -91,7 +91,7 @@ const GAPS = {
 } as const;
 
 /** The gap against one key, with a line through the samples that share the other keys and their branch. */
-function gapPanel({ samples }: GibbsComparison, key: keyof typeof GAPS): Spec[] {
+function gapPanel({ samples }: GibbsComparison, key: keyof typeof GAPS): Panel[] {
   const { title, theory, name, held } = GAPS[key];
   const varies = (other: SettingKey): boolean =>
     distinct(samples.map((sample) => describeSetting(sample, [other]))).length > 1;

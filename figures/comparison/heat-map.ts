@@ -1,5 +1,5 @@
 import { lastOf, maxAbs, tabulate } from "../../lib/arrays.js";
-import { type Figure, figure, type Spec } from "../../lib/figure.js";
+import { type Figure, figure, type Layer, type Legend } from "../../lib/figure.js";
 import { type Row, thin } from "../../lib/table.js";
 import type { MatrixPoint } from "../../theory/online/dynamics.js";
 import type { CurveComparison } from "../../verification/comparison/curves.js";
@@ -38,8 +38,8 @@ export function overlapHeatMap(result: CurveComparison, simulation?: number): Fi
           MOST_LABELS,
         )
       : entries;
-  const scale = { scheme: "redblue", reverse: true, domain: [-largest, largest] };
-  const map = (values: Row[], title: string, legend: Spec | null): Spec => ({
+  const scale = { scheme: "redblue" as const, reverse: true, domain: [-largest, largest] };
+  const map = (values: Row[], title: string, legend: Legend): Layer => ({
     ...{ width: 340, height: 230, title: heading(title), data: { values } },
     // An outline of the same colour hides the seams between the cells.
     mark: { type: "rect", strokeWidth: 0.6 },

@@ -1,12 +1,12 @@
 import { distinct } from "../../lib/arrays.js";
-import { colourBy, GUIDE_STYLE, layer, linearAxis, logAxis, panel, type Spec } from "../../lib/figure.js";
+import { colourBy, GUIDE_STYLE, layer, linearAxis, logAxis, type Panel, panel } from "../../lib/figure.js";
 import { formatNumber, withMinus } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
 import type { CurveComparison } from "../../verification/comparison/curves.js";
 import { type Estimate, formatEstimate } from "../../verification/comparison/estimates.js";
 import { barColumns, errorBars, heading, settingAxis, spanOf } from "./marks.js";
 
-const GUIDE = { type: "line", ...GUIDE_STYLE, strokeWidth: 1, clip: true };
+const GUIDE = { type: "line", ...GUIDE_STYLE, strokeWidth: 1, clip: true } as const;
 
 const signed = (estimate: Estimate): string => withMinus(formatEstimate(estimate));
 
@@ -16,7 +16,7 @@ function lineThrough(xs: number[], ys: number[], slope: number): number[] {
 }
 
 /** A single run's deviation against N, beside N^(−1/2). On a fixed set, against α. None if there is only one. */
-export function deviationPanel({ simulations, experiment, exponent }: CurveComparison): Spec[] {
+export function deviationPanel({ simulations, experiment, exponent }: CurveComparison): Panel[] {
   const byAlpha = Array.isArray(experiment.alpha);
   const rows = simulations.flatMap(({ N, alpha, deviation, epsilonDeviation }) => {
     const series = Object.entries(
@@ -48,7 +48,7 @@ export function deviationPanel({ simulations, experiment, exponent }: CurveCompa
 }
 
 /** The plateau's length against ln N, beside a line of the predicted slope. None unless that slope was measured. */
-export function lengthPanel({ simulations, plateauGrowth }: CurveComparison): Spec[] {
+export function lengthPanel({ simulations, plateauGrowth }: CurveComparison): Panel[] {
   if (!plateauGrowth) return [];
   const { N: fitted, slope, predicted } = plateauGrowth;
   const rows = simulations.flatMap(({ N, plateauLength }) =>
