@@ -1,6 +1,6 @@
 import type { Averages, Fields } from "../activations/activation.js";
-import { emptyFields, weigh } from "./fields.js";
-import { type Model, teacherOverlaps, teacherWeights } from "./model.js";
+import { emptyFields, fieldsOf, setOutputWeights } from "./fields.js";
+import type { Model } from "./model.js";
 import type { Overlaps, SymmetricOverlaps } from "./overlaps.js";
 import type { UniformModel } from "./start.js";
 
@@ -10,13 +10,15 @@ import type { UniformModel } from "./start.js";
  */
 export function errorVariance(averages: Averages, fields: Fields, first = 0, end = fields.size): number {
   const { size: n, students: K, sigma, weights } = fields;
+  const { students, mixed, teachers } = averages;
   let total = 0;
   for (let a = first; a < end; a++) {
-    for (let b = a; b < n; b++) {
-      const weight = (a < b ? 2 : 1) * weights[a * n + b];
-      if (weight === 0) continue;
-      const pair = b < K ? averages.students : a < K ? averages.mixed : averages.teachers;
-      total += weight * pair.covariance(sigma[a * n + a], sigma[b * n + b], sigma[a * n + b]);
+    const variance = sigma[a * n + a];
+    const withTeacher = a < K ? mixed : teachers;
+    for (let b = a, at = a * n + a; b < n; b++, at++) {
+      if (weights[at] === 0) continue;
+      const covariance = (b < K ? students : withTeacher).covariance(variance, sigma[b * n + b], sigma[at]);
+      total += (a < b ? 2 : 1) * weights[at] * covariance;
     }
   }
   return total;
@@ -42,20 +44,15 @@ const halfSquare = (mean: number, variance: number): number => Math.max(0, (mean
 export function errorFunction(model: Model): (state: Overlaps) => number {
   const { K, M, averages } = model;
   const n = K + M;
-  const fields = emptyFields(K, n);
+  const { fields, c } = fieldsOf(model);
   const { sigma } = fields;
-  const c = new Float64Array(n);
-  c.set(teacherWeights(model), K);
-  for (const [m, row] of teacherOverlaps(model).entries()) sigma.set(row, (K + m) * n + K);
-  weigh(fields, c);
   const teacherVariance = errorVariance(averages, fields, K);
   return ({ Q, R, v }) => {
     for (let i = 0; i < K; i++) {
-      c[i] = -v[i];
       for (let k = i; k < K; k++) sigma[i * n + k] = Q[i][k];
       for (let m = 0; m < M; m++) sigma[i * n + K + m] = R[i][m];
     }
-    weigh(fields, c);
+    setOutputWeights(fields, c, v);
     return halfSquare(errorMean(averages, fields, c), teacherVariance + errorVariance(averages, fields, 0, K));
   };
 }

@@ -1,11 +1,33 @@
 import type { Fields } from "../activations/activation.js";
+import { type Model, teacherOverlaps, teacherWeights } from "./model.js";
 
 /** Room for `size` fields, of which the first `students` are the student's. */
-export function emptyFields(students: number, size: number, pairs: Fields["pairs"] = []): Fields {
-  return { size, students, sigma: new Float64Array(size * size), weights: new Float64Array(size * size), pairs };
+export function emptyFields(students: number, size: number): Fields {
+  return { size, students, sigma: new Float64Array(size * size), weights: new Float64Array(size * size), pairs: [] };
 }
 
-/** W_ab = c_a c_b, where c = (−v, a) are the weights of the fields in the error. */
-export function weigh({ size, weights }: Fields, c: Float64Array): void {
+/** W_ab = c_a c_b. */
+function weigh({ size, weights }: Fields, c: Float64Array): void {
   for (let a = 0; a < size; a++) for (let b = 0; b < size; b++) weights[a * size + b] = c[a] * c[b];
+}
+
+/** A model's K + M fields and their weights c = (−v, a) in the error, with the teacher's part filled in. */
+export function fieldsOf(model: Model): { fields: Fields; c: Float64Array } {
+  const { K, M } = model;
+  const fields = emptyFields(K, K + M);
+  const c = new Float64Array(K + M);
+  for (const [m, row] of teacherOverlaps(model).entries()) fields.sigma.set(row, (K + m) * (K + M) + K);
+  c.set(teacherWeights(model), K);
+  weigh(fields, c);
+  return { fields, c };
+}
+
+/** Brings c and W up to date with the student's output weights. */
+export function setOutputWeights(fields: Fields, c: Float64Array, v: ArrayLike<number>): void {
+  let hasChanged = false;
+  for (let i = 0; i < v.length; i++) {
+    hasChanged ||= c[i] !== -v[i];
+    c[i] = -v[i];
+  }
+  if (hasChanged) weigh(fields, c);
 }

@@ -1,4 +1,5 @@
 import { matrix } from "../../lib/arrays.js";
+import { lazy } from "../../lib/cache.js";
 import { valueAt } from "../model/blocks.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
@@ -28,12 +29,12 @@ export function generalChart(model: Model, v: readonly number[]): Chart<Overlaps
   const { K, M } = model;
   const packing = new Packing(model);
   const flow = new GeneralFlow(model, packing, v);
-  const rough = model.order === "full" ? new GeneralFlow(roughModel(model), packing, v) : undefined;
+  const rough = lazy(() => new GeneralFlow(roughModel(model), packing, v));
   const chart: Chart<Overlaps> = {
     system: {
       size: packing.entries.length,
       flow: (y, out, time) => flow.evaluate(y, out, time),
-      cheapFlow: rough && ((y, out, time) => rough.evaluate(y, out, time)),
+      cheapFlow: model.order === "full" ? (y, out, time) => rough().evaluate(y, out, time) : undefined,
       measure: (y, scale, rounding) => flow.measure(y, scale, rounding),
     },
     encode: (state) => Float64Array.from(packing.entries.map((entry) => valueAt(state, entry))),

@@ -1,8 +1,9 @@
 import { maxAbs } from "../../lib/arrays.js";
 import type { PairAverages } from "../activations/activation.js";
+import { entriesOf } from "../model/blocks.js";
 import { errorFunction } from "../model/error.js";
-import { emptyFields } from "../model/fields.js";
-import { type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
+import { fieldsOf, setOutputWeights } from "../model/fields.js";
+import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { termsOf } from "../rule/rule.js";
 import { type Blocks, type GeneralForm, type GeneralState, type Sizes, toOverlaps } from "../rule/term.js";
@@ -37,14 +38,16 @@ export class GeneralFlow {
     this.error = errorFunction(model);
     this.addedVariance = addedVariance(model);
     this.normScale = normScaleOf(model);
-    const { values, blocks } = packing.allocate();
+    const { values, blocks } = packing.allocate(n);
     this.values = values;
-    this.sigma = values.subarray(0, n * n);
-    const pairs = v.flatMap((_, i) => v.map((_, k) => [i, k] as const).slice(i));
-    this.state = { ...blocks, time: 0.5, fields: emptyFields(K, n, pairs), c: new Float64Array(n) };
+    this.sigma = values.subarray(packing.sigmaStart);
+    const { fields, c } = fieldsOf(model);
+    fields.pairs = entriesOf("Q", K, M).map(({ row, column }) => [row, column as number]);
+    this.sigma.set(fields.sigma);
+    if (!this.addedVariance) fields.sigma = this.sigma;
+    this.state = { ...blocks, time: 0.5, fields, c };
     this.state.v.set(v);
-    this.state.c.set(teacherWeights(model), K);
-    this.sum = packing.allocate();
+    this.sum = packing.allocate(K);
     const epsilon = (): number => this.error(toOverlaps(blocks));
     this.sizes = {
       lengths: new Float64Array(n),
@@ -53,11 +56,10 @@ export class GeneralFlow {
       outputWeight: 0.5,
       epsilon,
     };
-    for (const [m, row] of teacherOverlaps(model).entries()) {
-      this.sigma.set(row, (K + m) * n + K);
-      const variance = Math.max(row[m], 1);
-      this.sizes.lengths[K + m] = Math.sqrt(variance);
-      this.teacherSize += Math.abs(this.state.c[K + m]) * Math.sqrt(variance) * this.slope(averages.teachers, variance);
+    for (let a = K; a < n; a++) {
+      const variance = Math.max(this.sigma[a * n + a], 1);
+      this.sizes.lengths[a] = Math.sqrt(variance);
+      this.teacherSize += Math.abs(c[a]) * Math.sqrt(variance) * this.slope(averages.teachers, variance);
     }
   }
 
@@ -67,10 +69,10 @@ export class GeneralFlow {
     const { size: n, students: K, sigma } = state.fields;
     this.packing.unpack(y, this.values);
     state.time = time;
-    sigma.set(this.sigma);
-    for (let i = 0; i < K; i++) {
-      sigma[i * n + i] += this.addedVariance;
-      state.c[i] = -state.v[i];
+    setOutputWeights(state.fields, state.c, state.v);
+    if (this.addedVariance) {
+      sigma.set(this.sigma);
+      for (let i = 0; i < K; i++) sigma[i * n + i] += this.addedVariance;
     }
     sum.values.fill(0);
     for (const form of forms) form.addRate(state, sum.blocks);

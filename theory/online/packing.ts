@@ -1,15 +1,19 @@
 import { tabulate } from "../../lib/arrays.js";
-import { BLOCK_NAMES, BLOCKS, type BlockName, type Entry, entriesOf } from "../model/blocks.js";
+import { BLOCK_NAMES, BLOCKS, type Block, type BlockName, type Entry, entriesOf } from "../model/blocks.js";
 import type { Model } from "../model/model.js";
 import { movingBlocks } from "../rule/rule.js";
 import type { Blocks } from "../rule/term.js";
 
 const LISTS = BLOCK_NAMES.filter((name) => !("with" in BLOCKS[name]));
 
-/** The way between the solvers' variables y and named blocks. The blocks are views of one array: Σ by rows, then the lists. */
+/** The column of Σ at which a block of overlaps begins. */
+const firstField = (block: Block, K: number): number => ("with" in block && block.with === "teachers" ? K : 0);
+
+/** The way between the solvers' variables y and named blocks. The blocks are views of one array: the lists, then Σ by rows. */
 export class Packing {
   /** What each variable is: the entries of the blocks that move. */
   readonly entries: Entry[];
+  readonly sigmaStart: number;
   /** Each variable's place in that array, and the place of its mirror image in Σ. */
   private readonly places: Int32Array;
   private readonly mirrors: Int32Array;
@@ -17,32 +21,30 @@ export class Packing {
   constructor(private readonly model: Model) {
     const { K, M } = model;
     const n = K + M;
+    this.sigmaStart = K * LISTS.length;
     this.entries = ([] as Entry[]).concat(...movingBlocks(model).map((name) => entriesOf(name, K, M)));
     this.places = new Int32Array(this.entries.length);
     this.mirrors = new Int32Array(this.entries.length);
     this.entries.forEach(({ block, row, column }, j) => {
-      const start = this.startOf(block);
-      this.places[j] = column === undefined ? start + row : row * n + start + column;
-      this.mirrors[j] = column === undefined ? start + row : (start + column) * n + row;
+      if (column === undefined) this.places[j] = this.mirrors[j] = K * LISTS.indexOf(block) + row;
+      else {
+        const field = firstField(BLOCKS[block], K) + column;
+        this.places[j] = this.sigmaStart + row * n + field;
+        this.mirrors[j] = this.sigmaStart + field * n + row;
+      }
     });
   }
 
-  private startOf(name: BlockName): number {
+  /** A new array of zeros with the first `rows` rows of Σ, and its blocks. */
+  allocate(rows: number): { values: Float64Array; blocks: Blocks } {
     const { K, M } = this.model;
-    const block = BLOCKS[name];
-    if ("with" in block) return block.with === "students" ? 0 : K;
-    return (K + M) ** 2 + K * LISTS.indexOf(name);
-  }
-
-  /** A new array of zeros, and its blocks. */
-  allocate(): { values: Float64Array; blocks: Blocks } {
-    const { K, M } = this.model;
-    const values = new Float64Array((K + M) ** 2 + K * LISTS.length);
+    const values = new Float64Array(this.sigmaStart + rows * (K + M));
+    const view = (start: number, length: number): Float64Array => values.subarray(start, start + length);
     const viewOf = (name: BlockName): Float64Array | Float64Array[] => {
-      const [block, start] = [BLOCKS[name], this.startOf(name)];
-      if (!("with" in block)) return values.subarray(start, start + K);
-      const end = start + (block.with === "students" ? K : M);
-      return tabulate(K, (i) => values.subarray(i * (K + M) + start, i * (K + M) + end));
+      const block = BLOCKS[name];
+      if (!("with" in block)) return view(K * LISTS.indexOf(name), K);
+      const start = this.sigmaStart + firstField(block, K);
+      return tabulate(K, (i) => view(start + i * (K + M), block.with === "students" ? K : M));
     };
     return { values, blocks: Object.fromEntries(BLOCK_NAMES.map((name) => [name, viewOf(name)])) as Blocks };
   }

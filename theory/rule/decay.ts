@@ -8,8 +8,10 @@ function general({ K, M, weightDecay: gamma }: Model): GeneralForm {
   return {
     addRate({ Q, R }, rate) {
       for (let i = 0; i < K; i++) {
-        for (let k = i; k < K; k++) rate.Q[i][k] -= 2 * gamma * Q[i][k];
-        for (let n = 0; n < M; n++) rate.R[i][n] -= gamma * R[i][n];
+        const dQ = rate.Q[i];
+        const dR = rate.R[i];
+        for (let k = i; k < K; k++) dQ[k] -= 2 * gamma * Q[i][k];
+        for (let n = 0; n < M; n++) dR[n] -= gamma * R[i][n];
       }
     },
   };

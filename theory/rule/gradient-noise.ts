@@ -2,7 +2,6 @@
 //
 //   dQ_ik/dt += η² v_i v_k ⟨g'(x_i) g'(x_k) e²⟩ = η² v_i v_k (Σ_ab c_a c_b I4_ikab + noise² J_ik)
 import { InputError } from "../../lib/errors.js";
-import { weigh } from "../model/fields.js";
 import type { Model } from "../model/model.js";
 import type { GeneralForm, SymmetricForm, Term } from "./term.js";
 
@@ -22,9 +21,8 @@ function general(model: Model): GeneralForm {
   const fourPoint = new Float64Array((K * (K + 1)) / 2);
   const slopes = { J: 0.5, H: 0.5 };
   return {
-    addRate({ fields, c, v }, rate) {
+    addRate({ fields, v }, rate) {
       const { sigma } = fields;
-      weigh(fields, c);
       averages.fourPoint(fields, fourPoint);
       for (let i = 0, pair = 0; i < K; i++) {
         const dQ = rate.Q[i];

@@ -3,40 +3,51 @@
 //   dw_i/dt = Σ_a A_ia w_a,    A_ia = η v_i (c_a J_ia + δ_ia Σ_b c_b H_ib)
 import { matrixProduct } from "../../lib/matrix-product.js";
 import type { Model } from "../model/model.js";
-import type { GeneralForm, Site, SymmetricForm, Term } from "./term.js";
+import type { GeneralForm, GeneralState, Site, SymmetricForm, Term } from "./term.js";
+
+const slopes = { J: 0.5, H: 0.5 };
+
+/** Writes the K rows of A. */
+function writeA({ eta, averages: { students, mixed } }: Model, { fields, c, v }: GeneralState, A: Float64Array): void {
+  const { size: n, students: K, sigma } = fields;
+  for (let i = 0; i < K; i++) {
+    const etaV = eta * v[i];
+    const variance = sigma[i * n + i];
+    let h = 0;
+    for (let a = 0, at = i * n; a < n; a++, at++) {
+      (a < K ? students : mixed).slopes(variance, sigma[a * n + a], sigma[at], slopes);
+      A[at] = etaV * c[a] * slopes.J;
+      h += c[a] * slopes.H;
+    }
+    A[i * n + i] += etaV * h;
+  }
+}
 
 /** With F = AΣ: dR_in/dt = F_in and dQ_ik/dt = F_ik + F_ki. */
-function general({ K, M, eta, averages }: Model): GeneralForm {
-  const n = K + M;
-  const A = new Float64Array(K * n);
-  const slopes = { J: 0.5, H: 0.5 };
+function general(model: Model): GeneralForm {
+  const A = new Float64Array(model.K * (model.K + model.M));
   return {
-    addRate({ fields: { sigma }, c, v }, rate) {
-      for (let i = 0; i < K; i++) {
-        const [etaV, variance] = [eta * v[i], sigma[i * n + i]];
-        let h = 0;
-        for (let a = 0; a < n; a++) {
-          (a < K ? averages.students : averages.mixed).slopes(variance, sigma[a * n + a], sigma[i * n + a], slopes);
-          A[i * n + a] = etaV * c[a] * slopes.J;
-          h += c[a] * slopes.H;
-        }
-        A[i * n + i] += etaV * h;
-      }
-      const { values: F, stride } = matrixProduct(A, K, sigma, n);
+    addRate(state, rate) {
+      const { K, M } = model;
+      writeA(model, state, A);
+      const { values: F, stride } = matrixProduct(A, K, state.fields.sigma, K + M);
       for (let i = 0; i < K; i++) {
         const dQ = rate.Q[i];
         const dR = rate.R[i];
         for (let k = i; k < K; k++) dQ[k] += F[i * stride + k] + F[k * stride + i];
-        for (let m = 0; m < M; m++) dR[m] += F[i * stride + K + m];
+        for (let n = 0, at = i * stride + K; n < M; n++, at++) dR[n] += F[at];
       }
     },
     addRounding({ lengths, gradients }, rounding) {
+      const { K, M, eta, averages } = model;
       const unit = averages.rounding * eta;
       for (let i = 0; i < K; i++) {
         const ofQ = rounding.Q[i];
         const ofR = rounding.R[i];
-        for (let k = i; k < K; k++) ofQ[k] += unit * (gradients[i] * lengths[k] + gradients[k] * lengths[i]);
-        for (let m = 0; m < M; m++) ofR[m] += unit * gradients[i] * lengths[K + m];
+        const gradient = unit * gradients[i];
+        const length = unit * lengths[i];
+        for (let k = i; k < K; k++) ofQ[k] += gradient * lengths[k] + length * gradients[k];
+        for (let n = 0; n < M; n++) ofR[n] += gradient * lengths[K + n];
       }
     },
   };

@@ -11,9 +11,11 @@ function general({ K, M }: Model): GeneralForm {
     addRate({ Q, R }, rate) {
       for (let i = 0; i < K; i++) h[i] = rate.Q[i][i] / (2 * Q[i][i]);
       for (let i = 0; i < K; i++) {
-        rate.Q[i][i] = 0;
-        for (let k = i + 1; k < K; k++) rate.Q[i][k] -= (h[i] + h[k]) * Q[i][k];
-        for (let n = 0; n < M; n++) rate.R[i][n] -= h[i] * R[i][n];
+        const dQ = rate.Q[i];
+        const dR = rate.R[i];
+        dQ[i] = 0;
+        for (let k = i + 1; k < K; k++) dQ[k] -= (h[i] + h[k]) * Q[i][k];
+        for (let n = 0; n < M; n++) dR[n] -= h[i] * R[i][n];
       }
     },
   };
