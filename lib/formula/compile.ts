@@ -11,6 +11,9 @@ const OPERATORS: Record<Operator, (a: Compiled, b: Compiled) => Compiled> = {
   "^": (a, b) => (x) => a(x) ** b(x),
 };
 
+/** The nth root, which is real for negative x when n is odd. */
+const root = (x: number, n: number): number => (x < 0 && Math.abs(n % 2) === 1 ? -((-x) ** (1 / n)) : x ** (1 / n));
+
 function closure(expression: Expression, variable: string): Compiled {
   const [a, b, c] = "args" in expression ? expression.args.map((part) => compileFormula(part, variable)) : [];
   switch (expression.kind) {
@@ -31,6 +34,7 @@ function closure(expression: Expression, variable: string): Compiled {
       }
       return OPERATORS[expression.operator](a, b);
     case "call": {
+      if (expression.name === "root") return (x) => root(a(x), b(x));
       const f = FUNCTIONS.get(expression.name);
       if (!f) throw new FormulaError(expression.column, `${expression.name} cannot be used here`);
       return c ? (x) => f(a(x), b(x), c(x)) : b ? (x) => f(a(x), b(x)) : (x) => f(a(x));

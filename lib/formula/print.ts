@@ -24,6 +24,10 @@ export function printFormula(expression: Expression): string {
       return `-${wrap(expression.args[0], rank(expression.args[0]) < 2)}`;
     case "call":
       if (isQuotientOfDifferentials(expression)) return `d${expression.args.map(printFormula).join("/d")}`;
+      if (expression.name === "prime" && expression.args[0].kind === "call") {
+        const [value, order] = expression.args.map(printFormula);
+        return value.replace("(", `${"'".repeat(Number(order))}(`);
+      }
       return `${expression.name}(${expression.args.map(printFormula).join(", ")})`;
     case "binary": {
       const { operator, args } = expression;

@@ -22,7 +22,7 @@ t.test("reads what people type or paste", async (t) => {
     "|x - |x|| |x|": "abs(x - abs(x))*abs(x)",
     "SQRT(k) + Log(X) + 𝐾": "sqrt(K) + ln(x) + K",
     "sin^2 x + \\sin^{-1}(x) + tanh²(x)": "sin(x)^2 + asin(x) + tanh(x)^2",
-    "xe^x + 2e-3 + ln2 + log1p(x) + \\sqrt[3]{x}": "x*e^x + 2e-3 + ln(2) + log1p(x) + x^(1/3)",
+    "xe^x + 2e-3 + ln2 + log1p(x) + \\sqrt[3]{x}": "x*e^x + 2e-3 + ln(2) + log1p(x) + root(x, 3)",
     "max(0,2x) + np.maximum(x, 0, 1)": "max(0, 2*x) + max(max(x, 0), 1)",
     "dR/dα + \\frac{\\partial \\mathbf{f}}{\\partial \\hat{S}} + delta/Delta": "dR/dalpha + df/dShat + delta/Delta",
     "d/dx (x^2) + df/ddelta": "diff(x^2, x) + df/ddelta",

@@ -21,6 +21,11 @@ const COMMANDS = new Map([
     ...{ vert: "|", to: "→", rightarrow: "→", longrightarrow: "→", approx: "≈", simeq: "≈", sim: "~", equiv: "=" },
     ...{ le: "≤", leq: "≤", ge: "≥", geq: "≥", lt: "<", gt: ">", coloneqq: "≔", quad: " ", qquad: " " },
     ...{ frac: "\\frac ", dfrac: "\\frac ", tfrac: "\\frac ", displaystyle: " ", limits: "", nonumber: " " },
+    ...{ int: "∫", iint: "∫∫", iiint: "∫∫∫", sum: "∑", prod: "∏", langle: "⟨", rangle: "⟩", prime: "'", pm: "±" },
+    ...{ dots: "…", ldots: "…", cdots: "…", dotsb: "…", gg: "≫", ll: "≪", ne: "≠", neq: "≠", mp: "∓", cong: "≈" },
+    ...{ Rightarrow: "⇒", Longrightarrow: "⇒", implies: "⇒", leqslant: "≤", geqslant: "≥", triangleq: "≔", in: "∈" },
+    ...{ binom: "\\binom ", dbinom: "\\binom ", tbinom: "\\binom ", cfrac: "\\frac ", nicefrac: "\\frac " },
+    ...{ textstyle: " ", nolimits: "", notag: " ", forall: " for all ", lbrack: "[", rbrack: "]", ell: " l " },
   }),
 ]);
 
@@ -28,27 +33,41 @@ const SYMBOLS = new Map(
   Object.entries({
     ...{ "**": "^", "->": "→", "<=": "≤", ">=": "≥", ":=": "≔", "==": "=", "~=": "≈", "≃": "≈", "∼": "~", "≡": "=" },
     ...{ "−": "-", "–": "-", "‐": "-", "·": "*", "⋅": "*", "×": "*", "∗": "*", "∙": "*", "÷": "/", "⁄": "/" },
-    ...{ "∕": "/", "∆": "Δ", "√": " sqrt ", "∛": " cbrt ", "{,}": "," },
+    ...{ "∕": "/", "∆": "Δ", "√": " sqrt ", "∛": " cbrt ", "{,}": ",", "...": "…", "′": "'", "’": "'" },
+    ...{ ">>": "≫", "<<": "≪", "!=": "≠", "=>": "⇒", "⟹": "⇒", "⟶": "→", "\u3008": "⟨", "\u3009": "⟩", "≅": "≈" },
   }),
 );
 
 const ACCENTS: Record<string, string> = { hat: "\u0302", tilde: "\u0303", bar: "\u0304" };
 
 const RULES: [RegExp, (...match: string[]) => string][] = [
-  [/[⁰¹²³⁴-⁹⁺⁻ⁿˣ]+/gu, (run) => `^(${run})`],
+  [/[⁰¹²³⁴-⁹⁺⁻ⁿˣ]+/gu, (run) => `^{${run}}`],
   [/[₀-₉ₐ-ₜ]+/gu, (run) => `_{${run}}`],
-  [/[¼-¾⅐-⅞]/gu, (fraction) => `(${fraction})`],
+  [/[¼-¾⅐-⅞]/gu, (fraction) => `\\frac{${fraction.normalize("NFKD").replace("⁄", "}{")}}`],
+  [/𝔼|\\(?:mathbb|mathds)\s*(?:\{\s*E\s*\}|E)/gu, () => "\\Expectation "],
+  [/≠/g, () => "!="],
+  [/\\left\s*<|\\right\s*>/g, (bracket) => (bracket.endsWith("<") ? "⟨" : "⟩")],
+  [/Σ(?=_[{(][^{}()]*=)/g, () => "∑"],
   [/[^ -~]/gu, (character) => character.normalize("NFKD").replace(/\p{Cf}/u, "")],
   [/\\\\|\\(?:left|right|[bB]igg?[lr]?)(?![a-zA-Z])\.?|\\[,;:! ()[\]]|[$&]/g, () => " "],
-  [/\\([{}])|\\mathcal\s*\{?(O)\}?/g, (_, brace, order) => brace ?? ` ${order}`],
+  [/\\([{}])|\\math(?:cal|rm)\s+([a-zA-Z])/g, (_, brace, letter) => brace ?? ` ${letter} `],
   [/_\s*\\(?:math[a-z]+|text[a-z]*)\s*\{([^{}]*)\}/g, (_, subscript) => `_{${subscript}}`],
+  // A raised word or star is a label: R^{\mathrm{pl}} is R_pl, and R^* is R_star.
+  [/\^\{\\(?:mathrm|text|rm)\s*(?:\{([a-z]{2,})\}|([a-z]{2,}))\}/g, (_, braced, bare) => `_{${braced ?? bare}}`],
+  [/\^(?:\*|\\(?:ast|star)\b|\{(?:\*|\\ast|\\star)\})/g, () => "_{star}"],
   [/\\(?:math[a-z]+|text[a-z]*|operatorname|boldsymbol)\s*\{([^{}]*)\}|\\rm\b/g, (_, inside) => ` ${inside ?? ""} `],
   [/\\(?:var)?([a-zA-Z]+)/g, (command, name) => COMMANDS.get(name) ?? command],
   [
     /\\(?:wide)?(hat|tilde|bar)\s*(?:\{\s*(\p{L})\s*\}|(\p{L}))/gu,
     (_, accent, braced, bare) => `${braced ?? bare}${ACCENTS[accent]}`,
   ],
-  [/\*\*|->|[<>:=~]=|\{,\}|[^ -~]/gu, (symbol) => SYMBOLS.get(symbol) ?? symbol],
+  [/\*\*|->|=>|<<|>>|[<>:=~!]=|\{,\}|\.\.\.|[^ -~]/gu, (symbol) => SYMBOLS.get(symbol) ?? symbol],
+  [/\^\s*(?:\{\s*('[\s']*)\}|')/g, (_, primes) => primes ?? "'"],
+  // R^2_{pl} is R_{pl}^2. In ∫_a^b_c and e^x_1 the subscript has another owner.
+  [
+    /(?<=[\p{L}\p{M}∫∑∏])(\^(?:\d|\{[^{}]*\})|(?<=[∫∑∏])\^.)(_(?:\{[^{}]*\}|[a-zA-Z\d]+))/gu,
+    (_, up, down) => down + up,
+  ],
   [/\b(?:Math|math|np|numpy|torch)\./g, () => " "],
 ];
 

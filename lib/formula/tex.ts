@@ -1,3 +1,4 @@
+import { BINDERS } from "./binders.js";
 import type { Expression } from "./expression.js";
 import { rank } from "./print.js";
 import { GREEK } from "./spelling.js";
@@ -24,8 +25,24 @@ function callToTex(name: string, args: Expression[]): string {
       return `\\left|${a}\\right|`;
     case "kron":
       return `\\delta_{${a}${b}}`;
+    case "root":
+      return `\\sqrt[{${b}}]{${a}}`;
+    case "mean":
+      return `\\left\\langle ${a}\\right\\rangle `;
+    case "factorial":
+      return `${"args" in args[0] ? bracket(a) : a}!`;
+    case "binomial":
+      return `{${a}\\choose ${b}}`;
+    case "gamma":
+      return `\\Gamma ${bracket(a)}`;
+    case "prime":
+      return a.replace(/(\\left)?\(/, (open) => `${"'".repeat(Number(b))}${open}`);
     case "sum":
-      return `\\sum_{${b}=${c}}^{${d}}${rank(args[0]) < 2 ? bracket(a) : a}`;
+    case "prod":
+      return `\\${name}_{${b}=${c}}^{${d}}${rank(args[0]) < (name === "sum" ? 2 : 3) ? bracket(a) : a}`;
+    case "integral":
+    case "gaussian":
+      return `\\int_{${c}}^{${d}}${name === "gaussian" ? "D" : "d"}${b}\\,${rank(args[0]) < 2 ? bracket(a) : a}`;
     case "diff": {
       const sign = b === "t" || (b === nameToTex("alpha") && /^[A-Z]$/.test(a)) ? "d" : "\\partial ";
       return args[0].kind === "name" ? `\\frac{${sign}${a}}{${sign}${b}}` : `\\frac{${sign}}{${sign}${b}}${bracket(a)}`;
@@ -36,12 +53,12 @@ function callToTex(name: string, args: Expression[]): string {
 }
 
 function bracket(tex: string): string {
-  return /\\(frac|sum|left)/.test(tex) ? `\\left(${tex}\\right)` : `(${tex})`;
+  return /\\(frac|sum|prod|int|left)/.test(tex) ? `\\left(${tex}\\right)` : `(${tex})`;
 }
 
-/** Whether a sum sign at its end would seem to take in a factor that follows. */
+/** Whether a sum or integral sign at its end would seem to take in a factor that follows. */
 function endsInSum(expression: Expression): boolean {
-  if (expression.kind === "call") return expression.name === "sum";
+  if (expression.kind === "call") return BINDERS.includes(expression.name);
   return expression.kind === "binary" && expression.operator === "*" && endsInSum(expression.args[1]);
 }
 

@@ -1,13 +1,19 @@
+import { withDerivatives, withDifferentials } from "./derivatives.js";
 import { FormulaError } from "./expression.js";
 import { CONSTANTS, functionNamed } from "./functions.js";
 import { GREEK, respell } from "./spelling.js";
 
 /** The most characters in a formula. */
 const MAX_FORMULA_LENGTH = 2000;
+/** A longer word is not a product of names, and splitting it takes the square of its length. */
+const LONGEST_RUN = 24;
 
 export interface Token {
-  /** A `derivative` is `dR/dalpha` in any notation, with the text "R/alpha"; `d/dx` has the text "/x". */
-  kind: "number" | "name" | "function" | "derivative" | "symbol" | "end";
+  /**
+   * A `derivative` is `dR/dalpha` in any notation, with the text "R/alpha"; `d²/dx²` has the text "/x/x". A
+   * `differential` is the "dx" or "Dz" of an integral.
+   */
+  kind: "number" | "name" | "function" | "derivative" | "differential" | "symbol" | "end";
   text: string;
   column: number;
   /** Whether a space comes before it. */
@@ -18,6 +24,10 @@ export interface Token {
 export interface Vocabulary {
   names: readonly string[];
   functions?: readonly string[];
+  /** Words that stand for a function only before a bracket, as Γ does for `gamma`. */
+  called?: ReadonlyMap<string, string>;
+  /** The names that may be typed in another letter case. By default, all. */
+  caseless?: readonly string[];
 }
 
 const LETTER_NAMES = new Map([...GREEK].map(([name, letter]) => [letter, name]));
@@ -27,6 +37,7 @@ const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?/.source;
 const WORD = /\p{Script=Greek}\p{M}?|[a-zA-Z]\p{M}|\\[a-zA-Z]+|(?:[a-zA-Z](?!\p{M}))+\d*(?:(?<=log1|LOG1)[pP])?/u
   .source;
 const SUBSCRIPT = /\s*_(?:\{\s*([a-zA-Z\d]+)\s*\}|([a-zA-Z\d]+(?:_[a-zA-Z\d]+)*))/.source;
+const NOTATIONS = /^\\(frac|binom|over|choose|Expectation)$/;
 const TOKEN = new RegExp(`(${NUMBER})|(${WORD})(?:${SUBSCRIPT})?|\\S`, "gu");
 
 /** The tokens of a formula, with each word as it was typed. */
@@ -38,7 +49,8 @@ export function scan(source: string): Token[] {
   const tokens = [...text.matchAll(TOKEN)].map((match): Token => {
     const [whole, number, word, braced, bare] = match;
     const place = { column: columns[match.index], spaced: /\s/.test(text[match.index - 1] ?? "") };
-    if (word === undefined || word === "\\frac") return { kind: number ? "number" : "symbol", text: whole, ...place };
+    if (word === undefined || NOTATIONS.test(whole))
+      return { kind: number ? "number" : "symbol", text: whole, ...place };
     const stem = word
       .replace(/^\\|^(var)?epsilon/i, (start) => (start === "\\" ? "" : "eps"))
       .replace(/[^ -~]/gu, (character) => LETTER_NAMES.get(character) ?? ACCENT_NAMES[character] ?? character);
@@ -53,15 +65,20 @@ export function scan(source: string): Token[] {
 /** A name without its letter case and underscores. */
 export const loose = (name: string): string => name.toLowerCase().replaceAll("_", "");
 
-/** The names and functions that the words of a formula stand for. */
-function dictionary({ names, functions = [] }: Vocabulary) {
+/** The names and functions that the words of a formula stand for. `typed` are its words. */
+function dictionary({ names, functions = [], called = new Map(), caseless }: Vocabulary, typed: readonly string[]) {
   const known = new Set([...names, ...functions, ...CONSTANTS.keys()]);
-  const alike = new Map<string, string | undefined>();
-  for (const name of known) alike.set(loose(name), alike.has(loose(name)) ? undefined : name);
   const exact = (word: string): string | undefined =>
-    known.has(word) ? word : word === word.toLowerCase() ? functionNamed(word) : undefined;
-  // Other letter case is accepted where it leaves no doubt: `k` is K, but `DELTA` may be Δ or δ.
-  const find = (word: string): string | undefined => exact(word) ?? functionNamed(word) ?? alike.get(loose(word));
+    known.has(word) || called.has(word) ? word : word === word.toLowerCase() ? functionNamed(word) : undefined;
+  // Other letter case is accepted where it leaves no doubt: `k` is K, unless K is there too.
+  const alike = (word: string): string | undefined => {
+    const fits = [...known].filter((name) => loose(name) === loose(word));
+    const sameCase = fits.filter((name) => name.replaceAll("_", "") === word.replaceAll("_", ""));
+    if (sameCase.length === 1) return sameCase[0];
+    const isFree = fits.length === 1 && (caseless?.includes(fits[0]) ?? true);
+    return isFree && !(caseless && word.length === 1 && typed.includes(fits[0])) ? fits[0] : undefined;
+  };
+  const find = (word: string): string | undefined => exact(word) ?? functionNamed(word) ?? alike(word);
   const isFunction = (name: string): boolean =>
     functions.includes(name) || (!names.includes(name) && functionNamed(name) === name);
   /** A run such as `KR_pl` or `sqrt2` as known words, longest first. */
@@ -79,48 +96,46 @@ function dictionary({ names, functions = [] }: Vocabulary) {
   };
   const words = (word: string): string[] => {
     const whole = find(word);
-    return whole ? [whole] : ((word.length <= 24 ? split(word) : undefined) ?? [word]);
+    return whole ? [whole] : ((word.length <= LONGEST_RUN ? split(word) : undefined) ?? [word]);
   };
   return { find, words, isFunction };
 }
 
-/** The derivative that starts at `start`, as in `dR/dα`, `∂f/∂S` or `\frac{d}{dx}`, and the index after it. */
-function derivativeAt(tokens: Token[], start: number, find: (word: string) => string | undefined) {
-  let i = start;
-  const skip = (text: string): boolean => tokens[i].text === text && ++i > 0;
-  const differential = (): string | undefined => {
-    const { kind, text } = tokens[i];
-    if (skip("∂") || skip("d")) return tokens[i].kind === "name" ? tokens[i++].text : "";
-    return kind === "name" && text[0] === "d" && !find(text) ? tokens[i++].text.slice(1) : undefined;
-  };
-  const stacked = skip("\\frac") && skip("{");
-  const of = differential();
-  if (of === undefined || !(stacked ? skip("}") && skip("{") : skip("/"))) return undefined;
-  const by = differential();
-  if (!by || (stacked && !skip("}"))) return undefined;
-  return { text: [of, by].map((name) => find(name) ?? name.replace(/^epsilon/, "eps")).join("/"), end: i };
+/** The variables of integrals, sums and products, which need no declaration. */
+function boundNames(tokens: readonly Token[]): string[] {
+  const hasCall = tokens.some(({ text }) => /^(sum|prod|integral|gaussian)$/i.test(text));
+  return tokens.flatMap(({ kind, text }, i) => {
+    if (kind === "differential") return text.slice(1);
+    if (kind !== "name") return [];
+    const before = tokens.slice(Math.max(0, i - 7), i).map((token) => token.text);
+    const isIndex = /[∑∏]_[{(](\w+,)*$/.test(before.join(""));
+    return isIndex || (hasCall && before.at(-1) === "," && tokens[i + 1].text === ",") ? text : [];
+  });
 }
 
 /** The tokens of a formula, closed by an `end` token. */
 export function tokenize(text: string, vocabulary: Vocabulary): Token[] {
-  const { find, words, isFunction } = dictionary(vocabulary);
   const scanned = scan(text);
-  const tokens: Token[] = [];
-  for (let i = 0; i < scanned.length; i++) {
-    const token = scanned[i];
-    const derivative = derivativeAt(scanned, i, find);
-    if (derivative) {
-      tokens.push({ ...token, kind: "derivative", text: derivative.text });
-      i = derivative.end - 1;
-    } else if (token.kind !== "name") tokens.push(token);
-    else {
-      let column = token.column;
-      for (const word of words(token.text)) {
-        const kind = isFunction(word) ? "function" : /^\d/.test(word) ? "number" : "name";
-        tokens.push({ kind, text: word, column, spaced: token.spaced && column === token.column });
-        column += word.length;
-      }
-    }
-  }
-  return tokens;
+  const typed = scanned.map((token) => token.text);
+  const outer = dictionary(vocabulary, typed).find;
+  const marked = withDifferentials(withDerivatives(scanned, outer), outer);
+  const names = [...vocabulary.names, ...boundNames(marked)];
+  const { words, isFunction } = dictionary({ ...vocabulary, names }, typed);
+  const tokens = marked.flatMap((token): Token[] => {
+    if (token.kind !== "name") return [token];
+    let column = token.column;
+    return words(token.text).map((word) => {
+      const kind = isFunction(word) ? "function" : /^\d/.test(word) ? "number" : "name";
+      const place = { column, spaced: token.spaced && column === token.column };
+      column += word.length;
+      return { kind, text: word, ...place };
+    });
+  });
+  return tokens.map((token, i) => {
+    const meaning = token.kind === "name" && !names.includes(token.text) && vocabulary.called?.get(token.text);
+    const rest = meaning ? tokens.slice(i + 1, i + 7).map((each) => each.text) : [];
+    return meaning && /^('*|\^\{?\d\}?)[([{]/.test(rest.join(""))
+      ? { ...token, kind: "function", text: meaning }
+      : token;
+  });
 }

@@ -8,7 +8,7 @@ const VERDICTS = {
     + R_pl = 1/sqrt(K(2K-1))
     + ε_pl = K/6 − K²/π · arcsin(1/(2K))
     + $$(1) \quad \frac{dR}{d\alpha} = \frac{2\eta}{\pi K (1+Q)} \left\{ \frac{1+Q-MR^2}{\sqrt{2(1+Q)-R^2}} - \frac{MR}{\sqrt{1+2Q}} \right\}$$
-    + r_pl = 1/SQRT(k(2k-1)), Q_{pl} = \frac{1}{2K-1}.
+    + r_pl = 1/SQRT(k(2k-1)), Q_{pl} = \frac{1}{2k-1}.
     + R_pl^2 &= Q_pl/K \\ ;; &= 1/(K(2K-1))    (3)
     − R_pl = (1 + 1e-35)/sqrt(K(2K-1))
     − min(K, 1e10) = K

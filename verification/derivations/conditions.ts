@@ -13,6 +13,7 @@ export interface Condition {
 }
 
 export const RELATIONS = ["=", "≈", "~", "→", "<", "≤", ">", "≥"];
+export const MAGNITUDES = ["≫", "≪"];
 export const CLAUSE_WORDS = ["at", "for", "where", "with", "when", "if", "as"];
 export const RANGE_WORDS = ["real", "integer", "positive"];
 export const SIZE_WORDS = ["all", "large", "small"];
@@ -24,8 +25,8 @@ export function cut(tokens: readonly Token[], marks: readonly string[]): Token[]
   const pieces: Token[][] = [[]];
   let depth = 0;
   for (const [i, token] of tokens.entries()) {
-    if (CLOSERS.has(token.text)) depth++;
-    if ([...CLOSERS.values()].includes(token.text)) depth--;
+    if (CLOSERS.has(token.text) || token.text === "⟨") depth++;
+    if ([...CLOSERS.values(), "⟩"].includes(token.text)) depth--;
     const isMark = depth <= 0 && token.kind !== "end" && marks.includes(token.text);
     if (isMark && isDecimalComma(tokens, i)) throw new FormulaError(token.column, DECIMAL_COMMA);
     lastOf(pieces).push(isMark ? { ...token, kind: "end" } : token);
@@ -65,12 +66,25 @@ function readApproach(name: readonly Token[], target: readonly Token[]): Conditi
   return [condition(name, "→", value), ...(side ? [condition(name, side === "+" ? ">" : "<", value)] : [])];
 }
 
+/** `K ≫ 1` is K → ∞, and `x ≪ 1` or `|x| ≪ 1` is x → 0. `0 < x ≪ 1` keeps its lower bound. */
+function readMagnitude(left: Token[], right: Token[]): Condition[] {
+  const isOne = (side: Token[]): boolean => side.length === 2 && side[0].text === "1";
+  const { column, text: sign } = markOf(left);
+  if (isOne(left) === isOne(right)) throw new FormulaError(column, "expected a variable and 1, as in K >> 1");
+  const subject = (isOne(right) ? left : right).filter(({ text }) => text !== "|");
+  const bounds = subject.length > 2 ? readItem(subject) : [];
+  const isLarge = (sign === "≫") === isOne(right);
+  return [...bounds, condition(subject.slice(-2), "→", isLarge ? { kind: "name", name: "inf", column } : literal("0"))];
+}
+
 function readItem(item: readonly Token[]): Condition[] {
   const [{ kind, text, column }, ...rest] = item;
   const size = kind === "name" && text;
   if (size === "all") return readItem(rest);
   if (size === "small") return [condition(rest, "→", literal("0"))];
   if (size === "large") return [condition(rest, "→", { kind: "name", name: "inf", column })];
+  const [lesser, greater] = cut(item, MAGNITUDES);
+  if (greater) return readMagnitude(lesser, greater);
   const sides = cut(item, RELATIONS);
   const relations = sides.slice(0, -1).map((side) => markOf(side).text);
   const [first, last] = [sides[0], lastOf(sides)];
@@ -113,7 +127,7 @@ export function readConditions(tokens: readonly Token[]): Condition[] {
 /** The words, as typed, that conditions in `tokens` are about. They may be new names. */
 export function subjects(tokens: readonly Token[]): string[] {
   return cut(tokens, [...SEPARATORS, ...CLAUSE_WORDS, ...SIZE_WORDS]).flatMap((item) => {
-    const sides = cut(item, [...RELATIONS, ...RANGE_WORDS]);
+    const sides = cut(item, [...RELATIONS, ...MAGNITUDES, ...RANGE_WORDS]);
     const chosen =
       sides.length === 3 && markOf(sides[0]).text in MIRRORED
         ? [sides[1]]

@@ -63,6 +63,7 @@ export function declare(scope: Scope, declaration: Declaration): string[] {
       return warnings;
     });
   }
+  if (declaration.kind === "normal") throw new FormulaError(declaration.column, "normal variables are not known");
   const { name, body, column } = declaration;
   if (declaration.kind === "rate") {
     if (scope.definitions.has(name)) throw new FormulaError(column, `${name} is not a variable; declare it with "let"`);

@@ -5,13 +5,13 @@ import { formulaToTex } from "../../lib/formula/tex.js";
 import type { Condition } from "./conditions.js";
 import type { Link } from "./links.js";
 import type { Reading } from "./result.js";
-import type { Declaration } from "./statement.js";
+import type { Chain, Declaration } from "./statement.js";
 
 export type Phrase = (Expression | string)[];
 
 const SIGNS: Record<string, string> = {
   ...{ "=": "=", "<": "<", ">": ">", ",": ",\\;", ":=": "\\equiv" },
-  ...{ "≈": "\\approx", "~": "\\sim", "→": "\\to", "≤": "\\le", "≥": "\\ge" },
+  ...{ "≈": "\\approx", "~": "\\sim", "→": "\\to", "≤": "\\le", "≥": "\\ge", "⇒": "\\;\\Rightarrow\\;" },
 };
 
 export const named = (name: string, column = 1): Expression => ({ kind: "name", name, column });
@@ -45,6 +45,11 @@ export function declarationPhrase(declaration: Declaration): Phrase {
     const [{ name, relation, value }, second] = declaration.conditions;
     return value && relation === "=" && !second ? [named(name), ":=", value] : clause("let", declaration.conditions);
   }
+  if (declaration.kind === "normal") {
+    const list = (items: Expression[]): Expression => (items.length > 1 ? call("", items) : items[0]);
+    const law = call("N", [list(declaration.mean), list(declaration.covariance.map(list))]);
+    return ["let", list(declaration.names.map((name) => named(name))), "~", law];
+  }
   const { name, body } = declaration;
   if (declaration.kind === "rate") return [call("diff", [named(name), named(declaration.time)]), ":=", body];
   return [
@@ -55,6 +60,16 @@ export function declarationPhrase(declaration: Declaration): Phrase {
     ":=",
     body,
   ];
+}
+
+/** The premises of an implication, up to its arrow. */
+export function premisePhrase(premises: readonly Chain[] = []): Phrase {
+  return premises.flatMap(({ sides, relations }, i) =>
+    sides.flatMap(({ formula }, k) => {
+      const next = relations[k] ?? (i + 1 < premises.length ? "," : "⇒");
+      return [formula, next];
+    }),
+  );
 }
 
 /** Links that share a side are joined into a chain. An approach that they all share is named once, at the end. */

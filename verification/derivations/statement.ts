@@ -1,13 +1,16 @@
 // The grammar of one line of a worksheet.
 import { lastOf } from "../../lib/arrays.js";
-import { type Expression, FormulaError } from "../../lib/formula/expression.js";
+import { closing } from "../../lib/formula/derivatives.js";
+import { binary, call, type Expression, FormulaError, literal } from "../../lib/formula/expression.js";
 import { functionNamed } from "../../lib/formula/functions.js";
+import { rank } from "../../lib/formula/print.js";
 import { parseTokens } from "../../lib/formula/read.js";
-import { loose, type Token, tokenize } from "../../lib/formula/tokens.js";
+import { type Token, tokenize } from "../../lib/formula/tokens.js";
 import {
   CLAUSE_WORDS,
   type Condition,
   cut,
+  MAGNITUDES,
   markOf,
   RELATIONS,
   readConditions,
@@ -16,23 +19,37 @@ import {
   unwrapped,
 } from "./conditions.js";
 import { namesIn, type Scope } from "./scope.js";
-import { knownWords, POINT_WORDS, typedWords } from "./words.js";
+import { isKnown, knownWords, POINT_WORDS, typedWords } from "./words.js";
 
 /** One side of a chain. `limit` holds the approach of a leading `lim`. */
 export interface Side {
   formula: Expression;
   limit?: Condition[];
+  /** Whether it is an expansion that ends in "+ …". */
+  dots?: boolean;
 }
 
+/** Sides with a relation or a separator between each two. */
+export interface Chain {
+  sides: Side[];
+  relations: string[];
+  /** The side from which the next line goes on. */
+  last?: Side;
+}
+
+/** A chain with `premises` claims only that it follows from them. */
 export type Claim = { conditions: Condition[] } & (
-  | { kind: "chain"; sides: Side[]; relations: string[] }
+  | ({ kind: "chain"; premises?: Chain[] } & Chain)
   | { kind: "fixed" | "saddle"; of: Expression[]; point: Condition[]; column: number }
 );
 
 export type Declaration =
   | { kind: "let"; conditions: Condition[] }
+  | { kind: "normal"; names: string[]; mean: Expression[]; covariance: Expression[][]; column: number }
   | { kind: "function"; name: string; parameters: string[]; body: Expression; column: number }
   | { kind: "rate"; name: string; time: string; body: Expression; column: number };
+
+const IMPLICATIONS = ["⇒", "implies", "imply"];
 
 /** The name that a declaration gives: a known one if only underscores differ, and otherwise the word as typed. */
 function declared(word: string, scope: Scope): string {
@@ -43,7 +60,7 @@ function readDefinition(text: string, head: Token[], scope: Scope): Declaration 
   const [{ kind, text: word, column }] = head;
   const body = (extra: string[]): Expression => parseTokens(cut(knownWords(text, scope, extra), ["≔"])[1]);
   const [rate, next] = tokenize(text, { names: [] });
-  if (rate.kind === "derivative" && next.text === "≔" && rate.text[0] !== "/") {
+  if (rate.kind === "derivative" && next.text === "≔" && /^\w+\/\w+$/.test(rate.text)) {
     const [name, time] = rate.text.split("/");
     return { kind: "rate", name: declared(name, scope), time, body: body([name]), column };
   }
@@ -62,7 +79,46 @@ function readDefinition(text: string, head: Token[], scope: Scope): Declaration 
   const names = parameters.map(([parameter]) => parameter.text);
   if (new Set(names).size < names.length) throw new FormulaError(column, `${word} has two parameters of one name`);
   if (functionNamed(word) === word) throw new FormulaError(column, `${word} is built in; choose another name`);
-  return { kind: "function", name: word, parameters: names, body: body([word, ...names]), column };
+  return { kind: "function", name: word, parameters: names, body: body(names), column };
+}
+
+/** The items of `[a, b]`, or nothing if the piece is not a list. */
+function itemsOf(piece: Token[]): Token[][] | undefined {
+  const inside = closing(piece, 0) === piece.length - 2 ? unwrapped(piece) : undefined;
+  // Between the entries of N(0,1) a comma is no decimal comma. The count of entries shows if one was.
+  const items =
+    inside &&
+    cut(
+      inside.map((token) => (token.text === "," ? { ...token, spaced: true } : token)),
+      [","],
+    );
+  return items && items.length > 1 ? items : undefined;
+}
+
+/** `let a, b ~ N(mean, covariance)`. One number stands for all the means, or for the variance of independent variables. */
+function readNormal(text: string, subject: Token[], scope: Scope): Declaration {
+  const listed = cut(unwrapped(subject) ?? subject, SEPARATORS);
+  const names = listed.map(([name]) => declared(name.text, scope));
+  const law = cut(knownWords(text, scope, [...names, "N"]).slice(1), ["~"])[1];
+  const [{ column }] = subject;
+  const [mean, covariance, ...rest] = (law[0].text === "N" && itemsOf(law.slice(1))) || [];
+  if (!covariance || rest.length > 0 || listed.some((name) => name.length !== 2 || name[0].kind !== "name")) {
+    throw new FormulaError(column, 'expected "let z ~ N(0, 1)" or "let a, b ~ N(0, [[p, c], [c, q]])"');
+  }
+  const entries = (piece: Token[]): Token[][] => {
+    const items = itemsOf(piece);
+    if (items?.length !== names.length) throw new FormulaError(piece[0].column, `expected a list of ${names.length}`);
+    return items;
+  };
+  return {
+    kind: "normal",
+    names,
+    mean: (itemsOf(mean) ? entries(mean) : names.map(() => mean)).map(parseTokens),
+    covariance: itemsOf(covariance)
+      ? entries(covariance).map((row) => entries(row).map(parseTokens))
+      : names.map((_, i) => names.map((_, k) => (i === k ? parseTokens(covariance) : literal("0")))),
+    column,
+  };
 }
 
 /** `lim_{K → ∞} formula`, `lim(K → ∞) formula`, `lim(formula, K → ∞)`, or just the formula. */
@@ -99,8 +155,10 @@ function bracketLimits(tokens: Token[]): Token[] {
 function withAsideAsClause(tokens: Token[]): Token[] {
   const open = tokens.findLastIndex(({ text }) => text === "(");
   const inside = open > 0 ? unwrapped(tokens.slice(open)) : undefined;
-  if (!inside?.some(({ text }) => RELATIONS.includes(text)) || tokens[open - 1].text === "lim") return tokens;
+  if (!inside?.some(({ text }) => [...RELATIONS, ...MAGNITUDES].includes(text)) || tokens[open - 1].text === "lim")
+    return tokens;
   if (inside.slice(0, -1).some(({ text }) => text === ")")) return tokens;
+  if (CLAUSE_WORDS.includes(inside[0].text)) return [...tokens.slice(0, open), ...inside];
   return [...tokens.slice(0, open), { ...tokens[open], kind: "name", text: "for" }, ...inside];
 }
 
@@ -119,22 +177,94 @@ function readPointClaim(head: Token[], clauses: Condition[][], at: number): Clai
   return { kind: text === "fixed" ? "fixed" : "saddle", of, point, conditions: others.flat(), column };
 }
 
+/** `a = 3.14…` as 3.14 ≤ a ≤ 3.15, less the half unit by which the digits may have been rounded up. */
+function readDigits(side: Side, piece: Token[]): Chain {
+  const digits = parseTokens(piece.toSpliced(-2, 1));
+  const unit = `e-${piece.at(-3)?.text.split(".")[1].length}`;
+  const [below, above] = piece[0].text === "-" ? [`1${unit}`, `0.5${unit}`] : [`0.5${unit}`, `1${unit}`];
+  const [low, high] = [binary("-", digits, literal(below)), binary("+", digits, literal(above))];
+  return { sides: [{ formula: low }, side, { formula: high }], relations: ["≤", "≤"] };
+}
+
+/**
+ * The links of `pieces`. An expansion that ends in dots is compared with the last exact side, and stands on the right.
+ * A chain that starts with a relation goes on `from` a side of the line above.
+ */
+function readChain(pieces: Token[][], from?: Side): Chain {
+  const marks = pieces.slice(0, -1).map((piece) => markOf(piece).text);
+  const lonely = pieces.find((_, i) => !RELATIONS.includes(marks[i]) && !RELATIONS.includes(marks[i - 1]));
+  if (lonely) {
+    readSide(lonely);
+    throw new FormulaError(markOf(lonely).column, 'a claim needs two sides, as in "a = b"');
+  }
+  const chain: Chain = { sides: [], relations: [] };
+  const add = ({ sides: [first, ...rest], relations }: Chain): void => {
+    if (chain.sides.length > 0 && lastOf(chain.sides) !== first) chain.relations.push(",");
+    if (chain.sides.at(-1) !== first) chain.sides.push(first);
+    chain.sides.push(...rest);
+    chain.relations.push(...relations);
+  };
+  const spelling = (piece: Token[]): string =>
+    piece
+      .slice(0, -1)
+      .map(({ text }) => text)
+      .join(" ");
+  const sideOf = (piece: Token[]): Side =>
+    /[+-] …$/.test(spelling(piece)) ? { ...readSide(piece.toSpliced(-3, 2)), dots: true } : readSide(piece);
+  const size = (side: Side): Side => ({ ...side, formula: call("abs", [side.formula]) });
+  let left = from && pieces[0].length === 1 ? from : sideOf(pieces[0]);
+  for (const [i, relation] of marks.entries()) {
+    const piece = pieces[i + 1];
+    if (SEPARATORS.includes(relation)) left = sideOf(piece);
+    else if (/^(- )?\d*\.\d+ …$/.test(spelling(piece)) && "=≈".includes(relation)) add(readDigits(left, piece));
+    else if (piece[0].text === "±" && relation === "=" && rank(parseTokens(piece.slice(1))) > 1) {
+      add({ sides: [size(left), size(readSide(piece.slice(1)))], relations: ["="] });
+    } else {
+      const right = sideOf(piece);
+      if ((left.dots || right.dots) && (!"=≈~".includes(relation) || (left.dots && right.dots))) {
+        throw new FormulaError(
+          piece[0].column,
+          'an expansion with dots must be equal to an exact formula, as in "a = b + …"',
+        );
+      }
+      const sides = left.dots ? [right, left] : [left, right];
+      add({ sides, relations: [left.dots || right.dots ? "~" : relation] });
+      if (!right.dots) left = right;
+    }
+  }
+  return { ...chain, last: left };
+}
+
+/** In `a ≈ b, K ≫ 1` and `a ≈ b, x → 0` the last item is a condition. */
+function withLimitAsClause(tokens: Token[], scope: Scope): Token[] {
+  const items = cut(tokens, SEPARATORS);
+  const [name, sign] = lastOf(items);
+  const isLimit = MAGNITUDES.includes(sign?.text) || (sign?.text === "→" && scope.variables.has(name.text));
+  const at = tokens.length - lastOf(items).length - 1;
+  return at > 0 && isLimit ? tokens.with(at, { ...tokens[at], kind: "name", text: "for" }) : tokens;
+}
+
 /** A line that starts with a relation goes on from the end of the `previous` chain. */
-function readClaim(tokens: Token[], previous?: Claim): Claim {
-  const [first, ...rest] = cut(bracketLimits(withAsideAsClause(tokens)), CLAUSE_WORDS);
-  const head = first.at(-2)?.text === "," ? first.toSpliced(-2, 1) : first;
-  const clauses = rest.map(readConditions);
+function readClaim(tokens: Token[], scope: Scope, previous?: Claim): Claim {
+  const [first, ...rest] = cut(bracketLimits(withLimitAsClause(withAsideAsClause(tokens), scope)), CLAUSE_WORDS);
+  const trimmed = (piece: Token[]): Token[] =>
+    /^[,;]$/.test(piece.at(-2)?.text ?? "") ? piece.toSpliced(-2, 1) : piece;
+  const steps = cut(first, IMPLICATIONS).map(trimmed);
+  // An arrow with nothing before it only connects the line to the one above.
+  if (steps[0].length === 1 && steps.length > 1) steps.shift();
+  if (steps.length > 2) throw new FormulaError(markOf(steps[1]).column, "a claim holds one implication");
+  const head = lastOf(steps);
+  const clauses = rest.map((clause) => readConditions(trimmed(clause)));
   const at = head.findIndex(({ text }, i) => POINT_WORDS.includes(text) && head[i + 1].text === "point");
-  if (at >= 0) return readPointClaim(head, clauses, at);
-  const pieces = cut(head, [...RELATIONS, ...SEPARATORS]);
-  const relations = pieces.slice(0, -1).map((piece) => markOf(piece).text);
-  const continued = pieces[0].length === 1 && pieces.length > 1 && previous?.kind === "chain";
-  const sides = pieces.map((piece, i) => (continued && i === 0 ? lastOf(previous.sides) : readSide(piece)));
-  const lonely = pieces.find((_, i) => !RELATIONS.includes(relations[i]) && !RELATIONS.includes(relations[i - 1]));
-  if (lonely) throw new FormulaError(markOf(lonely).column, 'a claim needs two sides, as in "a = b"');
-  const oneSided = sides.flatMap(({ limit = [] }) => limit.filter(({ relation }) => relation !== "→"));
-  const inherited = continued && clauses.length === 0 ? previous.conditions : [];
-  return { kind: "chain", sides, relations, conditions: [...inherited, ...clauses.flat(), ...oneSided] };
+  if (at >= 0 && steps.length === 1) return readPointClaim(head, clauses, at);
+  const [pieces, ...given] = steps.reverse().map((step) => cut(step, [...RELATIONS, ...SEPARATORS]));
+  const above = pieces[0].length === 1 && previous?.kind === "chain" ? previous : undefined;
+  const chain = readChain(pieces, above?.last);
+  const premises = given.length > 0 ? given.map((each) => readChain(each)) : above?.premises;
+  const oneSided = chain.sides.flatMap(({ limit = [] }) => limit.filter(({ relation }) => relation !== "→"));
+  const inherited = above && clauses.length === 0 ? above.conditions : [];
+  const conditions = [...inherited, ...clauses.flat(), ...oneSided];
+  return { kind: "chain", ...chain, ...(premises && { premises }), conditions };
 }
 
 /** What a line says, or nothing if it is blank. */
@@ -146,11 +276,12 @@ export function readStatement(text: string, scope: Scope, previous?: Claim): Cla
   if (bodies.length > 1) throw new FormulaError(markOf(bodies[0]).column, "a line holds one definition");
   if (bodies.length === 1) return readDefinition(text, head, scope);
   if (start === 1) {
+    const [subject, law] = cut(head, ["~"]);
+    if (law) return readNormal(text, subject, scope);
     const names = subjects(head).map((word) => declared(word, scope));
     return { kind: "let", conditions: readConditions(knownWords(text, scope, names).slice(1)) };
   }
   const clauses = words.slice(cut(words, CLAUSE_WORDS)[0].length);
-  const known = namesIn(scope).map(loose);
-  const fresh = clauses.length > 0 ? subjects(clauses).filter((word) => !known.includes(loose(word))) : [];
-  return readClaim(knownWords(text, scope, fresh), previous);
+  const fresh = clauses.length > 0 ? subjects(clauses).filter((word) => !isKnown(word, scope)) : [];
+  return readClaim(knownWords(text, scope, fresh), scope, previous);
 }

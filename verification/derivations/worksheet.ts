@@ -68,7 +68,7 @@ function readWorksheet(worksheet: string, topic: Topic, seed: number): (() => Ch
       trimmed.length > 4000 ? trimmed : TRIMMINGS.reduce((rest, pattern) => rest.replace(pattern, blank), trimmed);
     const statement = readStatement(formula, scope, previous);
     if (!statement) return undefined;
-    if (statement.kind === "let" || statement.kind === "function" || statement.kind === "rate") {
+    if (statement.kind === "let" || statement.kind === "normal" || "body" in statement) {
       if (WRONG.test(code)) throw new FormulaError(1, "only a claim can be marked wrong");
       const hints = declare(scope, statement);
       previous = undefined;
