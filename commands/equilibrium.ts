@@ -1,5 +1,10 @@
 import type { Row } from "../lib/table.js";
-import type { EquilibriumPhases, EquilibriumResult, Landscape } from "../theory/equilibrium/index.js";
+import type {
+  EquilibriumPhases,
+  EquilibriumResult,
+  EquilibriumStates,
+  Landscape,
+} from "../theory/equilibrium/equilibrium.js";
 import { single, valuesOf } from "../theory/experiment/access.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
 import type { Command } from "./command.js";
@@ -15,7 +20,7 @@ export function landscapeRows({ points }: Landscape): Row[] {
   return points.map((point) => ({ ...point }));
 }
 
-export const equilibriumCommand: Command<EquilibriumResult | EquilibriumPhases | Landscape, { landscape?: boolean }> = {
+export const equilibriumCommand: Command<EquilibriumStates | EquilibriumPhases | Landscape, { landscape?: boolean }> = {
   name: "equilibrium",
   summary: "high-temperature equilibrium against α = βP/(KN)",
   examples: [
@@ -30,12 +35,14 @@ export const equilibriumCommand: Command<EquilibriumResult | EquilibriumPhases |
   gathers: () => ["K"],
   flags: [{ usage: "--landscape", help: "the free energy against R − S, at one α" }],
   async load() {
-    const { equilibrium, equilibriumPhases, siteDiagram } = await import("../theory/equilibrium/equilibrium.js");
-    const { landscape } = await import("../theory/equilibrium/landscape.js");
+    const { equilibrium, equilibriumPhases, equilibriumStates, landscape, siteDiagram } = await import(
+      "../theory/equilibrium/equilibrium.js"
+    );
     const { equilibriumKernel } = await import("../theory/equilibrium/setting.js");
     return {
       compute(input, options) {
         if (options.landscape) return landscape(input);
+        if (options.inGrid) return equilibriumStates(input);
         return Array.isArray(parseExperiment(input).K) ? equilibriumPhases(input) : equilibrium(input);
       },
       needs(input) {
@@ -60,8 +67,8 @@ export const equilibriumCommand: Command<EquilibriumResult | EquilibriumPhases |
   async figure(result) {
     const { equilibriumFigure, equilibriumPhasesFigure, landscapeFigure } = await import("../figures/equilibrium.js");
     if ("transitions" in result) return equilibriumPhasesFigure(result);
-    return "points" in result ? landscapeFigure(result) : equilibriumFigure(result);
+    return "points" in result ? landscapeFigure(result) : equilibriumFigure(result as EquilibriumResult);
   },
-  tables: (result, input) => phaseTables(result as EquilibriumResult, input),
+  tables: (result, input) => phaseTables(result as EquilibriumStates, input),
   columns: { shows: ["alphaC", "alphaS", "alphaD", "epsilon", "R", "S"], ...PHASE_COLUMNS },
 };

@@ -12,7 +12,15 @@ import type { Tables } from "./command.js";
 const DIGITS = 9;
 const SYMBOLS: Record<string, string> = {
   ...{ alpha: "α", beta: "β", alphaS: "α_s", alphaC: "α_c", alphaD: "α_d", epsilon: "ε_g", freeEnergy: "free energy" },
-  ...{ Delta: "Δ", delta: "δ", SHat: "Ŝ", pHat: "p̂", CTilde: "C̃", trainingError: "ε_t" },
+  ...{
+    Delta: "Δ",
+    delta: "δ",
+    SHat: "Ŝ",
+    pHat: "p̂",
+    CTilde: "C̃",
+    trainingError: "ε_t",
+    unstableModes: "unstable modes",
+  },
 };
 
 /** A table with symbols for headings. `shown` is what is printed of `rows`. */

@@ -1,16 +1,16 @@
 import type { Row } from "../lib/table.js";
 import { single, valuesOf } from "../theory/experiment/access.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
-import type { ReplicaPhases, ReplicaResult } from "../theory/replica/index.js";
+import type { ReplicaPhases, ReplicaResult, ReplicaStates } from "../theory/replica/replica.js";
 import type { Command } from "./command.js";
 import { PHASE_COLUMNS, phaseRows, phasesText, phaseTables, solvedText } from "./phases.js";
 
 /** One row for each state. */
-export function replicaRows({ states }: ReplicaResult): Row[] {
+export function replicaRows({ states }: ReplicaStates): Row[] {
   return states.map((state) => ({ ...state }));
 }
 
-export const replicaCommand: Command<ReplicaResult | ReplicaPhases> = {
+export const replicaCommand: Command<ReplicaStates | ReplicaPhases> = {
   name: "replica",
   summary: "replica-symmetric equilibrium at K → ∞ against α = P/(KN)",
   examples: [
@@ -24,10 +24,13 @@ export const replicaCommand: Command<ReplicaResult | ReplicaPhases> = {
   lists: ["alpha"],
   gathers: () => ["beta"],
   async load() {
-    const { replica, replicaPhases } = await import("../theory/replica/replica.js");
+    const { replica, replicaPhases, replicaStates } = await import("../theory/replica/replica.js");
     const { equilibriumKernel } = await import("../theory/equilibrium/setting.js");
     return {
-      compute: (input) => (Array.isArray(parseExperiment(input).beta) ? replicaPhases(input) : replica(input)),
+      compute(input, { inGrid }) {
+        if (inGrid) return replicaStates(input);
+        return Array.isArray(parseExperiment(input).beta) ? replicaPhases(input) : replica(input);
+      },
       needs(input) {
         const experiment = parseExperiment(input);
         single(experiment, "beta");
@@ -44,8 +47,8 @@ export const replicaCommand: Command<ReplicaResult | ReplicaPhases> = {
   },
   async figure(result) {
     const { replicaFigure, replicaPhasesFigure } = await import("../figures/replica.js");
-    return "transitions" in result ? replicaPhasesFigure(result) : replicaFigure(result);
+    return "transitions" in result ? replicaPhasesFigure(result) : replicaFigure(result as ReplicaResult);
   },
-  tables: (result, input) => phaseTables(result as ReplicaResult, input),
+  tables: (result, input) => phaseTables(result as ReplicaStates, input),
   columns: { shows: ["alphaC", "alphaS", "epsilon", "Delta"], ...PHASE_COLUMNS },
 };

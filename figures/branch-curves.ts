@@ -1,4 +1,3 @@
-import { lastOf, linspace, rising } from "../lib/arrays.js";
 import {
   type Axis,
   type Layer,
@@ -14,9 +13,10 @@ import {
   type Style,
 } from "../lib/figure.js";
 import type { Row } from "../lib/table.js";
-import type { Diagram, Label } from "../theory/equilibrium/branches.js";
-import { rangeEnd } from "../theory/equilibrium/range.js";
+import { type Curves, FEW_ALPHAS } from "../theory/equilibrium/curves.js";
+import type { Solved } from "../theory/equilibrium/setting.js";
 import type { Transition } from "../theory/equilibrium/transitions.js";
+import type { Result } from "../theory/experiment/access.js";
 
 const COLOURS = {
   unspecialized: PALETTE[0],
@@ -25,50 +25,28 @@ const COLOURS = {
   barrier: PALETTE[7],
 };
 const DASHES = { global: [1, 0], metastable: [6, 4], unstable: [1.5, 3] };
-const SAMPLES = 48;
-/** Up to this many given values of α are drawn as dots on the curves. */
-const FEW = 25;
 
-/** The branches on a range of α, ready to draw. */
-export interface Curves {
-  from: number;
-  to: number;
-  logarithmic: boolean;
+/** Curves as rows, with the transitions to mark on them, and the states to draw as dots. */
+export interface BranchRows extends Omit<Curves<object>, "lines"> {
   transitions: readonly Transition[];
   lines: Row[];
   dots: Row[];
 }
 
-/** Samples each branch afresh, most densely at its ends, so that lines meet at the folds whatever α was asked for. */
-export function curvesOn<State>(
-  diagram: Diagram<State>,
-  from: number,
-  to: number,
-  dots: readonly Label[] = [],
-): Curves {
-  const logarithmic = to > 300 * from;
-  const lines = diagram.branches.flatMap(({ branch, stability, at, ...range }, line) => {
-    const [low, high] = [Math.max(from, range.from), Math.min(to, range.to)];
-    if (low >= high) return [];
-    return linspace(0, Math.PI / 2, SAMPLES).map((angle, i) => {
-      const share = Math.sin(angle) ** 2;
-      const inside = logarithmic ? low * (high / low) ** share : low + (high - low) * share;
-      const alpha = i === SAMPLES - 1 ? high : inside;
-      return { line, alpha, branch, stability, ...at(alpha) } as Row;
-    });
-  });
-  return { from, to, logarithmic, transitions: diagram.transitions, lines, dots: dots.map((dot) => ({ ...dot })) };
-}
-
-/** The curves for a result. A few values of α become dots, on a range that also shows the transitions. */
-export function curvesFor<State>(diagram: Diagram<State>, states: readonly Label[], given: boolean): Curves {
-  const alphas = rising(states.map(({ alpha }) => alpha));
-  const [first, last] = [alphas[0], lastOf(alphas)];
-  const end = rangeEnd(diagram.transitions);
-  if (!given) return curvesOn(diagram, end / 200, end);
-  if (alphas.length > FEW) return curvesOn(diagram, first, last);
-  const to = Math.max(end, 1.1 * last);
-  return curvesOn(diagram, Math.min(first, end / 20, to / 200), to, states);
+/** The rows of some curves of a result. A few given values of α become dots. */
+export function branchRows(result: Result & Solved<object>, curves: Curves<object>): BranchRows {
+  const { experiment, transition, laterTransitions, states } = result;
+  const few = experiment.alpha !== undefined && [experiment.alpha].flat().length <= FEW_ALPHAS;
+  return {
+    ...curves,
+    transitions: transition ? [transition, ...laterTransitions] : [],
+    lines: curves.lines.flatMap(({ branch, stability, points }, line) =>
+      points.map((point) => ({ line, branch, stability, ...point })),
+    ),
+    dots: states
+      .filter(({ alpha }) => few && alpha >= curves.from && alpha <= curves.to)
+      .map((state) => ({ ...state })),
+  };
 }
 
 /** A channel whose legend lists the entries of `styles` that occur in `rows`. */
@@ -93,7 +71,7 @@ export function stabilityDash(rows: readonly Row[], legend: Legend): Style {
 }
 
 /** Lines at the critical α. α_s and α_d are left out where they would crowd α_c. */
-function transitionMarkers({ from, to, logarithmic, transitions }: Curves, x: Axis): Layer[] {
+function transitionMarkers({ from, to, logarithmic, transitions }: BranchRows, x: Axis): Layer[] {
   const place = (alpha: number): number =>
     logarithmic ? Math.log(alpha / from) / Math.log(to / from) : (alpha - from) / (to - from);
   return transitions.flatMap(({ alphaS, alphaC, alphaD }, i) => {
@@ -113,7 +91,13 @@ function transitionMarkers({ from, to, logarithmic, transitions }: Curves, x: Ax
 }
 
 /** One quantity against α, on every branch. */
-export function branchPanel(curves: Curves, field: string, title: string, alphaTitle: string, legend = false): Panel {
+export function branchPanel(
+  curves: BranchRows,
+  field: string,
+  title: string,
+  alphaTitle: string,
+  legend = false,
+): Panel {
   const { from, to, logarithmic, lines, dots } = curves;
   const domain = [from < to / 50 ? 0 : from, to];
   const x = logarithmic

@@ -1,8 +1,7 @@
 import t from "tap";
 import { compile } from "vega-lite";
 import { near } from "../lib/testing.js";
-import { equilibrium, equilibriumPhases } from "../theory/equilibrium/equilibrium.js";
-import { landscape } from "../theory/equilibrium/landscape.js";
+import { equilibrium, equilibriumPhases, landscape } from "../theory/equilibrium/equilibrium.js";
 import { replica, replicaPhases } from "../theory/replica/replica.js";
 import { equilibriumFigure, equilibriumPhasesFigure, landscapeFigure } from "./equilibrium.js";
 import { replicaFigure, replicaPhasesFigure } from "./replica.js";

@@ -1,14 +1,9 @@
 import { highest } from "../lib/arrays.js";
 import { type Figure, figure, layer, linearAxis, type Panel, panel } from "../lib/figure.js";
 import { formatNumber } from "../lib/format.js";
-import { type EquilibriumPhases, type EquilibriumResult, siteDiagram } from "../theory/equilibrium/equilibrium.js";
-import { type Landscape, landscape } from "../theory/equilibrium/landscape.js";
-import { lastPassing } from "../theory/equilibrium/path.js";
-import { equilibriumKernel } from "../theory/equilibrium/setting.js";
-import { valuesOf } from "../theory/experiment/access.js";
-import { parseExperiment } from "../theory/experiment/schema.js";
+import type { EquilibriumPhases, EquilibriumResult, Landscape } from "../theory/equilibrium/index.js";
 import { describeModel } from "../theory/model/model.js";
-import { branchColour, branchPanel, curvesFor, curvesOn } from "./branch-curves.js";
+import { branchColour, branchPanel, branchRows } from "./branch-curves.js";
 import { phasePanels } from "./phases.js";
 
 /** One line that names the model, for tables and figures. */
@@ -27,7 +22,7 @@ function landscapePanel({ experiment, states, points }: Landscape): Panel {
   const samples = points.map(({ Delta, freeEnergy }) => ({ Delta, excess: freeEnergy - zero }));
   // At large α a well is narrower than a step, so its bottom joins the line.
   const bottoms = dots.filter(
-    (dot) => dot.excess < samples[lastPassing(samples, ({ Delta }) => Delta < dot.Delta)].excess,
+    (dot) => dot.excess < (samples.findLast(({ Delta }) => Delta < dot.Delta) ?? samples[0]).excess,
   );
   const line = [...samples, ...bottoms];
   // The walls rise without bound, so the scale is set by the wells, or failing those by the middle of the range.
@@ -41,12 +36,16 @@ function landscapePanel({ experiment, states, points }: Landscape): Panel {
   const shapes = { domain: ["global", "metastable", "unstable"], range: ["circle", "square", "triangle"] };
   const shape = { field: "stability", title: null, scale: shapes };
   const dot = { type: "point", filled: true, size: 70, opacity: 1 } as const;
+  const saddle = states.some(
+    ({ branch, stability }) => !["unspecialized", "barrier"].includes(branch) && stability === "unstable",
+  );
+  const subtitle = saddle ? "The unstable well is a saddle: it drains where the units differ." : undefined;
   return panel(
     [
       layer(line, { type: "line", color: "#333", clip: true }, { x, y }),
       layer(dots, dot, { x, y, shape, color: branchColour(dots, {}) }),
     ],
-    { title: { text: `Free energy at α = ${formatNumber(states[0].alpha)}; F_0 is at R = S`, fontSize: 12 } },
+    { title: { text: `Free energy at α = ${formatNumber(states[0].alpha)}; F_0 is at R = S`, subtitle, fontSize: 12 } },
   );
 }
 
@@ -58,24 +57,18 @@ export function landscapeFigure(result: Landscape): Figure {
 
 /** ε_g, R and S against α. A fourth panel has the landscape at a single α, and otherwise the transition close up. */
 export function equilibriumFigure(result: EquilibriumResult): Figure {
-  const { states, transition, alphaDefinition } = result;
-  const experiment = parseExperiment(result.experiment);
-  const diagram = siteDiagram(equilibriumKernel(experiment), experiment.K as number);
-  const curves = curvesFor(diagram, states, experiment.alpha !== undefined);
+  const { experiment, alphaDefinition, closeUp, landscape } = result;
+  const curves = branchRows(result, result.curves);
   const panels = [
     branchPanel(curves, "epsilon", "ε_g", alphaDefinition),
     branchPanel(curves, "R", "R", alphaDefinition, true),
   ];
   if (Number.isFinite(experiment.K)) panels.push(branchPanel(curves, "S", "S", alphaDefinition));
-  if (valuesOf(experiment, "alpha").length === 1) panels.push(landscapePanel(landscape(result.experiment)));
-  else if (transition?.alphaD) {
-    const { alphaS, alphaD } = transition;
-    const width = alphaD - alphaS;
-    if (width > 1e-5 * alphaS && width < 0.1 * alphaS) {
-      const window = curvesOn(diagram, alphaS - width / 2, alphaD + width / 2);
-      for (const row of window.lines) row.Delta = Number(row.R) - Number(row.S);
-      panels.push(branchPanel(window, "Delta", "R − S", "α, close to the transition"));
-    }
+  if (landscape) panels.push(landscapePanel({ ...result, points: landscape }));
+  if (closeUp) {
+    const rows = branchRows(result, closeUp);
+    for (const row of [...rows.lines, ...rows.dots]) row.Delta = Number(row.R) - Number(row.S);
+    panels.push(branchPanel(rows, "Delta", "R − S", "α, close to the transition"));
   }
   return figure({ text: "High-temperature equilibrium", subtitle: describeEquilibrium(result) }, panels);
 }

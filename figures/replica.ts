@@ -1,15 +1,12 @@
 import { type Figure, figure } from "../lib/figure.js";
 import { formatNumber } from "../lib/format.js";
-import { equilibriumKernel } from "../theory/equilibrium/setting.js";
-import { parseExperiment } from "../theory/experiment/schema.js";
-import type { ReplicaPhases, ReplicaResult } from "../theory/replica/replica.js";
-import { replicaDiagram } from "../theory/replica/saddle.js";
-import { branchPanel, curvesFor } from "./branch-curves.js";
+import type { ReplicaPhases, ReplicaResult } from "../theory/replica/index.js";
+import { branchPanel, branchRows } from "./branch-curves.js";
 import { describeEquilibrium } from "./equilibrium.js";
 import { phasePanels } from "./phases.js";
 
 /** One line that names the model, for tables and figures. */
-export function describeReplica(result: ReplicaResult | ReplicaPhases): string {
+export function describeReplica(result: Pick<ReplicaResult, "experiment"> | ReplicaPhases): string {
   const { beta } = result.experiment;
   const model = `${describeEquilibrium(result)}, K → ∞`;
   if ("transitions" in result) return model;
@@ -18,9 +15,7 @@ export function describeReplica(result: ReplicaResult | ReplicaPhases): string {
 
 /** ε_g, the training error, Δ and δ against α. */
 export function replicaFigure(result: ReplicaResult): Figure {
-  const experiment = parseExperiment(result.experiment);
-  const diagram = replicaDiagram(equilibriumKernel(experiment), experiment.beta as number);
-  const curves = curvesFor(diagram, result.states, experiment.alpha !== undefined);
+  const curves = branchRows(result, result.curves);
   const titles = { epsilon: "ε_g", trainingError: "training error ε_t", Delta: "Δ = R − S", delta: "δ = q − p" };
   const panels = Object.entries(titles).map(([field, title], i) =>
     branchPanel(curves, field, title, result.alphaDefinition, i === 1),

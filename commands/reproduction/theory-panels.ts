@@ -21,10 +21,10 @@ export const BRANCH_COLOURS = { unspecialized: RED, specialized: BLUE, "anti-spe
 
 export const criticalAlpha = ({ equilibrium }: Study): number => (equilibrium.transition as Transition).alphaC;
 
-/** The stable and metastable part of a branch. */
+/** The stable and metastable part of a branch. The report's anti-specialized branch is drawn although it is a saddle. */
 function branchPoints({ equilibrium }: Study, name: BranchName, quantity: "epsilon" | "R" | "S"): ExhibitPoint[] {
   return equilibrium.states
-    .filter(({ branch, stability }) => branch === name && stability !== "unstable")
+    .filter(({ branch, stability }) => branch === name && (stability !== "unstable" || name === "anti-specialized"))
     .map((state) => ({ x: state.alpha, value: state[quantity] }));
 }
 

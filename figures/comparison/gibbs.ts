@@ -12,6 +12,7 @@ import {
 } from "../../lib/figure.js";
 import type { Row } from "../../lib/table.js";
 import type { Diagram } from "../../theory/equilibrium/branches.js";
+import { curvesOn } from "../../theory/equilibrium/curves.js";
 import { siteDiagram } from "../../theory/equilibrium/equilibrium.js";
 import { equilibriumKernel } from "../../theory/equilibrium/setting.js";
 import { parseExperiment } from "../../theory/experiment/schema.js";
@@ -23,7 +24,7 @@ import {
   type SettingKey,
 } from "../../verification/comparison/describe.js";
 import type { GibbsComparison, GibbsSample } from "../../verification/comparison/gibbs.js";
-import { curvesOn, stabilityDash } from "../branch-curves.js";
+import { stabilityDash } from "../branch-curves.js";
 import { barColumns, errorAxis, errorBars, heading, settingAxis, spanOf, THEORY_COLOUR } from "./marks.js";
 
 /** How a theory is drawn: it has one curve for each value of `key`, along its own α. */
@@ -52,8 +53,9 @@ function overlayPanel(result: GibbsComparison, theory: Theory, field: "epsilon" 
   const alphas = spanOf(rows, "alpha");
   const [from, to] = [Math.min(...alphas) / 1.5, Math.max(...alphas) * 1.5];
   const lines = distinct(samples.map((sample) => sample[key])).flatMap((value) =>
-    curvesOn(theory.diagram(value), from, to)
-      .lines.filter(({ stability }) => stability !== "unstable")
+    curvesOn(theory.diagram(value), from, to, true)
+      .lines.flatMap(({ stability, points }, line) => points.map((point): Row => ({ line, stability, ...point })))
+      .filter(({ stability }) => stability !== "unstable")
       .map(({ line, alpha, stability, epsilon, R, S }) => ({
         ...{ line, alpha, stability, series: describeSetting({ [key]: value }, [key]) },
         value: field === "epsilon" ? epsilon : Number(R) - Number(S),

@@ -1,5 +1,5 @@
-import { type Path, type Segment, segmentsOf } from "./path.js";
-import { type Transition, transitionsOf } from "./transitions.js";
+import type { Stretch } from "./path.js";
+import { checkAbove, type Transition, transitionsOf } from "./transitions.js";
 
 export type BranchName = "unspecialized" | "specialized" | "anti-specialized" | "barrier";
 export type Stability = "global" | "metastable" | "unstable";
@@ -12,23 +12,26 @@ export interface Thermodynamics {
 export interface Label {
   alpha: number;
   branch: BranchName;
+  /** Against every change of the overlaps, site-symmetric or not. */
   stability: Stability;
+  /** The number of directions in which the free energy falls. At K = ∞ it can be infinite. */
+  unstableModes: number;
 }
 
 /** The stationary states of a free energy. A linear activation has only the unspecialized one. */
 export interface Solutions<State> {
-  unspecialized(alpha: number): State;
-  /** The paths with R > S and with R < S. */
-  positive?: Path<State>;
-  negative?: Path<State>;
-  /** A last specialized phase that the path does not reach. */
-  final?: Segment<State>;
-  /** States that may exist and are not on the paths. */
-  notes?: string[];
+  /** The state with R = S, which is `stable` as far as the junction with the paths. */
+  unspecialized(alpha: number, stable: boolean): State & Pick<Label, "unstableModes">;
+  /** The path with R > S, from the junction outward. */
+  positive: Stretch<State>[];
+  /** The path with R < S, which the transitions do not need, and notes on states that may exist and are not listed. */
+  negative?(): { stretches: Stretch<State>[]; notes: string[] };
+  /** Set where the states with R < S are those with R > S, rotated, and so have the same free energy. */
+  mirrored?: boolean;
 }
 
 /** A range of α on which a branch has one stability. */
-export interface Branch<State> extends Omit<Label, "alpha">, Omit<Segment<State>, "stable" | "area"> {}
+export type Branch<State> = Pick<Label, "branch" | "stability"> & Omit<Stretch<State>, "kind" | "area">;
 
 export interface Diagram<State> {
   /** In order of α. The first leaves the unspecialized state; any others lie between specialized states. */
@@ -39,18 +42,27 @@ export interface Diagram<State> {
   notes: string[];
 }
 
-/** Finds the folds and transitions, and gives each branch its stability. */
-export function diagramOf<State extends Thermodynamics>(solutions: Solutions<State>, noise: number): Diagram<State> {
-  const { unspecialized, positive, negative, final, notes = [] } = solutions;
-  const tau = positive?.knots[0].tau ?? 0;
-  const junction = tau > 0 ? 1 / tau : Number.POSITIVE_INFINITY;
-  const plateau: Segment<State> = { stable: true, from: 0, to: junction, start: 0, at: unspecialized };
-  const [above, below] = [positive, negative].map((path) => (path ? segmentsOf(path, noise) : []));
-  const phases = [plateau, ...above.filter(({ stable }) => stable), ...(final ? [final] : [])];
+/** The minima in order of R − S, those of them that are ever global, and the transitions between these. */
+export function phasesOf<State extends Thermodynamics>({ unspecialized, positive }: Solutions<State>) {
+  const [first] = positive;
+  const junction = first?.start === 0 ? first[first.kind === "barrier" ? "to" : "from"] : Number.POSITIVE_INFINITY;
+  const at: Stretch<State>["at"] = (alpha) => unspecialized(alpha, true);
+  const plateau: Stretch<State> = { kind: "minimum", from: 0, to: junction, start: 0, at };
+  const phases = [plateau, ...positive.filter(({ kind }) => kind === "minimum")];
   const { transitions, winners } = transitionsOf(phases);
+  for (const saddle of positive.filter(({ kind }) => kind === "saddle")) checkAbove(saddle, transitions, winners);
+  return { phases, transitions, winners };
+}
+
+/** Finds the transitions, and gives each branch its stability. */
+export function diagramOf<State extends Thermodynamics>(solutions: Solutions<State>): Diagram<State> {
+  const { unspecialized, positive, mirrored } = solutions;
+  const { phases, transitions, winners } = phasesOf(solutions);
+  const { stretches: negative = [], notes = [] } = solutions.negative?.() ?? {};
+  const [plateau] = phases;
 
   const branches: Branch<State>[] = [];
-  const add = (branch: BranchName, stability: Stability, { from, to, start, at }: Segment<State>): void => {
+  const add = (branch: BranchName, stability: Stability, { from, to, start, at }: Stretch<State>): void => {
     if (from < to || stability === "global") branches.push({ branch, stability, from, to, start, at });
   };
   for (const phase of phases) {
@@ -63,27 +75,45 @@ export function diagramOf<State extends Thermodynamics>(solutions: Solutions<Sta
       add(name, "metastable", { ...phase, to: from });
       add(name, "metastable", { ...phase, from: to });
     }
-    if (phase === plateau) add(name, "unstable", { ...plateau, from: junction, to: Number.POSITIVE_INFINITY });
+    if (phase === plateau) {
+      const at: Stretch<State>["at"] = (alpha) => unspecialized(alpha, false);
+      add(name, "unstable", { ...plateau, from: plateau.to, to: Number.POSITIVE_INFINITY, at });
+    }
   }
-  for (const segment of below) if (segment.stable) add("anti-specialized", "metastable", segment);
-  for (const segment of [...above, ...below]) if (!segment.stable) add("barrier", "unstable", segment);
-  return { transitions, branches, junction, notes };
+  const addAll = (
+    path: Stretch<State>[],
+    kind: Stretch<State>["kind"],
+    name: BranchName,
+    stability: Stability,
+  ): void => {
+    for (const stretch of path) if (stretch.kind === kind) add(name, stability, stretch);
+  };
+  addAll(positive, "saddle", "specialized", "unstable");
+  addAll(negative, "minimum", "anti-specialized", mirrored ? "global" : "metastable");
+  addAll(negative, "saddle", "anti-specialized", "unstable");
+  addAll([...positive, ...negative], "barrier", "barrier", "unstable");
+  return { transitions, branches, junction: plateau.to, notes };
 }
 
 /** Every state at one α. Where two stretches of a branch meet, the more stable one is listed. */
 export function statesAt<State>({ transitions, branches, junction }: Diagram<State>, alpha: number): (Label & State)[] {
   const continuous = transitions.some(({ order, alphaC }) => order === "continuous" && alphaC === alpha);
   const states: (Label & State)[] = [];
-  let previous: Branch<State> | undefined;
+  const listed: Branch<State>[] = [];
   for (const each of branches) {
     const { branch, stability, from, to, at } = each;
-    if (alpha < from || alpha > to || at === previous?.at) continue;
-    // At its ends a barrier has merged with a minimum. So has a branch that is born without a jump.
-    if (branch === "barrier" && (alpha === from || alpha === to)) continue;
-    if (branch !== "unspecialized" && alpha === from && (continuous || (alpha === junction && each.start === 0)))
-      continue;
+    if (alpha < from || alpha > to) continue;
+    if (alpha === from || alpha === to) {
+      // At its ends a barrier has merged with a minimum. So has a branch that is born without a jump.
+      const born = alpha === from && (continuous || (alpha === junction && each.start === 0));
+      if (branch === "barrier" || (born && branch !== "unspecialized")) continue;
+      const meets = (other: Branch<State>): boolean =>
+        other.at === at ||
+        (other.branch === branch && stability === "unstable" && [other.from, other.to].includes(alpha));
+      if (listed.some(meets)) continue;
+    }
     states.push({ alpha, branch, stability, ...at(alpha) });
-    previous = each;
+    listed.push(each);
   }
   return states;
 }

@@ -2,8 +2,7 @@ import t from "tap";
 import { linspace } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
 import { statesAt } from "./branches.js";
-import { equilibrium, siteDiagram } from "./equilibrium.js";
-import { landscape } from "./landscape.js";
+import { equilibrium, landscape, siteDiagram } from "./equilibrium.js";
 import { descend, KERNELS, plainFreeEnergy, polynomial } from "./testing.js";
 
 /** The distinct minima of the printed free energy that a search finds from starts along R − S, lowest first. */
@@ -24,13 +23,14 @@ function search(k, K, alpha) {
 
 function agrees(t, states, k, K, alpha) {
   const rank = ({ stability }) => (stability === "global" ? 0 : 1);
-  const stable = states.filter(({ stability }) => stability !== "unstable");
+  // This search keeps site symmetry, in which the anti-specialized state is always a minimum.
+  const stable = states.filter(({ branch, stability }) => stability !== "unstable" || branch === "anti-specialized");
   stable.sort((a, b) => rank(a) - rank(b) || a.freeEnergy - b.freeEnergy);
   const found = stable.map(({ R, S, C, freeEnergy }) => [R, S, C, freeEnergy]);
   near(t, found, search(k, K, alpha), { absolute: 1e-5 }, `K = ${K}, α = ${alpha}`);
 }
 
-t.test("the stable states are the minima that a brute-force search finds", async (t) => {
+t.test("the wells are the minima that a brute-force search over R, S and C finds", async (t) => {
   for (const [activation, K, alphas] of [
     ["erf", 2, [10, 40]],
     ["erf", 3, [20, 60]],

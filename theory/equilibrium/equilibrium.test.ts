@@ -62,7 +62,7 @@ t.test("the branches change at each critical α, and exactly on it each state is
   t.same(at(c), ["unspecialized global", "specialized global", "barrier unstable"]);
   t.same(at(50), ["unspecialized metastable", "specialized global", "barrier unstable"]);
   t.same(at(d), ["unspecialized metastable", "specialized global"]);
-  t.same(at(70), ["unspecialized unstable", "specialized global", "anti-specialized metastable"]);
+  t.same(at(70), ["unspecialized unstable", "specialized global", "anti-specialized unstable"]);
   t.same(at(transitionAt("erf", 2).alphaC, 2), ["unspecialized global"]);
   t.same(at(40, 2), ["unspecialized unstable", "specialized global"]);
 });

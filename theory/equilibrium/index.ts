@@ -5,6 +5,7 @@ export {
   type EquilibriumState,
   equilibrium,
   equilibriumPhases,
+  type Landscape,
+  landscape,
 } from "./equilibrium.js";
-export { type Landscape, landscape } from "./landscape.js";
 export type { Transition } from "./transitions.js";

@@ -1,6 +1,7 @@
+import { follow, type Point } from "../../lib/continuation.js";
 import type { Solutions } from "./branches.js";
 import { hasCubicTerm, type Kernel } from "./kernel.js";
-import { GRID, type Path } from "./path.js";
+import { GRID, optionsFor, type Stationary, type Stretch, stretchesOf } from "./path.js";
 import { logOf, type SiteState } from "./state.js";
 
 /** The state at K = ∞ with R = Δ, where S and C vanish as 1/K. Its free energy is per unit: αε_g − ½ ln(1 − Δ²). */
@@ -10,15 +11,36 @@ export function infiniteState(kernel: Kernel, alpha: number, Delta: number, gap 
   return { R: Delta, S: 0, C: 0, epsilon, freeEnergy };
 }
 
-/** The stationary states at K = ∞: 1/α = (1 − Δ²) h'(Δ)/Δ. */
-export function infiniteSolutions(kernel: Kernel): Solutions<SiteState> {
-  const unspecialized = (alpha: number): SiteState => infiniteState(kernel, alpha, 0);
-  if (kernel.plateau === 0) return { unspecialized };
-  const path = (side: number): Path<SiteState> => {
-    const Delta = (x: number): number => -side * Math.expm1(-x);
-    const tau = (x: number): number => Math.exp(-x) * (2 - Math.exp(-x)) * kernel.meanCurvature(0, Delta(x));
-    const state = (x: number, alpha: number): SiteState => infiniteState(kernel, alpha, Delta(x), Math.exp(-x));
-    return { knots: GRID.map((x) => ({ x, tau: tau(x) })), tau, state };
+/** The stationary states with R > 0 (`side` 1) or R < 0 (−1): 1/α = (1 − Δ²) D, with D = h'(Δ)/Δ. */
+function pathOf(kernel: Kernel, side: number): Stretch<SiteState>[] {
+  const solve = (x: number): Point & { Delta: number; gap: number; D: number } => {
+    const [Delta, gap] = [-side * Math.expm1(-x), Math.exp(-x)];
+    const D = kernel.meanCurvature(0, Delta);
+    return { x, lambda: gap * (2 - gap) * D, Delta, gap, D };
   };
-  return { unspecialized, positive: { ...path(1), rises: hasCubicTerm(kernel) }, negative: path(-1) };
+  const stationary: Stationary<ReturnType<typeof solve>, SiteState> = {
+    solve,
+    state: ({ Delta, gap }, alpha) => infiniteState(kernel, alpha, Delta, gap),
+    // Of the blocks in hessian.ts, the rotations are now the softest that mix units. A change of one unit alone has
+    // the curvature of the same change in all, which the folds show.
+    asymmetricModes({ D }) {
+      const rotation = 1 - kernel.meanCurvature(0, 0) / D;
+      if (kernel.quadratic || Math.abs(rotation) < kernel.rounding) return undefined;
+      return rotation < 0 ? Number.POSITIVE_INFINITY : 0;
+    },
+  };
+  const options = optionsFor(kernel, side > 0 && hasCubicTerm(kernel));
+  return stretchesOf(stationary, follow(stationary, solve(0), GRID, options), options).map((stretch) => {
+    if (stretch.kind !== "barrier") return stretch;
+    return { ...stretch, at: (alpha) => ({ ...stretch.at(alpha), unstableModes: Number.POSITIVE_INFINITY }) };
+  });
+}
+
+/** The stationary states at K = ∞. */
+export function infiniteSolutions(kernel: Kernel): Solutions<SiteState> {
+  const unspecialized: Solutions<SiteState>["unspecialized"] = (alpha, stable) =>
+    Object.assign(infiniteState(kernel, alpha, 0), { unstableModes: stable ? 0 : Number.POSITIVE_INFINITY });
+  if (kernel.plateau === 0) return { unspecialized, positive: [] };
+  const negative = () => ({ stretches: pathOf(kernel, -1), notes: [] });
+  return { unspecialized, positive: pathOf(kernel, 1), negative, mirrored: kernel.quadratic };
 }

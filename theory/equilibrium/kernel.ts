@@ -9,8 +9,10 @@ export interface Kernel {
   linear: number;
   /** h(1), the plateau at K = ∞. It is 0 for a linear activation. */
   plateau: number;
-  /** The relative noise in a quantity made of h. */
-  noise: number;
+  /** The relative rounding error of a quantity made of h. */
+  rounding: number;
+  /** Whether h(c) = h(1) c², as for x + x². Rotating the students among themselves then costs nothing. */
+  quadratic: boolean;
   h(c: number): number;
   slope(c: number): number;
   curvature(c: number): number;
@@ -23,21 +25,28 @@ export interface Kernel {
 /** A difference is integrated from the derivative where the interval is narrow and its two terms cancel. */
 const NARROW = 0.04;
 const CANCELS = 0.02;
+/** Shares of the variance. With a smaller linear part nothing leads to the plateau; a smaller nonlinear one is mostly rounding. */
+const LEAST_LINEAR = 1e-9;
+const LEAST_NONLINEAR = 1e-6;
+/** Each stage that combines a few averages may gather this many times their rounding. */
+const MARGIN = 10;
+/** The step at which k'''(0) is read: the term in c³ of k'' is cancelled, and that in c⁵ is then rounding. */
+const CUBIC_STEP = 1e-3;
 
 /** The kernel of an activation. Refuses one whose free energy the solvers do not cover. */
 export function kernelOf(averages: Averages): Kernel {
   const [k, slope, curvature] = unitKernel(averages);
   const [variance, linear] = [k(1), slope(0)];
-  if (!(linear > 1e-9 * variance)) {
+  if (!(linear > LEAST_LINEAR * variance)) {
     throw new InputError(
       "activation: has no linear part, ⟨x g(x)⟩ = 0, as with an even function. The equilibrium theory needs one: it is what draws the student to the plateau, from which the branches are followed.",
     );
   }
-  const floor = 10 * averages.rounding * variance;
+  const floor = MARGIN * averages.rounding * variance;
   const significant = (value: number): number => (Math.abs(value) > floor ? value : 0);
   const h = (c: number): number => k(c) - linear * c;
   const plateau = significant(h(1));
-  if (plateau !== 0 && plateau < 1e-6 * variance) {
+  if (plateau !== 0 && plateau < LEAST_NONLINEAR * variance) {
     throw new InputError(
       "activation: is so nearly linear that rounding hides its transition. Its nonlinear part must carry at least 1e-6 of its variance.",
     );
@@ -61,11 +70,14 @@ export function kernelOf(averages: Averages): Kernel {
     return offset + side * gap * shortMean((s) => 2 * s * (slope(side * (1 - gap * s * s)) - linear), 0, 1);
   }
 
-  return { linear, plateau, noise: (10 * floor) / (plateau || variance), h, slope, curvature, meanCurvature, drop };
+  const rounding = (MARGIN * floor) / (plateau || variance);
+  // No power of c has a negative coefficient in k, so k'' is constant if it is the same at two places.
+  const quadratic = curvature(0.5) - curvature(0) <= rounding * plateau;
+  return { linear, plateau, rounding, quadratic, h, slope, curvature, meanCurvature, drop };
 }
 
 /** Whether k'''(0) > 0, which makes the transition first order at K = ∞. */
-export function hasCubicTerm({ curvature, plateau, noise }: Kernel): boolean {
+export function hasCubicTerm({ curvature, plateau, rounding }: Kernel): boolean {
   const odd = (c: number): number => curvature(c) - curvature(-c);
-  return 8 * odd(1e-3) - odd(2e-3) > 10 * noise * plateau;
+  return 8 * odd(CUBIC_STEP) - odd(2 * CUBIC_STEP) > MARGIN * rounding * plateau;
 }

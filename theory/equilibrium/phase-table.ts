@@ -2,7 +2,7 @@ import { distinct } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { checkResultSize, valuesOf } from "../experiment/access.js";
 import type { Experiment } from "../experiment/schema.js";
-import { type Diagram, type Label, statesAt } from "./branches.js";
+import { diagramOf, type Label, phasesOf, type Solutions, statesAt, type Thermodynamics } from "./branches.js";
 import type { Transition } from "./transitions.js";
 
 /** Transitions and states against K or β. */
@@ -15,19 +15,22 @@ export interface PhaseTable<Key, State> {
 }
 
 /** Solves the diagram at each value of `key`. */
-export function phaseTable<Key extends object, State>(
+export function phaseTable<Key extends object, State extends Thermodynamics>(
   experiment: Experiment,
   key: "K" | "beta",
-  solve: (value: number) => [Key, Diagram<State>],
+  solve: (value: number) => [Key, Solutions<State>],
 ): PhaseTable<Key, State> {
   const [values, alphas] = [valuesOf(experiment, key), valuesOf(experiment, "alpha")];
   if (!values.length) throw new InputError(`${key}: is required, and has no default.`);
   checkResultSize(40 * values.length * alphas.length, [key, "alpha"]);
   const table: PhaseTable<Key, State> = { transitions: [], states: [], notes: [] };
   for (const value of values) {
-    const [label, diagram] = solve(value);
-    if (alphas.length) table.notes = distinct([...table.notes, ...diagram.notes]);
-    for (const transition of diagram.transitions) table.transitions.push({ ...label, ...transition });
+    const [label, solutions] = solve(value);
+    const diagram = alphas.length ? diagramOf(solutions) : undefined;
+    const { transitions } = diagram ?? phasesOf(solutions);
+    for (const transition of transitions) table.transitions.push({ ...label, ...transition });
+    if (!diagram) continue;
+    table.notes = distinct([...table.notes, ...diagram.notes]);
     for (const state of alphas.flatMap((alpha) => statesAt(diagram, alpha))) table.states.push({ ...label, ...state });
   }
   return table;

@@ -2,10 +2,16 @@ import { leastBy, linspace } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findRoot } from "../../lib/roots.js";
 import type { Kernel } from "./kernel.js";
-import { type SiteState, siteState } from "./state.js";
+import { type Coordinates, type SiteState, siteState } from "./state.js";
 
 /** A bracket for m ends just outside the valid states, where the force is known to point inward. */
 const OUTSIDE = 1 + 1e-7;
+/** A relative change of u that is only rounding. */
+const SETTLED = 1e-14;
+/** The wells in m lie between about −1 and 1, and are wider than the step between these probes, which avoid the walls. */
+const WELLS = { probes: 13, reach: 1.2, inset: 0.95 };
+/** The search for a fold of R = S: even steps in m, from where αk' is too small to move it to where it has saturated. */
+const SCAN = { steps: 40, from: 1e-6, to: 1e12, tolerance: 1e-6 };
 
 /** At fixed Δ and m = 1 − μ: the C that minimizes the free energy, and there u ∂F/∂m. */
 function balance(kernel: Kernel, K: number, alpha: number, Delta: number, mu: number) {
@@ -21,8 +27,13 @@ function balance(kernel: Kernel, K: number, alpha: number, Delta: number, mu: nu
   };
   const first = update(0);
   let u = update(first);
-  if (Math.abs(u - first) > 1e-14 * u) {
-    u = findRoot((u) => update(u) - u, u > first ? first : 0, u > first ? room : first, 1e-15 * Math.min(u, first));
+  if (Math.abs(u - first) > SETTLED * u) {
+    u = findRoot(
+      (u) => update(u) - u,
+      u > first ? first : 0,
+      u > first ? room : first,
+      (SETTLED / 10) * Math.min(u, first),
+    );
   }
   const [C, v, S] = [(u - deficit) / (K - 1), (room - u) / (K - 1), (gap - mu) / K];
   const tilt = Delta === 0 ? 0 : Delta * kernel.meanCurvature(S, S + Delta);
@@ -31,7 +42,7 @@ function balance(kernel: Kernel, K: number, alpha: number, Delta: number, mu: nu
 }
 
 /** The state with R = S. */
-export function unspecializedState(kernel: Kernel, K: number, alpha: number): SiteState {
+export function unspecializedPoint(kernel: Kernel, K: number, alpha: number): Coordinates {
   const force = (mu: number): number => balance(kernel, K, alpha, 0, mu).force;
   const mu = findRoot(force, 0, force(0) > 0 ? 1 : 1 - Math.sqrt(K) * OUTSIDE);
   const { C, u, v } = balance(kernel, K, alpha, 0, mu);
@@ -41,14 +52,14 @@ export function unspecializedState(kernel: Kernel, K: number, alpha: number): Si
     point.m = alpha * K * u * kernel.slope((1 - mu) / K);
     point.C = point.m ** 2 / K - alpha * kernel.slope(C) * u * v;
   }
-  return siteState(kernel, K, alpha, point);
+  return point;
 }
 
 /** The lowest free energy at a fixed Δ = R − S. An activation that is not monotonic can have several minima in m. */
 export function relax(kernel: Kernel, K: number, alpha: number, Delta: number): SiteState {
   const force = (mu: number): number => balance(kernel, K, alpha, Delta, mu).force;
   const largest = Math.sqrt(K - (K - 1) * Delta * Delta) * OUTSIDE;
-  const inner = linspace(-1, 1, 13).map((share) => share * Math.min(1.2, 0.95 * largest));
+  const inner = linspace(-1, 1, WELLS.probes).map((share) => share * Math.min(WELLS.reach, WELLS.inset * largest));
   const grid = [-largest, ...inner, largest].map((m) => 1 - m);
   const rising = grid.map((mu, i) => i === grid.length - 1 || (i > 0 && force(mu) > 0));
   const minima = grid.flatMap((end, i) => {
@@ -65,13 +76,13 @@ export function checkSinglePlateau(kernel: Kernel, K: number): void {
   // A fold needs k'(S)/S to grow somewhere, and S is at most 1/√K.
   const edge = 1 / Math.sqrt(K);
   if (edge * kernel.curvature(edge) < kernel.slope(edge)) return;
-  const [hot, cold] = [1e-6 / (K * kernel.slope(1)), 1e12 / kernel.linear];
-  const last = K * unspecializedState(kernel, K, cold).S;
+  const [least, most] = [SCAN.from / (K * kernel.slope(1)), SCAN.to / kernel.linear];
+  const last = unspecializedPoint(kernel, K, most).m;
   let previous = 0;
-  for (let i = 1; i < 40; i++) {
-    const force = (log: number): number => balance(kernel, K, Math.exp(log), 0, 1 - (last * i) / 40).force;
-    const [from, to] = [Math.log(hot), Math.log(cold)];
-    const alpha = force(to) < 0 ? Math.exp(findRoot(force, from, to, 1e-6)) : 0;
+  for (let i = 1; i < SCAN.steps; i++) {
+    const force = (log: number): number => balance(kernel, K, Math.exp(log), 0, 1 - (last * i) / SCAN.steps).force;
+    const [from, to] = [Math.log(least), Math.log(most)];
+    const alpha = force(to) < 0 ? Math.exp(findRoot(force, from, to, SCAN.tolerance)) : 0;
     if (alpha <= previous) {
       throw new ComputationError(
         `At K = ${K} this activation has several unspecialized states at one α, because its linear part is weak. The solver follows one, so it cannot give the whole diagram. A larger K has no such fold.`,

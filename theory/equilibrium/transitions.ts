@@ -1,6 +1,7 @@
 import { ComputationError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
 import { findRoot } from "../../lib/roots.js";
-import type { Segment } from "./path.js";
+import type { Stretch } from "./path.js";
 
 /** The new minimum appears at α_s and becomes global at α_c; the old one loses its stability at α_d, if ever. */
 export interface Transition {
@@ -10,7 +11,18 @@ export interface Transition {
   alphaD: number | null;
 }
 
-type Phase = Segment<{ freeEnergy: number }>;
+type Phase = Stretch<{ freeEnergy: number }>;
+
+/** The relative width to which α_c is narrowed: the rounding of the free energies leaves no more digits. */
+const TOLERANCE = 1e-14;
+
+/** Free energies that differ by a smaller share may do so by rounding, also in a numerical kernel. */
+const RESOLUTION = 1e-11;
+
+const withoutSymmetry = (alpha: number): ComputationError =>
+  new ComputationError(
+    `Near α = ${formatNumber(alpha)} no site-symmetric state is the global minimum. The units then differ from one another, which this theory does not cover.`,
+  );
 
 /** The α at which `next` falls below `current`, or ∞. `adjacent` phases are joined by one barrier. */
 function crossing(current: Phase, next: Phase, adjacent: boolean): number {
@@ -24,7 +36,7 @@ function crossing(current: Phase, next: Phase, adjacent: boolean): number {
     if (upper === high) return adjacent && high === current.to ? high : Number.POSITIVE_INFINITY;
     upper = Math.min(2 * upper, high);
   }
-  return findRoot(excess, low, upper, 1e-14 * low);
+  return findRoot(excess, low, upper, TOLERANCE * low);
 }
 
 /** Follows the global minimum through `phases`, the stable branches in order of R − S. */
@@ -36,7 +48,7 @@ export function transitionsOf<Each extends Phase>(phases: Each[]): { transitions
     const crossings = phases.slice(i + 1).map((next, j) => crossing(current, next, j === 0));
     const alphaC = Math.min(...crossings);
     if (!Number.isFinite(alphaC)) {
-      throw new ComputationError(`No branch takes over from the minimum that ends at α = ${current.to}.`);
+      throw withoutSymmetry(current.to);
     }
     i += 1 + crossings.indexOf(alphaC);
     const next = phases[i];
@@ -47,4 +59,12 @@ export function transitionsOf<Each extends Phase>(phases: Each[]): { transitions
     winners.push(next);
   }
   return { transitions, winners };
+}
+
+/** Refuses a diagram in which a saddle lies below the lowest minimum, since a state without site symmetry is lower still. */
+export function checkAbove(saddle: Phase, transitions: readonly Transition[], winners: readonly Phase[]): void {
+  for (const alpha of [saddle.from, saddle.to].filter(Number.isFinite)) {
+    const { freeEnergy } = winners[transitions.filter(({ alphaC }) => alphaC < alpha).length].at(alpha);
+    if (saddle.at(alpha).freeEnergy < freeEnergy - RESOLUTION * Math.abs(freeEnergy)) throw withoutSymmetry(alpha);
+  }
 }

@@ -3,6 +3,7 @@ import { equilibriumKernel } from "../equilibrium/setting.js";
 import { single } from "../experiment/access.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import type { ReplicaPoint } from "./saddle.js";
+import { freeEnergyOf, temperatureOf } from "./terms.js";
 
 /**
  * The replica-symmetric f = 2βF/(NK) at K → ∞ in all five variables, at the experiment's α and β:
@@ -25,7 +26,6 @@ export function replicaFreeEnergy(input: ExperimentInput, point: ReplicaPoint): 
   const { drop, linear } = equilibriumKernel(experiment);
   const H = drop(1 - delta);
   const A = 2 * drop(1 - Delta) - H + linear * (1 + (delta + pHat) - 2 * (Delta + SHat));
-  const energy = (beta * A) / (1 + beta * H) + Math.log1p(beta * H);
-  const entropy = (delta - Delta ** 2) / (1 - delta) + Math.log1p(-delta);
-  return alpha * energy - entropy - (delta + pHat - (Delta + SHat) ** 2) / CTilde;
+  const terms = { delta, rest: 1 - delta, excess: delta - Delta ** 2, H, A };
+  return freeEnergyOf(temperatureOf(beta), alpha, terms) - (delta + pHat - (Delta + SHat) ** 2) / CTilde;
 }

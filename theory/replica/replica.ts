@@ -1,17 +1,22 @@
 import { InputError } from "../../lib/errors.js";
 import { version } from "../../lib/version.js";
 import type { Label } from "../equilibrium/branches.js";
+import { type Curves, curvesFor } from "../equilibrium/curves.js";
 import type { Kernel } from "../equilibrium/kernel.js";
 import { type PhaseTable, phaseTable } from "../equilibrium/phase-table.js";
 import { echoAlpha, equilibriumKernel, linearNotes, type Solved, solveAt } from "../equilibrium/setting.js";
 import { type Result, single, valuesOf } from "../experiment/access.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
-import { replicaDiagram, type Saddle } from "./saddle.js";
+import { replicaDiagram, replicaSolutions, type Saddle } from "./saddle.js";
 
 export type ReplicaState = Label & Saddle;
 
-export interface ReplicaResult extends Result, Solved<Saddle> {
+export interface ReplicaStates extends Result, Solved<Saddle> {
   alphaDefinition: string;
+}
+
+export interface ReplicaResult extends ReplicaStates {
+  curves: Curves<Saddle>;
 }
 
 export interface ReplicaPhases extends Result, PhaseTable<{ beta: number }, Saddle> {
@@ -31,9 +36,32 @@ function notesOn(experiment: Experiment, kernel: Kernel): string[] {
 }
 
 /** As β → ∞, f/ln β tends to α, except that it tends to 1 for the perfect student. */
-function reported<State extends ReplicaState>(state: State, beta: number): State {
+function reported<State extends Saddle & { alpha: number }>(state: State, beta: number): State {
   if (Number.isFinite(beta)) return state;
   return { ...state, freeEnergy: state.epsilon > 0 ? state.alpha : state.Delta };
+}
+
+function solve(input: ExperimentInput) {
+  const experiment = parseExperiment(input);
+  if (valuesOf(experiment, "beta").length > 1) {
+    throw new InputError("beta: takes one value here. A list of β gives the phase diagram, from replicaPhases.");
+  }
+  const beta = single(experiment, "beta");
+  const kernel = equilibriumKernel(experiment);
+  const diagram = replicaDiagram(kernel, beta);
+  const solved = solveAt(experiment, diagram);
+  const result: ReplicaStates = {
+    experiment: { activation: experiment.activation, beta: echoBeta(beta), scaling: "sqrt", ...echoAlpha(experiment) },
+    ...{ version, notes: notesOn(experiment, kernel), alphaDefinition: beta ? "α = P/(KN)" : "α = βP/(KN)" },
+    ...solved,
+    states: solved.states.map((state) => reported(state, beta)),
+  };
+  return { experiment, beta, diagram, result };
+}
+
+/** `replica` without the curves of its figure, which at a single α are most of the work. */
+export function replicaStates(input: ExperimentInput): ReplicaStates {
+  return solve(input).result;
 }
 
 /**
@@ -43,19 +71,10 @@ function reported<State extends ReplicaState>(state: State, beta: number): State
  * @example replica({ activation: "erf", beta: 1, alpha: 80 }).transition // α_c = 70.1844…
  */
 export function replica(input: ExperimentInput): ReplicaResult {
-  const experiment = parseExperiment(input);
-  if (valuesOf(experiment, "beta").length > 1) {
-    throw new InputError("beta: takes one value here. A list of β gives the phase diagram, from replicaPhases.");
-  }
-  const beta = single(experiment, "beta");
-  const kernel = equilibriumKernel(experiment);
-  const solved = solveAt(experiment, replicaDiagram(kernel, beta));
-  return {
-    experiment: { activation: experiment.activation, beta: echoBeta(beta), scaling: "sqrt", ...echoAlpha(experiment) },
-    ...{ version, notes: notesOn(experiment, kernel), alphaDefinition: beta ? "α = P/(KN)" : "α = βP/(KN)" },
-    ...solved,
-    states: solved.states.map((state) => reported(state, beta)),
-  };
+  const { experiment, beta, diagram, result } = solve(input);
+  const curves = curvesFor(diagram, valuesOf(experiment, "alpha"));
+  for (const line of curves.lines) line.points = line.points.map((point) => reported(point, beta));
+  return { ...result, curves };
 }
 
 /**
@@ -67,7 +86,7 @@ export function replicaPhases(input: ExperimentInput): ReplicaPhases {
   const experiment = parseExperiment(input);
   const { activation, alpha } = experiment;
   const kernel = equilibriumKernel(experiment);
-  const { transitions, states } = phaseTable(experiment, "beta", (beta) => [{ beta }, replicaDiagram(kernel, beta)]);
+  const { transitions, states } = phaseTable(experiment, "beta", (beta) => [{ beta }, replicaSolutions(kernel, beta)]);
   const betas = valuesOf(experiment, "beta");
   const beta = betas.includes(0) ? betas.map(echoBeta).join(", ") : betas;
   return {

@@ -1,8 +1,9 @@
+import { follow, type Point } from "../../lib/continuation.js";
 import { findRoot } from "../../lib/roots.js";
-import { type Diagram, diagramOf, type Thermodynamics } from "../equilibrium/branches.js";
+import { type Diagram, diagramOf, type Solutions, type Thermodynamics } from "../equilibrium/branches.js";
 import { hasCubicTerm, type Kernel } from "../equilibrium/kernel.js";
-import { GRID } from "../equilibrium/path.js";
-import { logOf } from "../equilibrium/state.js";
+import { GRID, optionsFor, PERFECT, type Stationary, type Stretch, stretchesOf } from "../equilibrium/path.js";
+import { freeEnergyOf, type Temperature, type Terms, temperatureOf } from "./terms.js";
 
 /** Δ = R − S, δ = q − p, Ŝ = KS, p̂ = Kp and C̃ = K(1 + Ĉ − δ − p̂). */
 export interface ReplicaPoint {
@@ -20,70 +21,83 @@ export interface Saddle extends ReplicaPoint, Thermodynamics {
 /** δ is sought between Δ² and Δ. At low temperature δ = Δ is nearly a second root, so the bracket nears it in steps. */
 const PROBES = [0, 0.5, 0.99, 1 - 1e-4, 1 - 1e-6, 1 - 1e-8, 1];
 
-/**
- * The replica-symmetric saddles with Δ ≥ 0. At β = 0, α stands for αβ. At β = ∞, B stands for B/β, and the free
- * energy is f − α ln β.
- */
-export function replicaDiagram(kernel: Kernel, beta: number): Diagram<Saddle> {
-  const frozen = beta === Number.POSITIVE_INFINITY;
-  // B = hot + cold·H with H = h(1) − h(δ), and αβ = α·coupling.
-  const [hot, cold] = frozen ? [0, 1] : [1, beta];
-  const coupling = cold || 1;
+/** A saddle with Δ = 1 − gap and D = h'(Δ)/Δ. */
+interface SaddlePoint extends Point, Terms {
+  Delta: number;
+  gap: number;
+  epsilon: number;
+  B: number;
+  D: number;
+}
 
-  /** The terms of f at Δ = 1 − gap and δ = Δ² + share·Δ(1 − Δ), with `rest` = 1 − δ. */
-  function terms(Delta: number, gap: number, epsilon: number, share: number) {
+/** At β = ∞ the path ends at α = 1, where P = KN examples fix the weights. Beyond it the student is the teacher. */
+const TEACHER: Stretch<Saddle> = {
+  ...{ kind: "minimum", from: 1, to: Number.POSITIVE_INFINITY, start: PERFECT },
+  at: () => ({
+    ...{ Delta: 1, delta: 1, SHat: 0, pHat: 0, CTilde: 0, epsilon: 0, trainingError: 0 },
+    ...{ freeEnergy: Number.NEGATIVE_INFINITY, unstableModes: 0 },
+  }),
+};
+
+/** ∂f/∂Δ = 0 gives αβ D (1 − δ) = B, and ∂f/∂δ = 0 is then βA h'(δ)(1 − δ) = (δ − Δ²) DB. */
+function solve(kernel: Kernel, { offset, weight, coupling }: Temperature, x: number): SaddlePoint {
+  const [Delta, gap] = [-Math.expm1(-x), Math.exp(-x)];
+  const [D, epsilon] = [kernel.meanCurvature(0, Delta), kernel.drop(gap)];
+  /** The point with δ = Δ² + share·Δ(1 − Δ). */
+  const trial = (share: number): SaddlePoint => {
     const excess = share * Delta * gap;
     const rest = gap * (1 + Delta * (1 - share));
     const H = kernel.drop(rest);
-    return {
-      Delta,
-      gap,
-      epsilon,
-      excess,
-      rest,
-      delta: Delta * Delta + excess,
-      H,
-      A: 2 * epsilon - H,
-      B: hot + cold * H,
-    };
-  }
+    const B = offset + weight * H;
+    const lambda = offset === 0 && x >= PERFECT ? 1 : (coupling * D * rest) / B;
+    return { x, lambda, Delta, gap, epsilon, D, excess, rest, delta: Delta * Delta + excess, H, A: 2 * epsilon - H, B };
+  };
+  const force = (share: number): number => {
+    const { delta, rest, excess, A, B } = trial(share);
+    return weight * A * delta * kernel.meanCurvature(0, delta) * rest - excess * D * B;
+  };
+  const past = PROBES.findIndex((share) => force(share) <= 0);
+  return trial(past > 0 ? findRoot(force, PROBES[past - 1], PROBES[past]) : past === 0 ? 0 : 1);
+}
 
-  /** With D = h'(Δ)/Δ, ∂f/∂Δ = 0 gives αβ D (1 − δ) = B, and ∂f/∂δ = 0 is then βA h'(δ)(1 − δ) = (δ − Δ²) DB. */
-  function solve(x: number) {
-    const [Delta, gap] = [-Math.expm1(-x), Math.exp(-x)];
-    const [D, epsilon] = [kernel.meanCurvature(0, Delta), kernel.drop(gap)];
-    const force = (share: number): number => {
-      const { delta, rest, excess, A, B } = terms(Delta, gap, epsilon, share);
-      return cold * A * delta * kernel.meanCurvature(0, delta) * rest - excess * D * B;
-    };
-    const past = PROBES.findIndex((share) => force(share) <= 0);
-    const share = past > 0 ? findRoot(force, PROBES[past - 1], PROBES[past]) : past === 0 ? 0 : 1;
-    return { D, saddle: terms(Delta, gap, epsilon, share) };
-  }
+/**
+ * Where only some units change their Δ_i and δ_i, the means A and B stay. f must then be maximal in δ_i, and after
+ * that minimal in Δ_i. Changes that mix two units are stable on this path, since h'(Δ)/Δ ≥ h''(0) for Δ > 0.
+ */
+function asymmetricModes(kernel: Kernel, { weight }: Temperature, point: SaddlePoint): number | undefined {
+  const { Delta, delta, rest, excess, A, B, D } = point;
+  // −(1 − δ)² ∂²f/∂δ_i², and ½ (1 − δ) d²f/dΔ_i² along that maximum.
+  const inner = 1 + (2 * excess) / rest - (weight * A * rest * kernel.curvature(delta)) / (B * D);
+  const outer = 1 - kernel.curvature(Delta) / D + (2 * Delta * Delta) / (rest * inner);
+  if (!(Math.min(Math.abs(inner), Math.abs(outer)) > kernel.rounding)) return undefined;
+  return inner > 0 && outer > 0 ? 0 : Number.POSITIVE_INFINITY;
+}
 
-  function tau(x: number): number {
-    const { D, saddle } = solve(x);
-    return (coupling * D * saddle.rest) / saddle.B;
-  }
+/** The replica-symmetric saddles with Δ ≥ 0. */
+export function replicaSolutions(kernel: Kernel, beta: number): Solutions<Saddle> {
+  const temperature = temperatureOf(beta);
+  const zeroTemperature = !Number.isFinite(beta);
+  const stationary: Stationary<SaddlePoint, Saddle> = {
+    solve: (x) => solve(kernel, temperature, x),
+    asymmetricModes: (point) => asymmetricModes(kernel, temperature, point),
+    state(point, alpha) {
+      const { Delta, gap, delta, rest, epsilon, H, A, B } = point;
+      const CTilde = B / (alpha * temperature.coupling * kernel.linear);
+      const trainingError = zeroTemperature ? 0 : (A / B + H) / (2 * B);
+      const freeEnergy = freeEnergyOf(temperature, alpha, point);
+      return { Delta, delta, SHat: gap, pHat: rest, CTilde, epsilon, trainingError, freeEnergy };
+    },
+  };
+  const plateau = solve(kernel, temperature, 0);
+  const unspecialized: Solutions<Saddle>["unspecialized"] = (alpha, stable) =>
+    Object.assign(stationary.state(plateau, alpha), { unstableModes: stable ? 0 : Number.POSITIVE_INFINITY });
+  if (kernel.plateau === 0) return { unspecialized, positive: [] };
+  const options = optionsFor(kernel, !zeroTemperature && hasCubicTerm(kernel));
+  const positive = stretchesOf(stationary, follow(stationary, plateau, GRID, options), options);
+  return { unspecialized, positive: zeroTemperature ? [...positive, TEACHER] : positive };
+}
 
-  function state(x: number, alpha: number): Saddle {
-    const { Delta, gap, delta, rest, excess, epsilon, H, A, B } = solve(x).saddle;
-    const energy = B === 0 ? 0 : (coupling * A) / B + (frozen ? Math.log(B) : cold ? Math.log1p(cold * H) : H);
-    return {
-      ...{ Delta, delta, SHat: gap, pHat: rest, CTilde: B / (alpha * coupling * kernel.linear), epsilon },
-      trainingError: frozen ? 0 : (A / B + H) / (2 * B),
-      freeEnergy: alpha * energy - excess / rest - logOf(rest, -delta),
-    };
-  }
-
-  const unspecialized = (alpha: number): Saddle => state(0, alpha);
-  if (kernel.plateau === 0) return diagramOf({ unspecialized }, kernel.noise);
-  const knots = GRID.map((x) => ({ x, tau: frozen && x >= 40 ? 1 : tau(x) }));
-  const positive = { knots, tau, state, rises: !frozen && hasCubicTerm(kernel) };
-  if (!frozen) return diagramOf({ unspecialized, positive }, kernel.noise);
-  // At β = ∞ the path ends at α = 1, where P = KN examples fix the weights. Beyond it the student is the teacher.
-  const zeros = { SHat: 0, pHat: 0, CTilde: 0, epsilon: 0, trainingError: 0 };
-  const perfect = { Delta: 1, delta: 1, ...zeros, freeEnergy: Number.NEGATIVE_INFINITY };
-  const final = { stable: true, from: 1, to: Number.POSITIVE_INFINITY, start: 40, at: () => perfect };
-  return diagramOf({ unspecialized, positive, final }, kernel.noise);
+/** The branches at one β. */
+export function replicaDiagram(kernel: Kernel, beta: number): Diagram<Saddle> {
+  return diagramOf(replicaSolutions(kernel, beta));
 }
