@@ -1,9 +1,8 @@
-import type { Learner } from "./learner.js";
+import type { Learner, Setting } from "./learner.js";
 import type { Machine } from "./machine.js";
-import type { Plan } from "./plan.js";
 
 /** On-line SGD as the exact Markov chain of the overlaps. kernel/chain.as.ts has the method. */
-export function createChain({ model: { K, M }, costs }: Plan, machine: Machine): Learner {
+export function createChain({ model: { K, M }, costs }: Setting, machine: Machine): Learner {
   // A rotation costs K² for each axis, and each further axis costs K in every step.
   const period = 8 + K;
   const width = 2 * Math.ceil((K + M + period + 2) / 2);

@@ -1,4 +1,5 @@
 import type { Model } from "../../theory/model/model.js";
+import { kernelsCover } from "./coverage.js";
 
 /** Rough seconds for each kind of work. They pace the progress and decide on threads, and never change a result. */
 export interface Costs {
@@ -10,12 +11,17 @@ export interface Costs {
   point: number;
 }
 
-export function costsOf({ K, M }: Model, N: number): Costs {
+/** The plain simulator takes about this many times as long as the kernels. */
+const PLAIN_FACTOR = 10;
+
+export function costsOf(model: Model, N: number): Costs {
+  const { K, M } = model;
+  const nanosecond = kernelsCover(model) ? 1e-9 : 1e-9 * PLAIN_FACTOR;
   return {
-    chainStep: 1e-9 * (25 + 8 * (K + M) + 0.3 * (K + M) ** 2),
-    descentStep: 1e-9 * (20 + K * (10 + 0.15 * N)),
-    drawExample: 1e-9 * (20 + N),
-    visitExample: 1e-9 * K * (4 + 0.07 * N),
+    chainStep: nanosecond * (25 + 8 * (K + M) + 0.3 * (K + M) ** 2),
+    descentStep: nanosecond * (20 + K * (10 + 0.15 * N)),
+    drawExample: nanosecond * (20 + N),
+    visitExample: nanosecond * K * (4 + 0.07 * N),
     point: 1e-9 * (2000 + 40 * (K + M) ** 2),
   };
 }

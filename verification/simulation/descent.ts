@@ -1,11 +1,10 @@
 import type { Overlaps } from "../../theory/model/overlaps.js";
-import type { Learner, Work } from "./learner.js";
+import type { Learner, Setting, Work } from "./learner.js";
 import type { Machine } from "./machine.js";
-import type { Plan } from "./plan.js";
 import { createTrainingSet } from "./training-set.js";
 
 /** SGD with explicit weights on P stored examples, drawn with replacement. */
-export function createDescent(plan: Plan, P: number, machine: Machine): Learner {
+export function createDescent(plan: Setting, P: number, machine: Machine): Learner {
   const { K } = plan.model;
   const { functions } = machine;
   const set = createTrainingSet(plan, P, machine);

@@ -1,7 +1,6 @@
 import { dot, lastOf } from "../../lib/arrays.js";
-import type { Learner, Work } from "./learner.js";
+import type { Learner, Setting, Work } from "./learner.js";
 import type { Machine } from "./machine.js";
-import type { Plan } from "./plan.js";
 import { createTrainingSet } from "./training-set.js";
 
 const TARGET_ACCEPTANCE = 0.7;
@@ -13,7 +12,7 @@ export const leapfrogSteps = (K: number): number => Math.ceil(8 * Math.sqrt(K));
  * Samples exp(−βE) on the students' spheres by geodesic Hamiltonian Monte Carlo. A Metropolis test ends each move, so
  * the step size biases nothing. It is tuned in the first half of the run, and then fixed.
  */
-export function createGibbs(plan: Plan, P: number, machine: Machine): Learner {
+export function createGibbs(plan: Setting, P: number, machine: Machine): Learner {
   const { model, start, N } = plan;
   const { functions } = machine;
   const beta = plan.beta as number;

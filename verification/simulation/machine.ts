@@ -1,13 +1,10 @@
-import { lastOf, type Matrix, matrix } from "../../lib/arrays.js";
-import { cholesky } from "../../lib/cholesky.js";
-import { ComputationError } from "../../lib/errors.js";
-import { formatNumber } from "../../lib/format.js";
+import { lastOf, matrix } from "../../lib/arrays.js";
 import { type Kernel, loadKernel } from "../../lib/kernel.js";
-import { type Model, teacherWeights } from "../../theory/model/model.js";
-import { type Overlaps, teacherFirstCovariance } from "../../theory/model/overlaps.js";
+import { teacherWeights } from "../../theory/model/model.js";
+import type { Overlaps } from "../../theory/model/overlaps.js";
 import { activationTable } from "./activation-table.js";
 import bytes from "./kernel/index.wasm.js";
-import type { Plan } from "./plan.js";
+import { activate, coordinates, RUN_STREAM, type Setting } from "./learner.js";
 
 type Address = "FIELDS" | "UNITS" | "OUTPUTS" | "NORMS" | "TEACHERS" | "STUDENT_TABLE" | "TEACHER_TABLE" | "HEAP";
 /** Does `count` pieces of work, or returns how many are left when it needs an activation outside its table. */
@@ -47,31 +44,10 @@ export interface Machine {
   release(): void;
 }
 
-/** The message names what grew without bound. `left` is the work that was still to do. */
-export class Divergence extends Error {
-  constructor(
-    message: string,
-    readonly left = 0,
-  ) {
-    super(message);
-  }
-}
-
-/** A field or an output weight of this size means divergence. The limits on the input keep a start far below it. */
-export const DIVERGED = 1e12;
-const RUN_STREAM = 1;
-
 // The memory of a large set is freed only by a garbage collection, so it is used again until then.
 let idle: WeakRef<Kernel<Functions>> | undefined;
 
-/** Coordinates of the teachers and then the students, as a lower triangle. Equal students get equal rows. */
-function coordinates(model: Model, start: Overlaps): Matrix {
-  const covariance = teacherFirstCovariance(model, start);
-  const rows = cholesky(covariance) as Matrix;
-  return covariance.map((own) => rows[covariance.findIndex((other) => other.every((value, j) => value === own[j]))]);
-}
-
-export function createMachine(plan: Plan): Machine {
+export function createMachine(plan: Setting): Machine {
   const { model, start, N } = plan;
   const { K, M } = model;
   const kernel = idle?.deref() ?? loadKernel<Functions>(bytes);
@@ -94,15 +70,9 @@ export function createMachine(plan: Plan): Machine {
 
   const activateExactly = (students: number, teachers: number, left: number): void => {
     for (let i = 0; i < students + teachers; i++) {
-      const [x, activation] = [fields[i], i < students ? model.student : model.teacher];
-      if (!(Math.abs(x) < DIVERGED)) throw new Divergence("weights", left);
-      units[2 * i] = activation.value(x);
-      units[2 * i + 1] = activation.slope(x);
-      if (!Number.isFinite(units[2 * i] + units[2 * i + 1])) {
-        throw new ComputationError(
-          `The activation ${activation.name} or its slope is not finite at x = ${formatNumber(x)}, which a run reached.`,
-        );
-      }
+      const { value, slope } = activate(i < students ? model.student : model.teacher, fields[i], left);
+      units[2 * i] = value;
+      units[2 * i + 1] = slope;
     }
   };
 

@@ -4,11 +4,9 @@ import { formatNumber } from "../../lib/format.js";
 import { errorFunction } from "../../theory/model/error.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
 import { plateauOf, type RunPlateau } from "../runs/states.js";
-import { createChain } from "./chain.js";
-import { createDescent } from "./descent.js";
-import { createGibbs, leapfrogSteps } from "./gibbs.js";
-import { type Learner, pieceSize, type Work } from "./learner.js";
-import { createMachine, DIVERGED, Divergence, type Machine } from "./machine.js";
+import { leapfrogSteps } from "./gibbs.js";
+import { DIVERGED, Divergence, type Learner, pieceSize, type Work } from "./learner.js";
+import { createLearners } from "./learners.js";
 import type { Job, Plan } from "./plan.js";
 
 /** One run at one time. */
@@ -32,11 +30,6 @@ export interface RunRecord {
 
 /** Runs as they go: the expected seconds of a piece of work that is done, a new point, or a finished run. */
 export type RunEvent = number | RunPoint | RunRecord;
-
-function createLearner(plan: Plan, P: number, machine: Machine): Learner {
-  if (plan.mode === "online") return createChain(plan, machine);
-  return (plan.mode === "gibbs" ? createGibbs : createDescent)(plan, P, machine);
-}
 
 function stepSeconds({ mode, model, costs }: Plan, P: number): number {
   if (mode === "online") return costs.chainStep;
@@ -109,16 +102,16 @@ function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Over
 
 /** Does the jobs one after another, in one block of memory. */
 export function* runJobs(plan: Plan, jobs: readonly Job[]): Generator<RunEvent> {
-  const machine = createMachine(plan);
+  const learners = createLearners(plan);
   const epsilonOf = errorFunction(plan.model);
   try {
     let learner: Learner | undefined;
     for (const [index, job] of jobs.entries()) {
-      if (!learner || job.P !== jobs[index - 1].P) learner = createLearner(plan, job.P, machine);
+      if (!learner || job.P !== jobs[index - 1].P) learner = learners.create(job.P);
       yield* oneRun(plan, job, learner, epsilonOf);
     }
   } finally {
-    machine.release();
+    learners.release();
   }
 }
 

@@ -1,9 +1,15 @@
 import t from "tap";
-import { tabulate } from "../../lib/arrays.js";
-import { createRandom } from "../../lib/random.js";
+import { maxAbs } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
+import { RULE_KEYS, RULE_OPTIONS } from "../../theory/experiment/rule-keys.js";
+import { errorFunction } from "../../theory/model/error.js";
+import { dynamics } from "../../theory/online/dynamics.js";
 import { planSimulation, simulate } from "../runs/index.js";
-import { largestGap, plainSgd } from "./testing.js";
+import { kernelsCover } from "./coverage.js";
+import { createPlain } from "./plain/plain.js";
+import { fullSpace } from "./plain/space.js";
+import { runJobs } from "./run.js";
+import { largestGap } from "./testing.js";
 
 const run = (input) => simulate({ runs: 1, ...input }, { threads: 1 });
 const last = async (input) => (await run(input)).runs[0].points.at(-1);
@@ -25,46 +31,97 @@ const CASES = {
   "fields beyond the table": { activation: "relu", K: 1, T: [200], eta: 0.5, init: { R: 10, S: 0, Q: 150, C: 0 } },
 };
 
+/** The runs of a simulation with an option that the kernels do not know, which sends it to the plain simulator. */
+function plainRuns(input) {
+  const plan = planSimulation({ runs: 1, ...input });
+  const events = runJobs({ ...plan, model: { ...plan.model, unknownOption: 1 } }, plan.jobs);
+  return [...events].filter((event) => event.points);
+}
+
+/** The last states of the plain simulator on all N weights, which it does not otherwise keep on-line. */
+function onWeights(input) {
+  const plan = planSimulation(input);
+  const learner = createPlain(plan, plan.jobs[0].P, fullSpace);
+  const epsilonOf = errorFunction(plan.model);
+  const finish = (work) => {
+    for (let next = work.next(); ; next = work.next()) if (next.done) return next.value;
+  };
+  return plan.jobs.map(({ seed }) => {
+    finish(learner.begin(seed, plan.startOf(seed)));
+    finish(learner.advance(plan.steps.at(-1)));
+    const state = finish(learner.state());
+    return { ...state, epsilon: epsilonOf(state) };
+  });
+}
+
+const lastPoints = (runs) => runs.map(({ points }) => points.at(-1));
+const SIMULATORS = { kernel: async (input) => (await run(input)).runs, plain: async (input) => plainRuns(input) };
+
 for (const [mode, set] of Object.entries(MODES)) {
   for (const [name, model] of Object.entries(CASES)) {
     t.test(`${mode} matches plain SGD on N weights: ${name}`, async (t) => {
-      const input = { N: 20, time: 2, points: 2, runs: 4000, ...model, ...set };
-      const ours = (await run(input)).runs.map(({ points }) => points[1]);
-      const [plan, random] = [planSimulation(input), createRandom(5)];
-      const gap = largestGap(
-        ours,
-        tabulate(1500, (run) => plainSgd({ ...plan, start: plan.startOf(run + 1) }, random)),
-      );
-      t.ok(gap < 4, `${gap} standard errors`);
+      const input = { N: 20, time: 2, points: 2, ...model, ...set };
+      const expected = onWeights({ ...input, runs: 1500, seed: 5 });
+      const gap = (runs) => largestGap(lastPoints(runs), expected);
+      t.ok(gap((await run({ ...input, runs: 4000 })).runs) < 4, "the kernel, within 4 standard errors");
+      if (mode === "on-line") t.ok(gap(plainRuns({ ...input, runs: 1000 })) < 4, "the plain chain");
     });
   }
 
-  t.test(`${mode}: a run starts exactly at init, and does not depend on the output times`, async (t) => {
-    const input = { K: 3, M: 2, eta: 1, N: 50, spherical: true, ...set };
-    const { runs } = await run({ ...input, time: 40, points: 41 });
-    const { start } = planSimulation({ ...input, time: 40 });
-    const [first] = runs[0].points;
-    near(t, [first.Q, first.R], [start.Q, start.R], { absolute: 1e-14 });
-    t.strictSame(await last({ ...input, times: [40] }), runs[0].points.at(-1));
-  });
+  for (const [simulator, runsOf] of Object.entries(SIMULATORS)) {
+    const end = async (input) => (await runsOf({ ...input, ...set }))[0].points.at(-1);
 
-  t.test(`${mode}: equal students stay equal`, async (t) => {
-    const init = { R: 0.1, S: 0.1, Q: 0.3, C: 0.3 };
-    const { R } = await last({ activation: "relu", K: 3, eta: 0.3, N: 20, time: 3000, init, ...set });
-    t.strictSame(R, [R[0], R[0], R[0]]);
-  });
+    t.test(
+      `${mode}, ${simulator}: a run starts exactly at init, and does not depend on the output times`,
+      async (t) => {
+        const input = { K: 3, M: 2, eta: 1, N: 50, spherical: true, ...set };
+        const [{ points }] = await runsOf({ ...input, time: 40, points: 41 });
+        const { start } = planSimulation({ ...input, time: 40 });
+        near(t, [points[0].Q, points[0].R], [start.Q, start.R], { absolute: 1e-14 });
+        t.strictSame(await end({ ...input, times: [40] }), points.at(-1));
+      },
+    );
 
-  t.test(`${mode}: the sphere holds against weight decay`, async (t) => {
-    const { Q } = await last({ K: 2, eta: 0.5, N: 20, time: 3000, weightDecay: 3, spherical: true, ...set });
-    near(t, [Q[0][0], Q[1][1]], [1, 1], { absolute: 1e-9 });
-  });
+    t.test(`${mode}, ${simulator}: equal students stay equal`, async (t) => {
+      const init = { R: 0.1, S: 0.1, Q: 0.3, C: 0.3 };
+      const { R } = await end({ activation: "relu", K: 3, eta: 0.3, N: 20, time: 3000, init });
+      t.strictSame(R, [R[0], R[0], R[0]]);
+    });
 
-  t.test(`${mode}: a diverging run says when and why`, async (t) => {
-    const input = { activation: "linear", K: 2, eta: 1.3, N: 100, time: 1000, ...set };
-    const error = await run(input).catch((error) => error);
-    t.match(error, { name: "ComputationError", message: /seed 0.* diverged by t = .*η = 1.3 is too large/ });
-    const time = Number(/t = ([\d.]+)/.exec(error.message)[1]);
-    t.ok((await last({ ...input, time: Math.floor(time) - 1 })).epsilon > 1e15);
+    t.test(`${mode}, ${simulator}: the sphere holds against weight decay`, async (t) => {
+      const { Q } = await end({ K: 2, eta: 0.5, N: 20, time: 3000, weightDecay: 3, spherical: true });
+      near(t, [Q[0][0], Q[1][1]], [1, 1], { absolute: 1e-9 });
+    });
+
+    t.test(`${mode}, ${simulator}: a diverging run says when and why`, async (t) => {
+      const input = { activation: "linear", K: 2, eta: 1.3, N: 100, time: 1000 };
+      const error = await end(input).catch((error) => error);
+      t.match(error, { name: "ComputationError", message: /seed 0.* diverged by t = .*η = 1.3 is too large/ });
+      const time = Number(/t = ([\d.]+)/.exec(error.message)[1]);
+      t.ok((await end({ ...input, time: Math.floor(time) - 1 })).epsilon > 1e15);
+    });
+  }
+}
+
+t.test("the kernels take only what they know", async (t) => {
+  const input = { K: 2, eta: 1, etaOutput: 1, noise: 1, weightDecay: 1, spherical: true, time: 1, runs: 1 };
+  const { model } = planSimulation(input);
+  t.ok(kernelsCover(model));
+  t.notOk(kernelsCover({ ...model, unknownOption: 1 }));
+  t.notOk(kernelsCover({ ...model, eta: (time) => 1 / (1 + time) }));
+  t.not(lastPoints(plainRuns(input))[0].epsilon, (await last(input)).epsilon, "the two draw different examples");
+});
+
+// This takes its options from their table, so it fails for a new one that the theory or the simulator leaves out.
+for (const key of RULE_KEYS.filter((key) => RULE_OPTIONS[key].form !== "word")) {
+  t.test(`${key} changes a plain run at large N as it changes the theory`, async (t) => {
+    const usual = { K: 2, eta: 1.5, times: [2], init: { R: 0.3, S: 0.1, Q: 0.5, C: 0 } };
+    const changed = { ...usual, [key]: RULE_OPTIONS[key].form === "switch" || 0.5 };
+    const numbers = ({ R, Q, v }) => [R, Q, v].map((block) => [block].flat(2)[0]);
+    const [before, after] = [usual, changed].map((input) => numbers(dynamics(input).points[0]));
+    const effect = maxAbs(after.map((value, i) => value - before[i]));
+    t.ok(effect > 0.05, "the theory changes");
+    near(t, numbers(lastPoints(plainRuns({ ...changed, N: 4e4 }))[0]), after, { absolute: 0.02 });
   });
 }
 

@@ -1,4 +1,4 @@
-// The model's definition in plain code, on N weights of norm √N, as the simulators' independent check.
+// The model's definition in plain code, on N weights of norm √N, as the Gibbs sampler's independent check.
 import { dot, matrix, sum, tabulate } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
@@ -25,25 +25,6 @@ export function plainNetworks({ model, start, N, jobs }, random) {
     return { Q, R, v, trainingError, epsilon: errorFunction(model)({ Q, R, v }) };
   };
   return { students: vectors.slice(M), set, example, fields, error, measure };
-}
-
-/** The last state of one run of SGD. */
-export function plainSgd(plan, random) {
-  const { model, start, N } = plan;
-  const { students: w, set, example, fields, error, measure } = plainNetworks(plan, random);
-  const v = [...start.v];
-  for (let step = 0; step < plan.steps.at(-1); step++) {
-    const shown = set.length ? set[Math.floor(random.uniform() * set.length)] : example();
-    const e = error(w, v, shown);
-    fields(w, shown.input).forEach((x, i) => {
-      const push = (model.eta / Math.sqrt(N)) * e * v[i] * model.student.slope(x);
-      for (let j = 0; j < N; j++) w[i][j] += push * shown.input[j] - (model.weightDecay / N) * w[i][j];
-      v[i] += (model.etaOutput / N) * e * model.student.value(x);
-      const shrink = model.spherical ? Math.sqrt((N * start.Q[i][i]) / dot(w[i], w[i])) : 1;
-      for (let j = 0; j < N; j++) w[i][j] *= shrink;
-    });
-  }
-  return measure(w, v);
 }
 
 /** The largest difference between two samples of states, in standard errors, over the entries and their spreads. */

@@ -1,8 +1,7 @@
 import { sum } from "../../lib/arrays.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
-import { pieceSize, type Work } from "./learner.js";
+import { inPieces, type Setting, type Work } from "./learner.js";
 import type { Machine } from "./machine.js";
-import type { Plan } from "./plan.js";
 
 /** P stored examples, and the arrays of K rows of `width` numbers that go with them. */
 export interface TrainingSet {
@@ -31,7 +30,7 @@ export function setBytes(K: number, N: number, P: number): number {
   return 8 * sum(lengths(K, N, P));
 }
 
-export function createTrainingSet({ model, N, costs }: Plan, P: number, machine: Machine): TrainingSet {
+export function createTrainingSet({ model, N, costs }: Setting, P: number, machine: Machine): TrainingSet {
   const { K, M } = model;
   const { functions } = machine;
   const [examples, probeMemory, forceMemory, weights, first, second] = machine.allocate(lengths(K, N, P));
@@ -40,15 +39,6 @@ export function createTrainingSet({ model, N, costs }: Plan, P: number, machine:
   );
   const width = weights.length / K;
   functions.placeSet(P, width, examples.byteOffset, probe.byteOffset, force.byteOffset);
-
-  function* inPieces(total: number, secondsEach: number, work: (count: number, end: number) => void): Work {
-    const size = pieceSize(secondsEach);
-    for (let done = 0; done < total; done += size) {
-      const count = Math.min(size, total - done);
-      work(count, done + count);
-      yield count * secondsEach;
-    }
-  }
 
   return {
     ...{ width, weights, force },

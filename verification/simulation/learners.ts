@@ -1,0 +1,25 @@
+import { createChain } from "./chain.js";
+import { kernelsCover } from "./coverage.js";
+import { createDescent } from "./descent.js";
+import { createGibbs } from "./gibbs.js";
+import type { Learner, Setting } from "./learner.js";
+import { createMachine } from "./machine.js";
+import { createPlain } from "./plain/plain.js";
+
+/** The learners of a simulation. Each takes the memory of the one before it. */
+export interface Learners {
+  /** For a set of P examples, or on-line if P is 0. */
+  create(P: number): Learner;
+  release(): void;
+}
+
+/** The kernels where they cover the model, and otherwise the plain simulator. Gibbs sampling has no learning rule. */
+export function createLearners(setting: Setting): Learners {
+  const isGibbs = setting.beta !== undefined;
+  if (!isGibbs && !kernelsCover(setting.model)) return { create: (P) => createPlain(setting, P), release() {} };
+  const machine = createMachine(setting);
+  return {
+    create: (P) => (P ? (isGibbs ? createGibbs : createDescent)(setting, P, machine) : createChain(setting, machine)),
+    release: machine.release,
+  };
+}
