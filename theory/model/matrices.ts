@@ -1,5 +1,7 @@
 import type { Matrix } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
+import { roundingOf } from "./rounding.js";
 
 export function checkShape(key: string, A: Matrix, rows: number, columns: number): void {
   const shape = `it must be ${rows} × ${columns}`;
@@ -10,13 +12,14 @@ export function checkShape(key: string, A: Matrix, rows: number, columns: number
   throw new InputError(`${key}: ${ragged}row ${odd + 1} has ${A[odd].length} entries, but ${shape}.`);
 }
 
-/** A square matrix with its upper triangle mirrored. The triangles may differ by rounding only. */
+/** A square matrix with the mean of its two triangles in each. They may differ by rounding only. */
 export function symmetrized(key: string, A: Matrix): Matrix {
   return A.map((row, i) =>
     row.map((value, k) => {
-      if (Math.abs(value - A[k][i]) <= 1e-14 * Math.sqrt(Math.abs(A[i][i] * A[k][k]))) return i < k ? value : A[k][i];
+      const gap = Math.abs(value - A[k][i]);
+      if (gap <= roundingOf(Math.sqrt(Math.abs(A[i][i] * A[k][k])))) return (value + A[k][i]) / 2;
       throw new InputError(
-        `${key}: is not symmetric: row ${i + 1}, column ${k + 1} is ${value}, but row ${k + 1}, column ${i + 1} is ${A[k][i]}.`,
+        `${key}: is not symmetric: row ${i + 1}, column ${k + 1} is ${value}, but row ${k + 1}, column ${i + 1} is ${A[k][i]}. They differ by ${formatNumber(gap, 2)}, too much for rounding to six digits.`,
       );
     }),
   );

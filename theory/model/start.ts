@@ -1,4 +1,4 @@
-import { dot, matrix, tabulate } from "../../lib/arrays.js";
+import { dot, type Matrix, matrix, tabulate } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { InputError } from "../../lib/errors.js";
 import { createRandom } from "../../lib/random.js";
@@ -7,9 +7,9 @@ import type { Experiment, MatrixInit, SymmetricInit, UniformOverlaps } from "../
 import { checkShape, symmetrized } from "./matrices.js";
 import { checkMatrixSize, type Model, teacherOverlaps } from "./model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "./overlaps.js";
+import { checkMoves, clipped, createDenoiser, unrounded } from "./rounding.js";
 
 export const DEFAULT_N = 1000;
-const IMPOSSIBLE = "init: no vectors have these overlaps, since [[Q, R], [Rᵀ, T]] is not positive semidefinite.";
 
 /** A model whose teacher units are all alike. */
 export type UniformModel = Model & { T: UniformOverlaps; a: number };
@@ -31,6 +31,40 @@ export function isRealizable({ K, M, T }: UniformModel, { R, S, Q, C }: Symmetri
   );
 }
 
+/** What `unrounded` does to the matrices, done to their two 2 × 2 blocks, so that any K fits. */
+function unroundedNumbers({ K, M, T }: UniformModel, init: SymmetricInit): SymmetricInit {
+  const { R, S, Q, C } = init;
+  const block = (t: number, r: number, q: number): number[] =>
+    clipped(
+      [
+        [t, r],
+        [r, q],
+      ],
+      [T.diagonal, Q],
+      1,
+    )[1];
+  const root = Math.sqrt(K * M);
+  const [sumR, sumQ] = block(T.diagonal + (M - 1) * T.offDiagonal, root * (S + (R - S) / M), Q + (K - 1) * C);
+  const [gapR, gapQ] = K === 1 ? [0, 0] : block(T.diagonal - T.offDiagonal, R - S, Q - C);
+  const shrink = Q && Math.sqrt((K * Q) / (sumQ + (K - 1) * gapQ));
+  const newS = shrink * (sumR / root - gapR / M);
+  const sizeR = Math.max(Math.abs(R), Math.abs(S));
+  const denoise = createDenoiser();
+  const moves = [
+    { name: "R", given: R, moved: denoise(R, R === S ? newS : newS + shrink * gapR, sizeR), scale: sizeR },
+    { name: "S", given: S, moved: denoise(S, newS, sizeR), scale: sizeR },
+    { name: "C", given: C, moved: denoise(C, Q - shrink ** 2 * gapQ, Q), scale: Q },
+  ].slice(0, K === 1 ? 1 : 3);
+  checkMoves("init", moves);
+  return { ...init, ...Object.fromEntries(moves.map(({ name, moved }) => [name, moved])) };
+}
+
+function unroundedMatrices({ M }: Model, covariance: Matrix): Pick<Overlaps, "Q" | "R"> {
+  const name = (i: number, k: number): string => (k < M ? `R_${i - M + 1},${k + 1}` : `Q_${i - M + 1},${k - M + 1}`);
+  const students = unrounded("init", covariance, M, name).slice(M);
+  return { Q: students.map((row) => row.slice(M)), R: students.map((row) => row.slice(0, M)) };
+}
+
 function checkNorms({ spherical }: Model, norms: number[]): void {
   if (spherical && norms.includes(0)) throw new InputError("init.Q: a norm of 0 cannot be held fixed by spherical.");
 }
@@ -39,9 +73,8 @@ function checkNorms({ spherical }: Model, norms: number[]): void {
 export function symmetricStart({ init }: Experiment, model: Model): SymmetricOverlaps | undefined {
   if (!init || !isNumbers(init) || !hasUniformTeacher(model)) return undefined;
   if (model.K !== model.M && (init.R !== init.S || Math.min(model.K, model.M) === 1)) return undefined;
-  if (!isRealizable(model, init)) throw new InputError(IMPOSSIBLE);
   checkNorms(model, [init.Q]);
-  return { ...init, v: init.v ?? model.v };
+  return { ...(isRealizable(model, init) ? init : unroundedNumbers(model, init)), v: init.v ?? model.v };
 }
 
 /** Refuses an input dimension that cannot hold K + M independent vectors. */
@@ -78,10 +111,10 @@ export function initialOverlaps(experiment: Experiment, model: Model): Overlaps 
   checkShape("init.R", R, K, M);
   if (Array.isArray(v) && v.length !== K) throw new InputError(`init.v: has ${v.length} entries, but K is ${K}.`);
   const start = { Q: symmetrized("init.Q", Q), R, v: Array.isArray(v) ? v : tabulate(K, () => v) };
-  if (!cholesky(teacherFirstCovariance(model, start))) throw new InputError(IMPOSSIBLE);
+  const covariance = teacherFirstCovariance(model, start);
   checkNorms(
     model,
     Q.map((row, i) => row[i]),
   );
-  return start;
+  return cholesky(covariance) ? start : { ...start, ...unroundedMatrices(model, covariance) };
 }
