@@ -241,7 +241,9 @@ function withLimitAsClause(tokens: Token[], scope: Scope): Token[] {
   const [name, sign] = lastOf(items);
   const isLimit = MAGNITUDES.includes(sign?.text) || (sign?.text === "→" && scope.variables.has(name.text));
   const at = tokens.length - lastOf(items).length - 1;
-  return at > 0 && isLimit ? tokens.with(at, { ...tokens[at], kind: "name", text: "for" }) : tokens;
+  return at > 0 && isLimit && cut(tokens, CLAUSE_WORDS).length === 1
+    ? tokens.with(at, { ...tokens[at], kind: "name", text: "for" })
+    : tokens;
 }
 
 /** A line that starts with a relation goes on from the end of the `previous` chain. */
