@@ -39,7 +39,8 @@ function symmetric({ weightDecay: gamma, averages }: Model): SymmetricForm {
 export const decay: Term = {
   isIn: ({ weightDecay }) => Boolean(weightDecay),
   moves: ["Q", "R"],
-  restsAtTeacher: () => false,
+  // The sphere undoes it.
+  restsAtTeacher: ({ spherical }) => Boolean(spherical),
   general,
   symmetric,
 };

@@ -12,16 +12,16 @@ export interface Costs {
 }
 
 /** The plain simulator takes about this many times as long as the kernels. */
-const PLAIN_FACTOR = 10;
+const PLAIN_FACTOR = { online: 10, fixedSet: 35 };
 
 export function costsOf(model: Model, N: number): Costs {
   const { K, M } = model;
-  const nanosecond = kernelsCover(model) ? 1e-9 : 1e-9 * PLAIN_FACTOR;
+  const { online, fixedSet } = kernelsCover(model) ? { online: 1, fixedSet: 1 } : PLAIN_FACTOR;
   return {
-    chainStep: nanosecond * (25 + 8 * (K + M) + 0.3 * (K + M) ** 2),
-    descentStep: nanosecond * (20 + K * (10 + 0.15 * N)),
-    drawExample: nanosecond * (20 + N),
-    visitExample: nanosecond * K * (4 + 0.07 * N),
+    chainStep: 1e-9 * online * (25 + 8 * (K + M) + 0.3 * (K + M) ** 2),
+    descentStep: 1e-9 * fixedSet * (20 + K * (10 + 0.15 * N)),
+    drawExample: 1e-9 * fixedSet * (20 + N),
+    visitExample: 1e-9 * fixedSet * K * (4 + 0.07 * N),
     point: 1e-9 * (2000 + 40 * (K + M) ** 2),
   };
 }

@@ -1,0 +1,68 @@
+import { type Matrix, tabulate } from "../../lib/arrays.js";
+import { cholesky } from "../../lib/cholesky.js";
+import { InputError } from "../../lib/errors.js";
+import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
+import { errorFunction, symmetricError } from "./error.js";
+import { checkShape, symmetrized } from "./matrices.js";
+import { buildModel, checkMatrixSize, type Model } from "./model.js";
+import { expandOverlaps, type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "./overlaps.js";
+import { hasUniformTeacher, isRealizable } from "./start.js";
+
+/** A state as users give it, such as a point of a result. Without `v` it has the scaling's output weights. */
+export type GivenState =
+  (Omit<Overlaps, "v"> & { v?: number | number[] }) | (Omit<SymmetricOverlaps, "v"> & { v?: number });
+
+/** A point of a computed curve may miss the valid covariances by its integration error, which is below this. */
+const SLACK = 1e-6;
+const IMPOSSIBLE = "no vectors have these overlaps, since the covariance is not positive semidefinite.";
+
+/** Refuses anything but a `size` × `size` covariance, to within an integration error. */
+export function checkCovariance(key: string, sigma: Matrix, size: number): void {
+  if (!Array.isArray(sigma) || !sigma.every((row) => Array.isArray(row) && row.every(Number.isFinite))) {
+    throw new InputError(`${key}: must be a matrix of finite numbers.`);
+  }
+  checkShape(key, sigma, size, size);
+  const widened = symmetrized(key, sigma).map((row, a) => row.with(a, row[a] + SLACK * Math.max(row[a], 1)));
+  if (!cholesky(widened) || sigma.some((row, a) => row[a] < 0)) throw new InputError(`${key}: ${IMPOSSIBLE}`);
+}
+
+const isNumbers = (state: GivenState): state is Omit<SymmetricOverlaps, "v"> & { v?: number } =>
+  [state.R, (state as SymmetricOverlaps).S, state.Q, (state as SymmetricOverlaps).C, state.v ?? 0].every(
+    Number.isFinite,
+  );
+
+/** The validated matrices of a state. */
+export function readState(model: Model, given: GivenState): Overlaps {
+  const { K, M } = model;
+  checkMatrixSize(model);
+  const {
+    Q,
+    R,
+    v = model.v,
+  } = given && isNumbers(given) ? expandOverlaps(model, { v: model.v, ...given }) : { ...given };
+  if (![Q, R].every((block) => Array.isArray(block) && block.every(Array.isArray))) {
+    throw new InputError("state: must be the matrices { Q, R }, or the numbers { R, S, Q, C }.");
+  }
+  checkShape("state.Q", Q, K, K);
+  checkShape("state.R", R, K, M);
+  const state = { Q, R, v: Array.isArray(v) ? v : tabulate(K, () => v) };
+  if (state.v.length !== K || !state.v.every(Number.isFinite)) {
+    throw new InputError(`state.v: must be one number, or a list of ${K}.`);
+  }
+  checkCovariance("state", teacherFirstCovariance(model, state), K + M);
+  return state;
+}
+
+/**
+ * ε_g of a student with these overlaps. A site-symmetric state with K = M may have any size.
+ *
+ * @example generalizationError({ K: 1 }, { Q: [[0]], R: [[0]] }) // 1/6
+ */
+export function generalizationError(input: ExperimentInput, state: GivenState): number {
+  const model = buildModel({ ...parseExperiment(input), eta: undefined }, 0);
+  if (!(state && isNumbers(state) && hasUniformTeacher(model) && model.K === model.M)) {
+    return errorFunction(model)(readState(model, state));
+  }
+  if (!isRealizable(model, state, SLACK)) throw new InputError(`state: ${IMPOSSIBLE}`);
+  return symmetricError(model, { ...state, v: state.v ?? model.v });
+}

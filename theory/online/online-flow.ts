@@ -1,0 +1,63 @@
+import { type Matrix, matrix, maxAbs, tabulate } from "../../lib/arrays.js";
+import { ComputationError } from "../../lib/errors.js";
+import type { Flow } from "../../lib/ode/system.js";
+import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
+import { entryName } from "../model/blocks.js";
+import { type GivenState, readState } from "../model/given-state.js";
+import { buildModel, checkMatrixSize } from "../model/model.js";
+import type { Overlaps } from "../model/overlaps.js";
+import { type OwnTerm, withOwnTerms } from "../rule/own-term.js";
+import { moves } from "../rule/rule.js";
+import { generalChart } from "./general-chart.js";
+import { Packing } from "./packing.js";
+import { jacobianAt } from "./stability.js";
+
+/** The right-hand side of the on-line ODEs. */
+export interface OnlineFlow {
+  /** The overlaps that are variables, such as Q_1_2, in the order of the Jacobian's rows and columns. */
+  variables: string[];
+  /** dQ/dt, dR/dt and dv/dt. */
+  rate(state: GivenState, time?: number): Overlaps;
+  /** ∂(dy_i/dt)/∂y_j, by extrapolated differences. */
+  jacobian(state: GivenState, time?: number): Matrix;
+}
+
+/** Differences that have not settled to this share of the largest entry are not returned as a derivative. */
+const UNSETTLED = 1e-5;
+
+/**
+ * The flow of an experiment's learning rule, with any `terms` of the caller's own.
+ *
+ * @example onlineFlow({ K: 1, eta: 1 }).rate({ Q: [[0.5]], R: [[0]] }).R[0][0]
+ */
+export function onlineFlow(input: ExperimentInput, { terms }: { terms?: readonly OwnTerm[] } = {}): OnlineFlow {
+  const model = withOwnTerms(buildModel(parseExperiment(input)), terms);
+  checkMatrixSize(model);
+  const chartAt = (given: GivenState) => {
+    const state = readState(model, given);
+    const chart = generalChart(model, state.v);
+    return { chart, y: chart.encode(state) };
+  };
+  return {
+    variables: new Packing(model).entries.map(entryName),
+    rate(state, time = 0) {
+      const { chart, y } = chartAt(state);
+      const out = new Float64Array(y.length);
+      chart.system.flow(y, out, time);
+      if (!out.every(Number.isFinite)) throw new ComputationError("The flow has no finite value at this state.");
+      const rate = chart.decode(out);
+      return moves(model, "v") ? rate : { ...rate, v: rate.v.fill(0) };
+    },
+    jacobian(state, time = 0) {
+      const { chart, y } = chartAt(state);
+      const flow: Flow = (z, out) => chart.system.flow(z, out, time);
+      const { scale, times } = jacobianAt(model, { ...chart, system: { ...chart.system, flow } }, y);
+      const columns = tabulate(y.length, (j) => times(y.map((_, i) => Number(i === j))));
+      const size = maxAbs(columns.map(({ value }) => maxAbs(value)));
+      if (!columns.every(({ error }) => error <= UNSETTLED * size)) {
+        throw new ComputationError("The flow has no derivative at this state that differences can find.");
+      }
+      return matrix(y.length, y.length, (i, j) => (scale[i] * columns[j].value[i]) / scale[j]);
+    },
+  };
+}
