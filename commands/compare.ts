@@ -6,18 +6,11 @@ import { type Estimate, formatEstimate } from "../verification/comparison/estima
 import type { ComparisonResult, CurveComparison, GibbsComparison } from "../verification/comparison/index.js";
 import { type Command, TRAJECTORY_KEYS } from "./command.js";
 import { loadSimulationNeeds } from "./simulate.js";
+import { curvePlateauText } from "./state-text.js";
 
 const cell = (estimate: Estimate | null): string | null => estimate && formatEstimate(estimate);
 const percent = (gap?: Estimate): string | undefined =>
   gap && formatEstimate({ value: 100 * gap.value, error: gap.error && 100 * gap.error });
-
-function plateauText({ theory: { plateau } }: CurveComparison): string | null {
-  if (!plateau) return null;
-  const { R, Q, C, epsilon, escapeRate, entry, length } = plateau;
-  const values = Object.entries({ R_pl: R, Q_pl: Q, C_pl: C, ε_pl: epsilon, "escape rate": escapeRate });
-  const stay = length === null ? "stay on it to the end" : `stay on it for a time of ${formatNumber(length, 4)}`;
-  return `Plateau: ${values.map(([name, value]) => `${name} = ${formatNumber(value)}`).join(", ")}.\nThe ODEs ${entry === null ? "do not come within 10% of it" : stay}.`;
-}
 
 function curveText(result: CurveComparison): (string | null)[] {
   const { simulations, exponent, epsilonExponent, plateauGrowth } = result;
@@ -37,7 +30,11 @@ function curveText(result: CurveComparison): (string | null)[] {
     plateauGrowth &&
       `Slope of the plateau's length in ln N: ${cell(plateauGrowth.slope)}. The theory gives 1/(2·rate) = ${formatNumber(plateauGrowth.predicted, 4)}.`,
   ];
-  return [plateauText(result), toText(rows), fits.filter(Boolean).join("\n")];
+  return [
+    result.theory.plateau && curvePlateauText(result.theory.plateau),
+    toText(rows),
+    fits.filter(Boolean).join("\n"),
+  ];
 }
 
 function gibbsText({ samples }: GibbsComparison): string[] {

@@ -1,5 +1,4 @@
 import { lastOf } from "../lib/arrays.js";
-import { formatNumber } from "../lib/format.js";
 import { paragraphs, type Row, thin, toText } from "../lib/table.js";
 import { outputTimes } from "../theory/experiment/access.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
@@ -7,19 +6,10 @@ import { overlapColumns } from "../theory/model/blocks.js";
 import { buildModel, describeModel } from "../theory/model/model.js";
 import type { DynamicsResult } from "../theory/online/dynamics.js";
 import { type Command, TRAJECTORY_KEYS } from "./command.js";
+import { curvePlateauText } from "./state-text.js";
 
 export function dynamicsRows({ points }: DynamicsResult): Row[] {
   return points.map((point) => ({ time: point.time, epsilon: point.epsilon, ...overlapColumns(point) }));
-}
-
-function stayText({ plateau }: DynamicsResult): string | null {
-  if (!plateau) return null;
-  const { R, Q, epsilon, entry, exit, length } = plateau;
-  const values = `Plateau: R_pl = ${formatNumber(R)}, Q_pl = ${formatNumber(Q)}, ε_pl = ${formatNumber(epsilon)}.`;
-  if (entry === null) return `${values} This curve does not come within 10% of it.`;
-  const from = `from t = ${formatNumber(entry, 5)}`;
-  if (exit === null) return `${values}\nThe curve is on it ${from}, and has not fallen below it by the end.`;
-  return `${values}\nThe curve is on it ${from} to t = ${formatNumber(exit, 5)}, a length of ${formatNumber(length ?? 0, 5)}.`;
 }
 
 function dynamicsText(result: DynamicsResult): string {
@@ -38,7 +28,12 @@ function dynamicsText(result: DynamicsResult): string {
   const hidden =
     rows.length < result.points.length &&
     `${rows.length} of ${result.points.length} times are shown; --csv and --json have all.`;
-  return paragraphs(`On-line ODEs: ${describeModel(result.experiment)}`, toText(rows), stayText(result), hidden);
+  return paragraphs(
+    `On-line ODEs: ${describeModel(result.experiment)}`,
+    toText(rows),
+    ...(result.plateaus.length ? result.plateaus.map(curvePlateauText) : ["This curve has no plateau."]),
+    hidden,
+  );
 }
 
 export const dynamicsCommand: Command<DynamicsResult> = {

@@ -4,7 +4,9 @@ import { parseExperiment } from "../theory/experiment/schema.js";
 import { overlapColumns } from "../theory/model/blocks.js";
 import { describeModel } from "../theory/model/model.js";
 import type { FixedPoint, FixedPointsResult } from "../theory/online/fixed-points.js";
+import { moves } from "../theory/rule/rule.js";
 import { type Command, MODEL_KEYS } from "./command.js";
+import { matricesText, withoutRounding } from "./state-text.js";
 
 export function fixedPointsRows({ points, nearest }: FixedPointsResult): Row[] {
   return (points.length || !nearest ? points : [nearest]).map((point) => ({
@@ -12,13 +14,10 @@ export function fixedPointsRows({ points, nearest }: FixedPointsResult): Row[] {
     epsilon: point.epsilon,
     ...overlapColumns(point),
     stable: point.stable,
-    largestEigenvalue: point.eigenvalues?.[0].real,
+    largestEigenvalue: point.escapeRate,
     ...(nearest && { nearest: point === nearest }),
   }));
 }
-
-const matrixText = (name: string, rows: number[][]): string =>
-  toText(rows.map((row, i) => ({ [name]: i + 1, ...Object.fromEntries(row.map((value, n) => [`${n + 1} `, value])) })));
 
 function eigenvalueText({ eigenvalues }: FixedPoint<unknown>): string {
   const text = ({ real, imaginary }: { real: number; imaginary: number }): string =>
@@ -30,26 +29,20 @@ function eigenvalueText({ eigenvalues }: FixedPoint<unknown>): string {
 
 function fixedPointsText({ experiment, points, nearest }: FixedPointsResult): string {
   const heading = `Fixed points: ${describeModel(experiment)}${experiment.eta === undefined ? "; eigenvalues per unit η" : ""}`;
-  const clean = (value: number): number => (Math.abs(value) < 1e-13 ? 0 : value);
   if (nearest && !("S" in nearest)) {
-    const summary = `Nearest to init: ${nearest.label}, ${nearest.stable ? "stable" : "unstable"}, ε_g = ${formatNumber(clean(nearest.epsilon))}`;
-    const matrices = (["R", "Q"] as const).map((name) =>
-      matrixText(
-        name,
-        nearest[name].map((row) => row.map(clean)),
-      ),
-    );
-    return paragraphs(heading, summary, ...matrices, `Eigenvalues: ${eigenvalueText(nearest)}`);
+    const summary = `Nearest to init: ${nearest.label}, ${nearest.stable ? "stable" : "unstable"}, ε_g = ${formatNumber(withoutRounding(nearest.epsilon))}`;
+    return paragraphs(heading, summary, matricesText(nearest), `Eigenvalues: ${eigenvalueText(nearest)}`);
   }
   const rows = points.map((point) => ({
     "": point === nearest ? `${point.label} (nearest)` : point.label,
-    ...Object.fromEntries((["R", "S", "Q", "C"] as const).map((key) => [key, clean(point[key])])),
-    ...(Number(experiment.etaOutput) > 0 && { v: point.v }),
-    ε_g: clean(point.epsilon),
+    ...Object.fromEntries((["R", "S", "Q", "C"] as const).map((key) => [key, withoutRounding(point[key])])),
+    ...(moves(experiment, "v") && { v: point.v }),
+    ε_g: withoutRounding(point.epsilon),
     stable: point.stable ? "yes" : "no",
-    eigenvalues: eigenvalueText(point),
+    "fastest mode": formatNumber(point.escapeRate, 5),
+    "site-symmetric eigenvalues": eigenvalueText(point),
   }));
-  return paragraphs(heading, toText(rows), "Stability is within the site-symmetric system.");
+  return paragraphs(heading, toText(rows));
 }
 
 export const fixedPointsCommand: Command<FixedPointsResult> = {

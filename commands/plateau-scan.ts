@@ -4,11 +4,14 @@ import { version } from "../lib/version.js";
 import { valuesOf } from "../theory/experiment/access.js";
 import { LIMITS } from "../theory/experiment/limits.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../theory/experiment/schema.js";
+import { overlapColumns } from "../theory/model/blocks.js";
+import type { SymmetricOverlaps } from "../theory/model/overlaps.js";
 import { echoAnchor } from "../theory/online/anchor.js";
-import { plateau as onePlateau, type PlateauResult } from "../theory/online/plateau.js";
+import { plateau as onePlateau, type PlateauResult, type UniformInput } from "../theory/online/plateau.js";
 import { echoStationary, stationaryModel } from "../theory/online/stationary-model.js";
 
 const SCANNED = ["K", "M", "eta"] as const;
+type OneSetting = Partial<Record<(typeof SCANNED)[number], number>>;
 
 function scan(experiment: Experiment): PlateauScan {
   const [Ks, Ms, etas] = SCANNED.map((key) =>
@@ -22,8 +25,9 @@ function scan(experiment: Experiment): PlateauScan {
   const points = models.map((model, i): PlateauPoint => {
     const place = { K: model.K, M: model.M, eta: settings[i].eta ?? null };
     try {
-      const { R, S, Q, C, v, epsilon, escapeRate } = onePlateau(settings[i]);
-      return { ...place, R, S, Q, C, v, epsilon, escapeRate };
+      const point = onePlateau(settings[i]);
+      const { epsilon, escapeRate, specializationRate } = point;
+      return { ...place, ...overlapColumns(point), epsilon, escapeRate, specializationRate };
     } catch (error) {
       if (!(error instanceof ComputationError)) throw error;
       return { ...place, reason: error.message };
@@ -44,7 +48,8 @@ function scan(experiment: Experiment): PlateauScan {
 }
 
 /** The plateau. With a list or range of K, M or η, a table of them. */
-export function plateau(input: ExperimentInput & Partial<Record<(typeof SCANNED)[number], number>>): PlateauResult;
+export function plateau(input: UniformInput & OneSetting): PlateauResult<SymmetricOverlaps>;
+export function plateau(input: ExperimentInput & OneSetting): PlateauResult;
 export function plateau(input: ExperimentInput): PlateauResult | PlateauScan;
 export function plateau(input: ExperimentInput): PlateauResult | PlateauScan {
   const experiment = parseExperiment(input);

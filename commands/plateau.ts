@@ -5,45 +5,59 @@ import { parseExperiment } from "../theory/experiment/schema.js";
 import { overlapColumns } from "../theory/model/blocks.js";
 import { describeModel } from "../theory/model/model.js";
 import type { PlateauResult } from "../theory/online/plateau.js";
+import { moves } from "../theory/rule/rule.js";
 import { type Command, MODEL_KEYS } from "./command.js";
 
 export function plateauRows(result: PlateauResult | PlateauScan): Row[] {
   if ("points" in result) return result.points.map((point) => ({ ...point }));
   const { K, M, eta = null } = result.experiment as Row;
-  return [{ K, M, eta, ...overlapColumns(result), epsilon: result.epsilon, escapeRate: result.escapeRate }];
+  const { epsilon, escapeRate, specializationRate } = result;
+  return [{ K, M, eta, ...overlapColumns(result), epsilon, escapeRate, specializationRate }];
+}
+
+/** The overlaps that tell all about alike students: those of the first, named as in the papers. */
+function namedOverlaps({ R, S, Q, C, v, R_1_1, Q_1_1, Q_1_2, v_1, ...others }: Row): Row {
+  if (R_1_1 === undefined) return { R_pl: R, S_pl: S, Q_pl: Q, C_pl: C, v_pl: v };
+  const teachers = Object.entries({ R_1_1, ...others }).filter(([name]) => name.startsWith("R_1_"));
+  const overlaps = teachers.map(([name, value]) => [name.replace("R_1_", "R_pl, teacher "), value]);
+  return { ...Object.fromEntries(overlaps), Q_pl: Q_1_1, C_pl: Q_1_2, v_pl: v_1 };
 }
 
 function plateauText(result: PlateauResult | PlateauScan): string {
   const { experiment } = result;
   const heading = `Plateau: ${describeModel(experiment)}`;
-  const rate = experiment.eta === undefined ? "escape rate/η" : "escape rate";
-  const named = ({ R, S, Q, C, epsilon, escapeRate, v }: Partial<PlateauResult>): Row => ({
-    R_pl: R,
-    S_pl: S,
-    Q_pl: Q,
-    C_pl: C,
-    ...(Number(experiment.etaOutput) > 0 && { v_pl: v }),
-    ε_pl: epsilon,
-    [rate]: escapeRate,
-  });
+  const unit = experiment.eta === undefined ? "/η" : "";
+  const rows = plateauRows(result);
+  const showsBothRates = rows.some(
+    ({ escapeRate, specializationRate }) => (specializationRate ?? escapeRate) !== escapeRate,
+  );
+  const named = (row: Row): Row => {
+    const { v_pl, ...overlaps } = namedOverlaps(row);
+    return {
+      ...overlaps,
+      ...(moves(experiment, "v") && { v_pl }),
+      ε_pl: row.epsilon,
+      [`escape rate${unit}`]: row.escapeRate,
+      ...(showsBothRates && { [`rate of R − S${unit}`]: row.specializationRate }),
+    };
+  };
   if ("points" in result) {
-    const rows = result.points.map(({ K, M, eta, reason, ...state }) => {
-      const { S_pl, ...values } = named(state);
+    const lines = rows.map(({ K, M, eta, reason, ...row }) => {
+      const { S_pl, ...values } = named(row);
       return { K, ...(K !== M && { M }), ...(eta !== null && { η: eta }), ...values, ...(reason && { "": reason }) };
     });
-    return paragraphs(heading, toText(rows, 7));
+    return paragraphs(heading, toText(lines, 7));
   }
-  const closed = result.closedForm && named(result.closedForm);
-  const rows = Object.entries(named(result)).map(([name, value]) => ({
+  const closed = result.closedForm && named({ ...result.closedForm });
+  const lines = Object.entries(named(rows[0])).map(([name, value]) => ({
     "": name,
     "from the flow": value,
     ...(closed && { "closed form": closed[name] }),
   }));
   const length = result.predictedLength;
-  const unit = experiment.eta === undefined ? "/η" : "";
   return paragraphs(
     heading,
-    toText(rows, 10),
+    toText(lines, 10),
     length !== undefined &&
       `At N = ${experiment.N} a symmetric start stays for ln N/(2·rate) = ${formatNumber(length, 4)}${unit}, plus a constant.`,
   );

@@ -2,19 +2,33 @@ import { formatNumber } from "../lib/format.js";
 import { paragraphs, type Row, toText } from "../lib/table.js";
 import { valuesOf } from "../theory/experiment/access.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
-import { buildModel, describeModel } from "../theory/model/model.js";
+import { describeModel } from "../theory/model/model.js";
 import type { RatesResult } from "../theory/online/rates.js";
 import { type Command, MODEL_KEYS } from "./command.js";
 
-export function learningRatesRows({ points, criticalEta, optimalEta }: RatesResult): Row[] {
-  return points.map((point) => ({ ...point, criticalEta, optimalEta }));
+export function learningRatesRows({ points, criticalEta, optimalEta, trappingEta }: RatesResult): Row[] {
+  return points.map((point) => ({ ...point, criticalEta, optimalEta, trappingEta }));
 }
 
-function ratesText({ experiment, criticalEta, optimalEta, optimalDecayRate, points }: RatesResult): string {
+function specialRatesText({ criticalEta, trappingEta, optimalEta, optimalDecayRate }: RatesResult): string {
+  const isTrapped = trappingEta !== null && trappingEta < optimalEta;
+  return [
+    `critical η  ${formatNumber(criticalEta)}, above which the solution is unstable`,
+    ...(trappingEta === null
+      ? []
+      : [
+          `trapping η  ${formatNumber(trappingEta)}, above which the plateau is stable. Keep η below this until the students have specialized`,
+        ]),
+    `fastest η   ${formatNumber(optimalEta)}${isTrapped ? " after the plateau only" : ""}, at which ε_g ∝ exp(−${formatNumber(optimalDecayRate)} t)`,
+  ].join("\n");
+}
+
+function ratesText(result: RatesResult): string {
+  const { experiment, points } = result;
   const shown = experiment.eta === undefined ? points.filter((_, i) => i % 5 === 4) : points;
   return paragraphs(
     `Final convergence: ${describeModel(experiment)}`,
-    `critical η  ${formatNumber(criticalEta)}\nfastest η   ${formatNumber(optimalEta)}, at which ε_g ∝ exp(−${formatNumber(optimalDecayRate)} t)`,
+    specialRatesText(result),
     toText(
       shown.map(({ eta, decayRate, residualError }) => ({
         η: eta,
@@ -33,12 +47,12 @@ export const ratesCommand: Command<RatesResult> = {
   fixes: ["M", "teacherActivation"],
   lists: ["eta"],
   async load() {
-    const { checkRealizable, learningRates } = await import("../theory/online/rates.js");
+    const { realizableModel, learningRates } = await import("../theory/online/rates.js");
     return {
       compute: (input) => learningRates(input),
       needs(input) {
         const experiment = parseExperiment(input);
-        checkRealizable(buildModel({ ...experiment, eta: undefined }, 1));
+        realizableModel(experiment);
         return { rows: valuesOf(experiment, "eta").length || 1 };
       },
     };
@@ -48,8 +62,10 @@ export const ratesCommand: Command<RatesResult> = {
   figure: async (result) => (await import("../figures/rates.js")).learningRatesFigure(result),
   /** A row for each η if η is given, and otherwise one row of the special rates. */
   tables(result, input) {
-    const { criticalEta, optimalEta, optimalDecayRate } = result;
-    return { rows: "eta" in input ? learningRatesRows(result) : [{ criticalEta, optimalEta, optimalDecayRate }] };
+    const { criticalEta, optimalEta, optimalDecayRate, trappingEta } = result;
+    return {
+      rows: "eta" in input ? learningRatesRows(result) : [{ criticalEta, optimalEta, optimalDecayRate, trappingEta }],
+    };
   },
-  columns: { shows: ["decayRate", "residualError", "criticalEta", "optimalEta"], keys: ["eta"] },
+  columns: { shows: ["decayRate", "residualError", "criticalEta", "optimalEta", "trappingEta"], keys: ["eta"] },
 };

@@ -64,13 +64,13 @@ function linesPanel(rows: Row[], x: Axis, title: string): Panel {
 }
 
 /** The learning curve on a log axis with the plateau marked, and the overlaps. */
-export function dynamicsFigure({ experiment, points, plateau }: DynamicsResult): Figure {
+export function dynamicsFigure({ experiment, points, plateaus }: DynamicsResult): Figure {
   const x = timeAxis(points.map(({ time }) => time));
   const errors = thin(points, 2000).map(({ time, epsilon }) => ({
     time,
     epsilon: Math.max(epsilon, LEAST_ERROR / 10),
   }));
-  const span = [...errors, ...(plateau ? [plateau] : [])].map(({ epsilon }) => Math.max(epsilon, LEAST_ERROR));
+  const span = [...errors, ...plateaus].map(({ epsilon }) => Math.max(epsilon, LEAST_ERROR));
   const y = logAxis("epsilon", "generalization error ε_g", span);
   const curve = layer(errors, { ...LINE, point: errors.length < 12 }, { x, y });
   const shown = thin(points, Math.min(500, Math.max(20, Math.floor(MOST_ROWS / entries(points[0], "R").length))));
@@ -86,7 +86,7 @@ export function dynamicsFigure({ experiment, points, plateau }: DynamicsResult):
   return figure(
     `On-line learning: ${describeModel(experiment)}`,
     [
-      panel([curve, ...(plateau ? marker("y", y, plateau.epsilon, "ε_pl") : [])], { width: 300 }),
+      panel([curve, ...plateaus.flatMap(({ epsilon }) => marker("y", y, epsilon, "ε_pl"))], { width: 300 }),
       linesPanel(
         shown.flatMap((point) => entries(point, "R")),
         x,

@@ -10,13 +10,9 @@ import {
   type Style,
 } from "../lib/figure.js";
 import type { Row } from "../lib/table.js";
-import { parseExperiment } from "../theory/experiment/schema.js";
 import { describeModel } from "../theory/model/model.js";
-import type { UniformModel } from "../theory/model/start.js";
-import { anchorOf } from "../theory/online/anchor.js";
 import type { FixedPointsResult } from "../theory/online/fixed-points.js";
-import { stationaryModel } from "../theory/online/stationary-model.js";
-import { type Place, streamlines } from "../theory/online/streamlines.js";
+import type { Place } from "../theory/online/streamlines.js";
 
 const LABELS = ["plateau", "specialized", "anti-specialized", "other"];
 const SIDE = 320;
@@ -38,17 +34,16 @@ function arrowsOn(path: Place[], width: number, height: number): Row[] {
 }
 
 function portrait(result: FixedPointsResult, style: Encoding): Panel {
-  const experiment = parseExperiment(result.experiment);
-  const model = stationaryModel(experiment) as UniformModel;
-  const paths = streamlines(model, anchorOf(experiment, model));
+  const { streamlines: paths, experiment } = result;
+  const K = Number(experiment.K);
   const dots = result.points.map(({ R, S, label, stable }) => ({
     specialization: R - S,
-    alignment: R + (model.K - 1) * S,
+    alignment: R + (K - 1) * S,
     label,
     stability: stable ? "stable" : "unstable",
   }));
   // With two units the mirror image of a fixed point is one too.
-  if (model.K === 2) dots.push(...dots.map((dot) => ({ ...dot, specialization: -dot.specialization })));
+  if (K === 2) dots.push(...dots.map((dot) => ({ ...dot, specialization: -dot.specialization })));
   const extent = (key: keyof Place): number[] => {
     const values = [...paths.flat(), ...dots].map((place) => place[key]);
     const [low, high] = [Math.min(...values), Math.max(...values)];
@@ -88,10 +83,14 @@ export function fixedPointsFigure(result: FixedPointsResult): Figure {
   };
   const style = { color: colourBy("label", LABELS), shape };
   const title = `Fixed points: ${describeModel(experiment)}`;
-  if (points.length && experiment.K === experiment.M && experiment.K !== 1)
-    return figure(title, [portrait(result, style)]);
-  const rows = (points.length || !nearest ? points : [nearest]).flatMap(({ label, stable, eigenvalues }) =>
-    (eigenvalues ?? []).map(({ real }, i) => ({ rank: i + 1, real, label, stability: stable ? "stable" : "unstable" })),
+  if (result.streamlines.length) return figure(title, [portrait(result, style)]);
+  const rows = (points.length || !nearest ? points : [nearest]).flatMap(
+    ({ label, stable, eigenvalues, escapeRate }) => {
+      const rates = (eigenvalues ?? []).map(({ real }) => real);
+      // The fastest mode may be one that breaks the symmetry, which the eigenvalues leave out.
+      if (escapeRate > rates[0]) rates.unshift(escapeRate);
+      return rates.map((real, i) => ({ rank: i + 1, real, label, stability: stable ? "stable" : "unstable" }));
+    },
   );
   const x = { ...linearAxis("rank", "mode", { padding: 12 }), axis: { tickMinStep: 1 } };
   const y = linearAxis("real", "real part of the eigenvalue", { zero: true, padding: 12 });

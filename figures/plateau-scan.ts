@@ -12,10 +12,13 @@ import {
 } from "../lib/figure.js";
 import type { Result } from "../theory/experiment/access.js";
 import { describeModel } from "../theory/model/model.js";
+import type { SymmetricOverlaps } from "../theory/model/overlaps.js";
 import type { PlateauState } from "../theory/online/plateau-state.js";
 
 /** One setting of a scan: its plateau, or the reason why it has none. */
-export type PlateauPoint = { K: number; M: number; eta: number | null; reason?: string } & Partial<PlateauState>;
+export type PlateauPoint = { K: number; M: number; eta: number | null; reason?: string } & Partial<
+  PlateauState<SymmetricOverlaps>
+>;
 
 export interface PlateauScan extends Result {
   points: PlateauPoint[];

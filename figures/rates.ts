@@ -3,12 +3,16 @@ import { describeModel } from "../theory/model/model.js";
 import type { RatesResult } from "../theory/online/rates.js";
 
 /** The final decay rate against η, and the residual error if there is noise or weight decay. */
-export function learningRatesFigure({ experiment, points, criticalEta, optimalEta }: RatesResult): Figure {
+export function learningRatesFigure({ experiment, points, criticalEta, optimalEta, trappingEta }: RatesResult): Figure {
   const x = linearAxis("eta", "learning rate η", {
     domain: [0, 1.1 * Math.max(criticalEta, ...points.map(({ eta }) => eta))],
     nice: false,
   });
-  const marks = [...marker("x", x, optimalEta, "η_opt"), ...marker("x", x, criticalEta, "η_c")];
+  const marks = [
+    ...marker("x", x, optimalEta, "η_opt"),
+    ...marker("x", x, criticalEta, "η_c"),
+    ...(trappingEta === null ? [] : marker("x", x, trappingEta, "η_trap")),
+  ];
   const line = { type: "line", point: points.length < 12 } as const;
   const rates = points.map(({ eta, decayRate }) => ({ eta, decayRate }));
   const errors = points.flatMap(({ eta, residualError }) => (residualError ? [{ eta, residualError }] : []));

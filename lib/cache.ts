@@ -16,3 +16,12 @@ export function lazy<Value>(compute: () => Value): () => Value {
   let value: Value | undefined;
   return () => (value ??= compute());
 }
+
+/** `target` with one more member, which is computed when it is first read, as by `JSON.stringify`. */
+export function withLazy<Target extends object, Key extends string, Value>(
+  target: Target,
+  key: Key,
+  compute: () => Value,
+): Target & Readonly<Record<Key, Value>> {
+  return Object.defineProperty(target, key, { get: lazy(compute), enumerable: true }) as Target & Record<Key, Value>;
+}

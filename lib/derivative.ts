@@ -1,5 +1,4 @@
 import { maxAbs } from "./arrays.js";
-import type { Flow } from "./ode/system.js";
 
 export interface Estimate {
   value: Float64Array;
@@ -8,29 +7,23 @@ export interface Estimate {
 }
 
 const LEVELS = 14;
+/** The most terms of the error that are extrapolated away. */
 const DEPTH = 6;
+/** Relative errors at which shorter steps can gain nothing more, and below which a rise is blamed on rounding. */
+const EXACT = 1e-11;
+const GOOD = 1e-6;
 
 /**
- * The one-sided derivative of `flow` at `y` along `direction`, by Richardson extrapolation from steps of at most 1.
+ * The one-sided derivative at 0 of `change`, which vanishes there, by Richardson extrapolation from steps of at most 1.
  * With `root` = 2 the error is a series in √step, as at the edge of a domain; with 1 it is one in the step.
  */
-export function directionalDerivative(
-  flow: Flow,
-  y: Float64Array,
-  slope: Float64Array,
-  direction: Float64Array,
-  root: 1 | 2,
-): Estimate {
+export function directionalDerivative(change: (step: number) => Float64Array, root: 1 | 2): Estimate {
   let previous: Float64Array[] = [];
-  let best: Estimate = { value: slope.map(() => Number.NaN), error: Number.POSITIVE_INFINITY };
+  let best: Estimate | undefined;
   for (let level = 0; level < LEVELS; level++) {
     const step = 2 ** (-root * level);
-    const moved = new Float64Array(y.length);
-    flow(
-      y.map((value, i) => value + step * direction[i]),
-      moved,
-    );
-    const row = [moved.map((value, i) => (value - slope[i]) / step)];
+    const row: Float64Array[] = [change(step).map((value) => value / step)];
+    best ??= { value: row[0], error: Number.POSITIVE_INFINITY };
     let least = Number.POSITIVE_INFINITY;
     for (const [j, coarse] of previous.slice(0, DEPTH).entries()) {
       const value = row[j].map((fine, i) => fine + (fine - coarse[i]) / (2 ** (j + 1) - 1));
@@ -40,8 +33,10 @@ export function directionalDerivative(
       if (error < best.error) best = { value, error };
     }
     // Once rounding has taken over, shorter steps only make it worse. Near a singularity they are needed first.
-    if (level > 3 && least >= 2 * best.error && best.error < 1e-6 * maxAbs(best.value)) break;
+    const size = maxAbs(best.value);
+    if (level > 1 && best.error <= EXACT * size) break;
+    if (level > 3 && least >= 2 * best.error && best.error < GOOD * size) break;
     previous = row;
   }
-  return best;
+  return best as Estimate;
 }

@@ -1,4 +1,5 @@
-import { maxAbs } from "./arrays.js";
+import { dot, maxAbs } from "./arrays.js";
+import { createGmres } from "./gmres.js";
 import { factorLu, solveLu } from "./lu.js";
 import { Linearization } from "./ode/linearization.js";
 import type { OdeSystem } from "./ode/system.js";
@@ -8,54 +9,91 @@ export interface NewtonOptions {
   reach?: number;
   /** Subtracted from the Jacobian's diagonal, so that a zero that is not isolated can be found. */
   shift?: number;
+  /** Stop once a step is shorter than this, and not only at rounding. */
+  tolerance?: number;
+  /** Steps are shortened to stay where this holds. */
   isAllowed?(y: Float64Array): boolean;
+  /** Give up once a step has led to where this holds. */
+  isLost?(y: Float64Array): boolean;
 }
 
 export interface Zero {
   y: Float64Array;
-  /** The last Newton step in units of the scales: about the error that rounding leaves. */
+  /** The last Newton step in units of the scales: about the error that is left. */
   uncertainty: number;
 }
 
+/** Overwrites b with (J − shift)⁻¹ b, and says whether it could. */
+type Solve = (b: Float64Array) => boolean;
+
 const MOST_ITERATIONS = 60;
+/** In units of the scales: the longest step that is taken, and one so long that the search has failed. */
+const LONGEST = 2;
+const HOPELESS = 1e9;
 /** A step this short that no longer shrinks has reached the rounding noise. */
 const NEAR = 1e-4;
+/** Beyond this many unknowns, GMRES needs fewer evaluations than a dense Jacobian. Its relative residual, and its limit. */
+const MOST_DENSE = 50;
+const RESIDUAL = 1e-5;
+const MOST_PRODUCTS = 300;
+
+/** Returns the function that prepares a solve at the Jacobian's present state. */
+function denseSolver(jacobian: Linearization, n: number, shift: number): () => Solve {
+  const [factors, pivots] = [new Float64Array(n * n), new Int32Array(n)];
+  return () => {
+    jacobian.dense(factors);
+    for (let i = 0; i < n; i++) factors[i * n + i] -= shift;
+    const isRegular = factorLu(factors, n, pivots);
+    return (b) => {
+      if (isRegular) solveLu(factors, n, pivots, b);
+      return isRegular;
+    };
+  };
+}
+
+function krylovSolver(jacobian: Linearization, n: number, shift: number): () => Solve {
+  const gmres = createGmres(n, Math.min(n, MOST_PRODUCTS));
+  const product = (x: Float64Array, out: Float64Array): void => {
+    jacobian.times(x, out);
+    for (let i = 0; i < n; i++) out[i] -= shift * x[i];
+  };
+  return () => (b) => Number.isFinite(gmres(product, b, RESIDUAL * Math.sqrt(dot(b, b))));
+}
 
 /** A zero of the system's flow near `start`, by Newton's method, damped until the next step is shorter. */
 export function findZero(system: OdeSystem, start: Float64Array, options: NewtonOptions = {}): Zero | undefined {
-  const { reach = Number.POSITIVE_INFINITY, shift = 0, isAllowed } = options;
+  const { reach = HOPELESS, shift = 0, tolerance = 1e-15, isAllowed, isLost } = options;
   const n = system.size;
   const jacobian = new Linearization(system, system.flow);
-  const [factors, pivots] = [new Float64Array(n * n), new Int32Array(n)];
+  const prepare = (n > MOST_DENSE ? krylovSolver : denseSolver)(jacobian, n, shift);
   const [y, trial, step, next] = [start.slice(), start.slice(), new Float64Array(n), new Float64Array(n)];
-  const newtonStep = (slope: Float64Array, out: Float64Array): number => {
-    for (let i = 0; i < n; i++) out[i] = -slope[i] / jacobian.scale[i];
-    solveLu(factors, n, pivots, out);
-    return maxAbs(out);
-  };
   for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
     jacobian.moveTo(y);
     if (system.centre) system.flow(y, step);
     else step.set(jacobian.slope);
     if (maxAbs(step) === 0) return { y, uncertainty: 0 };
-    jacobian.dense(factors);
-    for (let i = 0; i < n; i++) factors[i * n + i] -= shift;
-    if (!factorLu(factors, n, pivots)) return undefined;
-    const length = newtonStep(step, step);
-    if (!(length <= (iteration ? 1e9 : reach))) return undefined;
+    const solve = prepare();
+    /** Turns a rate into the Newton step, and returns its length. */
+    const toStep = (rate: Float64Array): number => {
+      for (let i = 0; i < n; i++) rate[i] /= -jacobian.scale[i];
+      return solve(rate) ? maxAbs(rate) : Number.NaN;
+    };
+    const length = toStep(step);
+    if (!(length <= (iteration ? HOPELESS : reach))) return undefined;
     let nextLength = length;
-    for (let damping = Math.min(1, 2 / length); ; damping /= 3) {
+    for (let damping = Math.min(1, LONGEST / length); ; damping /= 3) {
       for (let i = 0; i < n; i++) trial[i] = y[i] + damping * step[i] * jacobian.scale[i];
       if (isAllowed?.(trial) ?? true) {
         system.flow(trial, next);
-        nextLength = newtonStep(next, next);
+        nextLength = toStep(next);
         if (nextLength < (1 - damping / 4) * length) break;
       }
       if (length < NEAR) return { y, uncertainty: length };
       if (!(damping * length > NEAR)) return undefined;
     }
     y.set(trial);
-    if (nextLength < 1e-15) return { y, uncertainty: nextLength };
+    if (isLost?.(y)) return undefined;
+    if (nextLength < tolerance) return { y, uncertainty: nextLength };
   }
   return undefined;
 }

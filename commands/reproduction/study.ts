@@ -3,6 +3,7 @@ import { mean } from "../../lib/statistics.js";
 import { type EquilibriumResult, equilibrium } from "../../theory/equilibrium/index.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import { buildModel } from "../../theory/model/model.js";
+import type { SymmetricOverlaps } from "../../theory/model/overlaps.js";
 import { dynamics, type PlateauResult, plateau, type SymmetricPoint } from "../../theory/online/index.js";
 import type { RunPoint, SimulationResult, SimulationRun } from "../../verification/runs/index.js";
 import { matchUnits, siteMeans } from "../../verification/runs/matching.js";
@@ -27,7 +28,7 @@ export interface Study {
   /** The on-line ODEs from the same start, for the same time. */
   online: SymmetricPoint[];
   /** Their fixed point with R = S. */
-  symmetric: PlateauResult;
+  symmetric: PlateauResult<SymmetricOverlaps>;
   equilibrium: EquilibriumResult;
 }
 

@@ -168,7 +168,7 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
   const color = { ...colourBy("group", distinct(entries.map(groupOf))), legend };
   const detail = { field: "entry" };
   const some = isMatrix && students < K ? `, i ≤ ${students}` : "";
-  const level = theory.plateau ? marker("y", y, theory.plateau[name], `${name}_pl`) : [];
+  const level = theory.plateau && "S" in theory.plateau ? marker("y", y, theory.plateau[name], `${name}_pl`) : [];
   const curves = overlay(result, rows, { x, y, color, detail }, layer(lines, THEORY, { x, y, detail }));
   return panel([...level, ...curves], {
     title: heading(`${title} at ${describeSetting(simulation, ["N", "alpha"])}${some}`),

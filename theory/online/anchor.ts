@@ -2,6 +2,7 @@ import { ComputationError } from "../../lib/errors.js";
 import type { Experiment, ExperimentInput } from "../experiment/schema.js";
 import type { Model } from "../model/model.js";
 import { initialOverlaps } from "../model/start.js";
+import { holdsNorms, moves } from "../rule/rule.js";
 
 /** What a site-symmetric fixed point takes from a start: the norm, which matters on the sphere, and the output weight. */
 export interface Anchor {
@@ -12,13 +13,13 @@ export interface Anchor {
 /** The anchor of `init`, or unit norms and the scaling's output weight. */
 export function anchorOf(experiment: Experiment, model: Model): Anchor {
   const { init } = experiment;
-  if (!init || (!model.spherical && init.v === undefined)) return { Q: 1, v: model.v };
+  if (!init || (!holdsNorms(model) && init.v === undefined)) return { Q: 1, v: model.v };
   if (typeof init.Q === "number") return { Q: init.Q, v: (init.v as number | undefined) ?? model.v };
   const { Q, v } = initialOverlaps(experiment, model);
   const differs = (value: number, first: number): boolean => Math.abs(value - first) > 1e-12 * Math.abs(first);
   if (
-    (model.spherical && Q.some((row, i) => differs(row[i], Q[0][0]))) ||
-    (!model.etaOutput && v.some((weight) => differs(weight, v[0])))
+    (holdsNorms(model) && Q.some((row, i) => differs(row[i], Q[0][0]))) ||
+    (!moves(model, "v") && v.some((weight) => differs(weight, v[0])))
   ) {
     throw new ComputationError(
       "There is no site-symmetric state: init gives the students different fixed norms or output weights.",

@@ -1,28 +1,54 @@
 import { lastOf } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
-import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
-import type { UniformModel } from "../model/start.js";
+import type { Model } from "../model/model.js";
+import { hasUniformTeacher } from "../model/start.js";
+import type { CurvePlateau } from "./curve-plateaus.js";
+import type { CurvePoint } from "./flat-stretches.js";
+import type { Trajectory } from "./follow.js";
 
-type State = (Overlaps | SymmetricOverlaps) & { epsilon: number };
+/** Norms are large at this many times their start. They still grow, and ε_g still falls, by at least these shares. */
+const LARGE = 100;
+const [GROWING, FALLING] = [1e-6, 0.01];
+/** An ε_g below this share of its start has been learnt, whatever the norms do. */
+const LEARNT = 1e-2;
+/** The usual absolute accuracy of ε_g, and how far above a coarser one its values are still sound. */
+const ACCURACY = 1e-11;
+const SOUND = 1e4;
 
 /** Says so if a curve ends with norms that are large and still growing, while ε_g does not fall. */
-export function runawayNote(points: (State & { time: number })[], start: State): string[] {
-  const norm = ({ Q }: State): number => (Array.isArray(Q) ? Math.max(...Q.map((row, i) => row[i])) : Q);
+export function runawayNote(points: CurvePoint[], start: CurvePoint): string[] {
+  const norm = ({ Q }: CurvePoint): number => (Array.isArray(Q) ? Math.max(...Q.map((row, i) => row[i])) : Q);
   const [before = start, last] = [points.at(-2), lastOf(points)];
-  if (last.epsilon < 1e-2 * start.epsilon || (last.epsilon < 0.99 * before.epsilon && before !== start)) return [];
-  if (norm(last) < 100 * Math.max(1, norm(start)) || norm(last) < norm(before) * (1 + 1e-6)) return [];
+  if (last.epsilon < LEARNT * start.epsilon || (last.epsilon < (1 - FALLING) * before.epsilon && before !== start))
+    return [];
+  if (norm(last) < LARGE * Math.max(1, norm(start)) || norm(last) < norm(before) * (1 + GROWING)) return [];
   return [
     `The run seems to diverge: Q_ii has reached ${formatNumber(norm(last), 3)} at t = ${formatNumber(last.time)} and still grows. Too large a learning rate does this.`,
   ];
 }
 
-/** Says so if a curve nears the rounding noise of its sums over units, where that is above the usual 1e-11. */
-export function roundingNote({ M, T, a, order, averages }: UniformModel, points: { epsilon: number }[]): string[] {
+/** Says so if a curve nears the rounding noise of its sums over units, where that is above the usual accuracy. */
+export function roundingNote(model: Model, points: CurvePoint[]): string[] {
+  if (!hasUniformTeacher(model)) return [];
+  const { M, T, a, order, averages } = model;
   // With a mean output, the η² term is a sum of K² terms of order 1 that cancel.
   const meanOutput = order === "full" ? M * a * averages.teacherMean(T.diagonal) : 0;
   const floor = 4 * Number.EPSILON * (M * a * a + meanOutput ** 2);
-  if (floor < 1e-11 || points.every(({ epsilon }) => epsilon > 1e4 * floor)) return [];
+  if (floor < ACCURACY || points.every(({ epsilon }) => epsilon > SOUND * floor)) return [];
   return [
     `At this K, rounding leaves ε_g uncertain by about ${formatNumber(floor, 1)}. Smaller values only mean "converged".`,
+  ];
+}
+
+/** Says so if a curve ends on a plateau that it will never leave, and why. */
+export function stuckNote(start: CurvePoint, last: CurvePlateau | undefined, { isHeldBy }: Trajectory): string[] {
+  if (!last || last.exit !== null) return [];
+  if (last.escapeRate <= 0) return ["The curve ends on a plateau that is stable: no small asymmetry grows there."];
+  // At large K only the closed form resolves the growth of R − S.
+  const specializes = "S" in start && start.R !== start.S && (last.specializationRate ?? 0) > 0;
+  if (specializes || !isHeldBy(last)) return [];
+  const rate = Number.isFinite(last.escapeRate) ? `at the rate ${formatNumber(last.escapeRate, 4)}` : "at once";
+  return [
+    `The curve ends at a saddle, which is unstable. It stays there only because the start is exactly symmetric and the ODEs keep that symmetry. A general perturbation grows ${rate}, as from init with matrices that differ even by 1e-12.`,
   ];
 }

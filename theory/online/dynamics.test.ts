@@ -8,6 +8,7 @@ const DEFAULT = { relative: 1e-6, absolute: 1e-11 };
 const diagonal = (K, value) => matrix(K, K, (i, k) => (i === k ? value : 0));
 const errors = (input, options) => dynamics(input, options).points.map(({ epsilon }) => epsilon);
 
+// The expected errors come from a C++ integrator of the same ODEs, written apart from this package.
 t.test("curves match those of an independent integrator", async (t) => {
   const Q = [
     [0.554292, -0.024543, 0.036573],
@@ -108,7 +109,7 @@ t.test("an exactly symmetric start stays on the plateau, and the result says why
   ]) {
     const { points, notes } = dynamics({ K: 3, eta: 0.5, times: [1e7], ...input });
     near(t, points[0].epsilon, epsilon, DEFAULT);
-    t.match(notes[0], /exactly symmetric/);
+    t.match(notes[0], /ends at a saddle.*exactly symmetric/);
   }
 });
 
@@ -136,14 +137,7 @@ t.test("a divergent run says when and why", async (t) => {
   // For the linear perceptron, ε_g grows at the rate η² − 2η.
   const input = { activation: "linear", K: 1, eta: 3, init: { Q: [[1]], R: [[0]] }, time: 100 };
   t.throws(() => dynamics(input), /diverged at t = 9\.\d+.*η = 3 is too large/);
-  t.match(dynamics({ K: 2, eta: 20, time: 1e4 }).notes, [/seems to diverge/]);
-});
-
-t.test("the stay on the plateau is timed between the output points", async (t) => {
-  const input = { K: 3, eta: 0.5, init: { R: 1e-4, S: 0, Q: 0.5, C: 0 } };
-  const { entry, exit, length, epsilon } = dynamics({ ...input, times: [2000] }).plateau;
-  near(t, errors({ ...input, times: [entry, exit] }), [1.1 * epsilon, 0.9 * epsilon], DEFAULT);
-  t.equal(length, exit - entry);
+  t.match(dynamics({ K: 2, eta: 20, time: 1e4 }).notes.at(-1), /seems to diverge/);
 });
 
 t.test("the experiment of a result repeats it", async (t) => {
@@ -151,6 +145,39 @@ t.test("the experiment of a result repeats it", async (t) => {
   t.strictSame(dynamics(JSON.parse(JSON.stringify(first.experiment))).points, first.points);
 });
 
-t.test("an overshoot through the plateau's level is not the stay", async (t) => {
-  t.ok(dynamics({ K: 3, eta: 1.8, N: 1e6, time: 600 }).plateau.length > 100);
+t.test("a result from a random start says so", async (t) => {
+  t.match(dynamics({ K: 2, eta: 1, time: 1, N: 50, seed: 3 }).notes, [/random, drawn at N = 50 from seed 3/]);
+  t.strictSame(dynamics({ K: 2, eta: 1, time: 1, init: { R: 0.1, S: 0, Q: 1, C: 0 } }).notes, []);
+});
+
+t.test("a tiny overlap that an even activation amplifies grows on time, as numbers and as matrices", async (t) => {
+  const input = { activation: "x^2", eta: 0.02, spherical: true, times: [100, 500] };
+  // For one unit on the sphere, dR/dt = (4η − 24η²) R at small R, from the moments of a normal variable.
+  const [early] = dynamics({ ...input, K: 1, init: { R: 1e-16, S: 0, Q: 1, C: 0 } }).points;
+  near(t, early.R, 1e-16 * Math.exp(100 * (4 * 0.02 - 24 * 0.02 ** 2)), { relative: 1e-4 });
+  for (const [R, S] of [
+    [1e-16, 1e-16],
+    [1e-16, 0],
+    [3e-16, 1e-16],
+  ]) {
+    const numbers = dynamics({ ...input, K: 2, init: { R, S, Q: 1, C: 0 } }).points;
+    const matrices = dynamics({
+      ...input,
+      K: 2,
+      init: {
+        R: [
+          [R, S],
+          [S, R],
+        ],
+        Q: diagonal(2, 1),
+      },
+    }).points;
+    near(
+      t,
+      numbers.map(({ R, S }) => [R, S]),
+      matrices.map(({ R }) => R[0]),
+      { relative: 1e-4, absolute: 1e-16 },
+      `R = ${R}, S = ${S}`,
+    );
+  }
 });

@@ -5,15 +5,17 @@ import { version } from "../../lib/version.js";
 import { checkResultSize, echoTimes, outputTimes, type Result, single } from "../experiment/access.js";
 import { type ExperimentInput, type MatrixInit, parseExperiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "../model/error.js";
-import { buildModel, checkMatrixSize, echoModel } from "../model/model.js";
-import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
+import { buildModel, checkMatrixSize, echoModel, type Model } from "../model/model.js";
+import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
 import { DEFAULT_N, initialOverlaps, symmetricStart, type UniformModel } from "../model/start.js";
-import { roundingNote, runawayNote } from "./curve-notes.js";
-import { followGeneral, followSymmetric, type Journey, type Report } from "./follow.js";
-import { type PlateauState, plateauIfAny } from "./plateau-state.js";
-import { createStayTimer, type Stay } from "./stay.js";
+import { hasSymmetricForm, isStationary } from "../rule/rule.js";
+import { roundingNote, runawayNote, stuckNote } from "./curve-notes.js";
+import { type CurvePlateau, findPlateaus, longestPlateau } from "./curve-plateaus.js";
+import { distance } from "./distance.js";
+import type { CurvePoint } from "./flat-stretches.js";
+import { type CurveStep, follow } from "./follow.js";
+import type { State } from "./route.js";
 
-type State = Overlaps | SymmetricOverlaps;
 type Timed = { time: number; epsilon: number };
 export type MatrixPoint = Timed & Overlaps;
 export type SymmetricPoint = Timed & SymmetricOverlaps;
@@ -21,8 +23,9 @@ export type SymmetricPoint = Timed & SymmetricOverlaps;
 export interface DynamicsResult<Point = MatrixPoint | SymmetricPoint> extends Result {
   /** Numbers R, S, Q, C if `init` gave numbers and the problem keeps their symmetry; otherwise matrices. */
   points: Point[];
-  /** The symmetric plateau and this curve's stay on it, or null if the model has none. */
-  plateau: (PlateauState & Stay) | null;
+  /** The plateaus that this curve has, in the order of time, and the longest of them. */
+  plateaus: CurvePlateau[];
+  plateau: CurvePlateau | null;
   statistics: OdeStatistics;
 }
 
@@ -31,27 +34,67 @@ export interface DynamicsOptions {
   looseness?: number;
 }
 
-function record(
-  times: number[],
-  start: State & { epsilon: number },
-  level: PlateauState | undefined,
-  follow: (journey: Omit<Journey<State>, "looseness">) => Report,
-): Omit<DynamicsResult, "experiment" | "version"> {
-  const points = times[0] === 0 ? [{ time: 0, ...start }] : [];
-  const timer = level && createStayTimer(level.epsilon, start.epsilon);
-  const { statistics, notes } = follow({
-    end: lastOf(times),
-    watch({ from, to, at }) {
-      for (let time = times[points.length]; time <= to; time = times[points.length]) {
-        const point = { time, ...at(time) };
-        if (!Number.isFinite(point.epsilon)) throw new ComputationError(`ε_g has no finite value at t = ${time}.`);
-        points.push(point);
-      }
-      timer?.see(from, to, (time) => at(time).epsilon);
-    },
-  });
-  const plateau = level && timer ? { ...level, ...timer.stay } : null;
-  return { points, plateau, statistics, notes: [...notes, ...runawayNote(points, start)] };
+type Curve = Omit<DynamicsResult, "experiment" | "version">;
+
+/** The search for plateaus sees an odex step at this many times, unless ε_g changes by more than a factor of `STEEP` in it. */
+const SAMPLES = 6;
+const STEEP = 4;
+/** A state that has moved less than this is not stored again, so that memory does not grow with the steps. */
+const UNMOVED = 0.003;
+
+/** Adds a step to the curve in which plateaus are sought, which does not depend on the output times. */
+function sample(model: Model, samples: CurvePoint[], { from, to, isExplicit, at }: CurveStep): void {
+  const change = at(to).epsilon / lastOf(samples).epsilon;
+  const count = isExplicit && Math.max(change, 1 / change) < STEEP ? SAMPLES : 1;
+  for (let left = count - 1; left >= 0; left--) {
+    const [last, point] = [lastOf(samples), at(to - ((to - from) * left) / count)];
+    if (point.time <= last.time) continue;
+    samples.push(
+      distance(model, last, point).whole < UNMOVED ? { ...last, time: point.time, epsilon: point.epsilon } : point,
+    );
+  }
+}
+
+function solve(model: Model, start: State, times: number[], looseness: number): Curve {
+  const epsilon = "S" in start ? symmetricError(model as UniformModel, start) : errorFunction(model)(start);
+  const first = { time: 0, ...structuredClone(start), epsilon };
+  const [points, samples] = [times[0] === 0 ? [first] : [], [first]];
+  const observe = (step: CurveStep): void => {
+    for (let time = times[points.length]; time <= step.to; time = times[points.length]) {
+      points.push(step.at(time));
+      if (!Number.isFinite(lastOf(points).epsilon))
+        throw new ComputationError(`ε_g has no finite value at t = ${time}.`);
+    }
+    sample(model, samples, step);
+  };
+  const trajectory = follow(model, start, { end: lastOf(times), looseness, observe });
+  const plateaus = isStationary(model) ? findPlateaus(model, samples) : [];
+  return {
+    points,
+    plateau: longestPlateau(plateaus, lastOf(times)),
+    plateaus,
+    statistics: trajectory.statistics,
+    notes: [
+      ...stuckNote(first, plateaus.at(-1), trajectory),
+      ...runawayNote(points, first),
+      ...roundingNote(model, points),
+    ],
+  };
+}
+
+/** A single unit has no off-diagonal overlaps, so its numbers are matrices of one entry. */
+function solveOneUnit(model: Model, start: SymmetricOverlaps, times: number[], looseness: number): Curve {
+  const curve = solve(model, expandOverlaps(model, start), times, looseness);
+  const points = (curve.points as MatrixPoint[]).map(({ time, R, Q, v, epsilon }) => ({
+    time,
+    R: R[0][0],
+    S: 0,
+    Q: Q[0][0],
+    C: 0,
+    v: v[0],
+    epsilon,
+  }));
+  return { ...curve, points };
 }
 
 /**
@@ -68,31 +111,21 @@ export function dynamics(input: ExperimentInput, { looseness = 1 }: DynamicsOpti
   const experiment = parseExperiment(input);
   const model = buildModel(experiment);
   const times = outputTimes(experiment);
-  const symmetric = symmetricStart(experiment, model);
   const echo = { ...echoModel(experiment, model), ...echoTimes(experiment) };
-  let result: DynamicsResult;
+  const symmetric = hasSymmetricForm(model) && symmetricStart(experiment, model);
   if (symmetric) {
-    const uniform = model as UniformModel;
-    const start = { ...symmetric, epsilon: symmetricError(uniform, symmetric) };
-    const curve = record(times, start, plateauIfAny(experiment, model), (journey) =>
-      followSymmetric(uniform, symmetric, { ...journey, looseness }),
-    );
-    if (model.K === 1) for (const point of curve.points) Object.assign(point, { S: 0, C: 0 });
-    curve.notes.push(...roundingNote(uniform, curve.points));
-    result = { experiment: { ...echo, init: symmetric }, version, ...curve };
-  } else {
-    checkMatrixSize(model);
-    checkResultSize(times.length * model.K * (model.K + model.M), ["K", experiment.times ? "times" : "points"]);
-    const init = initialOverlaps(experiment, model);
-    const start = { ...structuredClone(init), epsilon: errorFunction(model)(init) };
-    const curve = record(times, start, plateauIfAny(experiment, model), (journey) =>
-      followGeneral(model, init, { ...journey, looseness }),
-    );
-    const drawn = !experiment.init && { N: single(experiment, "N", DEFAULT_N), seed: experiment.seed };
-    result = { experiment: { ...echo, init, ...drawn }, version, ...curve };
+    const curve = (model.K === 1 ? solveOneUnit : solve)(model, symmetric, times, looseness);
+    return { experiment: { ...echo, init: symmetric }, version, ...curve };
   }
-  if (experiment.alpha !== undefined) {
-    result.notes.push("The ODEs describe on-line learning, in which no example is seen twice, so alpha is not used.");
+  checkMatrixSize(model);
+  checkResultSize(times.length * model.K * (model.K + model.M), ["K", experiment.times ? "times" : "points"]);
+  const init = initialOverlaps(experiment, model);
+  const curve = solve(model, init, times, looseness);
+  const drawn = !experiment.init && { N: single(experiment, "N", DEFAULT_N), seed: experiment.seed };
+  if (drawn) {
+    curve.notes.unshift(
+      `The start is random, drawn at N = ${drawn.N} from seed ${drawn.seed}. Another seed or N gives another curve.`,
+    );
   }
-  return result;
+  return { experiment: { ...echo, init, ...drawn }, version, ...curve };
 }

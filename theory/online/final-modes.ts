@@ -2,16 +2,16 @@ import { matrix, tabulate } from "../../lib/arrays.js";
 import { type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
+import { holdsNorms, moves } from "../rule/rule.js";
+import { foldModel } from "./folding.js";
 import { generalChart } from "./general-chart.js";
+import { type Family, siteFamilies } from "./mode-families.js";
 import { type Block, blockOf, type Mode } from "./modes.js";
 import { symmetricChart } from "./symmetric-chart.js";
 
 // Near the exact solution w_i = w*_i the Jacobian is block triangular. The mean block moves R and v, on which ε_g depends
 // quadratically. The spread block moves P = Q − R T⁻¹ Rᵀ, the students' part outside the teachers' span, on which it
 // depends linearly. Only the spread feels the η² term.
-
-/** Five units show every kind of mode of K alike ones: two singled out, and three for the rest. */
-const ENOUGH_UNITS = 5;
 
 export function exactSolution(model: Model): Overlaps {
   return { Q: teacherOverlaps(model), R: teacherOverlaps(model), v: teacherWeights(model) };
@@ -21,35 +21,35 @@ export function symmetricSolution({ T, a }: UniformModel): SymmetricOverlaps {
   return { R: T.diagonal, S: T.offDiagonal, Q: T.diagonal, C: T.offDiagonal, v: a };
 }
 
-/** The mean block. Beyond five alike units, the fifth takes the weight of all the rest, and only the first four are read. */
-export function meanBlock(model: Model): Block {
-  const isFolded = hasUniformTeacher(model) && model.K > ENOUGH_UNITS;
-  const K = isFolded ? ENOUGH_UNITS : model.K;
-  const share = (i: number): number => (isFolded && i === K - 1 ? model.K - K + 1 : 1);
-  const a = teacherWeights({ ...model, M: K }).map((weight, i) => weight * share(i));
-  const small: Model = { ...model, K, M: K, a, order: "small-eta" };
-  const kind = (i: number): number => (isFolded ? Math.min(i, 2) : i);
-  const modes: Mode<Overlaps>[] = [];
-  const seen = new Set<string>();
-  for (let i = 0; i < K; i++) {
-    for (let n = 0; n < K; n++) {
-      const keyOf = (j: number, m: number): string => `${kind(j)} ${kind(m)} ${j === m}`;
-      if (seen.has(keyOf(i, n)) || (model.spherical && i === n)) continue;
-      seen.add(keyOf(i, n));
-      const R = matrix(K, K, (j, m) => Number(keyOf(j, m) === keyOf(i, n)));
-      modes.push({
-        shift: { R, Q: matrix(K, K, (j, k) => R[j][k] + R[k][j]), v: a.map(() => 0) },
-        read: (shift) => shift.R[i][n],
-      });
-    }
-    if (!model.etaOutput || kind(i) !== i) continue;
-    const none = matrix(K, K, () => 0);
-    modes.push({
-      shift: { R: none, Q: none, v: tabulate(K, (j) => Number(kind(j) === i) * share(j)) },
-      read: (shift) => shift.v[i],
-    });
-  }
-  return blockOf(small, generalChart(small, a), exactSolution(small), modes);
+/** One family of every entry of R and v. */
+function allEntries(model: Model): Family {
+  const { K } = model;
+  const none: Overlaps = { Q: [], R: matrix(K, K, () => 0), v: tabulate(K, () => 0) };
+  const overlap = (i: number, n: number): Mode<Overlaps> => ({
+    shift: { ...none, R: matrix(K, K, (j, m) => Number(j === i && m === n)) },
+    read: ({ R }) => R[i][n],
+  });
+  const weight = (i: number): Mode<Overlaps> => ({ shift: { ...none, v: none.v.with(i, 1) }, read: ({ v }) => v[i] });
+  return [
+    ...tabulate(K * K, (j) => overlap(Math.floor(j / K), j % K)),
+    ...(moves(model, "v") ? tabulate(K, weight) : []),
+  ];
+}
+
+/** The mean block, in the parts into which a symmetry splits it. Q follows R, so that P stays zero. */
+export function meanBlocks(full: Model): Block[] {
+  const model: Model = { ...full, order: "small-eta" };
+  const small = hasUniformTeacher(model) ? foldModel(model) : model;
+  const exact = exactSolution(small);
+  const chart = generalChart(small, exact.v);
+  const isFree = ({ shift: { R, v } }: Mode<Overlaps>): boolean =>
+    [R, v].flat(2).some(Boolean) && !(holdsNorms(model) && R.some((row, i) => row[i]));
+  const withQ = ({ shift, read }: Mode<Overlaps>): Mode<Overlaps> => ({
+    shift: { ...shift, Q: matrix(small.K, small.K, (i, k) => shift.R[i][k] + shift.R[k][i]) },
+    read,
+  });
+  const families = hasUniformTeacher(model) ? siteFamilies(model, small) : [allEntries(model)];
+  return families.map((family) => blockOf(small, chart, exact, family.filter(isFree).map(withQ)));
 }
 
 /**

@@ -1,5 +1,6 @@
 import t from "tap";
 import { near } from "../../lib/testing.js";
+import { expandOverlaps } from "../model/overlaps.js";
 import { dynamics } from "./dynamics.js";
 import { fixedPoints } from "./fixed-points.js";
 import { plateau } from "./plateau.js";
@@ -40,7 +41,7 @@ t.test("the small-η erf plateau is listed once, with its zero eigenvalue", asyn
 t.test("ReLU has an anti-specialized point at every K from 3", async (t) => {
   const anti = (K, spherical) =>
     fixedPoints({ activation: "relu", K, scaling: "sqrt", spherical }).points.find(
-      ({ label, stable }) => label === "anti-specialized" && stable,
+      ({ label, eigenvalues }) => label === "anti-specialized" && eigenvalues[0].real <= 0,
     );
   near(
     t,
@@ -88,7 +89,7 @@ t.test("a permuted solution of a graded teacher is specialized", async (t) => {
       ],
     },
   });
-  t.match(nearest, { label: "specialized", stable: true });
+  t.strictSame([nearest.label, nearest.stable], ["specialized", true]);
   near(
     t,
     nearest.R,
@@ -120,4 +121,36 @@ t.test("ReLU's solution is found once and to its digits near the critical rate",
       JSON.stringify(input),
     );
   }
+});
+
+t.test("the fastest mode of a site-symmetric point is that of the Jacobian of all overlaps", async (t) => {
+  for (const input of [
+    { K: 2, eta: 1, etaOutput: 0.5 },
+    { K: 3, eta: 1 },
+    { K: 4, eta: 0.4, noise: 0.2, T: { diagonal: 1.5, offDiagonal: 0.3 } },
+    { K: 6, eta: 0.3, etaOutput: 0.2, weightDecay: 1e-3 },
+    { K: 5, M: 2, eta: 0.8 },
+    { K: 6, activation: "relu", order: "small-eta", eta: 1 },
+  ]) {
+    const { points, experiment } = fixedPoints(input);
+    for (const point of points) {
+      const { nearest } = fixedPoints({ ...input, init: expandOverlaps(experiment, point) });
+      near(t, point.escapeRate, nearest.escapeRate, { relative: 1e-5 }, `${JSON.stringify(input)}: ${point.label}`);
+    }
+  }
+});
+
+t.test("a point that is stable within site symmetry is left by a run that is not confined to it", async (t) => {
+  const leaves = (input) => {
+    const { points, experiment } = fixedPoints(input);
+    const point = points.find(({ label, eigenvalues }) => label === "anti-specialized" && eigenvalues[0].real < 0);
+    const { Q, R } = expandOverlaps(experiment, point);
+    const init = { Q, R: R.map((row, i) => row.map((value, n) => value * (0.99 + 1e-4 * Math.sin(i + n * n)))) };
+    const [end] = dynamics({ eta: 1, ...input, init, times: [3e4] }, { looseness: 1000 }).points;
+    return [!point.stable, Math.abs(end.epsilon / point.epsilon - 1) > 0.01];
+  };
+  const relu = { activation: "relu", scaling: "sqrt", spherical: true, order: "small-eta" };
+  t.strictSame(leaves({ K: 3, eta: 1 }), [true, true]);
+  t.strictSame(leaves({ ...relu, K: 5 }), [true, true]);
+  t.strictSame(leaves({ ...relu, K: 10 }), [false, false]);
 });

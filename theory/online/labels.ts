@@ -1,36 +1,49 @@
 import { maxAbs, sum } from "../../lib/arrays.js";
+import type { Model } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
+import { distance } from "./distance.js";
 
 export type Label = "plateau" | "specialized" | "anti-specialized" | "other";
 
+type State = Overlaps | SymmetricOverlaps;
+
+/** Overlaps closer than this are equal. */
 const SAME = 1e-5;
 
-/** Of the points with R = S, only the one that attracts is the plateau. */
-export function symmetricLabel({ R, S }: SymmetricOverlaps, isPlateau: boolean): Label {
-  if (R === S) return isPlateau ? "plateau" : "other";
-  return R > S ? "specialized" : "anti-specialized";
+/** Whether all students have the same overlaps with the teachers. */
+export function areAlike(state: State): boolean {
+  if ("S" in state) return state.R === state.S;
+  return state.R.every((row) => maxAbs(row.map((value, n) => value - state.R[0][n])) < SAME);
 }
 
-/**
- * A plateau if no student differs from the others. Specialized if each student singles out one teacher by a larger
- * overlap, and they cover as many teachers as they can; anti-specialized if all do so by a smaller one.
- */
-export function matrixLabel({ Q, R }: Overlaps, plateau: SymmetricOverlaps | undefined): Label {
-  const [K, M] = [R.length, R[0].length];
-  if (K > 1 && R.every((row) => maxAbs(row.map((value, n) => value - R[0][n])) < SAME)) {
-    if (!plateau) return M > 1 ? "plateau" : "specialized";
-    const gaps = Q.flatMap((row, i) => row.map((value, k) => value - (i === k ? plateau.Q : plateau.C)));
-    return maxAbs([...gaps, ...R[0].map((value) => value - plateau.R)]) < 100 * SAME ? "plateau" : "other";
+/** How a student's overlap with one teacher stands out from those with the others: by its sign, or 0 if none does. */
+function standout(row: number[]): { teacher: number; sign: number } {
+  const deviations = row.map((value) => value - sum(row) / row.length);
+  const [high, low] = [Math.max(...deviations), Math.min(...deviations)];
+  const deviation = high + low > -SAME ? high : low;
+  const equals = deviations.filter((value) => Math.abs(value - deviation) < SAME).length;
+  return { teacher: deviations.indexOf(deviation), sign: equals === 1 ? Math.sign(deviation) : 0 };
+}
+
+/** 1 if each student singles out a teacher by a larger overlap and they cover as many as they can, −1 if by a smaller one. */
+function leaning(model: Model, state: State): number {
+  // An even activation does not see the sign of an overlap.
+  const seen = [model.student, model.teacher].some(({ parity }) => parity === "even") ? Math.abs : Number;
+  if ("S" in state) {
+    const excess = seen(state.R) - seen(state.S);
+    if (Math.abs(excess) <= SAME * Math.abs(state.R - state.S)) return 0;
+    // Of two units, each that shuns one teacher leans to the other.
+    return model.K === 2 ? 1 : Math.sign(excess);
   }
-  if (M === 1) return "specialized";
-  const standouts = R.map((row) => {
-    const deviations = row.map((value) => value - sum(row) / M);
-    const [high, low] = [Math.max(...deviations), Math.min(...deviations)];
-    const deviation = high + low > -SAME ? high : low;
-    const equals = deviations.filter((value) => Math.abs(value - deviation) < SAME).length;
-    return { teacher: deviations.indexOf(deviation), sign: equals === 1 ? Math.sign(deviation) : 0 };
-  });
-  if (new Set(standouts.map(({ teacher }) => teacher)).size < Math.min(K, M)) return "other";
-  if (standouts.every(({ sign }) => sign > 0)) return "specialized";
-  return standouts.every(({ sign }) => sign < 0) ? "anti-specialized" : "other";
+  const standouts = state.R.map((row) => standout(row.map((value) => seen(value))));
+  if (new Set(standouts.map(({ teacher }) => teacher)).size < Math.min(model.K, model.M)) return 0;
+  return standouts.every(({ sign }) => sign === standouts[0].sign) ? standouts[0].sign : 0;
+}
+
+/** With one teacher there is nothing to share out, so the students are specialized where learning ends. */
+export function labelOf(model: Model, point: State & { stable: boolean }, plateau: State | undefined): Label {
+  if (plateau && distance(model, point, plateau).whole < SAME) return "plateau";
+  if (model.M === 1)
+    return (point.stable || model.K === 1) && maxAbs([point.R].flat(2)) > SAME ? "specialized" : "other";
+  return (["anti-specialized", "other", "specialized"] as const)[leaning(model, point) + 1];
 }

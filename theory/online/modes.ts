@@ -1,7 +1,7 @@
 import { type Matrix, matrix, maxAbs } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
 import type { Chart } from "./chart.js";
-import { jacobianAt } from "./stability.js";
+import { derivativeAt } from "./jacobian.js";
 
 /** A mode: how it displaces a fixed point, and how to read its amplitude from a displacement. */
 export interface Mode<State> {
@@ -9,6 +9,7 @@ export interface Mode<State> {
   read(shift: State): number;
 }
 
+/** The Jacobian among some modes, and an estimate of the error of its entries. */
 export interface Block {
   matrix: Matrix;
   error: number;
@@ -16,15 +17,14 @@ export interface Block {
 
 /** The Jacobian at a fixed point, restricted to modes that it maps among themselves. */
 export function blockOf<State>(model: Model, chart: Chart<State>, point: State, modes: Mode<State>[]): Block {
-  const { scale, times } = jacobianAt(model, chart, chart.encode(point));
-  const columns = modes.map(({ shift }) => {
-    const direction = chart.encode(shift).map((value, i) => value / scale[i]);
-    const length = maxAbs(direction);
-    const { value, error } = times(direction.map((entry) => entry / length));
-    return { rate: chart.decode(value.map((entry, i) => length * entry * scale[i])), error };
-  });
+  const amplitudes = (rate: Float64Array): Float64Array => {
+    const state = chart.decode(rate);
+    return Float64Array.from(modes, ({ read }) => read(state));
+  };
+  const times = derivativeAt(model, chart, chart.encode(point), amplitudes);
+  const columns = modes.map(({ shift }) => times(chart.encode(shift)));
   return {
-    matrix: matrix(modes.length, modes.length, (i, j) => modes[i].read(columns[j].rate)),
+    matrix: matrix(modes.length, modes.length, (i, j) => columns[j].value[i]),
     error: maxAbs(columns.map(({ error }) => error)),
   };
 }

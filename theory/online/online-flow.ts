@@ -9,8 +9,8 @@ import type { Overlaps } from "../model/overlaps.js";
 import { type OwnTerm, withOwnTerms } from "../rule/own-term.js";
 import { moves } from "../rule/rule.js";
 import { generalChart } from "./general-chart.js";
+import { jacobianAt } from "./jacobian.js";
 import { Packing } from "./packing.js";
-import { jacobianAt } from "./stability.js";
 
 /** The right-hand side of the on-line ODEs. */
 export interface OnlineFlow {

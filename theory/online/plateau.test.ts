@@ -1,10 +1,13 @@
 import t from "tap";
 import { plateau } from "../../commands/plateau-scan.js";
+import { matrix } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
 import { expandOverlaps } from "../model/overlaps.js";
 import { dynamics } from "./dynamics.js";
 import { fixedPoints } from "./fixed-points.js";
 
+const matricesOf = (result) =>
+  "S" in result ? expandOverlaps(result.experiment, result) : { Q: result.Q, R: result.R, v: result.v };
 const values = ({ R, S, Q, C, epsilon, escapeRate }) => [R, S, Q, C, epsilon, escapeRate];
 
 t.test("the solver finds the closed form at any K and scaling", async (t) => {
@@ -16,7 +19,7 @@ t.test("the solver finds the closed form at any K and scaling", async (t) => {
   }
 });
 
-t.test("the known values hold", async (t) => {
+t.test("the known values of the manual hold", async (t) => {
   const heights = plateau({ K: 3, eta: "0.1:0.7:0.2" }).points.map(({ epsilon }) => epsilon);
   near(t, heights, [0.021882, 0.026017, 0.0321, 0.041425], { absolute: 6e-7 });
   const { R, Q, C, escapeRate } = plateau({ activation: "relu", K: 2 });
@@ -44,9 +47,9 @@ t.test("the plateau is where a symmetric start ends, for every option", async (t
   }
 });
 
-t.test("the escape rate is the growth of R − S in the general ODEs, also for K ≠ M", async (t) => {
+t.test("the specialization rate is the growth of R − S in the general ODEs, also for K ≠ M", async (t) => {
   const input = { activation: "relu", K: 2, M: 3, eta: 0.3, spherical: true };
-  const { R, Q, C, escapeRate } = plateau(input);
+  const { R, Q, C, specializationRate } = plateau(input);
   const init = {
     Q: [
       [Q, C],
@@ -58,7 +61,7 @@ t.test("the escape rate is the growth of R − S in the general ODEs, also for K
     ],
   };
   const [end] = dynamics({ ...input, init, times: [20] }).points;
-  near(t, Math.log((end.R[0][0] - end.R[0][1]) / 2e-7) / 20, escapeRate, { relative: 1e-6 });
+  near(t, Math.log((end.R[0][0] - end.R[0][1]) / 2e-7) / 20, specializationRate, { relative: 1e-6 });
 });
 
 t.test("at a million units the plateaus meet their K → ∞ limits", async (t) => {
@@ -75,34 +78,36 @@ t.test("Q − C opens in proportion to a tiny η", async (t) => {
 t.test("where there is no plateau, the error says why", async (t) => {
   t.throws(() => plateau({ K: 1 }), /K = 1/);
   t.throws(() => plateau({ K: 3, activation: "linear" }), /linear student/);
-  t.throws(() => plateau({ K: 2, T: [1, 2] }), /teacher units differ/);
+  t.throws(() => plateau({ K: 2, M: 1, scaling: "sqrt" }), /already reach ε_g = 0/);
   t.throws(() => plateau({ K: 3, eta: 20 }), /grow without bound/);
-  t.throws(() => plateau({ K: 3, activation: "relu", etaOutput: 0.1 }), /trained second layer/);
+  t.throws(() => plateau({ K: 3, activation: "relu", eta: 0.1, etaOutput: 0.1 }), /trained second layer/);
+  t.throws(() => plateau({ K: 3, etaOutput: 0.1 }), /^eta: is required with etaOutput/);
   t.match(plateau({ K: "1:2" }).points, [
     { K: 1, reason: /K = 1/ },
     { K: 2, epsilon: Number },
   ]);
 });
 
-t.test("the fastest rate is the largest eigenvalue of the general ODEs, with units folded or not", async (t) => {
+t.test("the escape rate is the largest eigenvalue of the general ODEs, with units folded or not", async (t) => {
   const inputs = [
     { K: 3, eta: 1.8 },
     { K: 5, eta: 1.1 },
     { K: 8, M: 3, eta: 0.6, noise: 0.3 },
     { K: 7, M: 4, eta: 0.5, etaOutput: 0.1, spherical: true },
     { K: 2, eta: 0.5, activation: "relu" },
+    { K: 6, M: 3, T: [1, 2, 3], eta: 0.2, etaOutput: 0.1 },
   ];
   const faster = inputs.filter((input) => {
     const result = plateau({ ...input, N: 1000 });
-    const [{ real }] = fixedPoints({ ...input, init: expandOverlaps(result.experiment, result) }).nearest.eigenvalues;
+    const [{ real }] = fixedPoints({ ...input, init: matricesOf(result) }).nearest.eigenvalues;
     near(
       t,
-      [result.fastestRate, result.predictedLength],
+      [result.escapeRate, result.predictedLength],
       [real, Math.log(1000) / (2 * real)],
       { relative: 1e-5 },
       JSON.stringify(input),
     );
-    return result.fastestRate > result.escapeRate && result.notes.some((note) => /part from each other/.test(note));
+    return result.escapeRate > result.specializationRate && result.notes.some((note) => /is not R − S/.test(note));
   });
   t.ok(faster.length >= 3);
 });
@@ -110,4 +115,43 @@ t.test("the fastest rate is the largest eigenvalue of the general ODEs, with uni
 t.test("rounding is not passed off as a plateau or a rate", async (t) => {
   t.throws(() => plateau({ K: 3, a: -1, activation: "relu" }), /shrink to zero/);
   t.equal(plateau({ K: 3, teacherActivation: "linear" }).escapeRate, 0);
+});
+
+t.test(
+  "the plateau attracts alike students, also with one teacher, an even activation or a graded teacher",
+  async (t) => {
+    const apart = (K, R) => ({ Q: matrix(K, K, (i, k) => Number(i === k)), R: matrix(K, R.length, (_, n) => R[n]) });
+    for (const [input, init] of [
+      [{ K: 2, M: 1, eta: 1.5 }, apart(2, [0.1])],
+      [{ K: 2, activation: "abs(x)", eta: 1, order: "small-eta" }, apart(2, [0.1, 0.1])],
+      [
+        { K: 2, activation: "clamp(x, 0, 2.2)", eta: 1, etaOutput: 1, order: "small-eta", spherical: true },
+        apart(2, [0, 0]),
+      ],
+      [{ K: 3, T: [1, 2, 3], eta: 0.3 }, apart(3, [0.1, 0, 0])],
+      [{ K: 5, M: 2, a: [1, 2], activation: "relu", eta: 0.1, spherical: true }, apart(5, [0, 0.1])],
+    ]) {
+      const { points, plateau: last } = dynamics({ ...input, init, times: [1e4] }, { looseness: 100 });
+      const found = plateau(input);
+      const [ours, theirs] = [matricesOf(found), points[0]].map(({ Q, R, v }) => [Q, R, v].flat(2));
+      near(t, ours, theirs, { absolute: 1e-7 }, JSON.stringify(input));
+      near(t, [last.epsilon, last.escapeRate], [found.epsilon, found.escapeRate], { relative: 1e-3 });
+    }
+  },
+);
+
+t.test("a bounded activation with a trained second layer is not scale-free", async (t) => {
+  t.ok(plateau({ K: 2, activation: "clamp(x, 0, 6)", eta: 0.1, etaOutput: 0.1 }).escapeRate > 0);
+});
+
+t.test("a random start leaves at the escape rate, where that is not the rate of R − S", async (t) => {
+  const input = { K: 4, eta: 1, noise: 0.5 };
+  const { escapeRate, specializationRate } = plateau(input);
+  const start = matricesOf(plateau(input));
+  const exit = (size) => {
+    const R = start.R.map((row, i) => row.map((value, n) => value + size * Math.sin(5 * i + n * n)));
+    return dynamics({ ...input, init: { ...start, R }, times: [2e4] }, { looseness: 100 }).plateaus[0].exit;
+  };
+  near(t, Math.log(1e3) / (exit(1e-12) - exit(1e-9)), escapeRate, { relative: 0.01 });
+  t.ok(specializationRate < escapeRate / 100);
 });

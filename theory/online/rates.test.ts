@@ -69,3 +69,30 @@ t.test(
     t.equal(residual({ eta: 0.5, noise: 0.1, etaOutput: 0.5 }), null);
   },
 );
+
+t.test("a nearly symmetric start specializes below the trapping rate, and not above it", async (t) => {
+  const { trappingEta, optimalEta, notes } = learningRates({ K: 20 });
+  const finalError = (eta) =>
+    dynamics({ K: 20, eta, init: { R: 1e-3, S: 0, Q: 0.5, C: 0 }, times: [1e7] }).points[0].epsilon;
+  t.ok(finalError(0.99 * trappingEta) < 1e-9 && finalError(1.01 * trappingEta) > 0.1);
+  t.ok(optimalEta > trappingEta);
+  t.match(notes, [/never leaves/]);
+  t.equal(learningRates({ K: 2 }).trappingEta, null);
+});
+
+t.test("on the sphere the rates are for the norms that a run would keep", async (t) => {
+  const input = { K: 2, spherical: true, T: [1, 2], eta: 1, noise: 0.1 };
+  t.throws(() => learningRates(input), /^spherical: holds the norms/);
+  const init = {
+    Q: [
+      [1, 0],
+      [0, 2],
+    ],
+    R: [
+      [0.1, 0],
+      [0, 0.1],
+    ],
+  };
+  const [end] = dynamics({ ...input, init, times: [1e4] }).points;
+  near(t, learningRates({ ...input, init }).points[0].residualError, end.epsilon, { relative: 1e-6 });
+});

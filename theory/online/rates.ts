@@ -1,15 +1,18 @@
-import { linspace, type Matrix } from "../../lib/arrays.js";
+import { linspace, type Matrix, maxAbs } from "../../lib/arrays.js";
 import { eigenvalues } from "../../lib/eigenvalues.js";
 import { ComputationError, InputError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
 import { findMinimum, findRoot } from "../../lib/roots.js";
 import { version } from "../../lib/version.js";
 import { type Result, valuesOf } from "../experiment/access.js";
-import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
-import { buildModel, echoModel, type Model } from "../model/model.js";
-import { hasUniformTeacher } from "../model/start.js";
-import { meanBlock, spreadBlock } from "./final-modes.js";
+import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
+import { buildModel, echoModel, type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
+import { hasUniformTeacher, initialOverlaps } from "../model/start.js";
+import { holdsNorms, moves, restsAtTeacher } from "../rule/rule.js";
+import { anchorOf, echoAnchor } from "./anchor.js";
+import { meanBlocks, spreadBlock } from "./final-modes.js";
 import type { Block } from "./modes.js";
-import { isScaleFree } from "./plateau-state.js";
+import { isScaleFree, plateauIfAny } from "./plateau-state.js";
 import { residualError } from "./residual.js";
 
 export interface RatePoint {
@@ -23,6 +26,8 @@ export interface RatePoint {
 export interface RatesResult extends Result {
   /** The largest η at which the exact solution is stable. */
   criticalEta: number;
+  /** The η from which the plateau is stable and traps a start that has not specialized. Null if none up to `criticalEta` does. */
+  trappingEta: number | null;
   /** The η of fastest final convergence, and its `decayRate`. */
   optimalEta: number;
   optimalDecayRate: number;
@@ -32,32 +37,93 @@ export interface RatesResult extends Result {
 
 const MOST_UNITS = { alike: 1000, unlike: 10 };
 const GRID = 40;
+/** The plateau is examined at these shares of the critical η. The first tells whether it traps at any η. */
+const TRAP_GRID = [1e-3, 0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 1];
+/** The relative accuracy of the special rates, and the range of η, in its natural unit, in which the critical one is sought. */
+const ACCURACY = 1e-9;
+const [LEAST_SHARE, MOST_ETA] = [1e-6, 1e12];
+/** An eigenvalue within this many errors of its block, or this near to 0, is that of a mode which ε_g does not see. */
+const IDLE = { errors: 100, rate: 1e-12 };
 
-/** Refuses a model whose student cannot equal its teacher. */
-export function checkRealizable(model: Model): void {
-  const { K, M, a, v, student, teacher, etaOutput } = model;
-  const needs = "the rates are those at the exact solution, where the student equals the teacher";
-  if (K !== M) throw new InputError(`M: must equal K, since ${needs}.`);
-  if (student !== teacher) throw new InputError(`teacherActivation: must be the student's, since ${needs}.`);
-  if (!etaOutput && a !== v)
-    throw new InputError(
-      `a: must be the scaling's output weight unless etaOutput trains the student's, since ${needs}.`,
-    );
+/** The students' norms and output weights at the start. */
+function startingUnits(experiment: Experiment, model: Model): { norms: number[]; weights: number[] } {
+  if (Array.isArray(experiment.init?.Q)) {
+    const { Q, v } = initialOverlaps(experiment, model);
+    return { norms: Q.map((row, i) => row[i]), weights: v };
+  }
+  const { Q, v } = anchorOf(experiment, model);
+  return { norms: new Array(model.K).fill(Q), weights: new Array(model.K).fill(v) };
+}
+
+/** The model at η = 1. Refuses one whose student cannot equal its teacher. */
+export function realizableModel(experiment: Experiment): Model {
+  const model = buildModel({ ...experiment, eta: undefined, order: "full" }, 1);
+  const { K, M, T, student, teacher } = model;
+  const refuse = (fault: string): InputError =>
+    new InputError(`${fault}, since the rates are those at the exact solution, where the student equals the teacher.`);
+  if (K !== M) throw refuse("M: must equal K");
+  if (student !== teacher) throw refuse("teacherActivation: must be the student's");
   const limit = hasUniformTeacher(model) ? MOST_UNITS.alike : MOST_UNITS.unlike;
   if (K > limit) throw new InputError(`K: ${K} is above the limit of ${limit} for the learning rates of this teacher.`);
+  const { norms, weights } = startingUnits(experiment, model);
+  const differ = (ours: number[], theirs: number[]): boolean =>
+    maxAbs(ours.map((value, i) => value - theirs[i])) > ACCURACY * maxAbs(theirs);
+  if (!moves(model, "v") && differ(weights, teacherWeights(model))) {
+    throw refuse("a: must be the student's output weights, from the scaling or init.v, unless etaOutput trains those");
+  }
+  const teacherNorms = Array.isArray(T) ? teacherOverlaps(model).map((row, n) => row[n]) : norms.map(() => T.diagonal);
+  if (holdsNorms(model) && differ(norms, teacherNorms)) {
+    throw refuse("spherical: holds the norms at those of init, or at 1, and they must be the diagonal of T");
+  }
+  return model;
 }
 
 const combine = (A: Matrix, x: number, B: Matrix, y: number): Matrix =>
   A.map((row, i) => row.map((value, j) => x * value + y * B[i][j]));
 
-/** The slowest decay rate of a block that is η·A + weight(η)·B. Modes that ε_g does not see have the rate 0, and are left out. */
-function slowestRate(A: Block, withB: Block, weight: (eta: number) => number, probe: Block): (eta: number) => number {
-  const B = combine(withB.matrix, 1, A.matrix, -1);
-  const idle = eigenvalues(probe.matrix, 100 * probe.error + 1e-12).filter(({ real }) => real === 0).length;
-  return (eta) => {
-    const rates = eigenvalues(combine(A.matrix, eta, B, weight(eta))).map(({ real }) => -real);
+/** The slowest decay rate of the block x·A + y·B, without the modes that are idle in `probe`. */
+function slowestRate(A: Matrix, B: Matrix, probe: Block): (x: number, y: number) => number {
+  const idle = eigenvalues(probe.matrix, IDLE.errors * probe.error + IDLE.rate).filter(({ real }) => real === 0).length;
+  return (x, y) => {
+    const rates = eigenvalues(combine(A, x, B, y)).map(({ real }) => -real);
     return Math.min(...rates.sort((a, b) => Math.abs(a) - Math.abs(b)).slice(idle));
   };
+}
+
+/** The decay rates of ε_g through the spread block and through the mean block, against η. The blocks are polynomials in η. */
+function decayRates(model: Model, unit: number): Record<"spread" | "mean", (eta: number) => number> {
+  const at = { ...model, eta: unit };
+  const drift = spreadBlock({ ...at, order: "small-eta" });
+  const spread = slowestRate(drift.matrix, combine(spreadBlock(at).matrix, 1, drift.matrix, -1), drift);
+  const doubled = meanBlocks({ ...at, eta: 2 * unit });
+  const means = meanBlocks(at).map((block, j) => {
+    const firstLayer = combine(doubled[j].matrix, 1, block.matrix, -1);
+    return slowestRate(firstLayer, combine(block.matrix, 1, firstLayer, -1), block);
+  });
+  return {
+    spread: (eta) => spread(eta / unit, (eta / unit) ** 2),
+    mean: (eta) => 2 * Math.min(...means.map((rate) => rate(eta / unit, 1))),
+  };
+}
+
+function criticalRate(spread: (eta: number) => number, unit: number): number {
+  let above = unit;
+  while (spread(above) > 0 && above < MOST_ETA * unit) above *= 4;
+  if (spread(above) <= 0 && spread(LEAST_SHARE * above) > 0) return findRoot(spread, LEAST_SHARE * above, above);
+  throw new ComputationError("The exact solution does not lose its stability at any one η.");
+}
+
+/** The least η up to the critical one at which no mode of the plateau grows, or 0 if that holds for the smallest too. */
+function trappingRate(experiment: Experiment, model: Model, criticalEta: number): number | null {
+  // Only the sign matters where there is no plateau to trap a start.
+  const escapeRate = (eta: number): number => Math.min(plateauIfAny(experiment, { ...model, eta })?.escapeRate ?? 1, 1);
+  const etas = TRAP_GRID.map((share) => share * criticalEta);
+  const traps = (eta: number): boolean => escapeRate(eta) <= 0;
+  // Weight decay makes the plateau stable at the smallest rates, which is not the trap that a large η sets.
+  const free = etas.findIndex((eta) => !traps(eta));
+  if (free < 0) return 0;
+  const first = etas.findIndex((eta, j) => j > free && traps(eta));
+  return first < 0 ? null : findRoot(escapeRate, etas[first - 1], etas[first], ACCURACY * criticalEta);
 }
 
 /**
@@ -67,47 +133,39 @@ function slowestRate(A: Block, withB: Block, weight: (eta: number) => number, pr
  */
 export function learningRates(input: ExperimentInput): RatesResult {
   const experiment = parseExperiment(input);
-  const model = buildModel({ ...experiment, eta: undefined, order: "full" }, 1);
-  checkRealizable(model);
+  const model = realizableModel(experiment);
   const clean = { ...model, noise: 0, weightDecay: 0 };
-  // The blocks are taken at an η where the two terms are comparable, and are polynomials in η.
-  const unit = 1 / (model.K * Math.max(...[model.a].flat().map((a) => a * a)));
+  // The η at which the gradient and its noise are comparable.
+  const unit = 1 / (model.K * maxAbs([model.a].flat()) ** 2);
   if (!Number.isFinite(unit)) throw new InputError("a: must not be all zero.");
-  const at = { ...clean, eta: unit };
-  const drift = spreadBlock({ ...at, order: "small-eta" });
-  const spread = slowestRate(drift, spreadBlock(at), (x) => x * x, drift);
-  const trained = meanBlock(at);
-  const firstLayer = model.etaOutput ? meanBlock({ ...at, eta: 2 * unit }) : trained;
-  const perEta = model.etaOutput ? { ...trained, matrix: combine(firstLayer.matrix, 1, trained.matrix, -1) } : trained;
-  const mean = slowestRate(perEta, trained, () => 1, trained);
-  const decayRate = (eta: number): number => Math.min(2 * mean(eta / unit), spread(eta / unit));
-
-  let above = 1;
-  while (spread(above) > 0 && above < 1e12) above *= 4;
-  if (!(spread(above) <= 0 && spread(1e-6 * above) > 0))
-    throw new ComputationError("The exact solution does not lose its stability at any one η.");
-  const criticalEta = unit * findRoot(spread, 1e-6 * above, above);
-  const optimalEta = findMinimum((eta) => -decayRate(eta), 0, criticalEta, 1e-9 * criticalEta);
+  const { spread, mean } = decayRates(clean, unit);
+  const decayRate = (eta: number): number => Math.min(mean(eta), spread(eta));
+  const criticalEta = criticalRate(spread, unit);
+  const optimalEta = findMinimum((eta) => -decayRate(eta), 0, criticalEta, ACCURACY * criticalEta);
+  const trappingEta = trappingRate(experiment, model, criticalEta);
   const etas =
     experiment.eta === undefined ? linspace(0, criticalEta, GRID + 1).slice(1, -1) : valuesOf(experiment, "eta");
-  const isPerturbed = model.noise > 0 || model.weightDecay > 0;
+  const isPerturbed = !restsAtTeacher(model);
   const points = etas.map((eta) => ({
     eta,
     decayRate: decayRate(eta),
     residualError: isPerturbed ? residualError({ ...model, eta }) : eta < criticalEta ? 0 : null,
   }));
   const notes = [
+    trappingEta !== null &&
+      trappingEta < optimalEta &&
+      `The η of fastest convergence only serves students that have already specialized. From η = ${formatNumber(trappingEta)} the plateau is stable, and a random start never leaves it.`,
     isPerturbed && "The critical, fastest and decay rates are those without noise and weight decay.",
     points.some((point) => point.residualError === null) &&
-      "Where the residual error is missing, a student that starts at the teacher does not settle: it diverges, or its norms drift.",
+      "Where the residual error is missing, a student that starts near the teacher does not settle at a stable point with its symmetry.",
     isScaleFree(clean) &&
       "With a trained second layer, this activation has exact solutions of every norm. These rates are for the teacher's norms, and a run that ends at others has other rates.",
-    experiment.order !== "full" && "These rates come from the η² term, so order: small-eta is not used.",
   ].filter((note) => note !== false);
   return {
-    experiment: { ...echoModel(experiment, model), eta: experiment.eta },
+    experiment: { ...echoModel(experiment, model), eta: experiment.eta, ...echoAnchor(experiment) },
     version,
     criticalEta,
+    trappingEta,
     optimalEta,
     optimalDecayRate: decayRate(optimalEta),
     points,

@@ -1,33 +1,42 @@
 import { maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { Model } from "../model/model.js";
-import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
-import { hasUniformTeacher } from "../model/start.js";
+import { hasUniformTeacher, type UniformModel } from "../model/start.js";
+import { distance } from "./distance.js";
 import { exactSolution, symmetricSolution } from "./final-modes.js";
-import { followGeneral, followSymmetric, type Stride } from "./follow.js";
-
-type State = Overlaps | SymmetricOverlaps;
+import type { CurvePoint } from "./flat-stretches.js";
+import { follow } from "./follow.js";
+import { matrixEscapeRate } from "./resting-point.js";
+import { symmetricStability } from "./stability.js";
 
 /** The time followed, in units of 1/(η a²). Once the state is at rest, the stiff solver crosses it in a few steps. */
 const LONG = 1e9;
+/** A state that moves less than this in the last nine tenths of that time is at rest. */
+const STILL = 1e-5;
 
 /**
- * The ε_g at which a student that starts as the teacher comes to rest, or null if it does not. It follows the flow,
- * since Newton's method is unreliable this close to the edge of the valid covariances.
+ * The ε_g at which a student that starts as the teacher comes to rest, or null if it finds no stable point. It follows
+ * the flow, since Newton's method is unreliable this close to the edge of the valid covariances.
  */
 export function residualError(model: Model): number | null {
   const end = LONG / (model.eta * maxAbs([model.a].flat()) ** 2);
-  const states: (State & { epsilon: number })[] = [];
-  const watch = ({ from, to, at }: Stride<State>): void => {
-    for (const time of [end / 10, end]) if (from < time && time <= to) states.push(at(time));
-  };
+  const start = hasUniformTeacher(model) && model.K > 1 ? symmetricSolution(model) : exactSolution(model);
+  const points: CurvePoint[] = [];
   try {
-    if (hasUniformTeacher(model)) followSymmetric(model, symmetricSolution(model), { end, looseness: 1, watch });
-    else followGeneral(model, exactSolution(model), { end, looseness: 1, watch });
+    follow(model, start, {
+      end,
+      looseness: 1,
+      observe: ({ from, to, at }) => {
+        for (const time of [end / 10, end]) if (from < time && time <= to) points.push(at(time));
+      },
+    });
   } catch (error) {
     if (error instanceof ComputationError) return null;
     throw error;
   }
-  const [early, late] = states.map(({ Q }) => maxAbs([Q].flat(2)));
-  return Math.abs(late - early) <= 1e-5 * late ? states[1].epsilon : null;
+  const [early, late] = points;
+  if (distance(model, early, late).whole > STILL) return null;
+  const escapeRate =
+    "S" in late ? symmetricStability(model as UniformModel, late).escapeRate : matrixEscapeRate(model, late);
+  return escapeRate > 0 ? null : late.epsilon;
 }

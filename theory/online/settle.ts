@@ -1,6 +1,7 @@
 import { maxAbs } from "../../lib/arrays.js";
 import { findZero, type NewtonOptions, type Zero } from "../../lib/newton.js";
 import { integrate } from "../../lib/ode/integrate.js";
+import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import { type OdeSystem, Stalled, type Step } from "../../lib/ode/system.js";
 
 /** Where a flow led: to a fixed point, to ever larger weights, to a state that `stop` accepted, or nowhere. */
@@ -15,19 +16,28 @@ export interface SettleOptions extends NewtonOptions {
 /** The path matters only for picking the attractor. Newton's method supplies the digits. */
 const ROUGH = { relative: 3e-3, floor: 1e-7 };
 const MOST_STEPS = 3000;
+/** How far Newton's first step may lead, in units of the scales. */
+const REACH = 0.03;
+/** The growth of the variables that counts as a runaway; and that which does if the solver stalls. */
+const RUNAWAY = 1e6;
+const STALLED_RUNAWAY = 1e3;
 
-/** Follows the flow from `start` until a fixed point is within easy reach of Newton's method, and polishes that. */
+/** Whether no mode of the system grows at its zero `y`. */
+export const attracts = (system: OdeSystem, y: Float64Array): boolean => rightmostRate(system, y) <= 0;
+
+/** Follows the flow from `start` until an attracting fixed point is within easy reach of Newton's method, and polishes that. */
 export function settle(system: OdeSystem, start: Float64Array, options: SettleOptions = {}): Outcome {
   const target = options.residual ?? system;
-  const bound = 1e6 * Math.max(1, maxAbs(start));
+  const size = Math.max(1, maxAbs(start));
   let outcome: Outcome = "restless";
   let [nextProbe, steps] = [0, 0];
   const observe = ({ to, y }: Step): boolean => {
-    if (maxAbs(y) > bound) outcome = "runaway";
+    if (maxAbs(y) > RUNAWAY * size) outcome = "runaway";
     else if (options.stop?.(y)) outcome = "stopped";
     else if (to >= nextProbe) {
       nextProbe = 2 * to;
-      outcome = findZero(target, y, { ...options, reach: 0.03 }) ?? outcome;
+      const zero = findZero(target, y, { ...options, reach: REACH });
+      if (zero && attracts(system, zero.y)) outcome = zero;
     }
     return outcome === "restless" && ++steps < MOST_STEPS;
   };
@@ -36,7 +46,7 @@ export function settle(system: OdeSystem, start: Float64Array, options: SettleOp
   } catch (error) {
     if (!(error instanceof Stalled)) throw error;
     if (error.refusal) throw error.refusal;
-    if (maxAbs(error.y) > 1e-3 * bound) return "runaway";
+    if (maxAbs(error.y) > STALLED_RUNAWAY * size) return "runaway";
   }
   return outcome;
 }

@@ -5,8 +5,8 @@ import { buildModel, echoModel, type Model } from "../model/model.js";
 /** The model for fixed points. Without η it is the small-η one, with rates per unit η. */
 export function stationaryModel(experiment: Experiment): Model {
   if (experiment.eta !== undefined) return buildModel(experiment);
-  if (experiment.weightDecay)
-    throw new InputError("eta: is required with weightDecay, since the result depends on their ratio.");
+  const rival = (["weightDecay", "etaOutput"] as const).find((key) => experiment[key]);
+  if (rival) throw new InputError(`eta: is required with ${rival}, since the result depends on their ratio.`);
   return buildModel({ ...experiment, order: "small-eta" }, 1);
 }
 

@@ -1,40 +1,61 @@
+import { clamp, tabulate } from "../../lib/arrays.js";
 import { findRoot } from "../../lib/roots.js";
 
-/** A curve is on the plateau while ε_g is within this fraction of ε_pl. */
+/** A curve is on a plateau while ε_g is within this fraction of its level. */
 export const PLATEAU_BAND = 0.1;
 
-/** When a curve came within 10% of ε_pl, and when it then fell more than 10% below it. Null where it never did. */
+/** When a curve came to a plateau and when it left. `exit` and `length` are null if it is still there at the end. */
 export interface Stay {
-  entry: number | null;
+  entry: number;
   exit: number | null;
   length: number | null;
 }
 
-/** Times the longest stay, since a curve may first overshoot. Show it a curve piece by piece, as a function that gives ε_g between two times. */
-export function createStayTimer(
+type Curve = readonly { time: number; epsilon: number }[];
+
+/** The points of the polynomial that gives ε_g between two of them. */
+const NODES = 6;
+
+/** The time at which ε_g has the value `edge`, between the neighbouring points `i` and `j` that lie on either side of it. */
+function crossing(curve: Curve, i: number, j: number, edge: number, count: number): number {
+  const first = clamp(Math.min(i, j) + 1 - count / 2, 0, Math.max(0, curve.length - count));
+  const nodes = curve.slice(first, first + count);
+  const excess = (time: number): number =>
+    nodes.reduce(
+      (total, node) =>
+        total +
+        nodes.reduce(
+          (term, other) => (other === node ? term : (term * (time - other.time)) / (node.time - other.time)),
+          node.epsilon - edge,
+        ),
+      0,
+    );
+  return findRoot(excess, curve[i].time, curve[j].time);
+}
+
+/**
+ * The stay at `level` that includes the point `inside`, within the points that `belongs` accepts. A run with `scatter`
+ * in ln ε_g may stray that much further and return, and is taken as straight between its points.
+ */
+export function stayAt(
+  curve: Curve,
+  inside: number,
   level: number,
-  initialError: number,
-): { stay: Stay; see(from: number, to: number, errorAt: (time: number) => number): void } {
+  scatter: number,
+  belongs: (index: number) => boolean,
+): Stay {
   const [low, high] = [level * (1 - PLATEAU_BAND), level * (1 + PLATEAU_BAND)];
-  const stay: Stay = { entry: initialError >= low && initialError <= high ? 0 : null, exit: null, length: null };
-  let [entry, longest] = [stay.entry, 0];
-  let previous = initialError;
-  const see = (from: number, to: number, errorAt: (time: number) => number): void => {
-    if (stay.exit !== null && previous < low / 100) return;
-    const [before, now] = [previous, errorAt(to)];
-    const crossing = (edge: number): number =>
-      findRoot((time) => (time === from ? before : errorAt(time)) - edge, from, to, 1e-9 * to);
-    if (entry === null && before > high && now <= high) entry = crossing(high);
-    if (entry === null && before < low && now >= low) entry = crossing(low);
-    if (entry !== null && now <= high) {
-      const exit = now < low ? crossing(low) : null;
-      if ((exit ?? to) - entry >= longest) {
-        longest = (exit ?? to) - entry;
-        Object.assign(stay, { entry, exit, length: exit && longest });
-      }
-      if (exit !== null) entry = null;
-    }
-    previous = now;
-  };
-  return { stay, see };
+  const isWithin = (i: number, margin: number): boolean =>
+    curve[i].epsilon * margin >= low && curve[i].epsilon <= high * margin;
+  const [entry, exit] = tabulate(2, (side) => {
+    const step = side ? 1 : -1;
+    let [last, next] = [inside, inside + step];
+    for (; next in curve && belongs(next) && isWithin(next, Math.exp(scatter)); next += step)
+      if (isWithin(next, 1)) last = next;
+    if (!(next in curve) && (side || last === 0)) return null;
+    if (isWithin(last + step, 1)) return curve[last].time;
+    return crossing(curve, last, last + step, curve[last + step].epsilon > high ? high : low, scatter ? 2 : NODES);
+  });
+  const from = entry ?? curve[0].time;
+  return { entry: from, exit, length: exit === null ? null : exit - from };
 }

@@ -2,6 +2,7 @@ import { lastOf, tabulate } from "../../lib/arrays.js";
 import { integrate } from "../../lib/ode/integrate.js";
 import { Stalled, type Step } from "../../lib/ode/system.js";
 import type { UniformModel } from "../model/start.js";
+import { holdsNorms } from "../rule/rule.js";
 import type { Anchor } from "./anchor.js";
 import { floorsOf, symmetricChart } from "./symmetric-chart.js";
 
@@ -20,7 +21,7 @@ export function streamlines(model: UniformModel, anchor: Anchor): Place[][] {
   const { K, T } = model;
   return tabulate(2 * ACROSS, (line) => {
     const isAbove = line >= ACROSS;
-    const Q = model.spherical ? anchor.Q : (isAbove ? 2.5 : 1.5) * T.diagonal;
+    const Q = holdsNorms(model) ? anchor.Q : (isAbove ? 2.5 : 1.5) * T.diagonal;
     const even = (2 * (line % ACROSS) + 1) / ACROSS - 1;
     // The lines crowd toward R = S, so that some pass close to the plateau.
     const lean = even * (0.1 + Math.abs(even));

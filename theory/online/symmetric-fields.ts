@@ -1,26 +1,15 @@
 import { tabulate } from "../../lib/arrays.js";
 import type { Fields } from "../activations/activation.js";
 import type { UniformModel } from "../model/start.js";
-
-/**
- * How many pairs of units the pair (p, q) stands for, between networks of `first` and `second` units. Units 0 and 1
- * carry the gates g'(x_i) g'(x_k). Unit 2 stands for all the rest, and unit 3 for another of the rest.
- */
-function multiplicity(p: number, q: number, first: number, second: number): number {
-  const [restP, restQ] = [first - 2, second - 2];
-  if (p < 2 || q < 2) return [1, 1, restP, 0][p] * [1, 1, restQ, 0][q];
-  const sameSite = Math.min(restP, restQ);
-  if (p === q) return p === 2 ? sameSite : 0;
-  return (q === 3) === second > 3 ? restP * restQ - sameSite : 0;
-}
+import { FOLDED_UNITS, pairCount } from "./folding.js";
 
 /** At most eight fields, weighted so that their four-point sums for the pairs (0, 0) and (0, 1) are those of all K + M. */
 export function representativeFields(
   { K, M, T, a }: UniformModel,
-  pairCount: 1 | 2,
+  gates: 1 | 2,
 ): (R: number, S: number, Q: number, C: number, v: number) => Fields {
-  const students = Math.min(K, 4);
-  const size = students + Math.min(M, 4);
+  const students = Math.min(K, FOLDED_UNITS);
+  const size = students + Math.min(M, FOLDED_UNITS);
   const units = tabulate(size, (f) =>
     f < students ? { site: f, of: K, isStudent: 1 } : { site: f - students, of: M, isStudent: 0 },
   );
@@ -29,10 +18,10 @@ export function representativeFields(
       /** 0 for two teachers, 1 for a student and a teacher, 2 for two students. */
       kind: p.isStudent + q.isStudent,
       isSameSite: p.site === q.site,
-      count: (multiplicity(p.site, q.site, p.of, q.of) + multiplicity(q.site, p.site, q.of, p.of)) / 2,
+      count: pairCount(p.site, q.site, p.of, q.of),
     })),
   );
-  const pairs = tabulate(pairCount, (k) => [0, k] as const);
+  const pairs = tabulate(gates, (k) => [0, k] as const);
   const fields = {
     size,
     students,

@@ -1,14 +1,39 @@
+import { tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findZero } from "../../lib/newton.js";
 import { createRandom } from "../../lib/random.js";
 import type { SymmetricOverlaps } from "../model/overlaps.js";
 import { isRealizable, type UniformModel } from "../model/start.js";
+import { holdsNorms, moves, restsAtTeacher } from "../rule/rule.js";
 import type { Anchor } from "./anchor.js";
 import { symmetricSolution } from "./final-modes.js";
 import { settle } from "./settle.js";
 import { type Floors, symmetricChart } from "./symmetric-chart.js";
 
+/** Where a search starts, in terms that always make a valid state. */
+interface Shape {
+  /** Q over the teachers' norm. The sphere has its own. */
+  norm: number;
+  /** Q − C over Q, in [0, 1]. */
+  apart: number;
+  /** R − S over its largest possible size, in [−1, 1]. */
+  lean: number;
+  /** The correlation of the summed students with the summed teachers, in [−1, 1]. */
+  aligned: number;
+}
+
 const RANDOM_STARTS = 24;
+/** The subspaces that the flow keeps: identical students, R = S, and all site-symmetric states. */
+const IDENTICAL: Floors = { Delta: 0, E: 0 };
+const ALIKE: Floors = { Delta: 0, E: 1e-30 };
+const ANY: Floors = { Delta: 1e-3, E: 1e-30 };
+/** Below these shares of their sizes, Q − C and R − S cannot be told from those of a point in the smaller subspace. */
+const LEAST_E = 1e-9;
+const LEAST_DELTA = 1e-4;
+/** The error that a fixed point may have, the distance below which two are one, and the range of norms that is searched. */
+const ACCURACY = 1e-8;
+const SAME = 1e-6;
+const NORMS = [1e-14, 1e6];
 
 /** The largest difference between two states, with the sums over units counted too, since S and C are of order 1/K. */
 export function symmetricDistance({ K, M }: UniformModel, a: SymmetricOverlaps, b: SymmetricOverlaps): number {
@@ -16,103 +41,87 @@ export function symmetricDistance({ K, M }: UniformModel, a: SymmetricOverlaps, 
   return Math.hypot(R, Q, v, R + (M - 1) * S, Q + (K - 1) * C);
 }
 
-/**
- * A valid state. `apart` in [0, 1] is Q − C over `Q`; `lean` in [−1, 1] is R − S over its largest possible size; and
- * `aligned` in [−1, 1] is the correlation of the summed students with the summed teachers.
- */
-function stateWith(
-  model: UniformModel,
-  { Q, v }: Anchor,
-  apart: number,
-  lean: number,
-  aligned: number,
-): SymmetricOverlaps {
-  const { K, M, T, spherical } = model;
+export function isSameZero(model: UniformModel, a: SymmetricOverlaps, b: SymmetricOverlaps): boolean {
+  return symmetricDistance(model, a, b) <= SAME * Math.max(1, a.Q);
+}
+
+function stateWith(model: UniformModel, anchor: Anchor, floors: Floors, shape: Shape): SymmetricOverlaps {
+  const { K, M, T } = model;
+  const Q = holdsNorms(model) ? anchor.Q : shape.norm * T.diagonal;
+  const E = floors.E && shape.apart * Q;
   // Off the sphere, the summed students are kept about as long as the summed teachers.
   const teachers = T.diagonal + (M - 1) * T.offDiagonal;
-  const E = apart * Q;
-  const C = spherical ? Q - E : ((teachers * Q) / T.diagonal - E) / K;
-  const Delta = lean * Math.sqrt(E * (T.diagonal - T.offDiagonal));
-  const S = aligned * Math.sqrt(((E + K * C) * teachers) / (K * M)) - Delta / M;
-  return { R: S + Delta, S, Q: C + E, C, v };
+  const C = holdsNorms(model) ? Q - E : (shape.norm * teachers - E) / K;
+  const Delta = floors.Delta && shape.lean * Math.sqrt(E * (T.diagonal - T.offDiagonal));
+  const S = shape.aligned * Math.sqrt(((E + K * C) * teachers) / (K * M)) - Delta / M;
+  return { R: S + Delta, S, Q: holdsNorms(model) ? Q : C + E, C, v: anchor.v };
+}
+
+/** Norms from 0.3 to 6, mostly aligned with the teachers. On the sphere every other start has C of order 1/K. */
+function randomShape(model: UniformModel, uniform: () => number, index: number): Shape {
+  const [norm, apart, lean, aligned] = tabulate(4, uniform);
+  return {
+    norm: 0.3 * 20 ** norm,
+    apart: holdsNorms(model) && index % 2 ? 1 - (1 - apart) / model.K : apart,
+    lean: 2 * lean - 1,
+    aligned: index % 4 ? Math.sqrt(aligned) : -aligned,
+  };
+}
+
+/** The teacher itself, if the rule can rest there. One unit's off-diagonal overlaps are taken equal to its diagonal ones. */
+function exactZeros(model: UniformModel, anchor: Anchor): SymmetricOverlaps[] {
+  const { K, M, T, a, student, teacher } = model;
+  const isReachable = (moves(model, "v") || anchor.v === a) && (!holdsNorms(model) || anchor.Q === T.diagonal);
+  if (K !== M || student !== teacher || !restsAtTeacher(model) || !isReachable) return [];
+  return [{ ...symmetricSolution(model), ...(K === 1 && { S: T.diagonal, C: T.diagonal }) }];
+}
+
+/** The fixed points that belong to one subspace and to no smaller one, some of them more than once. */
+function zerosIn(model: UniformModel, anchor: Anchor, floors: Floors, uniform: () => number): SymmetricOverlaps[] {
+  const typical: Shape = { norm: 1, apart: 1, lean: 0, aligned: 0.9 };
+  const chart = symmetricChart(model, stateWith(model, anchor, floors, { ...typical, apart: 0 }), floors);
+  const isInSmaller = (y: Float64Array): boolean => {
+    const { R, S, Q, C } = chart.decode(y);
+    const size = Math.sqrt((holdsNorms(model) ? Q : model.T.diagonal) * model.T.diagonal);
+    return (floors.E > 0 && Q - C < LEAST_E * Q) || (floors.Delta > 0 && Math.abs(R - S) < LEAST_DELTA * size);
+  };
+  const options = { residual: chart.deflated, isAllowed: chart.isAllowed, stop: isInSmaller };
+  const byFlow = (start: Float64Array) => settle(chart.system, start, options);
+  const byNewton = (start: Float64Array) => findZero(chart.deflated, start, options);
+  const search = (method: typeof byFlow | typeof byNewton, shape: Shape): SymmetricOverlaps[] => {
+    try {
+      const zero = method(chart.encode(stateWith(model, anchor, floors, shape)));
+      return typeof zero === "object" && zero.uncertainty <= ACCURACY && !isInSmaller(zero.y)
+        ? [chart.decode(zero.y)]
+        : [];
+    } catch (error) {
+      // A wild Newton step can leave the range in which a numerical activation has its averages.
+      if (error instanceof ComputationError) return [];
+      throw error;
+    }
+  };
+  return [
+    ...(floors.Delta ? [0.95, -0.95] : [0]).flatMap((lean) => search(byFlow, { ...typical, lean })),
+    ...tabulate(RANDOM_STARTS, (i) => search(byNewton, randomShape(model, uniform, i))).flat(),
+  ];
 }
 
 /**
- * The fixed points of the site-symmetric ODEs: those that attract a few typical starts, and those that Newton's method
- * reaches from seeded random ones. Identical students, R = S and the full space are searched in turn.
+ * The fixed points of the site-symmetric ODEs: the `known` ones, those that attract a few typical starts, and those
+ * that Newton's method reaches from seeded random ones.
  */
-export function symmetricZeros(model: UniformModel, anchor: Anchor): SymmetricOverlaps[] {
-  const { K, M, T, spherical } = model;
-  const random = createRandom(0);
-  const found: SymmetricOverlaps[] = [];
-  const canBeExact =
-    K === M && model.student === model.teacher && !model.weightDecay && !(model.noise && model.order === "full");
-  if (canBeExact && (model.etaOutput || anchor.v === model.a) && (!spherical || anchor.Q === T.diagonal)) {
-    // The teacher itself. With one unit, its off-diagonal overlaps are taken equal to the diagonal ones.
-    found.push({ ...symmetricSolution(model), ...(K === 1 && { S: T.diagonal, C: T.diagonal }) });
-  }
-  const spaces: Floors[] = [{ Delta: 0, E: 0 }];
-  if (K > 1) spaces.push({ Delta: 0, E: 1e-30 });
-  if (K > 1 && K === M && T.offDiagonal < T.diagonal) spaces.push({ Delta: 1e-3, E: 1e-30 });
-  const typical = spherical ? anchor : { ...anchor, Q: T.diagonal };
-
-  for (const floors of spaces) {
-    const chart = symmetricChart(model, stateWith(model, typical, 0, 0, 0), floors);
-    const options = {
-      residual: chart.deflated,
-      isAllowed: chart.isAllowed,
-    };
-    const tryFrom = (norm: number, apart: number, lean: number, aligned: number, follow: boolean): void => {
-      const start = chart.encode(
-        stateWith(
-          model,
-          { ...typical, Q: spherical ? typical.Q : norm * typical.Q },
-          floors.E && apart,
-          floors.Delta && lean,
-          aligned,
-        ),
-      );
-      const stop = (y: Float64Array): boolean => {
-        const { R, S, Q, C } = chart.decode(y);
-        return (floors.E > 0 && Q - C < 1e-9 * Q) || (floors.Delta > 0 && Math.abs(R - S) < 1e-6);
-      };
-      const zero = follow
-        ? settle(chart.system, start, { ...options, stop })
-        : findZero(chart.deflated, start, options);
-      if (typeof zero !== "object" || zero.uncertainty > 1e-8) return;
-      let state = chart.decode(zero.y);
-      // So close to R = S, rounding cannot tell a new point from the degenerate symmetric one.
-      if (floors.Delta && Math.abs(state.R - state.S) < 1e-4 * Math.sqrt(typical.Q * T.diagonal)) return;
-      // With two units, R < S is the same state with the students swapped.
-      if (K === 2 && state.R < state.S) state = { ...state, R: state.S, S: state.R };
-      const isNew = found.every((known) => symmetricDistance(model, known, state) > 1e-6 * Math.max(1, state.Q));
-      if (isNew && isRealizable(model, state, 1e-7) && state.Q > 1e-14 && state.Q < 1e6 * typical.Q) found.push(state);
-    };
-    const starts: Parameters<typeof tryFrom>[] = (floors.Delta ? [0.95, -0.95] : [0]).map((lean) => [
-      1,
-      1,
-      lean,
-      0.9,
-      true,
-    ]);
-    for (let i = 0; i < RANDOM_STARTS; i++) {
-      const [norm, apart, lean, aligned] = [0, 0, 0, 0].map(random.uniform);
-      starts.push([
-        0.3 * 20 ** norm,
-        spherical ? 1 - (1 - apart) / K ** (i % 2) : apart,
-        2 * lean - 1,
-        i % 4 ? Math.sqrt(aligned) : -aligned,
-        false,
-      ]);
-    }
-    for (const start of starts) {
-      try {
-        tryFrom(...start);
-      } catch (error) {
-        // A wild Newton step can leave the range in which a numerical activation has its averages.
-        if (!(error instanceof ComputationError)) throw error;
-      }
-    }
-  }
-  return found;
+export function symmetricZeros(model: UniformModel, anchor: Anchor, known: SymmetricOverlaps[]): SymmetricOverlaps[] {
+  const { K, M, T } = model;
+  const { uniform } = createRandom(0);
+  const spaces = [IDENTICAL, K > 1 && ALIKE, K > 1 && K === M && T.offDiagonal < T.diagonal && ANY].filter(
+    (floors) => floors !== false,
+  );
+  const found = spaces
+    .flatMap((floors) => zerosIn(model, anchor, floors, uniform))
+    .filter((state) => isRealizable(model, state, 10 * ACCURACY))
+    .filter(({ Q }) => holdsNorms(model) || (Q > NORMS[0] && Q < NORMS[1] * T.diagonal))
+    // With two units, R < S is the same state with the students swapped.
+    .map((state) => (K === 2 && state.R < state.S ? { ...state, R: state.S, S: state.R } : state));
+  const all = [...known, ...exactZeros(model, anchor), ...found];
+  return all.filter((state, i) => all.findIndex((other) => isSameZero(model, other, state)) === i);
 }

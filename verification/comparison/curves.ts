@@ -1,9 +1,6 @@
 import { version } from "../../lib/version.js";
 import type { Result } from "../../theory/experiment/access.js";
-import type { Model } from "../../theory/model/model.js";
-import type { UniformModel } from "../../theory/model/start.js";
 import type { DynamicsResult } from "../../theory/online/dynamics.js";
-import { fastestRate } from "../../theory/online/fastest-rate.js";
 import type { RunRecord } from "../simulation/run.js";
 import type { ComparisonPlan } from "./curve-plan.js";
 import { type Estimate, slopeOf } from "./estimates.js";
@@ -39,7 +36,7 @@ function exponentOf(simulations: ComparedSimulation[], key: "deviation" | "epsil
 }
 
 /** The law needs the start's asymmetry to be negligible, so the theory must stay at least 1/rate longer than the runs. */
-function growthOf(simulations: ComparedSimulation[], plateau: Plateau, model: Model): CurveComparison["plateauGrowth"] {
+function growthOf(simulations: ComparedSimulation[], plateau: Plateau): CurveComparison["plateauGrowth"] {
   if (!plateau || plateau.escapeRate <= 0) return null;
   const longest = (plateau.length ?? Number.POSITIVE_INFINITY) - 1 / plateau.escapeRate;
   const points = simulations.flatMap(({ N, noiseDecidesEscape, plateauLength }) =>
@@ -48,10 +45,8 @@ function growthOf(simulations: ComparedSimulation[], plateau: Plateau, model: Mo
       : [],
   );
   const slope = slopeOf(points);
-  // A model with a plateau has alike teachers. Noise seeds every mode, so the fastest one ends the stay.
-  return (
-    slope && { N: points.map(({ N }) => N), slope, predicted: 1 / (2 * fastestRate(model as UniformModel, plateau)) }
-  );
+  // Noise seeds every mode, so the fastest one ends the stay.
+  return slope && { N: points.map(({ N }) => N), slope, predicted: 1 / (2 * plateau.escapeRate) };
 }
 
 function escapeNotes(simulations: ComparedSimulation[], plateau: Plateau): string[] {
@@ -92,7 +87,7 @@ export function summarizeComparison(
     notes: [...new Set(notes), ...escapeNotes(simulations, theory.plateau)],
     exponent: isOnline ? exponentOf(simulations, "deviation") : null,
     epsilonExponent: isOnline ? exponentOf(simulations, "epsilonDeviation") : null,
-    plateauGrowth: growthOf(simulations, theory.plateau, plan.simulations[0].model),
+    plateauGrowth: growthOf(simulations, theory.plateau),
     theory: { plateau: theory.plateau, points: theory.points },
     simulations,
   };

@@ -1,7 +1,7 @@
 import { maxAbs } from "../../lib/arrays.js";
 import type { MatrixPoint } from "../../theory/online/dynamics.js";
 import type { PlateauState } from "../../theory/online/plateau-state.js";
-import { createStayTimer, PLATEAU_BAND, type Stay } from "../../theory/online/stay.js";
+import { PLATEAU_BAND, type Stay, stayAt } from "../../theory/online/stay.js";
 import { type Estimate, medianOf } from "./estimates.js";
 
 /** A stay is timed only if it spans this many steps between output times. */
@@ -15,13 +15,15 @@ export function stayOf(run: readonly Pick<MatrixPoint, "time" | "epsilon">[], le
   const isAbove = ({ epsilon }: { epsilon: number }): boolean => epsilon >= level * (1 - PLATEAU_BAND);
   const [first, last] = [run.findIndex(isAbove), run.findLastIndex(isAbove)];
   const errors = run.map((point, i) => (i > first && i < last && !isAbove(point) ? level : point.epsilon));
-  const timer = createStayTimer(level, errors[0]);
-  for (let i = 1; i < run.length; i++) {
-    const [from, to] = [run[i - 1].time, run[i].time];
-    const share = (time: number): number => (time - from) / (to - from);
-    timer.see(from, to, (time) => (1 - share(time)) * errors[i - 1] + share(time) * errors[i]);
-  }
-  return timer.stay;
+  const inside = errors.findLastIndex((epsilon) => Math.abs(epsilon / level - 1) <= PLATEAU_BAND);
+  if (inside < 0) return { entry: 0, exit: null, length: null };
+  return stayAt(
+    run.map(({ time }, i) => ({ time, epsilon: errors[i] })),
+    inside,
+    level,
+    1,
+    () => true,
+  );
 }
 
 /** The median stay of finished runs. Null if too few have left the plateau, or the output times cannot resolve it. */

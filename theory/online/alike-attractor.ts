@@ -1,0 +1,108 @@
+// Where the flow leads while the students stay alike. They either keep a distance E = Q − C > 0, or merge.
+import { ComputationError } from "../../lib/errors.js";
+import { findZero, type Zero } from "../../lib/newton.js";
+import type { Model } from "../model/model.js";
+import { holdsNorms } from "../rule/rule.js";
+import type { Alike, AlikeSpace, SpaceOf } from "./alike-space.js";
+import { normScale } from "./chart.js";
+import { roughModel } from "./rough-model.js";
+import { attracts, settle } from "./settle.js";
+
+/** Students are about to merge when E is below this share of Q. They are tested again each time E has shrunk by `RETEST`. */
+const MERGING = 0.02;
+const RETEST = 1e3;
+/** The E at which the growth of E is measured, in units of the norm's scale, and the growth that counts as none, in units of η v². */
+const PROBE = 1e-5;
+const NO_GROWTH = 1e-9;
+/** How far the rough model's fixed point may lie from the true one, in units of the scales. */
+const ROUGH_REACH = 0.3;
+/** The relative error that a result may have, and the share of the first norm below which that error is absolute. */
+const ACCURACY = 1e-6;
+const SHORT = 1e-3;
+
+/** Whether identical students draw nearly identical ones to them. For erf at small η they do so only marginally. */
+function staysMerged<Kind extends Model, State extends Alike>(
+  model: Kind,
+  spaceOf: SpaceOf<Kind, State>,
+  point: State,
+): boolean {
+  const { system, encode, decode } = spaceOf(model, point, true);
+  const pace = model.eta * point.v ** 2;
+  const growthAt = (E: number): number => {
+    const y = encode(holdsNorms(model) ? { ...point, C: point.Q - E } : { ...point, Q: point.C + E });
+    const rate = y.slice();
+    system.flow(y, rate);
+    const [now, later] = [y, y.map((value, i) => value + rate[i] / pace)].map(decode).map(({ Q, C }) => Q - C);
+    return later / now - 1;
+  };
+  const E = PROBE * normScale(model, point.Q);
+  return 2 * growthAt(E) - growthAt(2 * E) <= NO_GROWTH;
+}
+
+/** The attractor with E = 0 that a state with a small E leads to, if there is one. */
+function mergedAttractor<Kind extends Model, State extends Alike>(
+  model: Kind,
+  spaceOf: SpaceOf<Kind, State>,
+  from: State,
+): State | undefined {
+  const start = holdsNorms(model) ? { ...from, C: from.Q } : { ...from, Q: from.C };
+  const { system, encode, decode, isAllowed } = spaceOf(model, start, false);
+  const zero = settle(system, encode(start), { isAllowed });
+  if (typeof zero === "string") return undefined;
+  return staysMerged(model, spaceOf, decode(zero.y)) ? decode(zero.y) : undefined;
+}
+
+/** The cheap rough model finds the way, and Newton's method on the true flow finishes. Near E = 0 the two differ in kind. */
+function fromRoughGuess<State extends Alike>(
+  rough: AlikeSpace<State>,
+  space: AlikeSpace<State>,
+  start: State,
+): Zero | undefined {
+  const stop = (y: Float64Array): boolean => rough.decode(y).C > (1 - MERGING) * rough.decode(y).Q;
+  const guess = settle(rough.system, rough.encode(start), {
+    residual: rough.deflated,
+    isAllowed: rough.isAllowed,
+    stop,
+  });
+  if (typeof guess === "string") return undefined;
+  const zero = findZero(space.deflated, guess.y, { isAllowed: space.isAllowed, reach: ROUGH_REACH });
+  return zero && attracts(space.system, zero.y) ? zero : undefined;
+}
+
+/** The fixed point that attracts `start` among the states with alike students, or what the flow does instead. */
+export function alikeAttractor<Kind extends Model, State extends Alike>(
+  model: Kind,
+  spaceOf: SpaceOf<Kind, State>,
+  start: State,
+): State | "runaway" | "restless" {
+  const space = spaceOf(model, start, true);
+  let merged: State | undefined;
+  let nextTest = MERGING * start.Q;
+  const hasMerged = (y: Float64Array): boolean => {
+    const state = space.decode(y);
+    if (state.Q - state.C >= nextTest) return false;
+    nextTest = (state.Q - state.C) / RETEST;
+    merged = mergedAttractor(model, spaceOf, state);
+    return merged !== undefined;
+  };
+  const guess =
+    model.order === "full" ? fromRoughGuess(spaceOf(roughModel(model), start, true), space, start) : undefined;
+  const outcome =
+    guess ??
+    settle(space.system, space.encode(start), {
+      residual: space.deflated,
+      isAllowed: space.isAllowed,
+      stop: hasMerged,
+    });
+  if (outcome === "stopped" || (typeof outcome !== "string" && hasMerged(outcome.y))) return merged as State;
+  if (typeof outcome === "string") return outcome;
+  const state = space.decode(outcome.y);
+  const uncertainty = outcome.uncertainty * Math.max(1, (SHORT * start.Q) / state.Q);
+  if (uncertainty <= ACCURACY || hasVanished(state, start)) return state;
+  throw new ComputationError(
+    `Rounding leaves the plateau uncertain by ${uncertainty.toPrecision(1)}. At so small an η, use order: small-eta.`,
+  );
+}
+
+/** Whether the norm has shrunk to the rounding of what it was. */
+export const hasVanished = ({ Q }: Alike, start: Alike): boolean => Q < 1e-15 * start.Q;

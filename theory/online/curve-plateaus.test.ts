@@ -1,0 +1,73 @@
+import t from "tap";
+import { linspace } from "../../lib/arrays.js";
+import { near } from "../../lib/testing.js";
+import { dynamics } from "./dynamics.js";
+import { fixedPoints } from "./fixed-points.js";
+import { plateau } from "./plateau.js";
+
+const errors = (input, times) => dynamics({ ...input, time: undefined, times }).points.map(({ epsilon }) => epsilon);
+
+t.test("the stay is timed between the output points, where ε_g is 10% from ε_pl", async (t) => {
+  for (const input of [
+    { K: 3, eta: 0.5, init: { R: 1e-4, S: 0, Q: 0.5, C: 0 } },
+    { K: 2, eta: 0.5, activation: "relu" },
+  ]) {
+    const { entry, exit, length, epsilon } = dynamics({ ...input, times: [2000] }).plateau;
+    near(t, errors(input, [entry, exit]), [1.1 * epsilon, 0.9 * epsilon], { relative: 1e-5 });
+    near(t, epsilon, plateau(input).epsilon, { relative: 1e-9 });
+    t.equal(length, exit - entry);
+  }
+});
+
+t.test("the plateau is the fixed point that the curve rests by, and not the one that attracts", async (t) => {
+  const input = { K: 2, eta: 1.5, init: { R: 1e-7, S: 0, Q: 0.5, C: 0.4999999999 }, time: 150 };
+  const { epsilon, Q, C, entry, exit } = dynamics(input).plateau;
+  near(t, errors(input, [30, 60]), [epsilon, epsilon], { relative: 1e-4 });
+  t.ok(Q === C && entry < 10 && exit > 90);
+});
+
+t.test("a curve that only crosses the plateau's height has none, wherever it ends", async (t) => {
+  const input = { K: 2, eta: 1, init: { R: 0.5, S: 0, Q: 0.5, C: 0 } };
+  for (const time of [3, 3.4, 4, 10, 50, 500])
+    t.strictSame(dynamics({ ...input, time }).plateaus, [], `to t = ${time}`);
+});
+
+t.test("a first drop through the plateau's height is not the stay", async (t) => {
+  t.ok(dynamics({ K: 3, eta: 1.8, N: 1e6, time: 600 }).plateau.length > 100);
+  const input = { K: 4, eta: 1.5, time: 5000 };
+  const { entry, exit, height } = dynamics(input).plateau;
+  t.ok(entry > 20 && exit > 300);
+  for (const epsilon of errors(input, linspace(entry, exit, 9))) near(t, epsilon, height, { relative: 0.101 });
+});
+
+t.test("where learning ends is no plateau", async (t) => {
+  const settled = { K: 2, eta: 0.5, noise: 0.3, init: { R: 0.6, S: 0, Q: 0.5, C: 0 }, time: 1e4 };
+  t.equal(dynamics(settled).plateau, null);
+  t.equal(dynamics({ K: 1, M: 2, eta: 0.5, time: 1e4 }).plateau, null);
+  const [first, ...others] = dynamics({ K: 2, M: 4, eta: 0.5, time: 1e4 }).plateaus;
+  t.ok(first.exit < 300 && others.length === 0, "even at nearly the plateau's height");
+});
+
+t.test("each plateau of a curve comes with its own fixed point, as the dense Jacobian finds it", async (t) => {
+  for (const [input, count] of [
+    [{ K: 8, eta: 0.25 }, 2],
+    [{ K: 3, eta: 0.3, T: [1, 2, 3] }, 1],
+  ]) {
+    const { plateaus } = dynamics({ ...input, time: 4000 });
+    t.equal(plateaus.length, count);
+    const { Q, R, epsilon, escapeRate, entry, exit } = plateaus.at(-1);
+    const { nearest } = fixedPoints({ ...input, init: { Q, R } });
+    near(t, [Q, R].flat(2), [nearest.Q, nearest.R].flat(2), { absolute: 1e-7 });
+    near(t, escapeRate, nearest.escapeRate, { relative: 1e-3 });
+    for (const error of errors(input, linspace(entry, exit, 9))) near(t, error, epsilon, { relative: 0.101 });
+  }
+});
+
+t.test("a curve says that it is stuck only if it is", async (t) => {
+  const notes = (input, R, time) => dynamics({ ...input, init: { R, S: 0, Q: 0.5, C: 0 }, time }).notes;
+  t.strictSame(notes({ K: 4, M: 2, eta: 0.1 }, 0.01, 3000), [], "two idle students are alike, and it converges");
+  t.strictSame(notes({ K: 3, eta: 0.5 }, 1e-30, 500), [], "it will leave later");
+  t.strictSame(notes({ K: 1e4, eta: 1e-5 }, 1e-30, 1e10), [], "also at large K");
+  t.match(notes({ K: 3, eta: 0.3, activation: "relu" }, -0.01, 1000), [/ends at a saddle/], "anti-specialized");
+  t.match(notes({ K: 20, eta: 0.2 }, 0.01, 1e4), [/plateau that is stable/]);
+});

@@ -1,0 +1,146 @@
+// A plateau is a stretch where the state nearly rests by a saddle. This is the one place that decides it, for the
+// solutions of the ODEs and for simulated runs alike.
+import { leastBy, sum } from "../../lib/arrays.js";
+import { cached } from "../../lib/cache.js";
+import type { Model } from "../model/model.js";
+import type { UniformModel } from "../model/start.js";
+import { distance } from "./distance.js";
+import { type CurvePoint, flatStretches, type Stretch, scatterAt } from "./flat-stretches.js";
+import { areAlike } from "./labels.js";
+import { canSpecialize, isPerfect, type PlateauState, symmetricPlateau } from "./plateau-state.js";
+import { matrixEscapeRate, restingPoint, type Zero } from "./resting-point.js";
+import { PLATEAU_BAND, type Stay, stayAt } from "./stay.js";
+
+/** A fixed point, and a curve's stay by it. */
+export type CurvePlateau = PlateauState &
+  Stay & {
+    /** The curve's own ε_g where it is flattest. The closer it passes, the nearer this is to `epsilon`. */
+    height: number;
+  };
+
+/** How far from its fixed point a resting state may be: in ln ε_g, and as `distance` measures it. */
+const NEAR = { error: 0.2, learnt: 0.4, whole: 0.6 };
+/** A state this near is at the fixed point, whatever its rates. */
+const AT = 0.05;
+/** Fixed points closer than this are one. */
+const SAME = 1e-3;
+const DIGITS = 12;
+/** A stay is a rest if the fastest mode has the time to grow by this many e-folds. */
+const LEAST_GROWTH = 0.5;
+/** The flat stretches that are examined, and the fewest points that show one in a simulated run. */
+const MOST_STRETCHES = 8;
+const FEWEST_POINTS = 3;
+
+interface Rest extends Stretch {
+  height: number;
+  zero: Zero;
+}
+
+/** The fixed point by which a slow state rests. At finite `N` the state may be a mean over time. */
+function zeroBy(model: Model, state: CurvePoint, N: number): Zero | undefined {
+  const scatter = scatterAt(N);
+  return restingPoint(model, state, (zero, slack = 1) => {
+    const { learnt, whole } = distance(model, zero, state);
+    return (
+      Math.abs(Math.log(zero.epsilon / state.epsilon)) <= slack * (NEAR.error + scatter.error / 4) &&
+      learnt <= slack * (NEAR.learnt + scatter.overlap / 2) &&
+      whole <= slack * NEAR.whole
+    );
+  });
+}
+
+/** The fixed point with about the ε_g and the overlaps of a slow state, and its rates. It is stable unless `escapeRate` is positive. */
+export function fixedPointBy(
+  model: Model,
+  state: CurvePoint,
+  { N = Number.POSITIVE_INFINITY } = {},
+): PlateauState | undefined {
+  const zero = zeroBy(model, state, N);
+  return zero && withRates(model, zero);
+}
+
+function restOf(model: Model, curve: readonly CurvePoint[], stretch: Stretch, N: number): Rest | undefined {
+  const { first, last, middle } = stretch;
+  const errors = curve.slice(first, last).map(({ epsilon }) => epsilon);
+  const height = Number.isFinite(N) ? sum(errors) / errors.length : curve[middle].epsilon;
+  const zero = zeroBy(model, { ...curve[middle], epsilon: height }, N);
+  return zero && { ...stretch, height, zero };
+}
+
+/** The runs of one model pass the same site-symmetric points, so their rates are remembered, by their first digits. */
+const symmetricRates = cached(4, (model: Model) =>
+  cached(16, (point: string) => symmetricPlateau(model as UniformModel, JSON.parse(point))),
+);
+
+function withRates(model: Model, zero: Zero): PlateauState {
+  if (!("S" in zero)) return { ...zero, escapeRate: matrixEscapeRate(model, zero), specializationRate: null };
+  const point = JSON.stringify(zero, (key, value) => (key ? Number(value.toPrecision(DIGITS)) : value));
+  return { ...symmetricRates(model)(point), ...zero };
+}
+
+/** Whether a point holds up learning: a saddle, or a trap in which the students are still alike. */
+function holdsUp(model: Model, point: PlateauState): boolean {
+  return !isPerfect(model, point.epsilon) && (point.escapeRate > 0 || (areAlike(point) && canSpecialize(model)));
+}
+
+/** The stay by one rest. Where a neighbour lies at the same height, it ends when the state is nearer to that. */
+function stayBy(model: Model, curve: readonly CurvePoint[], rest: Rest, others: Rest[], N: number): Stay | undefined {
+  const { first, last, middle, height, zero } = rest;
+  const isInBand = (epsilon: number): boolean => Math.abs(epsilon / zero.epsilon - 1) <= PLATEAU_BAND;
+  // A curve that passes at a distance levels off outside the point's band, and is timed at its own height.
+  const level = isInBand(height) ? zero.epsilon : height;
+  const offset = (i: number): number => Math.abs(curve[i].epsilon / level - 1);
+  let inside = middle;
+  for (let i = first; i <= last; i++) if (offset(inside) > PLATEAU_BAND && offset(i) < offset(inside)) inside = i;
+  if (offset(inside) > PLATEAU_BAND) return undefined;
+  const belongs = (i: number): boolean =>
+    others.every(
+      (other) =>
+        (i - middle) * (other.middle - middle) < 0 ||
+        Math.abs(curve[i].epsilon / other.height - 1) > PLATEAU_BAND ||
+        distance(model, curve[i], zero).whole <= distance(model, curve[i], other.zero).whole,
+    );
+  const stay = stayAt(curve, inside, level, scatterAt(N).error, belongs);
+  return stay.exit === null && level !== zero.epsilon ? undefined : stay;
+}
+
+/** The plateaus that a curve really has, in the order of time. `N` is the input dimension of a simulated run. */
+export function findPlateaus(
+  model: Model,
+  curve: readonly CurvePoint[],
+  { N = Number.POSITIVE_INFINITY } = {},
+): CurvePlateau[] {
+  const stretches = flatStretches(model, curve, N).filter(
+    ({ first, last }) => !Number.isFinite(N) || last - first >= FEWEST_POINTS,
+  );
+  const rests: Rest[] = [];
+  for (const stretch of stretches.slice(0, MOST_STRETCHES)) {
+    const rest = restOf(model, curve, stretch, N);
+    if (rest && rests.every(({ zero }) => distance(model, zero, rest.zero).whole > SAME)) rests.push(rest);
+  }
+  const plateaus: CurvePlateau[] = [];
+  for (const rest of rests) {
+    const { time } = curve[rest.middle];
+    if (plateaus.some(({ entry, exit }) => entry <= time && time <= (exit ?? time))) continue;
+    const stay = stayBy(
+      model,
+      curve,
+      rest,
+      rests.filter((other) => other !== rest),
+      N,
+    );
+    if (!stay) continue;
+    const point = withRates(model, rest.zero);
+    // A stay that has not ended is judged by how long it would last at its pace.
+    const length = stay.length ?? (2 * PLATEAU_BAND) / rest.slope;
+    const isThere = stay.exit === null && distance(model, point, curve[rest.last]).whole <= AT;
+    const isRest = length * Math.abs(point.escapeRate) >= LEAST_GROWTH || isThere;
+    if (isRest && holdsUp(model, point)) plateaus.push({ ...point, ...stay, height: rest.height });
+  }
+  return plateaus.sort((a, b) => a.entry - b.entry);
+}
+
+/** The plateau with the longest stay on a curve that ends at `end`. */
+export function longestPlateau(plateaus: readonly CurvePlateau[], end: number): CurvePlateau | null {
+  return plateaus.length ? leastBy(plateaus, ({ entry, exit }) => entry - (exit ?? end)) : null;
+}

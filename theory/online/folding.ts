@@ -1,0 +1,65 @@
+// Where all units but two are alike, four units stand for any number: units 0 and 1 are themselves, and units 2 and 3
+// share the rest. The rates of change of the first two are then exact, at a cost that does not depend on K or M.
+import { matrix, tabulate } from "../../lib/arrays.js";
+import type { Averages } from "../activations/activation.js";
+import type { Model } from "../model/model.js";
+import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
+import { hasUniformTeacher } from "../model/start.js";
+
+export const FOLDED_UNITS = 4;
+
+/** How many of `count` units the folded unit `i` stands for, in a sum over one unit. */
+export const shareOf = (i: number, count: number): number => (i === FOLDED_UNITS - 1 ? count - i : 1);
+
+/**
+ * How many pairs the folded pair (p, q) stands for, in a sum over two units from networks of `first` and `second`.
+ * Unit 2 stands for each of the rest, and unit 3 only for another of the rest beside it.
+ */
+export function pairCount(p: number, q: number, first: number, second: number): number {
+  const [restP, restQ] = [first - 2, second - 2];
+  if (p < 2 || q < 2) return [1, 1, restP, 0][p] * [1, 1, restQ, 0][q];
+  const sameSite = Math.min(restP, restQ);
+  if (p === q) return p === 2 ? sameSite : 0;
+  return (restP * restQ - sameSite) / (restP > 1 && restQ > 1 ? 2 : 1);
+}
+
+/** `fourPoint` for folded fields. It is computed only for the students 0 and 1. */
+function foldedFourPoint(model: Model, students: number, teachers: number): Averages["fourPoint"] {
+  const areTeachersFolded = hasUniformTeacher(model);
+  const units = [
+    ...tabulate(students, (site) => ({ site, count: model.K })),
+    // A teacher that differs from the others is itself, as unit 0 is.
+    ...tabulate(teachers, (site) => ({ site: areTeachersFolded ? site : 0, count: model.M })),
+  ];
+  const factors = units.flatMap((p) =>
+    units.map(
+      (q) => pairCount(p.site, q.site, p.count, q.count) / (shareOf(p.site, p.count) * shareOf(q.site, q.count)),
+    ),
+  );
+  return (fields, out) => {
+    const pairs = fields.pairs.filter(([, k]) => k < 2);
+    const sums = new Float64Array(pairs.length);
+    model.averages.fourPoint({ ...fields, pairs, weights: fields.weights.map((w, at) => w * factors[at]) }, sums);
+    out.fill(0);
+    for (const [at, pair] of pairs.entries()) out[fields.pairs.indexOf(pair)] = sums[at];
+  };
+}
+
+/** The model with its students folded, and its teachers too if they are alike. */
+export function foldModel(model: Model): Model {
+  const K = Math.min(model.K, FOLDED_UNITS);
+  const M = hasUniformTeacher(model) ? Math.min(model.M, FOLDED_UNITS) : model.M;
+  const a = hasUniformTeacher(model) ? tabulate(M, (n) => model.a * shareOf(n, model.M)) : model.a;
+  const averages = { ...model.averages, fourPoint: foldedFourPoint(model, K, M) };
+  return { ...model, K, M, a, averages };
+}
+
+/** A state in which the students are alike, as one of the `folded` model. */
+export function foldState(model: Model, folded: Model, state: SymmetricOverlaps | Overlaps): Overlaps {
+  const { Q, R, v } = "S" in state ? expandOverlaps(folded, state) : state;
+  return {
+    Q: matrix(folded.K, folded.K, (i, k) => Q[i][k]),
+    R: R.slice(0, folded.K),
+    v: tabulate(folded.K, (i) => v[i] * shareOf(i, model.K)),
+  };
+}

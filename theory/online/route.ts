@@ -1,0 +1,55 @@
+// The variables in which a start is followed, and what is known of them beforehand.
+import type { OdeSystem } from "../../lib/ode/system.js";
+import type { Model } from "../model/model.js";
+import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
+import type { UniformModel } from "../model/start.js";
+import type { Chart } from "./chart.js";
+import { generalChart } from "./general-chart.js";
+import { Packing } from "./packing.js";
+import { floorsOf, symmetricChart } from "./symmetric-chart.js";
+import type { Kind } from "./symmetries.js";
+
+export type State = Overlaps | SymmetricOverlaps;
+
+export interface Route {
+  chart: Chart<State>;
+  /** The chart's system, with scales that do not shrink with a variable. */
+  plain: OdeSystem;
+  kinds: Kind[];
+  /** The variables of a state that has at least the start's symmetry. */
+  encode(state: State): Float64Array;
+}
+
+/** The site-symmetric chart keeps R − S to its relative accuracy by itself. */
+export const DIFFERENCE: Kind = "R − S";
+
+function symmetricRoute(model: UniformModel, start: SymmetricOverlaps): Route {
+  const floors = floorsOf(start);
+  const chart = symmetricChart(model, start, floors);
+  const size = Math.max(start.Q, model.T.diagonal, 1);
+  const plain = symmetricChart(model, start, { Delta: floors.Delta && size, E: floors.E && size }).system;
+  const none = { R: 0, S: 0, Q: 0, C: 0, v: 0 };
+  const parts: [Kind, Partial<SymmetricOverlaps>][] = [
+    ["norm", floors.E ? { Q: 1 } : { Q: 1, C: 1 }],
+    ["C", { Q: 1, C: 1 }],
+    ["S", { R: 1, S: 1 }],
+    [DIFFERENCE, { R: 1 }],
+    ["v", { v: 1 }],
+  ];
+  const kinds: Kind[] = [];
+  for (const [kind, part] of parts) kinds[chart.encode({ ...none, ...part }).indexOf(1)] ??= kind;
+  return { chart, plain, kinds: [...kinds], encode: chart.encode };
+}
+
+function generalRoute(model: Model, start: Overlaps): Route {
+  const chart = generalChart(model, start.v);
+  const kinds = new Packing(model).entries.map(({ block, row, column }) =>
+    block === "Q" && row === column ? "norm" : block,
+  );
+  const encode = (state: State): Float64Array => chart.encode("S" in state ? expandOverlaps(model, state) : state);
+  return { chart, plain: chart.system, kinds, encode };
+}
+
+export function routeOf(model: Model, start: State): Route {
+  return "S" in start ? symmetricRoute(model as UniformModel, start) : generalRoute(model, start);
+}
