@@ -5,7 +5,7 @@ import type { Key } from "./key.js";
 import { LIMITS } from "./limits.js";
 import { isMapping } from "./names.js";
 import { RULE_OPTIONS } from "./rule-keys.js";
-import { byForm, choice, list, number, refuse, series } from "./values.js";
+import { byForm, choice, list, number, refuse, series, show } from "./values.js";
 
 /** Teacher overlaps with one value on the diagonal and another off it. */
 export interface UniformOverlaps {
@@ -51,7 +51,8 @@ const teacher = byForm<Matrix | number[] | UniformOverlaps>((value) => {
   return isMapping(value) ? uniformTeacher : notATime;
 });
 const init = byForm<SymmetricInit | MatrixInit>((value) => {
-  const { Q, R } = value as Record<string, unknown>;
+  if (!isMapping(value)) return refuse(`must be a mapping of keys (R, S, Q, C, …) to values, not ${show(value)}`);
+  const { Q, R } = value;
   return Array.isArray(Q) || Array.isArray(R) ? matrixInit : symmetricInit;
 });
 const risingTimes = series({ min: 0, max: LIMITS.time })

@@ -16,6 +16,18 @@ t.test("a file as people type it equals the clean one", async (t) => {
   t.strictSame(read(typed), clean);
 });
 
+t.test("a YAML 1.1 header, a Markdown fence and a word processor change nothing", async (t) => {
+  const clean = "K: 2:4\nN: 100\nactivation: 'relu'\ninit:\n  R: -0.1\n  S: 0\n  Q: 1\n  C: 0\n";
+  const typed = [
+    `%YAML 1.1\n---\n${clean}`,
+    `\`\`\`yaml\n${clean}\`\`\`\n`,
+    `${clean}\`\`\``,
+    clean.replaceAll(" ", "\u00A0"),
+    clean.replace("'relu'", "“relu”").replace("-", "–").replace("N", "\u200BN"),
+  ];
+  for (const text of typed) t.strictSame(read(text), read(clean), text);
+});
+
 t.test("ranges hold their ends, without rounding dust", async (t) => {
   t.strictSame(parseExperiment({ eta: "0.1:0.7:0.2" }).eta, [0.1, 0.3, 0.5, 0.7]);
   t.strictSame(parseExperiment({ N: "100:1e4:x10", K: "2:4" }), parseExperiment({ N: [100, 1000, 10000], K: "2,3,4" }));
@@ -33,6 +45,9 @@ t.test("bad input gets a message that names the key and the cause", async (t) =>
     "init: {R: 0,2, S: 0, Q: 1, C: 0}": /decimal comma/,
     "K: 2\nK: 3": /line 2.*K is a duplicate key/,
     "K: 2\nk: 3": /^K: is a duplicate key/,
+    "K: &a [*a]": /line 1, column 8: \*a stands inside its own value/,
+    "K: 2\n```\neta: 1\n```": /line 2: has a Markdown fence/,
+    "init: 3": /^init: must be a mapping/,
     "eta:": /^eta: has no value/,
     "eta: 0.1:0.1:0.7": /^eta: .*from:to:step/,
     "times: [3, 1]": /^times: must rise/,

@@ -25,8 +25,7 @@ export function canonicalInput(input: unknown): Record<string, unknown> {
   const keyed = canonicalKeys(input, EXPERIMENT_KEYS);
   for (const [key, value] of Object.entries(keyed)) {
     const { parts } = keyOf(key);
-    // A start is always a mapping, while T may also be a list.
-    if (parts && (key === "init" || isMapping(value))) keyed[key] = canonicalKeys(value, Object.keys(parts), `${key}.`);
+    if (parts && isMapping(value)) keyed[key] = canonicalKeys(value, Object.keys(parts), `${key}.`);
   }
   return keyed;
 }

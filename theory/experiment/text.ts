@@ -1,17 +1,51 @@
 import { isScalar, LineCounter, parseDocument, visit } from "yaml";
 import { InputError } from "../../lib/errors.js";
 
+/** Text from a word processor or a web page, with plain spaces, quotes and line ends. */
+const plain = (text: string): string =>
+  text
+    .replace(/\r\n?/g, "\n")
+    .replace(/\p{Zs}/gu, " ")
+    .replace(/[\u00AD\u200B\u200E\u200F\u2060\uFEFF]/g, "")
+    .replace(/[“”„]/g, '"')
+    .replace(/[‘’]/g, "'");
+
+/** The text without a Markdown fence around it. The lines keep their numbers. */
+function unfenced(text: string, source: string): string {
+  const [before, inside, after, ...more] = text.split(/^ *(?:```|~~~).*$/m);
+  if (inside === undefined) return text;
+  const isBlank = (part = ""): boolean => /^\s*$/.test(part.replace(/^ *#.*$/gm, ""));
+  if (more.length || [before, inside, after].filter((part) => !isBlank(part)).length > 1) {
+    const line = before.split("\n").length;
+    throw new InputError(
+      `${source}, line ${line}: has a Markdown fence, with text on both sides. Keep only the experiment.`,
+    );
+  }
+  return before + inside + (after ?? "");
+}
+
 /** Reads YAML or JSON. `source` names the file or flag in messages. */
 export function readExperimentText(saved: string, source: string): unknown {
-  const text = saved.replace(/\r\n?/g, "\n");
+  const text = unfenced(plain(saved), source);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false, logLevel: "error" });
+  // The core schema holds also under a %YAML 1.1 header, by which 2:4 would be 124 and the key N would be false.
+  const document = parseDocument(text, {
+    schema: "core",
+    lineCounter,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: "error",
+  });
   const fail = (offset: number, reason: string): never => {
     const { line, col } = lineCounter.linePos(offset);
     throw new InputError(`${source}, line ${line}, column ${col}: ${reason}.`);
   };
   for (const { pos, message } of document.errors) fail(pos[0], message);
   visit(document, {
+    Alias(_key, alias, path) {
+      const target = alias.resolve(document);
+      if (target && path.includes(target)) fail(alias.range?.[0] ?? 0, `*${alias.source} stands inside its own value`);
+    },
     Map(_key, map) {
       const seen = new Set<unknown>();
       for (const key of map.items.map((pair) => pair.key).filter(isScalar)) {

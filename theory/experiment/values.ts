@@ -21,7 +21,7 @@ export const show = (value: unknown): string =>
 function readNumber(value: unknown): number {
   if (typeof value === "number" && !Number.isNaN(value)) return value;
   if (value === undefined || value === null) throw new Unreadable("has no value");
-  const text = typeof value === "string" ? value.trim().replaceAll("−", "-") : "";
+  const text = typeof value === "string" ? value.trim().replace(/[−–]/g, "-") : "";
   if (NUMBER.test(text)) return Number(text);
   if (/^\+?(\.?inf|infinity|∞)$/i.test(text)) return Number.POSITIVE_INFINITY;
   if (/^[+-]?[\d.]+,\d/.test(text)) {
