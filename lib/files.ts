@@ -1,4 +1,15 @@
-import { accessSync, constants, readFileSync, statSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { ComputationError, InputError } from "./errors.js";
@@ -29,12 +40,20 @@ export function checkWritable(path: string): void {
   }
 }
 
-/** Writes a file whole or not at all. */
+/** Writes a file whole or not at all. A link is followed, and the old file's permissions stay. */
 export async function writeWhole(path: string, content: string | Buffer): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
+  let draft: string | undefined;
   try {
-    writeFileAtomic.sync(path, content);
+    const old = statSync(path, { throwIfNoEntry: false });
+    // A pipe or a device has no content to lose, and must not be replaced by a file.
+    if (old && !old.isFile()) return writeFileSync(path, content);
+    const target = old ? realpathSync(path) : path;
+    draft = `${target}.${crypto.randomUUID().slice(0, 8)}`;
+    writeFileSync(draft, content, { flag: "wx", flush: true });
+    if (old) chmodSync(draft, old.mode);
+    renameSync(draft, target);
   } catch (error) {
+    if (draft && existsSync(draft)) rmSync(draft);
     throw new ComputationError(`Cannot write ${path}: ${systemReason(error)}.`);
   }
 }

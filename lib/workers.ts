@@ -1,6 +1,9 @@
 import { Piscina } from "piscina";
 import { USER_ERRORS } from "./errors.js";
 
+/** Room for a worker's compiled code. Node would reserve far more addresses, which a cap (ulimit -v) may not have. */
+const CODE_MEGABYTES = 16;
+
 /** What a worker's default export is given: its task, and a slot for the fraction of it that is done. */
 export interface WorkerTask<Task> {
   task: Task;
@@ -15,7 +18,13 @@ export async function mapInWorkers<Task, Value>(
   onProgress?: (fractions: Float32Array) => void,
 ): Promise<Value[]> {
   // The parent's flags, such as --input-type, need not suit a worker.
-  const pool = new Piscina({ filename: module.href, minThreads: threads, maxThreads: threads, execArgv: [] });
+  const pool = new Piscina({
+    filename: module.href,
+    minThreads: threads,
+    maxThreads: threads,
+    execArgv: [],
+    resourceLimits: { codeRangeSizeMb: CODE_MEGABYTES },
+  });
   const fractions = new Float32Array(new SharedArrayBuffer(4 * tasks.length));
   const timer = setInterval(() => onProgress?.(fractions), 100);
   const pending = tasks.map((task, i) => pool.run({ task, done: fractions.subarray(i, i + 1) }));

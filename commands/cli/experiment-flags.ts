@@ -11,6 +11,8 @@ import {
   mergeInputs,
 } from "../../theory/experiment/schema.js";
 
+type Keyed = Record<string, unknown>;
+
 const INIT_PARTS = Object.keys(KEYS.init.parts);
 
 /** Adds a flag for every key, and shows those of `keys` in the help. */
@@ -27,13 +29,10 @@ async function readYaml(text: string, source: string): Promise<unknown> {
   return (await import("../../theory/experiment/text.js")).readExperimentText(text, source);
 }
 
-/** The experiment of a file, if there is one, with the flags on top. */
-export async function readExperiment(
-  file: string | undefined,
-  flags: Record<string, unknown>,
-): Promise<ExperimentInput> {
-  const given = async (keys: readonly string[], prefix = ""): Promise<Record<string, unknown>> => {
-    const values: Record<string, unknown> = {};
+/** The keys among `flags`, as an experiment. */
+async function flagInput(flags: Keyed): Promise<Keyed> {
+  const given = async (keys: readonly string[], prefix = ""): Promise<Keyed> => {
+    const values: Keyed = {};
     for (const key of keys) {
       const value = flags[prefix + key];
       if (value === undefined) continue;
@@ -42,12 +41,34 @@ export async function readExperiment(
     }
     return values;
   };
-  const base = file === undefined ? {} : await readYaml(readText(file, LIMITS.fileBytes), file);
-  if (typeof base !== "object")
-    throw new InputError(`${file}: must hold lines of the form "key: value", such as "K: 3".`);
-  // A result saved from --json repeats its run.
-  const { experiment = base } = base as { experiment?: unknown };
-  const merged = mergeInputs("version" in (base as object) ? experiment : base, await given(EXPERIMENT_KEYS));
   const init = await given(INIT_PARTS, "init.");
-  return mergeInputs(merged, Object.keys(init).length ? { init } : {});
+  return mergeInputs(await given(EXPERIMENT_KEYS), Object.keys(init).length ? { init } : {});
+}
+
+/** The mapping in a file. A long one can only be a saved result, for which the YAML reader would be too slow. */
+async function readMapping(file: string): Promise<object> {
+  const text = readText(file, LIMITS.resultBytes);
+  let mapping: unknown;
+  try {
+    mapping = text.length > LIMITS.fileBytes ? JSON.parse(text) : await readYaml(text, file);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new InputError(`${file}: is above the limit of ${LIMITS.fileBytes} characters, and is not whole JSON.`);
+  }
+  if (mapping instanceof Object) return mapping;
+  throw new InputError(`${file}: must hold lines of the form "key: value", such as "K: 3".`);
+}
+
+/** The experiment of a file, if there is one, with the flags on top. A saved result may add flags of its command. */
+export async function readExperiment(
+  file: string | undefined,
+  flags: Keyed,
+): Promise<{ input: ExperimentInput; flags: Keyed }> {
+  const overrides = await flagInput(flags);
+  if (file === undefined) return { input: overrides, flags };
+  const base = await readMapping(file);
+  const { isSavedResult, originalExperiment, originalFlags } = await import("./saved-result.js");
+  if (!isSavedResult(base)) return { input: mergeInputs(base, overrides), flags };
+  const original = await originalExperiment(base, { isChanged: Object.keys(overrides).length > 0 });
+  return { input: mergeInputs(original, overrides), flags: { ...originalFlags(base, overrides), ...flags } };
 }

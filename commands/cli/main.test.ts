@@ -11,7 +11,6 @@ t.test("--json prints what the library returns, also from a file saved on Window
   t.same(JSON.parse(stdout), JSON.parse(JSON.stringify(plateau({ activation: "ReLU", K: 3 }))));
   writeFileSync(join(cwd, "saved.json"), stdout);
   t.equal(committee(["plateau", "saved.json", "--json"], { cwd }).stdout, stdout);
-  t.match(committee(["plateau", "saved.json", "--scaling", "sqrt"], { cwd }).stdout, /K = 3, a = 1, /);
   t.equal(version, JSON.parse(readFileSync(new URL("../../../package.json", import.meta.url), "utf8")).version);
 });
 

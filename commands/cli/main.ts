@@ -1,23 +1,19 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { InputError, isUserError, MemoryError } from "../../lib/errors.js";
-import { systemReason } from "../../lib/files.js";
+import { InputError, isUserError } from "../../lib/errors.js";
 import { version } from "../../lib/version.js";
 import { registerCheck } from "../check.js";
 import { COMMANDS } from "../registry.js";
 import { registerReproduce } from "../reproduce.js";
 import { registerSweep } from "../sweep.js";
+import { restartIfCapped } from "./address-cap.js";
+import { checkOutputs } from "./overwrite.js";
 import { registerCommand } from "./register.js";
 
-/** Clusters often cap the address space. Kernels then run only with this flag, which slows them and must be set at start. */
-const LEAN_ADDRESSES = "--disable-wasm-trap-handler";
+await restartIfCapped();
 
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  // A reader that stops early, such as head, is no fault, and a figure may still be on its way.
-  if (error.code === "EPIPE") return;
-  console.error(`Error: Cannot write the output: ${systemReason(error)}.`);
-  process.exitCode = 1;
-});
+// The writer of the data reports its own failure. Notes and progress that nobody reads are no fault.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 const program = new Command("committee")
   .description("The theory of learning in two-layer teacher–student networks.")
@@ -26,16 +22,14 @@ const program = new Command("committee")
   .exitOverride();
 for (const command of COMMANDS) registerCommand(program, command);
 for (const register of [registerSweep, registerReproduce, registerCheck]) register(program);
+// Hooks run in order, and this one must see a command's arguments as its own hooks leave them.
+for (const command of program.commands) command.hook("preAction", checkOutputs);
 
 try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else if (error instanceof MemoryError && !process.execArgv.includes(LEAN_ADDRESSES)) {
-    const { spawnSync } = await import("node:child_process");
-    const again = [...process.execArgv, LEAN_ADDRESSES, ...process.argv.slice(1)];
-    process.exitCode = spawnSync(process.execPath, again, { stdio: "inherit" }).status ?? 1;
-  } else if (isUserError(error)) {
+  else if (isUserError(error)) {
     console.error(`Error: ${error.message}`);
     process.exitCode = error instanceof InputError ? 2 : 1;
   } else throw error;

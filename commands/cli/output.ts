@@ -1,6 +1,10 @@
+import { fstatSync, writeFileSync } from "node:fs";
+import { promisify } from "node:util";
 import { type Command, Option } from "commander";
+import { ComputationError } from "../../lib/errors.js";
 import type { Figure } from "../../lib/figure.js";
 import { checkFigurePath, writeFigure } from "../../lib/figure-file.js";
+import { systemReason } from "../../lib/files.js";
 import { toJson } from "../../lib/format.js";
 import { type Row, toCsv } from "../../lib/table.js";
 
@@ -31,9 +35,24 @@ export function addOutputFlags(command: Command, examples: readonly string[]): v
     .addHelpText("after", `\nExamples:\n${examples.map((example) => `  committee ${example}`).join("\n")}`);
 }
 
-/** Prints the data on standard output and the notes on standard error, and writes the figure. */
-export async function printOutput(output: Output, { json, csv, plot }: OutputFlags): Promise<void> {
-  process.stdout.write(csv ? toCsv(await output.rows()) : `${json ? toJson(output.result) : await output.text()}\n`);
+/** Resolves once all of `text` has left, so that no note can get into it. */
+async function print(text: string): Promise<void> {
+  try {
+    // Node's stream for a file ignores a short write, as on a full disk.
+    if (fstatSync(1).isFile()) writeFileSync(1, text);
+    else await promisify<string, void>(process.stdout.write).call(process.stdout, text);
+  } catch (error) {
+    // A reader that stops early, such as head, is no fault, and a figure may still be on its way.
+    if ((error as NodeJS.ErrnoException).code === "EPIPE") return;
+    throw new ComputationError(`Cannot write the output: ${systemReason(error)}.`);
+  }
+}
+
+/** Prints the data on standard output and the notes on standard error, and writes the figure. `input` is what was typed. */
+export async function printOutput(output: Output, { json, csv, plot }: OutputFlags, input = {}): Promise<void> {
+  if (csv) await print(toCsv(await output.rows()));
+  else if (json) await print(`${toJson(await (await import("./saved-result.js")).withGiven(output.result, input))}\n`);
+  else await print(`${await output.text()}\n`);
   for (const note of output.result.notes ?? []) console.error(`Note: ${note}`);
   if (plot === undefined) return;
   await writeFigure(await output.figure(), plot);

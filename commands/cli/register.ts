@@ -29,10 +29,11 @@ export function registerExperimentCommand(program: Command, definition: Experime
   if (definition.parallel) command.option("--threads <count>", "most worker threads (default: all cores)", readThreads);
   addOutputFlags(command, definition.examples);
   command.action(async () => {
-    const flags = { ...command.opts(), arguments: command.processedArgs } as Record<string, unknown>;
-    const input = await readExperiment(command.processedArgs.at(-1), flags);
+    const typed = { ...command.opts(), arguments: command.processedArgs };
+    const { input, flags } = await readExperiment(command.processedArgs.at(-1), typed);
     const threads = flags.threads as number | undefined;
-    await printOutput(await withProgress((onProgress) => definition.run(input, { threads, onProgress }, flags)), flags);
+    const output = await withProgress((onProgress) => definition.run(input, { threads, onProgress }, flags));
+    await printOutput(output, flags, input);
   });
 }
 

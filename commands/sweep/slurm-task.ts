@@ -1,11 +1,13 @@
 // One task of a job array: node slurm-task.js FOLDER JOB. It saves its share of the points in the sweep's folder.
 import { InputError, isUserError } from "../../lib/errors.js";
 import { version } from "../../lib/version.js";
+import { restartIfCapped } from "../cli/address-cap.js";
 import { computePoints } from "./compute.js";
 import { assess } from "./needs.js";
 import { readTasks } from "./slurm.js";
 import { openStore, readOutcomes } from "./store.js";
 
+await restartIfCapped();
 const [folder, job] = process.argv.slice(2);
 const task = Number(process.env.SLURM_ARRAY_TASK_ID);
 try {

@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { tabulate } from "../../lib/arrays.js";
 import { ComputationError, InputError } from "../../lib/errors.js";
 import { systemReason, writeWhole } from "../../lib/files.js";
-import type { Store } from "./store.js";
+import { readJson, type Store } from "./store.js";
 
 /** How a sweep is submitted to Slurm. */
 export interface SlurmOptions {
@@ -34,10 +34,17 @@ export function checkSlurmOptions({ sbatch = [], tasks = DEFAULT_TASKS }: SlurmO
   }
 }
 
+/** The reasons for waiting that no time will remove: the job asks for more than one job may have, or for what is not there. */
+const HOPELESS =
+  /^(Partition(Time|Node)Limit|PartitionConfig|BadConstraints|DependencyNeverSatisfied|Invalid(Account|QOS)|(Account|QOS)NotAllowed|MaxMemPerLimit|QOSMin|(QOS|Assoc)Max\w*Per(Job|Node))/;
+
 /** The output of one of Slurm's commands. */
 function call(command: string, args: readonly string[]): string {
-  // A user's SQUEUE_ settings could hide a queued job, which would then be submitted again.
+  // A job that squeue does not show would be submitted again. So a user's SQUEUE_ settings must not hide it, and every
+  // command goes to the clusters that sbatch goes to, of which scontrol takes only one.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("SQUEUE_")));
+  const clusters = env.SBATCH_CLUSTERS || env.SLURM_CLUSTERS;
+  if (clusters) env.SLURM_CLUSTERS = command === "scontrol" ? clusters.split(",")[0] : clusters;
   const { error, status, stdout, stderr } = spawnSync(command, args, { encoding: "utf8", env, maxBuffer: 2 ** 28 });
   if (error) throw new InputError(`slurm: cannot run ${command}: ${systemReason(error)}. Is this a Slurm cluster?`);
   if (status !== 0) throw new ComputationError(`${command} failed: ${stderr.trim()}`);
@@ -46,21 +53,32 @@ function call(command: string, args: readonly string[]): string {
 
 /** The points of each task of the job `name`. */
 export function readTasks(folder: string, name: string): number[][] {
-  return JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8"));
+  return readJson(join(folder, `${name}.json`));
 }
 
-/** The points that this sweep's waiting and running tasks will compute. */
-export function queuedPoints({ folder, id }: Store): Set<number> {
+/** What this sweep has in Slurm's queue. */
+export interface Queued {
+  /** The points of waiting and running tasks. */
+  points: Set<number>;
+  /** Those of them whose task can never start, each with a sentence that says why. */
+  blocked: Map<number, string>;
+}
+
+export function readQueue({ folder, id }: Store): Queued {
   const jobs = new Map<string, number[][]>();
-  const points = new Set<number>();
-  for (const line of call("squeue", ["--me", "--all", "--array", "--noheader", "--format=%j %K"]).split("\n")) {
-    const [, name, task] = new RegExp(`^(sweep-${id}-[0-9a-f]{8}) (\\d+)$`).exec(line.trim()) ?? [];
+  const queued: Queued = { points: new Set(), blocked: new Map() };
+  for (const line of call("squeue", ["--me", "--all", "--array", "--noheader", "--format=%j %K %r"]).split("\n")) {
+    const [, name, task, reason] = new RegExp(`^(sweep-${id}-[0-9a-f]{8}) (\\d+) ?(.*)$`).exec(line.trim()) ?? [];
     // The same sweep may also be queued for another folder, whose results will not arrive here.
     if (!name || !existsSync(join(folder, `${name}.json`))) continue;
     if (!jobs.has(name)) jobs.set(name, readTasks(folder, name));
-    for (const point of jobs.get(name)?.[Number(task)] ?? []) points.add(point);
+    const why = `Slurm can never start this job as it was submitted: ${reason}. Run scancel --name=${name}, and submit again with other --sbatch options.`;
+    for (const point of jobs.get(name)?.[Number(task)] ?? []) {
+      queued.points.add(point);
+      if (HOPELESS.test(reason)) queued.blocked.set(point, why);
+    }
   }
-  return points;
+  return queued;
 }
 
 function largestArray(): number {

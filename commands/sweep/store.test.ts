@@ -94,6 +94,17 @@ t.test("a folder that holds something else is left alone", async (t) => {
   await t.rejects(sweep("plateau", INPUT, { save }), { message: /holds something other/ });
 });
 
+t.test("a cut manifest is named, and the same sweep mends it and keeps its results", async (t) => {
+  const save = t.testdir();
+  await sweep("plateau", INPUT, { save });
+  const folder = sweepFolder(save);
+  const manifest = join(folder, "sweep.json");
+  writeFileSync(manifest, readFileSync(manifest).subarray(0, 70));
+  await t.rejects(readSweep(folder), { name: "InputError", message: /sweep.json: is cut short/ });
+  t.strictSame(await sweep("plateau", INPUT, { save }), expected);
+  t.strictSame([await readSweep(folder), resultFiles(folder).length], [expected, 1]);
+});
+
 t.test("a sweep saved in version 1 of the format still opens", async (t) => {
   const result = await readSweep(fileURLToPath(new URL("../../../commands/sweep/saved-v1", import.meta.url)));
   t.has(result, { command: "plateau", version: "0.1.0", swept: ["eta"], experiment: { K: 2, activation: "relu" } });

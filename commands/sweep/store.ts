@@ -2,8 +2,9 @@ import { createHash, randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ComputationError, InputError } from "../../lib/errors.js";
-import { checkWritable, systemReason, writeWhole } from "../../lib/files.js";
+import { checkWritable, readText, systemReason, writeWhole } from "../../lib/files.js";
 import { toJson } from "../../lib/format.js";
+import { LIMITS } from "../../theory/experiment/limits.js";
 import type { Plan } from "./plan.js";
 import type { Outcome } from "./point.js";
 
@@ -27,6 +28,16 @@ export function fromJson<Value>(text: string): Value {
   return JSON.parse(text, (_key, item) => (item === "Infinity" ? Number.POSITIVE_INFINITY : item));
 }
 
+/** One of the JSON files in a sweep's folder. */
+export function readJson<Value>(path: string): Value {
+  const text = readText(path, LIMITS.resultBytes);
+  try {
+    return fromJson(text);
+  } catch {
+    throw new InputError(`${path}: is cut short or damaged, and is no longer JSON.`);
+  }
+}
+
 /** The result of an operation on a sweep's folder, whose failure is put in a user's words. */
 function inFolder<Value>(folder: string, operation: () => Value): Value {
   try {
@@ -39,7 +50,7 @@ function inFolder<Value>(folder: string, operation: () => Value): Value {
 
 /** A saved sweep's folder, with the plan that it was made for. */
 export function openStore(folder: string): { store: Store; plan: Plan } {
-  const manifest = inFolder(folder, () => fromJson<Plan & typeof FORMAT>(readFileSync(join(folder, MANIFEST), "utf8")));
+  const manifest = readJson<Plan & typeof FORMAT>(join(folder, MANIFEST));
   const { format, formatVersion, ...plan } = { ...manifest };
   if (format !== FORMAT.format || formatVersion !== FORMAT.formatVersion) {
     throw new InputError(`${folder}: is not a saved sweep in version ${FORMAT.formatVersion} of the format.`);
@@ -56,8 +67,12 @@ export async function createStore(parent: string, plan: Plan): Promise<Store> {
     mkdirSync(folder, { recursive: true });
     return readdirSync(folder);
   });
+  const path = join(folder, MANIFEST);
   // A manifest is written under a longer name first, which a kill or a second copy of the sweep may leave in sight.
-  if (names.every((name) => name.startsWith(`${MANIFEST}.`))) await writeWhole(join(folder, MANIFEST), `${manifest}\n`);
+  const isNew = names.every((name) => name.startsWith(`${MANIFEST}.`));
+  // One that was cut short, as by a copy to a full disk, is mended. Each result's own check shows that it belongs here.
+  const isCut = names.includes(MANIFEST) && manifest.startsWith(readText(path, LIMITS.resultBytes));
+  if (isNew || isCut) await writeWhole(path, `${manifest}\n`);
   else if (!names.includes(MANIFEST) || openStore(folder).store.id !== id) {
     throw new InputError(`save: ${folder} holds something other than this sweep. Move it, or save elsewhere.`);
   }

@@ -14,4 +14,6 @@ export const LIMITS = {
   magnitude: 1e8,
   time: 1e15,
   fileBytes: 4_000_000,
+  /** A saved result that is read as an experiment. Node holds no longer text. */
+  resultBytes: 536_000_000,
 };
