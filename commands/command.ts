@@ -1,7 +1,9 @@
+import type { Columns } from "../figures/grid/panels.js";
 import type { Figure } from "../lib/figure.js";
 import type { Row } from "../lib/table.js";
 import type { Result } from "../theory/experiment/access.js";
-import type { Experiment, ExperimentInput, ExperimentKey } from "../theory/experiment/schema.js";
+import { RULE_KEYS } from "../theory/experiment/rule-keys.js";
+import type { ExperimentInput, ExperimentKey } from "../theory/experiment/schema.js";
 import type { RunOptions } from "../verification/run-options.js";
 
 type Awaitable<Value> = Value | Promise<Value>;
@@ -20,15 +22,18 @@ export interface Command<R extends Result = Result, Options = object> {
   keys: readonly ExperimentKey[];
   /** Keys that its theory fixes, and whose other values it refuses. */
   fixes?: readonly ExperimentKey[];
-  /** Why keys have no effect in this setting, each as a clause that can follow "since". */
-  unused?(experiment: Experiment): Reasons;
+  /**
+   * Keys that have no effect in this setting, although they are in `keys`. `used` has its defaults filled in. A key that
+   * the result does not echo is reported without this, unless its entry here is `false`.
+   */
+  unused?(used: ExperimentInput, given: ExperimentInput): Reasons;
+  /** Why a result does not echo a key, or echoes another value, where the usual reason is not the right one. */
+  reasons?: Reasons;
   /** Keys whose lists belong to one result, also in a sweep. A list at any other key makes a grid. */
   lists?: readonly ExperimentKey[];
-  /** Keys whose lists `compute` makes into a result of its own, such as a phase diagram, if no other key has one. */
+  /** Keys whose lists `compute` makes into a result of its own, such as a phase diagram, if no other key has a list. */
   gathers?(input: ExperimentInput): readonly ExperimentKey[];
   flags?: readonly Flag[];
-  /** Whether one setting can keep several threads busy. */
-  parallel?: boolean;
 
   load(): Promise<Computation<R, Options>>;
   /** What `--csv` prints. */
@@ -42,12 +47,14 @@ export interface Command<R extends Result = Result, Options = object> {
 }
 
 export interface Computation<R, Options> {
+  /** `inGrid` says that only `tables` will read the result. */
   compute(input: ExperimentInput, options: Options & RunOptions & { inGrid?: boolean }): Awaitable<R>;
   /** Validates one setting of a grid without computing it. */
   needs(input: ExperimentInput): Needs;
 }
 
-export type Reasons = Partial<Record<ExperimentKey, string | false | undefined>>;
+/** For keys such as `noise` or `init.S`, a clause that can follow "is not used, since". */
+export type Reasons = Record<string, string | false | undefined>;
 
 /** A flag beside those of the experiment, as in `{ usage: "--mixtures <count>", help: "…", read: Number }`. */
 export interface Flag {
@@ -65,16 +72,6 @@ export interface Tables {
   notes?: string[];
 }
 
-/** How the figure of a grid reads its table. */
-export interface Columns {
-  /** Those that get a panel, if the table has them. */
-  shows: readonly string[];
-  /** Those that tell apart the rows of one setting: like a listed key, by the dash of their lines, and without a mark. */
-  keys?: readonly string[];
-  kind?: string;
-  apart?: readonly string[];
-}
-
 /** What one setting will take, roughly. */
 export interface Needs {
   /** The size of its table. */
@@ -88,8 +85,8 @@ export interface Needs {
 }
 
 export const MODEL_KEYS: readonly ExperimentKey[] = [
-  ...(["activation", "teacherActivation", "K", "M", "T", "a", "scaling"] as const),
-  ...(["eta", "etaOutput", "order", "noise", "weightDecay", "spherical"] as const),
+  ...(["activation", "teacherActivation", "K", "M", "T", "a", "scaling", "eta"] as const),
+  ...RULE_KEYS,
 ];
 export const TRAJECTORY_KEYS: readonly ExperimentKey[] = [
   ...MODEL_KEYS,

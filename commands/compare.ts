@@ -5,8 +5,9 @@ import { parseExperiment } from "../theory/experiment/schema.js";
 import { type Estimate, formatEstimate } from "../verification/comparison/estimates.js";
 import type { ComparisonResult, CurveComparison, GibbsComparison } from "../verification/comparison/index.js";
 import { type Command, TRAJECTORY_KEYS } from "./command.js";
-import { loadSimulationNeeds } from "./simulate.js";
+import { loadSimulationNeeds, SIMULATION_REASONS } from "./simulate.js";
 import { curvePlateauText } from "./state-text.js";
+import { unusedInModel } from "./unused-online.js";
 
 const cell = (estimate: Estimate | null): string | null => estimate && formatEstimate(estimate);
 const percent = (gap?: Estimate): string | undefined =>
@@ -71,10 +72,14 @@ export const compareCommand: Command<ComparisonResult, Options> = {
     "compare --activation relu -K 2 -N 30 --alpha 10:40:x2 --beta 0.5:1:x2  # Gibbs sampling",
   ],
   keys: [...TRAJECTORY_KEYS, "runs", "alpha", "beta"],
-  parallel: true,
   lists: ["N"],
   gathers: ({ alpha, beta }) => (alpha !== undefined && beta !== undefined ? ["K", "alpha", "beta"] : ["alpha"]),
   flags: [{ usage: "--heat-map", help: "make --plot and --csv give R as a heat map over time" }],
+  unused: unusedInModel,
+  reasons: {
+    ...SIMULATION_REASONS,
+    scaling: "the equilibrium theories, and so these samples, have the sqrt scaling",
+  },
   async load() {
     const { compare } = await import("../verification/comparison/compare.js");
     const { planSettings } = await import("../verification/comparison/settings.js");

@@ -1,12 +1,19 @@
 import { lastOf } from "../lib/arrays.js";
 import { paragraphs, type Row, thin, toText } from "../lib/table.js";
 import { outputTimes } from "../theory/experiment/access.js";
-import { parseExperiment } from "../theory/experiment/schema.js";
+import {
+  type ExperimentInput,
+  type MatrixInit,
+  parseExperiment,
+  type SymmetricInit,
+} from "../theory/experiment/schema.js";
 import { overlapColumns } from "../theory/model/blocks.js";
 import { buildModel, describeModel } from "../theory/model/model.js";
+import { initialOverlaps, symmetricStart } from "../theory/model/start.js";
 import type { DynamicsResult } from "../theory/online/dynamics.js";
 import { type Command, TRAJECTORY_KEYS } from "./command.js";
 import { curvePlateauText } from "./state-text.js";
+import { unusedInFlow } from "./unused-online.js";
 
 export function dynamicsRows({ points }: DynamicsResult): Row[] {
   return points.map((point) => ({ time: point.time, epsilon: point.epsilon, ...overlapColumns(point) }));
@@ -36,6 +43,16 @@ function dynamicsText(result: DynamicsResult): string {
   );
 }
 
+/** Whether `init` is the start that `N` and `seed` draw, as it is in the experiment that a result echoes. */
+function isDrawn(used: ExperimentInput, { N, seed }: ExperimentInput): boolean {
+  const { K, M, init } = used;
+  if (typeof N !== "number" || typeof seed !== "number" || !(N >= Number(K) + Number(M))) return false;
+  const { R } = init as SymmetricInit | MatrixInit;
+  if (!Array.isArray(R)) return false;
+  const experiment = parseExperiment({ ...used, init: undefined, N, seed });
+  return String(initialOverlaps(experiment, buildModel(experiment)).R) === String(R);
+}
+
 export const dynamicsCommand: Command<DynamicsResult> = {
   name: "dynamics",
   summary: "integrate the on-line ODEs",
@@ -44,9 +61,13 @@ export const dynamicsCommand: Command<DynamicsResult> = {
     'dynamics -K 200 --eta 0.002 --init "{R: 0.001, S: 0, Q: 0.5, C: 0}" --time 3e6',
   ],
   keys: TRAJECTORY_KEYS,
+  unused(used, given) {
+    const drawn =
+      given.init !== undefined && !isDrawn(used, given) && "init gives the start, and the ODEs are the limit N → ∞";
+    return { ...unusedInFlow(used, given), N: drawn, seed: drawn };
+  },
   async load() {
     const { dynamics } = await import("../theory/online/dynamics.js");
-    const { initialOverlaps, symmetricStart } = await import("../theory/model/start.js");
     return {
       compute: (input) => dynamics(input),
       needs(input) {

@@ -8,7 +8,15 @@ import type {
 import { single, valuesOf } from "../theory/experiment/access.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
 import type { Command } from "./command.js";
-import { landscapeText, PHASE_COLUMNS, phaseRows, phasesText, phaseTables, solvedText } from "./phases.js";
+import {
+  landscapeText,
+  PHASE_COLUMNS,
+  PHASE_REASONS,
+  phaseRows,
+  phasesText,
+  phaseTables,
+  solvedText,
+} from "./phases.js";
 
 /** One row for each state. */
 export function equilibriumRows({ states }: Pick<EquilibriumResult, "states">): Row[] {
@@ -34,6 +42,7 @@ export const equilibriumCommand: Command<EquilibriumStates | EquilibriumPhases |
   lists: ["alpha"],
   gathers: () => ["K"],
   flags: [{ usage: "--landscape", help: "the free energy against R − S, at one α" }],
+  reasons: { ...PHASE_REASONS, beta: "this is the limit β → 0, and α = βP/(KN)" },
   async load() {
     const { equilibrium, equilibriumPhases, equilibriumStates, landscape, siteDiagram } = await import(
       "../theory/equilibrium/equilibrium.js"

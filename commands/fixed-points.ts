@@ -7,6 +7,7 @@ import type { FixedPoint, FixedPointsResult } from "../theory/online/fixed-point
 import { moves } from "../theory/rule/rule.js";
 import { type Command, MODEL_KEYS } from "./command.js";
 import { matricesText, withoutRounding } from "./state-text.js";
+import { STATIONARY_REASONS, unusedInFlow } from "./unused-online.js";
 
 export function fixedPointsRows({ points, nearest }: FixedPointsResult): Row[] {
   return (points.length || !nearest ? points : [nearest]).map((point) => ({
@@ -53,6 +54,8 @@ export const fixedPointsCommand: Command<FixedPointsResult> = {
     "fixed-points --activation relu -K 5 --spherical --scaling sqrt",
   ],
   keys: [...MODEL_KEYS, "init"],
+  unused: unusedInFlow,
+  reasons: STATIONARY_REASONS,
   async load() {
     const { fixedPoints } = await import("../theory/online/fixed-points.js");
     const { stationaryModel } = await import("../theory/online/stationary-model.js");

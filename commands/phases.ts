@@ -78,3 +78,8 @@ export function phaseTables(result: Solved<object> & { alphaDefinition: string }
 }
 
 export const PHASE_COLUMNS = { keys: ["alpha"], kind: "stability", apart: ["branch"] };
+
+export const PHASE_REASONS = {
+  scaling: "the equilibrium theories have the sqrt scaling",
+  points: "it spaces the values of α only for one diagram without alpha",
+};

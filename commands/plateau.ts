@@ -1,12 +1,13 @@
 import type { PlateauScan } from "../figures/plateau-scan.js";
 import { formatNumber } from "../lib/format.js";
 import { paragraphs, type Row, toText } from "../lib/table.js";
-import { parseExperiment } from "../theory/experiment/schema.js";
+import { EXPERIMENT_KEYS, type ExperimentInput, parseExperiment } from "../theory/experiment/schema.js";
 import { overlapColumns } from "../theory/model/blocks.js";
 import { describeModel } from "../theory/model/model.js";
 import type { PlateauResult } from "../theory/online/plateau.js";
 import { moves } from "../theory/rule/rule.js";
-import { type Command, MODEL_KEYS } from "./command.js";
+import { type Command, MODEL_KEYS, type Tables } from "./command.js";
+import { STATIONARY_REASONS, unusedInFlow } from "./unused-online.js";
 
 export function plateauRows(result: PlateauResult | PlateauScan): Row[] {
   if ("points" in result) return result.points.map((point) => ({ ...point }));
@@ -21,6 +22,11 @@ function namedOverlaps({ R, S, Q, C, v, R_1_1, Q_1_1, Q_1_2, v_1, ...others }: R
   const teachers = Object.entries({ R_1_1, ...others }).filter(([name]) => name.startsWith("R_1_"));
   const overlaps = teachers.map(([name, value]) => [name.replace("R_1_", "R_pl, teacher "), value]);
   return { ...Object.fromEntries(overlaps), Q_pl: Q_1_1, C_pl: Q_1_2, v_pl: v_1 };
+}
+
+export function plateauTables(result: PlateauResult, input: ExperimentInput): Tables {
+  const [row] = plateauRows(result);
+  return { rows: ["N" in input ? { ...row, predictedLength: result.predictedLength ?? null } : row] };
 }
 
 function plateauText(result: PlateauResult | PlateauScan): string {
@@ -44,7 +50,10 @@ function plateauText(result: PlateauResult | PlateauScan): string {
   if ("points" in result) {
     const lines = rows.map(({ K, M, eta, reason, ...row }) => {
       const { S_pl, ...values } = named(row);
-      return { K, ...(K !== M && { M }), ...(eta !== null && { η: eta }), ...values, ...(reason && { "": reason }) };
+      const listed = result.swept.filter((key) => key in row).map((key) => [key, row[key]]);
+      const setting = { K, ...(K !== M && { M }), ...(eta !== null && { η: eta }), ...Object.fromEntries(listed) };
+      const length = experiment.N && { [`ln N/(2·rate${unit})`]: row.predictedLength };
+      return { ...setting, ...values, ...length, ...(reason && { "": reason }) };
     });
     return paragraphs(heading, toText(lines, 7));
   }
@@ -68,12 +77,14 @@ export const plateauCommand: Command<PlateauResult | PlateauScan> = {
   summary: "the plateau: R_pl, Q_pl, ε_pl, escape rate",
   examples: ["plateau -K 5", "plateau -K 3 --eta 0.5 -N 1000", "plateau --activation relu -K 2:50 --plot plateau.png"],
   keys: [...MODEL_KEYS, "init", "N"],
-  gathers: () => ["K", "M", "eta"],
+  gathers: () => EXPERIMENT_KEYS,
+  unused: unusedInFlow,
+  reasons: STATIONARY_REASONS,
   async load() {
-    const { plateau } = await import("./plateau-scan.js");
+    const { plateauOrScan } = await import("./plateau-scan.js");
     const { stationaryModel } = await import("../theory/online/stationary-model.js");
     return {
-      compute: (input) => plateau(input),
+      compute: (input) => plateauOrScan(input, plateauTables),
       needs(input) {
         stationaryModel(parseExperiment(input));
         return {};
@@ -83,11 +94,6 @@ export const plateauCommand: Command<PlateauResult | PlateauScan> = {
   rows: plateauRows,
   text: plateauText,
   figure: async (result) => (await import("../figures/plateau.js")).plateauFigure(result),
-  tables(result, input) {
-    const [row] = plateauRows(result);
-    return {
-      rows: ["N" in input ? { ...row, predictedLength: (result as PlateauResult).predictedLength ?? null } : row],
-    };
-  },
-  columns: { shows: ["epsilon", "escapeRate", "R", "Q"] },
+  tables: (result, input) => plateauTables(result as PlateauResult, input),
+  columns: { shows: ["epsilon", "escapeRate", "R", "Q", "predictedLength"] },
 };

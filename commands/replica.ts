@@ -3,12 +3,14 @@ import { single, valuesOf } from "../theory/experiment/access.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
 import type { ReplicaPhases, ReplicaResult, ReplicaStates } from "../theory/replica/replica.js";
 import type { Command } from "./command.js";
-import { PHASE_COLUMNS, phaseRows, phasesText, phaseTables, solvedText } from "./phases.js";
+import { PHASE_COLUMNS, PHASE_REASONS, phaseRows, phasesText, phaseTables, solvedText } from "./phases.js";
 
 /** One row for each state. */
 export function replicaRows({ states }: ReplicaStates): Row[] {
   return states.map((state) => ({ ...state }));
 }
+
+const LARGE_K = "this theory is the limit K → ∞; for a finite K, see equilibrium";
 
 export const replicaCommand: Command<ReplicaStates | ReplicaPhases> = {
   name: "replica",
@@ -23,6 +25,8 @@ export const replicaCommand: Command<ReplicaStates | ReplicaPhases> = {
   fixes: ["teacherActivation", "T", "a", "noise"],
   lists: ["alpha"],
   gathers: () => ["beta"],
+  unused: (_, { K }) => ({ K: K !== undefined && parseExperiment({ K }).K !== Number.POSITIVE_INFINITY && LARGE_K }),
+  reasons: { ...PHASE_REASONS, K: LARGE_K, M: LARGE_K },
   async load() {
     const { replica, replicaPhases, replicaStates } = await import("../theory/replica/replica.js");
     const { equilibriumKernel } = await import("../theory/equilibrium/setting.js");

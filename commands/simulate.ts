@@ -4,8 +4,15 @@ import { describeModel } from "../theory/model/model.js";
 import type { SimulationResult } from "../verification/runs/summary.js";
 import type { Plan } from "../verification/simulation/plan.js";
 import { type Command, type Needs, TRAJECTORY_KEYS } from "./command.js";
+import { unusedInModel } from "./unused-online.js";
 
 const TABLE_ROWS = 21;
+
+export const SIMULATION_REASONS = {
+  beta: "without alpha the simulation is on-line",
+  order: "a simulation takes real steps, and meets the limit of small η only as η → 0",
+  spherical: "Gibbs sampling is always on the sphere",
+};
 
 async function rows(result: SimulationResult): Promise<Row[]> {
   return (await import("../verification/runs/rows.js")).simulationRows(result);
@@ -44,8 +51,9 @@ export const simulateCommand: Command<SimulationResult> = {
     "simulate --activation relu -K 2 -N 100 --alpha 20 --beta 0.5  # Gibbs sampling",
   ],
   keys: [...TRAJECTORY_KEYS.filter((key) => key !== "order"), "runs", "alpha", "beta"],
-  parallel: true,
   gathers: () => ["alpha"],
+  unused: unusedInModel,
+  reasons: SIMULATION_REASONS,
   async load() {
     const { simulate } = await import("../verification/runs/simulate.js");
     const { planSimulation } = await import("../verification/simulation/plan.js");

@@ -7,15 +7,10 @@ import { COMMANDS } from "./registry.js";
 interface SweepFlags {
   arguments: string[];
   save?: string | false;
-  summary?: boolean;
-  x?: string;
-  y?: string[];
-  colour?: string;
   slurm?: boolean;
   sbatch?: string[];
   tasks?: number;
   wait?: boolean;
-  plot?: string;
 }
 
 const note = (text: string): void => console.error(`Note: ${text}`);
@@ -30,7 +25,6 @@ const definition: ExperimentCommand = {
     "sweep simulate examples/sweep.yaml --slurm --sbatch=--time=2:00:00",
   ],
   keys: EXPERIMENT_KEYS,
-  parallel: true,
   configure(command) {
     command
       .argument("<command>", COMMANDS.map(({ name }) => name).join(", "))
@@ -51,41 +45,17 @@ const definition: ExperimentCommand = {
   },
   async run(input, options, given) {
     const flags = given as unknown as SweepFlags;
-    const { save, summary, x, y, colour = given.color as string, slurm, sbatch, tasks, wait } = flags;
+    const { save, slurm, sbatch, tasks, wait } = flags;
     if (!slurm && (sbatch || wait || tasks !== undefined)) {
       throw new InputError("--sbatch, --tasks and --wait need --slurm.");
     }
-    const { sweep, sweepFigure, sweepRows } = await import("./sweep/index.js");
-    const { sweepText } = await import("./sweep/text.js");
+    const { sweep } = await import("./sweep/sweep.js");
+    const { sweepOutput } = await import("./sweep/output.js");
     const settings = { ...options, save, slurm: slurm && { sbatch, tasks, wait }, onNote: note };
-    const result = await sweep(flags.arguments[0], input, settings);
-    if (result.points.some(({ status }) => status === "failed")) process.exitCode = 1;
-    if (flags.plot !== undefined && !result.points.some(({ rows }) => rows.length)) {
-      note(`${flags.plot} is not written, since no point has a result to draw.`);
-      flags.plot = undefined;
-    }
-    return {
-      result,
-      text: () => sweepText(result),
-      rows: () => sweepRows(result, { summary }),
-      figure: () => sweepFigure(result, { x, y, colour }),
-    };
+    return sweepOutput(await sweep(flags.arguments[0], input, settings), given);
   },
 };
 
-/** Lets `--spherical` take the list `true,false`. Any other word after it is the experiment file, as elsewhere. */
-function sweepSpherical(command: Command): void {
-  for (const option of command.options) if (option.long === "--spherical") option.optional = true;
-  command.hook("preAction", () => {
-    const value = command.opts().spherical;
-    if (typeof value !== "string" || /^[[\s]*(true|false|yes|no|on|off|0|1)\s*([,\]]|$)/i.test(value)) return;
-    if (command.processedArgs[1] !== undefined) return;
-    command.processedArgs[1] = value;
-    command.setOptionValue("spherical", true);
-  });
-}
-
 export function registerSweep(program: Command): void {
   registerExperimentCommand(program, definition);
-  sweepSpherical(program.commands.at(-1) as Command);
 }

@@ -2,9 +2,20 @@ export { activationRows } from "../commands/activations.js";
 export { dynamicsRows } from "../commands/dynamics.js";
 export { equilibriumRows, landscapeRows } from "../commands/equilibrium.js";
 export { fixedPointsRows } from "../commands/fixed-points.js";
+export {
+  compareActivations,
+  dynamics,
+  equilibrium,
+  equilibriumPhases,
+  fixedPoints,
+  landscape,
+  learningRates,
+  plateau,
+  replica,
+  replicaPhases,
+} from "../commands/functions.js";
 export { phaseRows } from "../commands/phases.js";
 export { plateauRows } from "../commands/plateau.js";
-export { plateau } from "../commands/plateau-scan.js";
 export { learningRatesRows } from "../commands/rates.js";
 export { replicaRows } from "../commands/replica.js";
 export { activationFigure, describeSurvey } from "../figures/activations.js";

@@ -1,14 +1,16 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../../lib/errors.js";
-import type { ExperimentInput } from "../../theory/experiment/schema.js";
+import { EXPERIMENT_KEYS, type ExperimentInput, keyOf } from "../../theory/experiment/schema.js";
 import type { RunOptions } from "../../verification/run-options.js";
 import type { Command as Definition } from "../command.js";
+import { answer, readRequest } from "../request.js";
+import { noteUnused } from "../unused.js";
 import { addExperimentFlags, readExperiment } from "./experiment-flags.js";
 import { addOutputFlags, type Output, printOutput } from "./output.js";
 import { withProgress } from "./progress.js";
 
 /** The command line's view of a command that takes an experiment. */
-export interface ExperimentCommand extends Pick<Definition, "name" | "summary" | "examples" | "keys" | "parallel"> {
+export interface ExperimentCommand extends Pick<Definition, "name" | "summary" | "examples" | "keys"> {
   /** Adds the command's own flags, whose values reach `run` in `flags`. */
   configure?(command: Command): void;
   run(input: ExperimentInput, options: RunOptions, flags: Record<string, unknown>): Promise<Output>;
@@ -20,13 +22,30 @@ export function readThreads(text: string): number {
   return Number(text);
 }
 
+/** Lets a switch such as `--spherical` take the list `true,false`. Any other word after it is the experiment file. */
+function allowListedSwitches(command: Command): void {
+  const switches: string[] = EXPERIMENT_KEYS.filter((key) => keyOf(key).form === "switch");
+  for (const option of command.options) option.optional ||= !option.negate && switches.includes(option.attributeName());
+  command.hook("preAction", () => {
+    const file = command.registeredArguments.length - 1;
+    for (const key of switches) {
+      const value = command.getOptionValue(key);
+      if (typeof value !== "string" || /^[[\s]*(true|false|yes|no|on|off|0|1)\s*([,\]]|$)/i.test(value)) continue;
+      if (command.processedArgs[file] !== undefined) continue;
+      command.processedArgs[file] = value;
+      command.setOptionValue(key, true);
+    }
+  });
+}
+
 /** Adds `committee NAME [file] [flags]`. */
 export function registerExperimentCommand(program: Command, definition: ExperimentCommand): void {
   const command = program.command(definition.name).description(definition.summary);
   definition.configure?.(command);
   command.argument("[file]", "an experiment in YAML or JSON; flags override it");
   addExperimentFlags(command, definition.keys);
-  if (definition.parallel) command.option("--threads <count>", "most worker threads (default: all cores)", readThreads);
+  command.option("--threads <count>", "most worker threads (default: all cores)", readThreads);
+  allowListedSwitches(command);
   addOutputFlags(command, definition.examples);
   command.action(async () => {
     const typed = { ...command.opts(), arguments: command.processedArgs };
@@ -47,7 +66,20 @@ export function registerCommand(program: Command, definition: Definition): void 
       }
     },
     async run(input, options, flags) {
-      const result = await (await definition.load()).compute(input, { ...flags, ...options });
+      const request = readRequest(definition, input);
+      if (request.listed.length) {
+        const own = definition.flags
+          ?.map(({ usage }) => new Option(usage))
+          .find((flag) => flag.attributeName() in flags);
+        if (own) throw new InputError(`${own.long}: is for one setting, and ${request.listed[0]} lists several.`);
+        const [{ sweep }, { sweepOutput }] = await Promise.all([
+          import("../sweep/sweep.js"),
+          import("../sweep/output.js"),
+        ]);
+        const result = await sweep(definition.name, request.input, { ...options, save: false });
+        return sweepOutput(noteUnused(definition, request.given, result, request.idle), flags);
+      }
+      const result = await answer(definition, request, { ...flags, ...options });
       return {
         result,
         text: () => definition.text(result),

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ComputationError } from "../../lib/errors.js";
 import { most, type PointNeeds } from "./needs.js";
+import type { SweepOptions } from "./options.js";
 import type { Outcome } from "./point.js";
 import { hasLogs, type Queued, readQueue, type SlurmOptions, submit } from "./slurm.js";
 import { readOutcomes, type Store } from "./store.js";
-import type { SweepOptions } from "./sweep.js";
 
 /** Slurm's controller serves a whole cluster, so it is asked less and less often. */
 const pauseSeconds = (round: number): number => Math.min(30, 1.3 ** round);

@@ -1,7 +1,7 @@
 import t from "tap";
+import { numberLines } from "../../figures/grid/lines.js";
 import { toSvg } from "../../lib/svg.js";
 import { sweep, sweepFigure } from "./index.js";
-import { numberLines } from "./lines.js";
 
 const run = (command, input) => sweep(command, input, { save: false, threads: 1 });
 /** The titles of x, y and colour in each panel. */
@@ -19,7 +19,7 @@ t.test("x is the number with most values, unless another is chosen", async (t) =
 
 t.test("curves over time have a panel, and can be the only one", async (t) => {
   const result = await run("simulate", { K: 2, eta: [0.5, 1], N: 20, time: 5, runs: 2 });
-  t.same(titles(sweepFigure(result)).at(-1), ["t", "ε_g", "η"]);
+  t.same(titles(sweepFigure(result))[0], ["t", "ε_g", "η"]);
   t.same(titles(sweepFigure(result, { x: "time", y: ["Q"] })), [["t", "Q", "η"]]);
   t.match(await toSvg(sweepFigure(result)), /converged/);
 });

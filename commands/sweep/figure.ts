@@ -1,12 +1,13 @@
+import { distinct } from "../../figures/grid/chart.js";
+import { gridPanel } from "../../figures/grid/panels.js";
+import { symbolOf } from "../../figures/grid/symbols.js";
 import { InputError } from "../../lib/errors.js";
 import { type Figure, figure, type Panel } from "../../lib/figure.js";
 import { type Cell, formatCell, type Row, thin } from "../../lib/table.js";
 import { fold } from "../../theory/experiment/values.js";
 import { findCommand } from "../registry.js";
-import { chart, distinct, isNumeric, isPlaceable } from "./chart.js";
 import type { Keyed } from "./grid.js";
-import { columnOf, type SweepResult, sweepRows, withStatus } from "./result.js";
-import { symbolOf } from "./symbols.js";
+import { type SweepResult, sweepRows, sweptColumns, withStatus } from "./result.js";
 
 /** Columns of the table to draw, in place of those that the figure would choose. */
 export interface SweepAxes {
@@ -26,7 +27,7 @@ export function describeFixed({ experiment }: SweepResult, name = (key: string):
   const words: Keyed = { activation, scaling: `${experiment.scaling} scaling`, spherical: "spherical" };
   return Object.entries(experiment)
     .filter(([key, value]) => value && !(value instanceof Object) && value !== silent[key])
-    .map(([key, value]) => words[key] ?? `${name(columnOf(key))} = ${formatCell(value as Cell)}`)
+    .map(([key, value]) => words[key] ?? `${name(key === "time" ? "endTime" : key)} = ${formatCell(value as Cell)}`)
     .join(", ");
 }
 
@@ -34,30 +35,6 @@ function findColumn(option: string, typed: string, columns: readonly string[]): 
   const found = columns.find((name) => name === typed) ?? columns.find((name) => fold(name) === fold(typed));
   if (found) return found;
   throw new InputError(`${option}: the table has no column ${typed}. It has ${columns.join(", ")}.`);
-}
-
-/** The keys that vary in `rows`, best first for the x axis: numbers before names and seeds, and many values before few. */
-function rankKeys(rows: readonly Row[], keys: readonly string[]): string[] {
-  const merit = (key: string): number => {
-    const cells = distinct(rows, key);
-    return isNumeric(cells) && key !== "seed" ? cells.length : -1 / cells.length;
-  };
-  const varying = keys.filter((key) => distinct(rows, key).length > 1);
-  return (varying.length ? varying : keys.slice(0, 1)).sort((a, b) => merit(b) - merit(a));
-}
-
-/** The panel of the column `y`, or none if it has no numbers. */
-function panelOf({ command, swept }: SweepResult, rows: readonly Row[], y: string, axes: SweepAxes): Panel[] {
-  const { keys: own = [], kind: kindColumn, apart = [] } = findCommand(command).columns;
-  const candidates = [...new Set([...swept.map(columnOf), ...own])].filter((key) => key in rows[0]);
-  const keys = rankKeys(rows, candidates);
-  const { x = keys[0], colour } = axes;
-  if (!rows.some((row) => Number.isFinite(row[y]) && isPlaceable(row[x]))) return [];
-  // Against another result, such as ε_g against R, each line runs along the first key.
-  const others = keys.filter((key) => key !== x).slice(x === "time" || candidates.includes(x) ? 0 : 1);
-  const kind = kindColumn && kindColumn in rows[0] ? kindColumn : undefined;
-  const coloured = colour ? [colour] : others.length || !kind ? others : [kind];
-  return [chart(rows, { x, y, colour: coloured, kind, apart: [...others, ...apart] })];
 }
 
 /** The main results against the swept key with most values, with the other keys in colour, and any curves over time. */
@@ -71,13 +48,14 @@ export function sweepFigure(result: SweepResult, typed: SweepAxes = {}): Figure 
   const colour = typed.colour && findColumn("colour", typed.colour, columns);
   const chosen = typed.y?.map((name) => findColumn("y", name, columns));
 
-  const overTime = (y: string): Panel[] =>
-    curves.length ? panelOf(result, curves, y, { x: x ?? "time", colour }) : [];
-  const overKeys = (y: string): Panel[] => panelOf(result, summary, y, { x, colour });
+  const panelOf = (rows: Row[], y: string, axes: Omit<SweepAxes, "y">): Panel[] =>
+    gridPanel({ rows, swept: Object.values(sweptColumns(points)), columns: findCommand(command).columns }, y, axes);
+  const overTime = (y: string): Panel[] => (curves.length ? panelOf(curves, y, { x: x ?? "time", colour }) : []);
+  const overKeys = (y: string): Panel[] => panelOf(summary, y, { x, colour });
   const isCurve = (y: string): boolean => x === "time" || [x ?? y, y].some((column) => !(column in summary[0]));
   const ys = chosen ?? findCommand(command).columns.shows.filter((y) => columns.includes(y));
   const panels = ys.flatMap((y) => (isCurve(y) ? overTime(y) : overKeys(y)));
-  if (!x && !chosen && distinct(curves, "time").length > 1) panels.push(...overTime("epsilon"));
+  if (!x && !chosen && distinct(curves, "time").length > 1) panels.unshift(...overTime("epsilon"));
   if (!panels.length) throw new InputError(`y: the sweep has no numbers to draw in ${ys.join(", ") || "its table"}.`);
 
   const absent = points.length - done.length;

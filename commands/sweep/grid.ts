@@ -2,8 +2,9 @@ import { InputError } from "../../lib/errors.js";
 import { toJson } from "../../lib/format.js";
 import type { Cell } from "../../lib/table.js";
 import { alternatives } from "../../theory/experiment/alternatives.js";
+import { LIMITS } from "../../theory/experiment/limits.js";
 import { isMapping } from "../../theory/experiment/names.js";
-import { keyOf } from "../../theory/experiment/schema.js";
+import { canonicalInput, EXPERIMENT_KEYS, keyOf, parseExperiment } from "../../theory/experiment/schema.js";
 
 export type Keyed = Record<string, unknown>;
 
@@ -18,6 +19,15 @@ export interface Grid {
   fixed: Keyed;
   axes: Axis[];
 }
+
+/** The input with every key in its own spelling. A list of starts is not yet an experiment, and is read start by start. */
+export function canonicalLists(input: unknown): Keyed {
+  const { init, ...rest } = (input ?? {}) as Keyed;
+  return Array.isArray(init) ? { ...canonicalInput(rest), init } : canonicalInput(input);
+}
+
+/** `init` for `init.R`. */
+export const outerKey = (key: string): string => key.split(".")[0];
 
 /** The grid of an input with canonical keys. The keys of `unswept` keep their lists. */
 export function readGrid(input: Keyed, unswept: readonly string[]): Grid {
@@ -71,8 +81,32 @@ export function gridInput({ fixed, axes }: Grid): Keyed {
   return withValues(fixed, Object.fromEntries(axes.map(({ key, values }) => [key, values])));
 }
 
+/** The given keys of one setting, validated and in one spelling and order. */
+function normalized(input: Keyed): Keyed {
+  const parsed: Keyed = { ...parseExperiment(input) };
+  if (parsed.beta === 0) parsed.beta = "0+";
+  return Object.fromEntries(EXPERIMENT_KEYS.filter((key) => key in input).map((key) => [key, parsed[key]]));
+}
+
+/** A grid with its values as the schema reads them, so that equal grids are spelled alike. */
+export function checkedGrid(typed: Grid, unswept: readonly string[]): Grid {
+  const size = gridSize(typed);
+  if (size > LIMITS.points) {
+    const keys = typed.axes.map(({ key }) => key).join(", ");
+    throw new InputError(`${keys}: together they make ${size} points, and the limit is ${LIMITS.points}.`);
+  }
+  const first = inputAt(typed, 0);
+  const axes = typed.axes.map(({ key, values }) => {
+    const [outer, inner] = key.split(".");
+    const read = (item: unknown): unknown => normalized(withValues({ [outer]: first[outer] }, { [key]: item }))[outer];
+    return { key, values: values.map((item) => (inner ? (read(item) as Keyed)[inner] : read(item))) };
+  });
+  return readGrid(gridInput({ fixed: normalized(first), axes }), unswept);
+}
+
 /** A value as it stands in a table: a list or a mapping as its JSON. */
 export function toCell(value: unknown): Cell {
+  if (typeof value === "function") return value.name || String(value);
   return value instanceof Object ? toJson(value) : (value as Cell);
 }
 

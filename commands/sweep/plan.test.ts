@@ -51,7 +51,7 @@ t.test("the spelling of a sweep does not change its plan", async (t) => {
 t.test("a list that the command does not use is not swept", async (t) => {
   const { plan, notes } = makePlan("plateau", { K: [2, 3], alpha: [1, 2] });
   t.same(plan.axes, [{ key: "K", values: [2, 3] }]);
-  t.same(notes, ["alpha is not swept: plateau does not use it."]);
+  t.same(notes, ["alpha is not used, since on-line learning has no training set to store or to sample."]);
 });
 
 t.test("bad grids are refused by name", async (t) => {

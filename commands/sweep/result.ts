@@ -3,8 +3,7 @@ import type { Row } from "../../lib/table.js";
 import type { Result } from "../../theory/experiment/access.js";
 import type { Tables } from "../command.js";
 import { describeValues, gridInput, gridSize, type Keyed, toCell, valuesAt } from "./grid.js";
-import type { Plan } from "./plan.js";
-import type { Outcome } from "./point.js";
+import type { Outcome, Plan } from "./outcome.js";
 
 export interface SweepPoint extends Tables {
   /** The swept keys' values. */
@@ -85,8 +84,24 @@ export function assemble(
   };
 }
 
-/** The column of a swept key. The rows of a curve have a `time` of their own. */
-export const columnOf = (key: string): string => (key === "time" ? "endTime" : key);
+/** Keys that are also the names of results: the order of a transition, and the number of runs in one state. */
+const HOMONYMS = ["order", "runs"];
+
+/**
+ * The column of each swept key. It shares a column of the command's table only if that repeats it, and is otherwise
+ * named as `givenOrder` is. The rows of a curve have a `time` of their own.
+ */
+export function sweptColumns(points: readonly SweepPoint[]): Record<string, string> {
+  const clashes = (key: string): boolean =>
+    points.some(({ values, rows, summary = [] }) =>
+      [...rows, ...summary].some((row) => key in row && (HOMONYMS.includes(key) || row[key] !== toCell(values[key]))),
+    );
+  const columnOf = (key: string): string => {
+    if (key === "time") return "endTime";
+    return clashes(key) ? `given${key[0].toUpperCase()}${key.slice(1)}` : key;
+  };
+  return Object.fromEntries(Object.keys(points[0]?.values ?? {}).map((key) => [key, columnOf(key)]));
+}
 
 /**
  * The tidy table: the swept keys, then the command's own columns. If any point has no result, each row also has a
@@ -94,12 +109,13 @@ export const columnOf = (key: string): string => (key === "time" ? "endTime" : k
  */
 export function sweepRows({ points }: Pick<SweepResult, "points">, { summary = false } = {}): Row[] {
   const tables = points.map((point) => (summary && point.summary) || point.rows);
+  const columns = sweptColumns(points);
   const isComplete = points.every(({ status }) => status === "done");
   const names = new Set<string>();
   for (const rows of tables) for (const row of rows) for (const name in row) names.add(name);
   const blank = Object.fromEntries([...names].map((name) => [name, null]));
   return points.flatMap(({ values, status, reason = null }, i) => {
-    const keys = Object.fromEntries(Object.entries(values).map(([key, value]) => [columnOf(key), toCell(value)]));
+    const keys = Object.fromEntries(Object.entries(values).map(([key, value]) => [columns[key], toCell(value)]));
     const first = { ...keys, ...blank };
     const last = isComplete ? keys : { ...keys, status, reason };
     return (tables[i].length ? tables[i] : [{}]).map((row) => Object.assign({}, first, row, last));

@@ -5,12 +5,12 @@ import { collectFromSlurm } from "./cluster.js";
 import { computePoints } from "./compute.js";
 import { gridSize } from "./grid.js";
 import { assess } from "./needs.js";
+import type { SweepInput, SweepOptions } from "./options.js";
 import { makePlan } from "./plan.js";
 import type { Outcome } from "./point.js";
 import { assemble, type SweepResult } from "./result.js";
 import { checkSlurmOptions } from "./slurm.js";
 import { createStore, readOutcomes } from "./store.js";
-import type { SweepInput, SweepOptions } from "./sweep.js";
 
 const DEFAULT_FOLDER = "committee-sweeps";
 

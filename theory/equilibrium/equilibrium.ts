@@ -57,7 +57,6 @@ function notesOn(experiment: Experiment, kernel: Kernel): string[] {
       );
     }
   }
-  if (experiment.beta !== undefined) notes.push(`beta is not used: this is the limit β → 0, and ${alphaDefinition}.`);
   return notes;
 }
 

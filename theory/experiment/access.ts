@@ -25,7 +25,7 @@ export function valuesOf(experiment: Experiment, key: SeriesKey): number[] {
 export function single(experiment: Experiment, key: SeriesKey, fallback?: number): number {
   const [value = fallback, ...more] = valuesOf(experiment, key);
   if (value === undefined) throw new InputError(`${key}: is required, and has no default.`);
-  if (more.length) throw new InputError(`${key}: takes one value here. For several, use committee sweep.`);
+  if (more.length) throw new InputError(`${key}: takes one value here. For several, use sweep.`);
   return value;
 }
 

@@ -36,6 +36,7 @@ function formOf(key: string, input: Record<string, unknown>): Form {
  * @example alternatives("K", "2:4", {}) // ["2", "3", "4"], but alternatives("a", [1, 2], {}) is undefined
  */
 export function alternatives(key: string, value: unknown, input: Record<string, unknown>): unknown[] | undefined {
+  if (ArrayBuffer.isView(value)) return alternatives(key, Array.from(value as Float64Array), input);
   const form = formOf(key, input);
   const nested = (levels: number): unknown[] | undefined => (depth(value) >= levels ? (value as unknown[]) : undefined);
   if (form === "mapping") return nested(Array.isArray(value) && value.some(isMapping) ? 1 : 3);
@@ -44,7 +45,8 @@ export function alternatives(key: string, value: unknown, input: Record<string, 
   if (Array.isArray(value)) return value.flatMap((item) => alternatives(key, item, input) ?? [item]);
   if (typeof value !== "string") return undefined;
   if (form === "word" || form === "switch") {
-    const words = splitWords(value);
+    // In `x + 0,5x` the comma may be a decimal one, which the formula's reader reports.
+    const words = form === "word" && /\d,\d/.test(value.replace(/\([^()]*\)/g, "")) ? [value] : splitWords(value);
     return words.length > 1 ? words : undefined;
   }
   const read = series({ whole: form === "whole" }, AS_TYPED).safeParse(value);

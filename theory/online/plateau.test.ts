@@ -1,5 +1,5 @@
 import t from "tap";
-import { plateau } from "../../commands/plateau-scan.js";
+import { plateau } from "../../commands/functions.js";
 import { matrix } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
 import { expandOverlaps } from "../model/overlaps.js";

@@ -28,7 +28,6 @@ const echoBeta = (beta: number): number | string => beta || "0+";
 function notesOn(experiment: Experiment, kernel: Kernel): string[] {
   const notes = ["These results are replica symmetric, at K → ∞.", ...linearNotes(kernel)];
   const betas = valuesOf(experiment, "beta");
-  if (valuesOf(experiment, "K").some(Number.isFinite)) notes.push("K is not used. For finite K, see equilibrium.");
   if (betas.length > 1 && betas.includes(0)) notes.push("In the limit β → 0, listed as β = 0, α stands for βP/(KN).");
   if (betas.includes(Number.POSITIVE_INFINITY))
     notes.push("At β = ∞, f diverges, and the free energy given is f/ln β.");

@@ -92,11 +92,18 @@ export function compareActivations(input: ExperimentInput = {}, options: SurveyO
       const { order, alphaS, alphaC, alphaD } = first;
       return { order, alphaS, alphaC, alphaD, window: (alphaC - alphaS) / alphaC };
     });
-  let echo: ExperimentInput = { ...given, K };
+  let echo: ExperimentInput = { K };
   const plateauOf = (label: string, experiment: ExperimentInput): SurveyPlateau =>
     orNone("plateau", label, NO_PLATEAU, () => {
       if (!Number.isFinite(K)) throw new ComputationError("The on-line theory needs a finite K.");
-      const { R, Q, C, epsilon, escapeRate, experiment: used } = plateau({ ...experiment, K } as { K: number });
+      const {
+        R,
+        Q,
+        C,
+        epsilon,
+        escapeRate,
+        experiment: used,
+      } = plateau({ ...experiment, K, N: undefined } as { K: number });
       echo = used;
       return { R, Q, C, epsilon, escapeRate };
     });
@@ -110,7 +117,9 @@ export function compareActivations(input: ExperimentInput = {}, options: SurveyO
     return { lambda, ...transitionOf(`λ = ${lambda}`, { activation }) };
   });
   // The teacher's activation and weights follow each row and each theory, unless they were given.
-  const used = { ...echo, activation: undefined, teacherActivation: given.teacherActivation, a: given.a };
+  const isCompared = !options.activations || options.activations.includes(given.activation);
+  const activation = isCompared && given.activation !== "erf" ? given.activation : undefined;
+  const used = { ...echo, activation, teacherActivation: given.teacherActivation, a: given.a };
   return {
     experiment: Object.fromEntries(Object.entries(used).filter(([, value]) => value !== undefined)),
     ...{ options: checked, version, alphaDefinition: "α = βP/(KN)", activations, mixtures },

@@ -1,7 +1,7 @@
 import { InputError } from "../../lib/errors.js";
 import { type EquilibriumState, equilibrium } from "../../theory/equilibrium/equilibrium.js";
 import { equilibriumKernel } from "../../theory/equilibrium/setting.js";
-import { canonicalInput, type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
+import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import { type ReplicaState, replica } from "../../theory/replica/replica.js";
 import type { Plan } from "../simulation/plan.js";
 import { echoSettings, planSettings } from "./settings.js";
@@ -32,18 +32,13 @@ export const storedAlpha = ({ jobs, model, N }: Plan): number => jobs[0].P / (mo
 /** Validates a comparison with Gibbs samples, and solves both theories. */
 export function planGibbs(input: ExperimentInput): GibbsPlan {
   const given = parseExperiment(input);
-  const { activation, scaling } = given;
+  const { activation } = given;
   equilibriumKernel(given);
   const simulations = planSettings(given, KEYS, { scaling: "sqrt", M: undefined, T: undefined, a: undefined });
   simulations.forEach(checkStart);
   const notes = [
     "alpha is P/(KN), as in the replica theory (K → ∞, replica symmetric). The high-temperature theory (β → 0) is taken at αβ.",
   ];
-  if (scaling !== "sqrt" && "scaling" in canonicalInput(input)) {
-    notes.push(
-      `scaling: ${scaling} is not used. The equilibrium theories, and so these samples, have the sqrt scaling.`,
-    );
-  }
   const stable = <State extends { stability: string }>({ states }: { states: State[] }): State[] =>
     states.filter(({ stability }) => stability !== "unstable");
   const minima = simulations.map((plan) => {

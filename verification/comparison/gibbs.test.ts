@@ -46,7 +46,7 @@ t.test("lists give every combination, a figure, and an experiment that repeats t
     scaling: "unit",
   });
   t.equal(comparisonRows(result).length, 16);
-  t.match(result.notes.join(), /scaling: unit is not used/);
+  t.match(result.notes.join(), /scaling is not used/);
   t.same((await compare(result.experiment)).samples, result.samples);
   t.equal((await toSvg(comparisonFigure(result))).match(/>Gap to the/g).length, 3);
 });

@@ -111,20 +111,13 @@ function runSeeds(seed: number, runs: number): number[] {
 }
 
 /** What the result should say about keys that a simulation cannot follow to the letter. */
-function remarks(given: Experiment, mode: SimulationMode, unitSize: number): string[] {
+function remarks(given: Experiment, unitSize: number): string[] {
   const rounded = valuesOf(given, "alpha").find(
     (alpha) => Math.abs(Math.round(alpha * unitSize) - alpha * unitSize) > 1e-6,
   );
-  return [
-    rounded && `P = αKN is rounded to a whole number: α = ${rounded} gives P = ${Math.round(rounded * unitSize)}.`,
-    mode === "online" && given.beta !== undefined && "beta is not used: without alpha, the simulation is on-line.",
-    mode === "gibbs" &&
-      (given.eta !== undefined || given.etaOutput + given.weightDecay > 0) &&
-      "With beta, the weights are sampled and not trained: eta, etaOutput and weightDecay are not used, and time counts Monte Carlo moves.",
-    mode !== "gibbs" &&
-      given.order === "small-eta" &&
-      "order: small-eta is a limit of the theory. The simulation takes real steps, and meets it only as η → 0.",
-  ].filter((note) => typeof note === "string");
+  return rounded
+    ? [`P = αKN is rounded to a whole number: α = ${rounded} gives P = ${Math.round(rounded * unitSize)}.`]
+    : [];
 }
 
 /** Validates a simulation and fills in its defaults. It does no long work, so a refusal comes at once. */
@@ -183,6 +176,6 @@ export function planSimulation(input: ExperimentInput): Plan {
     bytes,
     snapshots: mode === "fixed-set" ? snapshotSteps(schedule, 4 * K * N, bytes) : [],
     costs: costsOf(model, N),
-    notes: [...schedule.notes, ...remarks(given, mode, K * N)],
+    notes: [...schedule.notes, ...remarks(given, K * N)],
   };
 }

@@ -1,5 +1,8 @@
-const SYMBOLS: Record<string, string> = {
-  ...{ eta: "η", etaOutput: "η_v", weightDecay: "γ", alpha: "α", beta: "β", time: "t", endTime: "end time" },
+import { mapRuleKeys } from "../../theory/experiment/rule-keys.js";
+
+const SYMBOLS: Record<string, string | undefined> = {
+  ...mapRuleKeys(({ symbol }) => symbol),
+  ...{ eta: "η", alpha: "α", beta: "β", time: "t", endTime: "end time" },
   ...{ "init.R": "R(0)", "init.S": "S(0)", "init.Q": "Q(0)", "init.C": "C(0)", "init.v": "v(0)" },
   ...{ criticalEta: "η_c", optimalEta: "η_opt", plateauEpsilon: "ε_pl", epsilonDeviation: "deviation of ε_g" },
   ...{ epsilon: "ε_g", trainingError: "ε_t", alphaS: "α_s", alphaC: "α_c", alphaD: "α_d", Delta: "Δ", delta: "δ" },

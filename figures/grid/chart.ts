@@ -19,6 +19,8 @@ import { symbolOf } from "./symbols.js";
 export interface Channels {
   x: string;
   y: string;
+  /** What to call `y`, if not by its symbol. */
+  title?: string;
   colour: readonly string[];
   /** The column that names the kind of a row, such as its stability. */
   kind?: string;
@@ -91,7 +93,7 @@ function colouring(rows: readonly Row[], used: readonly string[]): Colouring {
 }
 
 /** One panel of `y` against `x`. A line breaks where a point has no value, and `yStd` or `yError` gives error bars. */
-export function chart(table: readonly Row[], { x, y, colour, kind, apart }: Channels): Panel {
+export function chart(table: readonly Row[], { x, y, title = symbolOf(y), colour, kind, apart }: Channels): Panel {
   const xs = distinct(table, x).filter(isPlaceable);
   const [numeric, isCurve] = [isNumeric(xs), x === "time"];
   if (isNumeric(xs)) xs.sort((a, b) => a - b);
@@ -125,7 +127,7 @@ export function chart(table: readonly Row[], { x, y, colour, kind, apart }: Chan
 
   const bars = data.filter((row) => "low" in row);
   const span = [low, high, ...bars.flatMap((bar) => [bar.low, bar.high] as number[])];
-  const yAxis = isLog ? logAxis("y", symbolOf(y), span) : linearAxis("y", symbolOf(y), INSET);
+  const yAxis = isLog ? logAxis("y", title, span) : linearAxis("y", title, INSET);
   const xOffset = !numeric && colours.channel?.type === "nominal" ? { field: "colour", sort: null } : undefined;
   const shared = { x: xAxis(x, xs), xOffset, y: yAxis, color: colours.channel };
   const sort = dash && typeof rows[0][dash] === "boolean" ? "descending" : "ascending";

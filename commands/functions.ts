@@ -1,0 +1,45 @@
+// The theory's commands as synchronous functions of the library.
+
+import type { PlateauScan } from "../figures/plateau-scan.js";
+import * as thermal from "../theory/equilibrium/index.js";
+import type { ExperimentInput } from "../theory/experiment/schema.js";
+import type { SymmetricOverlaps } from "../theory/model/overlaps.js";
+import * as online from "../theory/online/index.js";
+import type { UniformInput } from "../theory/online/plateau.js";
+import * as replicas from "../theory/replica/index.js";
+import * as survey from "../theory/survey/index.js";
+import { activationsCommand } from "./activations.js";
+import { dynamicsCommand } from "./dynamics.js";
+import { equilibriumCommand } from "./equilibrium.js";
+import { fixedPointsCommand } from "./fixed-points.js";
+import { plateauCommand, plateauTables } from "./plateau.js";
+import { plateauOrScan } from "./plateau-scan.js";
+import { ratesCommand } from "./rates.js";
+import { replicaCommand } from "./replica.js";
+import { asFunction } from "./request.js";
+import type { SweepInput } from "./sweep/options.js";
+
+type OneSetting = Partial<Record<"K" | "M" | "eta" | "N", number>>;
+
+interface Plateau {
+  (input: UniformInput & OneSetting): online.PlateauResult<SymmetricOverlaps>;
+  (input: ExperimentInput & OneSetting): online.PlateauResult;
+  (input: SweepInput): online.PlateauResult | PlateauScan;
+}
+
+/**
+ * The symmetric plateau of on-line learning. With a list or range at any key, a table of them.
+ * @example plateau({ K: 5 }).epsilon // 0.0362263…
+ */
+export const plateau = asFunction(plateauCommand, (input: SweepInput) =>
+  plateauOrScan(input, plateauTables),
+) as Plateau;
+export const dynamics = asFunction(dynamicsCommand, online.dynamics);
+export const fixedPoints = asFunction(fixedPointsCommand, online.fixedPoints);
+export const learningRates = asFunction(ratesCommand, online.learningRates);
+export const equilibrium = asFunction(equilibriumCommand, thermal.equilibrium);
+export const equilibriumPhases = asFunction(equilibriumCommand, thermal.equilibriumPhases);
+export const landscape = asFunction(equilibriumCommand, thermal.landscape);
+export const replica = asFunction(replicaCommand, replicas.replica);
+export const replicaPhases = asFunction(replicaCommand, replicas.replicaPhases);
+export const compareActivations = asFunction(activationsCommand, survey.compareActivations);

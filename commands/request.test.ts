@@ -1,0 +1,82 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { dynamics, plateau, plateauFigure } from "../entry/index.js";
+import { sweep, sweepRows } from "../entry/verification.js";
+import { committee } from "./cli/testing.js";
+import { findCommand } from "./registry.js";
+import { readRequest } from "./request.js";
+
+const init = { R: 0.1, S: 0, Q: 1, C: 0 };
+const listed = (name, input) => readRequest(findCommand(name), input).listed;
+
+t.test("a list makes a grid, unless the command takes it whole or it has no effect", async (t) => {
+  t.same(listed("rates", { K: "2:5", eta: [0.1, 0.2] }), ["K"]);
+  t.same(listed("fixed-points", { K: 2, activation: "erf,relu", spherical: "true,false" }), [
+    "activation",
+    "spherical",
+  ]);
+  t.same(listed("dynamics", { K: [2], N: [10, 20], init: { ...init, R: [0.1, 0.2] }, alpha: "1:8" }), ["init.R"]);
+  t.same(listed("dynamics", { N: [10, 20], noise: [0.1, 0.2], order: "small-eta,full" }), ["N", "noise", "order"]);
+  t.same(listed("equilibrium", { K: "2:5", alpha: "1:8" }), []);
+  t.same(listed("simulate", { alpha: "1:8" }), []);
+  t.same(listed("compare", { K: [2, 3], N: [10, 20], alpha: [1, 2], beta: [1, 2] }), []);
+  t.same(listed("compare", { K: [2, 3], N: [10, 20] }), ["K"]);
+  t.same(listed("dynamics", { activation: "x+0,5x" }), [], "a decimal comma is not a list");
+});
+
+t.test("a command with a list prints each setting's rows, draws one panel of curves, and saves nothing", async (t) => {
+  const cwd = t.testdir();
+  const line = "dynamics -K 2 --eta 0.3,0.6,1.2 --time 9 --points 3 --csv --plot a.json";
+  const { stdout, status } = committee(line.split(" "), { cwd });
+  const expected = [0.3, 0.6, 1.2].flatMap((eta) =>
+    dynamics({ K: 2, eta, time: 9, points: 3 }).points.map(({ time, epsilon }) => `${eta},${time},${epsilon}`),
+  );
+  const cells = stdout
+    .trim()
+    .split("\n")
+    .map((row) => row.split(",", 3).join());
+  t.same([status, ...cells], [0, "eta,time,epsilon", ...expected]);
+  const [{ encoding }] = JSON.parse(readFileSync(join(cwd, "a.json"), "utf8")).concat[0].layer;
+  t.same([encoding.x.title, encoding.y.title, encoding.color.scale.domain], ["t", "ε_g", ["0.3", "0.6", "1.2"]]);
+  t.same(readdirSync(cwd), ["a.json"]);
+  const refused = committee("equilibrium -K 3 --alpha 9 --activation erf,relu --landscape".split(" "));
+  t.match(refused, { status: 2, stderr: /^Error: --landscape: is for one setting, and activation lists several/ });
+});
+
+t.test("plateau gives a point for each setting of any keys", async (t) => {
+  const scan = plateau({ K: 3, N: "100,1000", activation: ["erf", Math.tanh] });
+  const alone = plateau({ K: 3, N: 1000 });
+  t.has(scan.points[1], {
+    K: 3,
+    M: 3,
+    eta: null,
+    N: 1000,
+    epsilon: alone.epsilon,
+    predictedLength: alone.predictedLength,
+  });
+  t.same(
+    scan.points.map(({ activation }) => activation),
+    ["erf", "erf", "tanh", "tanh"],
+  );
+  t.equal(plateauFigure(scan).concat.length, 5);
+  t.equal(plateau({ K: 3, eta: Float64Array.of(0.1, 0.2) }).points.length, 2);
+});
+
+t.test("a swept key never overwrites a result of the same name", async (t) => {
+  const orders = await sweep(
+    "activations",
+    { K: 3, eta: 0.1, activation: "erf", order: "full,small-eta" },
+    { save: false },
+  );
+  t.has(sweepRows(orders), [
+    { givenOrder: "full", order: "first" },
+    { givenOrder: "small-eta", order: "first" },
+  ]);
+  const counts = await sweep("simulate", { K: 2, eta: 1, N: 10, time: 2, runs: [2, 3] }, { save: false, threads: 1 });
+  counts.points[1].summary[0].runs = 1;
+  t.has(
+    sweepRows(counts, { summary: true }).find(({ givenRuns }) => givenRuns === 3),
+    { runs: 1 },
+  );
+});

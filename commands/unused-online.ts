@@ -1,0 +1,45 @@
+import {
+  type ExperimentInput,
+  parseExperiment,
+  type SymmetricInit,
+  type UniformOverlaps,
+} from "../theory/experiment/schema.js";
+import { buildModel } from "../theory/model/model.js";
+import type { Reasons } from "./command.js";
+
+/** Whether `a` and `init.v` both put other weights in place of those of the scaling. */
+function overridesScaling({ K, M, scaling, a, init }: ExperimentInput, given: ExperimentInput): boolean {
+  const v = (init as SymmetricInit | undefined)?.v;
+  if ([given.scaling, given.a, v].includes(undefined) || Array.isArray(K) || Array.isArray(M)) return false;
+  const usual = buildModel(parseExperiment({ K, M, scaling }), 1);
+  return [a].flat().some((weight) => weight !== usual.a) || [v].flat().some((weight) => weight !== usual.v);
+}
+
+/** The keys of the networks that others leave without effect. */
+export function unusedInModel(used: ExperimentInput, given: ExperimentInput): Reasons {
+  const { K, M = K, init } = used;
+  const { S, C } = (init ?? {}) as Partial<SymmetricInit>;
+  const hasV = (given.init as SymmetricInit | undefined)?.v !== undefined;
+  return {
+    scaling: hasV && overridesScaling(used, given) ? "a and init.v give the output weights" : undefined,
+    "T.offDiagonal":
+      M === 1 && Boolean(Number((given.T as UniformOverlaps | undefined)?.offDiagonal)) && "there is one teacher unit",
+    "init.S": K === 1 && M === 1 && Boolean(S) && "there is one student unit",
+    "init.C": K === 1 && Boolean(C) && "there is one student unit",
+  };
+}
+
+/** Those, and the keys that drop out of the on-line ODEs. */
+export function unusedInFlow(used: ExperimentInput, given: ExperimentInput): Reasons {
+  return {
+    ...unusedInModel(used, given),
+    order: given.eta === undefined && Array.isArray(used.order) && STATIONARY_REASONS.order,
+    noise: used.order === "small-eta" && "label noise acts only through the η² term, which the limit of small η drops",
+    weightDecay: used.spherical === true && "spherical restores the norms that it would shrink",
+  };
+}
+
+export const STATIONARY_REASONS: Reasons = {
+  order: "without eta the result is the limit of small η",
+  init: "these fixed points take from it only init.v, and the norm under spherical",
+};

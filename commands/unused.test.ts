@@ -1,0 +1,115 @@
+import t from "tap";
+import { dynamics, equilibrium, plateau, replica } from "../entry/index.js";
+import { sweep } from "../entry/verification.js";
+import { InputError } from "../lib/errors.js";
+import { EXPERIMENT_KEYS } from "../theory/experiment/schema.js";
+import { COMMANDS, findCommand } from "./registry.js";
+import { answer, readRequest } from "./request.js";
+
+const init = { R: 0.1, S: 0, Q: 1, C: 0 };
+const curve = { K: 2, eta: 0.5, time: 1, points: 3 };
+const runs = { ...curve, N: 10, runs: 2 };
+const gibbs = { K: 2, N: 10, runs: 2, alpha: 2, beta: 1, time: 40, points: 41 };
+const SETTINGS = {
+  plateau: [
+    { K: 2, eta: 0.5 },
+    { K: 3, M: 2, eta: 0.5, order: "small-eta" },
+    { K: [2, 3], eta: 0.5, spherical: true },
+  ],
+  dynamics: [curve, { ...curve, init, order: "small-eta" }, { ...curve, init, spherical: true }],
+  "fixed-points": [{ K: 3, M: 2, eta: 0.5, order: "small-eta" }],
+  rates: [{ K: 2, eta: 0.5 }],
+  simulate: [runs, { ...runs, alpha: 2, init }, gibbs],
+  compare: [runs, gibbs],
+  equilibrium: [{ K: 3, alpha: 9 }, { K: [2, 3] }],
+  replica: [{ beta: 1, alpha: 9 }],
+  activations: [{ K: 2, eta: 0.5 }],
+};
+/** For each key, a value that is neither its default nor in a setting above. */
+const OTHER = {
+  ...{
+    activation: "relu",
+    teacherActivation: "x",
+    K: 4,
+    M: 3,
+    T: { offDiagonal: 0.2 },
+    a: 0.8,
+    scaling: "mean",
+  },
+  ...{ eta: 0.3, etaOutput: 0.1, order: "small-eta", noise: 0.1, weightDecay: 0.01, spherical: true },
+  ...{
+    init: { ...init, R: 0.2, Q: 0.9 },
+    time: 2,
+    times: [1, 2],
+    points: 2,
+    N: 12,
+    runs: 3,
+    seed: 1,
+    alpha: 3,
+    beta: 2,
+  },
+};
+const OPTIONS = { threads: 1, of: ["erf"], mixtures: 0 };
+
+const isReported = (key, { notes }) =>
+  notes.some((note) =>
+    note
+      .match(/^(.*) (is|are) not used, since ./)?.[1]
+      .split(/, | and /)
+      .includes(key),
+  );
+/** The results proper, to eight digits or 10⁻⁸, without what only repeats the input or counts the solver's steps. */
+const findings = ({ experiment, notes, statistics, ...rest }) =>
+  JSON.stringify([rest, notes.filter((note) => !note.includes("not used"))], (key, value) => {
+    if (["experiment", "notes", "statistics"].includes(key)) return undefined;
+    return typeof value === "number" ? Number(Number(value.toFixed(8)).toPrecision(8)) : value;
+  });
+
+t.test("each key changes a command's result, or is reported or refused, and never both", async (t) => {
+  t.same(Object.keys(OTHER).sort(), EXPERIMENT_KEYS.toSorted(), "every key is tried");
+  for (const command of COMMANDS) {
+    const run = (input) => answer(command, readRequest(command, input), OPTIONS);
+    for (const setting of SETTINGS[command.name]) {
+      const before = await run(setting);
+      const wrong = [];
+      for (const [key, value] of Object.entries(OTHER)) {
+        // A value that the setting has already, or that the command fills in, is honoured and changes nothing.
+        if (before.experiment[key] === value) continue;
+        const input = { ...setting, ...(key === "times" && { time: undefined, points: undefined }), [key]: value };
+        const after = await run(input).catch((error) => (error instanceof InputError ? null : Promise.reject(error)));
+        if (after && (findings(after) === findings(before)) !== isReported(key, after)) wrong.push(key);
+      }
+      t.same(wrong, [], `${command.name} ${JSON.stringify(setting)}`);
+    }
+  }
+});
+
+t.test("a result's own experiment repeats it without a note on its defaults", async (t) => {
+  for (const [name, settings] of Object.entries(SETTINGS)) {
+    const command = findCommand(name);
+    const run = (input) => answer(command, readRequest(command, input), OPTIONS);
+    for (const setting of settings) {
+      const { experiment, notes } = await run(setting);
+      const again = await run(JSON.parse(JSON.stringify(experiment)));
+      t.same(
+        again.notes.filter((note) => note.includes("not used")),
+        [],
+        name,
+      );
+      t.notMatch(notes.join(), "not used", name);
+    }
+  }
+});
+
+t.test("the library and sweeps say why", async (t) => {
+  t.has(dynamics({ ...curve, init, N: 50, seed: 3 }).notes.slice(-1), [
+    "N and seed are not used, since init gives the start, and the ODEs are the limit N → ∞.",
+  ]);
+  t.ok(isReported("scaling", equilibrium({ K: 3, alpha: 9, scaling: "unit" })), "a default that the theory replaces");
+  t.ok(isReported("scaling", dynamics({ ...curve, a: 2, init: { ...init, v: 2 }, scaling: "sqrt" })));
+  t.ok(isReported("T.offDiagonal", dynamics({ ...curve, K: 1, T: { offDiagonal: 0.3 } })));
+  t.notOk(isReported("K", replica({ beta: 1, alpha: 9, K: "inf" })));
+  t.ok(isReported("alpha", plateau({ K: 3, alpha: [1, 2] })));
+  const swept = await sweep("plateau", { K: [2, 3], noise: 0.1, time: 5 }, { save: false });
+  t.ok(isReported("noise", swept) && isReported("time", swept));
+});
