@@ -1,6 +1,7 @@
 import { clamp, lastOf } from "./arrays.js";
 import { ComputationError } from "./errors.js";
-import { findMinimum, findRoot } from "./roots.js";
+import { findMinimum } from "./roots.js";
+import { findNearRoot } from "./secant.js";
 
 /** A solution of equations that have a parameter λ. The coordinate x grows along the curve of solutions, and λ may fold. */
 export interface Point {
@@ -120,7 +121,7 @@ export function locate<P extends Point>(problem: Problem<P>, { points, falls }: 
     }
     return Math.abs(ratio - 1) < LEAST_MISS ? 0 : logarithmic && ratio > 0 ? Math.log(ratio) : ratio - 1;
   };
-  const x = findRoot(miss, a.x, b.x, ROOT_TOLERANCE * a.x);
+  const x = findNearRoot(miss, a.x, b.x, ROOT_TOLERANCE * a.x);
   return x === a.x ? a : x === b.x ? b : between(problem, x, a, b);
 }
 

@@ -14,7 +14,7 @@ export interface Curves<State> {
 /** Up to this many given values of α are single states, and the curves around them also show the transitions. */
 export const FEW_ALPHAS = 25;
 /** A line has this many points at least, and up to `most` if it spans the range. That looks smooth in a panel. */
-const POINTS = { least: 8, most: 32 };
+const POINTS = { least: 8, most: 40 };
 /** A range whose ends differ by a larger factor is spread over ln α. The automatic range stays below it. */
 const WIDE = 300;
 const AUTOMATIC_RATIO = 200;

@@ -16,7 +16,9 @@ import type { Coordinates } from "./state.js";
 export function asymmetricModes(kernel: Kernel, K: number, alpha: number, point: Coordinates): number | undefined {
   const { Delta, m, C, u, v } = point;
   const S = (m - Delta) / K;
-  const [atR, atS, atC] = [S + Delta, S, C].map((overlap) => alpha * v * kernel.curvature(overlap));
+  const atR = alpha * v * kernel.curvature(S + Delta);
+  const atS = alpha * v * kernel.curvature(S);
+  const atC = alpha * v * kernel.curvature(C);
   // r is antisymmetric, with rows that sum to 0: the students rotate among the teachers, and V stays.
   const rotation = kernel.quadratic && Delta !== 0 ? 0 : 1 - atS;
   if (Math.max(Math.abs(rotation), Math.abs(atR - atS)) < kernel.rounding) return undefined;

@@ -56,7 +56,8 @@ export function kernelOf(averages: Averages): Kernel {
 
   function meanCurvature(a: number, b: number): number {
     if (a === b) return a === 0 ? curvatureAtZero : curvature(a);
-    const [start, end] = [slope(a), slope(b)];
+    const start = slope(a);
+    const end = slope(b);
     if (Math.abs(b - a) > NARROW || Math.abs(end - start) > CANCELS * Math.abs(start)) return (end - start) / (b - a);
     return shortMean(curvature, a, b);
   }

@@ -1,6 +1,7 @@
 import { leastBy, linspace } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findRoot } from "../../lib/roots.js";
+import { findNearRoot } from "../../lib/secant.js";
 import type { Kernel } from "./kernel.js";
 import { type Coordinates, type SiteState, siteState } from "./state.js";
 
@@ -13,8 +14,8 @@ const WELLS = { probes: 13, reach: 1.2, inset: 0.95 };
 /** The search for a fold of R = S: even steps in m, from where αk' is too small to move it to where it has saturated. */
 const SCAN = { steps: 40, from: 1e-6, to: 1e12, tolerance: 1e-6 };
 
-/** At fixed Δ and m = 1 − μ: the C that minimizes the free energy, and there u ∂F/∂m. */
-function balance(kernel: Kernel, K: number, alpha: number, Delta: number, mu: number) {
+/** At fixed Δ and m = 1 − μ: the C that minimizes the free energy, and there u ∂F/∂m. `guess` is for u. */
+function balance(kernel: Kernel, K: number, alpha: number, Delta: number, mu: number, guess = 0) {
   const gap = 1 - Delta;
   const deficit = mu * (2 - mu);
   const room = (K - 1) * gap * (1 + Delta) + deficit;
@@ -25,17 +26,21 @@ function balance(kernel: Kernel, K: number, alpha: number, Delta: number, mu: nu
     const root = Math.sqrt((load + K) ** 2 - 4 * load);
     return room * Math.min(1, load + K > 0 ? 2 / (load + K + root) : (load + K - root) / (2 * load));
   };
-  const first = update(0);
+  const first = update(guess);
   let u = update(first);
   if (Math.abs(u - first) > SETTLED * u) {
-    u = findRoot(
-      (u) => update(u) - u,
-      u > first ? first : 0,
-      u > first ? room : first,
-      (SETTLED / 10) * Math.min(u, first),
-    );
+    // Where k' rises, the updates alternate around the root. Elsewhere it lies beyond the second one.
+    const miss = (trial: number): number => update(trial) - trial;
+    const [atFirst, atSecond] = [u - first, miss(u)];
+    const tolerance = (SETTLED / 10) * Math.min(u, first);
+    u =
+      atFirst * atSecond <= 0
+        ? findNearRoot(miss, first, u, tolerance, atFirst, atSecond)
+        : findNearRoot(miss, u > first ? room : 0, u, tolerance, undefined, atSecond);
   }
-  const [C, v, S] = [(u - deficit) / (K - 1), (room - u) / (K - 1), (gap - mu) / K];
+  const C = (u - deficit) / (K - 1);
+  const v = (room - u) / (K - 1);
+  const S = (gap - mu) / K;
   const tilt = Delta === 0 ? 0 : Delta * kernel.meanCurvature(S, S + Delta);
   const pull = alpha * u * (K * (C - S) * kernel.meanCurvature(S, C) - tilt);
   return { C, u, v, force: pull + (v > 0 ? u / v : 1 - alpha * K * u * kernel.slope(C)) - mu };
@@ -43,9 +48,19 @@ function balance(kernel: Kernel, K: number, alpha: number, Delta: number, mu: nu
 
 /** The state with R = S. */
 export function unspecializedPoint(kernel: Kernel, K: number, alpha: number): Coordinates {
-  const force = (mu: number): number => balance(kernel, K, alpha, 0, mu).force;
-  const mu = findRoot(force, 0, force(0) > 0 ? 1 : 1 - Math.sqrt(K) * OUTSIDE);
-  const { C, u, v } = balance(kernel, K, alpha, 0, mu);
+  let latest = balance(kernel, K, alpha, 0, 0);
+  const force = (mu: number): number => {
+    latest = balance(kernel, K, alpha, 0, mu, latest.u);
+    return latest.force;
+  };
+  const atZero = latest.force;
+  // The force at μ = 0 is the first step of the iteration μ ← μ + force, which tends to overshoot.
+  const step = atZero > 0 && atZero < 1 ? force(atZero) : 0;
+  const mu =
+    step < 0
+      ? findNearRoot(force, 0, atZero, 0, atZero, step)
+      : findNearRoot(force, 0, atZero > 0 ? 1 : 1 - Math.sqrt(K) * OUTSIDE, 0, atZero);
+  const { C, u, v } = balance(kernel, K, alpha, 0, mu, latest.u);
   const point = { Delta: 0, gap: 1, m: 1 - mu, mu, C, u, v };
   if (mu > 0.5) {
     // At small α, m and C are of order α. The stationarity conditions give them to full relative accuracy.
@@ -64,7 +79,7 @@ export function relax(kernel: Kernel, K: number, alpha: number, Delta: number): 
   const rising = grid.map((mu, i) => i === grid.length - 1 || (i > 0 && force(mu) > 0));
   const minima = grid.flatMap((end, i) => {
     if (!rising[i] || rising[i - 1]) return [];
-    const mu = findRoot(force, grid[i - 1], end);
+    const mu = findNearRoot(force, grid[i - 1], end);
     const { C, u, v } = balance(kernel, K, alpha, Delta, mu);
     return [siteState(kernel, K, alpha, { Delta, gap: 1 - Delta, m: 1 - mu, mu, C, u, v })];
   });

@@ -47,7 +47,9 @@ export function solveAt<State>(experiment: Experiment, diagram: Diagram<State>):
   const { alpha, points = DEFAULT_POINTS } = experiment;
   const alphas = alpha === undefined ? automaticRange(diagram.transitions, points) : [alpha].flat();
   const [transition = null, ...laterTransitions] = diagram.transitions;
-  return { transition, laterTransitions, states: alphas.flatMap((value) => statesAt(diagram, value)) };
+  const states: Solved<State>["states"] = [];
+  for (const value of alphas) states.push(...statesAt(diagram, value));
+  return { transition, laterTransitions, states };
 }
 
 /** The keys that repeat `solveAt`. */

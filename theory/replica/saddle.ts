@@ -1,5 +1,5 @@
 import { follow, type Point } from "../../lib/continuation.js";
-import { findRoot } from "../../lib/roots.js";
+import { findNearRoot } from "../../lib/secant.js";
 import { type Diagram, diagramOf, type Solutions, type Thermodynamics } from "../equilibrium/branches.js";
 import { hasCubicTerm, type Kernel } from "../equilibrium/kernel.js";
 import { GRID, optionsFor, PERFECT, type Stationary, type Stretch, stretchesOf } from "../equilibrium/path.js";
@@ -25,6 +25,8 @@ const PROBES = [0, 0.5, 0.99, 1 - 1e-4, 1 - 1e-6, 1 - 1e-8, 1];
 interface SaddlePoint extends Point, Terms {
   Delta: number;
   gap: number;
+  /** δ = Δ² + share·Δ(1 − Δ). */
+  share: number;
   epsilon: number;
   B: number;
   D: number;
@@ -40,24 +42,28 @@ const TEACHER: Stretch<Saddle> = {
 };
 
 /** ∂f/∂Δ = 0 gives αβ D (1 − δ) = B, and ∂f/∂δ = 0 is then βA h'(δ)(1 − δ) = (δ − Δ²) DB. */
-function solve(kernel: Kernel, { offset, weight, coupling }: Temperature, x: number): SaddlePoint {
+function solve(kernel: Kernel, { offset, weight, coupling }: Temperature, x: number, neighbours: SaddlePoint[] = []): SaddlePoint {
   const [Delta, gap] = [-Math.expm1(-x), Math.exp(-x)];
   const [D, epsilon] = [kernel.meanCurvature(0, Delta), kernel.drop(gap)];
-  /** The point with δ = Δ² + share·Δ(1 − Δ). */
   const trial = (share: number): SaddlePoint => {
     const excess = share * Delta * gap;
     const rest = gap * (1 + Delta * (1 - share));
     const H = kernel.drop(rest);
     const B = offset + weight * H;
     const lambda = offset === 0 && x >= PERFECT ? 1 : (coupling * D * rest) / B;
-    return { x, lambda, Delta, gap, epsilon, D, excess, rest, delta: Delta * Delta + excess, H, A: 2 * epsilon - H, B };
+    return { x, lambda, share, Delta, gap, epsilon, D, excess, rest, delta: Delta * Delta + excess, H, A: 2 * epsilon - H, B };
   };
   const force = (share: number): number => {
     const { delta, rest, excess, A, B } = trial(share);
     return weight * A * delta * kernel.meanCurvature(0, delta) * rest - excess * D * B;
   };
+  if (neighbours.length) {
+    const [low, high] = [Math.min(neighbours[0].share, neighbours[1].share), Math.max(neighbours[0].share, neighbours[1].share)];
+    const [atLow, atHigh] = [force(low), force(high)];
+    if (atLow > 0 && atHigh < 0) return trial(findNearRoot(force, low, high, 0, atLow, atHigh));
+  }
   const past = PROBES.findIndex((share) => force(share) <= 0);
-  return trial(past > 0 ? findRoot(force, PROBES[past - 1], PROBES[past]) : past === 0 ? 0 : 1);
+  return trial(past > 0 ? findNearRoot(force, PROBES[past - 1], PROBES[past]) : past === 0 ? 0 : 1);
 }
 
 /**
@@ -78,7 +84,7 @@ export function replicaSolutions(kernel: Kernel, beta: number): Solutions<Saddle
   const temperature = temperatureOf(beta);
   const zeroTemperature = !Number.isFinite(beta);
   const stationary: Stationary<SaddlePoint, Saddle> = {
-    solve: (x) => solve(kernel, temperature, x),
+    solve: (x, a, b) => solve(kernel, temperature, x, x < b.x ? [a, b] : []),
     asymmetricModes: (point) => asymmetricModes(kernel, temperature, point),
     state(point, alpha) {
       const { Delta, gap, delta, rest, epsilon, H, A, B } = point;
