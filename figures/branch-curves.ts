@@ -25,6 +25,8 @@ const COLOURS = {
   barrier: PALETTE[7],
 };
 const DASHES = { global: [1, 0], metastable: [6, 4], unstable: [1.5, 3] };
+/** The share of the panel that each marker keeps from α_c. The label of α_s points away from it, and so needs less. */
+const CLEARANCE: Record<string, number> = { s: 0.008, c: 0, d: 0.05 };
 
 /** Curves as rows, with the transitions to mark on them, and the states to draw as dots. */
 export interface BranchRows extends Omit<Curves<object>, "lines"> {
@@ -77,7 +79,7 @@ function transitionMarkers({ from, to, logarithmic, transitions }: BranchRows, x
   return transitions.flatMap(({ alphaS, alphaC, alphaD }, i) => {
     const marks = Object.entries({ s: alphaS, c: alphaC, d: alphaD ?? Number.POSITIVE_INFINITY });
     return marks
-      .filter(([name, alpha]) => name === "c" || Math.abs(place(alpha) - place(alphaC)) > (name === "s" ? 0.008 : 0.05))
+      .filter(([name, alpha]) => Math.abs(place(alpha) - place(alphaC)) >= CLEARANCE[name])
       .filter(([, alpha]) => alpha >= from && alpha <= to)
       .flatMap(([name, alpha]) => {
         const [rule, text] = marker("x", x, alpha, `α_${name}${i ? i + 1 : ""}`);

@@ -1,5 +1,6 @@
 import t from "tap";
 import { compile } from "vega-lite";
+import { toJson } from "../lib/format.js";
 import { near } from "../lib/testing.js";
 import { equilibrium, equilibriumPhases, landscape } from "../theory/equilibrium/equilibrium.js";
 import { replica, replicaPhases } from "../theory/replica/replica.js";
@@ -15,6 +16,25 @@ t.test("the lines are solid, dashed or dotted by stability, and meet at the fold
   const atFold = (name) =>
     data.values.find(({ alpha, branch }) => alpha === result.transition.alphaS && branch === name);
   near(t, atFold("barrier").R, atFold("specialized").R, { absolute: 1e-12 });
+});
+
+t.test("a branch changes its dash where it turns stable", async (t) => {
+  const { values } = linesOf(equilibriumFigure(equilibrium({ activation: "relu", K: 7 })).concat[1]).data;
+  const alphas = (label) =>
+    values.filter((row) => `${row.branch} ${row.stability}` === label).map(({ alpha }) => alpha);
+  t.equal(Math.max(...alphas("anti-specialized unstable")), Math.min(...alphas("anti-specialized metastable")));
+});
+
+t.test("a figure draws what the JSON holds, and solves nothing", async (t) => {
+  for (const [result, draw] of [
+    [equilibrium({ K: 5, alpha: 50 }), equilibriumFigure],
+    [replica({ beta: 2 }), replicaFigure],
+  ]) {
+    const saved = JSON.parse(toJson(result));
+    t.equal(toJson(draw(saved)), toJson(draw(result)));
+    saved.curves.lines[0].points[0].epsilon = 0.123;
+    t.equal(linesOf(draw(saved).concat[0]).data.values[0].epsilon, 0.123);
+  }
 });
 
 t.test("ReLU's narrow window gets a panel of its own", async (t) => {

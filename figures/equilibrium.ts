@@ -39,7 +39,7 @@ function landscapePanel({ experiment, states, points }: Landscape): Panel {
   const saddle = states.some(
     ({ branch, stability }) => !["unspecialized", "barrier"].includes(branch) && stability === "unstable",
   );
-  const subtitle = saddle ? "The unstable well is a saddle: it drains where the units differ." : undefined;
+  const subtitle = saddle ? "An unstable well is a saddle: F falls if the units differ." : undefined;
   return panel(
     [
       layer(line, { type: "line", color: "#333", clip: true }, { x, y }),

@@ -18,7 +18,12 @@ t.test("a curve is cut at its folds and where its stability changes", async (t) 
   near(t, ends(segments), [1, 2, Math.PI, 4], { absolute: 1e-6 });
   t.same(
     segments.map(({ falls, stable }) => [falls, stable]),
-    [[true, true], [false, false], [true, true], [true, false]],
+    [
+      [true, true],
+      [false, false],
+      [true, true],
+      [true, false],
+    ],
   );
   near(t, locate(problem, segments[1], lambda(1.3)).x, 1.3, { absolute: 1e-13 });
 });
@@ -29,8 +34,14 @@ t.test("two folds within one cell are found", async (t) => {
 });
 
 t.test("a point without a verdict takes its neighbours', and an event beside λ = 0 is found", async (t) => {
-  const [segments] = segmentsFor((x) => 3.9 - x, ({ x }) => (x < 1 ? undefined : x > 3.8));
-  t.same(segments.map(({ stable }) => stable), [false, true]);
+  const [segments] = segmentsFor(
+    (x) => 3.9 - x,
+    ({ x }) => (x < 1 ? undefined : x > 3.8),
+  );
+  t.same(
+    segments.map(({ stable }) => stable),
+    [false, true],
+  );
   near(t, ends(segments)[0], 3.8, { absolute: 1e-10 });
 });
 

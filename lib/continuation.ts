@@ -47,6 +47,8 @@ const FOLD_TOLERANCE = 1e-7;
 /** The relative width to which x is narrowed at a change of stability, and at a given λ. */
 const EVENT_TOLERANCE = 1e-12;
 const ROOT_TOLERANCE = 1e-15;
+/** Where λ changes by this factor within one cell, its logarithm is the straighter. */
+const STEEP = 1.2;
 /** A relative miss in λ that rounding alone can give. */
 const LEAST_MISS = 4 * Number.EPSILON;
 
@@ -109,8 +111,7 @@ export function locate<P extends Point>(problem: Problem<P>, { points, falls }: 
   let [a, b] = [points[i], points[i + 1]];
   const [low, high] = falls ? [b.lambda, a.lambda] : [a.lambda, b.lambda];
   const target = clamp(lambda, low, high);
-  // Where λ changes by a factor within one cell, its logarithm is the straighter.
-  const logarithmic = low > 0 && high > 1.2 * low;
+  const logarithmic = low > 0 && high > STEEP * low;
   const miss = (x: number): number => {
     const point = x === a.x ? a : x === b.x ? b : between(problem, x, a, b);
     const ratio = point.lambda / target;

@@ -16,6 +16,11 @@ t.test("the count is that of the summed matrix's negative eigenvalues", async (t
 });
 
 t.test("a soft direction keeps its sign beside a stiff one", async (t) => {
-  const count = (soft) => negativeDirections([[1e20, [1, 1]], [1e-10, [1, 0]], [soft, [0, 1]]]);
+  const count = (soft) =>
+    negativeDirections([
+      [1e20, [1, 1]],
+      [1e-10, [1, 0]],
+      [soft, [0, 1]],
+    ]);
   t.same([count(-0.9e-10), count(-1.1e-10)], [0, 1]);
 });

@@ -10,5 +10,10 @@ t.test("a nearly straight function takes few calls, and a bent one still gets it
   };
   near(t, findNearRoot(counted, 1.5, 1.6), Math.PI / 2, { relative: 1e-15 });
   t.ok(calls <= 6);
-  near(t, findNearRoot((x) => x ** 9 - 1e-9, 0, 2), 0.1, { relative: 1e-14 });
+  near(
+    t,
+    findNearRoot((x) => x ** 9 - 1e-9, 0, 2),
+    0.1,
+    { relative: 1e-14 },
+  );
 });

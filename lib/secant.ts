@@ -9,7 +9,14 @@ const STEPS = 8;
  *
  * @example findNearRoot(Math.cos, 1.5, 1.6) // π/2
  */
-export function findNearRoot(f: (x: number) => number, a: number, b: number, tolerance = 0, fa = f(a), fb = f(b)): number {
+export function findNearRoot(
+  f: (x: number) => number,
+  a: number,
+  b: number,
+  tolerance = 0,
+  fa = f(a),
+  fb = f(b),
+): number {
   let previous = a;
   let fPrevious = fa;
   let x = b;

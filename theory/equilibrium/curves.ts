@@ -18,6 +18,8 @@ const POINTS = { least: 8, most: 40 };
 /** A range whose ends differ by a larger factor is spread over ln α. The automatic range stays below it. */
 const WIDE = 300;
 const AUTOMATIC_RATIO = 200;
+/** Around single states the range leaves room to the right of the last, and starts well before the transitions. */
+const ROOM = { after: 1.1, before: 20 };
 
 /** Samples each branch most densely at its ends, where a fold makes it a square root. */
 export function curvesOn<State>(
@@ -48,8 +50,8 @@ export function curvesFor<State>(diagram: Diagram<State>, alphas: readonly numbe
   if (!alphas.length) return curvesOn(diagram, end / AUTOMATIC_RATIO, end);
   const [first, last] = [lowest(alphas), highest(alphas)];
   if (alphas.length > FEW_ALPHAS && first < last) return curvesOn(diagram, first, last);
-  const to = Math.max(end, 1.1 * last);
-  return curvesOn(diagram, Math.min(first, end / 20, to / AUTOMATIC_RATIO), to);
+  const to = Math.max(end, ROOM.after * last);
+  return curvesOn(diagram, Math.min(first, end / ROOM.before, to / AUTOMATIC_RATIO), to);
 }
 
 /** A first-order window gets a close-up if it is too narrow to show in the whole range, and wide enough to label an axis. */

@@ -4,12 +4,13 @@ import { phaseRows } from "../../commands/phases.js";
 import { toJson } from "../../lib/format.js";
 import { near } from "../../lib/testing.js";
 import { dynamics } from "../online/index.js";
-import { equilibrium, equilibriumPhases } from "./equilibrium.js";
+import { equilibrium, equilibriumPhases, equilibriumStates } from "./equilibrium.js";
 import { criticals, labels, stateOn } from "./testing.js";
 
 const INF = Number.POSITIVE_INFINITY;
 const transitionAt = (activation, K) => equilibrium({ activation, K, alpha: 1 }).transition;
 
+// These values and those of the states solve ∇F = 0 for the F of docs/equilibrium.md, by a solver apart from this package.
 t.test("the transitions have their independently computed values", async (t) => {
   for (const [activation, K, order, values] of [
     ["erf", 2, "continuous", [23.675957245, 23.675957245, 23.675957245]],
@@ -67,6 +68,22 @@ t.test("the branches change at each critical α, and exactly on it each state is
   t.same(at(40, 2), ["unspecialized unstable", "specialized global"]);
 });
 
+t.test("ε_g is the model's, which the on-line theory starts from", async (t) => {
+  for (const activation of ["erf", "relu"]) {
+    for (const { R, S, C, epsilon } of equilibriumStates({ activation, K: 6, alpha: [1, 50, 100] }).states) {
+      const [start] = dynamics({
+        activation,
+        K: 6,
+        eta: 1,
+        scaling: "sqrt",
+        init: { R, S, C, Q: 1 },
+        times: [0],
+      }).points;
+      near(t, epsilon, start.epsilon, { relative: 1e-11 });
+    }
+  }
+});
+
 t.test("ε_g keeps its digits at extreme α", async (t) => {
   for (const K of [2, 7, 1e6, INF]) {
     const { epsilon } = stateOn(equilibrium({ K, alpha: 1e15 }), "specialized");
@@ -81,7 +98,7 @@ t.test("random inputs give valid states whose labels agree with their free energ
   const units = fc.oneof(fc.integer({ min: 2, max: 12 }), log(1, 6).map(Math.round), fc.constant(INF));
   const alphas = fc.oneof(log(-12, 15), log(0, 2));
   const property = fc.property(fc.constantFrom("erf", "relu"), units, alphas, (activation, K, alpha) => {
-    const { states } = equilibrium({ activation, K, alpha });
+    const { states } = equilibriumStates({ activation, K, alpha });
     const global = states.filter(({ stability }) => stability === "global");
     const valid = ({ R, S, C, epsilon, freeEnergy }) =>
       Math.max(R * R, S * S, C * C) <= 1 && epsilon > 0 && freeEnergy >= global[0].freeEnergy * (1 - 1e-12);

@@ -1,6 +1,9 @@
 import { distinct, lastOf, linspace, rising } from "../../lib/arrays.js";
 import type { Transition } from "./transitions.js";
 
+/** The range ends at 2.5 α_c, or a little past an α_d below 4 α_c. Without a transition it ends at 10. */
+const END = { pastAlphaC: 2.5, pastAlphaD: 1.25, farthest: 4, linear: 10 };
+
 /** The α_s, α_c and α_d of some transitions, each once. */
 function criticalValues(transitions: readonly Transition[]): number[] {
   return distinct(transitions.flatMap(({ alphaS, alphaC, alphaD }) => [alphaS, alphaC, alphaD ?? alphaC]));
@@ -8,10 +11,10 @@ function criticalValues(transitions: readonly Transition[]): number[] {
 
 /** The end of a range of α that shows the transitions. It leaves out an α_d that lies far beyond them. */
 export function rangeEnd(transitions: readonly Transition[]): number {
-  if (!transitions.length) return 10;
+  if (!transitions.length) return END.linear;
   const last = lastOf(transitions).alphaC;
-  const near = criticalValues(transitions).filter((alpha) => alpha < 4 * last);
-  return Number(Math.max(2.5 * last, 1.25 * Math.max(...near)).toPrecision(2));
+  const near = criticalValues(transitions).filter((alpha) => alpha < END.farthest * last);
+  return Number(Math.max(END.pastAlphaC * last, END.pastAlphaD * Math.max(...near)).toPrecision(2));
 }
 
 /** `count` values of α: even steps, and among them the critical values themselves. */

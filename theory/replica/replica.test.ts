@@ -5,10 +5,11 @@ import { near } from "../../lib/testing.js";
 import { equilibrium } from "../equilibrium/equilibrium.js";
 import { criticals, labels, stateOn } from "../equilibrium/testing.js";
 import { replicaFreeEnergy } from "./free-energy.js";
-import { replica, replicaPhases } from "./replica.js";
+import { replica, replicaPhases, replicaStates } from "./replica.js";
 
 const VARIABLES = ["Delta", "delta", "SHat", "pHat", "CTilde"];
 
+// These values solve ∇f = 0 for the f of docs/equilibrium.md, by a solver apart from this package.
 t.test("the saddles and transitions have their independently computed values", async (t) => {
   for (const [experiment, transition, values] of [
     [
@@ -91,11 +92,11 @@ t.test("β = ∞ is the limit of large β, with a perfect student beyond α = 1"
     ["relu", 0.8],
     ["relu", 1.02],
   ]) {
-    const [cold, frozen] = [1e12, "inf"].map((beta) => replica({ activation, beta, alpha }).states);
+    const [large, limit] = [1e12, "inf"].map((beta) => replica({ activation, beta, alpha }).states);
     const values = (states) =>
       states.map((state) => [...VARIABLES, "epsilon", "trainingError"].map((key) => state[key]));
-    t.same(labels(frozen), labels(cold));
-    near(t, values(frozen), values(cold), { absolute: 1e-7 });
+    t.same(labels(limit), labels(large));
+    near(t, values(limit), values(large), { absolute: 1e-7 });
   }
   t.same(replica({ beta: "inf", alpha: 2 }).transition, { order: "first", alphaS: 1, alphaC: 1, alphaD: null });
 });
@@ -133,7 +134,7 @@ t.test(
 t.test("random inputs give valid states, with the lowest minimum marked global", async (t) => {
   const log = (min, max) => fc.integer({ min: 1000 * min, max: 1000 * max }).map((power) => 10 ** (power / 1000));
   const property = fc.property(fc.constantFrom("erf", "relu"), log(-8, 12), log(-1, 4), (activation, beta, scaled) => {
-    const { states } = replica({ activation, beta, alpha: scaled * (1 + 1 / beta) });
+    const { states } = replicaStates({ activation, beta, alpha: scaled * (1 + 1 / beta) });
     const global = states.filter(({ stability }) => stability === "global");
     const valid = ({ Delta, delta, epsilon, trainingError, freeEnergy, stability }) =>
       Delta ** 2 <= delta &&

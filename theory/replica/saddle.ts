@@ -42,7 +42,12 @@ const TEACHER: Stretch<Saddle> = {
 };
 
 /** ∂f/∂Δ = 0 gives αβ D (1 − δ) = B, and ∂f/∂δ = 0 is then βA h'(δ)(1 − δ) = (δ − Δ²) DB. */
-function solve(kernel: Kernel, { offset, weight, coupling }: Temperature, x: number, neighbours: SaddlePoint[] = []): SaddlePoint {
+function solve(
+  kernel: Kernel,
+  { offset, weight, coupling }: Temperature,
+  x: number,
+  neighbours: SaddlePoint[] = [],
+): SaddlePoint {
   const [Delta, gap] = [-Math.expm1(-x), Math.exp(-x)];
   const [D, epsilon] = [kernel.meanCurvature(0, Delta), kernel.drop(gap)];
   const trial = (share: number): SaddlePoint => {
@@ -51,14 +56,31 @@ function solve(kernel: Kernel, { offset, weight, coupling }: Temperature, x: num
     const H = kernel.drop(rest);
     const B = offset + weight * H;
     const lambda = offset === 0 && x >= PERFECT ? 1 : (coupling * D * rest) / B;
-    return { x, lambda, share, Delta, gap, epsilon, D, excess, rest, delta: Delta * Delta + excess, H, A: 2 * epsilon - H, B };
+    return {
+      x,
+      lambda,
+      share,
+      Delta,
+      gap,
+      epsilon,
+      D,
+      excess,
+      rest,
+      delta: Delta * Delta + excess,
+      H,
+      A: 2 * epsilon - H,
+      B,
+    };
   };
   const force = (share: number): number => {
     const { delta, rest, excess, A, B } = trial(share);
     return weight * A * delta * kernel.meanCurvature(0, delta) * rest - excess * D * B;
   };
   if (neighbours.length) {
-    const [low, high] = [Math.min(neighbours[0].share, neighbours[1].share), Math.max(neighbours[0].share, neighbours[1].share)];
+    const [low, high] = [
+      Math.min(neighbours[0].share, neighbours[1].share),
+      Math.max(neighbours[0].share, neighbours[1].share),
+    ];
     const [atLow, atHigh] = [force(low), force(high)];
     if (atLow > 0 && atHigh < 0) return trial(findNearRoot(force, low, high, 0, atLow, atHigh));
   }
