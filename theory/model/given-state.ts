@@ -16,14 +16,19 @@ export type GivenState =
 const SLACK = 1e-6;
 const IMPOSSIBLE = "no vectors have these overlaps, since the covariance is not positive semidefinite.";
 
+/** Whether a symmetric matrix is positive semidefinite, to within `looseness` times an integration error. */
+export function isCovariance(sigma: Matrix, looseness = 1): boolean {
+  const widened = sigma.map((row, a) => row.with(a, row[a] + looseness * SLACK * Math.max(row[a], 1)));
+  return cholesky(widened) !== undefined;
+}
+
 /** Refuses anything but a `size` × `size` covariance, to within an integration error. */
 export function checkCovariance(key: string, sigma: Matrix, size: number): void {
   if (!Array.isArray(sigma) || !sigma.every((row) => Array.isArray(row) && row.every(Number.isFinite))) {
     throw new InputError(`${key}: must be a matrix of finite numbers.`);
   }
   checkShape(key, sigma, size, size);
-  const widened = symmetrized(key, sigma).map((row, a) => row.with(a, row[a] + SLACK * Math.max(row[a], 1)));
-  if (!cholesky(widened) || sigma.some((row, a) => row[a] < 0)) throw new InputError(`${key}: ${IMPOSSIBLE}`);
+  if (!isCovariance(symmetrized(key, sigma))) throw new InputError(`${key}: ${IMPOSSIBLE}`);
 }
 
 const isNumbers = (state: GivenState): state is Omit<SymmetricOverlaps, "v"> & { v?: number } =>

@@ -8,6 +8,7 @@ import { errorFunction, symmetricError } from "../model/error.js";
 import { buildModel, checkMatrixSize, echoModel, type Model } from "../model/model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
 import { DEFAULT_N, initialOverlaps, symmetricStart, type UniformModel } from "../model/start.js";
+import { checkOwnCurve, type OwnTerm, ownTermsNote, withOwnTerms } from "../rule/own-term.js";
 import { hasSymmetricForm, isStationary } from "../rule/rule.js";
 import { roundingNote, runawayNote, stuckNote } from "./curve-notes.js";
 import { type CurvePlateau, findPlateaus, longestPlateau } from "./curve-plateaus.js";
@@ -32,6 +33,8 @@ export interface DynamicsResult<Point = MatrixPoint | SymmetricPoint> extends Re
 export interface DynamicsOptions {
   /** Multiplies the solver's tolerance: 0.01 checks a result, and 1000 is enough for a quick sketch. */
   looseness?: number;
+  /** Terms of your own, added to the ODEs. */
+  terms?: readonly OwnTerm[];
 }
 
 type Curve = Omit<DynamicsResult, "experiment" | "version">;
@@ -107,9 +110,9 @@ export function dynamics(
   options?: DynamicsOptions,
 ): DynamicsResult<MatrixPoint>;
 export function dynamics(input: ExperimentInput, options?: DynamicsOptions): DynamicsResult;
-export function dynamics(input: ExperimentInput, { looseness = 1 }: DynamicsOptions = {}): DynamicsResult {
+export function dynamics(input: ExperimentInput, { looseness = 1, terms }: DynamicsOptions = {}): DynamicsResult {
   const experiment = parseExperiment(input);
-  const model = buildModel(experiment);
+  const model = withOwnTerms(buildModel(experiment), terms);
   const times = outputTimes(experiment);
   const echo = { ...echoModel(experiment, model), ...echoTimes(experiment) };
   const symmetric = hasSymmetricForm(model) && symmetricStart(experiment, model);
@@ -121,6 +124,8 @@ export function dynamics(input: ExperimentInput, { looseness = 1 }: DynamicsOpti
   checkResultSize(times.length * model.K * (model.K + model.M), ["K", experiment.times ? "times" : "points"]);
   const init = initialOverlaps(experiment, model);
   const curve = solve(model, init, times, looseness);
+  if (terms?.length) checkOwnCurve(model, curve.points as MatrixPoint[], looseness);
+  curve.notes.push(...ownTermsNote(terms));
   const drawn = !experiment.init && { N: single(experiment, "N", DEFAULT_N), seed: experiment.seed };
   if (drawn) {
     curve.notes.unshift(

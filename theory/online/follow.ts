@@ -7,11 +7,11 @@ import { reduceSystem, type Substitution } from "../../lib/ode/reduced.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import { type OdeStatistics, Stalled, type Step, type Tolerance } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
-import { describeRates } from "../rule/rule.js";
+import { describeRates, isStationary } from "../rule/rule.js";
 import { type Chart, hasKinks } from "./chart.js";
 import type { CurvePoint } from "./flat-stretches.js";
 import { DIFFERENCE, routeOf, type State } from "./route.js";
-import { findSymmetry } from "./symmetries.js";
+import { checkSymmetry, findSymmetry } from "./symmetries.js";
 
 /** A step of the solver, in order parameters. */
 export interface CurveStep {
@@ -43,6 +43,8 @@ const STALLED_RUNAWAY = 1e4;
 const PLAIN = 1e-3;
 /** Below this share of its ε_g without overlaps, a student has met the teacher. */
 const ARRIVED = 1e-3;
+/** A term that changes in time may vanish at 0 or at a round time, so its symmetry is also tested at this share of the run. */
+const GENERIC_SHARE = Math.SQRT1_2;
 /** The stated accuracy of ε_g, and how many steps' errors may add up within it. */
 const ACCURACY = { relative: 1e-6, absolute: 1e-11, steps: 30 };
 
@@ -80,7 +82,7 @@ function advance(
   { system, toOuter }: Pick<Substitution, "system" | "toOuter">,
   from: { time: number; z: Float64Array; statistics: OdeStatistics },
   options: FollowOptions,
-  isDone?: (z: Float64Array) => boolean,
+  isDone: (z: Float64Array, time: number) => boolean,
 ): number {
   const { statistics } = from;
   const normsAt = (z: Float64Array): number[] => chart.norms(chart.decode(toOuter(z)));
@@ -100,7 +102,7 @@ function advance(
     // A small ε_g needs small errors even while the state drifts far along a direction that ε_g does not see.
     const allowed = ACCURACY.relative * last.epsilon + ACCURACY.absolute;
     tolerance.ceiling = (options.looseness * allowed) / (ACCURACY.steps * sensitivity(model));
-    return !isDone?.(step.y);
+    return !isDone(step.y, step.to);
   };
   const course = { time: from.time, y: from.z, end: options.end, tolerance, observe };
   try {
@@ -117,12 +119,18 @@ function advance(
 export function follow(model: Model, start: State, options: FollowOptions): Trajectory {
   const { chart, plain, kinds, encode } = routeOf(model, start);
   const y = encode(start);
-  const exact = findSymmetry(model, plain, kinds, y, "exact");
+  const mayChange = !isStationary(model);
+  const times = mayChange ? [0, GENERIC_SHARE * options.end] : [0];
+  const exact = findSymmetry(model, plain, kinds, y, "exact", times);
   const [reduced, reducedPlain] = [chart.system, plain].map((system) => reduceSystem(system, exact));
   const progress = { time: 0, z: reduced.toInner(y), statistics: emptyStatistics() };
 
   const reducedKinds = kinds.filter((_, j) => exact.leader[j] === j);
-  const near = findSymmetry(model, reducedPlain.system, reducedKinds, progress.z, "near");
+  const near = findSymmetry(model, reducedPlain.system, reducedKinds, progress.z, "near", times);
+  const checkExact = (z: Float64Array, time: number): false => {
+    if (mayChange) checkSymmetry(exact, plain, kinds, reduced.toOuter(z).slice(), time);
+    return false;
+  };
   // A student with a kink is not smooth where it meets a teacher, and by then it has left the plateaus.
   const hasArrived = (z: Float64Array): boolean =>
     hasKinks(model) && chart.error(chart.decode(reduced.toOuter(z))) < ARRIVED * chart.error(chart.centre(start));
@@ -130,11 +138,15 @@ export function follow(model: Model, start: State, options: FollowOptions): Traj
     const { system, toInner, toOuter, deviation } = magnifySystem(reducedPlain.system, near, progress.z);
     const z = toInner(progress.z);
     const magnified = { system, toOuter: (inner: Float64Array) => reduced.toOuter(toOuter(inner)) };
-    const isDone = (inner: Float64Array): boolean => deviation(inner) > PLAIN || hasArrived(toOuter(inner));
+    const isDone = (inner: Float64Array, time: number): boolean => {
+      checkExact(toOuter(inner), time);
+      if (mayChange) checkSymmetry(near, reducedPlain.system, reducedKinds, toOuter(inner).slice(), time);
+      return deviation(inner) > PLAIN || hasArrived(toOuter(inner));
+    };
     progress.time = advance(model, chart, magnified, { ...progress, z }, options, isDone);
     progress.z = toOuter(z);
   }
-  advance(model, chart, reduced, progress, options);
+  advance(model, chart, reduced, progress, options, checkExact);
   return {
     statistics: progress.statistics,
     isHeldBy: (point) => rightmostRate(reducedPlain.system, reduced.toInner(encode(point))) <= 0,

@@ -8,22 +8,6 @@ import { GeneralFlow } from "./general-flow.js";
 import { Packing } from "./packing.js";
 import { roughModel } from "./rough-model.js";
 
-/** Where each order parameter lies in the variables of the general ODEs. */
-export interface Positions {
-  Q(i: number, k: number): number;
-  R(i: number, n: number): number;
-  v(i: number): number;
-}
-
-export function positionsOf({ K, M }: Model): Positions {
-  const pairs = (K * (K + 1)) / 2;
-  return {
-    Q: (i, k) => (i <= k ? i * K - (i * (i + 1)) / 2 + k : k * K - (k * (k + 1)) / 2 + i),
-    R: (i, n) => pairs + i * M + n,
-    v: (i) => pairs + K * M + i,
-  };
-}
-
 /** The ODEs for the matrices Q and R. `v` is the output weights, unless those move. */
 export function generalChart(model: Model, v: readonly number[]): Chart<Overlaps> {
   const { K, M } = model;

@@ -7,6 +7,7 @@ import { resolveActivation } from "../activations/index.js";
 import { gaussianAverages } from "../model/gaussian-averages.js";
 import { generalizationError } from "../model/given-state.js";
 import { holdsNorms, movingBlocks, restsAtTeacher } from "../rule/rule.js";
+import { dynamics } from "./dynamics.js";
 import { onlineFlow } from "./online-flow.js";
 
 const gram = (rows) => rows.map((a) => rows.map((b) => dot(a, b)));
@@ -81,6 +82,41 @@ t.test("a user's weight decay is the built-in one, also on the sphere and in the
   }
 });
 
+t.test("a curve with a user's decay is the built-in one, from an asymmetry of 1e-12", async (t) => {
+  const decay = { name: "decay", rate: ({ Q, R }) => ({ Q: scaled(Q, -0.002), R: scaled(R, -0.001) }) };
+  const input = { K: 2, eta: 1, time: 1200, points: 25, init: { R: 1e-12, S: 0, Q: 0.5, C: 0 } };
+  const [ours, theirs] = [dynamics(input, { terms: [decay] }), dynamics({ ...input, weightDecay: 0.001 })];
+  const errors = ({ points }) => points.map(({ epsilon }) => epsilon);
+  t.ok(errors(theirs).at(-1) < 1e-3, "it has left the plateau");
+  near(t, errors(ours), errors(theirs), { relative: 1e-4 });
+  t.match(ours.notes.join(), /added terms \(decay\)/);
+});
+
+t.test("a term may depend on time, and may set equal units apart", async (t) => {
+  const input = { K: 2, eta: 1, times: [3, 10], init: { R: 0.1, S: 0, Q: 0.5, C: 0 } };
+  const pushing = (push) => ({ terms: [{ name: "push", moves: ["v"], rate: (_, time) => ({ v: [0, push(time)] }) }] });
+  // dv_2/dt = sin(t)/10 has the solution 1 + (1 − cos t)/10.
+  const { points } = dynamics(
+    input,
+    pushing((time) => Math.sin(time) / 10),
+  );
+  const expected = input.times.map((time) => [1, 1 + (1 - Math.cos(time)) / 10]);
+  near(
+    t,
+    points.map(({ v }) => v),
+    expected,
+    { absolute: 1e-7 },
+  );
+  t.throws(
+    () =>
+      dynamics(
+        input,
+        pushing((time) => (time > 0 && time < 5 ? 0.1 : 0)),
+      ),
+    { message: /sets overlaps apart/ },
+  );
+});
+
 t.test("what the terms declare is true of the flow", async (t) => {
   const options = [{}, { noise: 0.3 }, { noise: 0.3, order: "small-eta" }, { weightDecay: 0.1 }, { etaOutput: 1 }];
   for (const option of [...options, { spherical: true, noise: 0.3 }, { spherical: true, weightDecay: 0.1 }]) {
@@ -101,6 +137,7 @@ t.test("what the terms declare is true of the flow", async (t) => {
 t.test("a bad state or term is refused with its cause", async (t) => {
   const input = { ...TEACHER, eta: 1 };
   const withTerm = (rate) => () => onlineFlow(input, { terms: [{ name: "mine", rate }] }).rate(STATE);
+  const shrink = { name: "shrink", rate: ({ Q }) => ({ Q: scaled(Q, -0.1) }) };
   const cases = [
     [() => generalizationError(input, { ...STATE, R: scaled(STATE.R, 3) }), /^state: no vectors have/],
     [() => generalizationError({ K: 1e4 }, { R: 0.5, S: 0.5, Q: 1, C: 0 }), /^state: no vectors have/],
@@ -109,6 +146,7 @@ t.test("a bad state or term is refused with its cause", async (t) => {
     [() => generalizationError(input, { ...STATE, v: [1] }), /^state.v:/],
     [() => gaussianAverages("erf").I3(SIGMA), /^I3: has 4 rows/],
     [() => onlineFlow(input, { terms: [() => ({})] }), /^terms: must be a list/],
+    [() => dynamics({ K: 2, eta: 1, time: 50 }, { terms: [shrink] }), /lead to overlaps that no vectors have/],
     [withTerm(() => undefined), /mine must return an object/],
     [withTerm(({ R }) => ({ r: R })), /mine returns r, but the blocks are/],
     [withTerm(({ v }) => ({ v })), /must declare moves: \["v"\]/],

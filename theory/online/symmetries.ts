@@ -1,5 +1,7 @@
+import { InputError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
 import { type Partition, refineByFlow, splitClasses } from "../../lib/ode/partition.js";
-import type { OdeSystem } from "../../lib/ode/system.js";
+import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
 import { hasKinks } from "./chart.js";
 
@@ -14,8 +16,19 @@ const QUADRATURE_ERROR = 1e-4;
 /** Which order parameter a variable is. Only variables of one kind can be equal by symmetry. A "norm" is a Q_ii, and goes with "Q". */
 export type Kind = string;
 
+/** Splits the classes whose rates near `y` differ by more than rounding and a `share` of their size. */
+function refiner(partition: Partition, system: OdeSystem, kinds: Kind[], y: Float64Array, time: number) {
+  const scale = y.slice();
+  system.measure(y, scale, y.slice(), time);
+  const interior = y.map((value, j) => (kinds[j] === "norm" ? value + ROOM * Math.max(scale[j], 1) : value));
+  return (flow: Flow, share: number): void => {
+    const slack = (rounding: number, size: number): number => ROUNDING_MARGIN * rounding + share * size;
+    refineByFlow(partition, system, (z, out) => flow(z, out, time), interior, slack);
+  };
+}
+
 /**
- * The variables that are equal or zero at `y`, exactly or nearly, and that the flow would keep so. This finds exchangeable
+ * The variables that are equal or zero at `y`, exactly or nearly, and that the flow would keep so at all of `times`. This finds exchangeable
  * students or teachers, identical students, and their mirror images for an odd or even activation.
  */
 export function findSymmetry(
@@ -24,6 +37,7 @@ export function findSymmetry(
   kinds: Kind[],
   y: Float64Array,
   match: "exact" | "near",
+  times: number[],
 ): Partition {
   const scale = y.slice();
   system.measure(y, scale, y.slice());
@@ -41,16 +55,26 @@ export function findSymmetry(
     y,
     scale.map((size) => (match === "near" ? NEARLY * size : 0)),
   );
-  const interior = y.map((value, j) => (kinds[j] === "norm" ? value + ROOM * Math.max(scale[j], 1) : value));
-  refineByFlow(partition, system, system.cheapFlow ?? system.flow, interior, (rounding) => ROUNDING_MARGIN * rounding);
-  if (system.cheapFlow) {
-    refineByFlow(
-      partition,
-      system,
-      system.flow,
-      interior,
-      (rounding, size) => ROUNDING_MARGIN * rounding + QUADRATURE_ERROR * size,
-    );
+  for (const time of times) {
+    const refine = refiner(partition, system, kinds, y, time);
+    refine(system.cheapFlow ?? system.flow, 0);
+    if (system.cheapFlow) refine(system.flow, QUADRATURE_ERROR);
   }
   return partition;
+}
+
+/** Refuses a flow that no longer keeps the classes together, since their variables are still followed as one. */
+export function checkSymmetry(
+  partition: Partition,
+  system: OdeSystem,
+  kinds: Kind[],
+  y: Float64Array,
+  time: number,
+): void {
+  const refined = structuredClone(partition);
+  refiner(refined, system, kinds, y, time)(system.cheapFlow ?? system.flow, QUADRATURE_ERROR);
+  if (refined.leader.every((head, j) => head === partition.leader[j])) return;
+  throw new InputError(
+    `terms: by t = ${formatNumber(time)} a term sets overlaps apart that were equal at the start. End this run where the term sets in and start another from its last point, or make them differ in init.`,
+  );
 }

@@ -1,8 +1,10 @@
 import { maxAbs } from "../../lib/arrays.js";
 import { ComputationError, InputError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
 import { BLOCK_NAMES, type BlockName, entriesOf, entryName, valueAt } from "../model/blocks.js";
+import { isCovariance } from "../model/given-state.js";
 import type { Model } from "../model/model.js";
-import type { Overlaps } from "../model/overlaps.js";
+import { type Overlaps, teacherFirstCovariance } from "../model/overlaps.js";
 import { movingBlocks } from "./rule.js";
 import { type GeneralForm, type Term, toOverlaps } from "./term.js";
 
@@ -78,6 +80,15 @@ export function withOwnTerms(model: Model, terms: readonly OwnTerm[] = []): Mode
     general: (whole) => generalForm(term, whole),
   });
   return terms.length ? { ...model, ownTerms: terms.map(toTerm) } : model;
+}
+
+/** Refuses a curve that the terms have led out of the overlaps that vectors can have, where ε_g has no meaning. */
+export function checkOwnCurve(model: Model, points: (Overlaps & { time: number })[], looseness: number): void {
+  const outside = points.find((point) => !isCovariance(teacherFirstCovariance(model, point), Math.max(1, looseness)));
+  if (!outside) return;
+  throw new InputError(
+    `terms: by t = ${formatNumber(outside.time)} they lead to overlaps that no vectors have. Their dQ/dt and dR/dt must describe the same motion.`,
+  );
 }
 
 /** What a result must say, since its experiment cannot repeat the terms. */

@@ -37,5 +37,5 @@ export const hasSymmetricForm = (rule: Rule): boolean => termsOf(rule).every((te
 /** The learning rates, for a message that one of them is too large: "η = 1 or η_v = 0.3". */
 export function describeRates(rule: Rule): string {
   const others = termsOf(rule).flatMap(({ learningRate: key }) => (key ? [`${symbolOf(key)} = ${rule[key]}`] : []));
-  return [`η = ${rule.eta}`, ...others].join(" or ");
+  return [`η = ${rule.eta}`, ...others, ...(rule.ownTerms ? ["an added term"] : [])].join(" or ");
 }
