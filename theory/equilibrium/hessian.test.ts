@@ -2,7 +2,7 @@ import fc from "fast-check";
 import t from "tap";
 import { tabulate } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
-import { statesAt } from "./branches.js";
+import { diagramOf, statesAt } from "./branches.js";
 import { equilibrium, siteDiagram } from "./equilibrium.js";
 import {
   equilibriumFaults,
@@ -132,4 +132,16 @@ t.test("with a quadratic kernel the anti-specialized state is a rotation of the 
     t.same(labels(states), ["unspecialized unstable", "specialized global", "anti-specialized global"]);
     near(t, states[2].freeEnergy, states[1].freeEnergy, { relative: 1e-12 });
   }
+});
+
+t.test("no state is called global where a saddle lies below it", async (t) => {
+  // The specialized branch falls below the plateau at α = 2, and is a saddle as far as `onset`.
+  const stretch = (kind, from, to, start) => ({ kind, from, to, start, at: (alpha) => ({ freeEnergy: 3 - alpha }) });
+  const diagram = (onset) =>
+    diagramOf({
+      unspecialized: () => ({ freeEnergy: 1 }),
+      positive: [stretch("barrier", 1, 4, 0), stretch("saddle", 1, onset, 0.2), stretch("minimum", onset, INF, 0.3)],
+    });
+  t.same(diagram(1.5).transitions, [{ order: "first", alphaS: 1.5, alphaC: 2, alphaD: 4 }]);
+  t.throws(() => diagram(3), /^Near α = 3 no site-symmetric state is the global minimum/);
 });
