@@ -1,22 +1,90 @@
 import { clamp } from "../arrays.js";
 import { Differences, HARMONIC, MAX_ORDER } from "./differences.js";
 import { ImplicitSolver } from "./implicit-solver.js";
-import { type Course, type OdeStatistics, type OdeSystem, Stalled, type Step } from "./system.js";
+import { scaledSize } from "./stiffness.js";
+import { type Course, type OdeSystem, Stalled, type Step } from "./system.js";
+import { type Meter, WORK } from "./work.js";
 
+/** Twenty times what the longest curves take. */
 const MOST_ATTEMPTS = 60_000;
+/** Newton's iteration is given up after this many rounds, or once a round shrinks the error by less than this. */
 const MOST_ITERATIONS = 4;
+const SLOWEST_CONTRACTION = 0.5;
+/** A measured contraction is believed down to this, and trusted less by this factor with every step. */
+const BEST_CONTRACTION = 1e-4;
+const DISTRUST = 1.2;
 /** High differences amplify the flow's rounding error, which no shorter step would remove. */
 const ROUNDING_GAIN = 6;
+/** The ceiling bounds errors that do not decay, and our many steps add them up. */
+const CEILING_SHARE = 0.2;
+/** Measuring the scales costs about an evaluation. They serve for this many steps, or until the state has moved this far. */
+const FRESH = { steps: 4, motion: 0.2 };
 /** What Newton's iteration may leave, as a fraction of the allowed error. */
 const LEFTOVER = 0.1;
+/** Factors on the step: after Newton's iteration has failed, and the range after too large an error. */
+const AFTER_FAILURE = 0.3;
+const AFTER_REJECTION = { least: 0.2, most: 0.8 };
+/** The next step aims this far below the longest that the error allows. */
+const SAFETY = 0.85;
+/** A change of step costs an LU and an iteration, so none is made between `least` and `most`. */
+const KEPT = { least: 0.9, most: 1.2 };
+const MOST_GROWTH = 10;
+/** A step r times as long multiplies the rounding in the qth difference by r^q, and that would break a near symmetry. */
+const MOST_AMPLIFICATION = 100;
+/** A step that would end this close to the end of the course, relative to its length, is stretched to it. */
+const STRETCH = 1e-3;
+/** The first step is no shorter than this fraction of the time, so that the time can resolve it. */
+const SHORTEST_START = 1e-12;
+/** A step of odex is as long as 10 to 150 of ours. */
+const SEED_STEP = 0.01;
+/** Orders up to this one damp every decaying mode at any step. */
+const ALWAYS_STABLE = 2;
+/**
+ * Each difference of a resolved solution is far smaller than the one before. If it is above this fraction, it is the
+ * formula's own oscillation at the edge of its stability, which would hold the step there for ever.
+ */
+const RINGING = 0.5;
+/** A state that has not moved for this many times as long as it did move is not about to leave a saddle. */
+const LONG_REST = 100;
+
+/** The recent solution, at steps of `h`. */
+export interface Start {
+  history: Differences;
+  h: number;
+}
+
+/** A start at order 1, with a step so short that its error is below the floor. `fastest` is the fastest rate. */
+export function startFromSlope(system: OdeSystem, { y, time, end, tolerance }: Course, fastest: number): Start {
+  const history = new Differences(system.size);
+  const h = Math.min(Math.max(Math.sqrt(tolerance.floor) / fastest, SHORTEST_START * time), end - time);
+  history.rows[0].set(y);
+  system.flow(y, history.rows[1], time);
+  history.rescale(h);
+  return { history, h };
+}
+
+/** A start at the highest order from the end of another method's step. It saves the 50 steps of working up to it. */
+export function startFromStep(system: OdeSystem, { from, to, y, at }: Step): Start {
+  const history = new Differences(y.length);
+  const h = SEED_STEP * (to - from);
+  history.seed(y, (back, out) => {
+    system.flow(back ? at(to - back * h) : y, out, to - back * h);
+    for (let i = 0; i < out.length; i++) out[i] *= h;
+  });
+  return { history, h };
+}
 
 /** Backward differentiation formulas of orders 1 to 6, with variable order and step. */
 class Bdf implements Step {
   from: number;
   to: number;
   readonly y: Float64Array;
-  private h = 0;
+  private h: number;
   private equalSteps = 0;
+  /** The scales are measured again when this reaches 1. */
+  private staleness = 0;
+  /** The last time at which the state moved by more than rounding and the floor explain. */
+  private lastMotion: number;
   /** The factor by which one Newton iteration shrinks the error; 1 while unknown. */
   private contraction = 1;
   /** The allowed error in units of the scales, without the rounding. */
@@ -27,6 +95,7 @@ class Bdf implements Step {
   private readonly memory: Float64Array;
   private readonly correction: Float64Array;
   private readonly update: Float64Array;
+  private readonly scale: Float64Array;
   private readonly weight: Float64Array;
   /** The weights without the allowance for rounding. */
   private readonly strict: Float64Array;
@@ -35,19 +104,16 @@ class Bdf implements Step {
   constructor(
     private readonly system: OdeSystem,
     private readonly course: Course,
-    firstStep: number,
+    { history, h }: Start,
+    meter: Meter,
   ) {
     const vector = (): Float64Array => new Float64Array(system.size);
-    [this.trial, this.memory, this.correction] = [vector(), vector(), vector()];
+    [this.trial, this.memory, this.correction, this.scale] = [vector(), vector(), vector(), vector()];
     [this.update, this.weight, this.strict, this.rounding] = [vector(), vector(), vector(), vector()];
-    this.from = this.to = course.time;
-    this.history = new Differences(system.size);
-    this.y = this.history.rows[0];
-    this.y.set(course.y);
-    system.flow(this.y, this.history.rows[1], this.to);
-    this.h = 1;
-    this.resize(firstStep);
-    this.solver = new ImplicitSolver(system);
+    this.from = this.to = this.lastMotion = course.time;
+    [this.history, this.y, this.h] = [history, history.rows[0], h];
+    system.measure(this.y, this.scale, this.rounding, this.to);
+    this.solver = new ImplicitSolver(system, meter);
     this.solver.refresh(this.y, this.to);
   }
 
@@ -59,45 +125,52 @@ class Bdf implements Step {
   /** Tries a step. False if it was rejected, in which case the next try is shorter or has a better Jacobian. */
   attempt(): boolean {
     const { history, solver, course } = this;
-    if (this.to + 1.001 * this.h > course.end) this.resize((course.end - this.to) / this.h);
+    if (this.to + (1 + STRETCH) * this.h > course.end) this.resize((course.end - this.to) / this.h);
     if (!(this.to + this.h > this.to)) throw new Stalled(this.to, this.y);
     if (solver.isOld) solver.refresh(this.y, this.to);
     this.weigh();
-    if (!this.correct()) {
+    const rests = this.to > LONG_REST * this.lastMotion && this.rests();
+    if (!(rests || this.correct())) {
       this.contraction = 1;
-      if (!solver.improve(this.y, this.to)) this.resize(0.3);
+      if (!solver.improve(this.y, this.to)) this.resize(AFTER_FAILURE);
       return false;
     }
     const error = this.norm(this.correction) / (history.order + 1);
     if (error > 1) {
       if (this.equalSteps === 0 && history.order > 1) history.order--;
-      this.resize(clamp(0.8 * error ** (-1 / (history.order + 1)), 0.2, 0.8));
+      const { least, most } = AFTER_REJECTION;
+      this.resize(clamp(most * error ** (-1 / (history.order + 1)), least, most));
       return false;
     }
     history.advance(this.correction);
     this.from = this.to;
-    this.to = this.to + 1.0005 * this.h > course.end ? course.end : this.to + this.h;
+    this.to = this.to + (1 + STRETCH / 2) * this.h > course.end ? course.end : this.to + this.h;
+    if (this.norm(history.rows[1]) > 1) this.lastMotion = this.to;
     this.equalSteps++;
     solver.age++;
     return true;
   }
 
-  /** Picks the order that allows the longest step, once the differences span enough equal steps to judge. */
+  /** Picks the stable order that allows the longest step, once the differences span enough equal steps to judge. */
   adapt(): void {
     const { history } = this;
     const { order } = history;
     if (this.equalSteps <= order + 1) return;
     let [best, gain] = [order, 0];
+    let previous = Number.POSITIVE_INFINITY;
     for (let q = Math.max(1, order - 1); q <= Math.min(MAX_ORDER, order + 1); q++) {
-      const factor = 0.85 * (this.norm(history.rows[q + 1]) / (q + 1)) ** (-1 / (q + 1));
+      const difference = this.norm(history.rows[q + 1]);
+      if (q > ALWAYS_STABLE && difference > RINGING * previous) break;
+      previous = difference;
+      const factor = SAFETY * (difference / (q + 1)) ** (-1 / (q + 1));
       if (factor > gain) [best, gain] = [q, factor];
     }
-    if (best === order && gain > 0.9 && gain < 1.2) {
+    if (best === order && gain > KEPT.least && gain < KEPT.most) {
       this.equalSteps -= 2;
       return;
     }
     history.order = best;
-    this.resize(Math.min(gain, 10));
+    this.resize(Math.min(gain, MOST_GROWTH, MOST_AMPLIFICATION ** (1 / best)));
   }
 
   private resize(factor: number): void {
@@ -109,16 +182,18 @@ class Bdf implements Step {
 
   /** Sets `weight` to one over each variable's allowed error. */
   private weigh(): void {
-    const { weight, strict, rounding, h } = this;
+    const { scale, weight, strict, rounding, h } = this;
     const { relative, floor, ceiling = 1 } = this.course.tolerance;
-    const moved = this.history.rows[1];
-    this.system.measure(this.y, weight, rounding, this.to);
-    let motion = 0;
-    for (let i = 0; i < weight.length; i++) motion = Math.max(motion, Math.abs(moved[i]) / weight[i]);
-    this.slack = floor + Math.min(ceiling, relative * Math.min(motion, 1));
+    const motion = scaledSize(this.history.rows[1], scale);
+    this.staleness += Math.max(motion / FRESH.motion, 1 / FRESH.steps);
+    if (!(this.staleness < 1)) {
+      this.system.measure(this.y, scale, rounding, this.to);
+      this.staleness = 0;
+    }
+    this.slack = floor + Math.min(CEILING_SHARE * ceiling, relative * Math.min(motion, 1));
     for (let i = 0; i < weight.length; i++) {
-      strict[i] = 1 / (weight[i] * this.slack);
-      weight[i] = 1 / (weight[i] * this.slack + ROUNDING_GAIN * rounding[i] * h);
+      strict[i] = 1 / (scale[i] * this.slack);
+      weight[i] = 1 / (scale[i] * this.slack + ROUNDING_GAIN * rounding[i] * h);
     }
   }
 
@@ -126,6 +201,21 @@ class Bdf implements Step {
     let largest = 0;
     for (let i = 0; i < x.length; i++) largest = Math.max(largest, Math.abs(x[i]) * weight[i]);
     return largest;
+  }
+
+  /**
+   * Takes a step that changes nothing, for a state that has long been still, if the flow is zero to rounding. On a line of
+   * fixed points Newton's iteration would follow the rounding along the line, and fail at long steps.
+   */
+  private rests(): boolean {
+    const { y, update, rounding, scale, lastMotion } = this;
+    // A drift that sank below the rounding at a time t has about rounding × t still to go, which must not matter.
+    if (rounding.some((size, i) => size * lastMotion > this.course.tolerance.relative * scale[i])) return false;
+    this.system.flow(y, update, this.to + this.h);
+    if (!update.every((rate, i) => Math.abs(rate) <= ROUNDING_GAIN * rounding[i])) return false;
+    this.history.halt();
+    this.correction.fill(0);
+    return true;
   }
 
   /** Solves correction + memory = c·flow(prediction + correction) by Newton's iteration. */
@@ -146,23 +236,24 @@ class Bdf implements Step {
         trial[i] += update[i];
         correction[i] += update[i];
       }
-      // An old measurement of the contraction is trusted less with every step.
-      this.contraction = iteration ? Math.max(size / previous, 1e-4) : Math.min(1, this.contraction * 1.2);
+      this.contraction = iteration
+        ? Math.max(size / previous, BEST_CONTRACTION)
+        : Math.min(1, this.contraction * DISTRUST);
       if (size * Math.min(1, 2 * this.contraction) <= LEFTOVER) return true;
-      if (iteration && this.contraction > 0.5) return size < 1;
+      if (iteration && this.contraction > SLOWEST_CONTRACTION) return size < 1;
       previous = size;
     }
     return false;
   }
 }
 
-/** Integrates a stiff system to the end of the course, or until its observer stops it. */
-export function integrateStiff(system: OdeSystem, course: Course, firstStep: number, statistics: OdeStatistics): void {
-  const bdf = new Bdf(system, course, firstStep);
+/** Integrates to the end of the course, or until its observer stops it. */
+export function integrateStiff(system: OdeSystem, course: Course, start: Start, meter: Meter): void {
+  const bdf = new Bdf(system, course, start, meter);
   for (let attempts = 0; bdf.to < course.end; attempts++) {
     if (attempts > MOST_ATTEMPTS) throw new Stalled(bdf.to, bdf.y);
+    meter.work += WORK.stiffStep;
     if (!bdf.attempt()) continue;
-    statistics.stiffSteps++;
     course.time = bdf.to;
     course.y.set(bdf.y);
     if (!course.observe(bdf)) break;

@@ -1,4 +1,8 @@
+/** Higher orders are unstable at any step. */
 export const MAX_ORDER = 6;
+
+/** The Adams–Moulton coefficients: ∇y = h Σ_j ADAMS[j] ∇ʲy'. */
+const ADAMS = [1, -1 / 2, -1 / 12, -1 / 24, -19 / 720, -3 / 160];
 
 /** HARMONIC[q] = 1 + 1/2 + … + 1/q. */
 export const HARMONIC = Float64Array.from({ length: MAX_ORDER + 1 }, (_, q) => {
@@ -15,6 +19,30 @@ export class Differences {
 
   constructor(size: number) {
     this.rows = Array.from({ length: MAX_ORDER + 3 }, () => new Float64Array(size));
+  }
+
+  /**
+   * Starts at the highest order from `y` and its slopes: `writeSlope` gives the one m steps back, times the step.
+   * Differences of past states would serve too, but their rounding is far larger and breaks a near symmetry.
+   */
+  seed(y: Float64Array, writeSlope: (m: number, out: Float64Array) => void): void {
+    const { rows } = this;
+    this.order = MAX_ORDER;
+    rows[0].set(y);
+    for (let m = 0; m < MAX_ORDER; m++) writeSlope(m, rows[m + 1]);
+    for (let i = 0; i < y.length; i++) {
+      for (let level = 1; level < MAX_ORDER; level++) {
+        for (let m = MAX_ORDER; m > level; m--) rows[m][i] = rows[m - 1][i] - rows[m][i];
+      }
+      for (let k = 1; k < MAX_ORDER; k++) {
+        for (let j = 1; k + j <= MAX_ORDER; j++) rows[k][i] += ADAMS[j] * rows[k + j][i];
+      }
+    }
+  }
+
+  /** Makes the solution a constant. */
+  halt(): void {
+    for (const row of this.rows.slice(1)) row.fill(0);
   }
 
   /** Writes the polynomial at `s` steps from the newest point. */

@@ -1,51 +1,59 @@
 import { Solver } from "odex";
-import { createRateGauge } from "./stiffness.js";
-import type { Course, OdeStatistics, OdeSystem, Step } from "./system.js";
+import { type RateGauge, scaledSize } from "./stiffness.js";
+import type { Course, OdeSystem } from "./system.js";
 
 /** odex's steps are long, and its dense output is up to 50 times less accurate than its tolerance. */
 const TIGHTENING = 0.001;
+/** The same for the floor and the ceiling of the tolerance, which do not grow with the step. */
+const FIXED_TIGHTENING = 0.1;
+/** Extrapolation cannot bring its rounding below this, in units of the scales. */
+const LEAST_ERROR = 1e-15;
 /** The longest step times the fastest rate. Beyond it the dense output's error estimate fails. */
-const LONGEST = 2;
+export const LONGEST = 2;
+/** The first unit of time, in relaxation times of the fastest mode. A step starts as 1.5 units. */
+const FIRST_UNIT = 0.5;
 /** odex accepts a step of NaN, but rejects one with a huge derivative. */
 const OUTSIDE = 1e100;
+/** A state this large comes from such a derivative in a step that odex accepted after all. */
+const CORRUPT = 1e80;
+/** About ten rejections in a row. */
 const MOST_EVALUATIONS_PER_STEP = 1500;
-const MOST_STEPS = 2000;
+/** A leg ends once its tolerances are this much too loose or too tight, or its longest step this much too short. */
+const OUTDATED = { loose: 4, tight: 50, short: 3 };
+/** A step that ends this close to the end, relatively, has reached it. */
+const ARRIVAL = 1e-14;
 
 class NoProgress extends Error {}
 
-/**
- * Integrates with odex while the system is not stiff. Returns the fastest rate if the rest of the course is left
- * to a stiff method, and undefined if the course has ended or its observer has stopped it.
- */
-export function integrateExplicit(system: OdeSystem, course: Course, statistics: OdeStatistics): number | undefined {
+/** Integrates with odex to the end of the course, or until its observer stops it. False if odex cannot go on. */
+export function integrateExplicit(system: OdeSystem, course: Course, gauge: RateGauge): boolean {
   const { size } = system;
   const { y, end, tolerance } = course;
   const vector = (): Float64Array => new Float64Array(size);
   const [trial, slope, moved, scale, rounding] = [vector(), vector(), vector(), vector(), vector()];
-  const gauge = createRateGauge(system);
-  let rates = gauge(y, course.time);
-  let state: "running" | "stiff" | "stopped" = "running";
-  let [steps, evaluations, motion] = [0, 0, 0];
+  let fastest = gauge(y, course.time);
+  let isRunning = true;
+  let evaluations = 0;
 
   const allowedErrors = (h: number): number[] => {
+    const { relative, floor, ceiling = 1 } = tolerance;
     system.measure(y, scale, rounding, course.time);
-    motion = 0;
-    for (let i = 0; i < size; i++) motion = Math.max(motion, Math.abs(moved[i]) / scale[i]);
+    const motion = Math.min(scaledSize(moved, scale), 1);
     const slack =
-      Math.max(tolerance.floor / 10, 1e-15) +
-      Math.min((tolerance.ceiling ?? 1) / 10, TIGHTENING * tolerance.relative * Math.min(motion, 1));
+      Math.max(FIXED_TIGHTENING * floor, LEAST_ERROR) +
+      Math.min(FIXED_TIGHTENING * ceiling, TIGHTENING * relative * motion);
     return Array.from(scale, (value, i) => value * slack + rounding[i] * h);
   };
 
   system.flow(y, slope, course.time);
   system.measure(y, scale, rounding, course.time);
-  const speed = slope.reduce((largest, value, i) => Math.max(largest, Math.abs(value) / scale[i]), 0);
-  let h = Math.min(end - course.time, 0.5 / Math.max(rates.fastest, speed));
+  let h = Math.min(end - course.time, FIRST_UNIT / Math.max(fastest, scaledSize(slope, scale)));
   for (let i = 0; i < size; i++) moved[i] = h * slope[i];
 
   // odex has fixed tolerances and no first step below 1e-4, so each leg has its own tolerances and unit of time.
   const leg = (): void => {
-    const [origin, unit, pace] = [course.time, h, rates.fastest];
+    if (!(h > 0)) throw new NoProgress();
+    const [origin, unit, pace] = [course.time, h, fastest];
     const span = (end - origin) / unit;
     const allowed = allowedErrors(h);
     const solver = new Solver(size);
@@ -64,36 +72,31 @@ export function integrateExplicit(system: OdeSystem, course: Course, statistics:
       for (let i = 0; i < size; i++) slope[i] = Number.isFinite(slope[i]) ? unit * slope[i] : OUTSIDE;
       return slope;
     };
+    const isOutdated = (error: number, i: number): boolean =>
+      error < allowed[i] / OUTDATED.loose || error > allowed[i] * OUTDATED.tight;
     solver.solve(derivative, 0, Array.from(y), span, (_count, _xOld, x, values, dense) => {
       if (!dense) return true;
-      if (!values.every((value) => Math.abs(value) < OUTSIDE / 1e20)) throw new NoProgress();
-      const to = x >= span * (1 - 1e-14) ? end : origin + x * unit;
+      const [from, to] = [course.time, x >= span * (1 - ARRIVAL) ? end : origin + x * unit];
+      if (!(to > from && values.every((value) => Math.abs(value) < CORRUPT))) throw new NoProgress();
       const at = (time: number): Float64Array => {
         for (let i = 0; i < size; i++) trial[i] = dense(i, (time - origin) / unit);
         return trial;
       };
-      const step: Step = { from: course.time, to, y, at };
       for (let i = 0; i < size; i++) moved[i] = values[i] - y[i];
       y.set(values);
-      [h, course.time, evaluations] = [to - course.time, to, 0];
-      statistics.explicitSteps++;
-      rates = gauge(y, to, moved);
-      const { fastest, along } = rates;
-      const wanted = allowedErrors(h);
-      // Stiff: the fast modes have died out, yet they would go on limiting the step for long.
-      const isStiff = (along < fastest / 3 || motion < 100 * tolerance.floor) && (end - to) * fastest > 30;
-      if (!course.observe(step) || to === end) state = "stopped";
-      else if (isStiff || ++steps > MOST_STEPS || !(h > 0)) state = "stiff";
-      const isOutdated = (error: number, i: number): boolean => error < allowed[i] / 4 || error > allowed[i] * 50;
-      return state === "running" && !wanted.some(isOutdated) && fastest >= pace / 3;
+      [h, course.time, evaluations] = [to - from, to, 0];
+      isRunning = course.observe({ from, to, y, at }) && to < end;
+      if (!isRunning) return false;
+      fastest = gauge(y, to);
+      return !allowedErrors(h).some(isOutdated) && fastest >= pace / OUTDATED.short;
     });
   };
 
   try {
-    if (!(h > 0)) throw new NoProgress();
-    while (state === "running") leg();
+    while (isRunning) leg();
+    return true;
   } catch (error) {
     if (!(error instanceof NoProgress)) throw error;
+    return false;
   }
-  return (state as string) === "stopped" ? undefined : Math.max(rates.fastest, 1 / h || 0);
 }

@@ -2,10 +2,17 @@ import { createGmres } from "../gmres.js";
 import { factorLu, solveLu } from "../lu.js";
 import { Linearization } from "./linearization.js";
 import type { OdeSystem } from "./system.js";
+import { type Meter, WORK } from "./work.js";
 
+/** Up to the first size an LU always beats GMRES, and from the second it never does. */
 const ALWAYS_DENSE = 50;
 const NEVER_DENSE = 700;
+/** GMRES keeps a vector for each product. A step that needs more is too long. */
 const MOST_PRODUCTS = 300;
+/** The mean number of products is taken over about this many solutions. */
+const MEMORY = 20;
+/** The steps that a J serves. A dense one costs an evaluation for each variable, and serves a step more for each. */
+const LIFETIME = { products: 5, dense: 12 };
 
 /**
  * Solves (1 − cJ) x = b for an implicit step. A large system starts with GMRES, which needs few products
@@ -19,14 +26,17 @@ export class ImplicitSolver {
   private dense?: { J: Float64Array; factors: Float64Array; pivots: Int32Array; c: number };
   private meanProducts = 0;
 
-  constructor(private readonly system: OdeSystem) {
+  constructor(
+    private readonly system: OdeSystem,
+    private readonly meter: Meter,
+  ) {
     this.jacobian = new Linearization(system, system.cheapFlow ?? system.flow);
     this.gmres = createGmres(system.size, Math.min(system.size, MOST_PRODUCTS));
   }
 
   /** Whether J has served for as many steps as a new one is worth. */
   get isOld(): boolean {
-    return this.age >= (this.dense ? 12 + this.system.size : 5);
+    return this.age >= (this.dense ? LIFETIME.dense + this.system.size : LIFETIME.products);
   }
 
   /** Takes J at `y`. */
@@ -34,6 +44,7 @@ export class ImplicitSolver {
     const n = this.system.size;
     this.age = 0;
     this.jacobian.moveTo(y, time);
+    // The measured number of products per solution at which an LU is as fast. It is lower if each takes a costly flow.
     const breakEven = this.jacobian.flow === this.system.flow && this.system.cheapFlow ? n / 30 : (n * (40 + n)) / 1600;
     if (n <= ALWAYS_DENSE || (n <= NEVER_DENSE && this.meanProducts > breakEven)) {
       this.dense ??= { J: new Float64Array(n * n), factors: new Float64Array(n * n), pivots: new Int32Array(n), c: 0 };
@@ -69,9 +80,11 @@ export class ImplicitSolver {
     if (this.dense.c !== c) {
       for (let k = 0; k < n * n; k++) factors[k] = -c * J[k];
       for (let i = 0; i < n; i++) factors[i * n + i] += 1;
+      this.meter.work += WORK.factorization(n);
       this.dense.c = factorLu(factors, n, pivots) ? c : 0;
       if (this.dense.c === 0) return false;
     }
+    this.meter.work += WORK.substitution(n);
     solveLu(factors, n, pivots, x);
     return true;
   }
@@ -82,7 +95,8 @@ export class ImplicitSolver {
       for (let i = 0; i < out.length; i++) out[i] = direction[i] - c * out[i];
     };
     const products = this.gmres(product, x, tolerance);
-    this.meanProducts += (Math.min(products, 10 * MOST_PRODUCTS) - this.meanProducts) / 20;
+    this.meanProducts += (Math.min(products, 10 * MOST_PRODUCTS) - this.meanProducts) / MEMORY;
+    this.meter.work += WORK.orthogonalization(Math.min(products, MOST_PRODUCTS));
     return Number.isFinite(products);
   }
 }

@@ -2,7 +2,7 @@ import t from "tap";
 import { tabulate } from "../arrays.js";
 import { ComputationError } from "../errors.js";
 import { near } from "../testing.js";
-import { integrateStiff } from "./bdf.js";
+import { integrateStiff, startFromSlope } from "./bdf.js";
 import { emptyStatistics, integrate } from "./integrate.js";
 import { magnifySystem } from "./magnified.js";
 import { reduceSystem } from "./reduced.js";
@@ -27,18 +27,52 @@ function solve(system, start, times, tolerance = { relative: 1e-9, floor: 1e-14 
   return { states, statistics };
 }
 
+const TIGHT = { relative: 1e-12, floor: 1e-14 };
 const oscillator = systemOf(2, (y, out) => out.set([y[1], -y[0]]));
 
-t.test("a problem that is not stiff stays with odex, and every output time is met", async (t) => {
+t.test("odex does the work where it is the cheaper, and every output time is met", async (t) => {
   const times = tabulate(100, (i) => (i + 1) / 2);
-  const { states, statistics } = solve(oscillator, [0, 1], times);
+  const { states, statistics } = solve(oscillator, [0, 1], times, TIGHT);
   near(
     t,
     states,
     times.map((time) => [Math.sin(time), Math.cos(time)]),
     { absolute: 1e-9 },
   );
-  t.equal(statistics.stiffSteps, 0);
+  // BDF alone takes 4,000 steps.
+  t.ok(statistics.explicitSteps > 20 && statistics.stiffSteps < 400, JSON.stringify(statistics));
+  const loose = solve(oscillator, [0, 1], times, { relative: 1e-5, floor: 1e-14 }).statistics;
+  t.equal(loose.explicitSteps, 1, "at a loose tolerance BDF is the cheaper");
+});
+
+t.test("odex takes over again when the stiffness has gone", async (t) => {
+  // y = (sin t, cos t), drawn to the circle at a rate that falls from 1e6 to nothing around t = 14.
+  const system = systemOf(2, (y, out, time) => {
+    const rate = 1e6 * Math.exp(-time);
+    out.set([y[1] - rate * (y[0] - Math.sin(time)), -y[0] - rate * (y[1] - Math.cos(time))]);
+  });
+  const [early, whole] = [8, 100].map((end) => solve(system, [0, 1], [end], TIGHT));
+  near(t, whole.states[0], [Math.sin(100), Math.cos(100)], { absolute: 1e-9 });
+  t.ok(early.statistics.evaluations < 5000, JSON.stringify(early.statistics));
+  t.ok(whole.statistics.explicitSteps > early.statistics.explicitSteps + 30, JSON.stringify(whole.statistics));
+});
+
+t.test("a state at rest takes long steps, though the fast modes oscillate or the Jacobian is rough", async (t) => {
+  for (const [turning, roughness] of [
+    [1, 1],
+    [4, 1],
+    [0, 1.3],
+    [2, 0.8],
+  ]) {
+    // A spiral into (0.3, 0.7).
+    const spiral =
+      (factor) =>
+      ([a, b], out) =>
+        out.set([factor * (0.3 - a + turning * (b - 0.7)), factor * (0.7 - b - turning * (a - 0.3))]);
+    const { states, statistics } = solve({ ...systemOf(2, spiral(1)), cheapFlow: spiral(roughness) }, [1, 0], [1e12]);
+    near(t, states[0], [0.3, 0.7], { absolute: 1e-13 });
+    t.ok(statistics.stiffSteps < 3000, JSON.stringify(statistics));
+  }
 });
 
 t.test("Robertson's reactions switch to the stiff method and reach the published values", async (t) => {
@@ -64,7 +98,6 @@ t.test("a flow may depend on time, under either method and in other variables", 
     const exact = (start) => times.map((time) => Math.sin(time) + start * Math.exp(-rate * (time + time ** 2 / 2)));
     const start = Float64Array.of(1, 1.5);
     const plain = solve(system, start, times);
-    t.equal(plain.statistics.stiffSteps > 0, rate > 1);
     const column = ({ states }, j) => states.map((state) => state[j]);
     near(t, column(plain, 1), exact(1.5), { absolute: 1e-8 });
     near(t, column(solve(reduceSystem(system, partition).system, [1], times), 0), exact(1), { absolute: 1e-8 });
@@ -79,7 +112,8 @@ t.test("the stiff method has order six", async (t) => {
   const run = (relative) => {
     const driver = (system, course) => {
       const statistics = emptyStatistics();
-      integrateStiff(system, course, 1e-7, statistics);
+      const observe = (step) => ++statistics.stiffSteps && course.observe(step);
+      integrateStiff(system, { ...course, observe }, startFromSlope(system, course, 1), { work: 0 });
       return statistics;
     };
     const { states, statistics } = solve(oscillator, [0, 1], [200], { relative, floor: 1e-14 }, driver);

@@ -1,8 +1,12 @@
 import { ComputationError } from "../errors.js";
-import { integrateStiff } from "./bdf.js";
+import { integrateStiff, type Start, startFromSlope, startFromStep } from "./bdf.js";
 import { integrateExplicit } from "./explicit.js";
-import { type Course, type Flow, type OdeStatistics, type OdeSystem, Stalled } from "./system.js";
+import { Referee } from "./referee.js";
+import { createRateGauge } from "./stiffness.js";
+import { type Course, type Flow, type OdeStatistics, type OdeSystem, Stalled, type Step } from "./system.js";
+import { WORK } from "./work.js";
 
+/** A trial step may leave the range in which the flow can be computed. That only matters if it keeps happening. */
 const MOST_REFUSALS = 4;
 
 export function emptyStatistics(): OdeStatistics {
@@ -10,17 +14,17 @@ export function emptyStatistics(): OdeStatistics {
 }
 
 /**
- * Advances a course to its end, or until its observer stops it: by odex while the system is not stiff, and then
- * by backward differentiation. Throws `Stalled` where neither can go on.
+ * Advances a course to its end, or until its observer stops it, by odex or by backward differentiation, whichever
+ * is the cheaper at the time. Throws `Stalled` where it cannot go on.
  */
 export function integrate(system: OdeSystem, course: Course, statistics = emptyStatistics()): OdeStatistics {
-  if (course.time >= course.end) return statistics;
-  // A trial step may leave the range in which the flow can be computed. That only matters if no shorter step avoids it.
+  const meter = { work: 0 };
   let refusals = 0;
   const guarded =
-    (flow: Flow, cost: number): Flow =>
+    (flow: Flow, count: number, work: number): Flow =>
     (y, out, time) => {
-      statistics.evaluations += cost;
+      statistics.evaluations += count;
+      meter.work += referee.isExplicit ? work + WORK.extrapolation : work;
       try {
         flow(y, out, time);
       } catch (error) {
@@ -29,14 +33,32 @@ export function integrate(system: OdeSystem, course: Course, statistics = emptyS
         out.fill(Number.NaN);
       }
     };
+  const flowWork = system.cheapFlow ? WORK.costlyFlow : WORK.plainFlow;
   const counted = {
     ...system,
-    flow: guarded(system.flow, 1),
-    cheapFlow: system.cheapFlow && guarded(system.cheapFlow, 0),
+    flow: guarded(system.flow, 1, flowWork),
+    cheapFlow: system.cheapFlow && guarded(system.cheapFlow, 0, WORK.plainFlow),
   };
-  const fastest = integrateExplicit(counted, course, statistics);
-  if (fastest === undefined) return statistics;
-  const firstStep = Math.max(Math.sqrt(course.tolerance.floor) / fastest, 1e-12 * course.time);
-  integrateStiff(counted, course, Math.min(firstStep, course.end - course.time), statistics);
+  const gauge = createRateGauge(counted);
+  const referee = new Referee(course, meter, gauge, flowWork);
+
+  let isStopped = false;
+  let start: Start | undefined;
+  const observe = (step: Step): boolean => {
+    statistics[referee.isExplicit ? "explicitSteps" : "stiffSteps"]++;
+    course.time = step.to;
+    isStopped = !course.observe(step);
+    if (isStopped || step.to === course.end) return false;
+    if (referee.allows(step.to - step.from)) return true;
+    start = referee.isExplicit ? startFromStep(counted, step) : undefined;
+    return false;
+  };
+  while (!isStopped && course.time < course.end) {
+    const turn = { ...course, observe };
+    referee.nextTurn();
+    if (!referee.isExplicit)
+      integrateStiff(counted, turn, start ?? startFromSlope(counted, turn, referee.fastest), meter);
+    else if (!integrateExplicit(counted, turn, gauge)) referee.retireExplicit();
+  }
   return statistics;
 }

@@ -1,6 +1,9 @@
 import type { Flow, OdeSystem } from "./system.js";
 
+/** About the square root of the rounding, which balances it against the curvature. */
 const NUDGE = 1e-7;
+/** J is taken this many nudges toward the centre, so that no nudge leaves the domain. */
+const INSET = 6;
 
 /** The Jacobian J of a flow at one state and time, by finite differences, in units of the system's scales there. */
 export class Linearization {
@@ -24,7 +27,7 @@ export class Linearization {
     this.time = time;
     const { state, system } = this;
     const centre = system.centre?.(y);
-    const share = 6 * (system.nudge ?? NUDGE);
+    const share = INSET * (system.nudge ?? NUDGE);
     for (let i = 0; i < y.length; i++) state[i] = centre ? y[i] + share * (centre[i] - y[i]) : y[i];
     system.measure(y, this.scale, this.spare, time);
     this.flow(state, this.slope, time);

@@ -4,6 +4,11 @@ import type { Flow, OdeSystem } from "./system.js";
 
 /** Deviations are enlarged to this size, in units of the scales, where rounding and curvature both cost about 1e-11. */
 const VISIBLE = 4e-6;
+/** A deviation keeps its relative accuracy until it has shrunk by this factor, or nears the smallest number. */
+const DEEPEST = 1e-12;
+const SMALLEST = 1e-290;
+/** Differences of the magnified flow are differences of differences, which need a wider step. */
+const NUDGE = 1e-5;
 
 export interface Magnified extends Substitution {
   /** The largest deviation, in units of the scales. */
@@ -33,7 +38,7 @@ export function magnifySystem(system: OdeSystem, { leader, sign }: Partition, st
     return largest;
   };
   system.measure(start, unit, ahead);
-  const floor = Math.max(1e-12 * deviation(toInner(start)), 1e-290);
+  const floor = Math.max(DEEPEST * deviation(toInner(start)), SMALLEST);
   const gain = (z: Float64Array): number => Math.max(1, VISIBLE / (deviation(z) + floor));
 
   const magnify =
@@ -57,7 +62,11 @@ export function magnifySystem(system: OdeSystem, { leader, sign }: Partition, st
       rounding[j] /= 2 * factor;
     }
   };
-  // Differences of the magnified flow are differences of differences, which need a wider step.
-  const flows = { flow: magnify(system.flow), cheapFlow: system.cheapFlow && magnify(system.cheapFlow), nudge: 1e-5 };
-  return { system: { size, ...flows, measure }, toInner, toOuter: (z) => place(z, 1), deviation };
+  const flows = { flow: magnify(system.flow), cheapFlow: system.cheapFlow && magnify(system.cheapFlow) };
+  return {
+    system: { size, ...flows, measure, nudge: NUDGE },
+    toInner,
+    toOuter: (z) => place(z, 1),
+    deviation,
+  };
 }

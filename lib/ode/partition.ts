@@ -2,6 +2,9 @@ import { lowest } from "../arrays.js";
 import { createRandom } from "../random.js";
 import type { Flow, OdeSystem } from "./system.js";
 
+/** The length of a random displacement, in units of the scales: it breaks chance equalities and stays in the domain. */
+const DISPLACEMENT = 0.03;
+
 /** Variables that move as one: y_j = sign_j · y[leader_j]. A leader has the sign 1; a sign of 0 means y_j = 0. */
 export interface Partition {
   leader: Int32Array;
@@ -54,7 +57,7 @@ export function refineByFlow(
   const [scale, rounding, slope] = [vector(), vector(), vector()];
   system.measure(interior, scale, rounding);
   const random = createRandom(0);
-  const spread = 0.03 / Math.sqrt(system.size);
+  const spread = DISPLACEMENT / Math.sqrt(system.size);
   do {
     if (leader.every((head, j) => head === j)) return;
     const free = interior.map((value, j) => value + spread * scale[j] * (random.uniform() - 0.5));

@@ -2,31 +2,36 @@ import { dot } from "../arrays.js";
 import { Linearization } from "./linearization.js";
 import type { OdeSystem } from "./system.js";
 
-/** The rates of a system near a state: the fastest of all, and that of a given direction. */
-export interface Rates {
-  fastest: number;
-  along: number;
-}
+/** The size of the Jacobian's largest eigenvalue at a state, roughly; 0 if it cannot be found. */
+export type RateGauge = (y: Float64Array, time: number) => number;
 
-/** Measures rates along a trajectory. The power iteration carries on from one call to the next. */
-export function createRateGauge(system: OdeSystem): (y: Float64Array, time: number, direction?: Float64Array) => Rates {
+/** Measures the fastest rate along a trajectory. The power iteration carries on from one call to the next. */
+export function createRateGauge(system: OdeSystem): RateGauge {
   const jacobian = new Linearization(system, system.cheapFlow ?? system.flow);
-  const vector = (): Float64Array => new Float64Array(system.size);
-  const [fastMode, motion, image] = [vector().map((_, i) => 1 + Math.sin(i + 1) / 2), vector(), vector()];
-  const stretch = (x: Float64Array): number => {
-    const length = Math.sqrt(dot(x, x));
-    if (!(length > 0)) return 0;
-    for (let i = 0; i < x.length; i++) x[i] /= length;
-    jacobian.times(x, image);
+  const image = new Float64Array(system.size);
+  const mode = image.map((_, i) => 1 + Math.sin(i + 1) / 2);
+  const stretch = (): number => {
+    const length = Math.sqrt(dot(mode, mode));
+    for (let i = 0; i < mode.length; i++) mode[i] /= length;
+    jacobian.times(mode, image);
     const rate = Math.sqrt(dot(image, image));
     if (!(rate > 0 && Number.isFinite(rate))) return 0;
-    x.set(image);
+    mode.set(image);
     return rate;
   };
-  return (y, time, direction) => {
+  let latest = { time: Number.NaN, rate: 0 };
+  return (y, time) => {
+    if (time === latest.time) return latest.rate;
     jacobian.moveTo(y, time);
-    stretch(fastMode);
-    for (let i = 0; i < y.length; i++) motion[i] = (direction ?? jacobian.slope)[i] / jacobian.scale[i];
-    return { fastest: stretch(fastMode), along: stretch(motion) };
+    stretch();
+    latest = { time, rate: stretch() };
+    return latest.rate;
   };
+}
+
+/** The largest entry of a change, in units of the scales. */
+export function scaledSize(change: Float64Array, scale: Float64Array): number {
+  let largest = 0;
+  for (let i = 0; i < change.length; i++) largest = Math.max(largest, Math.abs(change[i]) / scale[i]);
+  return largest;
 }

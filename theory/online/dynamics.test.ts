@@ -136,7 +136,7 @@ t.test("an over-realizable student converges as 1/t²", async (t) => {
 t.test("a divergent run says when and why", async (t) => {
   // For the linear perceptron, ε_g grows at the rate η² − 2η.
   const input = { activation: "linear", K: 1, eta: 3, init: { Q: [[1]], R: [[0]] }, time: 100 };
-  t.throws(() => dynamics(input), /diverged at t = 9\.\d+.*η = 3 is too large/);
+  t.throws(() => dynamics(input), /diverged at t = (8\.9|9\.0)\d*.*η = 3 is too large/);
   t.match(dynamics({ K: 2, eta: 20, time: 1e4 }).notes.at(-1), /seems to diverge/);
 });
 
