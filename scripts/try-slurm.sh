@@ -36,6 +36,7 @@ SlurmdParameters=config_overrides
 MaxArraySize=4
 NodeName=localhost CPUs=2 RealMemory=4000
 PartitionName=trial Nodes=localhost Default=YES
+PartitionName=short Nodes=localhost MaxTime=1
 CONF
 
 mungekey --create --keyfile munge.key
@@ -100,3 +101,9 @@ sweep --slurm --save refused --sbatch=--partition=none || true
 check "a refusal by sbatch is passed on" grep -q "sbatch failed.*partition" notes
 sweep --slurm --wait --save lost --sbatch=--export=ALL,NODE_OPTIONS=--no-such-option || true
 check "jobs that die are reported" grep -q "ended with 10 of 10 points left" notes
+sweep --slurm --wait --save stuck --sbatch=--partition=short --sbatch=--time=5 || true
+check "a job that can never start is reported" grep -q "never start.*PartitionTimeLimit" notes
+scancel --name="$(grep -o "sweep-[0-9a-f-]*" notes | tail -1)"
+await drained
+(ulimit -v 3000000 && sweep --slurm --wait --tasks 1 --save capped)
+check "tasks run under a cap on the address space" cmp result expected
