@@ -4,11 +4,17 @@ import { MemoryError } from "./errors.js";
 /** An instance of an AssemblyScript kernel, with memory of its own. */
 export interface Kernel<Functions> {
   functions: Functions;
+  /** The bytes that it was loaded with room for. */
+  room: number;
   /** Grows the memory to at least `bytes` and returns it. Views of an earlier buffer become empty. */
   reserve(bytes: number): ArrayBuffer;
 }
 
 const PAGE_BYTES = 65536;
+/** Every kernel starts with 1 MB for its static data, and has 4 MB for that and for arrays of the size of the overlaps. */
+const [FIRST_PAGES, SPARE_PAGES] = [16, 64];
+/** WebAssembly's limit of 4 GiB. */
+const MOST_PAGES = 65536;
 const compiled = cached(Number.POSITIVE_INFINITY, (bytes: Uint8Array<ArrayBuffer>) => new WebAssembly.Module(bytes));
 
 function allocating<Value>(allocate: () => Value): Value {
@@ -22,13 +28,20 @@ function allocating<Value>(allocate: () => Value): Value {
   }
 }
 
-/** Instantiates the bytes exported by a generated `*.wasm.ts` module, compiling them once. */
-export function loadKernel<Functions>(bytes: Uint8Array<ArrayBuffer>): Kernel<Functions> {
+/**
+ * Instantiates the bytes exported by a generated `*.wasm.ts` module, compiling them once. Large arrays need `room`.
+ * A memory with no such maximum would take nearly all the addresses that a cap (ulimit -v) leaves.
+ */
+export function loadKernel<Functions>(bytes: Uint8Array<ArrayBuffer>, room = 0): Kernel<Functions> {
   const module = compiled(bytes);
-  const { exports } = allocating(() => new WebAssembly.Instance(module));
+  const limits = { initial: FIRST_PAGES, maximum: Math.min(MOST_PAGES, SPARE_PAGES + Math.ceil(room / PAGE_BYTES)) };
+  const { exports } = allocating(
+    () => new WebAssembly.Instance(module, { env: { memory: new WebAssembly.Memory(limits) } }),
+  );
   const memory = exports.memory as WebAssembly.Memory;
   return {
     functions: exports as Functions,
+    room,
     reserve(size: number): ArrayBuffer {
       const missing = size - memory.buffer.byteLength;
       if (missing > 0) allocating(() => memory.grow(Math.ceil(missing / PAGE_BYTES)));

@@ -73,6 +73,14 @@ t.test("under a cap on the address space, piped input arrives and threads run", 
   t.equal(shell('ulimit -v 2000000; MALLOC_ARENA_MAX=2 "$0" main.mjs', cwd).stdout, "2,4,6,8\n");
 });
 
+t.test("under a cap on the address space, kernels take only the addresses that they use", onLinux, async (t) => {
+  const cwd = t.testdir({
+    "peak.cjs": 'process.on("exit", () => console.log(require("fs").readFileSync("/proc/self/status", "utf8")))',
+  });
+  const line = `ulimit -v 30000000; "$0" -r ./peak.cjs "${MAIN}" simulate -K 2 --eta 1 --alpha 2 -N 20 --time 1 --runs 1`;
+  t.ok(Number(/VmPeak:\s*(\d+) kB/.exec(shell(line, cwd).stdout)[1]) < 2e6);
+});
+
 t.test("under a cap on the address space, a kill leaves no child", onLinux, async (t) => {
   const cwd = t.testdir();
   const line = `ulimit -v 3000000; exec "$0" "${MAIN}" sweep simulate -K 2 --eta 1,2,3 --time 1e6 --threads 1`;

@@ -13,6 +13,8 @@ export interface Setting {
   /** The first run's start. All runs have its output weights and, on the sphere, its norms. */
   start: Overlaps;
   N: number;
+  /** The memory of the largest training set. */
+  bytes: number;
   /** Given for Gibbs sampling alone. */
   beta?: number;
   /** The steps at which a run reports its state, and those at which it takes a snapshot. */

@@ -50,7 +50,8 @@ let idle: WeakRef<Kernel<Functions>> | undefined;
 export function createMachine(plan: Setting): Machine {
   const { model, start, N } = plan;
   const { K, M } = model;
-  const kernel = idle?.deref() ?? loadKernel<Functions>(bytes);
+  const last = idle?.deref();
+  const kernel = last && last.room >= plan.bytes ? last : loadKernel<Functions>(bytes, plan.bytes);
   idle = undefined;
   const { functions } = kernel;
   const view = (name: Address, length: number): Float64Array =>

@@ -1,5 +1,4 @@
-import { lazy } from "../../../lib/cache.js";
-import { loadKernel } from "../../../lib/kernel.js";
+import { type Kernel, loadKernel } from "../../../lib/kernel.js";
 import { normalLattice, type Rule } from "../../../lib/quadrature.js";
 import bytes from "./series.wasm.js";
 
@@ -15,7 +14,7 @@ interface SeriesKernel {
   contract(records: number, count: number, terms: number): number;
 }
 
-const kernel = lazy(() => loadKernel<SeriesKernel>(bytes));
+let kernel: Kernel<SeriesKernel> | undefined;
 
 /** A trapezoid rule, with the table of h_n at its nodes that `series.as.ts` reads. */
 export interface Lattice extends Rule {
@@ -47,8 +46,11 @@ export interface Workspace extends Omit<SeriesKernel, "project"> {
 
 /** Opens a workspace with room for `room` more numbers. */
 export function openWorkspace({ nodes, table }: Lattice, room: number): Workspace {
-  const { functions, reserve } = kernel();
-  const buffer = reserve(8 * (room + table.length + 2 * nodes.length + 8));
+  const size = 8 * (room + table.length + 2 * nodes.length + 8);
+  // Room to spare keeps workspaces of growing size from loading a kernel each.
+  if (!kernel || kernel.room < size) kernel = loadKernel<SeriesKernel>(bytes, 8 * size);
+  const { functions, reserve } = kernel;
+  const buffer = reserve(size);
   let used = 0;
   const allocate = (length: number): Float64Array => {
     const array = new Float64Array(buffer, 8 * used, length).fill(0);
