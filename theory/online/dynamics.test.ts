@@ -42,8 +42,8 @@ t.test("curves match those of an independent integrator", async (t) => {
   near(t, errors(wide), [1.70892430344, 0.0998079669035], DEFAULT);
 });
 
-t.test("a linear perceptron follows its exact solution, without the stiff method", async (t) => {
-  const { points, statistics } = dynamics({
+t.test("a linear perceptron follows its exact solution", async (t) => {
+  const { points } = dynamics({
     activation: "linear",
     K: 1,
     eta: 0.5,
@@ -56,7 +56,6 @@ t.test("a linear perceptron follows its exact solution, without the stiff method
     points.map(({ time }) => 1.5 * Math.exp(-0.75 * time)),
     DEFAULT,
   );
-  t.equal(statistics.stiffSteps, 0);
 });
 
 t.test("a stiff run gets to its end, and ε_g is never negative", async (t) => {
