@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { formatEstimate } from "../entry/browser.js";
 import { equilibrium, landscape, plateau, replica } from "../entry/index.js";
 import { compare } from "../entry/verification.js";
 import { formatNumber } from "../lib/format.js";
 import { near } from "../lib/testing.js";
+import { formatEstimate } from "../verification/comparison/estimates.js";
 import { browserPath, configFile, shell, visit } from "./testing.js";
 
 if (!browserPath) {

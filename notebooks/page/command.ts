@@ -1,18 +1,8 @@
-import type { JobName } from "../worker/jobs.js";
+import { dashed, jobOf } from "../worker/jobs.js";
 import type { Input } from "../worker/protocol.js";
-
-const COMMANDS: Partial<Record<JobName, string[]>> = {
-  fixedPoints: ["fixed-points"],
-  heatMap: ["compare", "--heat-map"],
-  landscape: ["equilibrium", "--landscape"],
-  replicaPhases: ["replica"],
-};
 
 /** One word for a POSIX shell, in which nothing is expanded. */
 const quote = (word: string): string => (/^[\w.,:+/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
-/** weightDecay as weight-decay. Files are named after their job in this way. */
-export const dashed = (name: string): string => name.replace(/(?<=.)[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 function flags(input: Input, prefix = ""): string[] {
   return Object.entries(input).flatMap(([key, value]) => {
@@ -25,8 +15,9 @@ function flags(input: Input, prefix = ""): string[] {
 }
 
 /** The words, quoted for a shell, of the command that computes the same result and draws the same figure. */
-export function commandWords(job: JobName, { worksheet, ...input }: Input): string[] {
+export function commandWords(job: string, { worksheet, ...input }: Input): string[] {
+  const { command, flag } = jobOf(job);
   const plot = job === "check" ? [] : ["--plot", `${dashed(job)}.svg`];
   const claims = typeof worksheet !== "string" ? [] : worksheet.startsWith("-") ? ["--", worksheet] : [worksheet];
-  return ["committee", ...(COMMANDS[job] ?? [job]), ...flags(input), ...plot, ...claims].map(quote);
+  return ["committee", command, ...flags({ ...(flag && { [flag]: true }), ...input }), ...plot, ...claims].map(quote);
 }

@@ -1,7 +1,7 @@
 import { toCsv } from "../../lib/table.js";
-import type { JobName } from "../worker/jobs.js";
+import { dashed } from "../worker/jobs.js";
 import type { Answer, Frame, Input, Request } from "../worker/protocol.js";
-import { commandWords, dashed } from "./command.js";
+import { commandWords } from "./command.js";
 import { html } from "./html.js";
 import { createRunner } from "./runner.js";
 
@@ -21,7 +21,7 @@ function save(name: string, type: string, text: string): void {
 }
 
 /** The place where `job` shows its figure, its notes or its error, with its command and buttons that save it. */
-export function exhibit(job: JobName, description: string): Exhibit {
+export function exhibit(job: string, description: string): Exhibit {
   let frame: Frame;
   let input: Input | undefined;
   let asked = "";

@@ -1,3 +1,6 @@
+import { compareCommand } from "../../commands/compare.js";
+import type { Request } from "../../commands/request.js";
+import { noteUnused } from "../../commands/unused.js";
 import {
   type CurveComparison,
   planComparison,
@@ -5,28 +8,27 @@ import {
   runPoints,
   summarizeComparison,
 } from "../../entry/browser.js";
-import type { Figure, Row } from "../../entry/index.js";
 import { sum } from "../../lib/arrays.js";
-import type { Frame, Input } from "./protocol.js";
+
+interface Stage {
+  result: CurveComparison;
+  progress: number;
+}
 
 const FRAME_MILLISECONDS = 120;
 
 /** The stages of `compare`: first the theory alone, and then all runs advancing in turn. The last is its result. */
-export function* comparisonFrames(
-  input: Input,
-  rows: (result: CurveComparison) => Row[],
-  draw: (result: CurveComparison) => Figure,
-): Generator<Frame> {
+export function* comparisonStages({ input, given }: Request): Generator<Stage> {
   const plan = planComparison(input);
   const groups = plan.simulations.map((simulation) =>
     simulation.jobs.map((_, run) => ({ source: runPoints(simulation, run), points: [] as RunPoint[] })),
   );
   const total = sum(plan.simulations.map(({ jobs, times }) => jobs.length * times.length));
   let done = 0;
-  const frame = (): Frame => {
-    const result = summarizeComparison(plan, groups);
-    return { result, rows: done < total ? [] : rows(result), figure: draw(result), progress: done / total };
-  };
+  const frame = (): Stage => ({
+    result: noteUnused(compareCommand, given, summarizeComparison(plan, groups)),
+    progress: done / total,
+  });
   let drawn = Number.NEGATIVE_INFINITY;
   while (done < total) {
     for (const { source, points } of groups.flat()) {

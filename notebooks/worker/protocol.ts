@@ -1,11 +1,10 @@
 import type { Figure, Row } from "../../entry/index.js";
-import type { JobName } from "./jobs.js";
 
-/** What a job's library function takes. */
+/** What a job's command takes. */
 export type Input = Record<string, unknown>;
 
 export interface Request {
-  job: JobName;
+  job: string;
   input: Input;
   /** The pixels that the figure may take. */
   width: number;

@@ -1,0 +1,27 @@
+import { findCommand } from "../../commands/registry.js";
+import { answer, readRequest } from "../../commands/request.js";
+import { check, checkRows } from "../../entry/browser.js";
+import { comparisonStages } from "./comparison.js";
+import { jobOf } from "./jobs.js";
+import type { Frame, Request } from "./protocol.js";
+
+/** A job's result with its table and its figure. A comparison, whose command needs threads, comes in stages. */
+export async function* framesOf({ job, input }: Request): AsyncGenerator<Frame> {
+  if (job === "check") {
+    const result = await check(input);
+    return yield { result, rows: checkRows(result), progress: 1 };
+  }
+  const { command: name, flag } = jobOf(job);
+  const [command, options] = [findCommand(name), flag ? { [flag]: true } : {}];
+  const request = readRequest(command, input);
+  const stages =
+    name === "compare" ? comparisonStages(request) : [{ result: await answer(command, request, options), progress: 1 }];
+  for (const { result, progress } of stages) {
+    yield {
+      result,
+      rows: progress < 1 ? [] : await command.rows(result, options),
+      figure: await command.figure(result, options),
+      progress,
+    };
+  }
+}
