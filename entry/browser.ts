@@ -3,7 +3,7 @@
 export { checkFigure } from "../figures/check.js";
 export { comparisonFigure } from "../figures/comparison/comparison.js";
 export { overlapHeatMap } from "../figures/comparison/heat-map.js";
-export { describeSimulation, simulationFigure } from "../figures/simulation.js";
+export { simulationFigure } from "../figures/simulation.js";
 export { fitFigure } from "../lib/figure-fit.js";
 export { toSvg } from "../lib/svg.js";
 export * from "../verification/comparison/browser.js";

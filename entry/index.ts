@@ -18,10 +18,9 @@ export { phaseRows } from "../commands/phases.js";
 export { plateauRows } from "../commands/plateau.js";
 export { learningRatesRows } from "../commands/rates.js";
 export { replicaRows } from "../commands/replica.js";
-export { activationFigure, describeSurvey } from "../figures/activations.js";
+export { activationFigure } from "../figures/activations.js";
 export { dynamicsFigure } from "../figures/dynamics.js";
 export {
-  describeEquilibrium,
   equilibriumFigure,
   equilibriumPhasesFigure,
   landscapeFigure,
@@ -30,19 +29,20 @@ export { fixedPointsFigure } from "../figures/fixed-points.js";
 export { plateauFigure } from "../figures/plateau.js";
 export type { PlateauPoint, PlateauScan } from "../figures/plateau-scan.js";
 export { learningRatesFigure } from "../figures/rates.js";
-export { describeReplica, replicaFigure, replicaPhasesFigure } from "../figures/replica.js";
+export { replicaFigure, replicaPhasesFigure } from "../figures/replica.js";
 export type { Matrix } from "../lib/arrays.js";
 export { ComputationError, InputError, MemoryError } from "../lib/errors.js";
 export type { Figure } from "../lib/figure.js";
 export { type Row, toCsv } from "../lib/table.js";
 export { version } from "../lib/version.js";
-export * from "../theory/equilibrium/index.js";
+export type * from "../theory/equilibrium/index.js";
 export type { ExperimentInput } from "../theory/experiment/schema.js";
 export { type GaussianAverages, gaussianAverages } from "../theory/model/gaussian-averages.js";
 export { type GivenState, generalizationError } from "../theory/model/given-state.js";
 export type { Overlaps } from "../theory/model/overlaps.js";
-export * from "../theory/online/index.js";
+export type * from "../theory/online/index.js";
 export { type OnlineFlow, onlineFlow } from "../theory/online/online-flow.js";
-export * from "../theory/replica/index.js";
+export type * from "../theory/replica/index.js";
+export { replicaFreeEnergy } from "../theory/replica/index.js";
 export type { OwnTerm } from "../theory/rule/own-term.js";
-export * from "../theory/survey/index.js";
+export type * from "../theory/survey/index.js";

@@ -4,7 +4,7 @@ export * from "../commands/sweep/index.js";
 export { checkFigure } from "../figures/check.js";
 export { comparisonFigure } from "../figures/comparison/comparison.js";
 export { overlapHeatMap } from "../figures/comparison/heat-map.js";
-export { describeSimulation, simulationFigure } from "../figures/simulation.js";
+export { simulationFigure } from "../figures/simulation.js";
 export { writeFigure } from "../lib/figure-file.js";
 export * from "../verification/comparison/index.js";
 export * from "../verification/derivations/index.js";

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ComputationError } from "../../lib/errors.js";
 import { most, type PointNeeds } from "./needs.js";
 import type { SweepOptions } from "./options.js";
-import type { Outcome } from "./point.js";
+import type { Outcome } from "./outcome.js";
 import { hasLogs, type Queued, readQueue, type SlurmOptions, submit } from "./slurm.js";
 import { readOutcomes, type Store } from "./store.js";
 

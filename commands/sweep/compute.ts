@@ -4,7 +4,7 @@ import type { RunOptions } from "../../verification/run-options.js";
 import { fittingWorkers, usableMemory } from "../../verification/simulation/memory.js";
 import { type Queue, runLane } from "./lane.js";
 import { most, type PointNeeds } from "./needs.js";
-import type { Outcome } from "./point.js";
+import type { Outcome } from "./outcome.js";
 import { fromJson } from "./store.js";
 
 /** Less work than this is done before threads could start and warm up. */

@@ -1,5 +1,5 @@
 import type { RunOptions } from "../../verification/run-options.js";
-import type { Plan } from "./plan.js";
+import type { Plan } from "./outcome.js";
 import { computePoint } from "./point.js";
 import { createWriter, type Store } from "./store.js";
 

@@ -8,8 +8,6 @@ import { isDefault, notesOf, reasonFor } from "../unused.js";
 import { canonicalLists, checkedGrid, type Grid, inputAt, outerKey, readGrid } from "./grid.js";
 import type { Plan } from "./outcome.js";
 
-export type { Plan };
-
 /** Refuses what could not be saved, or told apart in a table. */
 function checkValues({ fixed, axes }: Grid): void {
   for (const { key, values } of [...Object.entries(fixed).map(([key, value]) => ({ key, values: [value] })), ...axes]) {

@@ -4,9 +4,7 @@ import type { Command } from "../command.js";
 import { findCommand } from "../registry.js";
 import { noteUnused } from "../unused.js";
 import { inputAt } from "./grid.js";
-import { failureOf, type Outcome, outcomeOf, type Plan } from "./outcome.js";
-
-export type { Outcome };
+import { failureOf, outcomeOf, type Plan } from "./outcome.js";
 
 /** An import takes as long as a quick point, even when its module is there. */
 const loaded = new Map<Command, ReturnType<Command["load"]>>();

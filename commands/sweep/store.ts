@@ -5,8 +5,7 @@ import { ComputationError, InputError } from "../../lib/errors.js";
 import { checkWritable, readText, systemReason, writeWhole } from "../../lib/files.js";
 import { toJson } from "../../lib/format.js";
 import { LIMITS } from "../../theory/experiment/limits.js";
-import type { Plan } from "./plan.js";
-import type { Outcome } from "./point.js";
+import type { Outcome, Plan } from "./outcome.js";
 
 // docs/sweeps.md specifies this format. A change to it needs a new version, and older ones must still be read.
 const FORMAT = { format: "soft-committee sweep", formatVersion: 1 };

@@ -1,8 +1,7 @@
 // The comparison without threads or Node's modules, for a page that runs the simulations itself.
 export { type ComparisonPlan, planComparison } from "./curve-plan.js";
 export { type CurveComparison, summarizeComparison } from "./curves.js";
-export { describeComparison } from "./describe.js";
-export { type Estimate, formatEstimate } from "./estimates.js";
+export type { Estimate } from "./estimates.js";
 export type { GibbsComparison, GibbsSample } from "./gibbs.js";
 export { heatMapRows } from "./heat-map-rows.js";
 export type { ComparedPoint, ComparedSimulation, ComparedState } from "./measure.js";
