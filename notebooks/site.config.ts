@@ -15,9 +15,10 @@ export default defineConfig({
   appType: "mpa",
   resolve: { alias: [{ find: /^observable:/, replacement: kit }] },
   plugins: [observable({ template: join(root, "page/template.html") })],
-  worker: { format: "es" },
+  // The registry's simulations load Node's threads on demand, which the lessons never ask of them.
+  worker: { format: "es", rolldownOptions: { external: [/\/dispatch\.js$/] } },
   // A dependency that the dev server meets only when a page runs would make it reload that page.
-  optimizeDeps: { exclude: ["observable:runtime"], entries: ["page/index.ts", "worker/main.ts"] },
+  optimizeDeps: { exclude: ["observable:runtime", "piscina"], entries: ["page/index.ts", "worker/main.ts"] },
   build: {
     outDir: "../site",
     emptyOutDir: true,

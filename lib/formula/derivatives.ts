@@ -1,7 +1,7 @@
 // The notations for derivatives and differentials, found among the tokens as they were typed.
 import { FormulaError } from "./expression.js";
 import { GREEK } from "./spelling.js";
-import type { Token } from "./tokens.js";
+import type { Token } from "./token.js";
 
 type Find = (word: string) => string | undefined;
 

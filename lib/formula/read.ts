@@ -4,7 +4,8 @@ import { MAX_ORDER } from "./derivatives.js";
 import { binary, call, type Expression, FormulaError, literal, parts } from "./expression.js";
 import { FUNCTIONS } from "./functions.js";
 import { printFormula, rank } from "./print.js";
-import { type Token, tokenize, type Vocabulary } from "./tokens.js";
+import type { Token } from "./token.js";
+import { tokenize, type Vocabulary } from "./tokens.js";
 
 const MAX_DEPTH = 100;
 export const CLOSERS = new Map(["()", "[]", "{}"].map(([open, close]) => [open, close]));

@@ -2,23 +2,12 @@ import { withDerivatives, withDifferentials } from "./derivatives.js";
 import { FormulaError } from "./expression.js";
 import { CONSTANTS, functionNamed } from "./functions.js";
 import { GREEK, respell } from "./spelling.js";
+import type { Token } from "./token.js";
 
 /** The most characters in a formula. */
 const MAX_FORMULA_LENGTH = 2000;
 /** A longer word is not a product of names, and splitting it takes the square of its length. */
 const LONGEST_RUN = 24;
-
-export interface Token {
-  /**
-   * A `derivative` is `dR/dalpha` in any notation, with the text "R/alpha"; `d²/dx²` has the text "/x/x". A
-   * `differential` is the "dx" or "Dz" of an integral.
-   */
-  kind: "number" | "name" | "function" | "derivative" | "differential" | "symbol" | "end";
-  text: string;
-  column: number;
-  /** Whether a space comes before it. */
-  spaced: boolean;
-}
 
 /** The names that the reader knows, beside the built-in ones. They let it read `MR^2` as M·R², and `k` as K. */
 export interface Vocabulary {

@@ -2,7 +2,7 @@
 import { lastOf } from "../../lib/arrays.js";
 import { type Expression, FormulaError, literal } from "../../lib/formula/expression.js";
 import { CLOSERS, DECIMAL_COMMA, isDecimalComma, parseTokens } from "../../lib/formula/read.js";
-import type { Token } from "../../lib/formula/tokens.js";
+import type { Token } from "../../lib/formula/token.js";
 
 /** `relation` is =, <, ≤, >, ≥ or →, with a `value`; or `real`, `integer` or empty, without one. */
 export interface Condition {

@@ -5,7 +5,8 @@ import { binary, call, type Expression, FormulaError, literal } from "../../lib/
 import { functionNamed } from "../../lib/formula/functions.js";
 import { rank } from "../../lib/formula/print.js";
 import { parseTokens } from "../../lib/formula/read.js";
-import { type Token, tokenize } from "../../lib/formula/tokens.js";
+import type { Token } from "../../lib/formula/token.js";
+import { tokenize } from "../../lib/formula/tokens.js";
 import {
   CLAUSE_WORDS,
   type Condition,
