@@ -12,7 +12,8 @@ export function plateauOrScan(
   input: SweepInput,
   tables: (result: PlateauResult, input: ExperimentInput) => Tables,
 ): PlateauResult | PlateauScan {
-  const grid = readGrid(canonicalLists(input), []);
+  const given = canonicalLists(input);
+  const grid = readGrid(given, []);
   if (!grid.axes.length) return onePlateau(input as ExperimentInput);
   const { experiment, version, notes, swept, points: settings } = scan("plateau", grid, onePlateau, tables);
   if (settings.every(({ reason }) => reason)) throw new ComputationError(settings[0].reason);
@@ -21,5 +22,7 @@ export function plateauOrScan(
     const listed = Object.fromEntries(swept.map((key) => [key, toCell(values[key])]));
     return { K, M, eta, ...listed, ...(row ?? { reason }) } as PlateauPoint;
   });
+  // The teacher's weights follow the scaling and M, unless they were given.
+  if (!("a" in given)) delete experiment.a;
   return { experiment, version, swept, points, notes };
 }

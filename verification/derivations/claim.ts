@@ -2,7 +2,8 @@
 import { distinct } from "../../lib/arrays.js";
 import { parts } from "../../lib/formula/expression.js";
 import { type Test, testOf } from "./decide.js";
-import { type Link, linksOf } from "./links.js";
+import type { Link } from "./link.js";
+import { linksOf } from "./links.js";
 import { claimPhrase, readingOf } from "./phrase.js";
 import type { CheckedClaim, Outcome, Reading } from "./result.js";
 import type { Scope } from "./scope.js";

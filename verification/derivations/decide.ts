@@ -4,7 +4,8 @@ import { type Approach, type Asymptotic, along, judgeAsymptotic, sameLimit, same
 import { compareAll, compareAt, counterexample, judge } from "./compare.js";
 import { hintsFor } from "./hints.js";
 import { LimitReached } from "./limits.js";
-import { errorTerm, infinity, type Link, summands } from "./links.js";
+import type { Link } from "./link.js";
+import { errorTerm, infinity, summands } from "./links.js";
 import type { Outcome } from "./result.js";
 import { hasDecimal, roundedNumber, roundingRange } from "./rounding.js";
 import type { Setting } from "./setting.js";

@@ -2,19 +2,12 @@
 import { call, type Expression, FormulaError, literal, parts } from "../../lib/formula/expression.js";
 import { printFormula } from "../../lib/formula/print.js";
 import { type Condition, SEPARATORS } from "./conditions.js";
+import type { Link } from "./link.js";
 import { named } from "./phrase.js";
 import { roundedNumber } from "./rounding.js";
 import { dependsOnK, expand, type Scope } from "./scope.js";
 import type { Claim } from "./statement.js";
 import { TOPICS } from "./topics.js";
-
-/** One comparison. With an `approach` it is about a limit. */
-export interface Link {
-  left: Expression;
-  relation: string;
-  right: Expression;
-  approach: Condition[];
-}
 
 /** A side that ends in O(…) or o(…), taken apart. */
 export function errorTerm(side: Expression): { main: Expression; order: Expression; strict: boolean } | undefined {

@@ -3,7 +3,7 @@ import { call, type Expression } from "../../lib/formula/expression.js";
 import { printFormula } from "../../lib/formula/print.js";
 import { formulaToTex } from "../../lib/formula/tex.js";
 import type { Condition } from "./conditions.js";
-import type { Link } from "./links.js";
+import type { Link } from "./link.js";
 import type { Reading } from "./result.js";
 import type { Chain, Declaration } from "./statement.js";
 

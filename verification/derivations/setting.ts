@@ -4,7 +4,7 @@ import { compareAll, judge } from "./compare.js";
 import type { Condition } from "./conditions.js";
 import { impose, introduce } from "./declare.js";
 import { differentiate } from "./derivative.js";
-import type { Link } from "./links.js";
+import type { Link } from "./link.js";
 import { named } from "./phrase.js";
 import type { Domain } from "./samples.js";
 import { createScope, dependsOnK, expand, finiteK, type Scope, unknownName, withValues } from "./scope.js";
