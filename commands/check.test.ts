@@ -20,3 +20,28 @@ t.test("a worksheet file is checked and its solution written", async (t) => {
 t.test("--list shows a topic's names", async (t) => {
   t.match(committee(["check", "--topic", "replica", "--list"]).stdout, /df\/dShat/);
 });
+
+t.test("a folder of solutions gets one row for each file, and the exit status of the worst", async (t) => {
+  const cwd = t.testdir({
+    set: {
+      "a.tex": "$Q_{pl} = \\frac{1}{2K-1}$",
+      "b.md": "- $Q_{pl} = \\frac{1}{1-2K}$\n",
+      "c.txt": "K = K\nQ_pl = 1/2K\n",
+      "d.txt": "No time, sorry.",
+      "scan.pdf": "",
+    },
+  });
+  const mark = (...words) => committee(["check", "--topic", "online", ...words], { cwd });
+  const { status, stdout } = mark("set", "--json");
+  t.equal(status, 1);
+  t.has(JSON.parse(stdout).files, [
+    { file: join("set", "a.tex"), result: "passed", verified: 1 },
+    { result: "failed", failed: 1, line: 1 },
+    { result: "unreadable", verified: 1, unreadable: 1, line: 2 },
+    { result: "unreadable", claims: 0 },
+  ]);
+  t.match(mark("set/a.tex", "set/c.txt", "--csv"), {
+    status: 2,
+    stdout: /^file,result,claims,.*\n.*,passed,.*\n.*,unreadable,.*\n$/,
+  });
+});

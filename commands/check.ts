@@ -1,10 +1,11 @@
-import { existsSync } from "node:fs";
-import { extname } from "node:path";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { extname, join } from "node:path";
 import { type Command, Option } from "commander";
 import { InputError } from "../lib/errors.js";
 import { checkWritable, readText, writeWhole } from "../lib/files.js";
 import { toText } from "../lib/table.js";
 import { CHECK_LIMITS } from "../verification/derivations/limits.js";
+import type { CheckResult } from "../verification/derivations/result.js";
 import { addOutputFlags, type OutputFlags, printOutput } from "./cli/output.js";
 
 interface Flags extends OutputFlags {
@@ -17,6 +18,18 @@ interface Flags extends OutputFlags {
 
 const derivations = () => import("../verification/derivations/index.js");
 const FORMATS = new Map(Object.entries({ ".txt": "text", ".tex": "latex", ".html": "html" }));
+/** The files of a folder that are solutions, by their endings. */
+const MARKUPS = new Map(
+  Object.entries({ ".txt": "text", ".tex": "latex", ".md": "markdown", ".markdown": "markdown" }),
+);
+/** UTF-8 takes at most this many bytes for a character. */
+const BYTES_PER_CHARACTER = 4;
+/** The width of the first problem in a table of files. */
+const PROBLEM_WIDTH = 60;
+
+const noFigure = (what: string) => (): never => {
+  throw new InputError(`plot: ${what} has no figure.`);
+};
 
 function checkedPath(path: string): string {
   if (!FORMATS.has(extname(path).toLowerCase())) {
@@ -34,29 +47,84 @@ async function list({ topic, ...flags }: Flags): Promise<void> {
     return `Topic ${rows[0].topic}\n\n${names}\n\n${rows.map(({ definition }) => definition).join("\n")}`;
   };
   const result = { names: topics.flat(), notes: [] };
-  const figure = (): never => {
-    throw new InputError("plot: a list of names has no figure.");
-  };
+  const figure = noFigure("a list of names");
   await printOutput({ result, text: () => topics.map(table).join("\n\n"), rows: () => result.names, figure }, flags);
+}
+
+/** Checks the text of a `file`, or else `claims`. */
+async function checked(
+  { file, claims }: { file?: string; claims?: string },
+  { topic, seed }: Flags,
+): Promise<CheckResult> {
+  const { check, WorksheetError } = await derivations();
+  const worksheet = file === undefined ? claims : readText(file, BYTES_PER_CHARACTER * CHECK_LIMITS.characters);
+  const markup = MARKUPS.get(extname(file ?? "").toLowerCase());
+  return check({ worksheet, markup: markup === "text" ? undefined : markup, topic, seed }).catch(async (error) => {
+    if (!(error instanceof WorksheetError)) throw error;
+    const { excerptOf } = await import("../verification/derivations/report.js");
+    throw new InputError([`${file ? `${file}, ` : ""}${error.message}`, ...excerptOf(error)].join("\n  "));
+  });
+}
+
+/** 1 if a claim fails. Otherwise 2 if something cannot be read, and 1 if a claim is undecided. */
+function exitStatus(results: readonly string[]): number {
+  if (results.includes("failed")) return 1;
+  return results.includes("unreadable") ? 2 : results.includes("undecided") ? 1 : 0;
+}
+
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+function solutionsIn(folder: string): string[] {
+  const names = readdirSync(folder).filter((name) => MARKUPS.has(extname(name).toLowerCase()) && name[0] !== ".");
+  if (names.length === 0) throw new InputError(`${folder} holds no ${[...MARKUPS.keys()].join(", ")} file.`);
+  return names.sort().map((name) => join(folder, name));
+}
+
+/** One row for each file. A file that cannot be read has its row too. */
+async function mark(paths: string[], flags: Flags): Promise<void> {
+  if (flags.out !== undefined || flags.plot !== undefined || flags.format !== "text") {
+    throw new InputError("--out, --plot and --format take one file. For several, use --csv or --json.");
+  }
+  const { check, checkSummary } = await derivations();
+  // A slip in a flag is no fault of the files.
+  await check("0 = 0", { topic: flags.topic, seed: flags.seed });
+  const files = [];
+  for (const file of paths.flatMap((path) => (isFolder(path) ? solutionsIn(path) : path))) {
+    try {
+      const result = await checked({ file }, flags);
+      files.push({ file, ...checkSummary(result), lines: result.lines });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const problem = error.message.split("\n")[0].replace("worksheet: ", "It ");
+      files.push({ file, ...checkSummary({ lines: [] }), result: "unreadable", problem, lines: [] });
+    }
+  }
+  const rows = files.map(({ lines, ...row }) => row);
+  const shortened = rows.map((row) => {
+    const problem = row.problem?.replace(/\p{Cc}/gu, " ");
+    return {
+      ...row,
+      problem:
+        row.line && problem && problem.length > PROBLEM_WIDTH ? `${problem.slice(0, PROBLEM_WIDTH - 1)}…` : problem,
+    };
+  });
+  const status = exitStatus(rows.map((row) => row.result));
+  const result = { passed: status === 0, files, notes: [] };
+  await printOutput(
+    { result, text: () => toText(shortened), rows: () => rows, figure: noFigure("a list of files") },
+    flags,
+  );
+  process.exitCode = status;
 }
 
 async function run(words: string[], flags: Flags): Promise<void> {
   if (flags.list) return list(flags);
-  const { check, checkHtml, checkLatex, checkRows, checkText, WorksheetError } = await derivations();
-  const file = words.find((word) => existsSync(word) || /^[^=<>~≈→]*\.[a-z]+$/i.test(word));
-  if (file && words.length > 1) throw new InputError("Give one worksheet file, or claims, each in quotes.");
-  const worksheet = file
-    ? readText(file, 4 * CHECK_LIMITS.characters)
-    : words.length > 0
-      ? words.join("\n")
-      : undefined;
-  const result = await check({ worksheet, topic: flags.topic, seed: flags.seed }).catch((error) => {
-    if (!(error instanceof WorksheetError)) throw error;
-    const [characters, from] = [[...error.text.replace(/\p{Cc}/gu, " ")], Math.max(0, error.column - 60)];
-    const before = characters.slice(from, error.column - 1).filter((character) => !/\p{M}/u.test(character));
-    const excerpt = `  ${characters.slice(from, from + 110).join("")}\n  ${" ".repeat(before.length)}^`;
-    throw new InputError(`${file ? `${file}, ` : ""}${error.message}\n${excerpt}`);
-  });
+  const paths = words.filter((word) => existsSync(word) || /^[^=<>~≈→]*\.[a-z]+$/i.test(word));
+  if (paths.length > 0 && paths.length < words.length)
+    throw new InputError("Give files, or claims, each in quotes, but not both.");
+  if (paths.length > 1 || paths.some(isFolder)) return mark(paths, flags);
+  const { checkHtml, checkLatex, checkRows, checkSummary, checkText } = await derivations();
+  const result = await checked({ file: paths[0], claims: words.length > 0 ? words.join("\n") : undefined }, flags);
   const render = async (format?: string): Promise<string> =>
     (format === "html"
       ? await checkHtml(result)
@@ -78,15 +146,18 @@ async function run(words: string[], flags: Flags): Promise<void> {
     await writeWhole(flags.out, `${await render(FORMATS.get(extname(flags.out).toLowerCase()))}\n`);
     console.error(`Wrote ${flags.out}`);
   }
-  if (!result.passed) process.exitCode = 1;
+  process.exitCode = exitStatus([checkSummary(result).result]);
 }
 
 export function registerCheck(program: Command): void {
   const formats = [...FORMATS.values()];
   const command = program
     .command("check")
-    .description("check claims, a worksheet or the problem set numerically")
-    .argument("[claims...]", "claims in quotes, or one worksheet file; with neither, the problem set")
+    .description("check claims, whole solutions or the problem set numerically")
+    .argument(
+      "[claims...]",
+      "claims in quotes, or solution files (.txt, .tex, .md) or folders; with none, the problem set",
+    )
     .option("--topic <name>", "the names that claims can use: online or replica")
     .addOption(new Option("--list", "show the names that a topic knows").conflicts(["out", "plot"]))
     .option("--seed <number>", "seed of the points at which claims are tested (default: 0)", Number)
@@ -105,5 +176,6 @@ export function registerCheck(program: Command): void {
     'check --topic replica "df/dCtilde = 0 at Shat = 1 - Delta, phat = 1 - delta"',
     "check --topic replica --list",
     "check examples/plateau.txt",
+    "check examples/solutions",
   ]);
 }

@@ -16,6 +16,8 @@ export function checkFigure(result: CheckResult): Figure {
   }));
   const colours = {
     "Verified numerically": 0,
+    "Holds at the fixed point": 2,
+    "Holds at the saddle point": 5,
     Fails: 1,
     "Fails, as expected": 4,
     Undecided: 7,

@@ -45,6 +45,8 @@ const RULES: [RegExp, (...match: string[]) => string][] = [
   [/[₀-₉ₐ-ₜ]+/gu, (run) => `_{${run}}`],
   [/[¼-¾⅐-⅞]/gu, (fraction) => `\\frac{${fraction.normalize("NFKD").replace("⁄", "}{")}}`],
   [/𝔼|\\(?:mathbb|mathds)\s*(?:\{\s*E\s*\}|E)/gu, () => "\\Expectation "],
+  // TeX puts one character under the root, so \sqrt2K has one reading.
+  [/\\sqrt(\s*\d(?![\d.])|\s+[a-zA-Z](?![_^a-zA-Z]))/g, (_, radicand) => `\\sqrt{${radicand}}`],
   [/≠/g, () => "!="],
   [/\\left\s*<|\\right\s*>/g, (bracket) => (bracket.endsWith("<") ? "⟨" : "⟩")],
   [/Σ(?=_[{(][^{}()]*=)/g, () => "∑"],
@@ -55,6 +57,8 @@ const RULES: [RegExp, (...match: string[]) => string][] = [
   // A raised word or star is a label: R^{\mathrm{pl}} is R_pl, and R^* is R_star.
   [/\^\{\\(?:mathrm|text|rm)\s*(?:\{([a-z]{2,})\}|([a-z]{2,}))\}/g, (_, braced, bare) => `_{${braced ?? bare}}`],
   [/\^(?:\*|\\(?:ast|star)\b|\{(?:\*|\\ast|\\star)\})/g, () => "_{star}"],
+  [/\^\{pl\}/g, () => "_{pl}"],
+  [/_(?:\{(\w+)\}|([a-zA-Z\d]))_\{(\w+)\}/g, (_, braced, bare, second) => `_{${braced ?? bare}_${second}}`],
   [/\\(?:math[a-z]+|text[a-z]*|operatorname|boldsymbol)\s*\{([^{}]*)\}|\\rm\b/g, (_, inside) => ` ${inside ?? ""} `],
   [/\\(?:var)?([a-zA-Z]+)/g, (command, name) => COMMANDS.get(name) ?? command],
   [
@@ -63,6 +67,7 @@ const RULES: [RegExp, (...match: string[]) => string][] = [
   ],
   [/\*\*|->|=>|<<|>>|[<>:=~!]=|\{,\}|\.\.\.|[^ -~]/gu, (symbol) => SYMBOLS.get(symbol) ?? symbol],
   [/\^\s*(?:\{\s*('[\s']*)\}|')/g, (_, primes) => primes ?? "'"],
+  [/(?<=[\p{L}\p{M}]_)\{([a-zA-Z]+)\s*,\s*([a-zA-Z]+)\s*\}/gu, (_, first, second) => `{${first}_${second}}`],
   // R^2_{pl} is R_{pl}^2. In ∫_a^b_c and e^x_1 the subscript has another owner.
   [
     /(?<=[\p{L}\p{M}∫∑∏])(\^(?:\d|\{[^{}]*\})|(?<=[∫∑∏])\^.)(_(?:\{[^{}]*\}|[a-zA-Z\d]+))/gu,

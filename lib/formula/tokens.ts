@@ -25,7 +25,7 @@ const ACCENT_NAMES: Record<string, string> = { "\u0302": "hat", "\u0303": "tilde
 const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?/.source;
 const WORD = /\p{Script=Greek}\p{M}?|[a-zA-Z]\p{M}|\\[a-zA-Z]+|(?:[a-zA-Z](?!\p{M}))+\d*(?:(?<=log1|LOG1)[pP])?/u
   .source;
-const SUBSCRIPT = /\s*_(?:\{\s*([a-zA-Z\d]+)\s*\}|([a-zA-Z\d]+(?:_[a-zA-Z\d]+)*))/.source;
+const SUBSCRIPT = /\s*_(?:\{\s*(\w+)\s*\}|([a-zA-Z\d]+(?:_[a-zA-Z\d]+)*))/.source;
 const NOTATIONS = /^\\(frac|binom|over|choose|Expectation)$/;
 const TOKEN = new RegExp(`(${NUMBER})|(${WORD})(?:${SUBSCRIPT})?|\\S`, "gu");
 

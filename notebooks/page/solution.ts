@@ -1,18 +1,15 @@
-import { detailsOf, summaryOf, verdictOf } from "../../verification/derivations/report.js";
+import { entryOf, isProse, summaryOf } from "../../verification/derivations/report.js";
 import type { CheckedLine, CheckResult } from "../../verification/derivations/result.js";
 import { html } from "./html.js";
 import { formula, symbols } from "./text.js";
 
 function step(line: CheckedLine): Element {
-  if (line.kind !== "claim" && line.kind !== "definition") {
+  if (isProse(line))
     return line.kind === "heading" ? html`<h3>${symbols(line.text)}</h3>` : html`<p>${symbols(line.text)}</p>`;
-  }
-  const isClaim = line.kind === "claim";
-  const mark = isClaim ? (line.verdict === "failed" && line.expected === "failed" ? "erratum" : line.verdict) : "";
-  const details = (isClaim ? detailsOf(line) : line.hints).join(" ");
-  return html`<div class="step ${mark}">
-    ${formula(line.tex, true)}
-    <p>${isClaim ? html`<b>${verdictOf(line)}.</b>` : ""} ${details}</p>
+  const { status, text, tex, verdict, details } = entryOf(line);
+  return html`<div class="step ${status}">
+    ${tex ? formula(tex, true) : html`<code>${text}</code>`}
+    <p>${verdict ? html`<b>${verdict}.</b>` : ""} ${details.join(" ")}</p>
   </div>`;
 }
 

@@ -106,7 +106,7 @@ t.test("a failure has a counterexample, the link at fault and a hint", async (t)
 t.test("a line that cannot be read is refused with its place", async (t) => {
   const doubling = Array.from({ length: 30 }, (_, i) => `a_${i + 1} := a_${i} + a_${i}`).join("\n");
   const faults = {
-    "K = K\nQ_pl = 1/2K": "line 2, column 11: this is ambiguous; write 1/(2*K) or (1/2)*K.",
+    "Q_pl = 1/2K": "line 1, column 11: this is ambiguous; write 1/(2*K) or (1/2)*K.",
     "R_lp = 1": "line 1, column 1: unknown name R_lp; did you mean R_pl?",
     "R_pl = 1/sqr(K)": "column 10: unknown name sqr; did you mean sqrt?",
     "R_pl = R_pl at Kk = 3": "column 16: unknown name Kk",
@@ -119,15 +119,21 @@ t.test("a line that cannot be read is refused with its place", async (t) => {
     "Q = 1 at Q = R, R = Q": "given in terms of itself",
     "g(x) := g(x)": "unknown name g",
     "import(1) = constructor": "unknown name import",
-    R_pl: "a claim needs two sides",
+    "R_pl, K = K": "a claim needs two sides",
+    R_pl: "holds no claim",
     "# nothing": "holds no claim",
-    [`a_0 := x\n${doubling}`]: "line 17, column 1: this line is too large",
-    ["K = K\n".repeat(2001)]: "line 2001, column 1: a worksheet has at most 2000 lines",
+    ["K = K\n".repeat(2001)]: "longer than the limit of 2000 lines",
     ["#".repeat(200_001)]: "longer than the limit",
   };
   for (const [worksheet, message] of Object.entries(faults)) {
     await t.rejects(check(worksheet, { topic: "online" }), { name: "InputError", message }, message);
   }
+  const { lines } = await check(`a_0 := x\n${doubling}`);
+  t.match(
+    lines.find(({ kind }) => kind === "unreadable"),
+    { line: 17, reason: /^this line is too large/ },
+  );
+  await t.rejects(check("K = K", { markup: "word" }), { message: "markup: must be" });
   await t.rejects(check("K = K", { topic: "offline" }), { message: "topic: must be" });
   await t.rejects(check("K = K", { seed: -1 }), { message: "seed: must be" });
 });

@@ -1,6 +1,6 @@
 import { GREEK } from "../../lib/formula/spelling.js";
 import { nameToTex } from "../../lib/formula/tex.js";
-import { detailsOf, summaryOf, titleOf, verdictOf } from "./report.js";
+import { entryOf, isProse, summaryOf, titleOf } from "./report.js";
 import type { CheckedLine, CheckResult } from "./result.js";
 
 const PREAMBLE = String.raw`\documentclass{article}
@@ -67,12 +67,11 @@ const prose = (text: string): string =>
   escapeLatex(text).replace(/(?<=\$|\b[a-zA-Z])\\_([a-zA-Z\d]{1,2})\b/g, "\\textsubscript{$1}");
 
 function block(line: CheckedLine): string {
-  if (line.kind !== "claim" && line.kind !== "definition") {
-    return line.kind === "heading" ? `\\subsection*{${prose(line.text)}}` : prose(line.text);
-  }
-  const details = (line.kind === "claim" ? detailsOf(line) : line.hints).map(escapeLatex);
-  if (line.kind === "claim") details[0] = `\\textbf{${verdictOf(line)}.} ${details[0]}`;
-  return `\\formula{${line.tex}}${details.length > 0 ? `\n\\remark{${details.join(" ")}}` : ""}`;
+  if (isProse(line)) return line.kind === "heading" ? `\\subsection*{${prose(line.text)}}` : prose(line.text);
+  const { text, tex, verdict, details } = entryOf(line);
+  const remarks = [...(verdict ? [`\\textbf{${verdict}.}`] : []), ...details.map(escapeLatex)];
+  const shown = tex ? `\\formula{${tex}}` : `\\quad\\texttt{${escapeLatex(text)}}\\par`;
+  return `${shown}${remarks.length > 0 ? `\n\\remark{${remarks.join(" ")}}` : ""}`;
 }
 
 /** The result as a LaTeX document. */

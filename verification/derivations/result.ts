@@ -1,8 +1,13 @@
 import type { Topic } from "./topics.js";
 
+export const MARKUPS = ["text", "latex", "markdown"] as const;
+export type Markup = (typeof MARKUPS)[number];
+
 export interface CheckInput {
-  /** Claims and definitions, one to a line. Without it, the problem set is checked. */
+  /** Claims and definitions, one to a line, or a whole solution. Without it, the problem set is checked. */
   worksheet?: string;
+  /** How the worksheet is written: `text`, `markdown`, or `latex`, which is the default if it has `\begin{document}`. */
+  markup?: string;
   /** `online`, `replica` or `general`: the names known until a `topic:` line. */
   topic?: string;
   seed?: number;
@@ -24,6 +29,12 @@ export interface Outcome {
   points: number;
   /** The largest relative difference between the sides (absolute, if one is zero). None for an inequality. */
   residual: number | null;
+  /** The values of the variables that the verdict covers, such as "K ≥ 1, x real". */
+  range?: string;
+  /** To how many digits the sides agree. */
+  digits?: number;
+  /** Where a claim that is no identity is true, such as "the fixed point R = R_pl, Q = Q_pl". */
+  holdsAt?: string;
   counterexample?: Counterexample;
   hints: string[];
 }
@@ -51,15 +62,32 @@ export interface CheckedClaim extends Line, Reading, Outcome {
   link?: Reading & { number: number };
 }
 
+/** A line that may claim something, and cannot be read. `column` counts from 1, in `text`. */
+export interface UnreadableLine extends Line {
+  kind: "unreadable";
+  column: number;
+  reason: string;
+}
+
+/** What a solution takes as given. One that only explains symbols which the checker does not know is not `used`. */
+export interface AssumedLine extends Line {
+  kind: "assumption";
+  used: boolean;
+}
+
 export type CheckedLine =
-  (Line & { kind: "heading" | "comment" }) | (Line & Reading & { kind: "definition"; hints: string[] }) | CheckedClaim;
+  | UnreadableLine
+  | AssumedLine
+  | (Line & { kind: "heading" | "comment" })
+  | (Line & Reading & { kind: "definition"; hints: string[] })
+  | CheckedClaim;
 
 export interface CheckResult {
   /** Given to `check`, this repeats the run. */
-  experiment: { worksheet?: string; topic: Topic; seed: number };
+  experiment: { worksheet?: string; markup?: Markup; topic: Topic; seed: number };
   version: string;
   notes: string[];
-  /** Whether every claim has the verdict expected of it. */
+  /** Whether every line is read, and every claim has the verdict expected of it. */
   passed: boolean;
   lines: CheckedLine[];
 }

@@ -60,6 +60,22 @@ export function isKnown(word: string, scope: Scope): boolean {
   return isOwn || caselessNames(scope).some((name) => loose(name) === loose(word));
 }
 
+export const isKeyword = (word: string): boolean => KEYWORDS.includes(word.toLowerCase());
+export const isBuiltInCall = (word: string): boolean => CALLED.has(word);
+
+/** Whether a word means nothing yet, not even a product of names. */
+export function isNew(word: string, scope: Scope): boolean {
+  if (
+    isKnown(word, scope) ||
+    plateauAliases(scope).has(word) ||
+    CONSTANTS.has(word) ||
+    RESERVED_FUNCTIONS.includes(word)
+  )
+    return false;
+  const tokens = tokenize(word, { names: namesIn(scope), caseless: [] });
+  return tokens.length === 2 && tokens[0].kind === "name";
+}
+
 /**
  * A name before a bracket is a factor. Where it was more likely meant as a function it is refused, except that a
  * topic's formula may list its variables, as in ε_pl(K). That list is dropped.
@@ -74,7 +90,7 @@ function withoutArguments(tokens: Token[], scope: Scope, names: string[]): Token
     if (name === "E" && open.text === "[") {
       throw new FormulaError(column, "this is ambiguous, since E is a name of yours; write E*(…) or ⟨…⟩");
     }
-    if (open.text !== "(") continue;
+    if (open.text !== "(" || name === "K") continue;
     const inside = result.slice(i + 2, closing(result, i + 1)).map(({ text }) => text);
     const [definition, list] = [scope.definitions.get(name), inside.join("")];
     const listed = definition && inside.every((word, k) => (k % 2 === 1 ? word === "," : scope.variables.has(word)));
@@ -98,9 +114,29 @@ function withoutArguments(tokens: Token[], scope: Scope, names: string[]): Token
   return result;
 }
 
+/** Other names for the topic's values on the plateau, such as R^* and ε_g^pl, as far as the user has not taken them. */
+function plateauAliases(scope: Scope): Map<string, string> {
+  const values = namesOf(scope.topic).filter((name) => name.endsWith("_pl"));
+  const aliases = values.flatMap((name) =>
+    ["star", "p", "fp", "plateau", ...(name === "eps_pl" ? ["g_pl", "g_star", "g_plateau"] : [])].map(
+      (ending) => [name.replace(/pl$/, ending), name] as const,
+    ),
+  );
+  return new Map(aliases.filter(([alias]) => !namesIn(scope).includes(alias)));
+}
+
+/** δ_ij as kron(i, j). */
+function withKronecker(token: Token, names: readonly string[]): Token[] {
+  const [, first, second] = (!names.includes(token.text) && /^delta_([a-z])_?([a-z])$/.exec(token.text)) || [];
+  if (!first) return [token];
+  const kinds = ["function", "symbol", "name", "symbol", "name", "symbol"] as const;
+  return ["kron", "(", first, ",", second, ")"].map((text, i) => ({ ...token, kind: kinds[i], text }));
+}
+
 /** The tokens of a line, in which the `extra` names are known too. */
 export function knownWords(text: string, scope: Scope, extra: readonly string[]): Token[] {
-  const names = [...namesIn(scope), ...extra, ...KEYWORDS];
+  const aliases = new Map([...plateauAliases(scope)].filter(([alias]) => !extra.includes(alias)));
+  const names = [...namesIn(scope), ...extra, ...KEYWORDS, ...aliases.keys()];
   const functions = [...scope.functions.keys(), ...RESERVED_FUNCTIONS].filter((name) => !extra.includes(name));
   for (const [name, notation] of NOTATIONS) {
     if (scope.functions.has(name) && notation.test(text)) {
@@ -111,7 +147,9 @@ export function knownWords(text: string, scope: Scope, extra: readonly string[])
   const isTaken = (word: string): boolean =>
     names.includes(word) || functions.includes(word) || (word === "gamma" && /γ|\\gamma/.test(text));
   const called = new Map([...CALLED].filter(([word]) => !isTaken(word)));
-  const tokens = tokenize(text, { names, functions, called, caseless: caselessNames(scope) });
+  const tokens = tokenize(text, { names, functions, called, caseless: caselessNames(scope) }).flatMap((token) =>
+    withKronecker({ ...token, text: aliases.get(token.text) ?? token.text }, names),
+  );
   const indices = /sum|prod|integral|gaussian|[∑Σ∏]/i.test(text)
     ? tokens.filter((_, i) => /^[,=]$/.test(tokens[i + 1]?.text))
     : [];

@@ -1,100 +1,268 @@
+// A worksheet or solution, checked from its first line to its last.
 import { FormulaError } from "../../lib/formula/expression.js";
-import { prepareClaim } from "./claim.js";
-import { declare, topicScope } from "./declare.js";
-import { CHECK_LIMITS, LimitReached, startLine, startWorksheet } from "./limits.js";
-import { declarationPhrase, readingOf } from "./phrase.js";
-import type { CheckedLine, Outcome } from "./result.js";
-import { type Claim, readStatement } from "./statement.js";
+import { declare, introduce, topicScope } from "./declare.js";
+import { type Assumption, bearingOn } from "./documents/assumptions.js";
+import { decideUnder, withFreeLetters } from "./documents/attempts.js";
+import { blank, hasRelation, type Piece, type Words } from "./documents/pieces.js";
+import { attempt, DECLARATION, isNotation, type Role, roleOf } from "./documents/roles.js";
+import { type Passage, passagesOf, states } from "./documents/sentences.js";
+import { type Step, stepsOf } from "./documents/steps.js";
+import { LimitReached, startLine, startWorksheet } from "./limits.js";
+import { declarationPhrase, named, readingOf } from "./phrase.js";
+import type { CheckedClaim, CheckedLine, UnreadableLine } from "./result.js";
+import { createScope, type Scope, unknownName } from "./scope.js";
+import { type Claim, type Declaration, readStatement } from "./statement.js";
 import { forgetTerms } from "./term.js";
 import { type Topic, topicNamed } from "./topics.js";
-import { WorksheetError } from "./worksheet-error.js";
+import { isNew } from "./words.js";
 
-const COMMENT = /#|\/\/|(?<!\S)%/;
 const WRONG = /^\s*wrong\s*:/i;
-/** What comes along with a pasted equation: its number, its LaTeX frame, and the sentence's punctuation. */
-const TRIMMINGS = [
-  /^[\s$]*(?:\(\d+\)|\d+[.)])(?=\s+[^\s*/^+=<>(−-]|\\q)/g,
-  /(?<![\s*/^+=−-])(?:\s{2,}|\s*\\q?quad\s*)\(\d+\)(?=[\s$]*$)/g,
-  /\\(?:begin|end|tag|label)\{[^{}]*\}/g,
-  /[.,;](?=[\s$]*(?:\\[\\\])]\s*)?$)/g,
-];
+const NORMAL = /(?:~|∼|\\sim)\s*(?:\\math[a-z]+\s*)?\{?\s*(?:\\cal )?(?:N|𝒩)\s*\}?\s*(?:\\[a-zA-Z]+\s*)?\(/u;
+/** The topics of the problem set's two problems, by which a heading names them. */
+const PROBLEMS = new Map<string, Topic>([
+  ["20", "online"],
+  ["21", "replica"],
+]);
 
-/** Spaces in place of `text`, which keep the columns. */
-const blank = (text: string): string => " ".repeat([...text].length);
+const placeOf = ({ line, shown }: Passage): { line: number; text: string } => ({ line, text: shown.trim() });
 
-function withinLimits<Decided extends Outcome>(decide: () => Decided): Decided | Outcome {
-  try {
+function unreadable({ line, shown }: { line: number; shown: string }, error: unknown): UnreadableLine {
+  if (error instanceof LimitReached)
+    return { kind: "unreadable", line, text: shown, column: 1, reason: `this line ${error.message}` };
+  if (!(error instanceof FormulaError)) throw error;
+  return {
+    kind: "unreadable",
+    line,
+    text: shown,
+    column: Math.min(error.column, [...shown].length + 1),
+    reason: error.reason,
+  };
+}
+
+class Worksheet {
+  private scope: Scope;
+  private step = "";
+  /** The claim from which a line that starts with a relation goes on. */
+  private previous?: Claim;
+  private assumptions: Assumption[] = [];
+  /** Definitions that no word announced, with what each becomes if nothing uses it. */
+  private readonly tentative = new Map<CheckedLine, { name: string; otherwise: UnreadableLine }>();
+
+  /** While the topic is `open`, a heading such as "Problem 20" chooses it. */
+  constructor(
+    topic: Topic,
+    private readonly seed: number,
+    private open: boolean,
+  ) {
+    this.scope = topicScope(topic);
+  }
+
+  check(passages: readonly (Passage | Words)[]): CheckedLine[] {
+    const lines: CheckedLine[] = [];
+    for (let i = 0; i < passages.length; ) {
+      const first = passages[i++];
+      if (first.kind !== "formula") {
+        lines.push(...this.words(first));
+        continue;
+      }
+      const sentence = [first];
+      for (let next = passages[i]; next?.kind === "formula" && next.sentence === first.sentence; next = passages[++i])
+        sentence.push(next);
+      lines.push(...this.sentence(sentence));
+    }
+    let later = "";
+    return lines
+      .toReversed()
+      .map((line) => {
+        const { name, otherwise } = this.tentative.get(line) ?? {};
+        if (otherwise && !new RegExp(`\\bd?${name}\\b`).test(later)) return otherwise;
+        later += "reading" in line ? ` ${line.reading}` : "";
+        return line;
+      })
+      .reverse();
+  }
+
+  private startTopic(topic: Topic, line: number, text: string): CheckedLine {
+    [this.scope, this.previous, this.assumptions] = [topicScope(topic), undefined, []];
+    return { kind: "definition", line, text, ...readingOf([`topic: ${topic}`]), hints: [] };
+  }
+
+  private words({ kind, line, text }: Words): CheckedLine[] {
     startLine();
-    return decide();
-  } catch (error) {
-    if (!(error instanceof LimitReached)) throw error;
-    return {
-      verdict: "undecided",
-      method: "stopped",
-      points: 0,
-      residual: null,
-      hints: [`This line ${error.message}.`],
+    if (kind === "comment") return [{ kind, line, text }];
+    if (kind === "missing")
+      return [unreadable({ line, shown: text }, new FormulaError(1, "another file is not read; paste its text here"))];
+    if (kind === "topic") {
+      const [directive] = /^\s*topic\s*[:=]?/i.exec(text) ?? [""];
+      const topic = topicNamed(text.slice(directive.length));
+      this.open = false;
+      if (topic) return [this.startTopic(topic, line, text.trim())];
+      return [
+        unreadable(
+          { line, shown: text },
+          new FormulaError(directive.length + 1, "the topic must be online, replica or general"),
+        ),
+      ];
+    }
+    this.assumptions = this.assumptions.filter(({ extent }) => extent === "document");
+    if (kind !== "heading") return [];
+    this.step = text;
+    const topic = PROBLEMS.get(/\b(?:problem|exercise|aufgabe)\s*(\d+)/i.exec(text)?.[1] ?? "");
+    const starts = this.open && topic && topic !== this.scope.topic;
+    return [{ kind, line, text }, ...(starts ? [this.startTopic(topic, line, `topic: ${topic}`)] : [])];
+  }
+
+  /** What follows a formula with "where" or "for" is put in force before it. */
+  private sentence(passages: readonly Passage[]): CheckedLine[] {
+    const isUncued = ({ cue }: Passage): boolean => cue === "none" || cue === "result";
+    const [first, last] = [passages.findIndex(isUncued), passages.findLastIndex(isUncued)];
+    const isAlone = (passage: Passage): boolean =>
+      passages.indexOf(passage) > last && !(passage.attached && first >= 0);
+    const results = new Map<Passage, CheckedLine[]>();
+    const isAside = (passage: Passage, i: number): boolean =>
+      i > 0 &&
+      first >= 0 &&
+      (passage.attached || passage.cue === "for") &&
+      (passage.style !== "line" || passage.cue !== "none");
+    const following = new Map<Passage, Assumption[]>();
+    // One definition may use the next, so those that cannot be read yet are tried again.
+    for (const passage of [...passages, ...passages.toReversed()]) {
+      const i = passages.indexOf(passage);
+      if (results.has(passage) || !isAside(passage, i) || passage.fault) continue;
+      startLine();
+      const role = this.roleOf(passage, isAlone(passage));
+      const owner = passages.slice(0, i).findLast((each) => !results.has(each));
+      if (role.kind === "definition" && passage.cue === "for" && isNew(role.name, this.scope)) {
+        const lines = attempt(() => this.define(passage, role));
+        if (lines) results.set(passage, lines);
+      } else if (
+        role.kind === "assumption" &&
+        passage.attached &&
+        owner &&
+        this.roleOf(owner, isAlone(owner)).kind !== "assumption"
+      ) {
+        const assumption = this.assume(passage, role, true);
+        following.set(owner, [...(following.get(owner) ?? []), assumption]);
+        results.set(passage, [{ kind: "assumption", ...placeOf(passage), used: true }]);
+      }
+    }
+    return passages.flatMap(
+      (passage) => results.get(passage) ?? this.passage(passage, following.get(passage) ?? [], isAlone(passage)),
+    );
+  }
+
+  private roleOf(step: Step, alone: boolean): Role {
+    return DECLARATION.test(step.text) || WRONG.test(step.text)
+      ? { kind: "claim" }
+      : roleOf(step, this.scope, this.previous, alone);
+  }
+
+  private passage(passage: Passage, own: Assumption[], alone: boolean): CheckedLine[] {
+    const guarded = (step: Step, run: () => CheckedLine[]): CheckedLine[] => {
+      const above = this.previous;
+      try {
+        startLine();
+        return run();
+      } catch (error) {
+        this.previous = undefined;
+        return [
+          isNotation(step, this.scope)
+            ? { kind: "assumption", ...placeOf(step), used: false }
+            : unreadable(step, error),
+        ];
+      } finally {
+        if (step.aside) this.previous = above;
+      }
     };
+    return guarded(passage, () => {
+      if (passage.fault) throw passage.fault;
+      if (states(passage))
+        return stepsOf(passage, this.scope).flatMap((step) => guarded(step, () => this.statement(step, own, alone)));
+      // A formula that says nothing may still be the start of a chain.
+      const start = attempt(() => readStatement(`${passage.text} = 0`, this.scope));
+      this.previous = start?.kind === "chain" ? { ...start, last: start.sides[0] } : undefined;
+      return [];
+    });
+  }
+
+  private statement(step: Step, own: Assumption[], alone: boolean): CheckedLine[] {
+    if (NORMAL.test(step.text) && !DECLARATION.test(step.text))
+      return this.read({ ...step, text: `let ${step.text}` }, own);
+    const role = this.roleOf(step, alone);
+    if (role.kind === "claim") return this.read(step, own);
+    if (role.kind === "definition") {
+      const lines = role.replaces ? attempt(() => this.read(step, own)) : undefined;
+      return lines?.every((line) => line.kind === "claim" && line.verdict === "verified" && !line.holdsAt)
+        ? lines
+        : this.define(step, role);
+    }
+    this.assume(step, role, false);
+    return [{ kind: "assumption", ...placeOf(step), used: true }];
+  }
+
+  private assume(
+    passage: Passage,
+    { conditions, premise }: Role & { kind: "assumption" },
+    follows: boolean,
+  ): Assumption {
+    const fresh = conditions.filter(({ name }) => isNew(name, this.scope));
+    for (const { name, column } of fresh) introduce(this.scope, name, column);
+    const lasts = /^(define|assume|choose)$/.test(passage.cue) || passage.demanded;
+    const isLimit = conditions.some(({ relation }) => relation === "→");
+    const extent =
+      fresh.length > 0 && !isLimit ? "document" : lasts && !isLimit ? "part" : follows ? "follows" : "sentence";
+    const assumption: Assumption = { conditions, premise, passage, extent };
+    this.assumptions.push(assumption);
+    return assumption;
+  }
+
+  private define(step: Step, { name, tentative }: Role & { kind: "definition" }): CheckedLine[] {
+    const otherwise = tentative && unreadable(step, unknownName(name, step.text.search(/\S/) + 1, this.scope));
+    const text = step.text.replace(/=|≡|\\equiv/, (sign) => "≔".padEnd(sign.length));
+    const line = this.declare(step, readStatement(text, this.scope) as Declaration);
+    if (otherwise) this.tentative.set(line, { name, otherwise });
+    return [line];
+  }
+
+  private declare(step: Step, declaration: Declaration): CheckedLine {
+    // A declaration that is refused half way leaves no trace.
+    const scope = createScope(this.scope.topic, this.scope);
+    const hints = declare(scope, declaration);
+    const [first] = declaration.kind === "let" ? declaration.conditions : [];
+    const last = first?.relation === "=" ? { formula: named(first.name) } : undefined;
+    [this.scope, this.previous] = [scope, last && { kind: "chain", sides: [], relations: [], conditions: [], last }];
+    return { kind: "definition", ...placeOf(step), ...readingOf(declarationPhrase(declaration)), hints };
+  }
+
+  /** A claim, or a declaration as a worksheet writes it. */
+  private read(step: Step, own: Assumption[]): CheckedLine[] {
+    const text = step.text.replace(WRONG, blank);
+    const expected = WRONG.test(step.text) ? "failed" : "verified";
+    if (DECLARATION.test(text)) {
+      if (expected === "failed") throw new FormulaError(1, "only a claim can be marked wrong");
+      const declaration = readStatement(text, this.scope) as Declaration;
+      return [this.declare(step, declaration)];
+    }
+    const above = this.previous;
+    const decide = (scope: Scope): ReturnType<typeof decideUnder> => {
+      const claim = readStatement(text, scope, above) as Claim;
+      const bearing = bearingOn(claim, step, this.assumptions, own, scope);
+      const lean = step.lean ? attempt(() => readStatement(step.lean ?? "", scope)) : undefined;
+      if (lean?.kind === "chain") bearing.premises.push(lean);
+      this.previous = claim;
+      return decideUnder(claim, bearing, scope, this.seed);
+    };
+    const decided =
+      step.style === "line" || !hasRelation(text) ? decide(this.scope) : withFreeLetters(this.scope, decide);
+    const line: CheckedClaim = { kind: "claim", ...placeOf(step), step: this.step, expected, ...decided };
+    return [line];
   }
 }
 
-/** Reads every line, so that a slip in the last is reported at once. Each item then gives its line's result. */
-function readWorksheet(worksheet: string, topic: Topic, seed: number): (() => CheckedLine)[] {
-  let scope = topicScope(topic);
-  let step = "";
-  let previous: Claim | undefined;
-  const readLine = (text: string, line: number): (() => CheckedLine) | undefined => {
-    if (line > CHECK_LIMITS.lines && text.trim())
-      throw new FormulaError(1, `a worksheet has at most ${CHECK_LIMITS.lines} lines`);
-    const [code] = text.split(COMMENT, 1);
-    if (code.trim() === "") {
-      const [kind, words] = [
-        /^\s*##/.test(text) ? "heading" : "comment",
-        text.replace(/^\s*[#/%]+|\p{Cc}/gu, " ").trim(),
-      ] as const;
-      if (kind === "heading") step = words;
-      return words ? () => ({ kind, line, text: words }) : undefined;
-    }
-    const place = { line, text: text.trim() };
-    const [directive] = /^\s*topic(?:\s*[:=]|\s)/i.exec(code) ?? [];
-    if (directive) {
-      const chosen = topicNamed(code.slice(directive.length));
-      if (!chosen) throw new FormulaError(directive.length + 1, "the topic must be online, replica or general");
-      [scope, previous] = [topicScope(chosen), undefined];
-      return () => ({ kind: "definition", ...place, ...readingOf([`topic: ${chosen}`]), hints: [] });
-    }
-    const trimmed = code.trimEnd().replace(WRONG, blank);
-    const formula =
-      trimmed.length > 4000 ? trimmed : TRIMMINGS.reduce((rest, pattern) => rest.replace(pattern, blank), trimmed);
-    const statement = readStatement(formula, scope, previous);
-    if (!statement) return undefined;
-    if (statement.kind === "let" || statement.kind === "normal" || "body" in statement) {
-      if (WRONG.test(code)) throw new FormulaError(1, "only a claim can be marked wrong");
-      const hints = declare(scope, statement);
-      previous = undefined;
-      return () => ({ kind: "definition", ...place, ...readingOf(declarationPhrase(statement)), hints });
-    }
-    previous = statement;
-    const { decide, ...reading } = prepareClaim(statement, scope, seed);
-    const about = { step, ...reading, expected: WRONG.test(code) ? "failed" : "verified" } as const;
-    return () => ({ kind: "claim", ...place, ...about, ...withinLimits(decide) });
-  };
-  return worksheet.split(/\r\n?|\n/).flatMap((text, i) => {
-    try {
-      startLine();
-      return readLine(text, i + 1) ?? [];
-    } catch (error) {
-      if (error instanceof FormulaError) throw new WorksheetError(i + 1, error.column, error.reason, text);
-      if (error instanceof LimitReached) throw new WorksheetError(i + 1, 1, `this line ${error.message}`, text);
-      throw error;
-    }
-  });
-}
-
-export function checkWorksheet(worksheet: string, topic: Topic, seed: number): CheckedLine[] {
+export function checkWorksheet(pieces: readonly Piece[], topic: Topic, seed: number): CheckedLine[] {
   try {
     startWorksheet();
-    return readWorksheet(worksheet.replace(/^\uFEFF/, ""), topic, seed).map((result) => result());
+    return new Worksheet(topic, seed, topic === "general").check(passagesOf(pieces));
   } finally {
     forgetTerms();
   }

@@ -1,0 +1,115 @@
+// What a solution assumes, and which of it bears on a claim.
+import { type Expression, parts } from "../../../lib/formula/expression.js";
+import type { Condition } from "../conditions.js";
+import type { Scope } from "../scope.js";
+import type { Chain, Claim } from "../statement.js";
+import type { Passage } from "./sentences.js";
+
+export interface Assumption {
+  /** Values, ranges and limits, or else an equation or inequality as a `premise`. */
+  conditions: Condition[];
+  premise?: Chain;
+  passage: Passage;
+  /** One that `follows` its claims holds for those alone. One on a new name holds until it is replaced. */
+  extent: "follows" | "sentence" | "part" | "document";
+}
+
+export function formulasOf(claim: Claim): Expression[] {
+  const values = claim.conditions.flatMap(({ value }) => value ?? []);
+  if (claim.kind !== "chain") return [...claim.of, ...values, ...claim.point.flatMap(({ value }) => value ?? [])];
+  return [...[claim, ...(claim.premises ?? [])].flatMap(({ sides }) => sides.map(({ formula }) => formula)), ...values];
+}
+
+export const namesWritten = (formulas: readonly Expression[]): string[] =>
+  formulas.flatMap((formula) => parts(formula)).flatMap((part) => ("name" in part ? part.name : []));
+
+/** The variables on which formulas depend, directly or through definitions and rates. */
+export function variablesOf(formulas: readonly Expression[], scope: Scope): Set<string> {
+  const hasRate = namesWritten(formulas).includes("diff");
+  return new Set(
+    namesWritten(formulas).flatMap((name) => {
+      const rate = hasRate ? scope.rates.get(name)?.value : undefined;
+      const meaning = scope.definitions.get(name) ?? scope.functions.get(name)?.body ?? scope.values.get(name) ?? rate;
+      return [name, ...(meaning?.variables ?? [])].filter((each) => scope.variables.has(each));
+    }),
+  );
+}
+
+/**
+ * The conditions and premises that bear on the claim of `passage`. `own` are the assumptions that follow it directly.
+ *
+ * A sentence's assumptions reach on through its paragraph, but there they give way: "For K = 1 it is 1. So Q = 1/K"
+ * claims the formula for every K. A value then skips a claim that names its variable, and a limit an exact claim.
+ */
+export function bearingOn(
+  claim: Claim,
+  passage: Passage,
+  assumptions: readonly Assumption[],
+  own: readonly Assumption[],
+  scope: Scope,
+): { conditions: Condition[]; limits: Condition[]; premises: Chain[] } {
+  const formulas = formulasOf(claim);
+  const [written, variables] = [namesWritten(formulas), variablesOf(formulas, scope)];
+  const stated = claim.kind === "chain" ? claim.conditions : [...claim.point, ...claim.conditions];
+  const hasLimit =
+    stated.some(({ relation }) => relation === "→") ||
+    (claim.kind === "chain" && claim.sides.some(({ limit }) => limit));
+  const isPoint = claim.kind !== "chain";
+  const later = [...stated];
+  const bearing = { conditions: [] as Condition[], limits: [] as Condition[], premises: [] as Chain[] };
+  const candidates = [...assumptions.filter((each) => !own.includes(each)), ...own].reverse().flatMap((assumption) => {
+    const { extent, passage: source } = assumption;
+    const isNear = source.sentence === passage.sentence;
+    const isDirect = own.includes(assumption) || (isNear && extent !== "follows");
+    const isInForce = extent === "follows" ? isNear : extent !== "sentence" || source.paragraph === passage.paragraph;
+    const givesWay = !isDirect && (extent === "follows" || extent === "sentence");
+    const conditions = assumption.conditions.filter(({ name, relation }) => {
+      if (relation === "→") return !hasLimit && (isDirect || isAsymptotic(claim));
+      return !(givesWay && relation === "=" && written.includes(name));
+    });
+    if (!isDirect && !isInForce) return [];
+    // The latest word on a variable is the one that counts. Ranges add up, unless the earlier one was only for a case.
+    const isCase = source.cue === "for" || source.cue === "if";
+    const fresh = conditions.filter(({ name, relation }) =>
+      later.every(
+        (other) =>
+          other.name !== name ||
+          !(other.relation === "=" || "=→".includes(relation) || (isCase && !isDirect && other.relation !== "→")),
+      ),
+    );
+    later.push(...fresh);
+    return { conditions: fresh, premise: assumption.premise };
+  });
+  // A value such as Q = K R² brings in further variables, and with them further assumptions.
+  const pending = candidates.flatMap(({ conditions }) => conditions).reverse();
+  const bears = ({ name, relation }: Condition): boolean =>
+    isPoint ||
+    variables.has(name) ||
+    scope.definitions.has(name) ||
+    (name === "K" && relation === "=" && variables.has("invK"));
+  for (let size = -1; size < variables.size; ) {
+    size = variables.size;
+    for (const name of variablesOf(
+      pending.filter(bears).flatMap(({ value }) => value ?? []),
+      scope,
+    ))
+      variables.add(name);
+  }
+  for (const condition of pending.filter(bears))
+    bearing[condition.relation === "→" ? "limits" : "conditions"].push(condition);
+  const isRelated = ({ sides }: Chain): boolean =>
+    [
+      ...variablesOf(
+        sides.map(({ formula }) => formula),
+        scope,
+      ),
+    ].some((name) => variables.has(name));
+  const premises = candidates.flatMap(({ premise }) => premise ?? []).reverse();
+  return { ...bearing, premises: premises.some(isRelated) ? premises : [] };
+}
+
+/** Whether a claim is written as an approximation or a limit. */
+export function isAsymptotic(claim: Claim): boolean {
+  const hasOrder = namesWritten(formulasOf(claim)).some((name) => /^o$/i.test(name));
+  return claim.kind === "chain" && (hasOrder || claim.relations.some((relation) => "≈~→".includes(relation)));
+}

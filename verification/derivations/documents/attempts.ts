@@ -1,0 +1,82 @@
+// A claim of a solution, tried under what the solution assumes.
+import { GREEK } from "../../../lib/formula/spelling.js";
+import { prepareClaim } from "../claim.js";
+import type { Condition } from "../conditions.js";
+import { introduce } from "../declare.js";
+import { LimitReached, startLine } from "../limits.js";
+import type { CheckedClaim, Outcome, Reading } from "../result.js";
+import { createScope, type Scope } from "../scope.js";
+import type { Chain, Claim } from "../statement.js";
+import { type bearingOn, isAsymptotic } from "./assumptions.js";
+import { attempt, unknownIn } from "./roles.js";
+
+export type Decided = Reading & Outcome & Pick<CheckedClaim, "link">;
+
+/** More undeclared letters than this are not the variables of one identity. */
+const MAX_UNDECLARED = 6;
+
+function prepare(claim: Claim, scope: Scope, seed: number): () => Decided {
+  startLine();
+  const { decide, ...reading } = prepareClaim(claim, scope, seed);
+  return () => {
+    try {
+      startLine();
+      return { ...reading, ...decide() };
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
+      const hints = [`This line ${error.message}.`];
+      return { ...reading, verdict: "undecided", method: "stopped", points: 0, residual: null, hints };
+    }
+  };
+}
+
+/** An exact claim is tried without the limit that its sentence names, and any claim without the premises, at first. */
+export function decideUnder(claim: Claim, bearing: ReturnType<typeof bearingOn>, scope: Scope, seed: number): Decided {
+  const { conditions, limits } = bearing;
+  const under = (added: Condition[], premises: Chain[] = []): Claim => ({
+    ...claim,
+    conditions: [...added, ...claim.conditions],
+    ...(claim.kind === "chain" && premises.length > 0 && { premises: [...premises, ...(claim.premises ?? [])] }),
+  });
+  const tries = [
+    ...(limits.length === 0 || !isAsymptotic(claim) ? [under(conditions)] : []),
+    ...(limits.length > 0 ? [under([...conditions, ...limits])] : []),
+    ...(bearing.premises.length > 0 && claim.kind === "chain" ? [under(conditions, bearing.premises)] : []),
+  ];
+  let decided: Decided | undefined;
+  for (const each of tries) {
+    decided = attempt(() => prepare(each, scope, seed))?.() ?? decided;
+    if (decided?.verdict === "verified") break;
+  }
+  return decided ?? prepare(claim, scope, seed)();
+}
+
+/**
+ * `decide`, with any undeclared letters taken as real variables. That counts only if the claim then holds for all
+ * their values, so a slip in a name cannot make a claim pass.
+ */
+export function withFreeLetters(scope: Scope, decide: (scope: Scope) => Decided): Decided {
+  const wider = createScope(scope.topic, scope);
+  let first: unknown;
+  for (let added = 0; added <= MAX_UNDECLARED; added++) {
+    try {
+      const decided = decide(wider);
+      if (added === 0 || (decided.verdict === "verified" && !decided.holdsAt)) return decided;
+      break;
+    } catch (error) {
+      first ??= error;
+      const name = unknownIn(error);
+      const letters = name && GREEK.has(name) ? [name] : /^[a-zA-Z]{1,3}$/.test(name ?? "") ? [...(name ?? "")] : [];
+      const unknown = letters.filter(
+        (letter) =>
+          !/^[eoO]$/.test(letter) &&
+          !wider.variables.has(letter) &&
+          !wider.definitions.has(letter) &&
+          !wider.functions.has(letter),
+      );
+      if (unknown.length === 0) break;
+      for (const letter of unknown) introduce(wider, letter, 1);
+    }
+  }
+  throw first;
+}
