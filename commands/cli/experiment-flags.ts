@@ -48,6 +48,8 @@ async function flagInput(flags: Keyed): Promise<Keyed> {
 /** The mapping in a file. A long one can only be a saved result, for which the YAML reader would be too slow. */
 async function readMapping(file: string): Promise<object> {
   const text = readText(file, LIMITS.resultBytes);
+  // A command that failed leaves an empty file or pipe, which must not stand for the defaults.
+  if (!text.trim()) throw new InputError(`${file}: is empty.`);
   let mapping: unknown;
   try {
     mapping = text.length > LIMITS.fileBytes ? JSON.parse(text) : await readYaml(text, file);

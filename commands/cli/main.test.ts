@@ -25,6 +25,7 @@ t.test("errors set the exit status, and print one line", async (t) => {
   const cwd = t.testdir();
   const cases = [
     [["plateau", "-K", "2.5"], 2, /^Error: K: /],
+    [["activations", "/dev/null"], 2, /^Error: \/dev\/null: is empty/],
     [["plateau", "missing.yaml"], 2, /^Error: Cannot read missing.yaml/],
     [["simulate", "-K", "2", "--eta", "1", "--time", "1e7", "--plot", "no/such/a.png"], 2, /^Error: Cannot write no/],
     [["plateau", "-K", "2", "--plot", "a.pdf"], 2, /must end in/],
@@ -47,7 +48,10 @@ t.test("a closed pipe ends quietly, and the figure is still written", async (t) 
   const line =
     'set -o pipefail; "$0" "$1" dynamics -K 4 --eta 0.5 --time 9 --points 3000 --csv --plot a.json | head -1';
   const { status, stdout, stderr } = spawnSync("bash", ["-c", line, process.execPath, MAIN], { cwd, encoding: "utf8" });
-  t.match({ status, stdout, stderr }, { status: 0, stdout: /^time,epsilon,R_1_1.*\n$/, stderr: /^Wrote a.json\n$/ });
+  t.match(
+    { status, stdout, stderr },
+    { status: 0, stdout: /^time,epsilon,R_1_1.*\n$/, stderr: /^(Note: .*\n)*Wrote a.json\n$/ },
+  );
   t.match(JSON.parse(readFileSync(join(cwd, "a.json"), "utf8")).$schema, /vega-lite/);
 });
 

@@ -22,6 +22,7 @@ t.test("a YAML 1.1 header, a Markdown fence and a word processor change nothing"
     `%YAML 1.1\n---\n${clean}`,
     `\`\`\`yaml\n${clean}\`\`\`\n`,
     `${clean}\`\`\``,
+    `// mine\n${clean.replace("N: 100", "Ｎ： １００")}`,
     clean.replaceAll(" ", "\u00A0"),
     clean.replace("'relu'", "“relu”").replace("-", "–").replace("N", "\u200BN"),
   ];
@@ -47,6 +48,10 @@ t.test("bad input gets a message that names the key and the cause", async (t) =>
     "K: 2\nk: 3": /^K: is a duplicate key/,
     "K: &a [*a]": /line 1, column 8: \*a stands inside its own value/,
     "K: 2\n```\neta: 1\n```": /line 2: has a Markdown fence/,
+    "K:3\neta: 1": /line 1.*a colon and a space/,
+    "K: 3\neta = 1": /line 2.*a colon and a space/,
+    "K: 3\n---\nK: 4": /line 2.*a second experiment/,
+    '{"K": 3}\nNote: The start is random.': /line 2.*2>&1/,
     "init: 3": /^init: must be a mapping/,
     "eta:": /^eta: has no value/,
     "eta: 0.1:0.1:0.7": /^eta: .*from:to:step/,

@@ -1,12 +1,21 @@
 import { isScalar, LineCounter, parseDocument, visit } from "yaml";
 import { InputError } from "../../lib/errors.js";
 
-/** Text from a word processor or a web page, with plain spaces, quotes and line ends. */
+/** Lines that people write, for which the parser's own message would not name the cause. */
+const CAUSES: [line: RegExp, cause: string][] = [
+  [/^(Note:|Wrote) /, "this message was saved along with the result; delete its line, and save without 2>&1"],
+  [/^ *[\w-]+(:\S| *=)/, 'write "key: value", with a colon and a space'],
+  [/^---/, "a second experiment starts here, and a file holds one"],
+];
+
+/** Text from a word processor or a web page, with plain characters, comments and line ends. */
 const plain = (text: string): string =>
   text
     .replace(/\r\n?/g, "\n")
     .replace(/\p{Zs}/gu, " ")
     .replace(/[\u00AD\u200B\u200E\u200F\u2060\uFEFF]/g, "")
+    .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/^( *)\/\//gm, "$1#")
     .replace(/[“”„]/g, '"')
     .replace(/[‘’]/g, "'");
 
@@ -40,7 +49,10 @@ export function readExperimentText(saved: string, source: string): unknown {
     const { line, col } = lineCounter.linePos(offset);
     throw new InputError(`${source}, line ${line}, column ${col}: ${reason}.`);
   };
-  for (const { pos, message } of document.errors) fail(pos[0], message);
+  for (const { pos, message } of document.errors) {
+    const line = text.split("\n")[lineCounter.linePos(pos[0]).line - 1] ?? "";
+    fail(pos[0], CAUSES.find(([pattern]) => pattern.test(line))?.[1] ?? message);
+  }
   visit(document, {
     Alias(_key, alias, path) {
       const target = alias.resolve(document);
