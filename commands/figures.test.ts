@@ -42,8 +42,11 @@ function gist(cells) {
 function outline({ $schema, config, data, ...view }, indent = "") {
   const { concat, hconcat, layer, ...own } = view;
   const fields = Object.values(own.encoding ?? {}).flatMap((channel) => channel?.field ?? []);
-  const drawn = data && Object.fromEntries(fields.map((field) => [field, gist(data.values.map((row) => row[field]))]));
-  const line = JSON.stringify({ ...own, drawn }, (key, value) => {
+  // Arrows sit at a solver's steps, which rounding can move.
+  const isPlaced = data && !own.encoding?.angle;
+  const drawn =
+    isPlaced && Object.fromEntries(fields.map((field) => [field, gist(data.values.map((row) => row[field]))]));
+  const line = JSON.stringify({ ...own, drawn: drawn || undefined }, (key, value) => {
     if (key === "labelExpr") return undefined;
     return typeof value === "number" ? rounded(value) : value;
   });
