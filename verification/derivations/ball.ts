@@ -1,162 +1,149 @@
-// Big numbers that carry a bound on their rounding error. Cancellation then shows as a wide bound, never as a
-// wrong value, and a difference that exceeds its bound is real, however small it is.
-
-import type { BigNumber } from "mathjs";
-import math from "mathjs/lib/browser/math.js";
+// Long decimals that carry a bound on their error. Cancellation then shows as a wide bound, never as a wrong value,
+// and a difference that exceeds its bound is real, however small it is. The exponent has no limit, so that
+// exp(−x²) can be followed to x = 10¹⁰⁰.
 import { cached } from "../../lib/cache.js";
 
+/** The numbers (mid ± radius) · 10^exponent. */
 export interface Ball {
-  value: BigNumber;
-  /** log₁₀ |value|. */
-  size: number;
-  /** log₁₀ of the bound on the absolute error. */
-  error: number;
+  mid: bigint;
+  radius: bigint;
+  exponent: bigint;
 }
 
-/** Why there is no ball. `unresolved` is a division by zero, an overflow, or too few digits to tell. */
-export type Fault = "complex" | "unresolved";
+/**
+ * Why there is no ball. `unresolved` is a division by zero, or too few digits to tell. `outside` is a point at which
+ * a covariance matrix is not one.
+ */
+export type Fault = "complex" | "unresolved" | "divergent" | "outside";
 
-const EXACT = Number.NEGATIVE_INFINITY;
-const MAX_SIZE = 1e15;
-
-function fault(reason: Fault): never {
+export function fault(reason: Fault): never {
   throw reason;
 }
 
-/** log₁₀ of the sum of two numbers, from their logarithms. */
-function logSum(a: number, b: number): number {
-  const [low, high] = a < b ? [a, b] : [b, a];
-  return low === EXACT ? high : high + Math.log10(1 + 10 ** (low - high));
+export const magnitude = (n: bigint): bigint => (n < 0n ? -n : n);
+export const ten = cached(10_000, (power: number): bigint => 10n ** BigInt(power));
+
+/** log₁₀ |n|. */
+export function log10(n: bigint): number {
+  const double = Math.abs(Number(n));
+  if (double < Number.POSITIVE_INFINITY) return Math.log10(double);
+  const hex = magnitude(n).toString(16);
+  return Math.log10(Number.parseInt(hex.slice(0, 13), 16)) + (hex.length - 13) * Math.log10(16);
 }
 
-/** A BigNumber holds its digits in words of seven. */
-function sizeOf({ d, e }: BigNumber): number {
-  return Math.log10(d[0] + (d[1] ?? 0) / 1e7) + 7 * Math.floor(e / 7);
+export const exactly = (mid: bigint | number, exponent = 0n): Ball => ({ mid: BigInt(mid), radius: 0n, exponent });
+export const [ZERO, ONE, TWO, HALF] = [exactly(0), exactly(1), exactly(2), exactly(5, -1n)];
+
+const reach = (a: Ball): bigint => magnitude(a.mid) + a.radius;
+const length = (a: Ball): number => Math.ceil(log10(reach(a)));
+
+export const isExactZero = (a: Ball): boolean => a.mid === 0n && a.radius === 0n;
+/** Whether the value cannot be told from zero, with a digit to spare. */
+export const maybeZero = (a: Ball): boolean => 10n * a.radius >= magnitude(a.mid);
+/** 1 or −1, and 0 where the sign is not certain. */
+export const signOf = (a: Ball): number => (maybeZero(a) ? 0 : a.mid > 0n ? 1 : -1);
+/** log₁₀ |a|. */
+export const sizeOf = (a: Ball): number => log10(a.mid) + Number(a.exponent);
+/** log₁₀ of a bound on |a|. */
+export const upperSize = (a: Ball): number => log10(reach(a)) + Number(a.exponent);
+/** log₁₀ of a bound on |a/b|, which keeps its digits when the exponents are huge. */
+export const decades = (a: Ball, b: Ball): number => log10(reach(a)) - log10(b.mid) + Number(a.exponent - b.exponent);
+/** The number of digits that are certain. */
+export const accuracyOf = (a: Ball): number => log10(a.mid) - log10(a.radius);
+
+export const negate = (a: Ball): Ball => ({ mid: -a.mid, radius: a.radius, exponent: a.exponent });
+export const abs = (a: Ball): Ball => (a.mid < 0n ? negate(a) : a);
+/** A ball about zero that holds `a`. */
+export const within = (a: Ball): Ball => ({ mid: 0n, radius: reach(a), exponent: a.exponent });
+
+/** `a` with the given exponent, which must not lie far below its own. */
+export function rescale(a: Ball, exponent: bigint): Ball {
+  const shift = Number(exponent - a.exponent);
+  if (shift === 0) return a;
+  if (isExactZero(a)) return exactly(0, exponent);
+  if (shift < 0) return { mid: a.mid * ten(-shift), radius: a.radius * ten(-shift), exponent };
+  if (shift > length(a)) return { mid: 0n, radius: 1n, exponent };
+  const mid = a.mid / ten(shift);
+  return { mid, radius: a.radius === 0n && mid * ten(shift) === a.mid ? 0n : a.radius / ten(shift) + 2n, exponent };
 }
 
-/** Whether the value cannot be told from zero. */
-export const maybeZero = (a: Ball): boolean => a.error >= a.size - 1;
+/** The ball for a decimal such as `-1.5e-3`, or for one with an error, such as `1.5±1e-9`. */
+export function parseBall(text: string): Ball {
+  const [value, error] = text.split("±");
+  const [, whole, decimals = "", power = "0"] =
+    /^(-?\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i.exec(value) ?? fault("unresolved");
+  const ball = exactly(BigInt(whole + decimals), BigInt(power) - BigInt(decimals.length));
+  if (!error) return ball;
+  const spread = parseBall(error);
+  return { ...rescale(ball, spread.exponent), radius: spread.mid + 1n };
+}
 
-/** log₁₀ of a bound on the absolute value. */
-export const upperSize = (a: Ball): number => logSum(a.size, a.error);
+/** The middle of the ball, rounded to `digits`, as JavaScript would write it. */
+export function toDecimal({ mid, exponent }: Ball, digits: number): string {
+  if (mid === 0n) return "0";
+  const cut = Math.max(0, magnitude(mid).toString().length - digits);
+  const kept = ((magnitude(mid) + ten(cut) / 2n) / ten(cut)).toString();
+  const [figures, power] = [kept.replace(/0+$/, ""), exponent + BigInt(cut + kept.length - 1)];
+  const sign = mid < 0n ? "-" : "";
+  const pointAfter = (count: number): string => `${figures.slice(0, count)}.${figures.slice(count)}`.replace(/\.$/, "");
+  if (power < -6n || power > 20n) return `${sign}${pointAfter(1)}e${power > 0n ? "+" : ""}${power}`;
+  if (power < 0n) return `${sign}0.${"0".repeat(-1 - Number(power))}${figures}`;
+  return sign + pointAfter(Number(power) + 1).padEnd(Number(power) + 1, "0");
+}
+
+export const toNumber = ({ mid, exponent }: Ball): number => Number(`${mid}e${exponent}`);
+
+function squareRoot(n: bigint): bigint {
+  const shift = Math.max(0, Math.floor(log10(n) / 2) - 14);
+  let root = (BigInt(Math.ceil(Math.sqrt(Number(n / ten(2 * shift))))) + 1n) * ten(shift);
+  for (let next = (root + n / root) >> 1n; next < root; next = (root + n / root) >> 1n) root = next;
+  return root;
+}
 
 function createArithmetic(digits: number) {
-  const Big = math.BigNumber.clone({ precision: digits });
-  const zeroWithin = (error: number): Ball => ({ value: new Big(0), size: EXACT, error });
-  const rounded = (value: BigNumber, error: number): Ball => {
-    const size = value.isFinite() ? sizeOf(value) : Number.NaN;
-    if (!(size < MAX_SIZE && error < MAX_SIZE)) fault("unresolved");
-    if (size < -MAX_SIZE && !value.isZero()) return zeroWithin(Math.max(error, -MAX_SIZE));
-    return { value, size, error: logSum(error, size + 2 - digits) };
+  const trim = (a: Ball): Ball => {
+    const excess = length(a) - digits;
+    return excess > 0 ? rescale(a, a.exponent + BigInt(excess)) : a;
   };
-  const number = (text: string): Ball => {
-    if (/e[+-]?0*[1-9]\d{15}/i.test(text)) fault("unresolved");
-    const value = new Big(text);
-    const ball = rounded(value.toSignificantDigits(digits), EXACT);
-    return ball.value.eq(value) ? { ...ball, error: EXACT } : ball;
+  const add = (a: Ball, b: Ball): Ball => {
+    if (isExactZero(a) || isExactZero(b)) return trim(isExactZero(a) ? b : a);
+    let { exponent } = a.exponent < b.exponent ? a : b;
+    for (const each of [a, b]) {
+      const last = each.exponent + BigInt(length(each) - digits);
+      if (last > exponent) exponent = last;
+    }
+    const [x, y] = [rescale(a, exponent), rescale(b, exponent)];
+    return { mid: x.mid + y.mid, radius: x.radius + y.radius, exponent };
   };
-  const [one, two] = [number("1"), number("2")];
-  const pi = rounded(new Big(-1).acos(), EXACT);
-  const rootPi = pi.value.sqrt();
-
-  const negate = (a: Ball): Ball => ({ ...a, value: a.value.neg() });
-  const abs = (a: Ball): Ball => ({ ...a, value: a.value.abs() });
-  const add = (a: Ball, b: Ball): Ball => rounded(a.value.plus(b.value), logSum(a.error, b.error));
-  const subtract = (a: Ball, b: Ball): Ball => rounded(a.value.minus(b.value), logSum(a.error, b.error));
-  const multiply = (a: Ball, b: Ball): Ball =>
-    rounded(a.value.times(b.value), logSum(upperSize(a) + b.error, b.size + a.error));
+  const subtract = (a: Ball, b: Ball): Ball => add(a, negate(b));
+  const multiply = (a: Ball, b: Ball): Ball => {
+    const radius = reach(a) * b.radius + magnitude(b.mid) * a.radius;
+    return trim({ mid: a.mid * b.mid, radius, exponent: a.exponent + b.exponent });
+  };
   const divide = (a: Ball, b: Ball): Ball => {
     if (maybeZero(b)) fault("unresolved");
-    return rounded(a.value.div(b.value), logSum(a.error, a.size + b.error - b.size) - b.size + 0.1);
+    if (isExactZero(a)) return ZERO;
+    const top = rescale(a, a.exponent - BigInt(digits + length(b) - length(a)));
+    const mid = top.mid / b.mid;
+    const spread = top.radius + (magnitude(mid) + 1n) * b.radius;
+    const radius = spread === 0n && mid * b.mid === top.mid ? 0n : spread / (magnitude(b.mid) - b.radius) + 2n;
+    return { mid, radius, exponent: top.exponent - b.exponent };
   };
   const sqrt = (a: Ball): Ball => {
-    if (maybeZero(a)) return zeroWithin(upperSize(a) / 2);
-    return a.value.isNeg() ? fault("complex") : rounded(a.value.sqrt(), a.error - a.size / 2);
+    if (isExactZero(a)) return ZERO;
+    if (signOf(a) < 0) fault("complex");
+    const exponent = (a.exponent - BigInt(2 * digits - length(a))) / 2n;
+    const square = rescale(a, 2n * exponent);
+    if (maybeZero(a)) return { mid: 0n, radius: squareRoot(reach(square)) + 1n, exponent };
+    const mid = squareRoot(square.mid);
+    return { mid, radius: square.radius === 0n && mid * mid === square.mid ? 0n : square.radius / mid + 2n, exponent };
   };
-  const exp = (a: Ball): Ball => {
-    if (a.value.isNeg() && a.size > 3 && !maybeZero(a) && (a.size > 15 || a.error > -1)) {
-      return zeroWithin(-0.3 * 10 ** Math.min(a.size, 15));
-    }
-    if (a.size > 15 || a.error > -1) fault("unresolved");
-    const value = a.value.exp();
-    return rounded(value, sizeOf(value) + a.error + 0.1);
+  const max = (a: Ball, b: Ball): Ball => {
+    const excess = subtract(a, b);
+    return maybeZero(excess) ? add(a, within(excess)) : excess.mid > 0n ? a : b;
   };
-  const ln = (a: Ball): Ball => {
-    if (maybeZero(a)) fault("unresolved");
-    return a.value.isNeg() ? fault("complex") : rounded(a.value.ln(), a.error - a.size + 0.1);
-  };
-  const power = (a: Ball, b: Ball): Ball => {
-    const n = b.value.toNumber();
-    const whole = b.value
-      .minus(b.value.round())
-      .abs()
-      .lte(`1e${Math.ceil(Math.max(b.error, -1000))}`);
-    if (b.value.isZero() && b.error === EXACT) return one;
-    if (maybeZero(a)) return n > 0 && !maybeZero(b) ? zeroWithin(upperSize(a) * n) : fault("unresolved");
-    const relative = logSum(b.size + a.error - a.size, b.error + Math.log10(1 + 3 * Math.abs(a.size)));
-    if (whole && relative < -1 && Math.abs(n) * (1 + Math.abs(a.size)) < MAX_SIZE) {
-      const value = a.value.pow(Math.round(n));
-      return rounded(value, sizeOf(value) + relative + 1.1);
-    }
-    return whole && a.value.isNeg() ? fault("unresolved") : exp(multiply(b, ln(a)));
-  };
-
-  /** Σ_n Π_{k≤n} y·factor(k)/(2k+1) for y ≥ 0, in integers: many times faster than in BigNumbers. */
-  const unit = 10n ** BigInt(digits + 5);
-  const series = (y: BigNumber, factor: (k: bigint) => bigint): BigNumber => {
-    const scaled = BigInt(y.times(`1e${digits + 5}`).toFixed(0));
-    let total = 0n;
-    for (let [term, k] = [unit, 1n]; term > 0n; k++) {
-      total += term;
-      term = (term * scaled * factor(k)) / (unit * (2n * k + 1n));
-    }
-    return new Big(`${total}e-${digits + 5}`);
-  };
-  // Euler: atan x = x/(1 + x²) Σ (2n)!!/(2n+1)!! (x²/(1 + x²))ⁿ.
-  const atan = (a: Ball): Ball => {
-    if (a.size > 0.01 && !maybeZero(a)) {
-      return subtract(divide(a.value.isNeg() ? negate(pi) : pi, two), atan(divide(one, a)));
-    }
-    if (a.size > 0.01) fault("unresolved");
-    const front = a.value.div(a.value.times(a.value).plus(1));
-    return rounded(front.times(series(front.times(a.value), (k) => 2n * k)), logSum(a.error, a.size + 3 - digits));
-  };
-  // erf x = 2x/√π exp(−x²) Σ (2x²)ⁿ/(2n+1)!!.
-  const erf = (a: Ball): Ball => {
-    const square = a.value.times(a.value);
-    const error = a.error + 0.1 - (maybeZero(a) ? 0 : 0.35 * square.toNumber());
-    if (square.gt(2.4 * digits)) return rounded(new Big(a.value.s), error);
-    const front = a.value.times(2).div(rootPi).times(square.neg().exp());
-    return rounded(front.times(series(square, () => 2n)), logSum(error, Math.min(0, a.size) + 6 - digits));
-  };
-  // Laplace's continued fraction, where 1 − erf x would cancel. It is cut where it has converged to exp(−3.8·digits).
-  const erfc = (a: Ball): Ball => {
-    if (maybeZero(a) || !a.value.gt(Math.sqrt(0.6 * digits))) return subtract(one, erf(a));
-    let tail = a.value;
-    for (let n = 3 * digits; n > 0; n--) tail = a.value.plus(new Big(n / 2).div(tail));
-    return divide(exp(negate(multiply(a, a))), rounded(tail.times(rootPi), logSum(a.error + 1, a.size + 4 - digits)));
-  };
-  const tanh = (a: Ball): Ball => {
-    const decay = exp(negate(multiply(two, abs(a))));
-    const value = divide(subtract(one, decay), add(one, decay));
-    return a.value.isNeg() ? negate(value) : value;
-  };
-  const sin = (a: Ball): Ball => {
-    if (upperSize(a) > digits / 2) fault("unresolved");
-    return rounded(a.size < -digits ? a.value : a.value.sin(), logSum(a.error, a.size + 2 - digits));
-  };
-  const sign = (a: Ball): Ball => {
-    if (upperSize(a) === EXACT) return a;
-    return maybeZero(a) ? zeroWithin(0) : number(String(a.value.s));
-  };
-  const kron = (a: Ball, b: Ball): Ball => number(maybeZero(subtract(a, b)) ? "1" : "0");
-
-  const operations: Record<string, (...args: Ball[]) => Ball> = {
-    ...{ "+": add, "-": subtract, "*": multiply, "/": divide, "^": power, pi: () => pi },
-    ...{ negate, abs, sign, kron, sqrt, exp, ln, sin, atan, tanh, erf, erfc },
-  };
-  return { number, add, subtract, operations };
+  return { trim, add, subtract, multiply, divide, sqrt, max };
 }
 
-/** The operations on balls of `digits` significant digits. They throw a `Fault`. */
+/** The algebraic operations on balls of `digits` significant digits. They throw a `Fault`. */
 export const arithmetic = cached(Number.POSITIVE_INFINITY, createArithmetic);

@@ -62,7 +62,7 @@ const VERDICTS = {
     ? 1/0 = 1/0
     ? 9^9^9^9 = 1
     ? x = x for x > 1, x < 0
-    ? tanh(K) < 1
+    + tanh(K) < 1
     + ln(2K) ~ ln(K)
     + K^(-0.01) -> 0
     + K/e^K -> 0

@@ -1,15 +1,28 @@
-// Identities and inequalities, point by point.
-
+// Two terms compared at one point, and how values are shown.
 import { clamp } from "../../lib/arrays.js";
-import { countOf } from "../../lib/format.js";
-import { arithmetic, type Ball, type Fault, maybeZero, upperSize } from "./ball.js";
+import {
+  accuracyOf,
+  arithmetic,
+  type Ball,
+  decades,
+  type Fault,
+  isExactZero,
+  maybeZero,
+  toDecimal,
+  upperSize,
+} from "./ball.js";
 import { evaluator, type Point, PRECISIONS } from "./evaluate.js";
-import { type Counterexample, describePoint, type Outcome } from "./result.js";
+import type { Counterexample } from "./result.js";
 import { type Domain, samples } from "./samples.js";
 import type { Term } from "./term.js";
 
-/** The fewest digits to which equal sides agree. */
-const DIGITS = 40;
+/** The fewest digits to which equal sides agree, and the fewest where an integral or a long sum limits them. */
+export const DIGITS = 40;
+const QUADRATURE_DIGITS = 6;
+/** A small part ε of a formula may act only as ε² or ε³, as in cos ε and sin ε − ε. */
+const HIDDEN_POWER = 3;
+/** The digits to which a difference is known before it is shown. */
+const SHOWN_DIGITS = 12;
 
 export interface Comparison {
   point: Point;
@@ -19,28 +32,53 @@ export interface Comparison {
   right: Ball | Fault;
   /** log₁₀ of the relative difference, or of its bound. */
   gap: number;
+  /** The decades that the formulas bridge, and whether the sides are equal to too few digits to see that far. */
+  span: number;
+  blind: boolean;
+  /** The digits of agreement, if an integral, a long sum or the point itself limits them. */
+  digits?: number;
 }
 
-/** Compares two terms at one point, with more digits until cancellation no longer matters. */
-export function compareAt(a: Term, b: Term, point: Point): Comparison {
-  // A claim without variables has one chance to fail, and so gets every digit.
-  const precisions = point.size === 0 ? PRECISIONS.slice(-1) : PRECISIONS.slice(0, -1);
+/**
+ * Compares two terms at one point, with more digits until cancellation no longer matters. If `thorough`, it also
+ * goes on until the smallest part of the formulas would show.
+ */
+export function compareAt(a: Term, b: Term, point: Point, thorough = false): Comparison {
+  // A claim without variables has one chance to fail, and so starts with many digits.
+  const first = point.size === 0 && a.integrals + b.integrals === 0 ? 3 : +thorough;
+  const precisions = PRECISIONS.slice(first, thorough || first > 0 ? undefined : 3);
   for (let i = 0; ; i++) {
-    const [digits, isLast] = [precisions[i], i === precisions.length - 1];
-    const [left, right] = [a, b].map(evaluator(point, digits));
-    const result = (status: Comparison["status"], gap = 0): Comparison => ({ point, status, left, right, gap });
+    const digits = precisions[i];
+    const evaluate = evaluator(point, digits);
+    const [left, right] = [a, b].map(evaluate);
+    const { span, reached } = evaluate;
+    const isLast = i === precisions.length - 1 || reached < digits || a.integrals + b.integrals > 0;
+    const result = (status: Comparison["status"], gap = 0): Comparison => ({
+      point,
+      status,
+      left,
+      right,
+      gap,
+      span,
+      blind: false,
+    });
     if (typeof left === "string" || typeof right === "string") {
       if (left === "complex" || right === "complex") return result(typeof left === typeof right ? "skipped" : "unreal");
-    } else {
-      const difference = arithmetic(digits).subtract(left, right);
-      const sizes = [left, right].filter((side) => !maybeZero(side)).map((side) => side.size);
-      const gap = upperSize(difference) - (sizes.length === 2 ? Math.max(...sizes) : 0);
-      if (!maybeZero(difference)) {
-        if (isLast || difference.size - difference.error > 12)
-          return result(difference.value.isNeg() ? "less" : "greater", gap);
-      } else if (sizes.length === 2 ? gap < -DIGITS : sizes.length === 0 && digits > 60 && gap < -DIGITS - 10) {
-        return result("equal", gap);
-      }
+      if (isLast || left === "divergent" || right === "divergent") return result("skipped");
+      continue;
+    }
+    const difference = arithmetic(digits).subtract(left, right);
+    const sized = [left, right].filter((side) => !maybeZero(side));
+    const gap =
+      sized.length === 2 ? Math.min(...sized.map((side) => decades(difference, side))) : upperSize(difference);
+    const limited = Number.isFinite(reached);
+    if (!maybeZero(difference)) {
+      if (isLast || accuracyOf(difference) > SHOWN_DIGITS) return result(difference.mid < 0n ? "less" : "greater", gap);
+    } else if (sized.length !== 1 && gap < -(limited ? QUADRATURE_DIGITS : sized.length === 2 ? DIGITS : DIGITS + 10)) {
+      const agreed = Math.min(digits, reached, -gap);
+      const blind = limited ? agreed < span + 3 : digits < DIGITS + HIDDEN_POWER * span && !isExactZero(difference);
+      if (!blind || !thorough || isLast)
+        return { ...result("equal", gap), blind, ...(limited && { digits: Math.floor(agreed) }) };
     }
     if (isLast) return result("skipped");
   }
@@ -53,19 +91,20 @@ export function compareAll(left: Term, right: Term, domain: Domain): Comparison[
 export const NO_POINTS = 'No point lies in the ranges. To leave a physical range, first widen it, as in "for Q real".';
 
 export function showValue(value: Ball | Fault, digits = 10): string {
-  if (typeof value === "string") return value === "complex" ? "not real" : "undefined";
-  if (maybeZero(value)) return "0";
-  return value.value
-    .toSignificantDigits(Math.max(1, Math.min(digits, Math.floor(value.size - value.error))))
-    .toString();
+  if (typeof value === "string") return value === "complex" ? "not real" : value === "divergent" ? value : "undefined";
+  return maybeZero(value) ? "0" : toDecimal(value, clamp(Math.floor(accuracyOf(value)), 1, digits));
 }
 
 /** Enough digits to show a relative difference of 10^gap. */
 export const digitsToShow = (gap: number): number => clamp(Math.ceil(4 - gap), 10, 100);
 
+/** The values of a point as text. One that was solved for loses its error, and most of its digits. */
+export const showPoint = (point: Point): [string, string][] =>
+  [...point].map(([name, x]) => [name, x.includes("±") ? String(Number(Number.parseFloat(x).toPrecision(10))) : x]);
+
 export function counterexample({ point, left, right, gap }: Comparison): Counterexample {
   const digits = [left, right].some((side) => typeof side === "string" || maybeZero(side)) ? 10 : digitsToShow(gap);
-  return { at: Object.fromEntries(point), left: showValue(left, digits), right: showValue(right, digits) };
+  return { at: Object.fromEntries(showPoint(point)), left: showValue(left, digits), right: showValue(right, digits) };
 }
 
 /** A residual from its logarithm, to two digits and within the range of a double. */
@@ -73,38 +112,14 @@ export function residualOf(gap: number): number {
   return gap === Number.NEGATIVE_INFINITY ? 0 : Number((10 ** clamp(gap, -300, 300)).toPrecision(2));
 }
 
-const ALLOWED: Record<string, string[]> = {
-  "=": ["equal"],
-  "<": ["less"],
-  ">": ["greater"],
-  "≤": ["less", "equal"],
-  "≥": ["greater", "equal"],
-};
-
-/** The verdict on a relation, from its comparisons. */
-export function judge(relation: string, comparisons: readonly Comparison[]): Outcome {
-  const decided = comparisons.filter(({ status }) => status !== "skipped");
-  const skipped = comparisons.filter(({ status }) => status === "skipped");
-  const against = decided.filter(({ status }) => !ALLOWED[relation].includes(status));
-  // Sides that agree to every digit may still differ beyond it, as a strict inequality says they do.
-  const certain = against.filter(({ status, gap }) => status !== "equal" || gap === Number.NEGATIVE_INFINITY);
-  const witness = certain.find(({ status }) => status !== "unreal") ?? certain[0];
-  const gaps = decided.filter(({ status }) => status !== "unreal").map(({ gap }) => gap);
-  const outcome = {
-    method: relation === "=" ? `both sides to at least ${DIGITS} digits` : "the sign of the difference",
-    points: decided.length,
-    residual: relation === "=" && gaps.length > 0 ? residualOf(Math.max(...gaps)) : null,
-  };
-  if (witness) return { verdict: "failed", ...outcome, counterexample: counterexample(witness), hints: [] };
-  const where = ({ point }: Comparison): string => (point.size > 0 ? ` at ${describePoint(point)}` : "");
-  const hints: string[] = [];
-  if (comparisons.length === 0) hints.push(NO_POINTS);
-  if (against.length > 0) hints.push(`The sides are equal to at least ${DIGITS} digits${where(against[0])}.`);
-  if (skipped.length > 0 && skipped[0].point.size === 0) hints.push("A side is undefined, or too extreme to evaluate.");
-  else if (skipped.length > 0) {
-    const others = skipped.length > 1 ? ` and ${countOf(skipped.length - 1, "other point")}` : "";
-    hints.push(`Not tested${where(skipped[0])}${others}, where a side is undefined or too extreme to evaluate.`);
-  }
-  const enough = decided.length > 0 && decided.length >= skipped.length && against.length === 0;
-  return { verdict: enough ? "verified" : "undecided", ...outcome, hints };
+/** The least and greatest value of each variable, such as "K from 1 to 1e+12", or nothing if there is none. */
+export function rangeOf(points: readonly Point[]): { range?: string } {
+  const ranges = [...(points[0]?.keys() ?? [])].map((name) => {
+    const values = points.map((point) => Number.parseFloat(point.get(name) as string)).filter(Number.isFinite);
+    const [low, high] = [Math.min(...values), Math.max(...values)].map((x) =>
+      Math.abs(x) < 1e6 ? String(Number(x.toPrecision(4))) : x.toExponential(0),
+    );
+    return low === high ? `${name} = ${low}` : `${name} from ${low} to ${high}`;
+  });
+  return ranges.length > 0 ? { range: ranges.join(", ") } : {};
 }

@@ -1,15 +1,28 @@
 // The test that decides each kind of link. Making a test reads its formulas; calling it evaluates them.
-import { type Expression, FormulaError } from "../../lib/formula/expression.js";
-import { type Approach, type Asymptotic, along, judgeAsymptotic, sameLimit, sameTerms } from "./asymptotics.js";
-import { compareAll, compareAt, counterexample, judge } from "./compare.js";
+import { type Expression, FormulaError, parts } from "../../lib/formula/expression.js";
+import {
+  type Approach,
+  type Asymptotic,
+  along,
+  judgeAsymptotic,
+  sameLeadingOrder,
+  sameLimit,
+  sameOrders,
+} from "./asymptotics.js";
+import { compareAt, counterexample } from "./compare.js";
 import { hintsFor } from "./hints.js";
 import { LimitReached } from "./limits.js";
 import type { Link } from "./link.js";
-import { errorTerm, infinity, summands } from "./links.js";
+import { errorTerm, infinity } from "./links.js";
+import { isSeries } from "./orders.js";
+import { decideImplication, NO_SOLUTION, solutions } from "./premises.js";
+import { decideRelation } from "./relation.js";
 import type { Outcome } from "./result.js";
 import { hasDecimal, roundedNumber, roundingRange } from "./rounding.js";
 import type { Setting } from "./setting.js";
-import { apply, constant, isZero } from "./term.js";
+import { atSolution } from "./solution.js";
+import { apply, constant, isZero, mentions, type Term } from "./term.js";
+import { namesOf } from "./topics.js";
 
 export type Test = () => Outcome;
 
@@ -21,7 +34,7 @@ function roundingTest({ left, right }: Link, setting: Setting): Test | undefined
   const { termOf } = setting;
   const [below, above] = roundingRange(side, number).map((end) => apply("-", termOf(exact), termOf(end)));
   return () => {
-    const outcome = judge("≤", compareAll(apply("*", below, above), constant(0), setting));
+    const { outcome } = decideRelation({ left: apply("*", below, above), relation: "≤", right: constant(0) }, setting);
     const method = `the digits given in ${number.digits}`;
     if (!outcome.counterexample) return { ...outcome, method };
     const point = new Map(Object.entries(outcome.counterexample.at));
@@ -43,17 +56,17 @@ function explained(outcome: Outcome, link: Link, setting: Setting, otherHints: (
   }
 }
 
-function exactTest(link: Link, setting: Setting): Test {
+function exactTest(link: Link, setting: Setting, mayBeAnswer: boolean): Test {
   const [left, right] = [link.left, link.right].map(setting.termOf);
   return () => {
-    const comparisons = compareAll(left, right, setting);
-    const outcome = judge(link.relation, comparisons);
+    const { outcome, comparisons } = decideRelation({ left, relation: link.relation, right }, setting);
     if (link.relation !== "=") return outcome;
-    return explained(outcome, link, setting, () => hintsFor(left, right, comparisons, setting));
+    const answer = mayBeAnswer && outcome.verdict === "failed" && atSolution(link, setting);
+    return answer || explained(outcome, link, setting, () => hintsFor(left, right, comparisons, setting));
   };
 }
 
-function asymptoticOf(link: Link, approach: Approach, { termOf }: Setting): Asymptotic {
+function asymptoticOf(link: Link, approach: Approach, { termOf, scope }: Setting): Asymptotic {
   const [left, error, sign] = [termOf(link.left), errorTerm(link.right), infinity(link.right)];
   if (sign) {
     // 1/left vanishes for either infinity, and the second term only for the one of the right sign.
@@ -66,9 +79,20 @@ function asymptoticOf(link: Link, approach: Approach, { termOf }: Setting): Asym
     const quantity = apply("/", apply("-", left, right), termOf(error.order));
     return { left, right, quantity, goal: error.strict ? "vanish" : "stay bounded", name: "(left − right)/order" };
   }
-  const moves = [...approach.keys()].some((name) => right.variables.has(name));
-  if (!moves && (link.relation === "→" || isZero(right))) return sameLimit(left, right);
-  return sameTerms(left, right, moves ? summands(link.right).map(termOf) : [right]);
+  const moves = mentions(right, approach);
+  if (!moves && link.relation === "→") return sameLimit(left, right);
+  if (!moves) return isZero(right) ? sameLimit(left, right) : sameLeadingOrder(left, right);
+  const named = new Set(
+    [...parts(link.left), ...parts(link.right)]
+      .filter(
+        (part) => part.kind === "name" && scope.definitions.has(part.name) && namesOf(scope.topic).includes(part.name),
+      )
+      .map(termOf),
+  );
+  // The expansion stands on the right, unless only the left side is a series.
+  const isPlain = (side: Term): boolean => isSeries(side, approach) && !named.has(side);
+  const isLeft = link.relation !== "→" && isPlain(left) && !isPlain(right) && !isSeries(left, approach, false);
+  return sameOrders(left, right, { side: isLeft ? left : right, named });
 }
 
 function asymptoticTest(link: Link, setting: Setting): Test {
@@ -81,7 +105,7 @@ function asymptoticTest(link: Link, setting: Setting): Test {
       return [name, infinity(value as Expression) ?? termOf(value as Expression)];
     }),
   );
-  const farAlong: Setting = { ...setting, termOf: (side) => along(termOf(side), approach, constant("1e30")) };
+  const farAlong: Setting = { ...setting, termOf: (side) => along(termOf(side), approach, setting, constant("1e30")) };
   if (link.relation === "≈" && hasDecimal(link.right) && !errorTerm(link.right))
     return roundingTest(link, farAlong) as Test;
   const claim = asymptoticOf(link, approach, setting);
@@ -91,7 +115,36 @@ function asymptoticTest(link: Link, setting: Setting): Test {
   };
 }
 
-export function testOf(link: Link, setting: Setting): Test {
+/** If `mayBeAnswer`, an equation that fails as an identity is tried at the topic's solution. */
+export function testOf(link: Link, setting: Setting, mayBeAnswer: boolean): Test {
   if (link.approach.length > 0) return asymptoticTest(link, setting);
-  return (link.relation === "≈" && roundingTest(link, setting)) || exactTest(link, setting);
+  return (link.relation === "≈" && roundingTest(link, setting)) || exactTest(link, setting, mayBeAnswer);
+}
+
+/** The test of a link that is claimed only where the `given` links hold. */
+export function implicationTest(given: readonly Link[], link: Link, setting: Setting): Test {
+  const isExact = ({ approach, relation }: Link): boolean => approach.length === 0 && relation !== "≈";
+  const relationOf = ({ left, relation, right }: Link) => ({
+    left: setting.termOf(left),
+    relation,
+    right: setting.termOf(right),
+  });
+  const inexact = given.find((premise) => !isExact(premise));
+  if (inexact) throw new FormulaError(inexact.left.column, "a premise must be an equation or an inequality");
+  const premises = given.map(relationOf);
+  if (isExact(link)) {
+    const claim = relationOf(link);
+    return () => decideImplication(premises, claim, setting);
+  }
+  // A limit or a rounded value is tested without the premises. That is stricter, so a failure shows nothing.
+  const test = testOf(link, setting, false);
+  return () => {
+    const { counterexample, ...outcome } = test();
+    const isPossible = solutions(premises, [], setting).length > 0;
+    if (isPossible && outcome.verdict === "verified") return outcome;
+    const hint = isPossible
+      ? "A limit or a rounded value is tested without the premises, and does not hold so."
+      : NO_SOLUTION;
+    return { ...outcome, verdict: "undecided", hints: [hint] };
+  };
 }

@@ -1,14 +1,19 @@
 import { FormulaError } from "../../lib/formula/expression.js";
 import { loose } from "../../lib/formula/tokens.js";
+import { signOf } from "./ball.js";
+import { compareAll } from "./compare.js";
 import type { Condition } from "./conditions.js";
+import { evaluator, PRECISIONS } from "./evaluate.js";
+import { choleskyTerms } from "./gaussian.js";
 import { createScope, expand, namesIn, type Scope, withValues } from "./scope.js";
 import { type Declaration, readStatement } from "./statement.js";
-import { mentions, privateName, variable } from "./term.js";
+import { mentions, privateName, type Term, variable } from "./term.js";
 import { namesOf, TOPICS, type Topic } from "./topics.js";
 import { refuseReserved } from "./words.js";
 
 function forget(scope: Scope, name: string): void {
-  for (const table of [scope.variables, scope.values, scope.definitions, scope.functions]) table.delete(name);
+  for (const table of [scope.variables, scope.values, scope.definitions, scope.functions, scope.normals])
+    table.delete(name);
 }
 
 /** Makes `name` a variable, if it is not one. */
@@ -44,6 +49,41 @@ function warning(scope: Scope, name: string): string[] {
   return alike && !namesIn(scope).includes(name) ? [`${name} is a new name, and not ${alike}.`] : [];
 }
 
+function declareNormal(scope: Scope, { names, mean, covariance, column }: Declaration & { kind: "normal" }): string[] {
+  const warnings = names.flatMap((name) => warning(scope, name));
+  for (const name of names) {
+    forget(scope, name);
+    introduce(scope, name, column);
+  }
+  const [means, ...rows] = [mean, ...covariance].map((row) => row.map((entry) => expand(entry, scope)));
+  const refuse = (reason: string): never => {
+    throw new FormulaError(column, reason);
+  };
+  if (new Set(names).size < names.length) refuse("a variable is named twice");
+  if ([means, ...rows].flat().some((entry) => mentions(entry, new Set([...names, ...scope.normals.keys()])))) {
+    refuse("a mean or a covariance cannot hold a normal variable");
+  }
+  const differ = (a: Term, b: Term): boolean =>
+    a !== b && compareAll(a, b, { scope, seed: 0 }).some(({ status }) => status === "less" || status === "greater");
+  if (rows.some((row, i) => row.some((entry, j) => j < i && differ(entry, rows[j][i]))))
+    refuse("the covariance matrix is not symmetric");
+  const pivots = choleskyTerms(rows).pivots.filter(({ variables }) => variables.size === 0);
+  if (pivots.map(evaluator(new Map(), PRECISIONS[0])).some((pivot) => typeof pivot !== "string" && signOf(pivot) < 0)) {
+    refuse("the covariance matrix gives some combination of the variables a negative variance");
+  }
+  // An earlier variable keeps no covariance with one that is declared anew.
+  for (const [name, law] of scope.normals) {
+    scope.normals.set(name, {
+      ...law,
+      covariances: new Map([...law.covariances].filter(([other]) => !names.includes(other))),
+    });
+  }
+  for (const [i, name] of names.entries()) {
+    scope.normals.set(name, { mean: means[i], covariances: new Map(names.map((other, j) => [other, rows[i][j]])) });
+  }
+  return warnings;
+}
+
 /** Adds a declaration to the scope, and returns any warnings. */
 export function declare(scope: Scope, declaration: Declaration): string[] {
   if (declaration.kind === "let") {
@@ -63,7 +103,7 @@ export function declare(scope: Scope, declaration: Declaration): string[] {
       return warnings;
     });
   }
-  if (declaration.kind === "normal") throw new FormulaError(declaration.column, "normal variables are not known");
+  if (declaration.kind === "normal") return declareNormal(scope, declaration);
   const { name, body, column } = declaration;
   if (declaration.kind === "rate") {
     if (scope.definitions.has(name)) throw new FormulaError(column, `${name} is not a variable; declare it with "let"`);

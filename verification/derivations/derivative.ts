@@ -1,69 +1,83 @@
-import type { ConstantNode, FunctionNode, MathNode, OperatorNode, SymbolNode } from "mathjs";
-import math from "mathjs/lib/browser/math.js";
+import { writtenOut } from "./derived.js";
 import { spend } from "./limits.js";
-import { apply, constant, type Term, term } from "./term.js";
+import { apply, constant, infiniteSign, minus, negative, over, plus, put, type Term, term, times } from "./term.js";
 
-const OPERATORS: Record<string, string> = { "+": "add", "-": "subtract", "*": "multiply", "/": "divide", "^": "pow" };
-const operator = (symbol: string, args: MathNode[]): MathNode =>
-  new math.OperatorNode(symbol as "+", (args.length === 1 ? "unaryMinus" : OPERATORS[symbol]) as "add", args);
+const square = (u: Term): Term => apply("^", u, constant(2));
+const bell = (u: Term): Term => over(times(constant(2), apply("exp", negative(square(u)))), apply("sqrt", apply("pi")));
 
-/** The derivatives that mathjs lacks, or leaves undefined at zero. */
-function ownDerivative(part: Term, name: string): Term | undefined {
-  const [u, ...bounds] = part.args;
-  const chain = (slope: Term): Term => apply("*", slope, differentiate(u, name));
-  switch (part.operation) {
-    case "erf":
-    case "erfc": {
-      const bell = apply("exp", apply("negate", apply("*", u, u)));
-      return chain(
-        apply("/", apply("*", constant(part.operation === "erf" ? 2 : -2), bell), apply("sqrt", apply("pi"))),
-      );
-    }
-    case "tanh":
-      return chain(apply("-", constant(1), apply("*", part, part)));
-    case "abs":
-      return chain(apply("sign", u));
-    case "sum":
-      return term("sum", [differentiate(u, name), ...bounds], part.text);
-    case "sign":
-    case "kron":
-      return constant(0);
-  }
-}
+/** The slope of each function of one argument `u`, whose value is `f`. */
+const SLOPES: Record<string, (u: Term, f: Term) => Term> = {
+  negate: () => constant(-1),
+  sqrt: (_, f) => over(constant(0.5), f),
+  exp: (_, f) => f,
+  ln: (u) => over(constant(1), u),
+  sin: (u) => apply("cos", u),
+  cos: (u) => negative(apply("sin", u)),
+  asin: (u) => over(constant(1), apply("sqrt", minus(constant(1), square(u)))),
+  atan: (u) => over(constant(1), plus(constant(1), square(u))),
+  tanh: (u) => square(apply("sech", u)),
+  sech: (u, f) => negative(times(f, apply("tanh", u))),
+  sigmoid: (u, f) => times(f, apply("sigmoid", negative(u))),
+  softplus: (u) => apply("sigmoid", u),
+  erf: bell,
+  erfc: (u) => negative(bell(u)),
+  cbrt: (u, f) => over(f, times(constant(3), u)),
+  abs: (u) => apply("side", u),
+  step: (u) => apply("dirac", u),
+  sign: (u) => times(constant(2), apply("dirac", u)),
+  side: (u) => times(constant(2), apply("dirac", u)),
+  dirac: (u, f) => over(f, u),
+};
 
-/** ∂root/∂name, by mathjs. Numbers and other constant parts pass through it as symbols, and so stay exact. */
-export function differentiate(root: Term, name: string): Term {
-  spend(5 * root.size);
-  const symbols = new Map<string, Term>();
-  const symbol = (part: Term): MathNode => {
-    symbols.set(`s${part.id}`, part);
-    return new math.SymbolNode(`s${part.id}`);
+/** ∂root/∂name, with the `fixed` parts held. Where there is no rule, as for Γ or for the end of a sum, the result has no value. */
+export function differentiate(root: Term, name: string, fixed?: ReadonlySet<Term>): Term {
+  const done = new Map<Term, Term>();
+  const d = (part: Term): Term => {
+    if (!part.variables.has(name) || fixed?.has(part)) return constant(0);
+    if (!done.has(part)) done.set(part, rule(part));
+    return done.get(part) as Term;
   };
-  const x = term("variable", [], name);
-  const toNode = (part: Term): MathNode => {
-    if (part.operation === "variable" || !part.variables.has(name)) return symbol(part);
-    const slope = ownDerivative(part, name);
-    if (slope) {
-      // The tangent, part + slope·(x − x₀), in which x₀ is x under a symbol that mathjs holds fixed.
-      const step = operator("-", [symbol(x), symbol(apply("+", x, constant(0)))]);
-      return operator("+", [symbol(part), operator("*", [symbol(slope), step])]);
+  const rule = (part: Term): Term => {
+    spend(1);
+    const { operation, args, text } = part;
+    const [u, v, w] = args;
+    switch (operation) {
+      case "variable":
+        return constant(1);
+      case "+":
+        return plus(d(u), d(v));
+      case "-":
+        return minus(d(u), d(v));
+      case "*":
+        return plus(times(d(u), v), times(u, d(v)));
+      case "/":
+        return over(minus(d(u), times(part, d(v))), v);
+      case "^": {
+        const lowered =
+          v.operation === "number" && /^\d{1,9}$/.test(v.text) ? constant(+v.text - 1) : minus(v, constant(1));
+        return plus(times(times(v, apply("^", u, lowered)), d(u)), times(times(part, apply("ln", u)), d(v)));
+      }
+      case "max":
+        return over(plus(plus(d(u), d(v)), times(apply("side", minus(u, v)), minus(d(u), d(v)))), constant(2));
+      case "kron":
+        return apply("dirac", minus(u, v));
+      case "given":
+        return apply("given", u, d(v));
+      case "integral": {
+        const atEnd = (end: Term): Term => (infiniteSign(end) ? constant(0) : times(put(u, text, end), d(end)));
+        // Zero times the integral keeps a divergent one from having a derivative.
+        const inside = u.variables.has(name) ? term(operation, [d(u), v, w], text) : constant(0);
+        return plus(plus(inside, minus(atEnd(w), atEnd(v))), apply("*", constant(0), part));
+      }
+      case "sum":
+      case "prod":
+        if (v.variables.has(name) || w.variables.has(name)) return apply("unknown");
+        if (operation === "prod") return times(part, term("sum", [over(d(u), u), v, w], text));
+        return term("sum", [d(u), v, w], text);
     }
-    const args = part.args.map(toNode);
-    if (part.operation === "negate") return operator("-", args);
-    if (part.operation in OPERATORS) return operator(part.operation, args);
-    return new math.FunctionNode(part.operation === "ln" ? "log" : part.operation, args);
+    if (operation in SLOPES) return times(SLOPES[operation](u, part), d(u));
+    const definition = writtenOut(part);
+    return definition ? d(definition) : apply("unknown");
   };
-  const toTerm = (node: MathNode): Term => {
-    if (node.type === "SymbolNode") return symbols.get((node as SymbolNode).name) as Term;
-    if (node.type === "ConstantNode") return constant((node as ConstantNode).value);
-    const args = (node as OperatorNode).args.map(toTerm);
-    if (node.type === "FunctionNode") {
-      const called = (node as FunctionNode).fn.name;
-      if (called === "cos") return apply("sin", apply("+", args[0], apply("/", apply("pi"), constant(2))));
-      return apply(called === "log" ? "ln" : called, ...args);
-    }
-    const { op, fn } = node as OperatorNode;
-    return fn === "unaryMinus" ? apply("negate", args[0]) : args.reduce((a, b) => apply(op, a, b));
-  };
-  return toTerm(math.derivative(toNode(root), symbol(x) as SymbolNode, { simplify: false }));
+  return d(root);
 }

@@ -1,13 +1,26 @@
 // What a failed identity may have got wrong.
-
-import type { BigNumber } from "mathjs";
-import { judgeAsymptotic, sameTerms } from "./asymptotics.js";
-import { arithmetic, type Ball, maybeZero } from "./ball.js";
+import { judgeAsymptotic, sameLeadingOrder } from "./asymptotics.js";
+import {
+  arithmetic,
+  type Ball,
+  exactly,
+  maybeZero,
+  negate,
+  ONE,
+  parseBall,
+  sizeOf,
+  toDecimal,
+  toNumber,
+  upperSize,
+} from "./ball.js";
 import type { Comparison } from "./compare.js";
+import { functions } from "./elementary.js";
 import { PRECISIONS } from "./evaluate.js";
 import { describePoint } from "./result.js";
 import type { Domain } from "./samples.js";
 import { isZero, type Term } from "./term.js";
+
+const { subtract, divide } = arithmetic(PRECISIONS[0]);
 
 const FORMS: [above: string, below: string, value: number][] = [
   ["", "", 1],
@@ -19,11 +32,11 @@ const FORMS: [above: string, below: string, value: number][] = [
 ];
 
 /** A number as a small fraction times 1, π or a root, if it is one. */
-function recognize(value: BigNumber): string | undefined {
+function recognize(value: Ball): string | undefined {
   for (const [above, below, unit] of FORMS) {
     for (let q = 1; q <= 12; q++) {
-      const p = Math.round((value.toNumber() / unit) * q);
-      if (p === 0 || Math.abs(p) > 100 || Math.abs((value.toNumber() * q) / (p * unit) - 1) > 1e-14) continue;
+      const p = Math.round((toNumber(value) / unit) * q);
+      if (p === 0 || Math.abs(p) > 100 || Math.abs((toNumber(value) * q) / (p * unit) - 1) > 1e-12) continue;
       const numerator = `${p}${above}`.replace(/^(-?)1(?=[π√])/, "$1");
       if (q === 1) return below ? `${numerator}/${below}` : numerator;
       return below ? `${numerator}/(${q}${below})` : `${numerator}/${q}`;
@@ -31,13 +44,16 @@ function recognize(value: BigNumber): string | undefined {
   }
 }
 
-const named = (value: BigNumber): string => recognize(value) ?? value.toSignificantDigits(8).toString();
+const named = (value: Ball): string => recognize(value) ?? toDecimal(value, 8);
 
-function common(values: BigNumber[]): BigNumber | undefined {
-  return values.every((value) => value.minus(values[0]).abs().lte(values[0].abs().times(1e-11)))
-    ? values[0]
-    : undefined;
+/** Whether `a` is `b` to `digits` digits, or as far as they are known. */
+function isNear(a: Ball, b: Ball, digits: number): boolean {
+  const difference = subtract(a, b);
+  return maybeZero(difference) || upperSize(difference) < sizeOf(b) - digits;
 }
+
+const common = (values: Ball[]): Ball | undefined =>
+  values.every((value) => isNear(value, values[0], 11)) ? values[0] : undefined;
 
 /** A sign, a constant factor or term, or a power of K between the sides. */
 function constantHint(comparisons: readonly Comparison[]): string | undefined {
@@ -50,24 +66,22 @@ function constantHint(comparisons: readonly Comparison[]): string | undefined {
     return undefined;
   }
   const sized = pairs.filter(({ left, right }) => !maybeZero(left) && !maybeZero(right));
-  const ratios = sized.length > pairs.length / 2 ? sized.map(({ left, right }) => left.value.div(right.value)) : [];
+  const ratios = sized.length > pairs.length / 2 ? sized.map(({ left, right }) => divide(left, right)) : [];
   // With one point, any two numbers differ by a constant, and only a simple one says something.
-  const telling = (value?: BigNumber): value is BigNumber => !!value && (pairs.length > 1 || !!recognize(value));
+  const telling = (value?: Ball): value is Ball => !!value && (pairs.length > 1 || !!recognize(value));
   const factor = common(ratios);
-  if (factor?.plus(1).abs().lt(1e-30)) return "The two sides differ by a sign.";
-  const offset = common(pairs.map(({ left, right }) => left.value.minus(right.value)));
-  if (telling(factor) && factor.minus(1).abs().gt(1e-6))
+  if (factor && isNear(factor, negate(ONE), 30)) return "The two sides differ by a sign.";
+  const offset = common(pairs.map(({ left, right }) => subtract(left, right)));
+  if (telling(factor) && !isNear(factor, ONE, 6))
     return `The left side is ${named(factor)} times the right: a constant factor.`;
   if (telling(offset)) return `The left side minus the right is ${named(offset)}: a constant term.`;
-  if (factor?.minus(1).abs().lt(1e-6)) return `A near miss: left/right − 1 is ${factor.minus(1).toExponential(1)}.`;
-  if (new Set(sized.map(({ K }) => K)).size < 3) return undefined;
-  const roots = sized.map(({ K }) =>
-    arithmetic(PRECISIONS[0])
-      .number(K as string)
-      .value.sqrt(),
-  );
+  if (factor && isNear(factor, ONE, 6) && !maybeZero(subtract(factor, ONE)))
+    return `A near miss: left/right − 1 is ${toDecimal(subtract(factor, ONE), 2)}.`;
+  if (new Set(sized.map(({ K }) => K)).size < 3 || sized.some(({ K }) => !(Number(K) > 0))) return undefined;
+  const raised = (i: number, halves: number): Ball =>
+    functions(PRECISIONS[0])["^"](parseBall(sized[i].K as string), exactly(5 * halves, -1n));
   for (const halves of [2, -2, 1, -1, 4, -4, 3, -3, 6, -6]) {
-    const scale = common(ratios.map((ratio, i) => ratio.div(roots[i].pow(halves))));
+    const scale = common(ratios.map((ratio, i) => divide(ratio, raised(i, halves))));
     if (!scale) continue;
     const power = halves === 2 ? "K" : `K^(${halves % 2 ? `${halves}/2` : halves / 2})`;
     const front = named(scale) === "1" ? "" : `${named(scale)} · `;
@@ -91,9 +105,10 @@ function rangeHint(comparisons: readonly Comparison[]): string | undefined {
 }
 
 function largeKHint(left: Term, right: Term, domain: Domain): string | undefined {
-  if (![left, right].some((side) => side.variables.has("K")) || left.hasSum || right.hasSum) return undefined;
+  if (![left, right].some((side) => side.variables.has("K"))) return undefined;
+  if ([left, right].some(({ sums, integrals }) => sums + integrals > 0)) return undefined;
   if (isZero(left) || isZero(right)) return undefined;
-  const { verdict } = judgeAsymptotic(sameTerms(left, right), new Map([["K", 1]]), domain);
+  const { verdict } = judgeAsymptotic(sameLeadingOrder(left, right), new Map([["K", 1]]), domain);
   return verdict === "verified" ? "The sides agree only as K → ∞, where their ratio tends to 1." : undefined;
 }
 

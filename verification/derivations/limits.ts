@@ -6,9 +6,9 @@ export const CHECK_LIMITS = {
   size: 100_000,
   depth: 1200,
   termsInSum: 1000,
-  /** In products of 60-digit numbers. A million take a few seconds. */
-  workPerLine: 1_500_000,
-  workPerWorksheet: 15_000_000,
+  /** In products of 60-digit numbers. A million take about a second. */
+  workPerLine: 5_000_000,
+  workPerWorksheet: 100_000_000,
 };
 
 /** A line that needs more than its share. The message completes "this line …". */
@@ -30,4 +30,10 @@ export function spend(work: number): void {
   leftForWorksheet -= work;
   if (leftForLine < 0) throw new LimitReached("takes more than the limit on work for one line");
   if (leftForWorksheet < 0) throw new LimitReached("comes after the limit on work for one worksheet");
+}
+
+/** A test of whether more than `work` has been done since this call. */
+export function allowance(work: number): () => boolean {
+  const floor = leftForLine - work;
+  return () => leftForLine < floor;
 }

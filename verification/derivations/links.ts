@@ -17,11 +17,6 @@ export function errorTerm(side: Expression): { main: Expression; order: Expressi
   return { main, order: last.args[0], strict: last.name === "o" };
 }
 
-/** The terms of a side, as they were written. */
-export function summands(side: Expression): Expression[] {
-  return side.kind === "binary" && "+-".includes(side.operator) ? [...summands(side.args[0]), side.args[1]] : [side];
-}
-
 const isApproach = ({ relation }: Condition): boolean => relation === "→";
 const LARGE_K: Condition[] = [{ name: "K", column: 1, relation: "→", value: named("inf") }];
 

@@ -2,9 +2,21 @@ import { closest, distance } from "fastest-levenshtein";
 import { countOf } from "../../lib/format.js";
 import { type Expression, FormulaError } from "../../lib/formula/expression.js";
 import { FUNCTIONS } from "../../lib/formula/functions.js";
-import { readFormula } from "../../lib/formula/read.js";
 import { differentiate } from "./derivative.js";
-import { apply, constant, mentions, privateName, substitute, type Term, term, variable } from "./term.js";
+import { gaussian, integral, mean, type Normal } from "./gaussian.js";
+import {
+  apply,
+  constant,
+  mentions,
+  negative,
+  privateName,
+  put,
+  rewrite,
+  substitute,
+  type Term,
+  term,
+  variable,
+} from "./term.js";
 import { namesOf, TOPICS, type Topic } from "./topics.js";
 
 export interface Range {
@@ -22,6 +34,8 @@ export interface Scope {
   functions: Map<string, { parameters: string[]; body: Term }>;
   /** The right-hand sides of ODEs, by variable. */
   rates: Map<string, { time: string; value: Term }>;
+  /** The variables over which a mean is taken. */
+  normals: Map<string, Normal>;
 }
 
 export function createScope(topic: Topic, from?: Scope): Scope {
@@ -32,25 +46,44 @@ export function createScope(topic: Topic, from?: Scope): Scope {
     definitions: new Map(from?.definitions),
     functions: new Map(from?.functions),
     rates: new Map(from?.rates),
+    normals: new Map(from?.normals),
   };
 }
 
-/** The functions that only worksheets have, with their numbers of arguments. */
-export const WORKSHEET_FUNCTIONS = new Map(Object.entries({ diff: 2, sum: 4, kron: 2, O: 1, o: 1 }));
+const [one, two] = [() => constant(1), () => constant(2)];
+const factorial = (n: Term): Term => apply("gamma", apply("+", n, one()));
+const overFactorial = (n: Term): Term => apply("inverseGamma", apply("+", n, one()));
+const tail = (x: Term): Term => apply("/", apply("erfc", apply("/", x, apply("sqrt", two()))), two());
 
-/** Functions of x, y and z in terms of the few that balls have. The error bound takes care of their cancellations. */
-const DERIVED = new Map(
+/** The functions that only worksheets have. A function's `length` is its number of arguments. */
+const SPECIAL = new Map<string, (...args: Term[]) => Term>(
   Object.entries({
-    ...{ cbrt: "sign(x) |x|^(1/3)", expm1: "e^x - 1", log1p: "ln(1 + x)", log2: "ln(x)/ln(2)", log10: "ln(x)/ln(10)" },
-    ...{ cos: "sin(x + pi/2)", tan: "sin(x)/cos(x)", cot: "cos(x)/sin(x)", sec: "1/cos(x)" },
-    ...{ asin: "2 atan(x/(1 + sqrt(1 - x^2)))", acos: "pi/2 - asin(x)" },
-    ...{ sinh: "(e^x - e^-x)/2", cosh: "(e^x + e^-x)/2", coth: "1/tanh(x)", sech: "1/cosh(x)" },
-    ...{ asinh: "ln(x + sqrt(x^2 + 1))", acosh: "ln(x + sqrt(x - 1) sqrt(x + 1))", atanh: "ln((1 + x)/(1 - x))/2" },
-    ...{ max: "(x + y + |x - y|)/2", min: "(x + y - |x - y|)/2", clamp: "min(max(x, y), z)" },
-    ...{ relu: "(1 + sign(x)) x/2", step: "1 + sign(x) (1 - sign(x))/2", elu: "relu(x) + expm1(x - relu(x))" },
-    ...{ sigmoid: "1/(1 + e^-x)", swish: "x sigmoid(x)", softplus: "ln(1 + e^x)", gelu: "x erfc(-x/sqrt(2))/2" },
-  }).map(([name, text]) => [name, readFormula(text, { names: ["x", "y", "z"] })]),
+    H: tail,
+    Phi: (x: Term) => tail(apply("negate", x)),
+    gamma: (x: Term) => apply("gamma", x),
+    factorial,
+    binomial: (n: Term, k: Term) =>
+      apply("*", apply("*", factorial(n), overFactorial(k)), overFactorial(apply("-", n, k))),
+    kron: (i: Term, j: Term) => apply("kron", i, j),
+    root(x: Term, n: Term) {
+      const power = (base: Term): Term => apply("^", base, apply("/", one(), n));
+      const isOdd = n.operation === "number" && /^\d*[13579]$/.test(n.text);
+      return isOdd ? apply("*", apply("sign", x), power(apply("abs", x))) : power(x);
+    },
+  }),
 );
+
+/** The calls that bind a variable, as in `sum(i^2, i, 1, K)`. */
+const BINDERS = new Map<string, (body: Term, name: string, from: Term, to: Term) => Term>(
+  Object.entries({
+    integral,
+    gaussian,
+    sum: (body: Term, name: string, from: Term, to: Term) => term("sum", [body, from, to], name),
+    prod: (body: Term, name: string, from: Term, to: Term) => term("prod", [body, from, to], name),
+  }),
+);
+
+const ARITIES = new Map(Object.entries({ diff: 2, prime: 2, mean: 1, O: 1, o: 1 }));
 
 export function namesIn(scope: Scope): string[] {
   return [...scope.variables.keys(), ...scope.definitions.keys()];
@@ -91,33 +124,68 @@ function derivative([of, by]: Expression[], scope: Scope, locals: ReadonlyMap<st
     throw new FormulaError(of.column, `only a variable has a rate in ${by.name}; write out the chain rule`);
   }
   const x = expand(by, scope, locals);
-  if (x.operation !== "variable") throw new FormulaError(by.column, `${by.name} is not an independent variable`);
+  if (x.operation !== "variable") {
+    // By a defined name, as in du/dĈ: where it is written in the subject, with all else held fixed.
+    const name = privateName();
+    const opened = rewrite(subject, (part) => (part === x && x.variables.size > 0 ? variable(name) : undefined));
+    if (!opened.variables.has(name)) throw new FormulaError(by.column, `${by.name} is not an independent variable`);
+    return put(differentiate(opened, name), name, x);
+  }
   return differentiate(x.text === "K" ? substitute(subject, finiteK()) : subject, x.text);
 }
 
 /** The replica topic's `invK` where K is finite. */
 export const finiteK = (): Map<string, Term> => new Map([["invK", apply("/", constant(1), variable("K"))]]);
 
-function called(name: string, args: Expression[], scope: Scope, locals: ReadonlyMap<string, Term>): Term {
-  const own = scope.functions.get(name);
-  const arity = own?.parameters.length ?? WORKSHEET_FUNCTIONS.get(name) ?? args.length;
-  if (args.length !== arity) {
-    throw new FormulaError(args[0].column, `${name} takes ${countOf(arity, "argument")}, not ${args.length}`);
+function bound(
+  name: string,
+  [body, index, ...ends]: Expression[],
+  scope: Scope,
+  locals: ReadonlyMap<string, Term>,
+): Term {
+  if (index.kind !== "name") throw new FormulaError(index.column, `expected a variable, as in ${name}(t^2, t, 1, K)`);
+  const endOf = (end: Expression): Term => {
+    if (end.kind === "negate") return negative(endOf(end.args[0]));
+    return end.kind === "name" && end.name === "inf" ? apply("inf") : expand(end, scope, locals);
+  };
+  const counter = privateName();
+  const inner = expand(body, scope, new Map(locals).set(index.name, variable(counter)));
+  return BINDERS.get(name)?.(inner, counter, endOf(ends[0]), endOf(ends[1])) as Term;
+}
+
+/** `prime(g(a), n)`: the nth derivative of g, at a. */
+function primed([of, order]: Expression[], scope: Scope, locals: ReadonlyMap<string, Term>): Term {
+  if (of.kind !== "call" || of.args.length !== 1 || order.kind !== "number" || !/^\d\d?$/.test(order.digits)) {
+    throw new FormulaError(of.column, "a prime belongs to a function of one argument, as in g'(x)");
   }
+  const name = privateName();
+  const argument: Expression = { kind: "name", name, column: of.column };
+  let result = called(of.name, [argument], scope, new Map(locals).set(name, variable(name)));
+  for (let n = Number(order.digits); n > 0; n--) result = differentiate(result, name);
+  return put(result, name, expand(of.args[0], scope, locals));
+}
+
+function called(name: string, args: Expression[], scope: Scope, locals: ReadonlyMap<string, Term>): Term {
+  const [own, special, { column }] = [scope.functions.get(name), SPECIAL.get(name), args[0]];
+  const arity = own?.parameters.length ?? special?.length ?? (BINDERS.has(name) ? 4 : ARITIES.get(name)) ?? args.length;
+  if (args.length !== arity)
+    throw new FormulaError(column, `${name} takes ${countOf(arity, "argument")}, not ${args.length}`);
   if (name === "diff") return derivative(args, scope, locals);
-  if (/^o$/i.test(name) && !own) throw new FormulaError(args[0].column, `${name}(…) must be the last term of a claim`);
-  if (name === "sum") {
-    const [body, index, ...ends] = args;
-    if (index.kind !== "name") throw new FormulaError(index.column, "expected the index, as in sum(i^2, i, 1, K)");
-    const counter = privateName();
-    const inner = expand(body, scope, new Map(locals).set(index.name, variable(counter)));
-    return term("sum", [inner, ...ends.map((end) => expand(end, scope, locals))], counter);
+  if (!own) {
+    if (/^o$/i.test(name)) throw new FormulaError(column, `${name}(…) must be the last term of a claim`);
+    if (name === "prime") return primed(args, scope, locals);
+    if (BINDERS.has(name)) return bound(name, args, scope, locals);
   }
   const values = args.map((arg) => expand(arg, scope, locals));
   if (own) return substitute(own.body, new Map(own.parameters.map((parameter, i) => [parameter, values[i]])));
-  const derived = DERIVED.get(name);
-  if (!derived) return term(name, values);
-  return expand(derived, createScope(scope.topic), new Map(values.map((value, i) => ["xyz"[i], value])));
+  if (name !== "mean") return special?.(...values) ?? term(name, values);
+  // A value such as y = 2a must be in place before a is averaged out.
+  const dependent = [...scope.values].filter(([, value]) => mentions(withValues(value, scope.values), scope.normals));
+  const body = withValues(values[0], new Map(dependent));
+  if (body.variables.size > 0 && !mentions(body, scope.normals) && (scope.normals.size === 0 || locals.size > 0)) {
+    throw new FormulaError(column, 'nothing in this mean is random; declare a variable as in "let z ~ N(0, 1)"');
+  }
+  return mean(body, scope.normals);
 }
 
 /** `expression` with its definitions written out and its derivatives taken. */

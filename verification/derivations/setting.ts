@@ -1,11 +1,11 @@
 // A claim's conditions, put in force.
 import { type Expression, FormulaError, parts } from "../../lib/formula/expression.js";
-import { compareAll, judge } from "./compare.js";
 import type { Condition } from "./conditions.js";
 import { impose, introduce } from "./declare.js";
 import { differentiate } from "./derivative.js";
 import type { Link } from "./link.js";
 import { named } from "./phrase.js";
+import { decideRelation } from "./relation.js";
 import type { Domain } from "./samples.js";
 import { createScope, dependsOnK, expand, finiteK, type Scope, unknownName, withValues } from "./scope.js";
 import { apply, constant, substitute, type Term } from "./term.js";
@@ -46,6 +46,16 @@ export function narrow(outer: Scope, conditions: readonly Condition[]): Scope {
   return scope;
 }
 
+/** A premise such as Δ = δ = 0 gives order parameters their value, as `at` does, even at the edge of their range. */
+export function assume(premises: readonly Link[], scope: Scope): void {
+  for (const { left, relation, right } of premises.toReversed()) {
+    if (relation !== "=" || left.kind !== "name" || scope.values.has(left.name)) continue;
+    const value = withValues(expand(right, scope), scope.values);
+    const isState = scope.variables.has(left.name) && TOPICS[scope.topic].state.includes(left.name);
+    if (isState && value.variables.size === 0) scope.values.set(left.name, value);
+  }
+}
+
 /** Refuses a condition on a new name that nothing uses, which is a slip, and settles whether K is finite. */
 export function createSetting(links: Link[], conditions: Condition[], outer: Scope, domain: Domain): Setting {
   const { scope } = domain;
@@ -67,7 +77,11 @@ export function createSetting(links: Link[], conditions: Condition[], outer: Sco
     if (!definition && !outer.variables.has(name) && !used.includes(name)) throw unknownName(name, column, outer);
     if (!definition) continue;
     const sides = value && relation === "=" && [named(name), value].map(termOf);
-    if (sides && judge("=", compareAll(sides[0], sides[1], domain)).verdict === "verified") continue;
+    if (
+      sides &&
+      decideRelation({ left: sides[0], relation: "=", right: sides[1] }, domain).outcome.verdict === "verified"
+    )
+      continue;
     const variables = [...definition.variables].filter((each) => each !== "invK").join(", ");
     throw new FormulaError(column, `${name} cannot be set so, since it follows from ${variables || "its definition"}`);
   }

@@ -19,11 +19,22 @@ export const EQUATIONS = {
 const UNITS: Entry = ["K", "let K integer, K >= 1", "hidden units of the student"];
 const SPARE: Entry[] = ["x", "y", "z"].map((name) => [name, `let ${name} real`, "free for your own use"]);
 
-/** `state` lists the order parameters, in which a saddle point must be stationary. The other variables are settings. */
-export const TOPICS: Record<Topic, { state: readonly string[]; entries: readonly Entry[] }> = {
+interface Description {
+  /** The order parameters, in which a saddle point must be stationary. The other variables are settings. */
+  state: readonly string[];
+  /** The state that the problem asks for. */
+  solution?: { name: string; values: Record<string, string> };
+  entries: readonly Entry[];
+}
+
+export const TOPICS: Record<Topic, Description> = {
   general: { state: [], entries: [UNITS, ...SPARE] },
   online: {
     state: ["R", "S", "Q", "C"],
+    solution: {
+      name: "the plateau's fixed point",
+      values: { R: "1/sqrt(K (2K - 1))", S: "1/sqrt(K (2K - 1))", Q: "1/(2K - 1)", C: "1/(2K - 1)" },
+    },
     entries: [
       UNITS,
       define("M", "K", "hidden units of the teacher"),
@@ -45,6 +56,10 @@ export const TOPICS: Record<Topic, { state: readonly string[]; entries: readonly
   },
   replica: {
     state: ["Shat", "phat", "Ctilde", "delta", "Delta"],
+    solution: {
+      name: "the symmetric saddle point",
+      values: { Shat: "1", phat: "1", delta: "0", Delta: "0", Ctilde: "(pi + beta (pi/3 - 1))/(alpha beta)" },
+    },
     entries: [
       ["K", "let K integer, K >= 2", "hidden units; infinite in a claim that does not contain K"],
       ["invK", "let invK > 0", "1/K in a claim that contains K, and otherwise 0"],

@@ -1,0 +1,131 @@
+// Implications. The conclusion is tested at the points that satisfy the premises, on every branch that a search finds.
+import { Matrix, pseudoInverse } from "ml-matrix";
+import { maxAbs } from "../../lib/arrays.js";
+import { arithmetic, type Ball, maybeZero, parseBall, toDecimal, toNumber } from "./ball.js";
+import { type Comparison, compareAt, showPoint } from "./compare.js";
+import { differentiate } from "./derivative.js";
+import { evaluator, type Point, PRECISIONS } from "./evaluate.js";
+import { certainSign } from "./landmarks.js";
+import { allowance } from "./limits.js";
+import { ALLOWED, judge, type Relation } from "./relation.js";
+import { describePoint, type Outcome } from "./result.js";
+import { type Domain, fullSamples, plainestFirst, restricted, variablesOf } from "./samples.js";
+import { branchingParts, search, signedParts } from "./search.js";
+import { createSpace, type Space } from "./space.js";
+import { apply, type Term } from "./term.js";
+
+const STARTS = 48;
+const WORK = 600_000;
+/** Newton's method halves the distance to a double root with each step, so it gets many. */
+const NEWTON_STEPS = 80;
+/** With long numbers, each step with the same slopes gains a dozen digits. */
+const POLISHING_STEPS = 8;
+const DIGITS = PRECISIONS[1];
+/** A solution whose coordinate has drifted this far is running off to an end of its range. */
+const RUNAWAY = 25;
+
+const excessOf = ({ left, right }: Relation): Term => apply("-", left, right);
+
+/** The shortest step that would remove `residuals`, if the equations were linear with these `slopes`. */
+function newtonStep(slopes: number[][], residuals: number[]): number[] | undefined {
+  if (![...slopes.flat(), ...residuals].every(Number.isFinite)) return undefined;
+  const scales = slopes.map((row) => maxAbs(row) || 1);
+  const inverse = pseudoInverse(new Matrix(slopes.map((row, i) => row.map((x) => x / scales[i]))), 1e-11);
+  return inverse.mmul(Matrix.columnVector(residuals.map((x, i) => -x / scales[i]))).to1DArray();
+}
+
+/** A function that moves a point onto the zeros of `equations`, or gives nothing. Integers stay as they are. */
+function createSolver(equations: Term[], space: Space): (start: Point) => Point | undefined {
+  const { names, integers } = space;
+  const residuals = space.compile(equations);
+  const gradients = equations.map((equation) => space.compile(names.map((name) => differentiate(equation, name))));
+  const slopes = (): number[][] => gradients.map((row) => row().map(({ value }, j) => (integers[j] ? 0 : value)));
+  const { add } = arithmetic(DIGITS);
+
+  /** In coordinates, so that the point stays in its ranges. */
+  const approach = (start: Point): number[] | undefined => {
+    let u = space.coordinatesOf(start);
+    const at = (coordinates: number[]): number[] => {
+      space.moveTo(coordinates);
+      return residuals().map(({ value }) => value);
+    };
+    for (let i = 0; i < NEWTON_STEPS && maxAbs(u) < RUNAWAY; i++) {
+      const columns = u.map((x, j) => [at(u.with(j, x + 1e-6)), at(u.with(j, x - 1e-6))]);
+      const jacobian = equations.map((_, k) =>
+        columns.map(([ahead, behind], j) => (integers[j] ? 0 : (ahead[k] - behind[k]) / 2e-6)),
+      );
+      const step = newtonStep(jacobian, at(u));
+      if (!step) return undefined;
+      if (residuals().every((each) => certainSign(each) === 0) || maxAbs(step) < 1e-13) return space.moveTo(u);
+      u = u.map((x, j) => x + step[j] / Math.max(1, maxAbs(step)));
+    }
+  };
+  const holds = (point: Point): boolean =>
+    equations.map(evaluator(point, DIGITS)).every((excess) => typeof excess !== "string" && maybeZero(excess));
+
+  /** The point to many digits, with what is left of Newton's step as its error. */
+  const polish = (values: number[]): Point | undefined => {
+    space.set(values);
+    const jacobian = slopes();
+    let x = values.map((value) => parseBall(String(value)));
+    const texts = (): string[] => x.map((ball) => toDecimal(ball, DIGITS - 10));
+    let step: number[] | undefined;
+    for (let i = 0; i < POLISHING_STEPS; i++) {
+      const excesses = equations.map(evaluator(new Map(texts().map((text, j) => [names[j], text])), DIGITS));
+      step = newtonStep(
+        jacobian,
+        excesses.map((excess) => (typeof excess === "string" ? Number.NaN : toNumber(excess))),
+      );
+      if (!step) return undefined;
+      x = x.map((ball: Ball, j) => add(ball, parseBall(String(step?.[j]))));
+    }
+    const left = maxAbs(step ?? []);
+    if (left > 1e-6 * Math.max(1, maxAbs(values))) return undefined;
+    const errors = values.map((value) => (1e3 * left + 1e-90 * Math.max(1, Math.abs(value))).toExponential(0));
+    const point = space.pointOf(texts().map((text, j) => (integers[j] ? text : `${text}±${errors[j]}`)));
+    return point && holds(point) ? point : undefined;
+  };
+  return (start) => {
+    if (holds(start)) return start;
+    const values = integers.every(Boolean) ? undefined : approach(start);
+    if (!values) return undefined;
+    // Round values, if they solve the equations, are exact even at a multiple root or at the end of a range.
+    const round = space.pointOf(values.map((value, j) => (integers[j] ? value : Number(value.toFixed(4)))));
+    return round && holds(round) ? round : polish(values);
+  };
+}
+
+/** Points that satisfy `premises`, with values for the variables of `others` too. */
+export function solutions(premises: readonly Relation[], others: readonly Term[], domain: Domain): Point[] {
+  const excesses = premises.map(excessOf);
+  const terms = [...excesses, ...others];
+  const watched = [...new Set([...signedParts(terms), ...branchingParts(terms)])];
+  const starts = [...fullSamples(terms, domain, STARTS), ...search({ terms, watched }, domain).points];
+  const equations = excesses.filter((_, i) => premises[i].relation === "=");
+  const solve = createSolver(equations, createSpace(terms, domain));
+  const isSpent = allowance(WORK);
+  const meets = (point: Point): boolean =>
+    premises.every(
+      ({ left, relation, right }) =>
+        relation === "=" || ALLOWED[relation].includes(compareAt(left, right, point).status),
+    );
+  return plainestFirst(starts)
+    .flatMap((start) => (isSpent() ? [] : (solve(start) ?? [])))
+    .filter(meets);
+}
+
+export const NO_SOLUTION = "No point in the ranges was found that satisfies the premises, so nothing was tested.";
+
+/** Whether `claim` holds wherever `premises` do. */
+export function decideImplication(premises: readonly Relation[], claim: Relation, domain: Domain): Outcome {
+  const { left, relation, right } = claim;
+  const names = variablesOf([...premises.map(excessOf), left, right], domain.scope);
+  // An inequality fails beyond its border, which is then one more place to look.
+  const border = relation === "=" ? [] : solutions([...premises, { left, relation: "=", right }], [], domain);
+  const found = [...solutions(premises, [excessOf(claim)], domain), ...border].map((point) => restricted(point, names));
+  const different = new Map(found.map((point) => [describePoint(showPoint(point)), point]));
+  const comparisons = [...different.values()].map((point): Comparison => compareAt(left, right, point, true));
+  const outcome = judge(claim, comparisons);
+  const method = `${outcome.method}, where the premises hold`;
+  return found.length > 0 ? { ...outcome, method } : { ...outcome, method, hints: [NO_SOLUTION] };
+}
