@@ -6,6 +6,9 @@ import { type CheckedLine, type CheckInput, type CheckResult, claimsOf, MARKUPS,
 import { requireTopic } from "./topics.js";
 import { WorksheetError } from "./worksheet-error.js";
 
+/** A line may be a whole paragraph. Telling its words from its formulas takes the square of its length. */
+const LONGEST_LINE = 5000;
+
 /** The solution needs no `topic:` lines, nor a warning where it shows a topic's formula by defining it again. */
 function forReaders(line: CheckedLine): CheckedLine[] {
   if (line.kind !== "definition") return [line];
@@ -19,7 +22,11 @@ function requireWorksheet(worksheet: unknown): asserts worksheet is string | und
   if (worksheet.length > CHECK_LIMITS.characters) {
     throw new InputError(`worksheet: is longer than the limit of ${CHECK_LIMITS.characters} characters.`);
   }
-  if (worksheet.trimEnd().split(/\r\n?|\n/).length > CHECK_LIMITS.lines) {
+  const lines = worksheet.trimEnd().split(/\r\n?|\n/);
+  const long = lines.findIndex((line) => line.length > LONGEST_LINE);
+  if (long >= 0)
+    throw new InputError(`worksheet: has more than the limit of ${LONGEST_LINE} characters in line ${long + 1}.`);
+  if (lines.length > CHECK_LIMITS.lines) {
     throw new InputError(`worksheet: is longer than the limit of ${CHECK_LIMITS.lines} lines.`);
   }
 }
