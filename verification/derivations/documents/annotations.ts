@@ -70,10 +70,21 @@ function withoutBar(formula: Formula): Formula {
   return withText(formula, `${splice(text, found.index, end, "")} at ${inside}`);
 }
 
+/** `ε_pl(K = 2)` and `ε_pl(2)` as `ε_pl|_{K = 2}`. */
+function withValueAsBar(formula: Formula): Formula {
+  const value = /^(\s*[^\s()=]+_[^\s()=]*?(?:pl|g)\}*)\((\s*K\s*=[^()]*|\d+)\)/;
+  const text = formula.text.replace(
+    value,
+    (_, name, given) => `${name}|_{${given.includes("=") ? given : `K = ${given}`}}`,
+  );
+  return text === formula.text || /g\}*\(\d/.test(formula.text) ? formula : withText(formula, text);
+}
+
 /** The formulas that `formula` stands for, with nothing written around them. */
 export function plainFormulas(formula: Formula): Formula[] {
   const text = TRIMMINGS.reduce((rest, pattern) => rest.replace(pattern, blank), formula.text);
   return withoutBraces({ ...formula, text })
     .flatMap(withPlainRelations)
+    .map(withValueAsBar)
     .map(withoutBar);
 }

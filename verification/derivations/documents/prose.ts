@@ -29,7 +29,7 @@ export function proseWords(text: string, names: ReadonlySet<string> = new Set())
   const isName = (word: string): boolean =>
     names.has(word) ||
     GREEK.has(word) ||
-    /^(?![tw]hat)(\w(hat|tilde|bar)|epsilon|inf|lim)$/.test(word) ||
+    /^(?![tw]hat)(\w(hat|tilde|bar)|epsilon|inf|infinity|lim)$/.test(word) ||
     (word.length === 2 && !SHORT_WORDS.test(word));
   return candidates.flatMap(({ 0: word, index: start }, i) => {
     const end = start + word.length;
@@ -38,7 +38,9 @@ export function proseWords(text: string, names: ReadonlySet<string> = new Set())
       /^[.,;:]?\s+$/.test(text.slice(end, candidates[i + 1]?.index ?? end)) || /\p{L}{2}\s$/u.test(before);
     const touchesSign =
       new RegExp(`${SIGN}\\s*$`).test(before.replace(/\*+$/, "")) || new RegExp(`^\\s*${SIGN}`).test(after);
-    const isCommon = SHORT_WORDS.test(word) || FOLLOWERS.test(word);
+    // An arrow before words is short for "so".
+    const isCommon =
+      SHORT_WORDS.test(word) || FOLLOWERS.test(word) || (/(->|→) $/.test(before) && /^ \p{L}{2}/u.test(after));
     const isInside = shape[start] === "." && !isPaired && !isCommon;
     const isFunction =
       functionNamed(word) !== undefined && !/^\s+[a-z]{3}|^\s+of\b|^[.,:]/.test(after) && !/^step$/i.test(word);
@@ -76,7 +78,7 @@ export function barePieces(text: string, line: number, names?: ReadonlySet<strin
       const [run, at] = [text.slice(done, start), line + newlines(text.slice(0, done))];
       done = start + word.length;
       const bracketed = /^(\s*\()([^()]*[=<>][^()]*)(\)[\s,;]*)$/.exec(run);
-      const [, lead, formula, tail] = bracketed ?? /^([\s,;"”]*)(.*?)([\s,;"“]*)$/s.exec(run) ?? [];
+      const [, lead, formula, tail] = bracketed ?? /^([\s,;"”]*)(.*?)((?:[\s,;"“]|->|→)*)$/s.exec(run) ?? [];
       const isMath = hasRelation(formula) || new RegExp(`^${OPERATOR}`).test(formula);
       const inside = isMath
         ? mathPieces(formula, at + newlines(lead), "line", () => [])
@@ -117,6 +119,12 @@ export const PART_LABEL = /^[\s*_]*(?:\d*\((?:[a-h]|[ivx]+)\)|[a-h]\))[.:*_]*(?=
 
 /** The start of a paragraph, with its label taken off. */
 export function labelled(text: string, line: number, read: (text: string) => Piece[]): Piece[] {
+  const [title] = /^[\s*_]*(?:problem|exercise|aufgabe)\s*\d+[.:*_]*(?=\s|$)/i.exec(text) ?? [];
+  if (title)
+    return [
+      words("heading", line, title.replace(/[*_]/g, "").trim()),
+      ...labelled(text.replace(title, blank), line, read),
+    ];
   return PART_LABEL.test(text) ? [words("part", line), ...read(text.replace(PART_LABEL, blank))] : read(text);
 }
 

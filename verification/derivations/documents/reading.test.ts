@@ -45,6 +45,7 @@ const DOCUMENTS = [
     − x = x ;; Q_pl != Q_pl
     − x = x ;; let a >
     + let K = 2 ;; Q_pl = 1/3
+    + So Q_pl <= 1, and it falls like 1/K -> bad news.
     + We set K = 2, so that Q_pl = 1/3.
     + For K = 2 ;;    Q_pl = 1/3 ;; and for K = 3 ;;    Q_pl = 1/5
     + topic: online ;; slope := 1/6 - 1/(2 pi) ;; eps_pl ~ slope K
@@ -174,6 +175,8 @@ const DOCUMENTS = [
     + \[ \sqrt{x^2} = x \quad (x > 0) \]
     + \[ \sqrt{x^2} = x \quad \forall x > 0 \]
     + \[ B := 1 + K = 2 + K - 1 \]
+    + $\varepsilon_{pl}(K=2) \approx 0.0116$ and $Q_{pl}(3) = 1/5$
+    − $Q_{pl}(1) = 1/K$
     + $\lim_{K\to\infty} K Q_{pl} = \frac12$
     + $Q_{pl} \approx 0.33$ ($K=2$) and $Q_{pl} = 0.2$ ($K=3$)
     + We use a learning rate $\eta = 0.1$. The overlap is $Q_{pl} = 1/(2K-1)$.
@@ -188,6 +191,10 @@ const DOCUMENTS = [
     String.raw`
     − $Q = q$
     + We set $u = x^2$. Then $u \geq 0$.
+    + Since $\delta, \Delta \ll 1$, $v \approx (\delta + \hat p)/\pi$.
+    + To first order in $\delta$ and $\Delta$ we have $w \approx (\Delta + \hat S)/\pi$.
+    − To first order in $\delta$ and $\Delta$ we have $w \approx (\Delta + 2\hat S)/\pi$.
+    + \textbf{Problem 21.} $\arcsin x \approx x$ (valid for small $x$), $\frac{\cancel{2} x}{\cancel{2}} = x$
     + where $u = \frac13 + \frac{\hat C}{\pi}$
     − $x = x$ where $u = \frac13 + \frac{\hat C}{2\pi}$`,
   ],

@@ -66,6 +66,8 @@ export function conditionsIn(text: string, scope: Scope): Condition[] | undefine
     if (claim.kind !== "chain" || !isPlain || conditions.some(({ relation }) => relation === "")) return undefined;
     const trial = readStatement(`${names.join(" + ")} = 0 for ${text}`, scope) as Claim;
     prepareClaim({ ...trial, conditions: conditions.filter(({ relation }) => relation !== "→") }, scope, 0);
+    const targets = namesWritten(conditions.flatMap(({ relation, value }) => (relation === "→" && value) || []));
+    if (targets.some((name) => isNew(name, scope))) return undefined;
     return conditions;
   });
 }
@@ -122,6 +124,7 @@ function conditionRole(passage: Passage, conditions: Condition[], scope: Scope, 
   const assumption: Role = { kind: "assumption", conditions };
   if (cue === "none" || cue === "result") {
     if (attached && style !== "line" && conditions.every((each) => isGiven(each) || isRange(each))) return assumption;
+    if (/≪|≫|<<|>>|\\(ll|gg)\b/.test(passage.text) && conditions.every(isRange)) return assumption;
     const isAside = style === "inline" && cue === "none";
     return isAside && conditions.every((each) => isGiven(each) || (isLimit(each) && !isState(each.name, scope)))
       ? assumption

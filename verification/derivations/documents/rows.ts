@@ -54,7 +54,7 @@ function withPlainSets(text: string): string {
 /** A box around a whole equation is dropped, and one around a part of it is a pair of braces. */
 function unboxed(text: string): string {
   let result = text;
-  for (const { 0: command, index } of text.matchAll(/\\(?:A?boxed|underline|ensuremath|mathclap)\b/g)) {
+  for (const { 0: command, index } of text.matchAll(/\\(?:A?boxed|underline|ensuremath|mathclap|[bx]?cancel|bm)\b/g)) {
     const { inside, end } = argumentAt(result, index + command.length);
     const kept = hasRelation(inside)
       ? `${blank(result.slice(index + command.length, end - inside.length - 1))}${inside} `

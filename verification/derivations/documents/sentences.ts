@@ -75,21 +75,25 @@ const plain = (prose: string): string =>
     .replace(/[\s,:()"*_]+/g, " ")
     .trim();
 
+const LETTER = String.raw`(?:\\[a-zA-Z]+|\p{Script=Greek}|(?:eta|alpha|beta|[dD]elta|[b-zA-Z])\b)`;
+const SPOKEN_LIMIT = new RegExp(
+  String.raw`\b(?:(?:[fF]or|[aA]t|[iI]n the limit of|[iI]n the) +(?:very )?(large|small)[ -]+|[tT]o (?:first|second|lowest|leading|linear) order in +(?:1/)?)(${LETTER}(?:(?:,| +and) +${LETTER}(?=[ ,.:]+(?:we|the|it|this|$)))*)`,
+  "u",
+);
+const IN_GENERAL = /\b[iI]n general\b|\b(?:general|arbitrary|any) +K\b/;
+
 /** "For large K" in the prose is a condition like "for K → ∞". "In general" ends what has been assumed. */
 function withSpokenLimits(piece: Piece): Piece[] {
-  if (piece.kind !== "prose") return [piece];
-  const found =
-    /\b(?:(?:for|at|in the limit of|in the) +(?:very )?(large|small)[ -]+(\\[a-zA-Z]+|\p{L}\b|\p{Script=Greek}|eta|alpha|beta|[dD]elta)|in general\b|(?:general|arbitrary|any) +K\b)/iu.exec(
-      piece.text,
-    );
+  const found = piece.kind === "prose" && (SPOKEN_LIMIT.exec(piece.text) ?? IN_GENERAL.exec(piece.text));
   if (!found) return [piece];
-  const [before, after] = [piece.text.slice(0, found.index), piece.text.slice(found.index + found[0].length)];
-  const text = `${found[2]} -> ${found[1]?.toLowerCase() === "large" ? "inf" : "0"}`;
-  const limit: Piece = { kind: "formula", line: piece.line, text, shown: text, style: "inline" };
+  const [{ 0: phrase, 1: size, 2: names, index }, { line }] = [found, piece];
+  const text = `${names?.replace(/ +and /, ", ")} -> ${size === "large" || (!size && names === "K") ? "inf" : "0"}`;
+  const said: Piece = names ? { kind: "formula", line, text, shown: text, style: "inline" } : words("part", line);
+  const [before, after] = [piece.text.slice(0, index), piece.text.slice(index + phrase.length)];
   return [
-    { ...piece, text: `${before} for ` },
-    found[1] ? limit : words("part", piece.line),
-    ...withSpokenLimits({ ...piece, text: after }),
+    ...withSpokenLimits(words("prose", line, `${before} for `)),
+    said,
+    ...withSpokenLimits(words("prose", line, after)),
   ];
 }
 
@@ -175,7 +179,7 @@ export function passagesOf(pieces: readonly Piece[]): (Passage | Words)[] {
       isClosed = /[.!?]\s*$/.test(piece.text);
     } else if (piece.kind === "formula") {
       for (const [k, formula] of (states(piece) ? plainFormulas(piece).flatMap(itemsOf) : [piece]).entries()) {
-        const said = plain(prose);
+        const said = plain(prose).replace(/^(which is |which )?(valid|true|holds) /, "");
         // In "Substituting, a = b" the cue has no object, and a = b is what comes out.
         const isCutOff = /(?<!say|e\.g\.|example|instance|simplicity|brevity),\s*$/.test(prose);
         const [own, pattern] = CUE_PATTERNS.find(
