@@ -147,6 +147,9 @@ t.test("the problem set, reached from the index: a claim is checked as it is typ
   const { counterexample } = (await rerun(reader, "check")).lines[0];
   t.match(await verdict.textContent(), "Fails.");
   t.match(await verdict.textContent(), `the left side is ${counterexample.left} and`);
+  await reader.box("Your claim").fill("\n\n\\begin{document} $K = 1/2K$ and $K > 0$ \\end{document}");
+  await reader.settled("check", "1/2K");
+  t.match(await verdict.textContent(), /Cannot be read. Line 3, column 8: this is ambiguous.*Verified numerically/s);
   await reader.page.getByRole("combobox").selectOption("replica");
   await reader.page.getByRole("heading", { name: "21(c)" }).waitFor();
   t.equal(await reader.page.locator(".step.failed, .step.undecided, .katex-error").count(), 0);

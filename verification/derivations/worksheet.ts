@@ -189,7 +189,7 @@ class Worksheet {
     if (NORMAL.test(step.text) && !DECLARATION.test(step.text))
       return this.read({ ...step, text: `let ${step.text}` }, own);
     const role = this.roleOf(step, alone);
-    if (role.kind === "claim") return this.read(step, own);
+    if (role.kind === "claim") return step.spoken ? [] : this.read(step, own);
     if (role.kind === "definition") {
       const lines = role.replaces ? attempt(() => this.read(step, own)) : undefined;
       return lines?.every((line) => line.kind === "claim" && line.verdict === "verified" && !line.holdsAt)

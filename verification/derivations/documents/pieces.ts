@@ -15,6 +15,8 @@ export interface Formula {
   demanded?: boolean;
   /** Whether it stands under a brace, outside the chain that it is in. */
   aside?: boolean;
+  /** Whether it stands for words such as "for large K", and so is never a claim. */
+  spoken?: boolean;
   /** Why it cannot be read, if that shows from what stands around it. */
   fault?: FormulaError;
 }

@@ -88,7 +88,9 @@ function withSpokenLimits(piece: Piece): Piece[] {
   if (!found) return [piece];
   const [{ 0: phrase, 1: size, 2: names, index }, { line }] = [found, piece];
   const text = `${names?.replace(/ +and /, ", ")} -> ${size === "large" || (!size && names === "K") ? "inf" : "0"}`;
-  const said: Piece = names ? { kind: "formula", line, text, shown: text, style: "inline" } : words("part", line);
+  const said: Piece = names
+    ? { kind: "formula", line, text, shown: text, style: "inline", spoken: true }
+    : words("part", line);
   const [before, after] = [piece.text.slice(0, index), piece.text.slice(index + phrase.length)];
   return [
     ...withSpokenLimits(words("prose", line, `${before} for `)),

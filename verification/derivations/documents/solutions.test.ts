@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import t from "tap";
 import { check } from "../check.js";
-import { checkSummary } from "../report.js";
+import { checkHtml } from "../html.js";
+import { checkSummary, checkText } from "../report.js";
+import { picker } from "../testing.js";
 
 /** Each solution in `examples/`, its number of claims, and slips to plant in it with the line that must then fail. */
 const SOLUTIONS = [
@@ -54,3 +56,29 @@ for (const [name, markup, claims, slips] of SOLUTIONS) {
     }
   });
 }
+
+t.test("a damaged solution gets a result that renders, or a clear error", async (t) => {
+  const pick = picker(5);
+  const scraps =
+    String.raw`$ $$ \\ & { } ( ) = \[ \] % - , . for let where \quad \text{and} \Rightarrow \underbrace \stackrel \dots x`.split(
+      " ",
+    );
+  const faults = [];
+  for (let i = 0; i < Number(process.env.FUZZ_ROUNDS ?? 150); i++) {
+    const [name, markup] = pick(SOLUTIONS);
+    const lines = readFileSync(`examples/solutions/${name}`, "utf8").split("\n");
+    const start = pick([...lines.keys()]);
+    const words = lines
+      .slice(start, start + 3)
+      .join(" \n ")
+      .split(" ");
+    for (let edits = 0; edits < 3; edits++) words.splice(pick([...words.keys()]), pick([0, 1]), pick(scraps));
+    try {
+      const result = await check(words.join(" "), { markup, topic: "online" });
+      if (/undefined|NaN/.test(checkText(result) + (await checkHtml(result)))) faults.push(words.join(" "));
+    } catch (error) {
+      if (error.name !== "InputError") faults.push([words.join(" "), error.stack]);
+    }
+  }
+  t.same(faults, []);
+});
