@@ -1,5 +1,6 @@
 // What a solution assumes, and which of it bears on a claim.
 import { type Expression, parts } from "../../../lib/formula/expression.js";
+import { printFormula } from "../../../lib/formula/print.js";
 import type { Condition } from "../conditions.js";
 import type { Scope } from "../scope.js";
 import type { Chain, Claim } from "../statement.js";
@@ -35,6 +36,17 @@ export function variablesOf(formulas: readonly Expression[], scope: Scope): Set<
   );
 }
 
+/** The latest word on a variable counts. Ranges add up, unless they exclude each other or the first was only a case. */
+function replaces(later: Condition, earlier: Condition, wasCase: boolean): boolean {
+  if (later.name !== earlier.name) return false;
+  if (later.relation === "=" || /[=→]/.test(earlier.relation)) return true;
+  const bound = (signs: RegExp): number => {
+    const value = [later, earlier].find(({ relation }) => signs.test(relation))?.value;
+    return Number(value && printFormula(value));
+  };
+  return later.relation !== "→" && (wasCase || bound(/[>≥]/) >= bound(/[<≤]/));
+}
+
 /**
  * The conditions and premises that bear on the claim of `passage`. `own` are the assumptions that follow it directly.
  *
@@ -68,14 +80,9 @@ export function bearingOn(
       return !(givesWay && relation === "=" && written.includes(name));
     });
     if (!isDirect && !isInForce) return [];
-    // The latest word on a variable is the one that counts. Ranges add up, unless the earlier one was only for a case.
     const isCase = source.cue === "for" || source.cue === "if";
-    const fresh = conditions.filter(({ name, relation }) =>
-      later.every(
-        (other) =>
-          other.name !== name ||
-          !(other.relation === "=" || "=→".includes(relation) || (isCase && !isDirect && other.relation !== "→")),
-      ),
+    const fresh = conditions.filter((condition) =>
+      later.every((other) => !replaces(other, condition, isCase && !isDirect)),
     );
     later.push(...fresh);
     return { conditions: fresh, premise: assumption.premise };

@@ -11,6 +11,8 @@ export interface Formula {
   style: "line" | "display" | "inline";
   /** The rows of one display share this. */
   display?: symbol;
+  /** Where its row starts in the display. */
+  row?: number;
   /** Whether it is written with an exclamation mark over its equals sign. */
   demanded?: boolean;
   /** Whether it stands under a brace, outside the chain that it is in. */

@@ -133,6 +133,12 @@ const DOCUMENTS = [
     − $x=x$. So $R^* = 1/K$.
     − $x=x$. We find the fixed point with $R^* = 1/K$.
     − $x=x$. We find $\eta_c = 2$.
+    − We find $Q_{pl} = 1/K$ and $K = 1$.
+    − Both $x = x$ and $Q > 5$ hold.
+    − \begin{align} Q_{pl} &= 1/K \\ K &= 1 \end{align}
+    − $x=x$. The plateau height becomes $E = 0.3$.
+    − $x=x$. It has the error $\varepsilon = 0.3$.
+    + Suppose $x > 0$. Then $|x| = x$. Now suppose $x < 0$. Then $|x| = -x$.
     − $x=x$. Hence $K = 2$.
     − For $K=1$ we have $Q_{pl} = 1$. So $Q_{pl} = 1/K$.
     − In general $Q_{pl} = 1/K$, which is $Q_{pl} = 1$ for $K=1$.

@@ -78,6 +78,10 @@ export const isNumerical = ({ value }: Condition, scope: Scope): boolean =>
 /** The letter of a name, without its subscript. */
 const stem = (name: string): string => name.split("_")[0];
 
+/** R_end = … may be the topic's result under another name, and so has to be checked. */
+const resemblesResult = (name: string, { topic }: Scope): boolean =>
+  namesOf(topic).some((known) => known.includes("_") && stem(known) === stem(name));
+
 function definitionRole({ text, cue, style }: Passage, scope: Scope): Role | undefined {
   const head = headOf(text);
   if (!head) return undefined;
@@ -104,8 +108,7 @@ function definitionRole({ text, cue, style }: Passage, scope: Scope): Role | und
   }
   if (form === "function" && isBuiltInCall(name) && !isStrong) return undefined;
   if (isStrong) return definition;
-  // R_end = … may be the topic's result under another name, and has to be checked.
-  if (namesOf(scope.topic).some((known) => known.includes("_") && stem(known) === stem(name))) {
+  if (resemblesResult(name, scope)) {
     return isCued ? { ...definition, tentative: true } : undefined;
   }
   if (isCued) return definition;
@@ -115,15 +118,15 @@ function definitionRole({ text, cue, style }: Passage, scope: Scope): Role | und
 
 /** `alone` says that no claim of the sentence comes later, or directly before. */
 function conditionRole(passage: Passage, conditions: Condition[], scope: Scope, alone: boolean): Role | undefined {
-  const { cue, style, attached, opening, dependent } = passage;
+  const { cue, style, beside, opening, dependent } = passage;
   const isGiven = (condition: Condition): boolean =>
-    (isSetting(condition.name, scope) || isNew(condition.name, scope)) &&
+    (isSetting(condition.name, scope) || (isNew(condition.name, scope) && !resemblesResult(condition.name, scope))) &&
     (condition.relation !== "=" || isNumerical(condition, scope));
   const isLimit = ({ name, relation }: Condition): boolean => relation === "→" && !scope.definitions.has(name);
   const isRange = ({ name, relation }: Condition): boolean => relation !== "=" && !scope.definitions.has(name);
   const assumption: Role = { kind: "assumption", conditions };
   if (cue === "none" || cue === "result") {
-    if (attached && style !== "line" && conditions.every((each) => isGiven(each) || isRange(each))) return assumption;
+    if (beside && style !== "line" && conditions.every((each) => isGiven(each) || isRange(each))) return assumption;
     if (/≪|≫|<<|>>|\\(ll|gg)\b/.test(passage.text) && conditions.every(isRange)) return assumption;
     const isAside = style === "inline" && cue === "none";
     return isAside && conditions.every((each) => isGiven(each) || (isLimit(each) && !isState(each.name, scope)))

@@ -119,7 +119,7 @@ export function mathPieces(
   const system = uncommented.replace(/^(\s*)(\\begin\{cases\})(.*)(\\end\{cases\})/s, "$1$3");
   const text = withPlainSets(unboxed(system).replace(LAYOUT, blank));
   const lineAt = (start: number): number => line + newlines(text.slice(0, start + text.slice(start).search(/\S|$/)));
-  const formulas = (part: string, offset: number): Piece[] =>
+  const formulas = (part: string, offset: number, row: number): Piece[] =>
     equationsIn(part, style === "line" ? / {3,}|\t|\n/ : /(?!)/).map((equation) => {
       const start = offset + equation.start;
       const own = style === "line" ? blank(text.slice(0, start)) + equation.text : equation.text;
@@ -130,6 +130,7 @@ export function mathPieces(
         shown: style === "line" ? source : own,
         style,
         display,
+        row,
       };
     });
   const rows = cutAt(text, String.raw`\\\\`);
@@ -138,11 +139,11 @@ export function mathPieces(
     (row) => {
       let done = 0;
       const pieces = (style === "line" ? [] : remarksIn(row.text)).flatMap(({ start, end, inside }) => {
-        const before = formulas(row.text.slice(done, start), row.start + done);
+        const before = formulas(row.text.slice(done, start), row.start + done, row.start);
         done = end;
         return [...before, ...remark(` ${inside} `, lineAt(row.start + start))];
       });
-      return [...pieces, ...formulas(row.text.slice(done), row.start + done)].filter(
+      return [...pieces, ...formulas(row.text.slice(done), row.start + done, row.start)].filter(
         (piece) => piece.kind !== "formula" || !new RegExp(`^(?:${SPACE}|[.,;()])*$`).test(piece.text),
       );
     },

@@ -30,6 +30,8 @@ export interface Passage extends Formula {
   paragraph: number;
   /** Whether only its cue, or "and", lies between it and the formula before it. */
   attached: boolean;
+  /** Whether it stands beside the formula before it, with no word or new row between them. */
+  beside: boolean;
   /** Whether its cue opens the sentence. */
   opening: boolean;
   /** Whether its cue, such as "for" or "setting", needs a main clause. */
@@ -61,12 +63,14 @@ const CUES: [Cue, string][] = [
   ["for", "for|at|with|where|as|writ(?:e|ing)|(?:in|on) the (?:limit|case|regime|line)"],
   [
     "result",
-    "(?:hence|thus|therefore|so|then|gives?|giving|yields?|yielding|finds?|gets?|obtains?|follows|is|are|result|answer|solution|that|have|to|i\\.e\\.)(?: \\S+){0,3}",
+    "(?:hence|thus|therefore|so|then|gives?|giving|yields?|yielding|finds?|gets?|obtains?|follows|equals|becomes|reads|reaches|produces|sees?|conclude|about|is|are|result|answer|solution|that|have|to|i\\.e\\.)(?: \\S+){0,3}",
   ],
 ];
 const CUE_PATTERNS = CUES.map(
   ([cue, pattern]) => [cue, new RegExp(`(?:^| )(?:${pattern})(?: (?:${FILLERS}))*$`)] as const,
 );
+/** As in "a student with K = 2 units and η = 0.1", where no claim comes before the "and". */
+const NUMBER_GIVEN = /^[^\s=<>_]+\s*[=<>]\s*[\d.]+$/;
 const SENTENCE_END = /(?<!\b(?:eqs?|i\.e|e\.g|cf|fig|resp|vs|w\.r\.t))[.!?;](?:\s|$)/i;
 
 const plain = (prose: string): string =>
@@ -203,9 +207,14 @@ export function passagesOf(pieces: readonly Piece[]): (Passage | Words)[] {
           isCuedWithin = said !== "" && formula.display !== undefined && formula.display === last?.display;
           isDependent = dependent && !attached;
         }
+        const sharesRow =
+          formula.style === "inline" || (formula.display === last?.display && formula.row === last?.row);
+        const beside = said === "" && last !== undefined && sharesRow;
+        const followsClaim = last?.cue === "none" && said === "and" && !NUMBER_GIVEN.test(last.text);
         last = {
           ...formula,
-          cue: isListed && last ? last.cue : own,
+          cue: followsClaim ? "result" : isListed && last ? last.cue : own,
+          beside,
           sentence,
           paragraph,
           attached,
