@@ -213,6 +213,9 @@ function readChain(pieces: Token[][], from?: Side): Chain {
   const sideOf = (piece: Token[]): Side =>
     /[+-] …$/.test(spelling(piece)) ? { ...readSide(piece.toSpliced(-3, 2)), dots: true } : readSide(piece);
   const size = (side: Side): Side => ({ ...side, formula: call("abs", [side.formula]) });
+  if (!from && pieces[0].length === 1) {
+    throw new FormulaError(pieces[0][0].column, "this has no left side, and continues no formula that can be read");
+  }
   let left = from && pieces[0].length === 1 ? from : sideOf(pieces[0]);
   for (const [i, relation] of marks.entries()) {
     const piece = pieces[i + 1];

@@ -120,10 +120,7 @@ class Worksheet {
       passages.indexOf(passage) > last && !(passage.attached && first >= 0);
     const results = new Map<Passage, CheckedLine[]>();
     const isAside = (passage: Passage, i: number): boolean =>
-      i > 0 &&
-      first >= 0 &&
-      (passage.attached || passage.cue === "for") &&
-      (passage.style !== "line" || passage.cue !== "none");
+      i > 0 && (passage.attached || passage.cue === "for") && (passage.style !== "line" || passage.cue !== "none");
     const following = new Map<Passage, Assumption[]>();
     // One definition may use the next, so those that cannot be read yet are tried again.
     for (const passage of [...passages, ...passages.toReversed()]) {

@@ -50,8 +50,10 @@ export function latexPieces(source: string): Piece[] {
         new RegExp(`^(${DISPLAYS})\\*?$`).test(environment)
       ) {
         add(end.line, ...displayPieces(inside, start.line));
-      } else if (node.type === "environment" && !PICTURES.test(environment)) walk(node.content, environment);
-      else if (node.type === "group") walk(node.content, list);
+      } else if (node.type === "environment" && !PICTURES.test(environment)) {
+        walk(node.content, environment);
+        add(end.line);
+      } else if (node.type === "group") walk(node.content, list);
       else if (node.type === "parbreak") add(end.line, words("gap", start.line));
       else if (node.type === "whitespace") prose.text += whole;
       else if (node.type === "string") prose.text += whole.replace(/[~&]/, " ");

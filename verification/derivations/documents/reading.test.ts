@@ -171,7 +171,9 @@ const DOCUMENTS = [
     − $x=x$ \begin{align} Q_{pl} &= 1/K
     − $x=x$ 50\% $Q_{pl} = 1/K$
     + $x=x$ % $Q_{pl} = 1/K$
-    + $x = x % why ;; + 0$ and $a~=~a$
+    + $x = x % why ;; + 0$ and $y~=~y$
+    + Consider $dm/dt = \tanh(bm) - m$ with $b > 0$. Clearly $m = 0$ is a fixed point.
+    − Consider $dm/dt = \tanh(bm) - m$ with $b > 0$. Clearly $m = 1$ is a fixed point.
     + Let $g(x) = x^2$. Then $g(2) = 4$. Now let $g(x) = x^3$, so $g(2) = 8$.
     + $A = K + K$, where $A = 2B$ and $B = K$.
     + For $a > 0$, $|a| = a$. For $a < 0$, $|a| = -a$.
