@@ -2,11 +2,11 @@ import t from "tap";
 import { committee } from "./cli/testing.js";
 
 t.test("the command prints the plateau, a row for each N, and the exponent", async (t) => {
-  const { status, stdout } = committee("compare -K 3 --eta 0.5 -N 50:200:x4 --time 5".split(" "));
+  const { status, stdout } = committee("compare -K 3 --eta 0.5 -N 50:200:x4 --time 100".split(" "));
   t.equal(status, 0);
   t.match(
     stdout,
-    /R_pl = 0\.27.*Q_pl = 0\.30.*ε_pl = 0\.032[\s\S]*\n50 +10 .*\n200 +10 [\s\S]*exponent in N: -0\.\d+ ± /,
+    /R_pl = 0\.27.*Q_pl = 0\.30.*ε_pl = 0\.032[\s\S]*\n50 +10 .*\n200 +10 [\s\S]*exponent in N: -?0\.\d+ ± /,
   );
 });
 

@@ -2,7 +2,8 @@ import { InputError } from "../lib/errors.js";
 import { formatNumber } from "../lib/format.js";
 import { paragraphs, type Row, toText } from "../lib/table.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
-import { type Estimate, formatEstimate } from "../verification/comparison/estimates.js";
+import { describeComparison, formatEstimate } from "../verification/comparison/describe.js";
+import type { Estimate } from "../verification/comparison/estimates.js";
 import type { ComparisonResult, CurveComparison, GibbsComparison } from "../verification/comparison/index.js";
 import { type Command, TRAJECTORY_KEYS } from "./command.js";
 import { loadSimulationNeeds, SIMULATION_REASONS } from "./simulate.js";
@@ -49,8 +50,7 @@ function gibbsText({ samples }: GibbsComparison): string[] {
   return [toText(rows, 4)];
 }
 
-async function text(result: ComparisonResult): Promise<string> {
-  const { describeComparison } = await import("../verification/comparison/describe.js");
+function text(result: ComparisonResult): string {
   return paragraphs(describeComparison(result), ...(result.mode === "gibbs" ? gibbsText(result) : curveText(result)));
 }
 

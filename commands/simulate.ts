@@ -1,7 +1,7 @@
 import { sum } from "../lib/arrays.js";
 import { paragraphs, type Row, thin, toText } from "../lib/table.js";
 import { describeModel } from "../theory/model/model.js";
-import type { SimulationResult } from "../verification/runs/summary.js";
+import type { SimulationResult, SimulationState } from "../verification/runs/summary.js";
 import type { Plan } from "../verification/simulation/plan.js";
 import { type Command, type Needs, TRAJECTORY_KEYS } from "./command.js";
 import { unusedInModel } from "./unused-online.js";
@@ -18,16 +18,29 @@ async function rows(result: SimulationResult): Promise<Row[]> {
   return (await import("../verification/runs/rows.js")).simulationRows(result);
 }
 
-function stateRows({ states }: SimulationResult): Row[] {
-  return states.map(({ state, runs, settled, ...means }) => ({ state, runs, settled: settled ?? null, ...means }));
+async function stateRows(states: readonly SimulationState[]): Promise<Row[]> {
+  const { pointRow } = await import("../verification/runs/rows.js");
+  return states.map(({ state, runs, settled = null, ...point }) => ({ state, runs, settled, ...pointRow(point) }));
+}
+
+/** Of matrices, the text has room only for each student's norm and its overlap with its own teacher. */
+function isInText(column: string): boolean {
+  const [name, i, k] = column.split("_");
+  return i === k && name !== "trainingErrorStd";
 }
 
 async function text(result: SimulationResult): Promise<string> {
   const { describeSimulation } = await import("../figures/simulation.js");
-  const several = Array.isArray(result.experiment.alpha);
-  const brief = ({ alpha, trainingErrorStd, ...row }: Row): Row => (several ? { alpha, ...row } : row);
-  const tables = several ? [stateRows(result)] : [thin(await rows(result), TABLE_ROWS), stateRows(result)];
-  const heading = `${describeSimulation(result)}: ${describeModel(result.experiment)}`;
+  const { experiment } = result;
+  const several = Array.isArray(experiment.alpha);
+  const brief = ({ alpha, ...row }: Row): Row => ({
+    ...(several && { alpha }),
+    ...Object.fromEntries(Object.entries(row).filter(([column]) => isInText(column))),
+  });
+  // If every run has converged, the final state is the converged one.
+  const states = result.states.filter(({ state, runs, settled }) => state !== "final" || settled !== runs);
+  const tables = [...(several ? [] : [thin(await rows(result), TABLE_ROWS)]), await stateRows(states)];
+  const heading = `${describeSimulation(result)}: ${describeModel(experiment)}`;
   return paragraphs(heading, ...tables.map((table) => toText(table.map(brief), 4)));
 }
 
@@ -63,6 +76,6 @@ export const simulateCommand: Command<SimulationResult> = {
   rows,
   text,
   figure: async (result) => (await import("../figures/simulation.js")).simulationFigure(result),
-  tables: async (result) => ({ rows: await rows(result), summary: stateRows(result) }),
+  tables: async (result) => ({ rows: await rows(result), summary: await stateRows(result.states) }),
   columns: { shows: ["epsilon", "R", "S"], kind: "state" },
 };

@@ -1,4 +1,4 @@
-import { distinct, lowest, tabulate } from "../lib/arrays.js";
+import { distinct } from "../lib/arrays.js";
 import {
   type Axis,
   colourBy,
@@ -13,16 +13,18 @@ import {
   panel,
 } from "../lib/figure.js";
 import { countOf } from "../lib/format.js";
-import { mean } from "../lib/statistics.js";
 import { type Row, thin } from "../lib/table.js";
 import { describeModel } from "../theory/model/model.js";
-import { simulationRows } from "../verification/runs/rows.js";
-import { byAlpha, type SimulationResult, type SimulationRun } from "../verification/runs/summary.js";
+import type { Errors, SimulationPoint } from "../verification/runs/means.js";
+import { byAlpha, type SimulationResult } from "../verification/runs/summary.js";
 
-type ErrorField = "epsilon" | "trainingError";
+/** The field of a point that goes on the x axis. */
+type Along = "time" | "alpha";
 
 const MOST_POINTS = 1000;
 const MOST_CURVES = 8;
+/** Fewer points than this are drawn as dots with bars, and not as a line with a band. */
+const FEWEST_IN_LINE = 10;
 /** Smaller errors are rounding. The log axis ends a decade higher, so that a curve leaves it and shows no false floor. */
 const FLOOR = 1e-16;
 
@@ -34,35 +36,11 @@ export function describeSimulation({ mode, experiment }: SimulationResult): stri
   return `${method[mode]}${size}, N = ${N}, ${countOf(Number(runs), "run")}`;
 }
 
-/** One row of a mean error and its range over the runs, kept above zero for the log axis. */
-function spread(series: string, at: number, errors: readonly number[]): Row {
-  const sorted = errors.map((error) => Math.max(error, FLOOR)).sort((a, b) => a - b);
-  return { series, at, error: mean(sorted), low: sorted[0], high: sorted.at(-1) };
-}
-
-function overTime(series: string, runs: readonly SimulationRun[], field: ErrorField): Row[] {
-  const count = lowest(runs.map(({ points }) => points.length));
-  return thin(
-    tabulate(count, (index) => index),
-    MOST_POINTS,
-  ).map((index) =>
-    spread(
-      series,
-      runs[0].points[index].time,
-      runs.map(({ points }) => points[index][field] as number),
-    ),
-  );
-}
-
-function overAlpha(
-  series: string,
-  groups: SimulationRun[][],
-  state: "plateau" | "converged",
-  field: ErrorField,
-): Row[] {
-  return groups.flatMap((runs) => {
-    const errors = runs.flatMap((run) => run[state]?.[field] ?? []);
-    return errors.length ? [spread(series, runs[0].alpha as number, errors)] : [];
+/** A mean error and its range over the runs, kept above zero for the log axis. */
+function errorRows(series: string, points: readonly SimulationPoint[], along: Along, field: keyof Errors): Row[] {
+  return thin(points, MOST_POINTS).map((point) => {
+    const [error, low, high] = [point, point.low, point.high].map((errors) => Math.max(Number(errors[field]), FLOOR));
+    return { series, at: point[along], error, low, high };
   });
 }
 
@@ -77,46 +55,56 @@ function errorPanel(rows: Row[], x: Axis, title: string, spreadMark: Mark, point
   return panel(meanWithBand(rows, { x, y, color }, { ...spreadMark, clip: true }, { type: "line", point, clip: true }));
 }
 
-function overlapPanel(rows: readonly Row[], along: string, x: Axis, point: boolean): Panel {
-  const names = ["R", "S", "Q", "C"].filter((name) => rows[0][name] !== null);
-  const values = rows.flatMap((row) => names.map((name) => ({ at: row[along], name, overlap: row[name] })));
-  const y = linearAxis("overlap", "mean overlap, units matched", { padding: 8, nice: false });
-  return panel([layer(values, { type: "line", point }, { x, y, color: colourBy("name", names) })]);
+/** The overlaps that are drawn: R, S, Q and C or, with graded teachers, each R_in in the colour of its teacher. */
+function overlapsIn(point: SimulationPoint): { name: string; student: number; overlap: number | null }[] {
+  if ("S" in point) return (["R", "S", "Q", "C"] as const).map((name) => ({ name, student: 0, overlap: point[name] }));
+  return point.R.slice(0, MOST_CURVES).flatMap((row, student) =>
+    row.slice(0, MOST_CURVES).map((overlap, n) => ({ name: `teacher ${n + 1}`, student, overlap })),
+  );
+}
+
+function overlapPanel(points: readonly SimulationPoint[], along: Along, x: Axis, dotted: boolean): Panel {
+  const rows = thin(points, MOST_POINTS)
+    .flatMap((point) => overlapsIn(point).map((entry) => ({ at: point[along], ...entry })))
+    .filter(({ overlap }) => overlap !== null);
+  const [first] = points;
+  const some = !("S" in first) && Math.max(first.R.length, first.R[0].length) > MOST_CURVES;
+  const name = "S" in first ? "overlap" : `R_in${some ? ` for i, n ≤ ${MOST_CURVES}` : ""}`;
+  const y = linearAxis("overlap", `mean ${name}, units matched`, { padding: 8, nice: false });
+  const color = colourBy("name", distinct(rows.map(({ name }) => name)));
+  return panel([layer(rows, { type: "line", point: dotted }, { x, y, color, detail: { field: "student" } })]);
 }
 
 /** ε_g and the overlaps against time. With several α: the learning curves, and the final states against α. */
 export function simulationFigure(result: SimulationResult): Figure {
-  const { mode, runs } = result;
+  const { mode, points, states } = result;
   const subtitle = `${describeModel(result.experiment)}; mean and range of the runs`;
   const title = { text: describeSimulation(result), subtitle };
   const time = linearAxis("at", mode === "gibbs" ? "Monte Carlo moves" : "t = steps/N", { nice: false });
-  const sparse = runs[0].points.length < 10;
+  const curves = byAlpha(points);
+  const sparse = curves[0].length < FEWEST_IN_LINE;
   const band: Mark = sparse ? { type: "rule" } : { type: "area", opacity: 0.18 };
-  const groups = byAlpha(runs);
-  if (groups.length === 1) {
-    const training = mode === "online" ? [] : overTime("training error", runs, "trainingError");
+  if (curves.length === 1) {
+    const training = mode === "online" ? [] : errorRows("training error", points, "time", "trainingError");
+    const errors = [...errorRows("ε_g", points, "time", "epsilon"), ...training];
     return figure(title, [
-      errorPanel(
-        [...overTime("ε_g", runs, "epsilon"), ...training],
-        time,
-        training.length ? "error" : "ε_g",
-        band,
-        sparse,
-      ),
-      overlapPanel(thin(simulationRows(result), MOST_POINTS), "time", time, sparse),
+      errorPanel(errors, time, training.length ? "error" : "ε_g", band, sparse),
+      overlapPanel(points, "time", time, sparse),
     ]);
   }
   const alpha = linearAxis("at", "α = P/(KN)", { padding: 10, nice: false });
-  const finals = [
-    ...overAlpha("final ε_g", groups, "converged", "epsilon"),
-    ...overAlpha("final training error", groups, "converged", "trainingError"),
-    ...overAlpha("plateau ε_g", groups, "plateau", "epsilon"),
+  const [finals, plateaus] = ["final", "plateau"].map((name) => states.filter(({ state }) => state === name));
+  const levels = [
+    ...errorRows("final ε_g", finals, "alpha", "epsilon"),
+    ...errorRows("final training error", finals, "alpha", "trainingError"),
+    ...errorRows("plateau ε_g", plateaus, "alpha", "epsilon"),
   ];
-  const ends = result.states.filter(({ state }) => state === "converged").map((state) => ({ ...state }));
-  const curves = thin(groups, MOST_CURVES).flatMap((group) => overTime(`α = ${group[0].alpha}`, group, "epsilon"));
+  const errors = thin(curves, MOST_CURVES).flatMap((curve) =>
+    errorRows(`α = ${curve[0].alpha}`, curve, "time", "epsilon"),
+  );
   return figure(title, [
-    errorPanel(finals, alpha, "error", { type: "rule" }, true),
-    overlapPanel(ends, "alpha", alpha, true),
-    errorPanel(curves, time, "ε_g", { ...band, opacity: 0.08 }, sparse),
+    errorPanel(levels, alpha, "error", { type: "rule" }, true),
+    overlapPanel(finals, "alpha", alpha, true),
+    errorPanel(errors, time, "ε_g", { ...band, opacity: 0.08 }, sparse),
   ]);
 }

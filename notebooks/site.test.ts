@@ -5,7 +5,7 @@ import { equilibrium, landscape, plateau, replica } from "../entry/index.js";
 import { compare } from "../entry/verification.js";
 import { formatNumber } from "../lib/format.js";
 import { near } from "../lib/testing.js";
-import { formatEstimate } from "../verification/comparison/estimates.js";
+import { formatEstimate } from "../verification/comparison/describe.js";
 import { browserPath, configFile, shell, visit } from "./testing.js";
 
 if (!browserPath) {

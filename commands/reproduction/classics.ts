@@ -115,7 +115,7 @@ export function raceExhibit({ classics }: Size, results: SimulationResult[]): Ex
   const x = { name: "time", title: "t = steps/N" };
   return {
     ...{ id: "relu-erf", section: "classics", title: "Learning curves of ReLU and erf units, K = 2" },
-    caption: `The ODEs and ${classics.runs} runs at N = ${classics.N}, with η = ${RACE.eta}, from R = ${RACE.init.R}, S = 0. ReLU's plateau is the higher one (ε_g = ${formatNumber(relu.epsilon, 3)} against ${formatNumber(erf.epsilon, 3)}), but R − S grows on it ${formatNumber(relu.escapeRate / erf.escapeRate, 2)} times as fast, so ReLU leaves it first. Close to the teacher, the ReLU runs fall more slowly than the ODEs: at finite N the two units differ slightly, and that difference, which a site-symmetric start lacks, decays last.`,
+    caption: `The ODEs and ${classics.runs} runs at N = ${classics.N}, with η = ${RACE.eta}, from R = ${RACE.init.R}, S = 0. ReLU's plateau is the higher one (ε_g = ${formatNumber(relu.epsilon, 3)} against ${formatNumber(erf.epsilon, 3)}), but R − S grows on it ${formatNumber(Number(relu.specializationRate) / Number(erf.specializationRate), 2)} times as fast, so ReLU leaves it first. Close to the teacher, the ReLU runs fall more slowly than the ODEs: at finite N the two units differ slightly, and that difference, which a site-symmetric start lacks, decays last.`,
     simulations: results.map(({ experiment }) => experiment),
     panels: [
       { title: "Generalization error", x, y: LOG_ERROR, series: pairs.flatMap((pair) => pair("epsilon")) },

@@ -1,4 +1,3 @@
-import { distinct } from "../../lib/arrays.js";
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
 import type { RunOptions } from "../../verification/run-options.js";
 import { dispatchAll } from "../../verification/runs/dispatch.js";
@@ -29,7 +28,7 @@ export async function compute(
   size: Size,
   seed: number,
   options: RunOptions,
-): Promise<Omit<ReproductionResult, "experiment" | "version">> {
+): Promise<Omit<ReproductionResult, "experiment" | "version" | "notes">> {
   const settings = settingsOf(size);
   const tracedSetting = { ...settings.relu2, alpha: [1, 8] };
   const groups = [
@@ -45,7 +44,6 @@ export async function compute(
   const traced = studyOf(tracedSetting, tracedRuns);
   const outlook = outlookOf(size, outlookRuns);
   return {
-    notes: distinct(results.flat().flatMap(({ notes }) => notes)),
     numbers: reproducedNumbers(studies, traced),
     outlook: outlook.rows,
     figures: [

@@ -1,39 +1,10 @@
+import type { ExhibitAxis, ExhibitPanel, ExhibitPoint, ExhibitSeries } from "../../figures/reproduction.js";
 import { PALETTE } from "../../lib/figure.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
 import type { Row } from "../../lib/table.js";
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
 
-/** A value at a place on the x axis. A mean over several runs has their number and their standard deviation. */
-export interface ExhibitPoint {
-  x: number;
-  value: number;
-  std?: number;
-  runs?: number;
-}
-
-export interface ExhibitSeries {
-  name: string;
-  source: "simulation" | "on-line theory" | "equilibrium theory" | "formula";
-  style: "dots" | "joined dots" | "rings" | "line" | "dashes";
-  colour: string;
-  points: ExhibitPoint[];
-}
-
-export interface ExhibitAxis {
-  /** The name in the CSV. */
-  name: string;
-  title: string;
-  log?: boolean;
-}
-
-export interface ExhibitPanel {
-  title: string;
-  x: ExhibitAxis;
-  y: ExhibitAxis;
-  series: ExhibitSeries[];
-  /** A labelled place on the x axis. */
-  marker?: { x: number; label: string };
-}
+export type { ExhibitAxis, ExhibitPanel, ExhibitPoint, ExhibitSeries };
 
 /** One figure as plain data. Its drawing and its CSV are both made from this. */
 export interface Exhibit {

@@ -34,6 +34,9 @@ interface Place {
 
 const SYMBOLS: Record<Quantity, string> = { epsilon: "ε_g", trainingError: "E", R: "R", S: "S" };
 
+/** Runs have left the plateau if they end below this share of its ε_g. */
+const LEFT = 0.5;
+
 /** Half of the last printed digit. An overlap printed as 0 or 1 is taken to one decimal, like the others. */
 function roundingOf(printed: string): number {
   const [digits, power = "0"] = printed.split("e");
@@ -77,9 +80,10 @@ function measured(
 /** The first α at which the runs end below half of their plateau's ε_g, against the α that the report reads off. */
 function onset(where: string, study: Study, from: number, to = from): ReproducedNumber {
   const error = (at: AtAlpha, state: StateName): number => mean(valuesIn(at[state], "epsilon"));
-  const share = (at: AtAlpha): number => (at.plateau.length ? error(at, "converged") / error(at, "plateau") : 0);
+  const height = (at: AtAlpha): number => (at.plateau.length ? error(at, "plateau") : study.symmetric.epsilon);
+  const share = (at: AtAlpha): number => error(at, "final") / height(at);
   const { alphas } = study;
-  const found = alphas.findIndex((at) => share(at) < 0.5);
+  const found = alphas.findIndex((at) => share(at) < LEFT);
   const index = found < 0 ? alphas.length - 1 : found;
   const around = alphas.slice(Math.max(0, index - 1), index + 1);
   const agrees = found >= 0 && around[0].alpha <= to && alphas[index].alpha >= from;
@@ -144,7 +148,7 @@ export function reproducedNumbers(studies: Studies, traced: Study): ReproducedNu
   const end = (figure: string, study: Study, alpha?: number): Place => ({
     where: `Fig. ${figure}`,
     study,
-    state: "converged",
+    state: "final",
     alpha,
   });
   const flat = (figure: string, study: Study): Place => ({ ...end(figure, study), state: "plateau" });

@@ -40,6 +40,8 @@ export interface OutlookRow {
   /** The same at the simulation's η. */
   theoryR: number;
   theoryGap: number;
+  /** Whether that point is stable against every perturbation. */
+  stable: boolean;
   simulatedR: number;
   simulatedGap: number;
   /** At βP/(KN) = 17. */
@@ -64,7 +66,7 @@ export function outlookExperiments({ outlook: { K, N, runs } }: Size): Experimen
 }
 
 /** The anti-specialized fixed point of the on-line ODEs; without η, as η → 0. The specialized one has ε_g = 0. */
-export function antiFixedPoint(K: number, eta?: number): SymmetricOverlaps & { epsilon: number } {
+export function antiFixedPoint(K: number, eta?: number): SymmetricOverlaps & { epsilon: number; stable: boolean } {
   const { points } = fixedPoints({ ...modelAt(K), eta });
   return points.filter(({ label }) => label === "anti-specialized")[0];
 }
@@ -94,6 +96,17 @@ function approachPanel(Ks: readonly number[], anti: readonly SimulationResult[])
   return { title: "The approach to the anti-specialized state", x, y: { ...OVERLAP, title: "R" }, series };
 }
 
+function stabilityText(rows: readonly OutlookRow[]): string {
+  const [saddles, stable] = [false, true].map((kind) => rows.filter((row) => row.stable === kind).map(({ K }) => K));
+  return [
+    saddles.length &&
+      `At η = ${ETA} and K = ${saddles.join(", ")} the anti-specialized point is a saddle, which a long run leaves.`,
+    stable.length && `At K = ${stable.join(", ")} it is stable against every perturbation.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 /** The report's open questions: whether R reaches −1, and whether the gap closes as K grows. */
 export function outlookOf({ outlook }: Size, results: SimulationResult[]): { rows: OutlookRow[]; exhibit: Exhibit } {
   const [anti, specialized] = [0, 1].map((start) => results.filter((_, i) => i % 2 === start));
@@ -101,12 +114,13 @@ export function outlookOf({ outlook }: Size, results: SimulationResult[]): { row
     const [small, finite] = [antiFixedPoint(K), antiFixedPoint(K, ETA)];
     return {
       ...{ K, limitR: -1 + 2 / K, smallEtaR: small.R, theoryR: finite.R, simulatedR: mean(ends(anti[i], "R")) },
-      ...{ smallEtaGap: small.epsilon, theoryGap: finite.epsilon },
+      ...{ smallEtaGap: small.epsilon, theoryGap: finite.epsilon, stable: finite.stable },
       simulatedGap: mean(ends(anti[i], "epsilon")) - mean(ends(specialized[i], "epsilon")),
       equilibriumGap: equilibriumGap(K),
     };
   });
-  const column = (key: keyof OutlookRow): ExhibitPoint[] => rows.map((row) => ({ x: row.K, value: row[key] }));
+  const column = (key: Exclude<keyof OutlookRow, "stable">): ExhibitPoint[] =>
+    rows.map((row) => ({ x: row.K, value: row[key] }));
   const measured = (runs: SimulationResult[], quantity: Quantity): ExhibitPoint[] =>
     outlook.K.map((K, i) => overRuns(K, ends(runs[i], quantity)));
   const curve = (value: (K: number) => number): ExhibitPoint[] =>
@@ -134,7 +148,7 @@ export function outlookOf({ outlook }: Size, results: SimulationResult[]): { row
     rows,
     exhibit: {
       ...{ id: "outlook", section: "outlook", title: "Anti-specialization of ReLU units as K grows" },
-      caption: `On-line SGD (α = ∞) on the sphere at η = ${ETA} and N = ${outlook.N}, from R = −0.5 and from R = 0.5, with ${outlook.runs === 1 ? "one run" : `${outlook.runs} runs`} of each. The ODEs hold at N → ∞, and the runs depart from them where K/N is not small. As η → 0 their anti-specialized fixed point has ${at(first)}, and ${at(final)}. The specialized one has ε_g = 0, so these errors are the gap. The anti-specialized point is stable only within site symmetry, so a long run at finite N can leave it. The last panel is the gap in the equilibrium theory.`,
+      caption: `On-line SGD (α = ∞) on the sphere at η = ${ETA} and N = ${outlook.N}, from R = −0.5 and from R = 0.5, with ${outlook.runs === 1 ? "one run" : `${outlook.runs} runs`} of each. The ODEs hold at N → ∞, and the runs depart from them where K/N is not small. As η → 0 their anti-specialized fixed point has ${at(first)}, and ${at(final)}. The specialized one has ε_g = 0, so these errors are the gap. ${stabilityText(rows)} The last panel is the gap in the equilibrium theory, whether the state is a minimum or a saddle.`,
       simulations: results.map(({ experiment }) => experiment),
       panels: [
         approachPanel(outlook.K, anti),

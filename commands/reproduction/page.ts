@@ -21,7 +21,7 @@ sub { line-height: 0 }
 .numbers td:last-child { min-width: 18rem }
 .note { background: #fff4d6; padding: 0.5rem 0.8rem }`;
 
-const OUTLOOK_COLUMNS: Record<keyof OutlookRow, string> = {
+const OUTLOOK_COLUMNS: Record<Exclude<keyof OutlookRow, "stable">, string> = {
   K: "K",
   limitR: "−1 + 2/K",
   smallEtaR: "R: ODEs, η → 0",
@@ -68,7 +68,7 @@ export function reproductionPage(result: ReproductionResult, svgOf: (id: string)
   const { experiment, version, notes, numbers, outlook, figures } = result;
   const figuresOf = (section: Exhibit["section"]): string[] =>
     figures.filter((figure) => figure.section === section).map((figure) => figureHtml(figure, svgOf(figure.id)));
-  const keys = Object.keys(OUTLOOK_COLUMNS) as (keyof OutlookRow)[];
+  const keys = Object.keys(OUTLOOK_COLUMNS) as (keyof typeof OUTLOOK_COLUMNS)[];
   const sections: [id: string, title: string, ...html: string[]][] = [
     ["method", "What is compared", withSubscripts(METHOD)],
     ["figures", "The report's figures", ...figuresOf("report")],

@@ -11,9 +11,9 @@ export const METHOD = `<p>A student with K hidden units learns from a teacher of
 descent (SGD) on P = αKN stored examples in N dimensions. Its weights stay on the sphere. R is a student unit's overlap
 with its own teacher unit, and S its overlap with the others. Dots are means over runs unless a panel says median, and error bars are one standard
 deviation between runs. On a log axis a bar is cut at the lowest mean.</p>
-<p>The <b>converged</b> state is the end of a run, whether or not it has settled. The <b>plateau</b> state is the middle of
-the longest flat stretch of ε_g that a run leaves, or the middle of a run that never leaves it. A run with no flat stretch
-has none; the CSV counts the runs behind each dot. Before averaging, each run gets the labels of its units that bring
+<p>The <b>final</b> state is the end of a run. The report calls it converged, though many runs are still changing there.
+The <b>plateau</b> state is the middle of the longest stretch in which a run nearly rests before its students have
+specialized, whether or not it leaves. A run with no such stretch has none; the CSV counts the runs behind each dot. Before averaging, each run gets the labels of its units that bring
 its last R nearest to the pattern of the start. That picks out fluctuations, so R and S differ a little even in an unspecialized state.</p>
 <h3>Which theory, and which α</h3>
 <p>Neither theory describes SGD on a fixed set at finite α, and no curve here is a fit.</p>
@@ -22,7 +22,9 @@ its last R nearest to the pattern of the start. That picks out fluctuations, so 
 steps, so the runs must approach them as α = P/(KN) and N grow.</li>
 <li>The <b>equilibrium theory</b> describes a Gibbs ensemble at high temperature, β → 0, as a function of βP/(KN). SGD on a
 fixed set is not a Gibbs ensemble and has no β, so this theory has its own panels and its own axis. Compare which states
-exist and in which order they appear, and not the places of the transitions. Stable and metastable branches are drawn.</li>
+exist and in which order they appear, and not the places of the transitions. Solid lines are stable or metastable against every
+perturbation. The report's anti-specialized branch at K = 5 is dashed: it is a minimum among site-symmetric states, but a
+saddle among all.</li>
 </ul>
 <h3>How we read the report</h3>
 <ul>

@@ -1,6 +1,6 @@
 import { lastOf } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
-import { pointAt } from "../../verification/runs/states.js";
+import { pointAt } from "../../verification/runs/plateau.js";
 import { antiFixedPoint } from "./outlook.js";
 import { modelOf, RATES, whole } from "./settings.js";
 import { type AtAlpha, onlineState, type Quantity, type Study, strayRuns, valuesIn } from "./study.js";
@@ -16,6 +16,9 @@ export interface Difference {
   report: number;
 }
 
+/** Smaller errors are rounding. */
+const ROUNDING = 1e-16;
+
 function rangeOf(values: readonly number[]): string {
   return `Our runs range from ${brief(Math.min(...values), 2)} to ${brief(Math.max(...values), 2)}.`;
 }
@@ -23,10 +26,10 @@ function rangeOf(values: readonly number[]): string {
 /** An error near zero falls exponentially, so it measures the length of the run more than the state. */
 export function exponentialFall({ study, at, quantity, report }: Difference): string {
   const { time, N } = study.setting;
-  const values = valuesIn(at.converged, quantity);
+  const values = valuesIn(at.final, quantity);
   const decades = mean(
-    at.runs.map(({ points, converged }) => {
-      const [before, after] = [pointAt(points, time / 2), converged].map(({ epsilon }) => Math.max(epsilon, 1e-16));
+    at.runs.map(({ points, final }) => {
+      const [before, after] = [pointAt(points, time / 2), final].map(({ epsilon }) => Math.max(epsilon, ROUNDING));
       return Math.log10(before / after);
     }),
   );
@@ -38,9 +41,9 @@ export function exponentialFall({ study, at, quantity, report }: Difference): st
 
 /** The state at the end of a run that has not converged to the teacher. */
 export function unsettledEnd({ study, at, quantity }: Difference): string {
-  const settled = at.runs.filter(({ converged }) => converged.settled).length;
+  const settled = at.runs.filter(({ converged }) => converged).length;
   const examples = whole(at.alpha * study.setting.K * study.setting.N);
-  return `${rangeOf(valuesIn(at.converged, quantity))} ε_g has settled in ${settled} of the ${at.runs.length}. The state depends on the ${examples} examples drawn, on η and on when the run stops; the report does not give enough to tell which of these makes the difference.`;
+  return `${rangeOf(valuesIn(at.final, quantity))} ${settled} of the ${at.runs.length} are seen to have converged. The state depends on the ${examples} examples drawn, on η and on when the run stops; the report does not give enough to tell which of these makes the difference.`;
 }
 
 /** The anti-specialized state depends on η, and not every run reaches it. */
@@ -49,12 +52,12 @@ export function antiSpecializedEnd({ study, at, quantity }: Difference): string 
   const [low, high] = RATES.map((rate) => antiFixedPoint(setting.K, modelOf({ ...setting, rate }).eta));
   const fixed = `The on-line fixed point has R = ${brief(low.R)}, S = ${brief(low.S)}, ε_g = ${brief(low.epsilon)} at the report's η = ${RATES[0]}, and ${brief(high.R)}, ${brief(high.S)}, ${brief(high.epsilon)} at ${RATES[1]}.`;
   if (quantity === "S") {
-    const [R, S] = (["R", "S"] as const).map((name) => mean(valuesIn(at.converged, name)));
+    const [R, S] = (["R", "S"] as const).map((name) => mean(valuesIn(at.final, name)));
     const sum = R + (setting.K - 1) * S;
     return `The report gives both 0.1 and 0.3 for this number. Our runs have R + 4S = ${brief(sum, 2)}, by which the report's R = −0.46 implies S = ${brief((sum + 0.46) / 4, 2)}. ${fixed}`;
   }
   const strays = `${strayRuns(at)} end with a unit that has specialized positively instead.`;
-  return `${rangeOf(valuesIn(at.converged, quantity))} ${fixed} Finite N breaks its symmetry: ${strays}`;
+  return `${rangeOf(valuesIn(at.final, quantity))} ${fixed} Finite N breaks its symmetry: ${strays}`;
 }
 
 /** A plateau is flat in ε_g but not in R and S. */

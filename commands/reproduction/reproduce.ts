@@ -37,8 +37,8 @@ export async function reproduce(
   const { claimFolder, fillFolder } = await import("./folder.js");
   if (folder !== undefined) claimFolder(folder, FILE_NAMES);
 
-  const { notes, ...parts } = await compute(quick ? QUICK : FULL, seed, options);
-  const result = { experiment: { quick, seed }, version, notes: quick ? [QUICK_NOTE, ...notes] : notes, ...parts };
+  const parts = await compute(quick ? QUICK : FULL, seed, options);
+  const result = { experiment: { quick, seed }, version, notes: quick ? [QUICK_NOTE] : [], ...parts };
   if (folder !== undefined) await fillFolder(folder, await reproductionFiles(result));
   return result;
 }

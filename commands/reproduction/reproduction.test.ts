@@ -7,7 +7,7 @@ import { FILE_NAMES, reproductionFiles } from "./files.js";
 import { simulateCommand } from "./page.js";
 import { FIGURE_IDS, reproductionRows } from "./result.js";
 import { experimentOf, FULL, onlineOf, settingsOf } from "./settings.js";
-import { odeCurve, plateauState } from "./study.js";
+import { odeCurve } from "./study.js";
 import { judge } from "./verdict.js";
 
 const TINY = {
@@ -62,14 +62,12 @@ t.test("a verdict follows from the rounding and the scatter", async (t) => {
   t.same([verdict(runs, 1.27, 1), verdict(runs, 1.29, 1), verdict(runs, 1.18, 30)], ["agrees", "differs", "differs"]);
 });
 
-t.test("a run that stays on the plateau is read at its middle, and one that only falls has none", async (t) => {
-  const runOf = (error) => {
-    const points = Array.from({ length: 11 }, (_, time) => ({ time, epsilon: error(time) }));
-    return { points, converged: lastOf(points), plateau: null };
-  };
-  t.equal(plateauState(runOf((time) => 0.1 - 0.001 * time)).time, 5);
-  t.equal(plateauState(runOf((time) => Math.exp(-time / 2))), null);
-  t.equal(plateauState(runOf(() => 1e-15)), null);
+t.test("the anti-specialized branch at K = 5 is drawn as the saddle that it is", async (t) => {
+  const { series } = lastOf(result.figures.find(({ id }) => id === "3.7").panels);
+  t.strictSame(
+    series.map(({ name, style }) => `${name}: ${style}`),
+    ["unspecialized: line", "specialized: line", "anti-specialized (saddle): dashes"],
+  );
 });
 
 t.test("the anti-specialized runs meet the fixed point, near −1 + 2/K", async (t) => {

@@ -1,7 +1,7 @@
+import { drawExhibit } from "../../figures/reproduction.js";
 import { InputError } from "../../lib/errors.js";
 import type { Figure } from "../../lib/figure.js";
 import type { Row } from "../../lib/table.js";
-import { drawExhibit } from "./draw.js";
 import { type Exhibit, exhibitRows } from "./exhibit.js";
 import type { OutlookRow } from "./outlook.js";
 import type { ReproducedNumber } from "./verdict.js";

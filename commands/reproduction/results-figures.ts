@@ -22,7 +22,7 @@ import {
   simulated,
 } from "./exhibit.js";
 import { describeSetting, nameOf } from "./settings.js";
-import { onlineState, type StateName, type Studies, type Study, strayRuns } from "./study.js";
+import { LEARNT, onlineState, type StateName, type Studies, type Study, strayRuns } from "./study.js";
 import { BRANCH_COLOURS, equilibriumErrors, equilibriumOverlaps, onlineOverlaps } from "./theory-panels.js";
 
 const ALPHA: ExhibitAxis = { name: "alpha", title: "α = P/(KN)" };
@@ -58,7 +58,7 @@ function errorSeries(studies: readonly Study[], summary: typeof overRuns): Exhib
     const end = lastOf(study.online).epsilon;
     return [
       simulated(`${prefix}plateau`, index ? PINK : RED, errors("plateau")),
-      simulated(`${prefix}converged`, colour, errors("converged")),
+      simulated(`${prefix}final`, colour, errors("final")),
       ...(end > RESOLVED_ERROR ? [level(study, `${prefix}ODE at end`, colour, end)] : []),
     ];
   });
@@ -106,7 +106,7 @@ function exhibit(id: string, subject: string, caption: string, studies: Study[],
 
 const ERRORS = `The dashed levels are the on-line ODEs (α = ∞): their fixed point with R = S, and their ε_g after the same number of steps, where it is above ${RESOLVED_ERROR}. The start already has R ≠ S, so the runs pass beside that fixed point and not through it. The right panel is the equilibrium theory, with its transition marked.`;
 const OVERLAPS = {
-  converged:
+  final:
     "The dashed levels are the on-line ODEs (α = ∞) after the same number of steps. The last panel is the equilibrium theory, with its transition marked.",
   plateau:
     "The dashed levels are the on-line ODEs (α = ∞) at the mean time of the plateau states of the largest α. The last panel marks that time: R and S drift apart all along the plateau.",
@@ -115,11 +115,11 @@ const OVERLAPS = {
 function rowWise(id: string, study: Study, state: StateName): Exhibit {
   const { K, branch } = study.setting;
   const panels = tabulate(K, (i) => overlapPanel(`Student ${i + 1}`, study, state, [i]));
-  const theory = state === "converged" ? equilibriumOverlaps(study) : onlineOverlaps(study);
+  const theory = state === "final" ? equilibriumOverlaps(study) : onlineOverlaps(study);
   const subject = `${state} overlaps, ${nameOf(study.setting)}, K = ${K}, ${branch} start`;
   const strays =
-    branch === "anti-specialized" && state === "converged"
-      ? ` At finite N some units can specialize positively instead, which the site-symmetric ODEs leave out: at the largest α, ${strayRuns(lastOf(study.alphas))} end with an overlap above 0.8.`
+    branch === "anti-specialized" && state === "final"
+      ? ` At finite N some units can specialize positively instead, which the site-symmetric ODEs leave out: at the largest α, ${strayRuns(lastOf(study.alphas))} end with an overlap above ${LEARNT}.`
       : "";
   const caption = `Each panel is a row of R, with the student's own teacher in black. ${OVERLAPS[state]}${strays}`;
   return exhibit(id, subject, caption, [study], [...panels, theory]);
@@ -129,7 +129,7 @@ function rowWise(id: string, study: Study, state: StateName): Exhibit {
 export function resultsExhibits({ relu2, sigmoid2, relu5, anti5, sigmoid5 }: Studies): Exhibit[] {
   const two = [relu2, sigmoid2];
   const overlaps = two.flatMap((study) => [
-    ...(["converged", "plateau"] as const).map((state) =>
+    ...(["final", "plateau"] as const).map((state) =>
       overlapPanel(`${nameOf(study.setting)}: ${state} states`, study, state, [0, 1]),
     ),
     equilibriumOverlaps(study),
@@ -146,12 +146,12 @@ export function resultsExhibits({ relu2, sigmoid2, relu5, anti5, sigmoid5 }: Stu
       two.flatMap((study) => errorPanels([study])),
     ),
     exhibit("3.2", "overlaps, K = 2", twoCaption, two, overlaps),
-    rowWise("3.3", relu5, "converged"),
+    rowWise("3.3", relu5, "final"),
     rowWise("3.4", relu5, "plateau"),
-    rowWise("3.5", anti5, "converged"),
+    rowWise("3.5", anti5, "final"),
     rowWise("3.6", anti5, "plateau"),
     exhibit("3.7", "generalization error, ReLU, K = 5", antiCaption, [relu5, anti5], errorPanels([relu5, anti5])),
-    rowWise("3.8", sigmoid5, "converged"),
+    rowWise("3.8", sigmoid5, "final"),
     rowWise("3.9", sigmoid5, "plateau"),
     exhibit("3.10", "generalization error, sigmoid, K = 5", ERRORS, [sigmoid5], errorPanels([sigmoid5])),
   ];

@@ -7,11 +7,11 @@ import type { SymmetricOverlaps } from "../../theory/model/overlaps.js";
 import { dynamics, type PlateauResult, plateau, type SymmetricPoint } from "../../theory/online/index.js";
 import type { RunPoint, SimulationResult, SimulationRun } from "../../verification/runs/index.js";
 import { matchUnits, siteMeans } from "../../verification/runs/matching.js";
-import { pointAt } from "../../verification/runs/states.js";
+import { pointAt } from "../../verification/runs/plateau.js";
 import { byAlpha } from "../../verification/runs/summary.js";
 import { modelOf, onlineOf, type Setting, STARTS, type StudyName } from "./settings.js";
 
-export type StateName = "plateau" | "converged";
+export type StateName = "plateau" | "final";
 export type Quantity = "epsilon" | "trainingError" | "R" | "S";
 
 /** The runs at one α, and their states with the units matched. */
@@ -37,15 +37,11 @@ export type Studies = Record<StudyName, Study>;
 /** Below this ε_g a run has found the teacher, and only its precision still grows. */
 export const CONVERGED = 1e-3;
 
+/** A unit with this overlap has learnt a teacher. */
+export const LEARNT = 0.8;
+
 /** The ODEs' curve from a site-symmetric start. */
 export const odeCurve = (input: ExperimentInput): SymmetricPoint[] => dynamics(input).points as SymmetricPoint[];
-
-/** The plateau that a run leaves, or the middle of a run that stays on it. A run that falls with no pause has none. */
-export function plateauState({ plateau, points, converged }: SimulationRun): RunPoint | null {
-  const early = pointAt(points, converged.time / 10);
-  const stuck = converged.epsilon > Math.max(CONVERGED, early.epsilon / 2);
-  return plateau ?? (stuck ? pointAt(points, converged.time / 2) : null);
-}
 
 /** A quantity in each state. R and S are the means on and off the diagonal. */
 export function valuesIn(states: readonly RunPoint[], quantity: Quantity): number[] {
@@ -66,13 +62,9 @@ export function studyOf(setting: Setting, { experiment, runs: all }: SimulationR
   const { R, S } = STARTS[setting.branch];
   const pattern = matrix(setting.K, setting.K, (i, n) => (i === n ? R : S));
   const alphas = byAlpha(all).map((runs): AtAlpha => {
-    const matched = (stateOf: (run: SimulationRun) => RunPoint | null): RunPoint[] =>
-      runs.flatMap((run) => {
-        const state = stateOf(run);
-        return state ? matchUnits(model, [state, run.converged], pattern).slice(0, 1) : [];
-      });
-    const alpha = runs[0].alpha as number;
-    return { alpha, runs, plateau: matched(plateauState), converged: matched((run) => run.converged) };
+    const matched = (state: StateName): RunPoint[] =>
+      runs.flatMap((run) => (run[state] ? matchUnits<RunPoint>(model, [run[state], run.final], pattern)[0] : []));
+    return { alpha: runs[0].alpha as number, runs, plateau: matched("plateau"), final: matched("final") };
   });
   return {
     ...{ setting, experiment, alphas },
@@ -83,9 +75,9 @@ export function studyOf(setting: Setting, { experiment, runs: all }: SimulationR
 }
 
 /** How many runs end with a unit that is close to a teacher, though they started anti-specialized. */
-export function strayRuns({ converged }: AtAlpha): string {
-  const count = converged.filter(({ R }) => Math.max(...R.flat()) > 0.8).length;
-  return `${count} of our ${converged.length} runs`;
+export function strayRuns({ final }: AtAlpha): string {
+  const count = final.filter(({ R }) => Math.max(...R.flat()) > LEARNT).length;
+  return `${count} of our ${final.length} runs`;
 }
 
 /** The largest α at which some run has the state. */

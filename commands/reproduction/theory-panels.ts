@@ -5,7 +5,7 @@ import {
   BLACK,
   BLUE,
   type ExhibitPanel,
-  type ExhibitPoint,
+  type ExhibitSeries,
   fromEquilibrium,
   fromOdes,
   GREEN,
@@ -21,11 +21,23 @@ export const BRANCH_COLOURS = { unspecialized: RED, specialized: BLUE, "anti-spe
 
 export const criticalAlpha = ({ equilibrium }: Study): number => (equilibrium.transition as Transition).alphaC;
 
-/** The stable and metastable part of a branch. The report's anti-specialized branch is drawn although it is a saddle. */
-function branchPoints({ equilibrium }: Study, name: BranchName, quantity: "epsilon" | "R" | "S"): ExhibitPoint[] {
-  return equilibrium.states
-    .filter(({ branch, stability }) => branch === name && (stability !== "unstable" || name === "anti-specialized"))
-    .map((state) => ({ x: state.alpha, value: state[quantity] }));
+/**
+ * A quantity on a branch, where that is a minimum of the free energy. A branch that is nowhere one, as the report's
+ * anti-specialized branch, is drawn all the same: dashed, and named a saddle.
+ */
+function branchSeries(
+  study: Study,
+  name: string,
+  colour: string,
+  branch: BranchName,
+  quantity: "epsilon" | "R" | "S",
+): ExhibitSeries {
+  const states = study.equilibrium.states.filter((state) => state.branch === branch);
+  const minima = states.filter(({ stability }) => stability !== "unstable");
+  const points = (minima.length ? minima : states).map((state) => ({ x: state.alpha, value: state[quantity] }));
+  return minima.length
+    ? fromEquilibrium(name, colour, points)
+    : fromEquilibrium(`${name} (saddle)`, colour, points, "dashes");
 }
 
 function equilibriumFrame(study: Study): Pick<ExhibitPanel, "title" | "x" | "marker"> {
@@ -39,16 +51,16 @@ function equilibriumFrame(study: Study): Pick<ExhibitPanel, "title" | "x" | "mar
 /** ε_g on the unspecialized branch and on the branches of the studies, which share their activation and K. */
 export function equilibriumErrors(studies: readonly Study[]): ExhibitPanel {
   const series = (["unspecialized", ...studies.map(({ setting }) => setting.branch)] as const).map((branch) =>
-    fromEquilibrium(branch, BRANCH_COLOURS[branch], branchPoints(studies[0], branch, "epsilon")),
+    branchSeries(studies[0], branch, BRANCH_COLOURS[branch], branch, "epsilon"),
   );
   return { ...equilibriumFrame(studies[0]), y: LOG_ERROR, series };
 }
 
 export function equilibriumOverlaps(study: Study): ExhibitPanel {
   const series = [
-    fromEquilibrium("R", BLACK, branchPoints(study, study.setting.branch, "R")),
-    fromEquilibrium("S", BLUE, branchPoints(study, study.setting.branch, "S")),
-    fromEquilibrium("R = S", RED, branchPoints(study, "unspecialized", "R")),
+    branchSeries(study, "R", BLACK, study.setting.branch, "R"),
+    branchSeries(study, "S", BLUE, study.setting.branch, "S"),
+    branchSeries(study, "R = S", RED, "unspecialized", "R"),
   ];
   return { ...equilibriumFrame(study), y: OVERLAP, series };
 }

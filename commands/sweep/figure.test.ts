@@ -21,7 +21,7 @@ t.test("curves over time have a panel, and can be the only one", async (t) => {
   const result = await run("simulate", { K: 2, eta: [0.5, 1], N: 20, time: 5, runs: 2 });
   t.same(titles(sweepFigure(result))[0], ["t", "ε_g", "η"]);
   t.same(titles(sweepFigure(result, { x: "time", y: ["Q"] })), [["t", "Q", "η"]]);
-  t.match(await toSvg(sweepFigure(result)), /converged/);
+  t.match(await toSvg(sweepFigure(result)), /final/);
 });
 
 t.test("a line breaks at a gap, and rows at one place get lines of their own", async (t) => {

@@ -17,6 +17,7 @@ import {
 import { type Row, thin } from "../../lib/table.js";
 import { outputTimes } from "../../theory/experiment/access.js";
 import type { Experiment } from "../../theory/experiment/schema.js";
+import { moves } from "../../theory/rule/rule.js";
 import type { CurveComparison } from "../../verification/comparison/curves.js";
 import { describeComparison, describeSetting, listedKeys } from "../../verification/comparison/describe.js";
 import { type ComparedSimulation, largestBegun } from "../../verification/comparison/measure.js";
@@ -179,7 +180,7 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
 export function curveFigure(result: CurveComparison): Figure {
   const { simulations, experiment } = result;
   const largest = largestBegun(simulations);
-  const names = experiment.etaOutput ? (["R", "Q", "v"] as const) : (["R", "Q"] as const);
+  const names = moves(experiment, "v") ? (["R", "Q", "v"] as const) : (["R", "Q"] as const);
   const overlaps = names.map((name) => overlapPanel(result, largest, name));
   const panels = [
     errorPanel(result),

@@ -11,12 +11,6 @@ import {
   panel,
 } from "../../lib/figure.js";
 import type { Row } from "../../lib/table.js";
-import type { Diagram } from "../../theory/equilibrium/branches.js";
-import { curvesOn } from "../../theory/equilibrium/curves.js";
-import { siteDiagram } from "../../theory/equilibrium/equilibrium.js";
-import { equilibriumKernel } from "../../theory/equilibrium/setting.js";
-import { parseExperiment } from "../../theory/experiment/schema.js";
-import { replicaDiagram } from "../../theory/replica/saddle.js";
 import {
   describeComparison,
   describeSetting,
@@ -29,12 +23,21 @@ import { barColumns, errorAxis, errorBars, heading, settingAxis, spanOf, THEORY_
 
 /** How a theory is drawn: it has one curve for each value of `key`, along its own α. */
 interface Theory {
+  name: keyof GibbsComparison["curves"];
   title: string;
   key: "K" | "beta";
   along: "alpha" | "alphaBeta";
   alphaTitle: string;
-  diagram(value: number): Diagram<object>;
 }
+
+const HIGH_TEMPERATURE: Theory = {
+  ...{ name: "highTemperature", title: "High-temperature theory, β → 0" },
+  ...{ key: "K", along: "alphaBeta", alphaTitle: "αβ = βP/(KN)" },
+};
+const REPLICA: Theory = {
+  ...{ name: "replica", title: "Replica theory, K → ∞" },
+  ...{ key: "beta", along: "alpha", alphaTitle: "α = P/(KN)" },
+};
 
 const namesIn = (rows: readonly Row[], field: string): string[] => distinct(rows.map((row) => String(row[field])));
 
@@ -50,18 +53,11 @@ function overlayPanel(result: GibbsComparison, theory: Theory, field: "epsilon" 
     kind: describeSetting(sample, others),
     ...barColumns(sample[field]),
   }));
-  const alphas = spanOf(rows, "alpha");
-  const [from, to] = [Math.min(...alphas) / 1.5, Math.max(...alphas) * 1.5];
-  const lines = distinct(samples.map((sample) => sample[key])).flatMap((value) =>
-    curvesOn(theory.diagram(value), from, to, true)
-      .lines.flatMap(({ stability, points }, line) => points.map((point): Row => ({ line, stability, ...point })))
-      .filter(({ stability }) => stability !== "unstable")
-      .map(({ line, alpha, stability, epsilon, R, S }) => ({
-        ...{ line, alpha, stability, series: describeSetting({ [key]: value }, [key]) },
-        value: field === "epsilon" ? epsilon : Number(R) - Number(S),
-      })),
-  );
-  const x = logAxis("alpha", theory.alphaTitle, [from, to]);
+  const lines = result.curves[theory.name].flatMap((curve, line) => {
+    const [{ stability }, series] = [curve, describeSetting(curve, [key])];
+    return curve.points.map((point) => ({ line, stability, series, alpha: point.alpha, value: point[field] }));
+  });
+  const x = logAxis("alpha", theory.alphaTitle, spanOf([...rows, ...lines], "alpha"));
   const y =
     field === "epsilon"
       ? errorAxis(spanOf([...rows, ...lines], "value", "high"))
@@ -122,19 +118,10 @@ function gapPanel({ samples }: GibbsComparison, key: keyof typeof GAPS): Panel[]
 
 /** The samples on each theory's curves, and the gap against each of 1/β, K and N that has several values. */
 export function gibbsFigure(result: GibbsComparison): Figure {
-  const kernel = equilibriumKernel(parseExperiment({ activation: result.experiment.activation }));
-  const hot: Theory = {
-    ...{ title: "High-temperature theory, β → 0", key: "K", along: "alphaBeta", alphaTitle: "αβ = βP/(KN)" },
-    diagram: (K) => siteDiagram(kernel, K),
-  };
-  const wide: Theory = {
-    ...{ title: "Replica theory, K → ∞", key: "beta", along: "alpha", alphaTitle: "α = P/(KN)" },
-    diagram: (beta) => replicaDiagram(kernel, beta),
-  };
   const panels = [
-    overlayPanel(result, hot, "epsilon"),
-    overlayPanel(result, wide, "epsilon"),
-    overlayPanel(result, hot, "Delta"),
+    overlayPanel(result, HIGH_TEMPERATURE, "epsilon"),
+    overlayPanel(result, REPLICA, "epsilon"),
+    overlayPanel(result, HIGH_TEMPERATURE, "Delta"),
     ...listedKeys(result, ["beta", "K", "N"]).flatMap((key) => gapPanel(result, key)),
   ];
   const listed = listedKeys(result, ["beta", "N"]);

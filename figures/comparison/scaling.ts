@@ -3,7 +3,8 @@ import { colourBy, GUIDE_STYLE, layer, linearAxis, logAxis, type Panel, panel } 
 import { formatNumber, withMinus } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
 import type { CurveComparison } from "../../verification/comparison/curves.js";
-import { type Estimate, formatEstimate } from "../../verification/comparison/estimates.js";
+import { formatEstimate } from "../../verification/comparison/describe.js";
+import type { Estimate } from "../../verification/comparison/estimates.js";
 import { barColumns, errorBars, heading, settingAxis, spanOf } from "./marks.js";
 
 const GUIDE = { type: "line", ...GUIDE_STYLE, strokeWidth: 1, clip: true } as const;

@@ -27,19 +27,29 @@ const SAME = 1e-3;
 const DIGITS = 12;
 /** A stay is a rest if the fastest mode has the time to grow by this many e-folds. */
 const LEAST_GROWTH = 0.5;
-/** The flat stretches that are examined, and the fewest points that show one in a simulated run. */
+/** The flat stretches that are examined. */
 const MOST_STRETCHES = 8;
-const FEWEST_POINTS = 3;
 
 interface Rest extends Stretch {
   height: number;
   zero: Zero;
 }
 
+export interface CurveOptions {
+  /** The input dimension of a simulated run. */
+  N?: number;
+  /** Finds the fixed point near a slow state. Many runs need a cheaper search than one curve can afford. */
+  search?: typeof restingPoint;
+}
+
 /** The fixed point by which a slow state rests. At finite `N` the state may be a mean over time. */
-function zeroBy(model: Model, state: CurvePoint, N: number): Zero | undefined {
+function zeroBy(
+  model: Model,
+  state: CurvePoint,
+  { N = Infinity, search = restingPoint }: CurveOptions,
+): Zero | undefined {
   const scatter = scatterAt(N);
-  return restingPoint(model, state, (zero, slack = 1) => {
+  return search(model, state, (zero, slack = 1) => {
     const { learnt, whole } = distance(model, zero, state);
     return (
       Math.abs(Math.log(zero.epsilon / state.epsilon)) <= slack * (NEAR.error + scatter.error / 4) &&
@@ -50,20 +60,16 @@ function zeroBy(model: Model, state: CurvePoint, N: number): Zero | undefined {
 }
 
 /** The fixed point with about the ε_g and the overlaps of a slow state, and its rates. It is stable unless `escapeRate` is positive. */
-export function fixedPointBy(
-  model: Model,
-  state: CurvePoint,
-  { N = Number.POSITIVE_INFINITY } = {},
-): PlateauState | undefined {
-  const zero = zeroBy(model, state, N);
+export function fixedPointBy(model: Model, state: CurvePoint, options: CurveOptions = {}): PlateauState | undefined {
+  const zero = zeroBy(model, state, options);
   return zero && withRates(model, zero);
 }
 
-function restOf(model: Model, curve: readonly CurvePoint[], stretch: Stretch, N: number): Rest | undefined {
+function restOf(model: Model, curve: readonly CurvePoint[], stretch: Stretch, options: CurveOptions): Rest | undefined {
   const { first, last, middle } = stretch;
   const errors = curve.slice(first, last).map(({ epsilon }) => epsilon);
-  const height = Number.isFinite(N) ? sum(errors) / errors.length : curve[middle].epsilon;
-  const zero = zeroBy(model, { ...curve[middle], epsilon: height }, N);
+  const height = options.N ? sum(errors) / errors.length : curve[middle].epsilon;
+  const zero = zeroBy(model, { ...curve[middle], epsilon: height }, options);
   return zero && { ...stretch, height, zero };
 }
 
@@ -84,11 +90,12 @@ function holdsUp(model: Model, point: PlateauState): boolean {
 }
 
 /** The stay by one rest. Where a neighbour lies at the same height, it ends when the state is nearer to that. */
-function stayBy(model: Model, curve: readonly CurvePoint[], rest: Rest, others: Rest[], N: number): Stay | undefined {
+function stayBy(model: Model, curve: readonly CurvePoint[], rest: Rest, others: Rest[], N?: number): Stay | undefined {
   const { first, last, middle, height, zero } = rest;
   const isInBand = (epsilon: number): boolean => Math.abs(epsilon / zero.epsilon - 1) <= PLATEAU_BAND;
   // A curve that passes at a distance levels off outside the point's band, and is timed at its own height.
-  const level = isInBand(height) ? zero.epsilon : height;
+  const hasArrived = last === curve.length - 1 && isInBand(curve[last].epsilon);
+  const level = isInBand(height) || hasArrived ? zero.epsilon : height;
   const offset = (i: number): number => Math.abs(curve[i].epsilon / level - 1);
   let inside = middle;
   for (let i = first; i <= last; i++) if (offset(inside) > PLATEAU_BAND && offset(i) < offset(inside)) inside = i;
@@ -104,40 +111,60 @@ function stayBy(model: Model, curve: readonly CurvePoint[], rest: Rest, others: 
   return stay.exit === null && level !== zero.epsilon ? undefined : stay;
 }
 
-/** The plateaus that a curve really has, in the order of time. `N` is the input dimension of a simulated run. */
-export function findPlateaus(
+/** A rest as a plateau, if it lasts and holds up learning. */
+function plateauOf(
   model: Model,
   curve: readonly CurvePoint[],
-  { N = Number.POSITIVE_INFINITY } = {},
-): CurvePlateau[] {
-  const stretches = flatStretches(model, curve, N).filter(
-    ({ first, last }) => !Number.isFinite(N) || last - first >= FEWEST_POINTS,
-  );
-  const rests: Rest[] = [];
-  for (const stretch of stretches.slice(0, MOST_STRETCHES)) {
-    const rest = restOf(model, curve, stretch, N);
-    if (rest && rests.every(({ zero }) => distance(model, zero, rest.zero).whole > SAME)) rests.push(rest);
+  rest: Rest,
+  others: Rest[],
+  N?: number,
+): CurvePlateau | undefined {
+  const stay = stayBy(model, curve, rest, others, N);
+  if (!stay) return undefined;
+  const point = withRates(model, rest.zero);
+  // A stay that has not ended is judged by how long it would last at its pace.
+  const length = stay.length ?? (2 * PLATEAU_BAND) / rest.slope;
+  const isThere = stay.exit === null && distance(model, point, curve[rest.last]).whole <= AT + scatterAt(N).overlap;
+  const isRest = length * Math.abs(point.escapeRate) >= LEAST_GROWTH || isThere;
+  return isRest && holdsUp(model, point) ? { ...point, ...stay, height: rest.height } : undefined;
+}
+
+/** The rests by different fixed points, slowest first. Each is sought only when it is asked for. */
+function* restsOf(model: Model, curve: readonly CurvePoint[], options: CurveOptions): Generator<Rest> {
+  const zeros: Zero[] = [];
+  for (const stretch of flatStretches(model, curve, options.N).slice(0, MOST_STRETCHES)) {
+    const rest = restOf(model, curve, stretch, options);
+    if (!rest || zeros.some((zero) => distance(model, zero, rest.zero).whole <= SAME)) continue;
+    zeros.push(rest.zero);
+    yield rest;
   }
+}
+
+/** The plateaus that a curve really has, in the order of time. */
+export function findPlateaus(model: Model, curve: readonly CurvePoint[], options: CurveOptions = {}): CurvePlateau[] {
+  const rests = [...restsOf(model, curve, options)];
   const plateaus: CurvePlateau[] = [];
   for (const rest of rests) {
     const { time } = curve[rest.middle];
     if (plateaus.some(({ entry, exit }) => entry <= time && time <= (exit ?? time))) continue;
-    const stay = stayBy(
-      model,
-      curve,
-      rest,
-      rests.filter((other) => other !== rest),
-      N,
-    );
-    if (!stay) continue;
-    const point = withRates(model, rest.zero);
-    // A stay that has not ended is judged by how long it would last at its pace.
-    const length = stay.length ?? (2 * PLATEAU_BAND) / rest.slope;
-    const isThere = stay.exit === null && distance(model, point, curve[rest.last]).whole <= AT;
-    const isRest = length * Math.abs(point.escapeRate) >= LEAST_GROWTH || isThere;
-    if (isRest && holdsUp(model, point)) plateaus.push({ ...point, ...stay, height: rest.height });
+    const others = rests.filter((other) => other !== rest);
+    const plateau = plateauOf(model, curve, rest, others, options.N);
+    if (plateau) plateaus.push(plateau);
   }
   return plateaus.sort((a, b) => a.entry - b.entry);
+}
+
+/** The plateau on which a curve moves most slowly, without the cost of finding the others. */
+export function slowestPlateau(
+  model: Model,
+  curve: readonly CurvePoint[],
+  options: CurveOptions = {},
+): CurvePlateau | null {
+  for (const rest of restsOf(model, curve, options)) {
+    const plateau = plateauOf(model, curve, rest, [], options.N);
+    if (plateau) return plateau;
+  }
+  return null;
 }
 
 /** The plateau with the longest stay on a curve that ends at `end`. */

@@ -22,16 +22,18 @@ const OVERLAP_STEP = 0.1;
 const PROMINENCE = 1.5;
 /** Below this, ε_g is rounding. */
 const LEAST_ERROR = 1e-11;
+/** The fewest points that show a rest in a simulated run. */
+const FEWEST_POINTS = 3;
 
 /** About how far ln ε_g and the overlaps of a run wander at rest. The ODEs have N = ∞. */
-export function scatterAt(N: number): { error: number; overlap: number } {
+export function scatterAt(N = Number.POSITIVE_INFINITY): { error: number; overlap: number } {
   return { error: Math.min(4 / Math.sqrt(N), 0.4), overlap: Math.min(2 / Math.sqrt(N), 0.2) };
 }
 
 /** Cuts a curve each time it has moved by a step. */
 function stretchesOf(model: Model, curve: readonly CurvePoint[], N: number): Stretch[] {
   const scatter = scatterAt(N);
-  const [errorStep, overlapStep] = [ERROR_STEP + scatter.error, OVERLAP_STEP + scatter.overlap];
+  const [errorStep, overlapStep] = [ERROR_STEP + scatter.error / 2, OVERLAP_STEP + scatter.overlap];
   const stretches: Stretch[] = [];
   let [first, overlapSteps] = [0, 0];
   for (let last = 1; last < curve.length; last++) {
@@ -61,5 +63,6 @@ export function flatStretches(model: Model, curve: readonly CurvePoint[], N = Nu
   };
   return stretches
     .filter(({ middle }, at) => curve[middle].epsilon > LEAST_ERROR && standsOut(at, -1) && standsOut(at, 1))
+    .filter(({ first, last }) => !Number.isFinite(N) || last - first >= FEWEST_POINTS)
     .sort((a, b) => a.slope - b.slope);
 }

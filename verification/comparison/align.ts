@@ -3,16 +3,20 @@ import { mean } from "../../lib/statistics.js";
 import type { Model } from "../../theory/model/model.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
 import { hasUniformTeacher } from "../../theory/model/start.js";
+import { moves } from "../../theory/rule/rule.js";
 import { type Labels, labelsByTeacher, relabel } from "../runs/matching.js";
 
 /** A run keeps the labels that it started with if they leave less than this share of the squared distance. */
 const CLEARLY = 0.8;
+/** Overlaps of the theory that differ by less than this are equal. */
+const ROUNDING = 1e-9;
 
 /** The mean squared difference over the entries of Q and R, and of v if it is trained. */
-export function squaredDistance({ K, M, etaOutput }: Model, a: Overlaps, b: Overlaps): number {
+export function squaredDistance(model: Model, a: Overlaps, b: Overlaps): number {
+  const { K, M } = model;
   const squares = (x: number[], y: number[]): number => x.reduce((total, value, j) => total + (value - y[j]) ** 2, 0);
   const overlaps = sum(tabulate(K, (i) => squares(a.Q[i], b.Q[i]) + squares(a.R[i], b.R[i])));
-  return (overlaps + squares(a.v, b.v)) / (K * (K + M + (etaOutput ? 1 : 0)));
+  return (overlaps + squares(a.v, b.v)) / (K * (K + M + (moves(model, "v") ? 1 : 0)));
 }
 
 /** Labels that pair a run's students and teachers as the theory does. `from` and `to` put each one's pairs on the diagonal. */
@@ -44,16 +48,16 @@ function byMovingTeachers(from: Labels, to: Labels): Labels {
 export function aligner(model: Model, theory: readonly Overlaps[]): <State extends Overlaps>(run: State[]) => State[] {
   const { K, M } = model;
   const end = lastOf(theory);
-  const isSymmetric = end.R.every((row) => row.every((overlap) => Math.abs(overlap - end.R[0][0]) < 1e-9));
+  const isSymmetric = end.R.every((row) => row.every((overlap) => Math.abs(overlap - end.R[0][0]) < ROUNDING));
   const to = isSymmetric
     ? { students: tabulate(K, (i) => i), signs: tabulate(K, () => 1), teachers: tabulate(M, (n) => n) }
     : labelsByTeacher(model, end);
-  const moves = K === M && hasUniformTeacher(model) ? [byMovingStudents, byMovingTeachers] : [byMovingStudents];
+  const ways = K === M && hasUniformTeacher(model) ? [byMovingStudents, byMovingTeachers] : [byMovingStudents];
   const distance = (run: readonly Overlaps[]): number =>
     mean(run.map((state, index) => squaredDistance(model, state, theory[index])));
   return (run) => {
     const from = labelsByTeacher(model, lastOf(run));
-    const candidates = moves.map((move) => relabel(model, run, move(from, to)));
+    const candidates = ways.map((move) => relabel(model, run, move(from, to)));
     const matched = leastBy(candidates, distance);
     return distance(run) < CLEARLY * distance(matched) ? run : matched;
   };

@@ -44,7 +44,7 @@ export function planComparison(input: ExperimentInput): ComparisonPlan {
     throw new InputError("beta: Gibbs sampling has no learning curve to plan. Call compare, or leave beta out.");
   }
   // A start drawn at the smallest N has an asymmetry that the noise at the larger ones does not drown.
-  const [N = DEFAULT_N, ...larger] = risingValues(given, "N");
+  const [N = DEFAULT_N] = risingValues(given, "N");
   const { init = initialOverlaps({ ...given, N }, buildModel(given, 0)) } = given;
   const needsPoints = given.alpha !== undefined && !given.times && !given.points;
   const simulations = planSettings(given, KEYS, { init, ...(needsPoints && { points: FIXED_SET_POINTS }) });
@@ -55,7 +55,8 @@ export function planComparison(input: ExperimentInput): ComparisonPlan {
   checkResultSize(states * K * (K + M + 1), ["K", "points"]);
   const theory = dynamics({ ...given, init, times, time: undefined, points: undefined, N, alpha: undefined });
   const notes = [
-    !given.init && larger.length > 0 && `The random start was drawn once, at N = ${N}, for the theory and every N.`,
+    !given.init &&
+      `The start is random, drawn at N = ${N} from seed ${given.seed}. The theory and every run share it, so the error bars leave out the spread between starts, which simulate shows.`,
     given.alpha !== undefined &&
       "The theory is that of on-line learning, the limit α → ∞ of a fixed set. At finite α the runs leave it as examples repeat, in a time of order αK, however large N is.",
   ].filter((note) => typeof note === "string");

@@ -11,7 +11,6 @@ import {
 import { toSvg } from "../../lib/svg.js";
 import { near } from "../../lib/testing.js";
 import { runPoints, simulate } from "../runs/index.js";
-import { stayOf } from "./length.js";
 
 const run = (input) => compare(input, { threads: 1 });
 const verdicts = async (input) => (await run(input)).simulations.map(({ noiseDecidesEscape }) => noiseDecidesEscape);
@@ -21,6 +20,7 @@ const start = (R) => ({ R, S: 0, Q: 1, C: 0 });
 t.test("one random start serves the theory and every N, at the times of whole steps", async (t) => {
   const result = await run({ K: 3, M: 2, eta: 1, N: [30, 7], times: [0, 0.1, 1.05], runs: 2 });
   const { init } = result.experiment;
+  t.match(result.notes[0], /random, drawn at N = 7 from seed 0. The theory and every run share it/);
   for (const { firstRun } of result.simulations)
     near(t, firstRun[0].R.toSorted(), init.R.toSorted(), { absolute: 1e-12 });
   const rows = comparisonRows(result).filter(({ N, quantity }) => N === 7 && quantity === "epsilon");
@@ -55,23 +55,20 @@ t.test("noise decides the escape only when the start's asymmetry is below it", a
   t.same(await verdicts({ ...RELU, init: start(0.5) }), [false]);
   t.same(await verdicts({ ...RELU, activation: "linear", eta: 0.3, noise: 0.3 }), [false], "without a plateau");
   t.same(await verdicts({ ...RELU, a: [1, 0.8], init: start(0) }), [true], "on a graded teacher's plateau");
-  const trained = { ...RELU, etaOutput: 0.1, init: start(0.03), N: [100, 5000], time: 80 };
-  t.same(await verdicts(trained), [true, false], "where the plateau is no fixed point");
+  const trained = { ...RELU, etaOutput: 0.1, spherical: true, init: start(0.03), N: [100, 5000], time: 80 };
+  t.same(await verdicts(trained), [true, false], "with a trained second layer");
 });
 
-t.test("a run's stay is the theory's, and a dip does not end it", async (t) => {
-  const { points, plateau } = dynamics({ ...RELU, init: start(0.01), points: 1001 });
-  const { entry, exit } = stayOf(points, plateau.epsilon);
-  near(t, [entry, exit], [plateau.entry, plateau.exit], { absolute: 0.01 });
-  const dipped = points.map((point, i) => (i === 200 ? { ...point, epsilon: 0.5 * plateau.epsilon } : point));
-  t.equal(stayOf(dipped, plateau.epsilon).exit, exit);
+t.test("at large N the runs stay on the plateau as long as the theory does", async (t) => {
+  const { theory, simulations } = await run({ ...RELU, init: start(0.05), N: 20_000, time: 60, points: 2, runs: 5 });
+  near(t, simulations[0].plateauLength.value, theory.plateau.length, { relative: 0.1 });
 });
 
 t.test("a length is left out, with the reason, if the runs cannot give it", async (t) => {
-  for (const keys of [{ points: 11 }, { time: 30 }]) {
+  for (const keys of [{ points: 11, N: 100 }, { time: 30 }]) {
     const { simulations, notes } = await run({ ...RELU, init: start(0), ...keys });
     t.equal(simulations[0].plateauLength, null);
-    t.match(notes.at(-1), /length is not measured at N = 500/);
+    t.match(notes.at(-1), /length is not measured at N = [15]00/);
   }
 });
 

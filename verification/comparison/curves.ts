@@ -1,8 +1,8 @@
 import { version } from "../../lib/version.js";
 import type { Result } from "../../theory/experiment/access.js";
 import type { DynamicsResult } from "../../theory/online/dynamics.js";
-import type { RunRecord } from "../simulation/run.js";
 import type { ComparisonPlan } from "./curve-plan.js";
+import type { ComparedRun } from "./escape.js";
 import { type Estimate, slopeOf } from "./estimates.js";
 import { type ComparedSimulation, measure } from "./measure.js";
 
@@ -12,7 +12,7 @@ type Plateau = DynamicsResult["plateau"];
 export interface CurveComparison extends Result {
   mode: "online" | "fixed-set";
   /** At every time that a simulation records, and perhaps between them. */
-  theory: Pick<DynamicsResult, "points" | "plateau">;
+  theory: Pick<DynamicsResult, "points" | "plateau" | "plateaus">;
   /** By rising N, and within that by rising α. */
   simulations: ComparedSimulation[];
   /** On-line at several N: the slopes of ln deviation and ln epsilonDeviation against ln N. */
@@ -57,10 +57,10 @@ function escapeNotes(simulations: ComparedSimulation[], plateau: Plateau): strin
     `At ${at(noisy)}, finite-N noise decides the escape time: the start's asymmetry is not well above the noise, which is of order N^(−1/2). The ODEs do not predict when these runs leave the plateau, and the deviation need not fall as N^(−1/2). Raise N, or the asymmetry in init.`,
   ];
   const untimed = noisy.filter(({ plateauLength }) => !plateauLength);
-  if (!plateau || plateau.escapeRate <= 0 || plateau.entry === null || !untimed.length) return notes;
+  if (!plateau || plateau.escapeRate <= 0 || !untimed.length) return notes;
   return [
     ...notes,
-    `The plateau's length is not measured at ${at(untimed)}. That needs most runs to leave it, and close output times from 0: raise time, or points.`,
+    `The plateau's length is not measured at ${at(untimed)}. That needs most runs to leave it, and close output times: raise time, or points.`,
   ];
 }
 
@@ -68,18 +68,9 @@ function escapeNotes(simulations: ComparedSimulation[], plateau: Plateau): strin
  * The comparison of a plan's theory with its runs: `runs[j]` are those of `plan.simulations[j]`. Runs may be missing or
  * unfinished, to draw a comparison as it goes.
  */
-export function summarizeComparison(
-  plan: ComparisonPlan,
-  runs: readonly (readonly Pick<RunRecord, "points">[])[],
-): CurveComparison {
+export function summarizeComparison(plan: ComparisonPlan, runs: readonly (readonly ComparedRun[])[]): CurveComparison {
   const { experiment, theory } = plan;
-  const simulations = plan.simulations.map((simulation, j) =>
-    measure(
-      simulation,
-      theory,
-      (runs[j] ?? []).map(({ points }) => points),
-    ),
-  );
+  const simulations = plan.simulations.map((simulation, j) => measure(simulation, theory, runs[j] ?? []));
   const isOnline = experiment.alpha === undefined;
   const notes = [plan, theory, ...plan.simulations].flatMap((part) => part.notes);
   return {
@@ -88,7 +79,7 @@ export function summarizeComparison(
     exponent: isOnline ? exponentOf(simulations, "deviation") : null,
     epsilonExponent: isOnline ? exponentOf(simulations, "epsilonDeviation") : null,
     plateauGrowth: growthOf(simulations, theory.plateau),
-    theory: { plateau: theory.plateau, points: theory.points },
+    theory: { plateau: theory.plateau, plateaus: theory.plateaus, points: theory.points },
     simulations,
   };
 }

@@ -1,6 +1,7 @@
 import { formatNumber } from "../../lib/format.js";
 import { describeModel } from "../../theory/model/model.js";
 import type { ComparisonResult } from "./compare.js";
+import type { Estimate } from "./estimates.js";
 import type { ListKey } from "./settings.js";
 
 const TITLES = {
@@ -28,4 +29,12 @@ export function describeSetting(setting: Partial<Record<SettingKey, number>>, ke
 /** Those of the keys that hold several values. */
 export function listedKeys<Key extends ListKey>({ experiment }: ComparisonResult, keys: readonly Key[]): Key[] {
   return keys.filter((key) => Array.isArray(experiment[key]));
+}
+
+/** "-0.512 ± 0.041": the error to two digits, and the value to the same place. */
+export function formatEstimate({ value, error }: Estimate): string {
+  if (!error) return formatNumber(value, 3);
+  const places = 1 - Math.floor(Math.log10(error));
+  if (places > 7 || Math.abs(value) > 1e9) return `${value.toExponential(2)} ± ${error.toExponential(1)}`;
+  return `${value.toFixed(Math.max(0, places))} ± ${error.toFixed(Math.max(0, places))}`;
 }

@@ -3,7 +3,8 @@ import { tabulate } from "../../lib/arrays.js";
 import { createRandom } from "../../lib/random.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
 import { near } from "../../lib/testing.js";
-import { formatEstimate, meanOf, medianOf, rootMeanOf, slopeOf } from "./estimates.js";
+import { formatEstimate } from "./describe.js";
+import { meanOf, medianOf, rootMeanOf, slopeOf } from "./estimates.js";
 
 const random = createRandom(3);
 const normals = (count) => tabulate(count, random.normal);

@@ -1,5 +1,4 @@
 import { dot } from "../../lib/arrays.js";
-import { formatNumber } from "../../lib/format.js";
 import { mean, quantile, standardDeviation } from "../../lib/statistics.js";
 
 /** A measured number with its standard error, which is null if the runs are too few to give one. */
@@ -49,12 +48,4 @@ export function slopeOf(points: readonly (Estimate & { x: number })[]): Estimate
     variances.push(dot(shares, shares));
   }
   return { value: slope, error: variances.length ? Math.sqrt(Math.max(...variances)) : null };
-}
-
-/** "-0.512 ± 0.041": the error to two digits, and the value to the same place. */
-export function formatEstimate({ value, error }: Estimate): string {
-  if (!error) return formatNumber(value, 3);
-  const places = 1 - Math.floor(Math.log10(error));
-  if (places > 7 || Math.abs(value) > 1e9) return `${value.toExponential(2)} ± ${error.toExponential(1)}`;
-  return `${value.toFixed(Math.max(0, places))} ± ${error.toFixed(Math.max(0, places))}`;
 }

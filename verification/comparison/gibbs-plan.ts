@@ -1,8 +1,8 @@
 import { InputError } from "../../lib/errors.js";
-import { type EquilibriumState, equilibrium } from "../../theory/equilibrium/equilibrium.js";
+import { type EquilibriumState, equilibriumStates } from "../../theory/equilibrium/equilibrium.js";
 import { equilibriumKernel } from "../../theory/equilibrium/setting.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
-import { type ReplicaState, replica } from "../../theory/replica/replica.js";
+import { type ReplicaState, replicaStates } from "../../theory/replica/replica.js";
 import type { Plan } from "../simulation/plan.js";
 import { echoSettings, planSettings } from "./settings.js";
 
@@ -17,11 +17,13 @@ export interface GibbsPlan {
 
 const KEYS = ["K", "beta", "N", "alpha"] as const;
 
+const ROUNDING = 1e-9;
+
 function checkStart({ start: { Q, v }, model }: Plan): void {
-  if (Q.some((row, i) => Math.abs(row[i] - 1) > 1e-9)) {
+  if (Q.some((row, i) => Math.abs(row[i] - 1) > ROUNDING)) {
     throw new InputError("init.Q: the equilibrium theory needs students on the unit sphere, with Q_ii = 1.");
   }
-  if (v.some((weight) => Math.abs(weight / model.v - 1) > 1e-9)) {
+  if (v.some((weight) => Math.abs(weight / model.v - 1) > ROUNDING)) {
     throw new InputError("init.v: the equilibrium theory needs the output weights 1/√K; leave v out.");
   }
 }
@@ -43,9 +45,9 @@ export function planGibbs(input: ExperimentInput): GibbsPlan {
     states.filter(({ stability }) => stability !== "unstable");
   const minima = simulations.map((plan) => {
     const [alpha, beta] = [storedAlpha(plan), plan.beta as number];
-    const hot = equilibrium({ activation, K: plan.model.K, alpha: alpha * beta });
+    const hot = equilibriumStates({ activation, K: plan.model.K, alpha: alpha * beta });
     notes.push(...hot.notes);
-    return { highTemperature: stable(hot), replica: stable(replica({ activation, beta, alpha })) };
+    return { highTemperature: stable(hot), replica: stable(replicaStates({ activation, beta, alpha })) };
   });
   return { experiment: echoSettings(given, KEYS, simulations), simulations, minima, notes };
 }

@@ -10,6 +10,7 @@ import { type SimulationRun, summarizeRuns } from "../runs/summary.js";
 import type { Plan } from "../simulation/plan.js";
 import type { RunRecord } from "../simulation/run.js";
 import { type Estimate, meanOf } from "./estimates.js";
+import { type GibbsCurves, gibbsCurves } from "./gibbs-curves.js";
 import { type GibbsPlan, storedAlpha } from "./gibbs-plan.js";
 
 /** A theory's state, and the relative gap ε_g(samples)/ε_g(theory) − 1. */
@@ -40,6 +41,7 @@ export interface GibbsSample {
 export interface GibbsComparison extends Result {
   mode: "gibbs";
   samples: GibbsSample[];
+  curves: GibbsCurves;
 }
 
 /** Samples this far in R − S from a minimum are not in it. */
@@ -57,8 +59,8 @@ function minimumAt<State extends { stability: string }>(
   return distance(ranked[0]) <= ASTRAY ? ranked[0] : global;
 }
 
-function specialization({ converged }: SimulationRun): number {
-  const { R, S } = siteMeans(converged);
+function specialization({ final }: SimulationRun): number {
+  const { R, S } = siteMeans(final);
   return R - Number(S);
 }
 
@@ -68,7 +70,7 @@ function samplesOf(plan: Plan, minima: GibbsPlan["minima"][number], all: readonl
   return minima.highTemperature.flatMap((state) => {
     const runs = all.filter((_, run) => branches[run] === state);
     if (!runs.length) return [];
-    const epsilon = meanOf(runs.map(({ converged }) => converged.epsilon));
+    const epsilon = meanOf(runs.map(({ final }) => final.epsilon));
     const withGap = <State extends { epsilon: number }>(theory: State): Prediction<State> => ({
       ...theory,
       gap: { value: epsilon.value / theory.epsilon - 1, error: epsilon.error && epsilon.error / theory.epsilon },
@@ -78,7 +80,7 @@ function samplesOf(plan: Plan, minima: GibbsPlan["minima"][number], all: readonl
     return {
       ...{ K: plan.model.K, beta: plan.beta as number, N: plan.N, alpha: storedAlpha(plan), alphaBeta: state.alpha },
       ...{ seed: plan.jobs[0].seed, runs: runs.length, epsilon },
-      trainingError: meanOf(runs.map(({ converged }) => converged.trainingError as number)),
+      trainingError: meanOf(runs.map(({ final }) => final.trainingError as number)),
       Delta: meanOf(Deltas),
       highTemperature: withGap(state),
       replica: state.branch === "anti-specialized" || saddle.epsilon === 0 ? null : withGap(saddle),
@@ -111,5 +113,13 @@ export function summarizeGibbs(plan: GibbsPlan, runs: readonly RunRecord[][]): G
   if (samples.some(({ highTemperature }) => highTemperature.stability === "metastable")) {
     notes.push("Some runs sit on a metastable branch, and are compared with it. Choose the branch with init.");
   }
-  return { experiment: plan.experiment, version, mode: "gibbs", notes: distinct(notes), samples };
+  const { experiment } = plan;
+  return {
+    experiment,
+    version,
+    mode: "gibbs",
+    notes: distinct(notes),
+    samples,
+    curves: gibbsCurves(experiment, samples),
+  };
 }

@@ -6,9 +6,8 @@ import { combineOverlaps, siteMeans } from "../runs/matching.js";
 import type { Plan } from "../simulation/plan.js";
 import type { RunPoint } from "../simulation/run.js";
 import { aligner, squaredDistance } from "./align.js";
-import { noiseDecidesEscape } from "./escape.js";
+import { type ComparedRun, noiseDecidesEscape, plateauLength } from "./escape.js";
 import { type Estimate, rootMeanOf } from "./estimates.js";
-import { plateauLength } from "./length.js";
 
 /** ε_g and the overlaps, as numbers or matrices like the theory's points. On a fixed set, the training error too. */
 export type ComparedState = (Omit<MatrixPoint, "time"> | Omit<SymmetricPoint, "time">) & { trainingError?: number };
@@ -81,12 +80,15 @@ export function withMatrices(size: { K: number; M: number }, point: MatrixPoint 
 /** Sets runs, finished or not, beside the theory. */
 export function measure(
   plan: Plan,
-  { points, plateau }: DynamicsResult,
-  runs: readonly RunPoint[][],
+  { points, plateaus }: DynamicsResult,
+  runs: readonly ComparedRun[],
 ): ComparedSimulation {
   const { model, times, N, jobs, mode } = plan;
   const theory = theoryAt(points, times).map((point) => withMatrices(model, point));
-  const matched = runs.filter((run) => run.length).map(aligner(model, theory));
+  const matched = runs
+    .map((run) => run.points)
+    .filter((run) => run.length)
+    .map(aligner(model, theory));
   const isFinished = (run: readonly RunPoint[]): boolean => run.length === times.length;
   const finished = matched.filter(isFinished);
 
@@ -95,13 +97,14 @@ export function measure(
     const skipped = times[0] === 0 ? 1 : 0;
     return rootMeanOf(finished.map((run) => mean(run.map((state, i) => square(state, theory[i])).slice(skipped))));
   };
-  const isOnline = mode === "online" && finished.length > 0;
+  const whole = runs.filter((run) => isFinished(run.points));
+  const judged = mode === "online" && whole.length ? plateaus : [];
   return {
     ...{ N, ...(mode !== "online" && { alpha: jobs[0].alpha }), seed: jobs[0].seed, runs: finished.length },
     deviation: deviationIn((state, predicted) => squaredDistance(model, state, predicted)),
     epsilonDeviation: deviationIn((state, predicted) => (state.epsilon - predicted.epsilon) ** 2),
-    noiseDecidesEscape: isOnline && noiseDecidesEscape(plan, theory, runs.filter(isFinished), plateau),
-    plateauLength: isOnline && plateau ? plateauLength(finished, plateau) : null,
+    noiseDecidesEscape: judged.some((plateau) => noiseDecidesEscape(plan, theory, whole, plateau)),
+    plateauLength: judged.length ? plateauLength(plan, whole) : null,
     points: times
       .map((_, index) => matched.flatMap((run) => run[index] ?? []))
       .filter((states) => states.length)

@@ -1,5 +1,6 @@
 import type { Row } from "../../lib/table.js";
 import { overlapColumns } from "../../theory/model/blocks.js";
+import { moves } from "../../theory/rule/rule.js";
 import type { ComparisonResult } from "./compare.js";
 import type { CurveComparison } from "./curves.js";
 import type { Estimate } from "./estimates.js";
@@ -16,7 +17,7 @@ export function quantities({ experiment }: CurveComparison, state: ComparedState
   const { epsilon, trainingError } = state;
   const isShown = (name: string): boolean => {
     if (name === "S" || name === "C") return Number(experiment.K) > 1;
-    return !name.startsWith("v") || Boolean(experiment.etaOutput);
+    return !name.startsWith("v") || moves(experiment, "v");
   };
   const overlaps = Object.entries(overlapColumns(state)).filter(([name]) => isShown(name));
   return { epsilon, ...(trainingError !== undefined && { trainingError }), ...Object.fromEntries(overlaps) };

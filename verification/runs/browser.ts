@@ -2,10 +2,12 @@
 
 export { planSimulation, type SimulationMode } from "../simulation/plan.js";
 export { type RunPoint, type RunRecord, runPoints } from "../simulation/run.js";
-export { matchRuns, simulationRows } from "./rows.js";
-export type { ConvergedState, RunPlateau } from "./states.js";
+export type { SimulationPoint } from "./means.js";
+export type { RunPlateau } from "./plateau.js";
+export { simulationRows } from "./rows.js";
 export {
-  type SimulationPoint,
+  type FinalState,
+  matchRuns,
   type SimulationResult,
   type SimulationRun,
   type SimulationState,

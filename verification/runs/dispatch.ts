@@ -4,8 +4,8 @@ import { ComputationError } from "../../lib/errors.js";
 import { checkThreads, type RunOptions } from "../run-options.js";
 import { fittingWorkers, usableMemory } from "../simulation/memory.js";
 import type { Plan } from "../simulation/plan.js";
-import type { RunRecord } from "../simulation/run.js";
 import { batchSeconds, runBatch } from "./batch.js";
+import type { JudgedRecord } from "./verdict.js";
 import type { Share } from "./worker.js";
 
 /** A worker takes about this long to start, so each must get more work than that. */
@@ -22,7 +22,7 @@ export function threadCount(plan: Plan, most: number, memory: number): number {
 }
 
 /** Does all the jobs of a plan, here or in worker threads. */
-export async function dispatch(plan: Plan, options: RunOptions): Promise<RunRecord[]> {
+export async function dispatch(plan: Plan, options: RunOptions): Promise<JudgedRecord[]> {
   const { threads: most = availableParallelism(), onProgress } = options;
   checkThreads(options);
   const { experiment, jobs } = plan;
@@ -37,14 +37,17 @@ export async function dispatch(plan: Plan, options: RunOptions): Promise<RunReco
   const weights = shares.map(({ from, to }) => batchSeconds(plan, jobs.slice(from, to)) / total);
   const report = (fractions: Float32Array): void => onProgress?.(Math.min(1, dot(weights, fractions)));
   return (
-    await mapInWorkers<Share, RunRecord[]>(new URL("./worker.js", import.meta.url), shares, threads, report)
+    await mapInWorkers<Share, JudgedRecord[]>(new URL("./worker.js", import.meta.url), shares, threads, report)
   ).flat();
 }
 
 /** The runs of each simulation, with one measure of progress over them all. */
-export async function dispatchAll(plans: readonly Plan[], { threads, onProgress }: RunOptions): Promise<RunRecord[][]> {
+export async function dispatchAll(
+  plans: readonly Plan[],
+  { threads, onProgress }: RunOptions,
+): Promise<JudgedRecord[][]> {
   const seconds = plans.map((plan) => batchSeconds(plan, plan.jobs));
-  const runs: RunRecord[][] = [];
+  const runs: JudgedRecord[][] = [];
   let done = 0;
   // The largest training set goes first, so that one too large for the memory is refused at once.
   for (const [j, plan] of [...plans.entries()].sort(([, a], [, b]) => b.bytes - a.bytes)) {

@@ -2,10 +2,10 @@ import { inverse } from "ml-matrix";
 import { dot, lastOf, type Matrix, matrix, sum, tabulate } from "../../lib/arrays.js";
 import { bestAssignment } from "../../lib/assignment.js";
 import { mean } from "../../lib/statistics.js";
-import type { Activation } from "../../theory/activations/activation.js";
 import { type Model, teacherOverlaps, teacherWeights } from "../../theory/model/model.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
 import { hasUniformTeacher } from "../../theory/model/start.js";
+import { moves } from "../../theory/rule/rule.js";
 
 /** New labels: place i gets student `students[i]`, times `signs[i]`, and place n gets teacher `teachers[n]`. */
 export interface Labels {
@@ -14,16 +14,13 @@ export interface Labels {
   teachers: number[];
 }
 
-const PROBES = [0.3, 0.9, 1.7, 3.1];
-
-/** 1 if g is even, −1 if it is odd, and 0 otherwise. */
-function parity(g: Activation): number {
-  return [1, -1].find((sign) => PROBES.every((x) => Math.abs(g.value(-x) - sign * g.value(x)) < 1e-12)) ?? 0;
-}
+/** Added to the diagonal of the teachers' correlations, so that dependent teachers have an inverse too. */
+const RIDGE = 0.02;
 
 /** Whether −w is the same student as w: always for an even g, and with −v for an odd g if v is trained. */
-function canFlip({ student, etaOutput }: Model): boolean {
-  return parity(student) === 1 || (parity(student) === -1 && etaOutput > 0);
+function canFlip(model: Model): boolean {
+  const { parity } = model.student;
+  return parity === "even" || (parity === "odd" && moves(model, "v"));
 }
 
 /** The labels that bring each student nearest to a student of `reference`. */
@@ -35,11 +32,13 @@ function labelsLike(model: Model, { R }: Overlaps, reference: Matrix): Labels {
   return { students, signs, teachers: tabulate(model.M, (n) => n) };
 }
 
-/** Each student as a combination of the teachers' directions. A small ridge allows for dependent teachers. */
+/** Each student as a combination of the teachers' directions. */
 function teacherShares(model: Model, R: Matrix): Matrix {
   const T = teacherOverlaps(model);
   const scales = T.map((row, n) => (row[n] > 0 ? 1 / Math.sqrt(row[n]) : 0));
-  const dual = inverse(T.map((row, n) => row.map((t, m) => (n === m ? 1.02 : t * scales[n] * scales[m])))).to2DArray();
+  const dual = inverse(
+    T.map((row, n) => row.map((t, m) => (n === m ? 1 + RIDGE : t * scales[n] * scales[m]))),
+  ).to2DArray();
   const along = R.map((row) => row.map((overlap, n) => overlap * scales[n]));
   return along.map((row) => dual.map((direction) => dot(direction, row)));
 }
@@ -47,7 +46,7 @@ function teacherShares(model: Model, R: Matrix): Matrix {
 /** The labels that put each student's own teacher on the diagonal. */
 export function labelsByTeacher(model: Model, { R, v }: Overlaps): Labels {
   const { K, M } = model;
-  const [flips, odd, a] = [canFlip(model), parity(model.student) < 0, teacherWeights(model)];
+  const [flips, odd, a] = [canFlip(model), model.student.parity === "odd", teacherWeights(model)];
   const scores = teacherShares(model, R).map((shares, i) => {
     if (flips) return shares.map(Math.abs);
     // With an odd g, a student whose v has the wrong sign learns its teacher reversed.
@@ -81,12 +80,14 @@ export function relabel<State extends Overlaps>(
   states: readonly State[],
   { students, signs, teachers }: Labels,
 ): State[] {
-  const odd = parity(model.student) < 0;
+  const isUnmoved = (order: number[]): boolean => order.every((unit, place) => unit === place);
+  if (isUnmoved(students) && isUnmoved(teachers) && !signs.includes(-1)) return [...states];
+  const odd = model.student.parity === "odd";
   return states.map((state) => ({
     ...state,
-    Q: matrix(model.K, model.K, (i, k) => signs[i] * signs[k] * state.Q[students[i]][students[k]]),
-    R: matrix(model.K, model.M, (i, n) => signs[i] * state.R[students[i]][teachers[n]]),
-    v: students.map((student, i) => (odd ? signs[i] : 1) * state.v[student]),
+    Q: students.map((from, i) => students.map((other, k) => signs[i] * signs[k] * state.Q[from][other])),
+    R: students.map((from, i) => teachers.map((teacher) => signs[i] * state.R[from][teacher])),
+    v: students.map((from, i) => (odd ? signs[i] : 1) * state.v[from]),
   }));
 }
 
@@ -114,7 +115,15 @@ export function combineOverlaps(states: readonly Overlaps[], statistic: (values:
 }
 
 /** The means of a matched state's R and Q on the diagonal, and S and C off it. One unit has nothing off it. */
-export function siteMeans({ Q, R }: Overlaps): { R: number; S: number | null; Q: number; C: number | null } {
+export interface SiteMeans {
+  R: number;
+  S: number | null;
+  Q: number;
+  C: number | null;
+}
+
+/** These mean something only if the teachers are alike. */
+export function siteMeans({ Q, R }: Overlaps): SiteMeans {
   const split = (A: Matrix): [number, number | null] => {
     const on = Math.min(A.length, A[0].length);
     const [trace, off] = [sum(tabulate(on, (i) => A[i][i])), A.length * A[0].length - on];

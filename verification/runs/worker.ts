@@ -1,8 +1,8 @@
 import type { WorkerTask } from "../../lib/workers.js";
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
 import { planSimulation } from "../simulation/plan.js";
-import type { RunRecord } from "../simulation/run.js";
 import { runBatch } from "./batch.js";
+import type { JudgedRecord } from "./verdict.js";
 
 /** The jobs of an experiment from `from` up to `to`. */
 export interface Share {
@@ -11,7 +11,7 @@ export interface Share {
   to: number;
 }
 
-export default function runShare({ task, done }: WorkerTask<Share>): Promise<RunRecord[]> {
+export default function runShare({ task, done }: WorkerTask<Share>): Promise<JudgedRecord[]> {
   const plan = planSimulation(task.experiment);
   return runBatch(plan, plan.jobs.slice(task.from, task.to), (fraction) => done.fill(fraction)).finally(() =>
     done.fill(1),

@@ -55,7 +55,7 @@ t.test("at low temperature each degree of freedom holds the energy 1/(2β)", asy
 t.test("sampling needs no eta, takes the sqrt scaling, and warns when it is too short", async (t) => {
   const { experiment, notes } = await simulate({ K: 2, N: 50, alpha: 10, beta: 100, time: 4 });
   t.match(experiment, { scaling: "sqrt", spherical: true, eta: undefined });
-  t.match(notes[0], /may not be thermal/);
+  t.match(notes.join(), /may not be thermal/);
 });
 
 t.test("the spheres hold under a huge force", async (t) => {

@@ -1,8 +1,10 @@
-import { clamp, distinct, highest, lastOf, linspace, sum, tabulate } from "../../lib/arrays.js";
+import { clamp, distinct, highest, lastOf, sum, tabulate } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { createRandom } from "../../lib/random.js";
+import { thin } from "../../lib/table.js";
 import { checkResultSize, echoTimes, outputTimes, single, valuesOf } from "../../theory/experiment/access.js";
+import { RULE_DEFAULTS, RULE_KEYS, type RuleKey } from "../../theory/experiment/rule-keys.js";
 import {
   canonicalInput,
   type Experiment,
@@ -14,7 +16,7 @@ import type { Overlaps } from "../../theory/model/overlaps.js";
 import { checkDimension, DEFAULT_N, initialOverlaps } from "../../theory/model/start.js";
 import { type Costs, costsOf } from "./cost.js";
 import { leapfrogSteps } from "./gibbs.js";
-import { type Schedule, scheduleOf } from "./schedule.js";
+import { type Schedule, scheduleOf, snapshotSteps } from "./schedule.js";
 import { setBytes } from "./training-set.js";
 
 export type SimulationMode = "online" | "fixed-set" | "gibbs";
@@ -38,7 +40,7 @@ export interface Plan extends Schedule {
   startOf(seed: number): Overlaps;
   N: number;
   beta?: number;
-  /** The steps at which a run looks for its plateau, if its output points are too few for that. */
+  /** The steps between the output points at which a run of SGD is looked at, to judge it. */
   snapshots: number[];
   jobs: Job[];
   /** The memory that the largest run needs. */
@@ -56,6 +58,9 @@ const DEFAULT_RUNS: Record<SimulationMode, number> = { online: 10, "fixed-set": 
 const DEFAULT_MOVES = 200;
 /** The default output points keep a result to about this many numbers. */
 const DEFAULT_NUMBERS = 4e6;
+const SNAPSHOT_MEMORY = { bytes: 4e6, ofSet: 1 / 20 };
+/** The options of the learning rule that mean something to a sampler. */
+const GIBBS_OPTIONS: RuleKey[] = ["noise", "spherical"];
 const SEED_STREAM = 2;
 
 export const gigabytes = (bytes: number): string => `${formatNumber(bytes / 1e9, 3)} GB`;
@@ -71,7 +76,7 @@ function forGibbs(experiment: Experiment, input: ExperimentInput): Experiment {
   }
   const scaling = "scaling" in canonicalInput(input) ? experiment.scaling : "sqrt";
   const time = experiment.times ? undefined : (experiment.time ?? DEFAULT_MOVES);
-  return { ...experiment, eta: undefined, etaOutput: 0, weightDecay: 0, spherical: true, scaling, time };
+  return { ...experiment, ...RULE_DEFAULTS, eta: undefined, noise: experiment.noise, spherical: true, scaling, time };
 }
 
 function setSize(alpha: number, { K }: Model, N: number): number {
@@ -97,11 +102,10 @@ function defaultPoints(mode: SimulationMode, steps: number, P: number, room: num
   return 1 + clamp(Math.floor(Math.min(steps, room)), 1, intervals);
 }
 
-/** Even steps, far enough apart to cost little, and few enough that their weights take little memory. */
-function snapshotSteps({ steps }: Schedule, weightBytes: number, bytes: number): number[] {
-  const end = lastOf(steps);
-  const count = Math.floor(Math.min(201, end / 300, Math.max(4e6, bytes / 20) / weightBytes));
-  return count > steps.length ? linspace(0, end, count).map(Math.round) : [];
+/** On a fixed set each snapshot keeps its weights as floats, and all of them together must take little memory. */
+function snapshotsThatFit({ steps }: Schedule, { K }: Model, N: number, bytes: number): number[] {
+  const room = bytes ? Math.max(SNAPSHOT_MEMORY.bytes, SNAPSHOT_MEMORY.ofSet * bytes) / (4 * K * N) : Infinity;
+  return room < 2 ? [] : thin(snapshotSteps(steps), Math.floor(room));
 }
 
 /** The first run has the experiment's seed, so that any run can be repeated alone. */
@@ -115,9 +119,10 @@ function remarks(given: Experiment, unitSize: number): string[] {
   const rounded = valuesOf(given, "alpha").find(
     (alpha) => Math.abs(Math.round(alpha * unitSize) - alpha * unitSize) > 1e-6,
   );
-  return rounded
-    ? [`P = αKN is rounded to a whole number: α = ${rounded} gives P = ${Math.round(rounded * unitSize)}.`]
-    : [];
+  return [
+    !given.init && "The start is random: each run draws its own from its seed.",
+    rounded && `P = αKN is rounded to a whole number: α = ${rounded} gives P = ${Math.round(rounded * unitSize)}.`,
+  ].filter((note) => typeof note === "string");
 }
 
 /** Validates a simulation and fills in its defaults. It does no long work, so a refusal comes at once. */
@@ -158,15 +163,17 @@ export function planSimulation(input: ExperimentInput): Plan {
   checkResultSize(numbersPerTime * schedule.steps.length, ["runs", "points"]);
 
   const start = initialOverlaps(experiment, model);
-  const { order, eta, etaOutput, weightDecay, ...networks } = echoModel(experiment, model);
+  const unused: string[] =
+    mode === "gibbs" ? ["eta", ...RULE_KEYS.filter((key) => !GIBBS_OPTIONS.includes(key))] : ["order"];
+  const keys = Object.entries(echoModel(experiment, model)).filter(([key]) => !unused.includes(key));
   const beta = mode === "gibbs" ? single(experiment, "beta") : undefined;
   const bytes = largest && setBytes(K, N, largest);
   const seeds = runSeeds(seed, runs);
   return {
     ...{ mode, model, start, N, beta, ...schedule },
     experiment: {
-      ...networks,
-      ...(mode === "gibbs" ? { beta } : { eta, etaOutput, weightDecay }),
+      ...Object.fromEntries(keys),
+      ...(mode === "gibbs" && { beta }),
       ...(alpha !== undefined && { alpha }),
       ...(init && { init }),
       ...{ ...echoTimes(timed), N, runs, seed },
@@ -174,7 +181,7 @@ export function planSimulation(input: ExperimentInput): Plan {
     startOf: (own) => (init ? start : initialOverlaps({ ...experiment, seed: own }, model)),
     jobs: sets.flatMap((set) => seeds.map((seed) => ({ seed, ...set }))),
     bytes,
-    snapshots: mode === "fixed-set" ? snapshotSteps(schedule, 4 * K * N, bytes) : [],
+    snapshots: mode === "gibbs" ? [] : snapshotsThatFit(schedule, model, N, bytes),
     costs: costsOf(model, N),
     notes: [...schedule.notes, ...remarks(given, K * N)],
   };

@@ -3,7 +3,7 @@ import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { errorFunction } from "../../theory/model/error.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
-import { plateauOf, type RunPlateau } from "../runs/states.js";
+import { describeRates } from "../../theory/rule/rule.js";
 import { leapfrogSteps } from "./gibbs.js";
 import { DIVERGED, Divergence, type Learner, pieceSize, type Work } from "./learner.js";
 import { createLearners } from "./learners.js";
@@ -22,14 +22,17 @@ export interface RunRecord {
   seed: number;
   alpha?: number;
   points: RunPoint[];
-  /** Given if the run looked for its plateau between its points. */
-  plateau?: RunPlateau | null;
   /** In Gibbs sampling, the share of moves that were accepted in the second half. */
   acceptance?: number;
 }
 
+/** A state between the output points. Its training error can be measured until the next run begins. */
+export interface Snapshot extends RunPoint {
+  measureTrainingError?(): number;
+}
+
 /** Runs as they go: the expected seconds of a piece of work that is done, a new point, or a finished run. */
-export type RunEvent = number | RunPoint | RunRecord;
+export type RunEvent = number | RunPoint | (RunRecord & { snapshots: Snapshot[] });
 
 function stepSeconds({ mode, model, costs }: Plan, P: number): number {
   if (mode === "online") return costs.chainStep;
@@ -50,15 +53,25 @@ export function jobSeconds(plan: Plan, { P }: Job): number {
 
 function divergenceMessage({ model, N }: Plan, { seed, alpha }: Job, step: number, what: string): string {
   const run = `The run with seed ${seed}${alpha ? ` at α = ${alpha}` : ""}`;
-  const rates = `η = ${model.eta}${model.etaOutput ? ` or η_v = ${model.etaOutput}` : ""}`;
-  return `${run} diverged by t = ${formatNumber(step / N)} (step ${step}): its ${what} grew without bound, since the learning rate ${rates} is too large.`;
+  return `${run} diverged by t = ${formatNumber(step / N)} (step ${step}): its ${what} grew without bound, since the learning rate ${describeRates(model)} is too large.`;
+}
+
+function finish<Value>(work: Work<Value>): Value {
+  let next = work.next();
+  while (!next.done) next = work.next();
+  return next.value;
+}
+
+function* snapshotOf(learner: Learner): Work<Omit<Snapshot, "time" | "epsilon">> {
+  if (!learner.snapshot) return yield* learner.state();
+  const { trainingErrorThen, ...state } = learner.snapshot();
+  return { ...state, measureTrainingError: () => finish(trainingErrorThen()) };
 }
 
 function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Overlaps) => number): Generator<RunEvent> {
   const piece = pieceSize(stepSeconds(plan, job.P));
   const points: RunPoint[] = [];
-  const snapshots: (RunPoint & { trainingErrorThen(): Work<number> })[] = [];
-  let plateau: RunPlateau | null | undefined;
+  const snapshots: Snapshot[] = [];
   let reached = 0;
   const measured = <State extends Overlaps>(time: number, state: State): State & RunPoint => {
     if (!(maxAbs(state.v) < DIVERGED)) throw new Divergence("output weights");
@@ -73,19 +86,14 @@ function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Over
       const steps = Math.min(piece, nextPoint - reached, nextSnapshot - reached);
       reached += steps;
       if (steps) yield* learner.advance(steps);
-      if (learner.snapshot && reached === plan.snapshots[snapshots.length]) {
-        snapshots.push(measured(reached / plan.N, learner.snapshot()));
+      if (reached === plan.snapshots[snapshots.length]) {
+        snapshots.push(measured(reached / plan.N, yield* snapshotOf(learner)));
       }
       if (reached < nextPoint) continue;
       const point = measured(plan.times[points.length], yield* learner.state());
       points.push(point);
       yield point;
     }
-    const found = snapshots.length ? plateauOf(snapshots) : undefined;
-    if (found) {
-      const { trainingErrorThen, ...state } = found;
-      plateau = { ...state, trainingError: yield* trainingErrorThen() };
-    } else plateau = found;
   } catch (error) {
     if (!(error instanceof Divergence)) throw error;
     throw new ComputationError(divergenceMessage(plan, job, Math.max(0, reached - error.left), error.message));
@@ -96,7 +104,7 @@ function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Over
     ...(alpha && { alpha }),
     ...(learner.acceptance && { acceptance: learner.acceptance() }),
     points,
-    plateau,
+    snapshots,
   };
 }
 

@@ -1,4 +1,4 @@
-import { lastOf } from "../../lib/arrays.js";
+import { clamp, lastOf } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { outputTimes } from "../../theory/experiment/access.js";
@@ -10,6 +10,28 @@ export interface Schedule {
   /** The time after each of those numbers of steps. */
   times: number[];
   notes: string[];
+}
+
+/** A snapshot costs about as much as a few dozen steps, so they are at least this many apart. */
+const LEAST_SPACING = 300;
+/** Beyond that, their spacing is this share of the steps so far, up to this share of the whole run. */
+const SPACING = { ofPast: 1 / 20, ofRun: 1 / 200 };
+
+/** The steps that fill the wide gaps between the output `steps`, so that a run is judged well however it is recorded. */
+export function snapshotSteps(steps: readonly number[]): number[] {
+  const widest = Math.max(LEAST_SPACING, SPACING.ofRun * lastOf(steps));
+  const snapshots = steps[0] > 0 ? [0] : [];
+  let step = 0;
+  for (const output of steps) {
+    for (;;) {
+      const spacing = Math.round(clamp(SPACING.ofPast * step, LEAST_SPACING, widest));
+      if (step + 2 * spacing >= output) break;
+      step += spacing;
+      snapshots.push(step);
+    }
+    step = output;
+  }
+  return snapshots;
 }
 
 /** Moves each output time to the nearest whole step. Times that meet at one step become one point. */

@@ -12,8 +12,39 @@ import {
   type Panel,
   panel,
   type Style,
-} from "../../lib/figure.js";
-import type { Exhibit, ExhibitAxis, ExhibitPanel, ExhibitSeries } from "./exhibit.js";
+} from "../lib/figure.js";
+
+/** A value at a place on the x axis. A mean over several runs has their number and their standard deviation. */
+export interface ExhibitPoint {
+  x: number;
+  value: number;
+  std?: number;
+  runs?: number;
+}
+
+export interface ExhibitSeries {
+  name: string;
+  source: "simulation" | "on-line theory" | "equilibrium theory" | "formula";
+  style: "dots" | "joined dots" | "rings" | "line" | "dashes";
+  colour: string;
+  points: ExhibitPoint[];
+}
+
+export interface ExhibitAxis {
+  /** The name in the CSV. */
+  name: string;
+  title: string;
+  log?: boolean;
+}
+
+export interface ExhibitPanel {
+  title: string;
+  x: ExhibitAxis;
+  y: ExhibitAxis;
+  series: ExhibitSeries[];
+  /** A labelled place on the x axis. */
+  marker?: { x: number; label: string };
+}
 
 const LEGEND_SHAPES: Record<ExhibitSeries["style"], string> = {
   dots: "M-.4,0a.4,.4 0 1 0 .8,0a.4,.4 0 1 0-.8,0",
@@ -82,7 +113,8 @@ function drawPanel({ title, series, marker: mark, ...axes }: ExhibitPanel, width
   });
 }
 
-export function drawExhibit({ title, panels }: Pick<Exhibit, "title" | "panels">): Figure {
+/** One figure of the reproduction. */
+export function drawExhibit({ title, panels }: { title: string; panels: ExhibitPanel[] }): Figure {
   const columns = panels.length % 3 ? 2 : 3;
   const drawn = figure(
     { text: title, offset: 12 },

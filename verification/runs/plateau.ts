@@ -1,0 +1,78 @@
+// The plateaus of a run. The definition is the theory's, which this file applies.
+import { lastOf, leastBy, tabulate } from "../../lib/arrays.js";
+import { mean } from "../../lib/statistics.js";
+import type { Model } from "../../theory/model/model.js";
+import type { Overlaps } from "../../theory/model/overlaps.js";
+import { slowestPlateau } from "../../theory/online/curve-plateaus.js";
+import { distance } from "../../theory/online/distance.js";
+import { flatStretches, scatterAt } from "../../theory/online/flat-stretches.js";
+import { canSpecialize, type PlateauState } from "../../theory/online/plateau-state.js";
+import { type Stay, stayAt } from "../../theory/online/stay.js";
+import { isStationary } from "../../theory/rule/rule.js";
+import type { Plan } from "../simulation/plan.js";
+import type { RunPoint } from "../simulation/run.js";
+import { flowOf } from "./flow.js";
+
+/** The point in the middle of a stay on a plateau. */
+export interface RunPlateau extends RunPoint {
+  from: number;
+  /** Null if the run is still there at the end. */
+  to: number | null;
+  /** On-line: the fixed point of the ODEs by which the run rests, with the units matched. */
+  fixedPoint?: PlateauState;
+}
+
+export type RunStay = Stay & Pick<RunPlateau, "fixedPoint">;
+
+/** Students have specialized to different teachers once their rows of R are halfway apart. */
+const APART = 0.5;
+/** A rest lasts at least this many of a unit's own learning times, 1/(η v² ⟨g′²⟩). */
+const LEAST_STAY = 0.5;
+
+/** The point nearest to a time. */
+export function pointAt<Point extends { time: number }>(points: readonly Point[], time: number): Point {
+  return leastBy(points, (point) => Math.abs(point.time - time));
+}
+
+/** Whether as many students differ from each other as there can be teachers to learn. */
+function isSpecialized(model: Model, { Q, R, v }: Overlaps): boolean {
+  const students = R.map((row, i): Overlaps => ({ Q: [[Q[i][i]]], R: [row], v: [v[i]] }));
+  const different = students.filter((student, i) =>
+    students.slice(0, i).every((other) => distance(model, student, other).learnt > APART),
+  );
+  return different.length >= Math.min(model.K, model.M);
+}
+
+function learningTime({ K, eta, averages }: Model, { Q, v }: Overlaps): number {
+  const slopes = { J: 0, H: 0 };
+  const rates = tabulate(K, (i) => {
+    averages.students.slopes(Q[i][i], Q[i][i], Q[i][i], slopes);
+    return eta * v[i] ** 2 * slopes.J;
+  });
+  return 1 / mean(rates);
+}
+
+/** Where no flow can be asked for its saddles, a plateau is a rest before the students have specialized. */
+function unspecializedStay({ model, N }: Plan, curve: readonly RunPoint[]): Stay | undefined {
+  if (!canSpecialize(model)) return undefined;
+  for (const { first, last, middle } of flatStretches(model, curve, N)) {
+    if (isSpecialized(model, curve[middle])) continue;
+    const stretch = curve.slice(first, last);
+    const height = mean(stretch.map(({ epsilon }) => epsilon));
+    const inside = leastBy(stretch, ({ epsilon }) => Math.abs(epsilon - height));
+    const stay = stayAt(curve, curve.indexOf(inside), inside.epsilon, scatterAt(N).error, () => true);
+    if ((stay.exit ?? lastOf(curve).time) - stay.entry >= LEAST_STAY * learningTime(model, inside)) return stay;
+  }
+  return undefined;
+}
+
+/** The stay of a run of SGD on its slowest plateau. Its units are matched. */
+export function stayOf(plan: Plan, curve: readonly RunPoint[]): RunStay | undefined {
+  if (!isStationary(plan.model)) return undefined;
+  const flow = flowOf(plan);
+  if (!flow) return unspecializedStay(plan, curve);
+  const plateau = slowestPlateau(flow.model, curve, flow);
+  if (!plateau) return undefined;
+  const { entry, exit, length, height, ...fixedPoint } = plateau;
+  return { entry, exit, length, fixedPoint };
+}
