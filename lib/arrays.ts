@@ -1,3 +1,5 @@
+// d3-array has sum, min, max and least too, but they skip NaN, which would turn a failure into a plausible number.
+
 export type Matrix = number[][];
 
 /** `[item(0), …, item(length − 1)]`. */

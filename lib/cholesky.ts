@@ -1,4 +1,10 @@
-import { type Matrix, matrix } from "./arrays.js";
+import { clamp, type Matrix, matrix } from "./arrays.js";
+
+/** A row with less than this share of its variance left depends on the earlier ones. Pivoting makes less rounding. */
+const DEPENDENT = 1e-14;
+const SPENT = 8 * Number.EPSILON;
+/** The squared correlation with later rows that such a row may still have. */
+const STRAY = 10 * DEPENDENT;
 
 /**
  * The lower triangular L with L Lᵀ = A for a positive semidefinite A, or undefined if A is not one to
@@ -13,11 +19,36 @@ export function cholesky(A: Matrix, tolerance = 1e-10): Matrix | undefined {
       let residual = A[i][j];
       for (let k = 0; k < j; k++) residual -= L[i][k] * L[j][k];
       if (L[j][j] > 0) L[i][j] = residual / L[j][j];
-      else if (residual ** 2 > 1e-13 * A[i][i] * A[j][j]) return undefined;
+      else if (residual ** 2 > STRAY * A[i][i] * A[j][j]) return undefined;
       remaining -= L[i][j] ** 2;
     }
     if (!(remaining >= -tolerance * Math.abs(A[i][i]))) return undefined;
-    L[i][i] = remaining > 1e-14 * A[i][i] ? Math.sqrt(remaining) : 0;
+    L[i][i] = remaining > DEPENDENT * A[i][i] ? Math.sqrt(remaining) : 0;
   }
   return L;
+}
+
+/**
+ * Vectors (rows) whose overlaps are the n × n matrix `A` (by rows), by Cholesky's method with the largest remaining
+ * variance first. It never refuses: an A that is slightly indefinite gives the vectors of a valid matrix nearby.
+ */
+export function pivotedCholesky(A: Float64Array, n: number): Float64Array {
+  const vectors = new Float64Array(n * n);
+  const left = Float64Array.from({ length: n }, (_, a) => A[a * n + a]);
+  const open = new Set(left.keys());
+  for (let j = 0; j < n; j++) {
+    let pivot = -1;
+    for (const a of open) if (pivot < 0 || left[a] > left[pivot]) pivot = a;
+    open.delete(pivot);
+    if (!(left[pivot] > SPENT * Math.abs(A[pivot * n + pivot]))) continue;
+    const length = Math.sqrt(left[pivot]);
+    vectors[pivot * n + j] = length;
+    for (const a of open) {
+      let residual = A[a * n + pivot];
+      for (let k = 0; k < j; k++) residual -= vectors[a * n + k] * vectors[pivot * n + k];
+      vectors[a * n + j] = clamp(residual / length, -length, length);
+      left[a] -= vectors[a * n + j] ** 2;
+    }
+  }
+  return vectors;
 }

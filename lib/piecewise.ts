@@ -1,4 +1,4 @@
-import { matrix, maxAbs, tabulate } from "./arrays.js";
+import { dot, matrix, maxAbs, tabulate } from "./arrays.js";
 
 /** A polynomial on [from, to], in powers of the variable that runs from −1 to 1 there. */
 export interface Piece {
@@ -12,6 +12,18 @@ export interface Piece {
 }
 
 const POINTS = 18;
+/** The tolerance, relative to the size of the values: a few roundings. */
+const ROUNDING = 1e-15;
+/** A series has converged if this many last terms are within the tolerance. */
+const TAIL = 3;
+/** A series that ends before this term is an exact polynomial. */
+const LOW_DEGREE = 6;
+/** The tolerances by which a piece may miss f between its nodes. */
+const MISS = 30;
+/** A gap of more than this many tolerances is f's own, not that of a kink placed a little off. */
+export const REAL_GAP = 1e5;
+/** A piece this narrow, relative to max(1, |x|), has too few different numbers to be split. */
+const NARROWEST = 1e-14;
 const COSINES = matrix(POINTS, POINTS, (n, j) => Math.cos((Math.PI * n * (j + 0.5)) / POINTS));
 /** The coefficients of the Chebyshev polynomials. */
 const CHEBYSHEV = [[1], [0, 1]];
@@ -21,7 +33,9 @@ for (let n = 2; n < POINTS; n++) {
 
 export function pieceValue({ from, to, powers }: Piece, x: number): number {
   const t = (2 * x - from - to) / (to - from);
-  return powers.reduceRight((total, power) => total * t + power, 0);
+  let total = 0;
+  for (let n = powers.length - 1; n >= 0; n--) total = total * t + powers[n];
+  return total;
 }
 
 export function differentiate(piece: Piece): Piece {
@@ -33,36 +47,56 @@ export function differentiate(piece: Piece): Piece {
 function interpolate(f: (x: number) => number, from: number, to: number, scale: number): Piece {
   const values = COSINES[1].map((t) => f((from + to + t * (to - from)) / 2));
   const swing = (Math.max(...values) - Math.min(...values)) / (to - from);
-  const tolerance = 1e-15 * (scale + maxAbs(values) + swing * Math.max(-from, to));
+  const tolerance = ROUNDING * (scale + maxAbs(values) + swing * Math.max(-from, to));
   const middle = values[POINTS / 2];
-  const series = COSINES.map(
-    (row, n) => row.reduce((total, cosine, j) => total + cosine * (values[j] - middle), 0) * ((n ? 2 : 1) / POINTS),
-  );
+  const deviations = values.map((value) => value - middle);
+  const series = COSINES.map((row, n) => dot(row, deviations) * ((n ? 2 : 1) / POINTS));
   series[0] += middle;
-  const resolved = maxAbs(series.slice(-3)) <= tolerance;
+  const resolved = maxAbs(series.slice(-TAIL)) <= tolerance;
   // A polynomial of low degree ends in rounding. Elsewhere, terms below the tolerance still improve the derivatives.
-  const negligible = tolerance / (maxAbs(series.slice(6)) <= tolerance / 2 ? 2 : 30);
+  const negligible = tolerance / (maxAbs(series.slice(LOW_DEGREE)) <= tolerance / 2 ? 2 : 30);
   while (series.length > 1 && Math.abs(series[series.length - 1]) <= negligible) series.pop();
-  const powers = series.map((_, j) => series.reduce((total, term, n) => total + term * (CHEBYSHEV[n][j] ?? 0), 0));
+  const powers = series.map((_, j) => {
+    let total = 0;
+    for (let n = j; n < series.length; n += 2) total += series[n] * CHEBYSHEV[n][j];
+    return total;
+  });
   return { from, to, powers, tolerance, resolved };
 }
 
+export interface FitOptions {
+  /** The size of the numbers whose rounding f carries. */
+  scale: number;
+  /** The most pieces. */
+  budget: number;
+  /** How far inside each end of the range a singular point may lie. There the match is rough. */
+  insets?: readonly [number, number];
+  /** Rising points at which the pieces must match f. */
+  probes?: ArrayLike<number>;
+}
+
 /**
- * Bisects [from, to] until polynomials match `f` to rounding; undefined if that takes more than `budget` pieces.
- * They must also match at `inset` from their ends. With no inset, the pieces shrink towards every singular point.
+ * Bisects [from, to] until polynomials match `f` to rounding; undefined if that takes too many pieces.
+ * They must also match at their ends, so they shrink towards every singular point but those in the insets.
  */
 export function fitPieces(
   f: (x: number) => number,
   [from, to]: readonly number[],
-  { scale, inset, budget }: { scale: number; inset: number; budget: number },
+  { scale, budget, insets = [0, 0], probes = [] }: FitOptions,
 ): Piece[] | undefined {
   const pieces: Piece[] = [];
+  const [low, high] = [from + insets[0], to - insets[1]];
+  let first = 0;
   for (const ends = [to]; ends.length; ) {
     const [left, right] = [pieces.at(-1)?.to ?? from, ends[ends.length - 1]];
     const piece = interpolate(f, left, right, scale);
-    const misses = (x: number): boolean => Math.abs(pieceValue(piece, x) - f(x)) > 30 * piece.tolerance;
-    if (right - left > 2 * inset && (misses(left + inset) || misses(right - inset))) piece.resolved = false;
-    if (piece.resolved || right - left < 1e-14 * Math.max(1, -left, right)) {
+    const matches = (x: number): boolean =>
+      !(Math.abs(pieceValue(piece, x) - f(x)) > (x < low || x > high ? REAL_GAP : MISS) * piece.tolerance);
+    const [start, end] = [Math.max(left, low), Math.min(right, high)];
+    if (start < end) piece.resolved &&= matches(start) && matches(end);
+    while (probes[first] <= left) first++;
+    for (let j = first; piece.resolved && probes[j] < right; j++) piece.resolved = matches(probes[j]);
+    if (piece.resolved || right - left < NARROWEST * Math.max(1, -left, right)) {
       if (pieces.push(piece) > budget) return undefined;
       ends.pop();
     } else ends.push((left + right) / 2);
@@ -70,6 +104,7 @@ export function fitPieces(
   return pieces;
 }
 
+/** The grid that finds the piece of an x at once covers ±16. */
 const CELLS = 1024;
 const CELLS_PER_UNIT = 32;
 

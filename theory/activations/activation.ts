@@ -50,6 +50,8 @@ export interface Averages {
 export interface Traits {
   /** Where the slope jumps. */
   kinks: readonly number[];
+  /** A point within each stretch on which g is one polynomial, so that a table of g can be checked at its narrow features. */
+  features: readonly number[];
   /** g(cx) = c g(x) for c > 0, as for ReLU. */
   homogeneous: boolean;
   /** g(x) = a + bx. */
@@ -58,7 +60,7 @@ export interface Traits {
 }
 
 /** The traits of a smooth function with no symmetry, from which a declaration lists its differences. */
-export const GENERIC: Traits = { kinks: [], homogeneous: false, linear: false, parity: "neither" };
+export const GENERIC: Traits = { kinks: [], features: [], homogeneous: false, linear: false, parity: "neither" };
 
 /** A hidden unit's function g. To add one, write its file and list it in `index.ts`. */
 export interface Activation extends Traits {

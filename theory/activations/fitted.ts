@@ -7,11 +7,14 @@ import { traitsOf } from "./numeric/traits.js";
 
 type Real = (x: number) => number;
 
+/** The relative step of the difference that gives the slope beyond the fit: about the root of the rounding. */
+const NUDGE = 1e-8;
+
 const shapes = new WeakMap<Real, Shape>();
 
 /** The fit of a function, made once. */
-export function shapeOf(g: Real): Shape {
-  const shape = shapes.get(g) ?? findShape(g);
+export function shapeOf(g: Real, probes?: Float64Array): Shape {
+  const shape = shapes.get(g) ?? findShape(g, probes);
   shapes.set(g, shape);
   return shape;
 }
@@ -27,13 +30,13 @@ export function fitted(name: string, value: Real, slope: Real, traits: Partial<T
   };
 }
 
-/** Any function as an activation. An `InputError` gives the reason if it cannot be one. */
-export function fromFunction(name: string, g: Real): Activation {
+/** Any function as an activation, whose fit must match it at the rising `probes`. An `InputError` gives the reason if it cannot be one. */
+export function fromFunction(name: string, g: Real, probes: Float64Array): Activation {
   // The fit is kept under this wrapper, so that it is made anew if `g` has changed since an earlier call.
   const value: Real = (x) => g(x);
-  const shape = shapeOf(value);
+  const shape = shapeOf(value, probes);
   const { slope, reach, edges } = shape;
   if (!edges.length && slope(0) === 0) throw new InputError("does not depend on x");
-  const farSlope: Real = (x) => (g(x * (1 + 1e-8)) - g(x * (1 - 1e-8))) / (2e-8 * x);
+  const farSlope: Real = (x) => (g(x * (1 + NUDGE)) - g(x * (1 - NUDGE))) / (2 * NUDGE * x);
   return fitted(name, value, (x) => (Math.abs(x) <= reach ? slope(x) : farSlope(x)), traitsOf(shape));
 }

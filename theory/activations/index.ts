@@ -13,6 +13,7 @@ import { erf, shiftedErf } from "./erf.js";
 import { fromFunction, shapeOf } from "./fitted.js";
 import { linear } from "./linear.js";
 import { numericAverages } from "./numeric/averages.js";
+import { blindProbes, formulaProbes } from "./probes.js";
 import { relu } from "./relu.js";
 
 /** A name, a formula in x, or a function. */
@@ -34,7 +35,8 @@ const fromText = cached(REMEMBERED, (text: string): Activation => {
   const named = NAMED.find(({ name }) => fold(name) === fold(text) && !text.startsWith("-"));
   if (named) return named;
   try {
-    return fromFunction(text, compileFormula(readFormula(text), "x"));
+    const formula = readFormula(text);
+    return fromFunction(text, compileFormula(formula, "x"), formulaProbes(formula));
   } catch (error) {
     if (/^[a-z][\w-]{0,30}$/i.test(text)) throw unknownName(text);
     if (!(error instanceof FormulaError)) throw error;
@@ -42,14 +44,14 @@ const fromText = cached(REMEMBERED, (text: string): Activation => {
   }
 });
 
-const PROBES = linspace(-7.3, 7.9, 64);
+const FINGERPRINT = linspace(-7.3, 7.9, 64);
 const functions = new WeakMap<(x: number) => number, { samples: string; activation: Activation }>();
 
 /** A function may read a variable that changes between calls, so its fit is reused only while its values stay the same. */
 function fromCode(g: (x: number) => number): Activation {
-  const samples = PROBES.map((x) => g(x)).join();
+  const samples = FINGERPRINT.map((x) => g(x)).join();
   const known = functions.get(g);
-  const activation = known?.samples === samples ? known.activation : fromFunction(g.name || "g(x)", g);
+  const activation = known?.samples === samples ? known.activation : fromFunction(g.name || "g(x)", g, blindProbes());
   functions.set(g, { samples, activation });
   return activation;
 }

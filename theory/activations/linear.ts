@@ -1,5 +1,5 @@
 import { dot } from "../../lib/arrays.js";
-import { type Activation, closedForm, type PairAverages } from "./activation.js";
+import { type Activation, closedForm, GENERIC, type PairAverages } from "./activation.js";
 
 const pair: PairAverages = {
   covariance: (_p, _q, c) => c,
@@ -14,7 +14,7 @@ export const linear: Activation = {
   name: "linear",
   value: (x) => x,
   slope: () => 1,
-  kinks: [],
+  ...GENERIC,
   homogeneous: true,
   linear: true,
   parity: "odd",

@@ -1,4 +1,5 @@
-import { clamp } from "../../lib/arrays.js";
+import { pivotedCholesky } from "../../lib/cholesky.js";
+import { dotRows } from "../../lib/orthant/cone.js";
 import { orthantMoments } from "../../lib/orthant/moments.js";
 import type { Fields } from "./activation.js";
 
@@ -7,24 +8,17 @@ import type { Fields } from "./activation.js";
  * indefinite Σ. All terms share them: the angle of nearly parallel fields must round alike in terms that cancel.
  */
 function directions({ size: n, sigma }: Fields): Float64Array {
-  const vectors = new Float64Array(n * n);
-  const left = new Float64Array(n).fill(1);
-  const open = new Set(left.keys());
-  for (let j = 0; j < n; j++) {
-    let pivot = -1;
-    for (const a of open) if (pivot < 0 || left[a] > left[pivot]) pivot = a;
-    if (!(left[pivot] > 8 * Number.EPSILON)) break;
-    open.delete(pivot);
-    const length = Math.sqrt(left[pivot]);
-    vectors[pivot * n + j] = length;
-    for (const a of open) {
-      let residual = sigma[a * n + pivot] / Math.sqrt(sigma[a * n + a] * sigma[pivot * n + pivot]) || 0;
-      for (let k = 0; k < j; k++) residual -= vectors[a * n + k] * vectors[pivot * n + k];
-      vectors[a * n + j] = clamp(residual / length, -length, length);
-      left[a] -= vectors[a * n + j] ** 2;
+  const correlations = new Float64Array(n * n);
+  for (let a = 0; a < n; a++) {
+    for (let b = 0; b < n; b++) {
+      correlations[a * n + b] = a === b ? 1 : sigma[a * n + b] / Math.sqrt(sigma[a * n + a] * sigma[b * n + b]) || 0;
     }
   }
-  for (const a of open) for (let k = 0; k < n; k++) vectors[a * n + k] /= Math.sqrt(1 - left[a]);
+  const vectors = pivotedCholesky(correlations, n);
+  for (let a = 0; a < n; a++) {
+    const length = Math.sqrt(dotRows(vectors, a, a, n));
+    for (let k = 0; k < n; k++) vectors[a * n + k] /= length;
+  }
   return vectors;
 }
 

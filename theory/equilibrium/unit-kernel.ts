@@ -37,7 +37,7 @@ function fitted(exact: UnitKernel): UnitKernel {
   scales.push(1e6 * slope(1));
   return exact.map((f, order): OfCorrelation => {
     const fit = (side: number, cell: number): OfCorrelation => {
-      const options = { scale: scales[order], inset: Number.POSITIVE_INFINITY, budget: 16 };
+      const options = { scale: scales[order], insets: [Number.POSITIVE_INFINITY, 0] as const, budget: 16 };
       const pieces = fitPieces((angle) => sample(side * Math.cos(angle))[order], ANGLES.slice(cell), options);
       if (pieces) return joinPieces(pieces);
       throw new ComputationError(

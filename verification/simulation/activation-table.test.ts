@@ -31,9 +31,18 @@ t.test("the table holds the built-in activations to rounding", async (t) => {
 
 t.test("a cell with a kink inside is left to the activation itself", async (t) => {
   for (const kink of [0.3, 0.2501]) {
-    const g = { value: (x) => Math.max(x, kink), slope: (x) => Number(x >= kink) };
+    const g = resolveActivation(`max(x, ${kink})`);
     t.same(
       [0.2, 0.31, 0.4].map((x) => Number.isNaN(lookUp(g, x, 0))),
+      [false, true, false],
+    );
+  }
+});
+
+t.test("so is a cell with a feature that is narrower than the gaps between its nodes", async (t) => {
+  for (const formula of ["x + max(0, 1 - 2000|x - 0.34|)", "x + exp(-1e8 (x - 0.34)^2)"]) {
+    t.same(
+      [0.2, 0.34, 0.4].map((x) => Number.isNaN(lookUp(resolveActivation(formula), x, 0))),
       [false, true, false],
     );
   }

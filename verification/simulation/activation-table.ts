@@ -10,8 +10,8 @@ const NODES = tabulate(TERMS, (j) => (1 - Math.cos((Math.PI * (j + 0.5)) / TERMS
 const CHECKS = [1e-9, 0.15, 0.5, 0.85, 1 - 1e-9];
 const TOLERANCE = { value: 1e-12, slope: 1e-9 };
 
-/** The polynomial through f at the Chebyshev nodes, if it matches f between them. */
-function fit(f: (t: number) => number, tolerance: number): number[] | undefined {
+/** The polynomial through f at the Chebyshev nodes, if it matches f at the `checks`. */
+function fit(f: (t: number) => number, tolerance: number, checks: number[]): number[] | undefined {
   const c = NODES.map(f);
   const allowed = tolerance * Math.max(1, Math.abs(c[0]));
   // Newton's divided differences, then his form multiplied out.
@@ -22,7 +22,7 @@ function fit(f: (t: number) => number, tolerance: number): number[] | undefined 
     for (let j = node; j < TERMS - 1; j++) c[j] -= NODES[node] * c[j + 1];
   }
   const matches = (t: number): boolean => Math.abs(c.reduceRight((total, term) => total * t + term) - f(t)) <= allowed;
-  return CHECKS.every(matches) ? c : undefined;
+  return checks.every(matches) ? c : undefined;
 }
 
 /** The kernel's table of an activation. */
@@ -30,8 +30,10 @@ export const activationTable = cached(16, (activation: Activation): Float64Array
   const table = new Float64Array(2 * TERMS * (CELLS + 1)).fill(Number.NaN);
   for (let cell = 0; cell < CELLS; cell++) {
     const x = (t: number): number => (cell - CELLS / 2 + t) / 8;
-    const values = fit((t) => activation.value(x(t)), TOLERANCE.value);
-    const slopes = fit((t) => activation.slope(x(t)), TOLERANCE.slope);
+    const features = activation.features.map((at) => 8 * (at - x(0))).filter((t) => t > 0 && t < 1);
+    const checks = [...CHECKS, ...features];
+    const values = fit((t) => activation.value(x(t)), TOLERANCE.value, checks);
+    const slopes = fit((t) => activation.slope(x(t)), TOLERANCE.slope, checks);
     if (!values || !slopes) continue;
     for (let j = 0; j < TERMS; j++) {
       table[2 * (TERMS * cell + j)] = values[j];

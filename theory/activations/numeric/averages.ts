@@ -1,13 +1,25 @@
+import { sum } from "../../../lib/arrays.js";
 import type { Averages } from "../activation.js";
 import { relu } from "../relu.js";
 import { numericFourPoint } from "./four-point.js";
 import { asLeaky, leakyFourPoint } from "./leaky-four-point.js";
-import { numericMean, numericPair, withExpansions } from "./pair.js";
+import { type Expanded, numericMean, numericPair, withExpansions } from "./pair.js";
 import type { Shape } from "./shape.js";
 
+/** Beyond this a single curve takes many minutes. */
 const MAX_FIELDS = 16;
+/** Of a series of a few hundred terms. */
+const ROUNDING = 1e-14;
 /** The quadrature's nodes follow the kinks, and move in steps. */
 const ROUGHNESS = 3e-8;
+
+/** The terms of kinks are as large as the squares of their jumps, also where they cancel, as in a spike. */
+function roundingOf({ shape, levels }: Expanded): number {
+  if (shape.kinks.length < 2) return ROUNDING;
+  const { kinks, meanSquareSlope } = levels[0](1);
+  const jumps = sum(kinks.map(({ at, jump }) => Math.abs(jump) * Math.exp((-at * at) / 4)));
+  return Math.max(ROUNDING, (Number.EPSILON * jumps ** 2) / meanSquareSlope || 0);
+}
 
 /** Every average between two fitted activations, which may be the same. */
 export function numericAverages(student: Shape, teacher: Shape): Averages {
@@ -24,6 +36,6 @@ export function numericAverages(student: Shape, teacher: Shape): Averages {
     ...(first && second
       ? { fourPoint: leakyFourPoint(first, second), maxFields: relu.averages.maxFields }
       : { fourPoint: numericFourPoint(student, teacher), maxFields: MAX_FIELDS, roughness: isBroken ? ROUGHNESS : 0 }),
-    rounding: 1e-14,
+    rounding: Math.max(roundingOf(f), roundingOf(g)),
   };
 }

@@ -1,4 +1,5 @@
-import { clamp, dot, type Matrix, matrix, tabulate } from "../../../lib/arrays.js";
+import { dot, matrix, tabulate } from "../../../lib/arrays.js";
+import { pivotedCholesky } from "../../../lib/cholesky.js";
 import type { Fields } from "../activation.js";
 
 /** Each field as α u + β v + a residual, where the standard normal u and v span the fields x_i and x_k. */
@@ -19,25 +20,13 @@ export interface Plane {
 const SWAP = -0.6;
 /** Below this share of the largest variance, a direction read from Σ would magnify the errors of Σ. */
 const THIN = 1e-4;
-
-/** Vectors with the covariance Σ, or a valid one within its errors: Cholesky's method, largest variance first. */
-function vectorsOf({ size, sigma }: Fields): Matrix {
-  const vectors = matrix(size, size, () => 0);
-  const left = (a: number, b: number): number => sigma[a * size + b] - dot(vectors[a], vectors[b]);
-  const open = tabulate(size, (a) => a);
-  for (let j = 0; j < size; j++) {
-    const pivot = open.sort((a, b) => left(a, a) - left(b, b)).pop() as number;
-    if (!(left(pivot, pivot) > 1e-15 * Math.abs(sigma[pivot * size + pivot]))) continue;
-    const length = Math.sqrt(left(pivot, pivot));
-    for (const a of open) vectors[a][j] = clamp(left(a, pivot) / length, -length, length);
-    vectors[pivot][j] = length;
-  }
-  return vectors;
-}
+/** An angle below this is the square root of a rounding error. */
+const SAME_DIRECTION = 1e-7;
 
 /** α and β for a short or nearly parallel pair, such as a spare unit that decays or two units on one teacher. */
-function fromVectors(fields: Fields, i: number, k: number): number[][] {
-  const vectors = vectorsOf(fields);
+function fromVectors({ size, sigma }: Fields, i: number, k: number): number[][] {
+  const rows = pivotedCholesky(sigma, size);
+  const vectors = matrix(size, size, (a, j) => rows[a * size + j]);
   const unit = (vector: number[]): number[] => {
     const length = Math.hypot(...vector);
     return vector.map((part) => (length > 0 ? part / length : 0));
@@ -47,7 +36,7 @@ function fromVectors(fields: Fields, i: number, k: number): number[][] {
   const u = unit(first.map((part, j) => part + sign * second[j]));
   const along = dot(first, u);
   const across = first.map((part, j) => part - along * u[j]);
-  const axes = Math.hypot(...across) > 1e-7 ? [u, unit(across)] : [u];
+  const axes = Math.hypot(...across) > SAME_DIRECTION ? [u, unit(across)] : [u];
   return axes.map((axis) => vectors.map((vector) => dot(vector, axis)));
 }
 

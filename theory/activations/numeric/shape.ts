@@ -2,7 +2,7 @@ import { linspace, maxAbs } from "../../../lib/arrays.js";
 import { ComputationError, InputError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
 import { differentiate, joinPieces, type Piece, Piecewise, pieceValue } from "../../../lib/piecewise.js";
-import { fitActivation } from "./fit.js";
+import { fitActivation, goesOn, NEEDED, place } from "./fit.js";
 
 /** A point where g' changes by `jump` and g'' by `bendJump`. */
 export interface Break {
@@ -35,7 +35,18 @@ export interface Shape {
   scale: number;
 }
 
+/** The cost of an average grows as the square of their number. */
 const MAX_BREAKS = 64;
+/** The fit's error in g, g' and g'' is below this many times its tolerance over the width to that power. */
+const MARGINS = [1e4, 2e4, 1e7];
+/**
+ * Averages sum over pairs of kinks, so those closer than `CROWDED` cancel, and leave a rounding of 1e-16 times the square
+ * of their jumps. With jumps of `SHARPEST_TURN` times the size of g, that is 1e-8.
+ */
+const CROWDED = 0.01;
+const SHARPEST_TURN = 1e4;
+/** How far into the next piece one is continued, as a share of the narrower's width. */
+const CONTINUATION = 0.05;
 const width = ({ from, to }: Piece): number => to - from;
 const straight = ({ powers }: Piece): boolean => powers.length <= 2;
 
@@ -43,17 +54,17 @@ const straight = ({ powers }: Piece): boolean => powers.length <= 2;
 function breakBetween(left: Piece, right: Piece): Break[] {
   const at = right.from + 0;
   const gap = (first: Piece, second: Piece): number => pieceValue(second, at) - pieceValue(first, at);
-  const beyondRounding = (difference: number, order: number, margin: number): number => {
+  const beyondRounding = (difference: number, order: number): number => {
     const rounding = left.tolerance / width(left) ** order + right.tolerance / width(right) ** order;
-    return Math.abs(difference) > margin * rounding ? difference : 0;
+    return Math.abs(difference) > MARGINS[order] * rounding ? difference : 0;
   };
   const [before, after] = [left, right].map(differentiate);
-  const jump = beyondRounding(gap(before, after), 1, 2e4);
-  const bendJump = beyondRounding(gap(differentiate(before), differentiate(after)), 2, 1e7);
+  const jump = beyondRounding(gap(before, after), 1);
+  const bendJump = beyondRounding(gap(differentiate(before), differentiate(after)), 2);
   // A jump in a higher derivative shows when the left piece is continued a little way.
-  const step = 0.05 * Math.min(width(left), width(right));
+  const step = CONTINUATION * Math.min(width(left), width(right));
   const drift = pieceValue(right, at + step) - pieceValue(left, at + step) - jump * step;
-  const deep = Boolean(bendJump || beyondRounding(drift, 0, 1e4));
+  const deep = Boolean(bendJump || beyondRounding(drift, 0));
   return jump || deep ? [{ at, jump, bendJump, deep }] : [];
 }
 
@@ -72,16 +83,19 @@ function shapeFrom(pieces: Piece[], breaks: Break[], { reach, scale }: Pick<Shap
 }
 
 /** Fits g and finds its breaks. An `InputError` gives the reason if g cannot be an activation. */
-export function findShape(g: (x: number) => number): Shape {
-  const pieces = fitActivation(g);
+export function findShape(g: (x: number) => number, probes: Float64Array = new Float64Array(0)): Shape {
+  const pieces = fitActivation(g, probes);
   const breaks = pieces.slice(1).flatMap((right, i) => breakBetween(pieces[i], right));
-  if (breaks.filter(({ at }) => Math.abs(at) <= 32).length > MAX_BREAKS) {
-    throw new InputError(`has more than ${MAX_BREAKS} kinks between x = -32 and 32`);
+  if (breaks.filter(({ at }) => Math.abs(at) <= NEEDED).length > MAX_BREAKS) {
+    throw new InputError(`has more than ${MAX_BREAKS} kinks between x = ${-NEEDED} and ${NEEDED}`);
   }
   const ends = [pieces[0], pieces[pieces.length - 1]];
-  const endless = ends.every((piece) => straight(piece) && width(piece) >= 16);
+  const endless = ends.every((piece) => straight(piece) && width(piece) >= NEEDED / 2) && goesOn(g, pieces, probes);
   const sizes = [2, 4, 8, 16, 32].map((end) => maxAbs(linspace(-end, end, 33).map((x) => g(x))));
   const scale = sizes.find((size) => size > 0) ?? 0;
+  const crowded = breaks.filter(({ at }, i) => breaks[i + 1]?.at - at < CROWDED);
+  const sharp = crowded.find(({ jump }) => Math.abs(jump) > SHARPEST_TURN * scale);
+  if (sharp) throw new InputError(`has kinks too sharp and too close together to be averaged at ${place(sharp.at)}`);
   return shapeFrom(pieces, breaks, { reach: endless ? Number.POSITIVE_INFINITY : ends[1].to, scale });
 }
 
@@ -101,6 +115,9 @@ export function withoutRamps(shape: Shape, ramps: readonly Break[]): Shape {
   return shapeFrom(pieces, breaks, shape);
 }
 
+/** Beyond this many deviations the Gaussian weight underflows. */
+const WIDEST_SPAN = 36;
+
 export function tooWide(variance: number): ComputationError {
   return new ComputationError(
     `The activation grows or oscillates too much to be averaged at a squared norm of ${formatNumber(variance, 3)}.`,
@@ -113,7 +130,7 @@ export function spanOf({ value, reach, scale }: Shape, deviation: number, least:
     Math.hypot(value(-deviation * z), value(deviation * z), value(0.7 * deviation * z));
   // Linear growth is allowed for in `least`.
   const usual = Math.max(size(1), size(2) / 2, size(least / 2) / least, 0.1 * scale);
-  for (let span = least; span < 36 && span * deviation <= reach; span += 0.5) {
+  for (let span = least; span < WIDEST_SPAN && span * deviation <= reach; span += 0.5) {
     const growth = size(span) / (1.5 * least * usual);
     if (!(power * Math.log(growth) > (span * span - least * least) / 2)) return span;
   }

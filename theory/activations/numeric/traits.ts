@@ -21,7 +21,7 @@ export function parityOf(shape: Shape): Traits["parity"] {
   return mirrors(shape, 1) ? "even" : "neither";
 }
 
-const isStraight = ({ finest }: Shape): boolean => finest === Number.POSITIVE_INFINITY;
+const isStraight = ({ finest, reach }: Shape): boolean => Math.min(finest, reach) === Number.POSITIVE_INFINITY;
 
 /** Whether g is two straight lines that meet at the origin. */
 export function isHomogeneous(shape: Shape): boolean {
@@ -34,6 +34,7 @@ export function isHomogeneous(shape: Shape): boolean {
 export function traitsOf(shape: Shape): Traits {
   return {
     kinks: shape.kinks.map(({ at }) => at),
+    features: shape.pieces.map(({ from, to }) => (from + to) / 2),
     homogeneous: isHomogeneous(shape),
     linear: isStraight(shape) && !shape.breaks.length,
     parity: parityOf(shape),
