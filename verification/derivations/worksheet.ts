@@ -6,12 +6,12 @@ import { decideUnder, withFreeLetters } from "./documents/attempts.js";
 import { blank, hasRelation, type Piece, type Words } from "./documents/pieces.js";
 import { attempt, DECLARATION, isNotation, type Role, roleOf } from "./documents/roles.js";
 import { type Passage, passagesOf, states } from "./documents/sentences.js";
-import { type Step, stepsOf } from "./documents/steps.js";
+import { stepsOf } from "./documents/steps.js";
 import { LimitReached, startLine, startWorksheet } from "./limits.js";
 import { declarationPhrase, named, readingOf } from "./phrase.js";
 import type { CheckedClaim, CheckedLine, UnreadableLine } from "./result.js";
 import { createScope, type Scope, unknownName } from "./scope.js";
-import { type Claim, type Declaration, readStatement } from "./statement.js";
+import { type Chain, type Claim, type Declaration, readStatement } from "./statement.js";
 import { forgetTerms } from "./term.js";
 import { type Topic, topicNamed } from "./topics.js";
 import { isNew } from "./words.js";
@@ -45,6 +45,8 @@ class Worksheet {
   /** The claim from which a line that starts with a relation goes on. */
   private previous?: Claim;
   private assumptions: Assumption[] = [];
+  /** The equations that were found to hold at the fixed point. */
+  private readonly equations: { sentence: number; chain: Chain }[] = [];
   /** Definitions that no word announced, with what each becomes if nothing uses it. */
   private readonly tentative = new Map<CheckedLine, { name: string; otherwise: UnreadableLine }>();
 
@@ -148,14 +150,14 @@ class Worksheet {
     );
   }
 
-  private roleOf(step: Step, alone: boolean): Role {
+  private roleOf(step: Passage, alone: boolean): Role {
     return DECLARATION.test(step.text) || WRONG.test(step.text)
       ? { kind: "claim" }
       : roleOf(step, this.scope, this.previous, alone);
   }
 
   private passage(passage: Passage, own: Assumption[], alone: boolean): CheckedLine[] {
-    const guarded = (step: Step, run: () => CheckedLine[]): CheckedLine[] => {
+    const guarded = (step: Passage, run: () => CheckedLine[]): CheckedLine[] => {
       const above = this.previous;
       try {
         startLine();
@@ -182,7 +184,7 @@ class Worksheet {
     });
   }
 
-  private statement(step: Step, own: Assumption[], alone: boolean): CheckedLine[] {
+  private statement(step: Passage, own: Assumption[], alone: boolean): CheckedLine[] {
     if (NORMAL.test(step.text) && !DECLARATION.test(step.text))
       return this.read({ ...step, text: `let ${step.text}` }, own);
     const role = this.roleOf(step, alone);
@@ -213,7 +215,7 @@ class Worksheet {
     return assumption;
   }
 
-  private define(step: Step, { name, tentative }: Role & { kind: "definition" }): CheckedLine[] {
+  private define(step: Passage, { name, tentative }: Role & { kind: "definition" }): CheckedLine[] {
     const otherwise = tentative && unreadable(step, unknownName(name, step.text.search(/\S/) + 1, this.scope));
     const text = step.text.replace(/=|≡|\\equiv/, (sign) => "≔".padEnd(sign.length));
     const line = this.declare(step, readStatement(text, this.scope) as Declaration);
@@ -221,7 +223,7 @@ class Worksheet {
     return [line];
   }
 
-  private declare(step: Step, declaration: Declaration): CheckedLine {
+  private declare(step: Passage, declaration: Declaration): CheckedLine {
     // A declaration that is refused half way leaves no trace.
     const scope = createScope(this.scope.topic, this.scope);
     const hints = declare(scope, declaration);
@@ -232,7 +234,7 @@ class Worksheet {
   }
 
   /** A claim, or a declaration as a worksheet writes it. */
-  private read(step: Step, own: Assumption[]): CheckedLine[] {
+  private read(step: Passage, own: Assumption[]): CheckedLine[] {
     const text = step.text.replace(WRONG, blank);
     const expected = WRONG.test(step.text) ? "failed" : "verified";
     if (DECLARATION.test(text)) {
@@ -241,16 +243,19 @@ class Worksheet {
       return [this.declare(step, declaration)];
     }
     const above = this.previous;
+    const isLed = step.style !== "line" || step.cue === "result";
+    const lead = this.equations.flatMap(({ sentence, chain }) => (isLed && sentence === step.sentence ? chain : []));
     const decide = (scope: Scope): ReturnType<typeof decideUnder> => {
       const claim = readStatement(text, scope, above) as Claim;
       const bearing = bearingOn(claim, step, this.assumptions, own, scope);
-      const lean = step.lean ? attempt(() => readStatement(step.lean ?? "", scope)) : undefined;
-      if (lean?.kind === "chain") bearing.premises.push(lean);
       this.previous = claim;
-      return decideUnder(claim, bearing, scope, this.seed);
+      return decideUnder(claim, bearing, lead, scope, this.seed);
     };
     const decided =
       step.style === "line" || !hasRelation(text) ? decide(this.scope) : withFreeLetters(this.scope, decide);
+    const chain = this.previous;
+    if (decided.holdsAt && chain?.kind === "chain" && chain.conditions.length === 0)
+      this.equations.push({ sentence: step.sentence, chain });
     const line: CheckedClaim = { kind: "claim", ...placeOf(step), step: this.step, expected, ...decided };
     return [line];
   }

@@ -4,6 +4,7 @@ import { printFormula } from "../../../lib/formula/print.js";
 import type { Condition } from "../conditions.js";
 import type { Scope } from "../scope.js";
 import type { Chain, Claim } from "../statement.js";
+import { TOPICS } from "../topics.js";
 import type { Passage } from "./sentences.js";
 
 export interface Assumption {
@@ -89,8 +90,11 @@ export function bearingOn(
   });
   // A value such as Q = K R² brings in further variables, and with them further assumptions.
   const pending = candidates.flatMap(({ conditions }) => conditions).reverse();
+  // Any order parameter that is set bears on whether a claim can hold at the fixed point.
+  const { state } = TOPICS[scope.topic];
   const bears = ({ name, relation }: Condition): boolean =>
     isPoint ||
+    (state.includes(name) && state.some((each) => variables.has(each))) ||
     variables.has(name) ||
     scope.definitions.has(name) ||
     (name === "K" && relation === "=" && variables.has("invK"));

@@ -1,4 +1,5 @@
 // A claim of a solution, tried under what the solution assumes.
+import { lastOf } from "../../../lib/arrays.js";
 import { GREEK } from "../../../lib/formula/spelling.js";
 import { prepareClaim } from "../claim.js";
 import type { Condition } from "../conditions.js";
@@ -7,7 +8,7 @@ import { LimitReached, startLine } from "../limits.js";
 import type { CheckedClaim, Outcome, Reading } from "../result.js";
 import { createScope, type Scope } from "../scope.js";
 import type { Chain, Claim } from "../statement.js";
-import { type bearingOn, isAsymptotic } from "./assumptions.js";
+import { type bearingOn, formulasOf, isAsymptotic, namesWritten } from "./assumptions.js";
 import { attempt, unknownIn } from "./roles.js";
 
 export type Decided = Reading & Outcome & Pick<CheckedClaim, "link">;
@@ -30,8 +31,28 @@ function prepare(claim: Claim, scope: Scope, seed: number): () => Decided {
   };
 }
 
-/** An exact claim is tried without the limit that its sentence names, and any claim without the premises, at first. */
-export function decideUnder(claim: Claim, bearing: ReturnType<typeof bearingOn>, scope: Scope, seed: number): Decided {
+/** a = b = 0 as a = 0, b = 0, each of which may hold at the fixed point. */
+function asEquations(claim: Claim): Claim[] {
+  if (claim.kind !== "chain" || claim.sides.length < 3 || claim.relations.some((relation) => relation !== "="))
+    return [];
+  const value = lastOf(claim.sides);
+  const sides = claim.sides.slice(0, -1).flatMap((side) => [side, value]);
+  return value.formula.kind === "number"
+    ? [{ ...claim, sides, relations: sides.slice(1).map((_, i) => (i % 2 ? "," : "=")) }]
+    : [];
+}
+
+/**
+ * An exact claim is tried without the limit that its sentence names, and any claim without the premises, at first. One
+ * that still fails may follow from the equations that `lead` to it in its sentence.
+ */
+export function decideUnder(
+  claim: Claim,
+  bearing: ReturnType<typeof bearingOn>,
+  lead: Chain[],
+  scope: Scope,
+  seed: number,
+): Decided {
   const { conditions, limits } = bearing;
   const under = (added: Condition[], premises: Chain[] = []): Claim => ({
     ...claim,
@@ -48,7 +69,18 @@ export function decideUnder(claim: Claim, bearing: ReturnType<typeof bearingOn>,
     decided = attempt(() => prepare(each, scope, seed))?.() ?? decided;
     if (decided?.verdict === "verified") break;
   }
-  return decided ?? prepare(claim, scope, seed)();
+  decided ??= prepare(claim, scope, seed)();
+  // A formula for a derivative does not follow from an equation which makes both of its sides zero.
+  const canFollow = lead.length > 0 && claim.kind === "chain" && !namesWritten(formulasOf(claim)).includes("diff");
+  const others = [
+    ...asEquations(under(conditions)),
+    ...(canFollow ? [under(conditions, [...bearing.premises, ...lead])] : []),
+  ];
+  for (const each of decided.verdict === "failed" ? others : []) {
+    const other = attempt(() => prepare(each, scope, seed))?.();
+    if (other?.verdict === "verified") return other;
+  }
+  return decided;
 }
 
 /**

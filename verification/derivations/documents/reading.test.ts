@@ -139,6 +139,15 @@ const DOCUMENTS = [
     − $x=x$. The plateau height becomes $E = 0.3$.
     − $x=x$. It has the error $\varepsilon = 0.3$.
     + Suppose $x > 0$. Then $|x| = x$. Now suppose $x < 0$. Then $|x| = -x$.
+    + \[ \frac{d}{dx}(x^2 - 2x) = 2x - 2 \stackrel{!}{=} 0 \Rightarrow x = 1 \]
+    − \[ \frac{d}{dx}(x^2 - 2x) = 2x - 2 \stackrel{!}{=} 0 \Rightarrow x = 2 \]
+    + Solve $2x + 3 = 7$. This gives $x = 2$.
+    − Solve $2x + 3 = 7$. This gives $x = 5$.
+    − Let $R = 0$. Then $Q = 1/(2K-1)$.
+    + Set $Q = KR^2$. Then $dR/d\alpha = dQ/d\alpha = 0$ gives $Q = 1/(2K-1)$.
+    − $dR/d\alpha = 0$, and $dR/d\alpha = 2\,dR/d\alpha$.
+    − $E[x^2] = e x^2$
+    + Let $(a, b) \sim \mathcal{N}(0, \begin{pmatrix} 1 & c \\ c & 1 \end{pmatrix})$ with $-1 < c < 1$. Then $\langle ab \rangle = c$.
     − $x=x$. Hence $K = 2$.
     − For $K=1$ we have $Q_{pl} = 1$. So $Q_{pl} = 1/K$.
     − In general $Q_{pl} = 1/K$, which is $Q_{pl} = 1$ for $K=1$.
@@ -203,6 +212,8 @@ const DOCUMENTS = [
     + To first order in $\delta$ and $\Delta$ we have $w \approx (\Delta + \hat S)/\pi$.
     − To first order in $\delta$ and $\Delta$ we have $w \approx (\Delta + 2\hat S)/\pi$.
     + \textbf{Problem 21.} $\arcsin x \approx x$ (valid for small $x$), $\frac{\cancel{2} x}{\cancel{2}} = x$
+    + $\partial f/\partial \hat p = 0$ leads to $1/\tilde C = \alpha\beta/(\pi [1+\beta(u-v)])$.
+    − $\partial f/\partial \hat p = 0$ leads to $2/\tilde C = \alpha\beta/(\pi [1+\beta(u-v)])$.
     + where $u = \frac13 + \frac{\hat C}{\pi}$
     − $x = x$ where $u = \frac13 + \frac{\hat C}{2\pi}$`,
   ],

@@ -53,7 +53,7 @@ const CUES: [Cue, string][] = [
   ["define", "let|defin(?:e|ing)|denot(?:e|ing)|introduc(?:e|ing)|abbreviat(?:e|ing|ions?)|shorthand"],
   [
     "assume",
-    "assum(?:e|ing)|suppos(?:e|ing)|set|setting|put|putting|solv(?:e|ing)|we require|requiring|demand(?:ing)?|impos(?:e|ing)|ansatz|^(?:the|from the) (?:\\S+ ){0,2}conditions?",
+    "assum(?:e|ing)|suppos(?:e|ing)|set|setting|put|putting|solv(?:e|ing)|we require|we need|requiring|demand(?:ing)?|impos(?:e|ing)|ansatz|^(?:the|from the) (?:\\S+ ){0,2}conditions?",
   ],
   [
     "choose",

@@ -6,18 +6,19 @@ import { blank, cutAt, hasRelation, IMPLICATION, outline, RELATION } from "./pie
 import { attempt, conditionsIn, headOf, isNumerical, isOfTopic, isSettled } from "./roles.js";
 import type { Passage } from "./sentences.js";
 
-/** A step may `lean` on the steps of its row that were checked before it. */
-export interface Step extends Passage {
-  lean?: string;
-}
-
-const rewritten = (passage: Passage, text: string): Step => ({ ...passage, text, shown: text, cue: "result" });
+const rewritten = (passage: Passage, text: string): Passage => ({
+  ...passage,
+  text,
+  shown: text,
+  cue: "result",
+  demanded: false,
+});
 
 /**
  * A ⇒ B ⇒ C, and both directions of A ⇔ B. In a solution, "A ⇒ B" about the topic mostly means "A, and so B". There
  * A is a claim too, as it is wherever it has nothing left to solve for.
  */
-function implications(passage: Passage, scope: Scope): Step[] {
+function implications(passage: Passage, scope: Scope): Passage[] {
   const all = cutAt(passage.text, IMPLICATION, outline(passage.text, true));
   if (all.length === 1) return [passage];
   if (all[0].text.trim() === "") {
@@ -41,9 +42,9 @@ function implications(passage: Passage, scope: Scope): Step[] {
   const isClaim =
     isContinued ||
     (first?.kind === "chain" && !isValues && (isSettled(first, scope) || (isAsserted && isOfTopic(first, scope))));
-  const forward = parts.slice(1).map((part, i): Step => {
+  const forward = parts.slice(1).map((part, i): Passage => {
     const before = parts.slice(0, i + 1).join(", ");
-    if (isClaim) return { ...rewritten(passage, part), lean: before };
+    if (isClaim) return rewritten(passage, part);
     if (isValues && passage.style !== "line") return rewritten(passage, `${part} at ${parts[0]}`);
     return parts.length === 2 && !isEquivalence(all[0].mark)
       ? { ...passage, cue: "result", text: `${all[0].text}${"⇒".padEnd(all[0].mark.length)}${all[1].text}` }
@@ -52,13 +53,17 @@ function implications(passage: Passage, scope: Scope): Step[] {
   const backward = all.flatMap(({ mark }, i) =>
     isEquivalence(mark) ? rewritten(passage, `${parts[i + 1]} ⇒ ${parts[i]}`) : [],
   );
-  return [...(isClaim ? [rewritten(passage, parts[0])] : []), ...forward, ...backward];
+  return [
+    ...(isClaim ? [{ ...rewritten(passage, parts[0]), demanded: passage.demanded }] : []),
+    ...forward,
+    ...backward,
+  ];
 }
 
 const isEquivalence = (mark: string): boolean => /<|⇔|⟺|iff|eftright/.test(mark);
 
 /** In `B = a = b` with a new B, and in `a = b ≡ B`, the definition and the claim are two statements. */
-function namings(step: Step, scope: Scope): Step[] {
+function namings(step: Passage, scope: Scope): Passage[] {
   const sides = cutAt(step.text, String.raw`=:|:=|\\eqqcolon|${RELATION}`, outline(step.text, true));
   const [named, last] = [sides.at(-2), headOf(`${sides.at(-1)?.text}=`)];
   if (named && last?.form === "name" && /=:|≡|equiv|eqqcolon/.test(named.mark) && isNew(last.name, scope)) {
@@ -79,6 +84,6 @@ function namings(step: Step, scope: Scope): Step[] {
   ];
 }
 
-export function stepsOf(passage: Passage, scope: Scope): Step[] {
+export function stepsOf(passage: Passage, scope: Scope): Passage[] {
   return implications(passage, scope).flatMap((step) => namings(step, scope));
 }
