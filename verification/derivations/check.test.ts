@@ -113,7 +113,7 @@ t.test("a line that cannot be read is refused with its place", async (t) => {
     "Ctilde = 0": "it belongs to the topic replica",
     "eps_pl = 0,0203": "column 11: this looks like a decimal comma",
     "eps_pl = 1 at K = 2,5": "column 20: this looks like a decimal comma",
-    "R_pl(3) = 1": "R_pl is not a function",
+    "R_pl(x) = 1": "R_pl is not a function",
     "dS/dalpha = 0": "dS/dalpha has no equation",
     "R_pl = 1 at M = 2": "M cannot be set so",
     "Q = 1 at Q = R, R = Q": "given in terms of itself",
