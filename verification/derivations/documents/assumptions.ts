@@ -94,7 +94,7 @@ export function bearingOn(
   const { state } = TOPICS[scope.topic];
   const bears = ({ name, relation }: Condition): boolean =>
     isPoint ||
-    (state.includes(name) && state.some((each) => variables.has(each))) ||
+    (relation !== "→" && state.includes(name) && state.some((each) => variables.has(each))) ||
     variables.has(name) ||
     scope.definitions.has(name) ||
     (name === "K" && relation === "=" && variables.has("invK"));
