@@ -1,5 +1,5 @@
 import t from "tap";
-import { lastOf } from "../../lib/arrays.js";
+import { lastOf, matrix } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
 import { dynamics } from "./dynamics.js";
 
@@ -18,5 +18,17 @@ t.test("a curve that has come to rest stays there until t = 1e12, at little cost
     const numbers = ({ Q, R, v, epsilon }) => [Q, R, v, epsilon].flat(2);
     near(t, numbers(lastOf(points)), numbers(points[0]), { absolute: 1e-8 }, JSON.stringify(experiment));
     t.ok(statistics.evaluations < 5000, `${statistics.evaluations} evaluations`);
+  }
+});
+
+t.test("nearly identical ReLU students part as √(Q − C), as numbers and as matrices", async (t) => {
+  for (const gap of [1e-14, 1e-10]) {
+    const C = 0.5 - gap;
+    const errors = (init) =>
+      dynamics({ activation: "relu", K: 2, eta: 1.1, noise: 0.2, init, times: [0.1, 5] }).points.map(
+        ({ epsilon }) => epsilon,
+      );
+    const matrices = { Q: matrix(2, 2, (i, k) => (i === k ? 0.5 : C)), R: matrix(2, 2, () => 0.1) };
+    near(t, errors({ R: 0.1, S: 0.1, Q: 0.5, C }), errors(matrices), { relative: 1e-6 });
   }
 });

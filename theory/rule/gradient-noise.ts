@@ -59,10 +59,13 @@ function symmetric(model: Model): SymmetricForm {
       rate.E += eta * eta * v * v * (same - different + noise * noise * (atQ.J - atC.J));
     },
     addRounding(site, rounding) {
-      const { Q, C, v, T, U, a, atQ } = site;
+      const { Q, C, E, v, T, U, a, atQ } = site;
+      // With a kink the term goes as the angle √(E/Q) between two students, whose rounding is that of C/Q over the angle.
+      const angle = model.student.kinks.length && E ? Math.sqrt(Math.abs(E / Q) + Number.EPSILON) : 1;
       const student = (K * v * averages.studentMean(Q)) ** 2 + K * v * v * atQ.J * (Q + K * Math.abs(C));
       const teacher = M * a * a * (T + M * Math.abs(U));
-      const error = averages.rounding * (eta * v) ** 2 * atQ.J * (student + teacher) + roughness(model, v, site);
+      const error =
+        (averages.rounding / angle) * (eta * v) ** 2 * atQ.J * (student + teacher) + roughness(model, v, site);
       rounding.C += error;
       rounding.E += error;
     },
