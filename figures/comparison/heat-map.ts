@@ -11,6 +11,8 @@ import { heading } from "./marks.js";
 const MOST_TIMES = 100;
 const MOST_CELLS = 20_000;
 const MOST_LABELS = 16;
+/** The colour scale needs a width even if every overlap is 0. */
+const LEAST_RANGE = 1e-12;
 
 /** A cell for each entry of R, from halfway to the time before until halfway to the next. */
 function cells(points: readonly MatrixPoint[], entries: readonly string[]): Row[] {
@@ -29,7 +31,7 @@ export function overlapHeatMap(result: CurveComparison, simulation?: number): Fi
   const count = Math.min(MOST_TIMES, Math.ceil(MOST_CELLS / entries.length));
   const predicted = thin(theory.points, count).map((point) => withMatrices({ K, M }, point));
   const maps = [predicted, thin(shown.firstRun, count)].map((points) => cells(points, entries));
-  const largest = Math.max(1e-12, maxAbs(maps.flat().map(({ overlap }) => Number(overlap))));
+  const largest = Math.max(LEAST_RANGE, maxAbs(maps.flat().map(({ overlap }) => Number(overlap))));
   const end = lastOf(predicted).time;
   const labelled =
     entries.length > MOST_LABELS

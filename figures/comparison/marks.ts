@@ -14,6 +14,8 @@ import type { Estimate } from "../../verification/comparison/estimates.js";
 
 export const THEORY_COLOUR = "#000000";
 
+const MOST_TICKS = 7;
+
 export const heading = (text: string): Title => ({ text, fontSize: 12, color: "#333", frame: "group" });
 
 /** The log axis of ε_g, with room for the title's subscript. */
@@ -25,7 +27,7 @@ export function errorAxis(values: readonly number[]): Axis {
 /** A log axis for a key such as N, with its ticks at the key's values if those are few. */
 export function settingAxis(field: string, title: string, values: readonly number[]): Axis {
   const [x, ticks] = [logAxis(field, title, values), distinct(values)];
-  const axis = ticks.length > 7 ? x.axis : { values: ticks, labelExpr: "format(datum.value, '.7~g')" };
+  const axis = ticks.length > MOST_TICKS ? x.axis : { values: ticks, labelExpr: "format(datum.value, '.7~g')" };
   return { ...x, scale: { ...x.scale, padding: 10 }, axis };
 }
 

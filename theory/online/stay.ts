@@ -15,6 +15,8 @@ type Curve = readonly { time: number; epsilon: number }[];
 
 /** The points of the polynomial that gives ε_g between two of them. */
 const NODES = 6;
+/** A run that ends outside the band has left, unless it has been out for less than this share of the time. */
+const LONGEST_DIP = 0.25;
 
 /** The time at which ε_g has the value `edge`, between the neighbouring points `i` and `j` that lie on either side of it. */
 function crossing(curve: Curve, i: number, j: number, edge: number, count: number): number {
@@ -52,7 +54,9 @@ export function stayAt(
     let [last, next] = [inside, inside + step];
     for (; next in curve && belongs(next) && isWithin(next, Math.exp(scatter)); next += step)
       if (isWithin(next, 1)) last = next;
-    if (!(next in curve) && (side || last === 0)) return null;
+    const [start, left, end] = [inside, last, next - step].map((i) => curve[i].time);
+    const mayReturn = side ? end - left <= LONGEST_DIP * (end - start) : last === 0;
+    if (!(next in curve) && mayReturn) return null;
     if (isWithin(last + step, 1)) return curve[last].time;
     return crossing(curve, last, last + step, curve[last + step].epsilon > high ? high : low, scatter ? 2 : NODES);
   });

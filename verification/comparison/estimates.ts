@@ -7,6 +7,10 @@ export interface Estimate {
   error: number | null;
 }
 
+/** The density at a median is read over this many standard errors of its rank to each side, up to a share of all. */
+const REACH = { errors: 3, most: 0.3 };
+const FEWEST_FOR_ERROR = 4;
+
 export function meanOf(values: readonly number[]): Estimate {
   return {
     value: mean(values),
@@ -26,9 +30,11 @@ export function rootMeanOf(squares: readonly number[]): Estimate {
  */
 export function medianOf(values: readonly number[]): Estimate | null {
   const root = Math.sqrt(values.length);
-  const reach = Math.min(0.3, 1.5 / root);
+  const reach = Math.min(REACH.most, REACH.errors / (2 * root));
   const error = (quantile(values, 0.5 + reach) - quantile(values, 0.5 - reach)) / (4 * reach * root);
-  return Number.isFinite(error) ? { value: quantile(values, 0.5), error: values.length > 3 ? error : null } : null;
+  return Number.isFinite(error)
+    ? { value: quantile(values, 0.5), error: values.length >= FEWEST_FOR_ERROR ? error : null }
+    : null;
 }
 
 /**

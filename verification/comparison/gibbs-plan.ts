@@ -17,6 +17,7 @@ export interface GibbsPlan {
 
 const KEYS = ["K", "beta", "N", "alpha"] as const;
 
+/** A start this near to the theory's norms and output weights has them. */
 const ROUNDING = 1e-9;
 
 function checkStart({ start: { Q, v }, model }: Plan): void {

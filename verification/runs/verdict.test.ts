@@ -69,6 +69,13 @@ t.test("the anti-specialized saddle is a plateau, and no place to converge", asy
   t.ok(runs[0].plateau.fixedPoint.R < 0 && runs[0].plateau.fixedPoint.escapeRate > 0);
 });
 
+t.test("a run that ends just after its plateau has left it", async (t) => {
+  const input = { K: 2, eta: 0.5, N: 100, init: { R: 0.01, S: 0, Q: 0.4, C: 0.3 }, runs: 1 };
+  const [{ plateau, points }] = (await run({ ...input, time: 300 })).runs;
+  const { time } = points.find((point) => point.time > plateau.to && point.epsilon < 0.65 * plateau.fixedPoint.epsilon);
+  near(t, (await run({ ...input, time })).runs[0].plateau.to, plateau.to, { relative: 0.15 });
+});
+
 t.test("a steadily falling run has no plateau", async (t) => {
   for (const set of [{}, { alpha: 10, N: 100 }]) {
     for (const model of [{ K: 1 }, { K: 2, init: start(0.7) }]) {

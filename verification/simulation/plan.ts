@@ -58,9 +58,12 @@ const DEFAULT_RUNS: Record<SimulationMode, number> = { online: 10, "fixed-set": 
 const DEFAULT_MOVES = 200;
 /** The default output points keep a result to about this many numbers. */
 const DEFAULT_NUMBERS = 4e6;
+/** The weights of all snapshots may take this much memory, or this share of the set's. */
 const SNAPSHOT_MEMORY = { bytes: 4e6, ofSet: 1 / 20 };
 /** The options of the learning rule that mean something to a sampler. */
 const GIBBS_OPTIONS: RuleKey[] = ["noise", "spherical"];
+/** αKN this near to a whole number differs from it only by rounding. */
+const WHOLE = 1e-6;
 const SEED_STREAM = 2;
 
 export const gigabytes = (bytes: number): string => `${formatNumber(bytes / 1e9, 3)} GB`;
@@ -117,7 +120,7 @@ function runSeeds(seed: number, runs: number): number[] {
 /** What the result should say about keys that a simulation cannot follow to the letter. */
 function remarks(given: Experiment, unitSize: number): string[] {
   const rounded = valuesOf(given, "alpha").find(
-    (alpha) => Math.abs(Math.round(alpha * unitSize) - alpha * unitSize) > 1e-6,
+    (alpha) => Math.abs(Math.round(alpha * unitSize) - alpha * unitSize) > WHOLE,
   );
   return [
     !given.init && "The start is random: each run draws its own from its seed.",

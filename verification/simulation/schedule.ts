@@ -12,6 +12,8 @@ export interface Schedule {
   notes: string[];
 }
 
+/** Times that differ by this share are the same. */
+const ROUNDING = 1e-14;
 /** A snapshot costs about as much as a few dozen steps, so they are at least this many apart. */
 const LEAST_SPACING = 300;
 /** Beyond that, their spacing is this share of the steps so far, up to this share of the whole run. */
@@ -42,7 +44,7 @@ export function scheduleOf(experiment: Experiment, stepsPerTime: number): Schedu
   for (const time of asked) {
     const steps = Math.round(time * stepsPerTime);
     const reached = steps / stepsPerTime;
-    const exact = Math.abs(reached - time) <= 1e-14 * time;
+    const exact = Math.abs(reached - time) <= ROUNDING * time;
     // Evenly spaced points are no one's choice, but the end time and listed times are.
     if (!exact && (experiment.times || time === experiment.time)) moved.push(`${time} became ${reached}`);
     if (steps === schedule.steps.at(-1)) continue;
