@@ -6,7 +6,7 @@ import type { CheckedLine, CheckResult } from "./result.js";
 const STYLE = `h2 { font-size: 1.2rem; margin-top: 2.2rem }
 .line { margin: 0.6rem 0; padding: 0.1rem 0.9rem; border-left: 4px solid #ddd }
 .line p { margin: 0.2rem 0; font-size: 0.88rem; color: #444; overflow-wrap: anywhere }
-.formula { overflow-x: auto; padding: 0.35rem 0 }
+.formula { overflow: auto hidden; padding: 0.35rem 0 }
 math { font-size: 1.1rem; width: max-content; font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", "DejaVu Math TeX Gyre", math }
 .verified { border-color: #0072B2 } .failed, .unreadable { border-color: #D55E00 } .erratum { border-color: #E69F00 } .undecided { border-color: #999 }`;
 

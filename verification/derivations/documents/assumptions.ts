@@ -53,6 +53,7 @@ function replaces(later: Condition, earlier: Condition, wasCase: boolean): boole
  *
  * A sentence's assumptions reach on through its paragraph, but there they give way: "For K = 1 it is 1. So Q = 1/K"
  * claims the formula for every K. A value then skips a claim that names its variable, and a limit an exact claim.
+ * So does "take K = 1" after its paragraph.
  */
 export function bearingOn(
   claim: Claim,
@@ -75,7 +76,11 @@ export function bearingOn(
     const isNear = source.sentence === passage.sentence;
     const isDirect = own.includes(assumption) || (isNear && extent !== "follows");
     const isInForce = extent === "follows" ? isNear : extent !== "sentence" || source.paragraph === passage.paragraph;
-    const givesWay = !isDirect && (extent === "follows" || extent === "sentence");
+    const isExample =
+      source.cue === "choose" &&
+      source.paragraph !== passage.paragraph &&
+      assumption.conditions.every(({ value }) => value?.kind === "number");
+    const givesWay = !isDirect && (extent === "follows" || extent === "sentence" || (extent === "part" && isExample));
     const conditions = assumption.conditions.filter(({ name, relation }) => {
       if (relation === "→") return !hasLimit && (isDirect || isAsymptotic(claim));
       return !(givesWay && relation === "=" && written.includes(name));

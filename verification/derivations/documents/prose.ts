@@ -130,7 +130,7 @@ export function labelled(text: string, line: number, read: (text: string) => Pie
 
 /** A heading. What it says after "case" or "for" holds for all that stands under it. */
 export function headingPieces(title: string, line: number): Piece[] {
-  const said = hasRelation(title) ? textPieces(`${title.replace(/\b(case|for)\b/i, "take")}.`, line) : [];
+  const said = hasRelation(title) ? textPieces(`${title.replace(/\b(case|for)\b/i, "assume")}.`, line) : [];
   return [words("heading", line, title.replace(/[\s$~]+/g, " ").trim()), ...said];
 }
 

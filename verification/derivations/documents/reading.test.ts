@@ -148,6 +148,7 @@ const DOCUMENTS = [
     − $dR/d\alpha = 0$, and $dR/d\alpha = 2\,dR/d\alpha$.
     − $E[x^2] = e x^2$
     + Let $(a, b) \sim \mathcal{N}(0, \begin{pmatrix} 1 & c \\ c & 1 \end{pmatrix})$ with $-1 < c < 1$. Then $\langle ab \rangle = c$.
+    − Take $K=1$: then $Q_{pl} = 1$. ;; ;; We have found $Q_{pl} = 1/K$.
     − $x=x$. Hence $K = 2$.
     − For $K=1$ we have $Q_{pl} = 1$. So $Q_{pl} = 1/K$.
     − In general $Q_{pl} = 1/K$, which is $Q_{pl} = 1$ for $K=1$.
