@@ -5,7 +5,7 @@ import { parseExperiment } from "../theory/experiment/schema.js";
 import { describeModel } from "../theory/model/model.js";
 import type { RatesResult } from "../theory/online/rates.js";
 import { type Command, MODEL_KEYS } from "./command.js";
-import { unusedInModel } from "./unused-online.js";
+import { STATIONARY_REASONS, unusedInFlow } from "./unused-online.js";
 
 export function learningRatesRows({ points, criticalEta, optimalEta, trappingEta }: RatesResult): Row[] {
   return points.map((point) => ({ ...point, criticalEta, optimalEta, trappingEta }));
@@ -44,11 +44,11 @@ export const ratesCommand: Command<RatesResult> = {
   name: "rates",
   summary: "critical and best η, and the residual error",
   examples: ["rates -K 3", "rates -K 2 --noise 0.1 --eta 0.5"],
-  keys: MODEL_KEYS.filter((key) => !["order", "M", "teacherActivation"].includes(key)),
+  keys: [...MODEL_KEYS.filter((key) => !["order", "M", "teacherActivation"].includes(key)), "init"],
   fixes: ["M", "teacherActivation"],
   lists: ["eta"],
-  unused: unusedInModel,
-  reasons: { order: "these rates come from the η² term" },
+  unused: unusedInFlow,
+  reasons: { ...STATIONARY_REASONS, order: "these rates come from the η² term" },
   async load() {
     const { realizableModel, learningRates } = await import("../theory/online/rates.js");
     return {

@@ -64,5 +64,7 @@ export function noteUnused<R extends Result>(
     const parts = Object.entries(idle).filter(([part, why]) => why && part.startsWith(`${key}.`));
     return parts as [string, string][];
   });
-  return reasons.length ? { ...result, notes: [...result.notes, ...notesOf(reasons)] } : result;
+  // A copy of the result would compute the members that wait until they are read.
+  result.notes = [...result.notes, ...notesOf(reasons)];
+  return result;
 }

@@ -2,7 +2,7 @@ import { dot, maxAbs } from "./arrays.js";
 import { createGmres } from "./gmres.js";
 import { factorLu, solveLu } from "./lu.js";
 import { Linearization } from "./ode/linearization.js";
-import type { OdeSystem } from "./ode/system.js";
+import type { Flow, OdeSystem } from "./ode/system.js";
 
 export interface NewtonOptions {
   /** Give up at once if the first step is longer than this, in units of the scales. */
@@ -11,6 +11,8 @@ export interface NewtonOptions {
   shift?: number;
   /** Stop once a step is shorter than this, and not only at rounding. */
   tolerance?: number;
+  /** Give up once the flow has been evaluated this often. */
+  mostEvaluations?: number;
   /** Steps are shortened to stay where this holds. */
   isAllowed?(y: Float64Array): boolean;
   /** Give up once a step has led to where this holds. */
@@ -35,7 +37,7 @@ const NEAR = 1e-4;
 /** Beyond this many unknowns, GMRES needs fewer evaluations than a dense Jacobian. Its relative residual, and its limit. */
 const MOST_DENSE = 50;
 const RESIDUAL = 1e-5;
-const MOST_PRODUCTS = 300;
+const MOST_PRODUCTS = 150;
 
 /** Returns the function that prepares a solve at the Jacobian's present state. */
 function denseSolver(jacobian: Linearization, n: number, shift: number): () => Solve {
@@ -63,13 +65,18 @@ function krylovSolver(jacobian: Linearization, n: number, shift: number): () => 
 /** A zero of the system's flow near `start`, by Newton's method, damped until the next step is shorter. */
 export function findZero(system: OdeSystem, start: Float64Array, options: NewtonOptions = {}): Zero | undefined {
   const { reach = HOPELESS, shift = 0, tolerance = 1e-15, isAllowed, isLost } = options;
+  let evaluationsLeft = options.mostEvaluations ?? Number.POSITIVE_INFINITY;
+  const flow: Flow = (y, out) => {
+    evaluationsLeft--;
+    system.flow(y, out);
+  };
   const n = system.size;
-  const jacobian = new Linearization(system, system.flow);
+  const jacobian = new Linearization(system, flow);
   const prepare = (n > MOST_DENSE ? krylovSolver : denseSolver)(jacobian, n, shift);
   const [y, trial, step, next] = [start.slice(), start.slice(), new Float64Array(n), new Float64Array(n)];
-  for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
+  for (let iteration = 0; iteration < MOST_ITERATIONS && evaluationsLeft > 0; iteration++) {
     jacobian.moveTo(y);
-    if (system.centre) system.flow(y, step);
+    if (system.centre) flow(y, step);
     else step.set(jacobian.slope);
     if (maxAbs(step) === 0) return { y, uncertainty: 0 };
     const solve = prepare();
@@ -84,12 +91,12 @@ export function findZero(system: OdeSystem, start: Float64Array, options: Newton
     for (let damping = Math.min(1, LONGEST / length); ; damping /= 3) {
       for (let i = 0; i < n; i++) trial[i] = y[i] + damping * step[i] * jacobian.scale[i];
       if (isAllowed?.(trial) ?? true) {
-        system.flow(trial, next);
+        flow(trial, next);
         nextLength = toStep(next);
         if (nextLength < (1 - damping / 4) * length) break;
       }
       if (length < NEAR) return { y, uncertainty: length };
-      if (!(damping * length > NEAR)) return undefined;
+      if (!(damping * length > NEAR && evaluationsLeft > 0)) return undefined;
     }
     y.set(trial);
     if (isLost?.(y)) return undefined;

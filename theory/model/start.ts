@@ -65,7 +65,7 @@ function unroundedMatrices({ M }: Model, covariance: Matrix): Pick<Overlaps, "Q"
   return { Q: students.map((row) => row.slice(M)), R: students.map((row) => row.slice(0, M)) };
 }
 
-function checkNorms({ spherical }: Model, norms: number[]): void {
+export function checkNorms({ spherical }: Model, norms: number[]): void {
   if (spherical && norms.includes(0)) throw new InputError("init.Q: a norm of 0 cannot be held fixed by spherical.");
 }
 

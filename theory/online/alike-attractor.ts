@@ -4,7 +4,7 @@ import { findZero, type Zero } from "../../lib/newton.js";
 import type { Model } from "../model/model.js";
 import { holdsNorms } from "../rule/rule.js";
 import type { Alike, AlikeSpace, SpaceOf } from "./alike-space.js";
-import { normScale } from "./chart.js";
+import { hasKinks, normScale } from "./chart.js";
 import { roughModel } from "./rough-model.js";
 import { attracts, settle } from "./settle.js";
 
@@ -12,7 +12,7 @@ import { attracts, settle } from "./settle.js";
 const MERGING = 0.02;
 const RETEST = 1e3;
 /** The E at which the growth of E is measured, in units of the norm's scale, and the growth that counts as none, in units of η v². */
-const PROBE = 1e-5;
+const PROBE = { smooth: 1e-5, kinked: 1e-7 };
 const NO_GROWTH = 1e-9;
 /** How far the rough model's fixed point may lie from the true one, in units of the scales. */
 const ROUGH_REACH = 0.3;
@@ -35,7 +35,8 @@ function staysMerged<Kind extends Model, State extends Alike>(
     const [now, later] = [y, y.map((value, i) => value + rate[i] / pace)].map(decode).map(({ Q, C }) => Q - C);
     return later / now - 1;
   };
-  const E = PROBE * normScale(model, point.Q);
+  // With a kink the η² term parts them as √E, which wins only at a small E.
+  const E = PROBE[hasKinks(model) && model.order === "full" ? "kinked" : "smooth"] * normScale(model, point.Q);
   return 2 * growthAt(E) - growthAt(2 * E) <= NO_GROWTH;
 }
 

@@ -1,7 +1,7 @@
 import { ComputationError } from "../../lib/errors.js";
 import type { Experiment, ExperimentInput } from "../experiment/schema.js";
 import type { Model } from "../model/model.js";
-import { initialOverlaps } from "../model/start.js";
+import { checkNorms, initialOverlaps } from "../model/start.js";
 import { holdsNorms, moves } from "../rule/rule.js";
 
 /** What a site-symmetric fixed point takes from a start: the norm, which matters on the sphere, and the output weight. */
@@ -14,7 +14,10 @@ export interface Anchor {
 export function anchorOf(experiment: Experiment, model: Model): Anchor {
   const { init } = experiment;
   if (!init || (!holdsNorms(model) && init.v === undefined)) return { Q: 1, v: model.v };
-  if (typeof init.Q === "number") return { Q: init.Q, v: (init.v as number | undefined) ?? model.v };
+  if (typeof init.Q === "number") {
+    checkNorms(model, [init.Q]);
+    return { Q: init.Q, v: (init.v as number | undefined) ?? model.v };
+  }
   const { Q, v } = initialOverlaps(experiment, model);
   const differs = (value: number, first: number): boolean => Math.abs(value - first) > 1e-12 * Math.abs(first);
   if (

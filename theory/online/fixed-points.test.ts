@@ -154,3 +154,20 @@ t.test("a point that is stable within site symmetry is left by a run that is not
   t.strictSame(leaves({ ...relu, K: 5 }), [true, true]);
   t.strictSame(leaves({ ...relu, K: 10 }), [false, false]);
 });
+
+t.test("ReLU students that part by less than the accuracy are a stable point, and no plateau", async (t) => {
+  const input = { activation: "relu", K: 2, M: 1, eta: 0.2, scaling: "sqrt" };
+  for (const weightDecay of [6e-5, 6e-4, 3e-3, 1e-2]) {
+    const { points, plateaus } = dynamics({ ...input, weightDecay, times: [20 / weightDecay] });
+    const stable = fixedPoints({ ...input, weightDecay }).points.filter(({ stable }) => stable);
+    near(
+      t,
+      stable.map(({ Q, C }) => [Q, C]),
+      [points[0].Q[0]],
+      { absolute: 1e-6 },
+      `γ = ${weightDecay}`,
+    );
+    t.ok(plateaus.every(({ exit }) => exit !== null));
+    t.throws(() => plateau({ ...input, weightDecay }), /learning ends at a stable point/);
+  }
+});

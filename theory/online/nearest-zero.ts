@@ -31,7 +31,11 @@ export function isValid(model: Model, state: Overlaps): boolean {
 }
 
 /** How Newton's method looks for a fixed point with matrices near `start`. */
-export function searchOptions(model: Model, chart: Chart<Overlaps>, start: Overlaps): NewtonOptions {
+export function searchOptions(
+  model: Model,
+  chart: Chart<Overlaps>,
+  start: Overlaps,
+): Required<Pick<NewtonOptions, "shift" | "isAllowed">> {
   return {
     shift: SHIFT * paceOf(model, start),
     isAllowed: (y) => chart.norms(chart.decode(y)).every((norm) => norm > 0),

@@ -135,6 +135,8 @@ export function learningRates(input: ExperimentInput): RatesResult {
   const experiment = parseExperiment(input);
   const model = realizableModel(experiment);
   const clean = { ...model, noise: 0, weightDecay: 0 };
+  if (!restsAtTeacher(clean))
+    throw new InputError("This learning rule has no exact solution, so it has no such rates.");
   // The η at which the gradient and its noise are comparable.
   const unit = 1 / (model.K * maxAbs([model.a].flat()) ** 2);
   if (!Number.isFinite(unit)) throw new InputError("a: must not be all zero.");

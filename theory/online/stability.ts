@@ -1,5 +1,6 @@
 import { matrix, maxAbs, tabulate } from "../../lib/arrays.js";
 import { type Eigenvalue, eigenvalues } from "../../lib/eigenvalues.js";
+import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import type { UniformModel } from "../model/start.js";
@@ -8,10 +9,10 @@ import { foldModel, foldState } from "./folding.js";
 import { generalChart } from "./general-chart.js";
 import { jacobianAt } from "./jacobian.js";
 import { alikeFamilies, type Family, siteFamilies } from "./mode-families.js";
-import { type Block, blockOf } from "./modes.js";
+import { blockOf } from "./modes.js";
 import { symmetricChart } from "./symmetric-chart.js";
 
-export interface Spectrum {
+interface Spectrum {
   /** Of the Jacobian, largest real part first. Null where the flow has no derivative, as for identical ReLU students. */
   eigenvalues: Eigenvalue[] | null;
   /** An estimate of their absolute error. Parts below it are given as 0. */
@@ -30,33 +31,49 @@ const AMPLIFICATION = 4;
 const ROUNDING = 1e-14;
 /** Differences that have not settled to this share of their size show a flow with no derivative. */
 const SINGULAR = 1e-3;
+/** Students whose Q_ik is within this share of their norms are identical, or opposite. */
+const PARALLEL = 1e-12;
 
-function spectrumOf({ matrix: J, error }: Block): Spectrum {
-  const size = maxAbs(J.flat());
-  const eigenvalueError = AMPLIFICATION * error + ROUNDING * size;
-  if (!(eigenvalueError <= SINGULAR * size)) return { eigenvalues: null, eigenvalueError: null };
-  return { eigenvalues: eigenvalues(J, eigenvalueError), eigenvalueError };
+const withRate = (spectrum: Spectrum, escapeRate: number): Stability => ({
+  ...spectrum,
+  escapeRate,
+  stable: escapeRate <= 0,
+});
+
+function hasParallelStudents({ K }: Model, state: SymmetricOverlaps | Overlaps): boolean {
+  const areParallel = (p: number, q: number, c: number): boolean => c * c >= (1 - PARALLEL) * p * q;
+  if ("S" in state) return K > 1 && areParallel(state.Q, state.Q, state.C);
+  return state.Q.some((row, i) => row.slice(0, i).some((c, k) => areParallel(row[i], state.Q[k][k], c)));
 }
 
-/** A flow like √(Q − C) leaves its zero faster than any exponential. */
-export const fastestRate = ({ eigenvalues }: Spectrum): number => eigenvalues?.[0].real ?? Number.POSITIVE_INFINITY;
-
-function stabilityOf(spectrum: Spectrum, otherRate = Number.NEGATIVE_INFINITY): Stability {
-  const escapeRate = Math.max(fastestRate(spectrum), otherRate);
-  return { ...spectrum, escapeRate, stable: escapeRate <= 0 };
-}
-
-function spectrumAt<State>(model: Model, chart: Chart<State>, y: Float64Array): Spectrum {
+/** The stability of a fixed point within a chart, with the `known` rates of modes that the chart leaves out. */
+function stabilityIn<State extends SymmetricOverlaps | Overlaps>(
+  model: Model,
+  chart: Chart<State>,
+  state: State,
+  known: number[] = [],
+): Stability {
+  const y = chart.encode(state);
   const { times } = jacobianAt(model, chart, y);
   const columns = tabulate(y.length, (j) => times(y.map((_, i) => Number(i === j))));
   const J = matrix(y.length, y.length, (i, j) => columns[j].value[i]);
-  return spectrumOf({ matrix: J, error: maxAbs(columns.map(({ error }) => error)) });
+  const size = maxAbs(J.flat());
+  const eigenvalueError = AMPLIFICATION * maxAbs(columns.map(({ error }) => error)) + ROUNDING * size;
+  if (eigenvalueError <= SINGULAR * size) {
+    const all = [...eigenvalues(J, eigenvalueError), ...known.map((real) => ({ real, imaginary: 0 }))];
+    all.sort((a, b) => b.real - a.real);
+    return withRate({ eigenvalues: all, eigenvalueError }, all[0].real);
+  }
+  // With a kink, parallel students part as √(Q − C), faster than any exponential. If that ends within the accuracy of
+  // the point, the Jacobian a little inside the valid covariances shows no growth.
+  const inside = rightmostRate(chart.system, y);
+  const rate = inside > 0 && hasParallelStudents(model, state) ? Number.POSITIVE_INFINITY : inside;
+  return withRate({ eigenvalues: null, eigenvalueError: null }, Math.max(rate, ...known));
 }
 
 /** The stability of any fixed point, from the Jacobian of all its overlaps. */
 export function matrixStability(model: Model, state: Overlaps): Stability {
-  const chart = generalChart(model, state.v);
-  return stabilityOf(spectrumAt(model, chart, chart.encode(state)));
+  return stabilityIn(model, generalChart(model, state.v), state);
 }
 
 /** The fastest rate among some families of modes, or `known` if none is faster beyond its error. */
@@ -85,28 +102,17 @@ export function specializationRate(model: UniformModel, state: SymmetricOverlaps
   return chart.growth(chart.encode(state));
 }
 
-/** The spectrum of the site-symmetric ODEs at their fixed point, with or without the modes R − S and Q − C. */
-export function symmetricSpectrum(
-  model: UniformModel,
-  state: SymmetricOverlaps,
-  { Delta, E } = { Delta: true, E: model.K > 1 },
-): Spectrum {
-  const { R, S, Q } = state;
-  const floors = { Delta: R === S ? 0 : Math.sqrt(Q * model.T.diagonal), E: E ? Q : 0 };
-  const chart = symmetricChart(model, state, floors);
-  const spectrum = spectrumAt(model, chart, chart.encode(state));
-  const real = Delta ? specializationRate(model, state) : null;
-  if (real !== null) spectrum.eigenvalues?.push({ real, imaginary: 0 });
-  spectrum.eigenvalues?.sort((a, b) => b.real - a.real);
-  return spectrum;
-}
-
 /** The stability of a site-symmetric fixed point against every perturbation. Its eigenvalues are those within the symmetry. */
 export function symmetricStability(model: UniformModel, state: SymmetricOverlaps): Stability {
-  const spectrum = symmetricSpectrum(model, state);
-  const families = state.R === state.S ? alikeFamilies : siteFamilies;
-  const breaking = (folded: Model): Family[] => families(model, folded).slice(1);
-  return stabilityOf(spectrum, fastestAmong(model, state, breaking, fastestRate(spectrum)));
+  const { R, S, Q } = state;
+  const chart = symmetricChart(model, state, {
+    Delta: R === S ? 0 : Math.sqrt(Q * model.T.diagonal),
+    E: model.K > 1 ? Q : 0,
+  });
+  const specialization = specializationRate(model, state);
+  const within = stabilityIn(model, chart, state, specialization === null ? [] : [specialization]);
+  const breaking = (folded: Model): Family[] => (R === S ? alikeFamilies : siteFamilies)(model, folded).slice(1);
+  return withRate(within, fastestAmong(model, state, breaking, within.escapeRate));
 }
 
 /** The growth rate of the fastest mode at a fixed point whose students are alike, for a teacher whose units differ. */

@@ -1,0 +1,77 @@
+// A saddle has more symmetry than the curves that pass it. Its students fall into cells: those of a cell are alike and
+// share some teachers, and cells of one shape can be exchanged. That leaves a few distinct overlaps, whatever K is.
+import { sum, tabulate } from "../../lib/arrays.js";
+import type { Partition } from "../../lib/ode/partition.js";
+import type { Model } from "../model/model.js";
+import type { Overlaps } from "../model/overlaps.js";
+import { hasUniformTeacher } from "../model/start.js";
+import { holdsNorms, moves } from "../rule/rule.js";
+import { distance } from "./distance.js";
+import { Packing } from "./packing.js";
+
+/** What the rule holds fixed is equal if it agrees to this many digits. */
+const DIGITS = 12;
+/** A cell has learnt a teacher if it has this many times the overlap of any other. */
+const CLEAR_LEAD = 2.5;
+
+/** What students must share to be exchanged: all that the rule holds fixed, and the sign of a trained weight. */
+function traitsOf(model: Model, { Q, v }: Overlaps, i: number): string {
+  return `${moves(model, "v") ? Math.sign(v[i]) : v[i].toPrecision(DIGITS)} ${holdsNorms(model) && Q[i][i].toPrecision(DIGITS)}`;
+}
+
+/** Each student's cell. It joins those whose rows of R are closer than `within`, as `distance` measures it. */
+export function cellsOf(model: Model, state: Overlaps, within: number): number[][] {
+  const { Q, R, v } = state;
+  const alone = v.map((_, i): Overlaps => ({ Q: [[Q[i][i]]], R: [R[i]], v: [v[i]] }));
+  const traits = v.map((_, i) => traitsOf(model, state, i));
+  const cells = v.map((_, i) => [i]);
+  for (const i of v.keys()) {
+    for (let k = 0; k < i; k++) {
+      if (cells[i] === cells[k] || traits[i] !== traits[k] || distance(model, alone[i], alone[k]).learnt >= within)
+        continue;
+      const joined = [...cells[k], ...cells[i]];
+      for (const member of joined) cells[member] = joined;
+    }
+  }
+  return cells;
+}
+
+/** The cell that has learnt a teacher, if one has. */
+function ownerOf({ R }: Overlaps, cells: number[][], n: number): number[] | undefined {
+  const share = (cell: number[] = []): number => Math.abs(sum(cell.map((i) => R[i][n] / cell.length)));
+  const [first, second] = cells.toSorted((a, b) => share(b) - share(a));
+  return share(first) >= CLEAR_LEAD * share(second) ? first : undefined;
+}
+
+/** The variables of the general ODEs that the symmetry of the cells makes equal. Teachers that differ are never exchanged. */
+export function cellPartition(model: Model, state: Overlaps, cells: number[][]): Partition {
+  const isUniform = hasUniformTeacher(model);
+  const owners = tabulate(model.M, (n) => ownerOf(state, [...new Set(cells)], n));
+  const shapes = cells.map((cell) =>
+    isUniform
+      ? `${cell.length} ${owners.filter((owner) => owner === cell).length} ${traitsOf(model, state, cell[0])}`
+      : `${cell[0]}`,
+  );
+  const classes = new Packing(model).entries.map(({ block, row, column }) => {
+    if (column === undefined) return [block, shapes[row]];
+    if (block === "Q")
+      return [block, ...[shapes[row], shapes[column]].sort(), cells[row] === cells[column], row === column];
+    return [block, shapes[row], isUniform ? shapes[owners[column]?.[0] ?? -1] : column, cells[row] === owners[column]];
+  });
+  const leaders = new Map<string, number>();
+  const leader = Int32Array.from(
+    classes,
+    (parts, j) => leaders.get(parts.join()) ?? (leaders.set(parts.join(), j) && j),
+  );
+  return { leader, sign: new Int8Array(leader.length).fill(1) };
+}
+
+/** `y` with each variable replaced by the mean of its class. */
+export function classMeans({ leader }: Partition, y: Float64Array): Float64Array {
+  const [totals, counts] = tabulate(2, () => new Float64Array(y.length));
+  for (const [j, head] of leader.entries()) {
+    totals[head] += y[j] - y[head];
+    counts[head]++;
+  }
+  return y.map((_, j) => y[leader[j]] + totals[leader[j]] / counts[leader[j]]);
+}
