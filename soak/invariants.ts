@@ -1,0 +1,52 @@
+// What holds of every result, whatever it claims.
+import { maxAbs } from "../lib/arrays.js";
+import { cholesky } from "../lib/cholesky.js";
+import { parseExperiment } from "../theory/experiment/schema.js";
+import { expandOverlaps, teacherFirstCovariance } from "../theory/model/overlaps.js";
+import { generalChart } from "../theory/online/general-chart.js";
+import { stationaryModel } from "../theory/online/stationary-model.js";
+
+export function demand(holds, what) {
+  if (!holds) throw new Error(what);
+}
+
+/** No NaN and no negative error anywhere in a result. What is computed only on demand is left alone. */
+export function checkNumbers(value, key = "") {
+  demand(!Number.isNaN(value), `${key} is NaN`);
+  demand(!(["epsilon", "trainingError"].includes(key) && value < 0), `${key} is negative`);
+  if (!(value instanceof Object)) return;
+  for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(value)))
+    checkNumbers(member.value, name);
+}
+
+export const modelOf = (result) => stationaryModel(parseExperiment(result.experiment));
+
+export function matricesOf(model, state) {
+  return "S" in state ? expandOverlaps(model, state) : { Q: state.Q, R: state.R, v: state.v };
+}
+
+export function checkCovariance(model, state) {
+  const sigma = teacherFirstCovariance(model, matricesOf(model, state));
+  const slack = 1e-6 * Math.max(1, maxAbs(sigma.flat()));
+  demand(cholesky(sigma.map((row, a) => row.with(a, row[a] + slack))), "the covariance is not valid");
+}
+
+/** The general flow vanishes, relative to its size at the same norms with no overlaps, or at unit norms if that is more. */
+export function checkStationary(model, state) {
+  checkCovariance(model, state);
+  const full = matricesOf(model, state);
+  const chart = generalChart(model, full.v);
+  const speed = (at) => {
+    const out = chart.encode(at);
+    chart.system.flow(chart.encode(at), out);
+    return maxAbs(out);
+  };
+  const size = Math.max(speed(chart.centre(full)), model.eta * maxAbs(full.v) ** 2 * maxAbs(full.Q.flat()));
+  // At identical students with a kink the flow goes as √(Q − C), which makes the rounding of Q − C visible.
+  const bound = state.escapeRate === Number.POSITIVE_INFINITY ? 1e-6 : 1e-7;
+  demand(speed(full) <= bound * size + 1e-14 * model.eta, `the residual is ${speed(full)}`);
+}
+
+/** Whether an error is one of ours, in words that a user can follow. */
+export const isClear = ({ name, message }) =>
+  ["InputError", "ComputationError"].includes(name) && !/NaN|undefined|No sign change/.test(message);

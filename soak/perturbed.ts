@@ -1,0 +1,66 @@
+// The second route to "stable": integrate the general ODEs from beside the point, and see where they lead.
+import { dynamics } from "../entry/index.js";
+import { dot, matrix, maxAbs, tabulate } from "../lib/arrays.js";
+import { cholesky } from "../lib/cholesky.js";
+import { teacherOverlaps } from "../theory/model/model.js";
+import { distance } from "../theory/online/distance.js";
+import { holdsNorms, moves } from "../theory/rule/rule.js";
+import { demand, matricesOf } from "./invariants.js";
+
+/** The size of a perturbation. The smaller one shows an instability that only leads to a fixed point close by. */
+const [NUDGE, SLIGHT] = [1e-5, 1e-10];
+/** A run has left once it is this many times as far away as at the start. It gets `GROWTH` e-folds to do so. */
+const LEFT = 50;
+const GROWTH = 14;
+
+/** A state a little way toward that of random vectors, which keeps it valid. On the sphere they have its norms. */
+function beside(model, { Q, R, v }, { uniform }, nudge) {
+  const { K, M } = model;
+  const teachers = cholesky(teacherOverlaps(model));
+  const students = tabulate(K, (i) => {
+    const vector = tabulate(K + M, () => uniform() - 0.5);
+    const norm = holdsNorms(model) ? Q[i][i] : Math.max(Q[i][i], 0.1) * (0.5 + uniform());
+    return vector.map((entry) => entry * Math.sqrt(norm / dot(vector, vector)));
+  });
+  const mix = (ours, theirs) => ours + nudge * (theirs - ours);
+  return {
+    Q: matrix(K, K, (i, k) => mix(Q[i][k], dot(students[i], students[k]))),
+    R: matrix(K, M, (i, n) => mix(R[i][n], dot(teachers[n], students[i]))),
+    v: v.map((weight) => (moves(model, "v") ? mix(weight, 2 * uniform() * (weight || model.v)) : weight)),
+  };
+}
+
+/** Whether a run from beside a fixed point leaves it, in the time that a mode with this rate needs. */
+export function leaves(model, experiment, point, rate, chooser, nudge = NUDGE) {
+  const state = matricesOf(model, point);
+  const pace = model.eta * Math.max(maxAbs(state.v), model.v) ** 2;
+  const time = GROWTH / (Math.min(Math.abs(rate), 100 * pace) || pace / 30);
+  const input = { ...experiment, eta: model.eta, init: beside(model, state, chooser, nudge), times: undefined };
+  // A run that leaves is stopped early, since it may be costly or diverge after that.
+  for (const share of [0.5, 0.5, ...(rate > 0 ? [1, 2] : [])]) {
+    try {
+      const end = dynamics(
+        { ...input, time: Math.min(share * time, 1e15), points: 2 },
+        { looseness: nudge === NUDGE ? 1e3 : 1 },
+      ).points[1];
+      if (distance(model, end, state).whole > LEFT * nudge) return true;
+      input.init = matricesOf(model, end);
+    } catch (error) {
+      if (/diverged/.test(error.message)) return true;
+      throw new Error(`the perturbed run failed: ${error.message}`);
+    }
+  }
+  return false;
+}
+
+/** A perturbed run leaves a point with a growing mode, and no other. */
+export function checkStability(model, experiment, point, chooser) {
+  const { escapeRate, epsilon } = point;
+  const hasLeft = (escapeRate > 0 ? [NUDGE, SLIGHT] : [NUDGE]).some((nudge) =>
+    leaves(model, experiment, point, escapeRate, chooser, nudge),
+  );
+  demand(
+    hasLeft === escapeRate > 0,
+    `a run ${hasLeft ? "leaves" : "stays at"} the point with ε_g = ${epsilon} and the rate ${escapeRate}`,
+  );
+}

@@ -1,0 +1,90 @@
+// For each command of the registry: its share of the experiments, its input, its judge, and the errors that are true
+// answers even to an ordinary experiment.
+import { equilibrium, replica } from "../entry/index.js";
+import { equilibriumFaults } from "../theory/equilibrium/testing.js";
+import { FORMULAS } from "./experiments.js";
+import { demand } from "./invariants.js";
+import { judgeDynamics, judgeFixedPoints, judgePlateau, judgeRates } from "./online.js";
+import { judgeSimulation, smallRun } from "./runs.js";
+
+const isScaleFree = ({ activation, etaOutput, spherical }) =>
+  etaOutput && !spherical && ["relu", "linear", "leaky-relu", "max(x, 0.3x)", "abs(x)"].includes(activation);
+const isGraded = ({ T, a }) => Array.isArray(T) || Array.isArray(a);
+const hasOneTeacher = ({ M }) => M === 1;
+const hasUnequalNorms = ({ spherical, init }) => spherical && Array.isArray(init?.Q);
+
+/** At a random α, or exactly at one of the transitions. */
+function atSomeAlpha(solve, { pick, chance, between }, input) {
+  const activation = pick(chance(0.1) ? FORMULAS.filter((name) => name !== "abs(x)") : ["erf", "relu", "shifted-erf"]);
+  const { transition } = solve({ ...input, activation, alpha: 1 });
+  const alpha =
+    (chance(0.4) && transition?.[pick(["alphaS", "alphaC", "alphaD"])]) ||
+    (transition?.alphaC ?? 1) * between(1e-3, 1e4);
+  return { ...input, activation, alpha };
+}
+
+function judgeBranches({ transition, states }) {
+  demand(
+    !transition || (transition.alphaS <= transition.alphaC && transition.alphaC <= (transition.alphaD ?? Infinity)),
+    "the transitions are out of order",
+  );
+  const lowest = Math.min(
+    ...states.filter(({ stability }) => stability !== "unstable").map(({ freeEnergy }) => freeEnergy),
+  );
+  const global = states.find(({ stability }) => stability === "global");
+  demand(global && global.freeEnergy - lowest <= 1e-9 * Math.abs(lowest) + 1e-12, "the global state is not the lowest");
+}
+
+export const TRIALS = {
+  dynamics: { weight: 5, judge: judgeDynamics },
+  plateau: {
+    weight: 3,
+    judge: judgePlateau,
+    excuses: (input, message) =>
+      /no plateau|no site-symmetric state/.test(message) &&
+      (input.K === 1 ||
+        input.activation === "linear" ||
+        [hasOneTeacher, isScaleFree, hasUnequalNorms].some((holds) => holds(input))),
+  },
+  "fixed-points": {
+    weight: 2,
+    judge: judgeFixedPoints,
+    excuses: (input, message) =>
+      (/^init: is required/.test(message) && isGraded(input)) ||
+      (/no isolated fixed point|No fixed point was found/.test(message) &&
+        (input.activation === "linear" || isScaleFree(input) || input.K > input.M)),
+  },
+  rates: {
+    input: (input) => ({
+      ...input,
+      // This command always has the η² term.
+      ...(input.order && FORMULAS.includes(input.activation) && { activation: "erf" }),
+      M: input.K,
+      T: input.M === input.K ? input.T : undefined,
+      a: undefined,
+      init: undefined,
+      order: undefined,
+      teacherActivation: undefined,
+    }),
+    judge: judgeRates,
+    excuses: ({ spherical, T }, message) => /^spherical: holds/.test(message) && spherical && T,
+  },
+  simulate: { weight: 2, input: smallRun, judge: judgeSimulation },
+  compare: { input: (input, chooser) => smallRun(input, chooser), excuses: ({ beta }) => beta !== undefined },
+  equilibrium: {
+    input: (_, chooser) => atSomeAlpha(equilibrium, chooser, { K: chooser.pick([2, 3, 4, 5, 7, 40, 1e6, "Infinity"]) }),
+    judge(result) {
+      judgeBranches(result);
+      const faults = equilibriumFaults(result);
+      demand(faults.length === 0, faults[0]);
+    },
+  },
+  replica: {
+    input: (_, chooser) => atSomeAlpha(replica, chooser, { beta: chooser.between(1e-8, 1e6) }),
+    judge: judgeBranches,
+  },
+  activations: {
+    input: ({ eta }, { pick }) => ({ K: pick([2, 5]), eta, order: "small-eta" }),
+    options: { activations: ["erf", "relu"], mixtures: 0 },
+  },
+};
