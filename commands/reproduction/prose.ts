@@ -12,7 +12,7 @@ descent (SGD) on P = αKN stored examples in N dimensions. Its weights stay on t
 with its own teacher unit, and S its overlap with the others. Dots are means over runs unless a panel says median, and error bars are one standard
 deviation between runs. On a log axis a bar is cut at the lowest mean.</p>
 <p>The <b>final</b> state is the end of a run. The report calls it converged, though many runs are still changing there.
-The <b>plateau</b> state is the middle of the longest stretch in which a run nearly rests before its students have
+The <b>plateau</b> state is the middle of the slowest stretch in which a run nearly rests before its students have
 specialized, whether or not it leaves. A run with no such stretch has none; the CSV counts the runs behind each dot. Before averaging, each run gets the labels of its units that bring
 its last R nearest to the pattern of the start. That picks out fluctuations, so R and S differ a little even in an unspecialized state.</p>
 <h3>Which theory, and which α</h3>

@@ -20,7 +20,7 @@ export interface FinalState extends RunPoint {
 }
 
 export interface SimulationRun extends RunRecord {
-  /** The longest plateau, or null if the run has none. */
+  /** The plateau on which the run is slowest, or null if the run has none. */
   plateau: RunPlateau | null;
   /** The last point or, in Gibbs sampling, the thermal average. */
   final: FinalState;
