@@ -1,6 +1,7 @@
 import { inverse } from "ml-matrix";
 import { dot, lastOf, type Matrix, matrix, sum, tabulate } from "../../lib/arrays.js";
 import { bestAssignment } from "../../lib/assignment.js";
+import { cached } from "../../lib/cache.js";
 import { mean } from "../../lib/statistics.js";
 import { type Model, teacherOverlaps, teacherWeights } from "../../theory/model/model.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
@@ -32,13 +33,19 @@ function labelsLike(model: Model, { R }: Overlaps, reference: Matrix): Labels {
   return { students, signs, teachers: tabulate(model.M, (n) => n) };
 }
 
-/** Each student as a combination of the teachers' directions. */
-function teacherShares(model: Model, R: Matrix): Matrix {
+/** The basis that is dual to the teachers' directions. Every run of a model needs it. */
+const dualBasis = cached(4, (model: Model): { scales: number[]; dual: Matrix } => {
   const T = teacherOverlaps(model);
   const scales = T.map((row, n) => (row[n] > 0 ? 1 / Math.sqrt(row[n]) : 0));
   const dual = inverse(
     T.map((row, n) => row.map((t, m) => (n === m ? 1 + RIDGE : t * scales[n] * scales[m]))),
   ).to2DArray();
+  return { scales, dual };
+});
+
+/** Each student as a combination of the teachers' directions. */
+function teacherShares(model: Model, R: Matrix): Matrix {
+  const { scales, dual } = dualBasis(model);
   const along = R.map((row) => row.map((overlap, n) => overlap * scales[n]));
   return along.map((row) => dual.map((direction) => dot(direction, row)));
 }
@@ -126,8 +133,11 @@ export interface SiteMeans {
 export function siteMeans({ Q, R }: Overlaps): SiteMeans {
   const split = (A: Matrix): [number, number | null] => {
     const on = Math.min(A.length, A[0].length);
-    const [trace, off] = [sum(tabulate(on, (i) => A[i][i])), A.length * A[0].length - on];
-    return [trace / on, off ? (sum(A.map(sum)) - trace) / off : null];
+    const off = A.length * A[0].length - on;
+    let [trace, total] = [0, 0];
+    for (let i = 0; i < on; i++) trace += A[i][i];
+    for (const row of A) total += sum(row);
+    return [trace / on, off ? (total - trace) / off : null];
   };
   const [[onR, S], [onQ, C]] = [split(R), split(Q)];
   return { R: onR, S, Q: onQ, C };
