@@ -113,3 +113,10 @@ export function judgeRates(result, chooser) {
   demand(point.escapeRate > 0 !== isAbove, "the plateau does not turn stable at the trapping η");
   checkStability(modelOf(point), point.experiment, point, chooser);
 }
+
+/** Whether a run is still moving after a very long time, so that it leads to no fixed point. */
+export function neverRests(input) {
+  const end = 1e7 / input.eta;
+  const result = dynamics({ ...input, time: undefined, points: undefined, times: [end / 10, end] }, { looseness: 1e3 });
+  return distance(modelOf(result), ...result.points).whole > 1e-5;
+}

@@ -34,10 +34,10 @@ function beside(model, { Q, R, v }, { uniform }, nudge) {
 export function leaves(model, experiment, point, rate, chooser, nudge = NUDGE) {
   const state = matricesOf(model, point);
   const pace = model.eta * Math.max(maxAbs(state.v), model.v) ** 2;
-  const time = GROWTH / (Math.min(Math.abs(rate), 100 * pace) || pace / 30);
+  const time = GROWTH / ((Number.isFinite(rate) && Math.abs(rate)) || pace / 30);
   const input = { ...experiment, eta: model.eta, init: beside(model, state, chooser, nudge), times: undefined };
   // A run that leaves is stopped early, since it may be costly or diverge after that.
-  for (const share of [0.5, 0.5, ...(rate > 0 ? [1, 2] : [])]) {
+  for (const share of rate === Infinity ? [0.001, 0.01, 0.1, 1, 10] : rate > 0 ? [0.5, 0.5, 1, 2] : [1]) {
     try {
       const end = dynamics(
         { ...input, time: Math.min(share * time, 1e15), points: 2 },

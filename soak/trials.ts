@@ -4,7 +4,7 @@ import { equilibrium, replica } from "../entry/index.js";
 import { equilibriumFaults } from "../theory/equilibrium/testing.js";
 import { FORMULAS } from "./experiments.js";
 import { demand } from "./invariants.js";
-import { judgeDynamics, judgeFixedPoints, judgePlateau, judgeRates } from "./online.js";
+import { judgeDynamics, judgeFixedPoints, judgePlateau, judgeRates, neverRests } from "./online.js";
 import { judgeSimulation, smallRun } from "./runs.js";
 
 const isScaleFree = ({ activation, etaOutput, spherical }) =>
@@ -52,7 +52,7 @@ export const TRIALS = {
     excuses: (input, message) =>
       (/^init: is required/.test(message) && isGraded(input)) ||
       (/no isolated fixed point|No fixed point was found/.test(message) &&
-        (input.activation === "linear" || isScaleFree(input) || input.K > input.M)),
+        (input.activation === "linear" || isScaleFree(input) || neverRests(input))),
   },
   rates: {
     input: (input) => ({

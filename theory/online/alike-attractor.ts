@@ -100,9 +100,8 @@ export function alikeAttractor<Kind extends Model, State extends Alike>(
   const state = space.decode(outcome.y);
   const uncertainty = outcome.uncertainty * Math.max(1, (SHORT * start.Q) / state.Q);
   if (uncertainty <= ACCURACY || hasVanished(state, start)) return state;
-  throw new ComputationError(
-    `Rounding leaves the plateau uncertain by ${uncertainty.toPrecision(1)}. At so small an η, use order: small-eta.`,
-  );
+  const remedy = model.order === "full" ? " At so small an η, use order: small-eta." : "";
+  throw new ComputationError(`Rounding leaves the plateau uncertain by ${uncertainty.toPrecision(1)}.${remedy}`);
 }
 
 /** Whether the norm has shrunk to the rounding of what it was. */

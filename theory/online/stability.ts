@@ -29,6 +29,8 @@ export interface Stability extends Spectrum {
 /** An eigenvalue's error, per error of the matrix's entries and per their size. */
 const AMPLIFICATION = 4;
 const ROUNDING = 1e-14;
+/** A point with matrices may be one of a family, or degenerate, and is then located only this well. */
+const LOCATION = 3e-7;
 /** Differences that have not settled to this share of their size show a flow with no derivative. */
 const SINGULAR = 1e-3;
 /** Students whose Q_ik is within this share of their norms are identical, or opposite. */
@@ -58,7 +60,8 @@ function stabilityIn<State extends SymmetricOverlaps | Overlaps>(
   const columns = tabulate(y.length, (j) => times(y.map((_, i) => Number(i === j))));
   const J = matrix(y.length, y.length, (i, j) => columns[j].value[i]);
   const size = maxAbs(J.flat());
-  const eigenvalueError = AMPLIFICATION * maxAbs(columns.map(({ error }) => error)) + ROUNDING * size;
+  const eigenvalueError =
+    AMPLIFICATION * maxAbs(columns.map(({ error }) => error)) + ("S" in state ? ROUNDING : LOCATION) * size;
   if (eigenvalueError <= SINGULAR * size) {
     const all = [...eigenvalues(J, eigenvalueError), ...known.map((real) => ({ real, imaginary: 0 }))];
     all.sort((a, b) => b.real - a.real);
