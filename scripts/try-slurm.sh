@@ -10,7 +10,7 @@ hostname localhost
 ip link set lo up
 ip address add 127.0.0.2/8 dev lo # Slurm resolves no name while 127.0.0.1 is the only address.
 
-main=$(realpath "$(dirname "$0")/../dist/commands/cli/main.js")
+main=$(realpath "$(dirname "$0")/../dist/bin/committee.js")
 root=$(mktemp -d)
 daemons=()
 trap 'kill "${daemons[@]}"; wait; rm -rf "$root"' EXIT

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import type { Row } from "../../lib/table.js";
 import type { Suite } from "../timing.js";
 
-const MAIN = fileURLToPath(new URL("../../commands/cli/main.js", import.meta.url));
+const MAIN = fileURLToPath(new URL("../../bin/committee.js", import.meta.url));
 const REPORT_MEMORY = 'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
 
 /** Each command at a usual size, and then at ten times that in one of its sizes. */

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-export const MAIN = fileURLToPath(new URL("./main.js", import.meta.url));
+export const MAIN = fileURLToPath(new URL("../../bin/committee.js", import.meta.url));
 
 /** Runs the built command, as a user would. */
 export function committee(args, options = {}) {

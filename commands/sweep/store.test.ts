@@ -6,12 +6,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import t from "tap";
 import { toJson } from "../../lib/format.js";
+import { MAIN } from "../cli/testing.js";
 import { readSweep, sweep, sweepRows } from "./index.js";
 import { makePlan } from "./plan.js";
 import { createStore } from "./store.js";
 import { resultFiles, savedLines, sweepFolder } from "./testing.js";
 
-const MAIN = fileURLToPath(new URL("../cli/main.js", import.meta.url));
 const env = { ...process.env, NODE_OPTIONS: "" };
 const INPUT = { K: "2:9", eta: [0.1, 0.2] };
 const expected = await sweep("plateau", INPUT, { save: false });

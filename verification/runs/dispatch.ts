@@ -5,8 +5,8 @@ import { checkThreads, type RunOptions } from "../run-options.js";
 import { fittingWorkers, usableMemory } from "../simulation/memory.js";
 import type { Plan } from "../simulation/plan.js";
 import { batchSeconds, runBatch } from "./batch.js";
+import type { Share } from "./batch-worker.js";
 import type { JudgedRecord } from "./verdict.js";
-import type { Share } from "./worker.js";
 
 /** A worker takes about this long to start, so each must get more work than that. */
 const WORKER_SECONDS = 0.3;
@@ -37,7 +37,7 @@ export async function dispatch(plan: Plan, options: RunOptions): Promise<JudgedR
   const weights = shares.map(({ from, to }) => batchSeconds(plan, jobs.slice(from, to)) / total);
   const report = (fractions: Float32Array): void => onProgress?.(Math.min(1, dot(weights, fractions)));
   return (
-    await mapInWorkers<Share, JudgedRecord[]>(new URL("./worker.js", import.meta.url), shares, threads, report)
+    await mapInWorkers<Share, JudgedRecord[]>(new URL("./batch-worker.js", import.meta.url), shares, threads, report)
   ).flat();
 }
 
