@@ -53,10 +53,17 @@ const POINTS = 8;
 
 /**
  * `root` on the way to the limit. A finite one is approached from the sampled value, and so from both sides. Real
- * variables keep clear of the integers, and no two variables go to infinity in step.
+ * variables keep clear of the integers, and no two variables go to infinity in step. A `leader` goes twice as many decades.
  */
-export function along(root: Term, approach: Approach, { scope }: Domain, far: Term = variable(FAR)): Term {
+export function along(
+  root: Term,
+  approach: Approach,
+  { scope }: Domain,
+  distance: Term = variable(FAR),
+  leader?: string,
+): Term {
   const paths = [...approach].map(([name, target], i): [string, Term] => {
+    const far = name === leader ? apply("*", distance, distance) : distance;
     const pace = scope.variables.get(name)?.integer ? constant(2 * i + 1) : apply("ln", constant(3 + 8 * i));
     if (typeof target === "number") return [name, apply("*", apply("*", constant(target), pace), far)];
     const step = apply("/", apply("-", variable(name), target), apply("*", apply("ln", constant(3)), far));
@@ -96,7 +103,13 @@ function trend(goal: Asymptotic["goal"], values: Ball[], unit: number, isNumeric
   const [a, b, c] = values;
   const isTiny = upperSize(c) < -2 * unit;
   const floor = isNumerical ? Math.max(-unit, -NUMERICAL_DIGITS) : -unit;
-  if (maybeZero(c) && upperSize(c) < (isNumerical ? floor : 2 * floor) && upperSize(b) < floor) return "verified";
+  if (
+    maybeZero(c) &&
+    upperSize(c) < (isNumerical ? floor : 2 * floor) &&
+    upperSize(b) < floor &&
+    (!maybeZero(b) || upperSize(a) < floor / 4)
+  )
+    return "verified";
   if (values.some(maybeZero)) return undefined;
   const [early, late] = [decades(a, b), decades(b, c)];
   // A power falls twice as many decades on the next rung; a constant that lies in wait would slow it down.
@@ -167,9 +180,9 @@ function counterexampleOf(
   return { at, left: showValue(value(left), digits), right: showValue(value(right), digits) };
 }
 
-export function judgeAsymptotic(claim: Asymptotic, approach: Approach, domain: Domain): Outcome {
+function judgeAlong(claim: Asymptotic, approach: Approach, domain: Domain, leader?: string): Outcome {
   const { name, goal, expansion } = claim;
-  const path = (root: Term): Term => along(root, approach, domain);
+  const path = (root: Term): Term => along(root, approach, domain, undefined, leader);
   const [quantity, names] = [path(claim.quantity), [...approach.keys()]];
   const sides = [claim.left, claim.quantity];
   const isNumerical = quantity.sums + quantity.integrals > 0;
@@ -247,6 +260,14 @@ export function judgeAsymptotic(claim: Asymptotic, approach: Approach, domain: D
     ...rangeOf(decided.map((point) => restricted(point, others))),
     hints: [],
   };
+}
+
+/** A limit in several variables must also hold along parabolas. An expansion takes them all to be of one order. */
+export function judgeAsymptotic(claim: Asymptotic, approach: Approach, domain: Domain): Outcome {
+  const straight = judgeAlong(claim, approach, domain);
+  if (straight.verdict !== "verified" || approach.size === 1 || claim.expansion) return straight;
+  const curved = [...approach.keys()].map((leader) => judgeAlong(claim, approach, domain, leader));
+  return curved.find(({ verdict }) => verdict !== "verified") ?? straight;
 }
 
 export function sameLimit(left: Term, right: Term): Asymptotic {

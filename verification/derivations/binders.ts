@@ -1,13 +1,13 @@
 // Integrals, sums and products on a tape: where to cut the range, and when not to believe the result.
-import { rising, tabulate } from "../../lib/arrays.js";
+import { lastOf, rising, tabulate } from "../../lib/arrays.js";
 import { kinkOf, primitiveParts } from "./derived.js";
 import { type Estimate, GRID, landmarks, valueAt } from "./landmarks.js";
 import { CHECK_LIMITS } from "./limits.js";
-import { divergesAt, type Integral, type Integrand, integrate, integrateSmooth } from "./panels.js";
+import { diesOut, divergesAt, type Integral, type Integrand, integrate, integrateSmooth } from "./panels.js";
 import { coefficients } from "./polynomial.js";
 import { addTerms, longSum } from "./series.js";
 import { type Binder, createTape, newCell, type Tape } from "./tape.js";
-import { binds, constant, infiniteSign, put, type Term } from "./term.js";
+import { binds, constant, infiniteSign, negative, put, rewrite, subterms, type Term } from "./term.js";
 
 /** What the binders of one tape share. */
 export interface Workbench {
@@ -28,9 +28,21 @@ const STEEP = 8;
 const MAX_LANDMARKS = 40;
 /** The share of an integral below which the body is as good as absent. */
 const NEGLIGIBLE = 1e-10;
+/** An outer integral that grows past this without settling is taken to diverge. */
+const RUNAWAY_MASS = 1e30;
+const MAX_BRANCHES = 8;
 const NO_VALUE: Integral = { value: Number.NaN, error: Number.NaN, mass: 0 };
 
 type Feature = "kink" | "exponent" | "argument";
+
+/** The smooth terms that `feature` consists of between its own kinks. Their zeros include all of its own. */
+function branchesOf(feature: Term): Term[] {
+  const kinked = subterms([feature]).filter(({ operation }) => ["max", "min", "relu", "abs"].includes(operation));
+  if (kinked.length === 0 || 2 ** kinked.length > MAX_BRANCHES) return [feature];
+  const { operation, args } = kinked[0];
+  const other = args[1] ?? (operation === "abs" ? negative(args[0]) : constant(0));
+  return [args[0], other].flatMap((branch) => branchesOf(rewrite(feature, (part) => (part === kinked[0] ? branch : undefined))));
+}
 
 /** The terms at whose zeros and turning points `body` may change quickly. Inner variables are put at a typical value. */
 function featuresOf(body: Term, name: string): Map<Term, Feature> {
@@ -42,7 +54,7 @@ function featuresOf(body: Term, name: string): Map<Term, Feature> {
     if (["+", "-", "*", "negate", "given", "sin"].includes(operation) || binds(operation)) continue;
     if (operation === "^" && args[1].operation === "number" && /^\d$/.test(args[1].text)) continue;
     const kink = kinkOf(part);
-    let found = kink ? [kink] : operation === "/" ? [args[1]] : args;
+    let found = (kink ? [kink] : operation === "/" ? [args[1]] : args).flatMap(branchesOf);
     for (const {
       text,
       args: [, ...ends],
@@ -125,7 +137,7 @@ export function createBinder(bench: Workbench, bound: ReadonlyMap<string, Estima
     });
     const cutsOf = (low: number, high: number, among = finders): number[] =>
       among.flatMap(({ find }) => find(low, high)).filter((cut) => cut > low && cut < high);
-    // A δ-function has the value 0 at every node, so its weight would be lost.
+    // A δ-function that could not be integrated exactly has the value 0 at every node, so its weight would be lost.
     const spikes = primitiveParts([body]).some((each) => each.operation === "dirac" && each.variables.has(name));
 
     const diverge = (): Integral => {
@@ -153,12 +165,21 @@ export function createBinder(bench: Workbench, bound: ReadonlyMap<string, Estima
         probed(end) && [edges[i - 1], edges[i + 1]].some((next) => next !== undefined && divergesAt(f, end, next));
       if (edges.some(isSingular)) return diverge();
       const result = (bench.isThrifty ? integrateSmooth : integrate)(f, edges, bench.tolerance);
-      const isLost = !isInnermost && !(result.error < 0.01 * result.mass) && result.mass > 0;
+const bounded = edges.filter(Number.isFinite);
+if (Number.isNaN(result.value) && !isInnermost && bounded.length > 1 && bounded.length < edges.length) {
+  const core = integrate(f, bounded, bench.tolerance);
+  const negligible = bench.tolerance * core.mass;
+  const isShort = (end: number, edge: number): boolean => Number.isFinite(end) || diesOut(f, edge, Math.sign(end), negligible);
+  if (isShort(low, bounded[0]) && isShort(high, lastOf(bounded))) return { ...core, error: core.error + negligible };
+}
+      const isLost = !isInnermost && !(result.error < 0.01 * result.mass) && result.mass > RUNAWAY_MASS;
       return isLost ? diverge() : result;
     };
 
     /** Whether the body is negligible about an end or a kink, so that moving it would change no digit. */
     const hides = ({ mass }: Integral): boolean => {
+      if (operation !== "integral")
+        return Number.isFinite(to.value) && Math.abs(f(to.value).value * to.value) < NEGLIGIBLE * mass;
       const [low, high] = rising([from.value, to.value]);
       const size = (at: number): number => (at >= low && at <= high ? Math.abs(f(at).value) : 0);
       const kinks = cutsOf(
@@ -168,8 +189,8 @@ export function createBinder(bench: Workbench, bound: ReadonlyMap<string, Estima
       );
       return [low, high, ...kinks].some((at) => {
         if (at === 0 || !Number.isFinite(at)) return false;
-        const [about, mirrored] = [Math.max(size(0.98 * at), size(1.02 * at)), size(at)];
-        const isOwnZero = !kinks.includes(at) && mirrored === 0 && about > 0;
+        const about = Math.max(size(0.98 * at), size(1.02 * at));
+        const isOwnZero = !kinks.includes(at) && size(at) === 0 && about > 0;
         return about * Math.max(1, Math.abs(at)) < NEGLIGIBLE * mass && !isOwnZero;
       });
     };
@@ -198,7 +219,7 @@ export function createBinder(bench: Workbench, bound: ReadonlyMap<string, Estima
       const result = total();
       out.value = result.value;
       out.error = result.error;
-      if (bound.size === 0) bench.report?.(result, operation === "integral" && hides(result));
+      if (bound.size === 0) bench.report?.(result, hides(result));
     };
   };
 }

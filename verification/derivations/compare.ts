@@ -12,7 +12,7 @@ import {
   upperSize,
 } from "./ball.js";
 import { evaluator, type Point, PRECISIONS } from "./evaluate.js";
-import type { Counterexample } from "./result.js";
+import { type Counterexample, describePoint } from "./result.js";
 import { type Domain, samples } from "./samples.js";
 import type { Term } from "./term.js";
 
@@ -101,6 +101,10 @@ export const digitsToShow = (gap: number): number => clamp(Math.ceil(4 - gap), 1
 /** The values of a point as text. One that was solved for loses its error, and most of its digits. */
 export const showPoint = (point: Point): [string, string][] =>
   [...point].map(([name, x]) => [name, x.includes("±") ? String(Number(Number.parseFloat(x).toPrecision(10))) : x]);
+
+/** Such as " at K = 2", or nothing for a claim without variables. */
+export const at = (point: Point, word = "at"): string =>
+  point.size > 0 ? ` ${word} ${describePoint(showPoint(point))}` : "";
 
 export function counterexample({ point, left, right, gap }: Comparison): Counterexample {
   const digits = [left, right].some((side) => typeof side === "string" || maybeZero(side)) ? 10 : digitsToShow(gap);

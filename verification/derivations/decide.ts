@@ -15,7 +15,7 @@ import { LimitReached } from "./limits.js";
 import type { Link } from "./link.js";
 import { errorTerm, infinity } from "./links.js";
 import { isSeries } from "./orders.js";
-import { decideImplication, NO_SOLUTION, solutions } from "./premises.js";
+import { decideImplication, failureOnJump, NO_SOLUTION, solutions } from "./premises.js";
 import { decideRelation } from "./relation.js";
 import type { Outcome } from "./result.js";
 import { hasDecimal, roundedNumber, roundingRange } from "./rounding.js";
@@ -59,7 +59,10 @@ function explained(outcome: Outcome, link: Link, setting: Setting, otherHints: (
 function exactTest(link: Link, setting: Setting, mayBeAnswer: boolean): Test {
   const [left, right] = [link.left, link.right].map(setting.termOf);
   return () => {
-    const { outcome, comparisons } = decideRelation({ left, relation: link.relation, right }, setting);
+    const claim = { left, relation: link.relation, right };
+const { outcome, comparisons } = decideRelation(claim, setting);
+const onJump = outcome.verdict === "verified" && failureOnJump(claim, setting);
+if (onJump) return { ...onJump, method: outcome.method, hints: ["This is on a jump, where step is 1 and sign is 0."] };
     if (link.relation !== "=") return outcome;
     const answer = mayBeAnswer && outcome.verdict === "failed" && atSolution(link, setting);
     return answer || explained(outcome, link, setting, () => hintsFor(left, right, comparisons, setting));

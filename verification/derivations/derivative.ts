@@ -1,4 +1,5 @@
 import { writtenOut } from "./derived.js";
+import { integral } from "./gaussian.js";
 import { spend } from "./limits.js";
 import { apply, constant, infiniteSign, minus, negative, over, plus, put, type Term, term, times } from "./term.js";
 
@@ -66,7 +67,7 @@ export function differentiate(root: Term, name: string, fixed?: ReadonlySet<Term
       case "integral": {
         const atEnd = (end: Term): Term => (infiniteSign(end) ? constant(0) : times(put(u, text, end), d(end)));
         // Zero times the integral keeps a divergent one from having a derivative.
-        const inside = u.variables.has(name) ? term(operation, [d(u), v, w], text) : constant(0);
+        const inside = u.variables.has(name) ? integral(d(u), text, v, w) : constant(0);
         return plus(plus(inside, minus(atEnd(w), atEnd(v))), apply("*", constant(0), part));
       }
       case "sum":

@@ -39,6 +39,11 @@ const WORK: Record<string, number> = {
 /** The accuracy that integrals aim at, by how deeply they are nested. The result is usually far better. */
 const TOLERANCES = [1e-13, 1e-13, 1e-10, 1e-7];
 
+/** For a body that overflows as a double. An exponent such as z² needs all its digits before the point. */
+const RESCUE_PRECISIONS = [30, 150, 300];
+/** The relative error past which an integral counts as unknown. */
+const POOR = 1e-3;
+
 export interface Evaluator {
   (root: Term): Ball | Fault;
   /**
@@ -102,6 +107,7 @@ export function evaluator(point: Point, digits: number): Evaluator {
   const { trim, add, multiply } = arithmetic(digits);
   const operations = functions(digits);
   const values = new Map<Term, Ball>();
+const isSolved = [...point.values()].some((x) => x.includes("±"));
 
   /** An integral or a long sum, in double precision. */
   const numerically = (part: Term): Ball => {
@@ -112,13 +118,18 @@ export function evaluator(point: Point, digits: number): Evaluator {
       isThrifty: part.integrals > 2,
       rescue(body, bound) {
         const place = new Map([...point, ...[...bound].map(([name, { value }]) => [name, String(value)] as const)]);
-        // An exponent such as z² needs all its digits before the point.
-        const isFar = [...bound.values()].some(({ value }) => Math.abs(Math.log10(Math.abs(value) || 1)) > 6);
-        const ball = evaluator(place, isFar ? 150 : 30)(body);
-        return typeof ball === "string" ? newCell() : estimateOf(ball);
+        for (const precision of RESCUE_PRECISIONS) {
+          const ball = evaluator(place, precision)(body);
+          if (typeof ball !== "string") return estimateOf(ball);
+          if (ball !== "unresolved") break;
+        }
+        return newCell();
       },
       report({ mass, error }, hidden) {
+        if (diverges) fault("divergent");
         evaluate.reached = Math.min(evaluate.reached, mass > 0 ? Math.log10(mass / error) : 15);
+        // So poor a result may come from a divergence as slow as ln ln z.
+        if (error > POOR * mass) fault("unresolved");
         if (hidden) evaluate.span = Number.POSITIVE_INFINITY;
       },
       diverges: () => (diverges = true),
@@ -128,7 +139,6 @@ export function evaluator(point: Point, digits: number): Evaluator {
     const tape = createTape((each) => (isKnown(each) ? estimateOf(visit(each)) : undefined), binder);
     const result = tape.cell(part);
     tape.run();
-    if (diverges) fault("divergent");
     if (!Number.isFinite(result.value + result.error)) fault("unresolved");
     evaluate(sampleOfBodies(part));
     // A body that is zero at every node may have underflowed.
@@ -170,6 +180,8 @@ export function evaluator(point: Point, digits: number): Evaluator {
     if (operation === "given") operations.given(visit(part.args[0]), ZERO);
     if (!(operation in operations)) return visit(writtenOut(part) ?? fault("unresolved"));
     const args = part.args.map(visit);
+// A point that was solved for may lie on a jump, which it can only come very close to.
+if (operation === "sign" && isSolved && maybeZero(args[0])) return ZERO;
     const result = operations[operation](...args);
     evaluate.span = Math.max(evaluate.span, spanOf(operation, args, result));
     return result;

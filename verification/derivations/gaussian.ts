@@ -1,4 +1,4 @@
-// Gaussian averages, written as integrals over as few variables as possible.
+// Integrals and Gaussian averages, written as integrals over as few variables as possible.
 import { primitiveParts } from "./derived.js";
 import { coefficients } from "./polynomial.js";
 import {
@@ -11,8 +11,7 @@ import {
   negative,
   over,
   plus,
-  privateName,
-  substitute,
+  privateName, put, rewrite, substitute, subterms,
   type Term,
   term,
   times,
@@ -35,9 +34,32 @@ function separate(root: Term, name: string): [outside: Term, inside: Term] {
   return [join(a[0], b[0]), join(a[1], b[1])];
 }
 
+/** ∫ (A + B δ(a + bz)) dz = ∫ A dz + B(−a/b)/|b|, if `body` has that form. The derivative of a step gives it. */
+function sifted(body: Term, name: string, from: Term, to: Term): Term | undefined {
+  const spike = subterms([body]).find(({ operation, variables }) => operation === "dirac" && variables.has(name));
+  if (!spike) return undefined;
+  const mark = privateName();
+  const linear = coefficients(rewrite(body, (part) => (part === spike ? variable(mark) : undefined)), mark);
+  const argument = coefficients(spike.args[0], name);
+  if (linear?.length !== 2 || argument?.length !== 2) return undefined;
+  const place = negative(over(argument[0], argument[1]));
+  // Another step at the same place would make the product meaningless. As `side`, it has no value there.
+  const strict = (root: Term): Term =>
+    rewrite(root, ({ operation, args }) => {
+      const side = operation === "step" || operation === "sign" ? apply("side", strict(args[0])) : undefined;
+      return side && operation === "step" ? over(plus(constant(1), side), constant(2)) : side;
+    });
+  const past = (end: Term): Term => (infiniteSign(end) ? constant(-infiniteSign(end)) : apply("side", minus(place, end)));
+  const weight = over(minus(past(from), past(to)), times(constant(2), apply("abs", argument[1])));
+  const rest = isZero(linear[0]) ? linear[0] : integral(linear[0], name, from, to);
+  return plus(rest, times(weight, put(strict(linear[1]), name, place)));
+}
+
 /** ∫ body d(name), with the constant factors in front. */
 export function integral(body: Term, name: string, from: Term, to: Term): Term {
-  const [outside, inside] = separate(body, name);
+const exact = sifted(body, name, from, to);
+if (exact) return exact;
+const [outside, inside] = separate(body, name);
   return apply("*", outside, term("integral", [inside, from, to], name));
 }
 

@@ -7,7 +7,7 @@ export const CHECK_LIMITS = {
   depth: 1200,
   termsInSum: 1000,
   /** In products of 60-digit numbers. A million take about a second. */
-  workPerLine: 5_000_000,
+  workPerLine: 4_000_000,
   workPerWorksheet: 100_000_000,
 };
 

@@ -6,6 +6,7 @@ import {
   apply,
   binds,
   constant,
+  infiniteSign,
   isZero,
   mentions,
   minus,
@@ -76,7 +77,21 @@ export function finestOrder(root: Term, { distances, farValue, named }: Gauge, m
     // A coefficient of zero claims its order like any other.
     if (!moves(part)) return [isZero(part) ? constant(1) : part];
     if (operation === "variable") return [part, distances.get(part.text) as Term];
-    if (named.has(part) || binds(operation)) return [part];
+    if (named.has(part)) return [part];
+    if (binds(operation)) {
+      // The finest term of a finite sum is at one end, or next to it if the last one is zero.
+      const ends =
+        operation === "sum" && !args.slice(1).some((end) => moves(end) || infiniteSign(end))
+          ? [args[1], args[2], minus(args[2], constant(1))]
+          : [];
+      return [
+        part,
+        ...ends
+          .map((end) => put(args[0], part.text, end))
+          .filter((each) => !maybeZero(farValue(each)))
+          .map(finest),
+      ];
+    }
     if (["+", "-", "negate"].includes(operation)) {
       // A plain 0 in a sum is no term.
       return args.filter((arg) => operation === "negate" || !isZero(arg)).map(finest);

@@ -130,9 +130,12 @@ function gaussPanel(f: Integrand, from: number, to: number): Panel {
 /** Refines the worst panel until each is good to `tolerance` times the mass, or to what rounding and the tails allow. */
 function adapt(panels: Panel[], panelOf: (from: number, to: number) => Panel, tolerance: number): Integral {
   const total = (key: keyof Integral): number => panels.reduce((sum, panel) => sum + panel[key], 0);
-  for (let splits = 0; splits < MAX_SPLITS && !Number.isNaN(total("value")); ) {
-    const allowed = tolerance * total("mass");
-    const open = panels.filter(({ change, error }) => change > Math.max(allowed, error / 2));
+  const unsettled = (): Panel[] => {
+const allowed = tolerance * total("mass");
+return panels.filter(({ change, error }) => change > Math.max(allowed, error / 2));
+};
+for (let splits = 0; splits < MAX_SPLITS && !Number.isNaN(total("value")); ) {
+const open = unsettled();
     if (open.length === 0) break;
     const worst = open.reduce((a, b) => (b.change > a.change ? b : a));
     if (worst.refine()) continue;
@@ -142,7 +145,9 @@ function adapt(panels: Panel[], panelOf: (from: number, to: number) => Panel, to
     panels.splice(panels.indexOf(worst), 1, panelOf(from, middle), panelOf(middle, to));
     splits++;
   }
-  return { value: total("value"), error: total("error"), mass: total("mass") };
+  // On a panel that has not settled, two rules may be close by chance, so nothing of it is trusted.
+const doubtful = unsettled().reduce((sum, { mass }) => sum + 2 * mass, 0);
+return { value: total("value"), error: total("error") + doubtful, mass: total("mass") };
 }
 
 /**
@@ -156,6 +161,16 @@ export function integrate(f: Integrand, edges: readonly number[], tolerance: num
     panelOf,
     tolerance,
   );
+}
+
+/**
+ * Whether `f` dies out like a Gaussian beyond `start`, for as far as it has values. An outer integral may then end
+ * there, although an inner one underflows further out.
+ */
+export function diesOut(f: Integrand, start: number, side: number, negligible: number): boolean {
+  const logarithms = tabulate(8, (i) => Math.log(Math.abs(f(start + (side * i) / 2).value))).filter(Number.isFinite);
+  const drops = logarithms.slice(1).map((next, i) => logarithms[i] - next);
+  return drops.length > 2 && logarithms[0] < Math.log(negligible) && drops.every((drop, i) => drop > (drops[i - 1] ?? 1));
 }
 
 /** As `integrate`, with fewer nodes. An infinite panel is left out if f is negligible at its start and further out. */

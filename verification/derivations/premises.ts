@@ -1,20 +1,23 @@
 // Implications. The conclusion is tested at the points that satisfy the premises, on every branch that a search finds.
 import { Matrix, pseudoInverse } from "ml-matrix";
 import { maxAbs } from "../../lib/arrays.js";
-import { arithmetic, type Ball, maybeZero, parseBall, toDecimal, toNumber } from "./ball.js";
-import { type Comparison, compareAt, showPoint } from "./compare.js";
+import { arithmetic, maybeZero, parseBall, toDecimal, toNumber } from "./ball.js";
+import { at, compareAt } from "./compare.js";
 import { differentiate } from "./derivative.js";
+import { primitiveParts } from "./derived.js";
 import { evaluator, type Point, PRECISIONS } from "./evaluate.js";
 import { certainSign } from "./landmarks.js";
 import { allowance } from "./limits.js";
+import { hasFineNumber } from "./probes.js";
 import { ALLOWED, judge, type Relation } from "./relation.js";
-import { describePoint, type Outcome } from "./result.js";
+import type { Outcome } from "./result.js";
 import { type Domain, fullSamples, plainestFirst, restricted, variablesOf } from "./samples.js";
 import { branchingParts, search, signedParts } from "./search.js";
 import { createSpace, type Space } from "./space.js";
-import { apply, type Term } from "./term.js";
+import { apply, constant, type Term } from "./term.js";
 
 const STARTS = 48;
+const MAX_JUMPS = 4;
 const WORK = 600_000;
 /** Newton's method halves the distance to a double root with each step, so it gets many. */
 const NEWTON_STEPS = 80;
@@ -23,6 +26,9 @@ const POLISHING_STEPS = 8;
 const DIGITS = PRECISIONS[1];
 /** A solution whose coordinate has drifted this far is running off to an end of its range. */
 const RUNAWAY = 25;
+
+/** An inequality is also tried where it would just hold, and just fail. */
+const SHORTFALLS = [0, 1e-10];
 
 const excessOf = ({ left, right }: Relation): Term => apply("-", left, right);
 
@@ -77,7 +83,7 @@ function createSolver(equations: Term[], space: Space): (start: Point) => Point 
         excesses.map((excess) => (typeof excess === "string" ? Number.NaN : toNumber(excess))),
       );
       if (!step) return undefined;
-      x = x.map((ball: Ball, j) => add(ball, parseBall(String(step?.[j]))));
+      x = x.map((ball, j) => add(ball, parseBall(String(step?.[j]))));
     }
     const left = maxAbs(step ?? []);
     if (left > 1e-6 * Math.max(1, maxAbs(values))) return undefined;
@@ -95,6 +101,12 @@ function createSolver(equations: Term[], space: Space): (start: Point) => Point 
   };
 }
 
+/** Whether the inequalities among `premises` hold. */
+const meets = (premises: readonly Relation[], point: Point): boolean =>
+  premises.every(
+    ({ left, relation, right }) => relation === "=" || ALLOWED[relation].includes(compareAt(left, right, point).status),
+  );
+
 /** Points that satisfy `premises`, with values for the variables of `others` too. */
 export function solutions(premises: readonly Relation[], others: readonly Term[], domain: Domain): Point[] {
   const excesses = premises.map(excessOf);
@@ -104,28 +116,52 @@ export function solutions(premises: readonly Relation[], others: readonly Term[]
   const equations = excesses.filter((_, i) => premises[i].relation === "=");
   const solve = createSolver(equations, createSpace(terms, domain));
   const isSpent = allowance(WORK);
-  const meets = (point: Point): boolean =>
-    premises.every(
-      ({ left, relation, right }) =>
-        relation === "=" || ALLOWED[relation].includes(compareAt(left, right, point).status),
-    );
   return plainestFirst(starts)
     .flatMap((start) => (isSpent() ? [] : (solve(start) ?? [])))
-    .filter(meets);
+    .filter((point) => meets(premises, point));
 }
 
 export const NO_SOLUTION = "No point in the ranges was found that satisfies the premises, so nothing was tested.";
 
+const marginOf = ({ left, relation, right }: Relation): Term =>
+  "<≤".includes(relation) ? apply("-", right, left) : apply("-", left, right);
+
+/** Points that satisfy the premises and at which an inequality is likeliest to fail. */
+function criticalPoints(premises: readonly Relation[], claim: Relation, domain: Domain): Point[] {
+  const margin = marginOf(claim);
+  const beyond = SHORTFALLS.flatMap((shortfall) =>
+    solutions([...premises, { left: margin, relation: "=", right: constant(-shortfall) }], [], domain),
+  );
+  if (premises.some(({ relation }) => relation === "=")) return beyond;
+  // The greatest of these is negative where the premises hold and the claim does not.
+  const worst = premises.reduce((rest, premise) => apply("max", rest, apply("negate", marginOf(premise))), margin);
+  const { points } = search({ terms: [worst], watched: signedParts([worst]), margin: worst }, domain);
+  return [...beyond, ...points.filter((point) => meets(premises, point))];
+}
+
+/** The failure of `claim` exactly on one of its jumps, such as x = 1/3, where no decimal lies. */
+export function failureOnJump(claim: Relation, domain: Domain): Outcome | undefined {
+  if ([claim.left, claim.right].some(({ sums, integrals }) => sums + integrals > 0)) return undefined;
+  return primitiveParts([claim.left, claim.right])
+    .filter(({ operation, variables }) => ["sign", "step"].includes(operation) && variables.size > 0)
+    .slice(0, MAX_JUMPS)
+    .map(({ args }) => decideImplication([{ left: args[0], relation: "=", right: constant(0) }], claim, domain))
+    .find(({ verdict }) => verdict === "failed");
+}
+
 /** Whether `claim` holds wherever `premises` do. */
 export function decideImplication(premises: readonly Relation[], claim: Relation, domain: Domain): Outcome {
   const { left, relation, right } = claim;
-  const names = variablesOf([...premises.map(excessOf), left, right], domain.scope);
-  // An inequality fails beyond its border, which is then one more place to look.
-  const border = relation === "=" ? [] : solutions([...premises, { left, relation: "=", right }], [], domain);
-  const found = [...solutions(premises, [excessOf(claim)], domain), ...border].map((point) => restricted(point, names));
-  const different = new Map(found.map((point) => [describePoint(showPoint(point)), point]));
-  const comparisons = [...different.values()].map((point): Comparison => compareAt(left, right, point, true));
-  const outcome = judge(claim, comparisons);
+  const terms = [...premises.map(excessOf), left, right];
+  const names = variablesOf(terms, domain.scope);
+  const critical = relation === "=" ? [] : criticalPoints(premises, claim, domain);
+  const found = [...solutions(premises, [excessOf(claim)], domain), ...critical].map((point) =>
+    restricted(point, names),
+  );
+  const different = new Map(found.map((point) => [at(point), point]));
+  const comparisons = [...different.values()].map((point) => compareAt(left, right, point, true));
+  const doubt = hasFineNumber(terms) ? "A number is too large, small or long for the search for solutions." : undefined;
+  const outcome = judge(claim, comparisons, doubt);
   const method = `${outcome.method}, where the premises hold`;
   return found.length > 0 ? { ...outcome, method } : { ...outcome, method, hints: [NO_SOLUTION] };
 }

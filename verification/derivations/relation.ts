@@ -1,24 +1,15 @@
 // The verdict on an identity or an inequality.
 import { countOf } from "../../lib/format.js";
 import { isExactZero, signOf } from "./ball.js";
-import {
-  type Comparison,
-  compareAt,
-  counterexample,
-  DIGITS,
-  NO_POINTS,
-  rangeOf,
-  residualOf,
-  showPoint,
-} from "./compare.js";
-import { kinksOf, primitiveParts } from "./derived.js";
-import { keepsFalling, pathsToEnds } from "./ends.js";
-import { evaluator, type Point, PRECISIONS, scaleOf } from "./evaluate.js";
+import { at, type Comparison, compareAt, counterexample, DIGITS, NO_POINTS, rangeOf, residualOf } from "./compare.js";
+import { kinksOf } from "./derived.js";
+import { evaluator, type Point, PRECISIONS } from "./evaluate.js";
 import { allowance } from "./limits.js";
-import { describePoint, type Outcome } from "./result.js";
+import { probeIdentity, probeInequality } from "./probes.js";
+import type { Outcome } from "./result.js";
 import { type Domain, plainestFirst, restricted, samples, variablesOf } from "./samples.js";
-import { branchingParts, search, signedParts } from "./search.js";
-import { apply, type Term } from "./term.js";
+import { signedParts } from "./search.js";
+import type { Term } from "./term.js";
 
 export interface Relation {
   left: Term;
@@ -38,10 +29,6 @@ export const ALLOWED: Record<string, string[]> = {
 const SAMPLES = [32, 24, 12, 8];
 const SAMPLING_WORK = 1_500_000;
 const FEWEST_SAMPLES = 3;
-/** A search in doubles sees the effect of a number that lies within this many decades of 1. */
-const VISIBLE_DECADES = 9;
-
-const at = (point: Point): string => (point.size > 0 ? ` at ${describePoint(showPoint(point))}` : "");
 
 /** Sides that agree to every digit may still differ beyond it, as a strict inequality says they do. */
 const refutes = (relation: string, { status, gap }: Comparison): boolean =>
@@ -129,46 +116,6 @@ export function judge(
   return { verdict: "verified", ...outcome, ...range, ...(digits < DIGITS && { digits }), hints };
 }
 
-/** The points to try beyond the samples, and any reason why passing them would not be enough. */
-function searched({ left, relation, right }: Relation, domain: Domain): { points: Point[]; doubt?: string } {
-  const terms = [left, right];
-  const [sums, integrals] = [Math.max(left.sums, right.sums), Math.max(left.integrals, right.integrals)];
-  if (relation === "=") {
-    const watched = branchingParts(terms);
-    const difference = sums + integrals === 0 ? apply("-", left, right) : undefined;
-    if (watched.length === 0 || (integrals > 1 && kinksOf(terms).length === 0)) return { points: [] };
-    // One line along each variable finds where a smooth formula changes its branch. A kink may enclose a small region.
-    const isRootOfPower = ({ operation, args }: Term): boolean => operation === "sqrt" && args[0].operation === "^";
-    const isKinked = kinksOf(terms).length > 0 || primitiveParts(terms).some(isRootOfPower);
-    return { points: search({ terms, watched, difference }, domain, isKinked ? undefined : 1).points };
-  }
-  if (integrals > 1) return { points: [], doubt: "A multiple integral is too costly to search for a counterexample." };
-  const margin = "<≤".includes(relation) ? apply("-", right, left) : apply("-", left, right);
-  const { points, touch, plunge, complete } = search({ terms, watched: signedParts(terms), margin }, domain);
-  const paths = pathsToEnds(terms, domain);
-  const waves = primitiveParts(terms).filter(({ operation }) => operation === "sin");
-  const falling = waves.length > 0 ? undefined : paths.find((path) => keepsFalling(margin, path))?.[0];
-  const isLong = (point: Point): boolean => typeof evaluator(point, PRECISIONS[0])(margin) === "string";
-  const unsummed = sums > 0 && paths.find(([point]) => [...point.values()].includes("1000000000000") && isLong(point));
-  const isFine = (): boolean => scaleOf(terms, new Map()) > VISIBLE_DECADES;
-  const isEndless = (name: string): boolean =>
-    !!domain.scope.variables.get(name)?.integer && paths.some(([point]) => point.get(name)?.endsWith("1000000000000"));
-  const hasWave = waves.some(({ variables }) => [...variables].some(isEndless));
-  const doubt =
-    (touch &&
-      ("<>".includes(relation) || isFine()) &&
-      `The sides come too close to tell apart near${at(touch).slice(3)}.`) ||
-    (plunge && `The margin between the sides falls without settling near${at(plunge).slice(3)}.`) ||
-    (falling && `The margin between the sides is still falling${at(falling)} and beyond.`) ||
-    (unsummed && 'The sum cannot be followed to large integers. Give their range, as in "for K <= 20".') ||
-    (hasWave &&
-      !holdsForReals({ left, relation, right }, domain) &&
-      "An oscillation cannot be followed through all integers.") ||
-    (!complete && "The formula is too costly to search for a counterexample.") ||
-    undefined;
-  return { points: [...points, ...paths.flatMap((path) => (sums + integrals > 0 ? path.slice(0, 3) : path))], doubt };
-}
-
 /** Whether the relation also holds between the integers. */
 function holdsForReals(claim: Relation, { scope, seed }: Domain): boolean {
   const variables = new Map([...scope.variables].map(([name, range]) => [name, { ...range, integer: false }]));
@@ -191,7 +138,12 @@ export function decideRelation(claim: Relation, domain: Domain): { outcome: Outc
   if (isRefuted() || sampled === 0 || names.length === 0) return { outcome: judge(claim, comparisons), comparisons };
   // A second look with twice the digits costs little.
   if (integrals === 0) comparisons[0] = compareAt(left, right, comparisons[0].point, true);
-  const { points, doubt } = searched(claim, domain);
+  const { points, doubt } =
+    relation === "="
+      ? probeIdentity(left, right, domain)
+      : probeInequality("<≤".includes(relation) ? [left, right] : [right, left], "<>".includes(relation), domain, () =>
+          holdsForReals(claim, domain),
+        );
   const tried = new Set(comparisons.map(({ point }) => [...point.values()].join()));
   for (const point of plainestFirst(points.map((each) => restricted(each, names)))) {
     if (isRefuted()) break;

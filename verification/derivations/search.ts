@@ -18,6 +18,8 @@ export interface Findings {
   plunge?: Point;
   /** Whether every variable was scanned before the work allowed ran out. */
   complete: boolean;
+  /** Whether a watched part has a zero or a turning point, at which there may be a pole. */
+  hasLandmarks: boolean;
 }
 
 /** What to look for: where `margin` is least, or else where `difference` is not zero. */
@@ -37,6 +39,8 @@ const MAX_PATTERNS = 120;
 const MAX_SUSPECTS = 12;
 /** Steps to each side of a landmark, in coordinates. */
 const SIDESTEPS = [0.2, 0.03, 1e-3, 1e-6, 1e-10];
+/** The coordinate that lies 10⁻⁶ from an end, and how many corners of the ranges are visited there. */
+const [CORNER, MAX_CORNERS] = [14, 256];
 const DESCENT_STEPS = 120;
 
 const isFree = (part: Term): boolean =>
@@ -126,7 +130,7 @@ export function search(quarry: Quarry, domain: Domain, lines = STARTS): Findings
       return { ...run()[0] };
     };
   });
-  const findings: Findings = { points: [], complete: true };
+  const findings: Findings = { points: [], complete: true, hasLandmarks: false };
   const minima: number[][] = [];
 
   const examine = (coordinates: number[], axes: number[]): void => {
@@ -183,6 +187,9 @@ export function search(quarry: Quarry, domain: Domain, lines = STARTS): Findings
       else if (i === 0 && !hasSuspect()) findings.complete = false;
     }
   }
+  findings.hasLandmarks = crossings.length > 0;
+  for (let corner = 0; corner < Math.min(2 ** axes.length, MAX_CORNERS); corner++)
+    visit(axes.map((axis) => ((corner >> axis) & 1 ? CORNER : -CORNER)));
   if (axes.length > 1 && lines > 1) {
     const kinks = kinksOf(terms).map((kink) => watched.indexOf(kink));
     const goals = [
