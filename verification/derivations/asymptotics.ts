@@ -183,7 +183,8 @@ function counterexampleOf(
 function judgeAlong(claim: Asymptotic, approach: Approach, domain: Domain, leader?: string): Outcome {
   const { name, goal, expansion } = claim;
   const path = (root: Term): Term => along(root, approach, domain, undefined, leader);
-  const [quantity, names] = [path(claim.quantity), [...approach.keys()]];
+  const quantity = path(claim.quantity);
+  const names = [...approach.keys()].filter((each) => claim.quantity.variables.has(each));
   const sides = [claim.left, claim.quantity];
   const isNumerical = quantity.sums + quantity.integrals > 0;
   const method = `${name} must ${goal} along the approach`;

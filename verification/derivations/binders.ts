@@ -41,7 +41,9 @@ function branchesOf(feature: Term): Term[] {
   if (kinked.length === 0 || 2 ** kinked.length > MAX_BRANCHES) return [feature];
   const { operation, args } = kinked[0];
   const other = args[1] ?? (operation === "abs" ? negative(args[0]) : constant(0));
-  return [args[0], other].flatMap((branch) => branchesOf(rewrite(feature, (part) => (part === kinked[0] ? branch : undefined))));
+  return [args[0], other].flatMap((branch) =>
+    branchesOf(rewrite(feature, (part) => (part === kinked[0] ? branch : undefined))),
+  );
 }
 
 /** The terms at whose zeros and turning points `body` may change quickly. Inner variables are put at a typical value. */
@@ -165,13 +167,15 @@ export function createBinder(bench: Workbench, bound: ReadonlyMap<string, Estima
         probed(end) && [edges[i - 1], edges[i + 1]].some((next) => next !== undefined && divergesAt(f, end, next));
       if (edges.some(isSingular)) return diverge();
       const result = (bench.isThrifty ? integrateSmooth : integrate)(f, edges, bench.tolerance);
-const bounded = edges.filter(Number.isFinite);
-if (Number.isNaN(result.value) && !isInnermost && bounded.length > 1 && bounded.length < edges.length) {
-  const core = integrate(f, bounded, bench.tolerance);
-  const negligible = bench.tolerance * core.mass;
-  const isShort = (end: number, edge: number): boolean => Number.isFinite(end) || diesOut(f, edge, Math.sign(end), negligible);
-  if (isShort(low, bounded[0]) && isShort(high, lastOf(bounded))) return { ...core, error: core.error + negligible };
-}
+      const bounded = edges.filter(Number.isFinite);
+      if (Number.isNaN(result.value) && !isInnermost && bounded.length > 1 && bounded.length < edges.length) {
+        const core = integrate(f, bounded, bench.tolerance);
+        const negligible = bench.tolerance * core.mass;
+        const isShort = (end: number, edge: number): boolean =>
+          Number.isFinite(end) || diesOut(f, edge, Math.sign(end), negligible);
+        if (isShort(low, bounded[0]) && isShort(high, lastOf(bounded)))
+          return { ...core, error: core.error + negligible };
+      }
       const isLost = !isInnermost && !(result.error < 0.01 * result.mass) && result.mass > RUNAWAY_MASS;
       return isLost ? diverge() : result;
     };

@@ -60,9 +60,10 @@ function exactTest(link: Link, setting: Setting, mayBeAnswer: boolean): Test {
   const [left, right] = [link.left, link.right].map(setting.termOf);
   return () => {
     const claim = { left, relation: link.relation, right };
-const { outcome, comparisons } = decideRelation(claim, setting);
-const onJump = outcome.verdict === "verified" && failureOnJump(claim, setting);
-if (onJump) return { ...onJump, method: outcome.method, hints: ["This is on a jump, where step is 1 and sign is 0."] };
+    const { outcome, comparisons } = decideRelation(claim, setting);
+    const onJump = outcome.verdict === "verified" && failureOnJump(claim, setting);
+    if (onJump)
+      return { ...onJump, method: outcome.method, hints: ["This is on a jump, where step is 1 and sign is 0."] };
     if (link.relation !== "=") return outcome;
     const answer = mayBeAnswer && outcome.verdict === "failed" && atSolution(link, setting);
     return answer || explained(outcome, link, setting, () => hintsFor(left, right, comparisons, setting));

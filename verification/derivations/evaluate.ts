@@ -107,7 +107,7 @@ export function evaluator(point: Point, digits: number): Evaluator {
   const { trim, add, multiply } = arithmetic(digits);
   const operations = functions(digits);
   const values = new Map<Term, Ball>();
-const isSolved = [...point.values()].some((x) => x.includes("±"));
+  const isSolved = [...point.values()].some((x) => x.includes("±"));
 
   /** An integral or a long sum, in double precision. */
   const numerically = (part: Term): Ball => {
@@ -180,8 +180,8 @@ const isSolved = [...point.values()].some((x) => x.includes("±"));
     if (operation === "given") operations.given(visit(part.args[0]), ZERO);
     if (!(operation in operations)) return visit(writtenOut(part) ?? fault("unresolved"));
     const args = part.args.map(visit);
-// A point that was solved for may lie on a jump, which it can only come very close to.
-if (operation === "sign" && isSolved && maybeZero(args[0])) return ZERO;
+    // A point that was solved for may lie on a jump, which it can only come very close to.
+    if (operation === "sign" && isSolved && maybeZero(args[0])) return ZERO;
     const result = operations[operation](...args);
     evaluate.span = Math.max(evaluate.span, spanOf(operation, args, result));
     return result;

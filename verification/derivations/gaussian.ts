@@ -11,7 +11,11 @@ import {
   negative,
   over,
   plus,
-  privateName, put, rewrite, substitute, subterms,
+  privateName,
+  put,
+  rewrite,
+  substitute,
+  subterms,
   type Term,
   term,
   times,
@@ -39,7 +43,10 @@ function sifted(body: Term, name: string, from: Term, to: Term): Term | undefine
   const spike = subterms([body]).find(({ operation, variables }) => operation === "dirac" && variables.has(name));
   if (!spike) return undefined;
   const mark = privateName();
-  const linear = coefficients(rewrite(body, (part) => (part === spike ? variable(mark) : undefined)), mark);
+  const linear = coefficients(
+    rewrite(body, (part) => (part === spike ? variable(mark) : undefined)),
+    mark,
+  );
   const argument = coefficients(spike.args[0], name);
   if (linear?.length !== 2 || argument?.length !== 2) return undefined;
   const place = negative(over(argument[0], argument[1]));
@@ -49,7 +56,8 @@ function sifted(body: Term, name: string, from: Term, to: Term): Term | undefine
       const side = operation === "step" || operation === "sign" ? apply("side", strict(args[0])) : undefined;
       return side && operation === "step" ? over(plus(constant(1), side), constant(2)) : side;
     });
-  const past = (end: Term): Term => (infiniteSign(end) ? constant(-infiniteSign(end)) : apply("side", minus(place, end)));
+  const past = (end: Term): Term =>
+    infiniteSign(end) ? constant(-infiniteSign(end)) : apply("side", minus(place, end));
   const weight = over(minus(past(from), past(to)), times(constant(2), apply("abs", argument[1])));
   const rest = isZero(linear[0]) ? linear[0] : integral(linear[0], name, from, to);
   return plus(rest, times(weight, put(strict(linear[1]), name, place)));
@@ -57,9 +65,9 @@ function sifted(body: Term, name: string, from: Term, to: Term): Term | undefine
 
 /** ∫ body d(name), with the constant factors in front. */
 export function integral(body: Term, name: string, from: Term, to: Term): Term {
-const exact = sifted(body, name, from, to);
-if (exact) return exact;
-const [outside, inside] = separate(body, name);
+  const exact = sifted(body, name, from, to);
+  if (exact) return exact;
+  const [outside, inside] = separate(body, name);
   return apply("*", outside, term("integral", [inside, from, to], name));
 }
 

@@ -131,11 +131,11 @@ function gaussPanel(f: Integrand, from: number, to: number): Panel {
 function adapt(panels: Panel[], panelOf: (from: number, to: number) => Panel, tolerance: number): Integral {
   const total = (key: keyof Integral): number => panels.reduce((sum, panel) => sum + panel[key], 0);
   const unsettled = (): Panel[] => {
-const allowed = tolerance * total("mass");
-return panels.filter(({ change, error }) => change > Math.max(allowed, error / 2));
-};
-for (let splits = 0; splits < MAX_SPLITS && !Number.isNaN(total("value")); ) {
-const open = unsettled();
+    const allowed = tolerance * total("mass");
+    return panels.filter(({ change, error }) => change > Math.max(allowed, error / 2));
+  };
+  for (let splits = 0; splits < MAX_SPLITS && !Number.isNaN(total("value")); ) {
+    const open = unsettled();
     if (open.length === 0) break;
     const worst = open.reduce((a, b) => (b.change > a.change ? b : a));
     if (worst.refine()) continue;
@@ -146,8 +146,8 @@ const open = unsettled();
     splits++;
   }
   // On a panel that has not settled, two rules may be close by chance, so nothing of it is trusted.
-const doubtful = unsettled().reduce((sum, { mass }) => sum + 2 * mass, 0);
-return { value: total("value"), error: total("error") + doubtful, mass: total("mass") };
+  const doubtful = unsettled().reduce((sum, { mass }) => sum + 2 * mass, 0);
+  return { value: total("value"), error: total("error") + doubtful, mass: total("mass") };
 }
 
 /**
@@ -170,7 +170,9 @@ export function integrate(f: Integrand, edges: readonly number[], tolerance: num
 export function diesOut(f: Integrand, start: number, side: number, negligible: number): boolean {
   const logarithms = tabulate(8, (i) => Math.log(Math.abs(f(start + (side * i) / 2).value))).filter(Number.isFinite);
   const drops = logarithms.slice(1).map((next, i) => logarithms[i] - next);
-  return drops.length > 2 && logarithms[0] < Math.log(negligible) && drops.every((drop, i) => drop > (drops[i - 1] ?? 1));
+  return (
+    drops.length > 2 && logarithms[0] < Math.log(negligible) && drops.every((drop, i) => drop > (drops[i - 1] ?? 1))
+  );
 }
 
 /** As `integrate`, with fewer nodes. An infinite panel is left out if f is negligible at its start and further out. */

@@ -46,7 +46,7 @@ const EQUATIONS = {
     integral(t^A exp(-B t), t, 0, inf) = {gamma(A + 1)/B^(A + 1)}
     integral(1/(A^2 + t^2), t, 0, x) = {atan(x/A)/A}
     integral(ln(A t)/sqrt(t), t, 0, 1) = {2*log(A) - 4}
-    gaussian(H(A t + x), t, -inf, inf) = {(1 - erf(x/sqrt(2 + 2*A^2)))/2}
+    gaussian(H(A t + x), t, -inf, inf) = {(1 - erf(x/sqrt(abs(2 + 2*A^2))))/2}
     gaussian((A t + x)^4, t, -inf, inf) = {3*A^4 + 6*A^2*x^2 + x^4}
     gaussian((t + A/B)^2, t, -A/B, inf) = {(1 + A^2/B^2)*(1 + erf(A/(B*sqrt(2))))/2 + A*exp(0 - A^2/(2*B^2))/(B*sqrt(2*pi))}`,
   "1 averages": `

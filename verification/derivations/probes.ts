@@ -87,8 +87,8 @@ export function probeInequality(
   const doubtOf = (): string | undefined => {
     if (touch && isStrict) return `The sides come too close to tell apart${at(touch, "near")}.`;
     // Far out, the steps of the search are longer than a wave, and any shape is noise.
-const isNoise = waves.length > 0 && [...(plunge?.values() ?? [])].some((x) => Math.abs(Number(x)) > 1e6);
-if (plunge && !isNoise) return `The margin between the sides falls without settling${at(plunge, "near")}.`;
+    const isNoise = waves.length > 0 && [...(plunge?.values() ?? [])].some((x) => Math.abs(Number(x)) > 1e6);
+    if (plunge && !isNoise) return `The margin between the sides falls without settling${at(plunge, "near")}.`;
     const falling = waves.length === 0 && paths.find((path) => keepsFalling(margin, path));
     if (falling) return `The margin between the sides is still falling${at(falling.points[0])} and beyond.`;
     if (margin.sums > 0 && integers.some(hasNoValue))

@@ -205,7 +205,7 @@ const TRUE = {
     + e^x = y => x = ln(y)
     + let a ~ N(0, 1) ;; E[relu''(a)] = 1/sqrt(2 pi)
     + integral(|sin(t)|, t, 0, 10 pi) = 20`,
-  online: String.raw`
+  online: `
     + R = 1/sqrt(K(2K-1))
     + Q = K R^2
     + dR/dalpha = dQ/dalpha = 0, R > 0 => Q = 1/(2K-1) for K >= 2
@@ -222,7 +222,7 @@ const TRUE = {
     + eps_g = K/6 - K^2 asin(1/(2K))/pi
     + dQ/dalpha = 0 => R/sqrt(2(1+Q) - R^2) = Q/sqrt(1+2Q)
     + dR/dalpha = dQ/dalpha = 0 => Q = K R^2`,
-  replica: String.raw`
+  replica: `
     + du/dChat = 1/pi
     + d^2f/dShat^2 = 2/Ctilde
     + v ≈ (phat + delta)/pi for small delta
@@ -408,7 +408,7 @@ const FALSE = {
     ! gamma(x) > 0.886 for x > 0
     ! sin(x) + sin(sqrt(2) x) < 1.9999
     ! x^2 + y^2 >= 2.0001 x y
-    ! (x-y)^2 1e6 + (x-5)^2 > 1e-3
+    ! 1e6 (x-y)^2 + (x-5)^2 > 1e-3
     ! (x y - 1)^2 + x^2 > 1e-6
     ! x^2 + y^2 + z^2 > x y + y z + x z
     ! |x^2 + y^2 - 10x - 10y + 49.99| = x^2 + y^2 - 10x - 10y + 49.99
@@ -421,7 +421,7 @@ const FALSE = {
     ! step(x) + step(-x) = 1
     ! sign(x)^2 = 1
     ! kron(K, 777) = 0
-    ! 1 + relu(x) 1e-100 = 1
+    ! 1 + 1e-100 relu(x) = 1
     ! 1 + exp(-1e6 (x-3.3)^2) = 1
     ! 1 + (1000-x) exp(-x^2) >= 1
     ! erf(x) = 1 for x > 40
@@ -487,7 +487,7 @@ const FALSE = {
     ! x > 0 => x^2 - 6x + 9 > 0
     ! x > 0 => (x^2-2)^2 > 0
     ! exp(x) = 0 => x = 1`,
-  online: String.raw`
+  online: `
     − R = 1/sqrt(K(2K+1))
     − dQ/dalpha = 3 dR/dalpha
     ! Q_pl ~ (1 + 1/K)/(2K)
@@ -501,7 +501,8 @@ const FALSE = {
     ! dR/dalpha = -(dQ/dalpha)
     ! eps_g = (K/pi) (pi/6 + K asin(Q/(1+Q)) - 2K asin(R/sqrt(2(1+Q))))
     ! eps_pl ≈ 0.0075 K + 0.5`,
-  replica: String.raw`
+  replica: `
+    − w ≈ (Delta + 2 Shat)/pi as delta, Delta -> 0
     − v ≈ (phat - delta)/pi for small delta
     − B := 1 + beta (1/3 - 1/pi) ;; f_1 := alpha ((beta/B) (1/3 + (delta + phat - Delta - 2 Shat)/pi) + ln(B)) - (delta + phat - Shat^2 - 2 Delta Shat)/Ctilde ;; f ≈ f_1 as delta, Delta -> 0
     − Shat = phat = 2
