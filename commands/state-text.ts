@@ -1,6 +1,6 @@
 import { formatNumber } from "../lib/format.js";
 import { paragraphs, toText } from "../lib/table.js";
-import type { Overlaps } from "../theory/model/overlaps.js";
+import type { Overlaps, SymmetricOverlaps } from "../theory/model/overlaps.js";
 import type { CurvePlateau } from "../theory/online/curve-plateaus.js";
 
 /** An overlap or an ε_g below this is the rounding of a zero. */
@@ -20,23 +20,25 @@ export function matricesText({ R, Q, v }: Overlaps): string {
   return paragraphs(table("R", R), table("Q", Q), v.some((weight) => weight !== v[0]) && table("v", [v]));
 }
 
+/** The overlaps of a point, if a few numbers give them all. */
+function namedOverlaps(point: Overlaps | SymmetricOverlaps): Record<string, number> | undefined {
+  if ("S" in point)
+    return { R_pl: point.R, ...(point.S !== point.R && { S_pl: point.S }), Q_pl: point.Q, C_pl: point.C };
+  return point.R.flat().length === 1 ? { R_pl: point.R[0][0], Q_pl: point.Q[0][0] } : undefined;
+}
+
 /** A curve's plateau in two lines: the fixed point, and the stay. */
 export function curvePlateauText(plateau: CurvePlateau): string {
   const { epsilon, escapeRate, height, entry, exit, length } = plateau;
-  const overlaps = "S" in plateau && {
-    R_pl: plateau.R,
-    ...(plateau.S !== plateau.R && { S_pl: plateau.S }),
-    Q_pl: plateau.Q,
-    C_pl: plateau.C,
-  };
+  const overlaps = namedOverlaps(plateau);
   const values = Object.entries({ ...overlaps, ε_pl: epsilon }).map(
-    ([name, value]) => `${name} = ${formatNumber(value)}`,
+    ([name, value]) => `${name} = ${formatNumber(withoutRounding(value))}`,
   );
   const kind = overlaps ? "Plateau" : "Plateau without site symmetry (--json has its overlaps)";
   const until =
     exit === null ? "to the end" : `to t = ${formatNumber(exit, 5)}, a length of ${formatNumber(length ?? 0, 5)}`;
   return [
-    `${kind}: ${values.join(", ")}, escape rate = ${formatNumber(escapeRate, overlaps ? 6 : 3)}.`,
+    `${kind}: ${values.join(", ")}, escape rate = ${formatNumber(escapeRate, "S" in plateau ? 6 : 3)}.`,
     `The curve levels off at ε_g = ${formatNumber(height, 3)}, and rests there from t = ${formatNumber(entry, 5)} ${until}.`,
   ].join("\n");
 }

@@ -24,7 +24,7 @@ async function attempt(command, input, isOrdinary, chooser) {
   });
   if (!result) return "refusals";
   checkNumbers(result);
-  await judge?.(result, chooser);
+  await judge?.(result, chooser, input);
   if (!options && chooser.chance(KEY_SHARE)) await checkKey(input, result, chooser, (changed) => run(command, changed));
   return "results";
 }

@@ -19,6 +19,8 @@ const ROUGH_REACH = 0.3;
 /** The relative error that a result may have, and the share of the first norm below which that error is absolute. */
 const ACCURACY = 1e-6;
 const SHORT = 1e-3;
+/** An uncertain point whose norm has grown by this factor is none. */
+const FAR = 1e3;
 
 /** Whether identical students draw nearly identical ones to them. For erf at small η they do so only marginally. */
 function staysMerged<Kind extends Model, State extends Alike>(
@@ -100,8 +102,12 @@ export function alikeAttractor<Kind extends Model, State extends Alike>(
   const state = space.decode(outcome.y);
   const uncertainty = outcome.uncertainty * Math.max(1, (SHORT * start.Q) / state.Q);
   if (uncertainty <= ACCURACY || hasVanished(state, start)) return state;
-  const remedy = model.order === "full" ? " At so small an η, use order: small-eta." : "";
-  throw new ComputationError(`Rounding leaves the plateau uncertain by ${uncertainty.toPrecision(1)}.${remedy}`);
+  // Where the norms creep up for ever, the flow falls to its rounding far out.
+  if (state.Q > FAR * start.Q) return "runaway";
+  if (model.order !== "full") return "restless";
+  throw new ComputationError(
+    `Rounding leaves the plateau uncertain by ${uncertainty.toPrecision(1)}. At so small an η, use order: small-eta.`,
+  );
 }
 
 /** Whether the norm has shrunk to the rounding of what it was. */

@@ -3,6 +3,7 @@ import { formatNumber } from "../../lib/format.js";
 import type { Model } from "../model/model.js";
 import { hasUniformTeacher } from "../model/start.js";
 import type { CurvePlateau } from "./curve-plateaus.js";
+import { isDrifting } from "./drift.js";
 import type { CurvePoint } from "./flat-stretches.js";
 import type { Trajectory } from "./follow.js";
 
@@ -41,8 +42,13 @@ export function roundingNote(model: Model, points: CurvePoint[]): string[] {
 }
 
 /** Says so if a curve ends on a plateau that it will never leave, and why. */
-export function stuckNote(start: CurvePoint, last: CurvePlateau | undefined, { isHeldBy }: Trajectory): string[] {
-  if (!last || last.exit !== null) return [];
+export function stuckNote(
+  model: Model,
+  start: CurvePoint,
+  last: CurvePlateau | undefined,
+  { isHeldBy }: Trajectory,
+): string[] {
+  if (!last || last.exit !== null || isDrifting(model, last)) return [];
   if (last.escapeRate <= 0) return ["The curve ends on a plateau that is stable: no small asymmetry grows there."];
   // At large K only the closed form resolves the growth of R − S.
   const specializes = "S" in start && start.R !== start.S && (last.specializationRate ?? 0) > 0;

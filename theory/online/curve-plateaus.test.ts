@@ -71,3 +71,58 @@ t.test("a curve says that it is stuck only if it is", async (t) => {
   t.match(notes({ K: 3, eta: 0.3, activation: "relu" }, -0.01, 1000), [/ends at a saddle/], "anti-specialized");
   t.match(notes({ K: 20, eta: 0.2 }, 0.01, 1e4), [/plateau that is stable/]);
 });
+
+t.test("at large K the plateau is the point with R = S, and not the anti-specialized one beside it", async (t) => {
+  for (const K of [100, 1000]) {
+    const { R, S } = dynamics({
+      K,
+      eta: 1,
+      order: "small-eta",
+      time: 200 * K,
+      init: { R: 1e-5, S: 0, Q: 0.5, C: 0 },
+    }).plateau;
+    near(t, [R, S], [1, 1].fill(1 / Math.sqrt(K * (2 * K - 1))), { relative: 1e-8 });
+  }
+});
+
+t.test("flat parts by drifting, weightless, marginal and barely stable points are plateaus", async (t) => {
+  for (const [input, from, to] of [
+    [
+      { activation: "relu", K: 2, eta: 0.05, etaOutput: 0.05, time: 2000, init: { R: 1e-8, S: 0, Q: 0.5, C: 0 } },
+      200,
+      1200,
+    ],
+    [{ activation: "relu", K: 3, eta: 0.05, etaOutput: 0.05, time: 1500, N: 1e6 }, 100, 500],
+    [
+      { activation: "linear", K: 2, eta: 0.1, etaOutput: 0.1, time: 400, init: { R: 0, S: 0, Q: 1e-8, C: 0, v: 1e-4 } },
+      1,
+      40,
+    ],
+    [{ K: 2, M: 3, eta: 0.3, etaOutput: 0.3, time: 60, init: { R: 1e-7, S: 0, Q: 1e-8, C: 0, v: 1e-4 } }, 1, 20],
+    [
+      {
+        activation: "x^3 - 3x",
+        K: 1,
+        eta: 1,
+        order: "small-eta",
+        spherical: true,
+        time: 8,
+        init: { R: 0.05, S: 0, Q: 1, C: 0 },
+      },
+      0.1,
+      0.8,
+    ],
+    [{ K: 10, eta: 0.3944, time: 3e4 }, 50, 1500],
+  ]) {
+    const [{ entry, exit, epsilon }] = dynamics(input).plateaus;
+    t.ok(entry < from && exit > to, JSON.stringify(input));
+    near(t, errors(input, [from, to]), [epsilon, epsilon], { relative: 0.1 });
+  }
+});
+
+t.test("a curve that is converging beside a saddle has no plateau there, whenever it ends", async (t) => {
+  for (const time of [1000, 2000, 3000, 6000]) {
+    t.equal(dynamics({ K: 2, M: 4, eta: 0.5, time }).plateaus.length, 1);
+    t.equal(dynamics({ K: 4, M: 2, eta: 0.5, etaOutput: 0.5, noise: 0.1, time }).plateaus.length, 1);
+  }
+});

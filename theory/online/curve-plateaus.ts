@@ -1,10 +1,11 @@
 // A plateau is a stretch where the state nearly rests by a saddle. This is the one place that decides it, for the
 // solutions of the ODEs and for simulated runs alike.
-import { leastBy, sum } from "../../lib/arrays.js";
+import { leastBy, maxAbs, sum } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import type { UniformModel } from "../model/start.js";
 import { distance } from "./distance.js";
+import { isDrifting, restingModel, withEvenWeights } from "./drift.js";
 import { type CurvePoint, flatStretches, type Stretch, scatterAt } from "./flat-stretches.js";
 import { areAlike } from "./labels.js";
 import { canSpecialize, isPerfect, type PlateauState, symmetricPlateau } from "./plateau-state.js";
@@ -25,6 +26,8 @@ const AT = 0.05;
 /** Fixed points closer than this are one. */
 const SAME = 1e-3;
 const DIGITS = 12;
+/** Overlaps with the teacher below this are none. */
+const UNLEARNT = 1e-6;
 /** A stay is a rest if the fastest mode has the time to grow by this many e-folds. */
 const LEAST_GROWTH = 0.5;
 /** The flat stretches that are examined. */
@@ -49,7 +52,8 @@ function zeroBy(
   { N = Infinity, search = restingPoint }: CurveOptions,
 ): Zero | undefined {
   const scatter = scatterAt(N);
-  return search(model, state, (zero, slack = 1) => {
+  const from = isDrifting(model, state) ? withEvenWeights(state) : state;
+  return search(restingModel(model, state), from, (zero, slack = 1) => {
     const { learnt, whole } = distance(model, zero, state);
     return (
       Math.abs(Math.log(zero.epsilon / state.epsilon)) <= slack * (NEAR.error + scatter.error / 4) &&
@@ -78,15 +82,38 @@ const symmetricRates = cached(4, (model: Model) =>
   cached(16, (point: string) => symmetricPlateau(model as UniformModel, JSON.parse(point))),
 );
 
-function withRates(model: Model, zero: Zero): PlateauState {
+function withRates(whole: Model, zero: Zero): PlateauState {
+  const model = restingModel(whole, zero);
   if (!("S" in zero)) return { ...zero, escapeRate: matrixEscapeRate(model, zero), specializationRate: null };
   const point = JSON.stringify(zero, (key, value) => (key ? Number(value.toPrecision(DIGITS)) : value));
   return { ...symmetricRates(model)(point), ...zero };
 }
 
-/** Whether a point holds up learning: a saddle, or a trap in which the students are still alike. */
-function holdsUp(model: Model, point: PlateauState): boolean {
-  return !isPerfect(model, point.epsilon) && (point.escapeRate > 0 || (areAlike(point) && canSpecialize(model)));
+/**
+ * Whether a point holds up learning: a saddle; a marginal point that the curve is seen to leave; or a trap, in which
+ * the students are still alike or have learnt nothing.
+ */
+function holdsUp(model: Model, point: PlateauState, { exit }: Stay): boolean {
+  if (isPerfect(model, point.epsilon)) return false;
+  if (point.escapeRate > 0 || (point.escapeRate === 0 && exit !== null)) return true;
+  return !isDrifting(model, point) && areAlike(point) && (canSpecialize(model) || maxAbs([point.R].flat(2)) < UNLEARNT);
+}
+
+/** Whether the curve rests there, and does not only pass. */
+function isRest(
+  model: Model,
+  curve: readonly CurvePoint[],
+  rest: Rest,
+  point: PlateauState,
+  { length }: Stay,
+  N?: number,
+): boolean {
+  // Near a marginal point the curve's own later fall sets the pace. In a run, that is hidden by the scatter.
+  if (length !== null) return length * Math.max(Math.abs(point.escapeRate), N ? 0 : rest.laterSlope) >= LEAST_GROWTH;
+  if (distance(model, point, curve[rest.last]).whole <= AT + scatterAt(N).overlap) return true;
+  // Specialized students that are still slowing down may be on their way to a minimum beside the saddle.
+  const lengthAtThisPace = (2 * PLATEAU_BAND) / rest.slope;
+  return areAlike(point) && lengthAtThisPace * Math.abs(point.escapeRate) >= LEAST_GROWTH;
 }
 
 /** The stay by one rest. Where a neighbour lies at the same height, it ends when the state is nearer to that. */
@@ -122,11 +149,9 @@ function plateauOf(
   const stay = stayBy(model, curve, rest, others, N);
   if (!stay) return undefined;
   const point = withRates(model, rest.zero);
-  // A stay that has not ended is judged by how long it would last at its pace.
-  const length = stay.length ?? (2 * PLATEAU_BAND) / rest.slope;
-  const isThere = stay.exit === null && distance(model, point, curve[rest.last]).whole <= AT + scatterAt(N).overlap;
-  const isRest = length * Math.abs(point.escapeRate) >= LEAST_GROWTH || isThere;
-  return isRest && holdsUp(model, point) ? { ...point, ...stay, height: rest.height } : undefined;
+  return isRest(model, curve, rest, point, stay, N) && holdsUp(model, point, stay)
+    ? { ...point, ...stay, height: rest.height }
+    : undefined;
 }
 
 /** The rests by different fixed points, slowest first. Each is sought only when it is asked for. */

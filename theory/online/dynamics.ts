@@ -78,7 +78,7 @@ function solve(model: Model, start: State, times: number[], looseness: number): 
     plateaus,
     statistics: trajectory.statistics,
     notes: [
-      ...stuckNote(first, plateaus.at(-1), trajectory),
+      ...stuckNote(model, first, plateaus.at(-1), trajectory),
       ...runawayNote(points, first),
       ...roundingNote(model, points),
     ],

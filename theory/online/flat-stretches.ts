@@ -13,6 +13,8 @@ export interface Stretch {
   middle: number;
   /** A bound on the mean of |d ln ε_g/dt| over it. */
   slope: number;
+  /** The largest `slope` of any later stretch. */
+  laterSlope: number;
 }
 
 /** A stretch ends once ln ε_g or R has changed by this much. */
@@ -44,8 +46,17 @@ function stretchesOf(model: Model, curve: readonly CurvePoint[], N: number): Str
     if (steps < 1 && last < curve.length - 1) continue;
     let middle = first;
     while (curve[middle].time + curve[middle + 1].time < from.time + to.time) middle++;
-    stretches.push({ first, last, middle, slope: (errorStep * Math.max(steps, 1)) / (to.time - from.time) });
+    stretches.push({
+      first,
+      last,
+      middle,
+      slope: (errorStep * Math.max(steps, 1)) / (to.time - from.time),
+      laterSlope: 0,
+    });
     [first, overlapSteps] = [last, 0];
+  }
+  for (let at = stretches.length - 1; at > 0; at--) {
+    stretches[at - 1].laterSlope = Math.max(stretches[at].slope, stretches[at].laterSlope);
   }
   return stretches;
 }

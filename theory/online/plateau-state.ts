@@ -30,6 +30,11 @@ const PERFECT = 1e-11;
 
 const noPlateau = (reason: string): ComputationError => new ComputationError(`There is no plateau: ${reason}.`);
 
+const noFixedPlateau = (reason: string): ComputationError =>
+  new ComputationError(
+    `There is no plateau of alike students to give: ${reason}. committee dynamics finds the plateaus of a curve.`,
+  );
+
 /** Whether a unit's norm can be traded against its output weight at no cost, as for ReLU, with nothing to restore it. */
 export function isScaleFree(model: Model): boolean {
   const { student, weightDecay, order } = model;
@@ -97,13 +102,13 @@ function gradedPlateau(model: Model, anchor: Anchor): PlateauState {
 
 /** The fixed point that attracts a start with alike students. Throws a `ComputationError` that says why if that is no plateau. */
 export function findPlateau(model: Model, anchor: Anchor): PlateauState {
-  if (model.K === 1) throw noPlateau("with K = 1 there are no students to share out the work");
+  if (model.K === 1) throw noFixedPlateau("with K = 1 there are no students to share out the work");
   if (model.student.linear)
     throw noPlateau("a linear student learns only the sum of its units, so it gains nothing by specializing");
   if (anchor.v === 0 && !moves(model, "v")) throw noPlateau("with v = 0 the student does not learn");
   if (isScaleFree(model)) {
-    throw noPlateau(
-      "with a trained second layer, this activation lets each norm drift against its output weight. Use spherical to fix the norms",
+    throw noFixedPlateau(
+      "with a trained second layer, this activation lets each norm drift against its output weight, unless spherical fixes it",
     );
   }
   const point = hasUniformTeacher(model) ? uniformPlateau(model, anchor) : gradedPlateau(model, anchor);

@@ -156,7 +156,7 @@ export function learningRates(input: ExperimentInput): RatesResult {
   const notes = [
     trappingEta !== null &&
       trappingEta < optimalEta &&
-      `The η of fastest convergence only serves students that have already specialized. From η = ${formatNumber(trappingEta)} the plateau is stable, and a random start never leaves it.`,
+      `The η of fastest convergence only serves students that have already specialized. From η = ${formatNumber(trappingEta)} the plateau is stable, and a start that comes near it never leaves.`,
     isPerturbed && "The critical, fastest and decay rates are those without noise and weight decay.",
     points.some((point) => point.residualError === null) &&
       "Where the residual error is missing, a student that starts near the teacher does not settle at a stable point with its symmetry.",

@@ -1,5 +1,5 @@
 // The fixed point by which a slow state rests, sought with the most symmetry first.
-import { leastBy, tabulate } from "../../lib/arrays.js";
+import { leastBy, maxAbs, tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findZero, type NewtonOptions } from "../../lib/newton.js";
 import type { Partition } from "../../lib/ode/partition.js";
@@ -9,13 +9,13 @@ import type { OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { hasUniformTeacher, isRealizable, type UniformModel } from "../model/start.js";
-import { hasSymmetricForm, holdsNorms } from "../rule/rule.js";
+import { hasSymmetricForm, holdsNorms, moves } from "../rule/rule.js";
 import { cellPartition, cellsOf, classMeans } from "./cells.js";
 import { type Chart, hasKinks } from "./chart.js";
 import { distance } from "./distance.js";
 import { generalChart } from "./general-chart.js";
 import { isValid, searchOptions } from "./nearest-zero.js";
-import type { State } from "./route.js";
+import { routeOf, type State } from "./route.js";
 import { type Floors, symmetricChart } from "./symmetric-chart.js";
 
 export type Zero<Kind = State> = Kind & { epsilon: number };
@@ -35,6 +35,34 @@ const ACCURACY = 1e-6;
 const TOLERANCE = 1e-9;
 /** Below this share of its largest size, R − S is that of a point with R = S. */
 const LEAST_DELTA = 1e-4;
+/** A state rests by a point with R ≠ S only if its own R − S is within this share of that one. */
+const SAME_LEAN = 0.3;
+/** A marginal point is located so roughly that a rate below this share of η v² is zero. */
+const MARGINAL = 1e-5;
+/** Students are short if their Q_ii are below this. */
+const SHORT = 0.01;
+
+export const isShort = ({ Q }: State): boolean => maxAbs([Q].flat(2)) < SHORT;
+
+/** The state without weights, if it is a fixed point, as for a trained second layer. Newton's method cannot step onto it. */
+function origin(model: Model, state: State): Zero | undefined {
+  if (holdsNorms(model) || model.student.kinks.includes(0)) return undefined;
+  const scaled = <Value>(value: Value, factor: number): Value =>
+    (Array.isArray(value) ? value.map((entry) => scaled(entry, factor)) : factor && value) as Value;
+  const zero = {
+    ...state,
+    Q: scaled(state.Q, 0),
+    R: scaled(state.R, 0),
+    v: scaled(state.v, moves(model, "v") ? 0 : 1),
+    ...("S" in state && { S: 0, C: 0 }),
+  } as State;
+  const { chart } = routeOf({ ...model, order: "small-eta" }, zero);
+  const [y, rate] = [chart.encode(zero), chart.encode(zero)];
+  chart.system.flow(y, rate);
+  // The η² term lengthens any unit that has an output weight and a slope at 0.
+  const isKicked = model.order === "full" && !moves(model, "v") && Math.abs(model.student.slope(0)) > TOLERANCE;
+  return maxAbs(rate) <= TOLERANCE * model.eta && !isKicked ? withError(chart, y) : undefined;
+}
 
 function withError<Kind>(chart: Chart<Kind>, y: Float64Array): Zero<Kind> {
   const state = chart.decode(y);
@@ -74,6 +102,8 @@ function symmetricZerosNear(model: UniformModel, from: SymmetricOverlaps, isNear
     const y = zeroOf(chart.deflated, chart.encode(start), { isAllowed: chart.isAllowed, isLost });
     const zero = y && withError(chart, y);
     if (!zero || (floors.Delta && Math.abs(zero.R - zero.S) < LEAST_DELTA * size)) return [];
+    // At large K a point with R ≠ S can be near in every overlap, and yet not be the one that R − S is close to.
+    if (floors.Delta && Math.abs((from.R - from.S) / (zero.R - zero.S) - 1) > SAME_LEAN) return [];
     return isRealizable(model, zero, ACCURACY) && isNear(zero) ? [zero] : [];
   });
 }
@@ -103,6 +133,8 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
     const zeros = symmetricZerosNear(model as UniformModel, from, isNear);
     return zeros.length ? leastBy(zeros, (zero) => distance(model, zero, state).whole) : undefined;
   };
+  const weightless = isShort(state) ? origin(model, state) : undefined;
+  if (weightless && isNear(weightless)) return weightless;
   if ("S" in state) return nearestFrom(state);
   // The chart of the gradient alone packs the state in the same way, and has no limit on its size.
   const { encode, decode, system } = generalChart({ ...model, order: "small-eta" }, state.v);
@@ -132,5 +164,6 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
 /** The growth rate of the fastest mode at a fixed point with matrices, to about four digits. */
 export function matrixEscapeRate(model: Model, zero: Overlaps): number {
   const chart = generalChart(model, zero.v);
-  return rightmostRate(chart.system, chart.encode(zero));
+  const rate = rightmostRate(chart.system, chart.encode(zero));
+  return Math.abs(rate) > MARGINAL * model.eta * maxAbs(zero.v) ** 2 ? rate : 0;
 }
