@@ -116,10 +116,13 @@ export function residualOf(gap: number): number {
   return gap === Number.NEGATIVE_INFINITY ? 0 : Number((10 ** clamp(gap, -300, 300)).toPrecision(2));
 }
 
+/** A range is stated up to here. Few points lie beyond. */
+const FURTHEST = 1e192;
+
 /** The least and greatest value of each variable, such as "K from 1 to 1e+12", or nothing if there is none. */
 export function rangeOf(points: readonly Point[]): { range?: string } {
   const ranges = [...(points[0]?.keys() ?? [])].map((name) => {
-    const values = points.map((point) => Number.parseFloat(point.get(name) as string)).filter(Number.isFinite);
+    const values = points.map((point) => clamp(Number.parseFloat(point.get(name) as string), -FURTHEST, FURTHEST));
     const [low, high] = [Math.min(...values), Math.max(...values)].map((x) =>
       Math.abs(x) < 1e6 ? String(Number(x.toPrecision(4))) : x.toExponential(0),
     );

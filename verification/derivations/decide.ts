@@ -93,10 +93,10 @@ function asymptoticOf(link: Link, approach: Approach, { termOf, scope }: Setting
       )
       .map(termOf),
   );
-  // The expansion stands on the right, unless only the left side is a series.
+  // The expansion stands on the right. If only the left side is a series, its orders are claimed too.
   const isPlain = (side: Term): boolean => isSeries(side, approach) && !named.has(side);
   const isLeft = link.relation !== "→" && isPlain(left) && !isPlain(right) && !isSeries(left, approach, false);
-  return sameOrders(left, right, { side: isLeft ? left : right, named });
+  return sameOrders(left, right, { side: isLeft ? apply("+", left, right) : right, named });
 }
 
 function asymptoticTest(link: Link, setting: Setting): Test {

@@ -13,7 +13,7 @@ import {
   toNumber,
   upperSize,
 } from "./ball.js";
-import type { Comparison } from "./compare.js";
+import { type Comparison, DIGITS } from "./compare.js";
 import { functions } from "./elementary.js";
 import { PRECISIONS } from "./evaluate.js";
 import { describePoint } from "./result.js";
@@ -112,7 +112,10 @@ function largeKHint(left: Term, right: Term, domain: Domain): string | undefined
   return verdict === "verified" ? "The sides agree only as K → ∞, where their ratio tends to 1." : undefined;
 }
 
-export function hintsFor(left: Term, right: Term, comparisons: readonly Comparison[], domain: Domain): string[] {
+export function hintsFor(left: Term, right: Term, all: readonly Comparison[], domain: Domain): string[] {
+  // Agreement is no news where a part of the formulas was too small to show.
+  const isFine = all.some(({ status, gap }) => /less|greater/.test(status) && gap < -DIGITS);
+  const comparisons = all.filter(({ blind }) => !(blind && isFine));
   const constant = constantHint(comparisons);
   if (constant) return [constant];
   const partly = comparisons.filter(({ status }) => status === "equal").length > comparisons.length / 4;

@@ -1,7 +1,10 @@
 // The orders that an expansion writes. An order is written if some term of the formula changes the value by that much,
 // wherever the term stands: in a bracket, a numerator, a denominator or an argument.
+
+import { distinct, tabulate } from "../../lib/arrays.js";
 import { type Ball, decades, maybeZero } from "./ball.js";
 import { differentiate } from "./derivative.js";
+import { integerIn } from "./elementary.js";
 import {
   apply,
   binds,
@@ -30,14 +33,14 @@ export interface Gauge {
 /** At `farValue`, a power of the small quantity lies at least this many decades down, and a logarithm less. */
 const POWER_DECADES = 5;
 
-/** The slope of `part` in its argument number `i`. */
-function slope(part: Term, i: number): Term {
+const END_TERMS = 8;
+
+/** The change in `part` when its argument number `i` changes by `step`: to first order, but for Γ, which has no slope here. */
+function response(part: Term, i: number, step: Term): Term {
+  const { operation, args } = part;
+  if (/gamma/i.test(operation)) return minus(apply(operation, apply("+", args[0], step)), part);
   const name = privateName();
-  return put(
-    differentiate(term(part.operation, part.args.with(i, variable(name)), part.text), name),
-    name,
-    part.args[i],
-  );
+  return times(put(differentiate(term(operation, args.with(i, variable(name))), name), name, args[i]), step);
 }
 
 const isWhole = ({ operation, text }: Term): boolean => operation === "number" && /^\d+$/.test(text);
@@ -79,18 +82,16 @@ export function finestOrder(root: Term, { distances, farValue, named }: Gauge, m
     if (operation === "variable") return [part, distances.get(part.text) as Term];
     if (named.has(part)) return [part];
     if (binds(operation)) {
-      // The finest term of a finite sum is at one end, or next to it if the last one is zero.
-      const ends =
-        operation === "sum" && !args.slice(1).some((end) => moves(end) || infiniteSign(end))
-          ? [args[1], args[2], minus(args[2], constant(1))]
-          : [];
-      return [
-        part,
-        ...ends
-          .map((end) => put(args[0], part.text, end))
-          .filter((each) => !maybeZero(farValue(each)))
-          .map(finest),
-      ];
+      const [from, to] = args
+        .slice(1)
+        .map((end) => (moves(end) || infiniteSign(end) ? undefined : integerIn(farValue(end))));
+      if (operation === "integral" || from === undefined || to === undefined || to < from) return [part];
+      // Of a long sum or product, the finest term is among the first or the last.
+      const indices = tabulate(END_TERMS, (i) => [from + BigInt(i), to - BigInt(i)]).flat();
+      const terms = distinct(indices.filter((i) => i >= from && i <= to)).map((i) =>
+        put(args[0], part.text, constant(String(i))),
+      );
+      return [finest(terms.reduce((a, b) => apply(operation === "sum" ? "+" : "*", a, b)))];
     }
     if (["+", "-", "negate"].includes(operation)) {
       // A plain 0 in a sum is no term.
@@ -99,7 +100,7 @@ export function finestOrder(root: Term, { distances, farValue, named }: Gauge, m
     const [a, b] = args;
     if (operation === "*" && (multiplied || !moves(a) || !moves(b))) return [apply("*", finest(a), finest(b))];
     if (operation === "^" && multiplied && isWhole(b)) return [apply("^", finest(a), b)];
-    const changes = args.flatMap((arg, i) => (moves(arg) || isZero(arg) ? [times(slope(part, i), finest(arg))] : []));
+    const changes = args.flatMap((arg, i) => (moves(arg) || isZero(arg) ? [response(part, i, finest(arg))] : []));
     // ln K is one order, while ln(2K) also writes the constant ln 2.
     const hasFactor = (each: Term): boolean =>
       ["*", "/", "sqrt"].includes(each.operation) &&

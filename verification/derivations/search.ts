@@ -66,7 +66,7 @@ export function branchingParts(terms: readonly Term[]): Term[] {
 const rounded = (x: number, digits: number): number =>
   Math.abs(x) < 10 ** -digits ? 0 : Number(x.toPrecision(digits));
 
-/** Keeps the plainest point for each pattern of signs, and those at which the claim looks worst. */
+/** Keeps the plainest point for each pattern of signs, and the shortest at which the claim looks false. */
 function createCollector(space: Space, { watched, margin, difference }: Quarry) {
   const target = margin ?? difference;
   const evaluate = space.compile(target ? [...watched, target] : watched);
@@ -78,7 +78,7 @@ function createCollector(space: Space, { watched, margin, difference }: Quarry) 
     for (let i = 0; i < watched.length; i++) pattern += certainSign(results[i]) + 1;
     if (!patterns.has(pattern) && patterns.size < MAX_PATTERNS && space.pointOf(values)) patterns.set(pattern, values);
     const sign = target ? certainSign(results[watched.length]) : 0;
-    if (margin ? sign < 0 : sign !== 0) suspects.push({ values, score: Math.max(...values.map(Math.abs)) });
+    if (margin ? sign < 0 : sign !== 0) suspects.push({ values, score: values.join().length });
   };
   /** Notes the place, and the round numbers next to it, since a special value is most often one of those. */
   const visit = (coordinates: readonly number[], isSpecial = false): number[][] => {
@@ -110,7 +110,9 @@ function shapeOf(at: (step: number) => Estimate): "touch" | "plunge" | undefined
   const [early, late] = [far.value - near.value, near.value - nearest.value];
   if (early > 0 && late > 0.1 * early && late > 4 * (near.error + nearest.error)) return "plunge";
   // A square root falls the least on the way to its zero: to 10⁻⁸ at a distance of one rounding.
-  const isLevel = certainSign(bottom) === 0 || bottom.value < 1e-6 * Math.min(wide.value, 1e2 * far.value);
+  const isLevel =
+    (certainSign(bottom) === 0 && bottom.error < wide.value) ||
+    bottom.value < 1e-6 * Math.min(wide.value, 1e2 * far.value);
   return isLevel && certainSign(wide) > 0 ? "touch" : undefined;
 }
 

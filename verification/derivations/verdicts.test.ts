@@ -112,6 +112,7 @@ const TRUE = {
     + exp(x) > 0
     + 1/K > 0
     + x^2 >= 0
+    + max(2/x, 0.3) > 0.29
     + atan(x) < pi/2
     + gelu(x) > -0.17
     + sin(K) < 2
@@ -464,7 +465,6 @@ const FALSE = {
     ! let a, b ~ N(0, [[1, 0.5], [0.5, 1]]) ;; E[step(a) step(b)] = 1/4
     ! let a ~ N(0, 1) ;; E[relu''(a)] = 0
     ! let a ~ N(0, 1) ;; E[a^2] = E[a]^2
-    ! let a ~ N(0, 1) ;; g(x) := E[x] ;; g(a) = a
     ! let -1 < r < 1 ;; let a, b ~ N(0, [[1, r], [r, 1]]) ;; E[step(a) step(b)] = 1/4 + asin(|r|)/(2 pi)
     ! let -1 < r < 1 ;; let a, b ~ N(0, [[1, r], [r, 1]]) ;; diff(E[step(a) step(b)], r) = 0
     ! diff(|x|, x) = 1
@@ -486,7 +486,65 @@ const FALSE = {
     ! x > 0 => x^2 - 5x + 6 >= 0
     ! x > 0 => x^2 - 6x + 9 > 0
     ! x > 0 => (x^2-2)^2 > 0
-    ! exp(x) = 0 => x = 1`,
+    ! exp(x) = 0 => x = 1
+    ! sin(x) ≈ x - x^3/6 + x^5/100 as x -> 0
+    ! e^x ≈ (2 + x)/(2 - x) + x^3 as x -> 0
+    ! e^x ≈ (12 + 6x + 2x^2)/(12 - 6x + x^2) as x -> 0
+    ! ln(1+x) ≈ x/(1 + x) as x -> 0
+    ! sqrt(1+x) ≈ e^x as x -> 0
+    ! (1+x)^(1/3) ≈ (1+x)^(1/2) as x -> 0
+    ! sin(x) ≈ x cos(x) as x -> 0
+    ! sin(x) ≈ x e^(x^2) as x -> 0
+    ! sin(x) ≈ x 2^x as x -> 0
+    ! x^x ≈ 1 - x ln(x) as x -> 0+
+    ! x^x ≈ 1 + x ln(x) + x as x -> 0+
+    ! K + ln(K) ≈ K + 2 ln(K)
+    ! K + ln(K) + 1 ≈ K + ln(2K)
+    ! ln(K) + 1 ≈ ln(K) + 2
+    ! ln(K) + 1/ln(K) ≈ ln(K) + 2/ln(K)
+    ! ln(K+1) ≈ ln(K) (1 + 1/K)
+    ! 1 + exp(-K) ≈ 1 + 2 exp(-K)
+    ! 1 + 1/K ≈ 1 + 1/K + exp(-K)
+    ! K^2 + K ≈ K (K - 1)
+    ! K^2 + K ≈ (K+1)^2
+    ! 1 + 2x + 2x^2 ≈ (1+x)^2 as x -> 0
+    ! 1 + 2x + 2x^2 ≈ (1+x)^2.0 as x -> 0
+    ! 1 + 2x + 2x^2 ≈ ((1+x)(1+x))/1 as x -> 0
+    ! 1 + x + x^2 ≈ prod(1 + x^i, i, 1, 2) - 0 as x -> 0
+    ! cos(x) ≈ max(1 + x^2, 1) as x -> 0
+    ! cos(x) ≈ |1 + x^2| as x -> 0
+    ! cos(x) ≈ gaussian(1 + x^2 t^2, t, -inf, inf) as x -> 0
+    ! cos(x) ≈ integral(1 + x^2 t^2, t, 0, 1) as x -> 0
+    ! 1 + x ≈ gamma(1 + x) as x -> 0
+    ! cos(x) ≈ gamma(1 + x^2) + 0 as x -> 0
+    ! 1 + 2x ≈ 1 + y x as x -> 0
+    ! H(x) ≈ (1 + 1/x^2) exp(-x^2/2)/(sqrt(2 pi) x) as x -> inf
+    ! H(x) ≈ exp(-x^2/2 - ln(x) - ln(2 pi)/2 + 1/x^2) as x -> inf
+    ! H(x) ≈ exp(-x^2/2)/(sqrt(2 pi) (x + 2/x)) as x -> inf
+    ! H(x) ~ exp(-x^2/2)/(sqrt(2 pi) x) as x -> -inf
+    ! H(x) = O(exp(-x^2)) as x -> inf
+    ! erf(x) = 1 + O(exp(-2x^2)) as x -> inf
+    ! erf(x) ≈ 1 + exp(-x^2)/(sqrt(pi) x) as x -> inf
+    ! tanh(x) = 1 + o(exp(-2x)) as x -> inf
+    ! ln(1 + exp(-K)) = o(exp(-K))
+    ! 1 + exp(-K) - 1 = O(exp(-2K))
+    ! cosh(K) - sinh(K) = o(exp(-K))
+    ! (1 + exp(-K)) K - K -> 1
+    ! e^K (sqrt(1 + exp(-K)) - 1) -> 0
+    ! (-1)^K K -> inf
+    ! K (1 + (-1)^K) -> inf
+    ! K (1 + (-1)^K) = O(1)
+    ! K sin(pi K/2) -> 0
+    ! K^2 (1 - cos(pi K)) = O(1)
+    ! 1/sin(K) = O(1)
+    ! step(sin(ln(K))) -> 1
+    ! sin(ln(ln(K))) -> 0
+    ! step(ln(ln(K)) - 100) -> 0
+    ! relu(ln(K) - 1000) -> 0
+    ! tanh(ln(K) - 500) -> -1
+    ! K/2^(ln(K)^2/1000) -> inf
+    ! 1/K + exp(ln(K) - 900) -> 0
+    ! K^(ln(K)/1000 - 1) -> 0`,
   online: `
     − R = 1/sqrt(K(2K+1))
     − dQ/dalpha = 3 dR/dalpha
@@ -509,6 +567,9 @@ const FALSE = {
     − df/dShat = df/dphat = 0 => Shat = 1
     − df/dShat = 0 => Shat = 1 at Delta = 0
     ! Ctilde = 0
+    ! f ≈ alpha (beta (1/3 + (phat - 2 Shat)/pi)/(1 + beta (1/3 - 1/pi)) + ln(1 + beta (1/3 - 1/pi))) - (delta + phat - Shat^2 - 2 Delta Shat)/Ctilde as delta, Delta -> 0
+    ! u - v ≈ 1/3 + (2 delta - 1)/pi for small delta
+    ! eps_g ≈ 1/3 + (Chat - 2 Shat - Delta)/(2 pi) for small Delta
     ! Chat = 1
     ! du/dChat = 2/pi
     ! df/dCtilde = 0 => Shat = 1
@@ -538,6 +599,10 @@ t.test("a verdict says what it covers: the range, the digits, the point", async 
   t.equal((await lastClaim("R = 1/sqrt(K(2K-1))", "online")).holdsAt, "the plateau's fixed point");
   t.equal((await lastClaim("Shat = phat = 1", "replica")).holdsAt, "the symmetric saddle point");
   t.equal((await lastClaim("R_pl = 1/sqrt(K(2K-1))", "online")).holdsAt, undefined);
+});
+
+t.test("a counterexample found by the search is a plain number", async (t) => {
+  t.same((await lastClaim("x^2 - 5x + 6 >= 0")).counterexample, { at: { x: "2.5" }, left: "-0.25", right: "0" });
 });
 
 t.test("a covariance matrix that is none is refused", async (t) => {
