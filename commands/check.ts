@@ -1,12 +1,13 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { extname, join } from "node:path";
-import { type Command, Option } from "commander";
+import { Option } from "commander";
 import { InputError } from "../lib/errors.js";
 import { checkWritable, readText, writeWhole } from "../lib/files.js";
 import { toText } from "../lib/table.js";
 import { CHECK_LIMITS } from "../verification/derivations/limits.js";
 import type { CheckResult } from "../verification/derivations/result.js";
-import { addOutputFlags, type OutputFlags, printOutput } from "./cli/output.js";
+import { type OutputFlags, printOutput } from "./cli/output.js";
+import type { Subcommand } from "./cli/register.js";
 
 interface Flags extends OutputFlags {
   topic?: string;
@@ -149,27 +150,10 @@ async function run(words: string[], flags: Flags): Promise<void> {
   process.exitCode = exitStatus([checkSummary(result).result]);
 }
 
-export function registerCheck(program: Command): void {
-  const formats = [...FORMATS.values()];
-  const command = program
-    .command("check")
-    .description("check claims, whole solutions or the problem set numerically")
-    .argument(
-      "[claims...]",
-      "claims in quotes, or solution files (.txt, .tex, .md) or folders; with none, the problem set",
-    )
-    .option("--topic <name>", "the names that claims can use: online or replica")
-    .addOption(new Option("--list", "show the names that a topic knows").conflicts(["out", "plot"]))
-    .option("--seed <number>", "seed of the points at which claims are tested (default: 0)", Number)
-    .addOption(
-      new Option("--format <name>", "how to print the solution")
-        .choices(formats)
-        .default("text")
-        .conflicts(["json", "csv"]),
-    )
-    .option("--out <file>", "also write the solution to a file: .txt, .tex or .html", checkedPath)
-    .action(run);
-  addOutputFlags(command, [
+export const checkCommand: Subcommand = {
+  name: "check",
+  summary: "check claims, whole solutions or the problem set numerically",
+  examples: [
     "check --out solution.html",
     'check --topic online "R_pl = 1/sqrt(K(2K-1))"',
     'check --topic online "eps_pl ~ K(1/6 - 1/(2 pi)) as K -> inf"',
@@ -177,5 +161,24 @@ export function registerCheck(program: Command): void {
     "check --topic replica --list",
     "check examples/plateau.txt",
     "check examples/solutions",
-  ]);
-}
+  ],
+  declare(command) {
+    const formats = [...FORMATS.values()];
+    command
+      .argument(
+        "[claims...]",
+        "claims in quotes, or solution files (.txt, .tex, .md) or folders; with none, the problem set",
+      )
+      .option("--topic <name>", "the names that claims can use: online or replica")
+      .addOption(new Option("--list", "show the names that a topic knows").conflicts(["out", "plot"]))
+      .option("--seed <number>", "seed of the points at which claims are tested (default: 0)", Number)
+      .addOption(
+        new Option("--format <name>", "how to print the solution")
+          .choices(formats)
+          .default("text")
+          .conflicts(["json", "csv"]),
+      )
+      .option("--out <file>", "also write the solution to a file: .txt, .tex or .html", checkedPath)
+      .action(run);
+  },
+};

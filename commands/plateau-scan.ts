@@ -1,9 +1,9 @@
 import type { PlateauPoint, PlateauScan } from "../figures/plateau-scan.js";
 import { ComputationError } from "../lib/errors.js";
+import { canonicalLists, type Keyed, readGrid, toCell } from "../theory/experiment/grid.js";
 import type { ExperimentInput } from "../theory/experiment/schema.js";
 import { plateau as onePlateau, type PlateauResult } from "../theory/online/plateau.js";
 import type { Tables } from "./command.js";
-import { canonicalLists, type Keyed, readGrid, toCell } from "./sweep/grid.js";
 import type { SweepInput } from "./sweep/options.js";
 import { scan } from "./sweep/scan.js";
 

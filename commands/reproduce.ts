@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import type { Command } from "commander";
 import { toText } from "../lib/table.js";
-import { addOutputFlags, type OutputFlags, printOutput } from "./cli/output.js";
+import { type OutputFlags, printOutput } from "./cli/output.js";
 import { withProgress } from "./cli/progress.js";
-import { readThreads } from "./cli/register.js";
+import { readThreads, type Subcommand } from "./cli/register.js";
 
 interface ReproduceFlags extends OutputFlags {
   quick?: boolean;
@@ -36,22 +35,20 @@ async function run(flags: ReproduceFlags): Promise<void> {
   console.error(`Wrote ${join(folder, PAGE_FILE)}, with each figure and its data beside it`);
 }
 
-export function registerReproduce(program: Command): void {
-  const command = program
-    .command("reproduce")
-    .description("repeat Bari Tamboli's report on specialization, as one page")
-    .option("--quick", "fewer runs and fewer α")
-    .option("-o, --out <folder>", "where the page, the figures and their data go", "committee-reproduction")
-    .option("--seed <integer>", "random seed (default: 0)")
-    .option(
-      "--figure <id>",
-      "the figure for --plot (default: 3.1) and --csv (default: the table of numbers): 2.2 to 2.5, 3.1 to 3.10, outlook, plateau-height or relu-erf",
-    )
-    .option("--threads <count>", "most worker threads (default: all cores)", readThreads)
-    .action(run);
-  addOutputFlags(command, [
-    "reproduce",
-    "reproduce --quick --out draft",
-    "reproduce --quick --figure 3.7 --plot anti.png --csv",
-  ]);
-}
+export const reproduceCommand: Subcommand = {
+  name: "reproduce",
+  summary: "repeat Bari Tamboli's report on specialization, as one page",
+  examples: ["reproduce", "reproduce --quick --out draft", "reproduce --quick --figure 3.7 --plot anti.png --csv"],
+  declare(command) {
+    command
+      .option("--quick", "fewer runs and fewer α")
+      .option("-o, --out <folder>", "where the page, the figures and their data go", "committee-reproduction")
+      .option("--seed <integer>", "random seed (default: 0)")
+      .option(
+        "--figure <id>",
+        "the figure for --plot (default: 3.1) and --csv (default: the table of numbers): 2.2 to 2.5, 3.1 to 3.10, outlook, plateau-height or relu-erf",
+      )
+      .option("--threads <count>", "most worker threads (default: all cores)", readThreads)
+      .action(run);
+  },
+};

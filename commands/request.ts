@@ -1,10 +1,10 @@
 // From what a user gave to a command's result, for the command line, the library and the lessons alike.
 
 import type { Result } from "../theory/experiment/access.js";
+import { canonicalLists, type Grid, inputAt, outerKey, readGrid, withValues } from "../theory/experiment/grid.js";
 import { type ExperimentInput, parseExperiment } from "../theory/experiment/schema.js";
 import type { RunOptions } from "../verification/run-options.js";
 import { type Command, reads } from "./command.js";
-import { canonicalLists, type Grid, inputAt, outerKey, readGrid, withValues } from "./sweep/grid.js";
 import { noteUnused } from "./unused.js";
 
 export interface Request {

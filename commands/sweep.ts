@@ -1,7 +1,7 @@
-import { type Command, Option } from "commander";
+import { Option } from "commander";
 import { InputError } from "../lib/errors.js";
 import { EXPERIMENT_KEYS } from "../theory/experiment/schema.js";
-import { type ExperimentCommand, registerExperimentCommand } from "./cli/register.js";
+import { experimentSubcommand } from "./cli/register.js";
 import { COMMANDS } from "./registry.js";
 
 interface SweepFlags {
@@ -15,7 +15,7 @@ interface SweepFlags {
 
 const note = (text: string): void => console.error(`Note: ${text}`);
 
-const definition: ExperimentCommand = {
+export const sweepCommand = experimentSubcommand({
   name: "sweep",
   summary: "run a command over a grid, here or on Slurm",
   examples: [
@@ -54,8 +54,4 @@ const definition: ExperimentCommand = {
     const settings = { ...options, save, slurm: slurm && { sbatch, tasks, wait }, onNote: note };
     return sweepOutput(await sweep(flags.arguments[0], input, settings), given);
   },
-};
-
-export function registerSweep(program: Command): void {
-  registerExperimentCommand(program, definition);
-}
+});

@@ -2,13 +2,10 @@
 import { Command, CommanderError } from "commander";
 import { InputError, isUserError } from "../../lib/errors.js";
 import { version } from "../../lib/version.js";
-import { registerCheck } from "../check.js";
-import { COMMANDS } from "../registry.js";
-import { registerReproduce } from "../reproduce.js";
-import { registerSweep } from "../sweep.js";
 import { restartIfCapped } from "./address-cap.js";
+import { addOutputFlags } from "./output.js";
 import { checkOutputs } from "./overwrite.js";
-import { registerCommand } from "./register.js";
+import { SUBCOMMANDS } from "./subcommands.js";
 
 await restartIfCapped();
 
@@ -20,10 +17,13 @@ const program = new Command("committee")
   .version(version)
   .addHelpText("after", "\nExample:\n  committee plateau -K 5\n\nEach command has a --help of its own.")
   .exitOverride();
-for (const command of COMMANDS) registerCommand(program, command);
-for (const register of [registerSweep, registerReproduce, registerCheck]) register(program);
-// Hooks run in order, and this one must see a command's arguments as its own hooks leave them.
-for (const command of program.commands) command.hook("preAction", checkOutputs);
+for (const { name, summary, examples, declare } of SUBCOMMANDS) {
+  const command = program.command(name).description(summary);
+  declare(command);
+  addOutputFlags(command, examples);
+  // Hooks run in order, and this one must see a command's arguments as its own hooks leave them.
+  command.hook("preAction", checkOutputs);
+}
 
 try {
   await program.parseAsync();

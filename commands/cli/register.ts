@@ -6,8 +6,14 @@ import type { Command as Definition } from "../command.js";
 import { answer, readRequest } from "../request.js";
 import { noteUnused } from "../unused.js";
 import { addExperimentFlags, readExperiment } from "./experiment-flags.js";
-import { addOutputFlags, type Output, printOutput } from "./output.js";
+import { type Output, printOutput } from "./output.js";
 import { withProgress } from "./progress.js";
+
+/** An entry of `committee --help`. */
+export interface Subcommand extends Pick<Definition, "name" | "summary" | "examples"> {
+  /** Adds its arguments, its flags and its action. `--json`, `--csv` and `--plot` are added for it. */
+  declare(command: Command): void;
+}
 
 /** The command line's view of a command that takes an experiment. */
 export interface ExperimentCommand extends Pick<Definition, "name" | "summary" | "examples" | "keys"> {
@@ -38,27 +44,28 @@ function allowListedSwitches(command: Command): void {
   });
 }
 
-/** Adds `committee NAME [file] [flags]`. */
-export function registerExperimentCommand(program: Command, definition: ExperimentCommand): void {
-  const command = program.command(definition.name).description(definition.summary);
-  definition.configure?.(command);
-  command.argument("[file]", "an experiment in YAML or JSON; flags override it");
-  addExperimentFlags(command, definition.keys);
-  command.option("--threads <count>", "most worker threads (default: all cores)", readThreads);
-  allowListedSwitches(command);
-  addOutputFlags(command, definition.examples);
-  command.action(async () => {
-    const typed = { ...command.opts(), arguments: command.processedArgs };
-    const { input, flags } = await readExperiment(command.processedArgs.at(-1), typed);
-    const threads = flags.threads as number | undefined;
-    const output = await withProgress((onProgress) => definition.run(input, { threads, onProgress }, flags));
-    await printOutput(output, flags, input);
-  });
+/** `committee NAME [file] [flags]`. */
+export function experimentSubcommand({ keys, configure, run, ...help }: ExperimentCommand): Subcommand {
+  const declare = (command: Command): void => {
+    configure?.(command);
+    command.argument("[file]", "an experiment in YAML or JSON; flags override it");
+    addExperimentFlags(command, keys);
+    command.option("--threads <count>", "most worker threads (default: all cores)", readThreads);
+    allowListedSwitches(command);
+    command.action(async () => {
+      const typed = { ...command.opts(), arguments: command.processedArgs };
+      const { input, flags } = await readExperiment(command.processedArgs.at(-1), typed);
+      const threads = flags.threads as number | undefined;
+      const output = await withProgress((onProgress) => run(input, { threads, onProgress }, flags));
+      await printOutput(output, flags, input);
+    });
+  };
+  return { ...help, declare };
 }
 
-/** Adds a command of the registry. */
-export function registerCommand(program: Command, definition: Definition): void {
-  registerExperimentCommand(program, {
+/** A command of the registry on the command line. */
+export function subcommandOf(definition: Definition): Subcommand {
+  return experimentSubcommand({
     ...definition,
     configure(command) {
       for (const { usage, help, read } of definition.flags ?? []) {

@@ -4,9 +4,9 @@ import { symbolOf } from "../../figures/grid/symbols.js";
 import { InputError } from "../../lib/errors.js";
 import { type Figure, figure, type Panel } from "../../lib/figure.js";
 import { type Cell, formatCell, type Row, thin } from "../../lib/table.js";
+import type { Keyed } from "../../theory/experiment/grid.js";
 import { fold } from "../../theory/experiment/values.js";
 import { findCommand } from "../registry.js";
-import type { Keyed } from "./grid.js";
 import { type SweepResult, sweepRows, sweptColumns, withStatus } from "./result.js";
 
 /** Columns of the table to draw, in place of those that the figure would choose. */

@@ -1,7 +1,7 @@
 import { InputError } from "../../lib/errors.js";
+import { atPoint, inputAt } from "../../theory/experiment/grid.js";
 import type { Needs } from "../command.js";
 import { findCommand } from "../registry.js";
-import { atPoint, inputAt } from "./grid.js";
 import type { Plan } from "./outcome.js";
 
 /** The most cells in a sweep's table. Its JSON must stay within the longest string that Node can hold. */

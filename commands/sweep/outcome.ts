@@ -1,7 +1,7 @@
 import { ComputationError, InputError } from "../../lib/errors.js";
 import type { Result } from "../../theory/experiment/access.js";
+import { atPoint, type Grid, type Keyed } from "../../theory/experiment/grid.js";
 import type { Tables } from "../command.js";
-import { atPoint, type Grid, type Keyed } from "./grid.js";
 
 /** All that decides a sweep's results. */
 export interface Plan extends Grid {

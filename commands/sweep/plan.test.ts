@@ -1,6 +1,6 @@
 import t from "tap";
 import { InputError } from "../../lib/errors.js";
-import { inputAt } from "./grid.js";
+import { inputAt } from "../../theory/experiment/grid.js";
 import { makePlan } from "./plan.js";
 
 const axesOf = (input, command = "dynamics") =>

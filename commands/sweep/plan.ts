@@ -1,11 +1,11 @@
 import { InputError } from "../../lib/errors.js";
 import { toJson } from "../../lib/format.js";
 import { version } from "../../lib/version.js";
+import { canonicalLists, checkedGrid, type Grid, inputAt, outerKey, readGrid } from "../../theory/experiment/grid.js";
 import { parseExperiment } from "../../theory/experiment/schema.js";
 import { reads } from "../command.js";
 import { findCommand } from "../registry.js";
 import { isDefault, notesOf, reasonFor } from "../unused.js";
-import { canonicalLists, checkedGrid, type Grid, inputAt, outerKey, readGrid } from "./grid.js";
 import type { Plan } from "./outcome.js";
 
 /** Refuses what could not be saved, or told apart in a table. */

@@ -1,9 +1,9 @@
 import { toJson } from "../../lib/format.js";
+import { inputAt } from "../../theory/experiment/grid.js";
 import type { RunOptions } from "../../verification/run-options.js";
 import type { Command } from "../command.js";
 import { findCommand } from "../registry.js";
 import { noteUnused } from "../unused.js";
-import { inputAt } from "./grid.js";
 import { failureOf, outcomeOf, type Plan } from "./outcome.js";
 
 /** An import takes as long as a quick point, even when its module is there. */

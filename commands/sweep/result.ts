@@ -1,8 +1,8 @@
 import { tabulate } from "../../lib/arrays.js";
 import type { Row } from "../../lib/table.js";
 import type { Result } from "../../theory/experiment/access.js";
+import { describeValues, gridInput, gridSize, type Keyed, toCell, valuesAt } from "../../theory/experiment/grid.js";
 import type { Tables } from "../command.js";
-import { describeValues, gridInput, gridSize, type Keyed, toCell, valuesAt } from "./grid.js";
 import type { Outcome, Plan } from "./outcome.js";
 
 export interface SweepPoint extends Tables {

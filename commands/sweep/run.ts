@@ -1,9 +1,9 @@
 import { tabulate } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
+import { gridSize } from "../../theory/experiment/grid.js";
 import { checkThreads } from "../../verification/run-options.js";
 import { collectFromSlurm } from "./cluster.js";
 import { computePoints } from "./compute.js";
-import { gridSize } from "./grid.js";
 import { assess } from "./needs.js";
 import type { SweepInput, SweepOptions } from "./options.js";
 import type { Outcome } from "./outcome.js";

@@ -1,9 +1,9 @@
 import { tabulate } from "../../lib/arrays.js";
 import { version } from "../../lib/version.js";
 import type { Result } from "../../theory/experiment/access.js";
+import { checkedGrid, type Grid, gridSize, inputAt } from "../../theory/experiment/grid.js";
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
 import type { Tables } from "../command.js";
-import { checkedGrid, type Grid, gridSize, inputAt } from "./grid.js";
 import { failureOf, type Outcome, outcomeOf } from "./outcome.js";
 import { assemble, type SweepResult } from "./result.js";
 

@@ -1,6 +1,6 @@
 import { type Row, thin, toText } from "../../lib/table.js";
+import { describeValues } from "../../theory/experiment/grid.js";
 import { describeFixed } from "./figure.js";
-import { describeValues } from "./grid.js";
 import { type SweepResult, sweepRows, withStatus } from "./result.js";
 
 const ROWS = 60;

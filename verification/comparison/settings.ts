@@ -1,6 +1,7 @@
 import { rising, sum } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { checkResultSize, valuesOf } from "../../theory/experiment/access.js";
+import { gridSize, valuesAt } from "../../theory/experiment/grid.js";
 import type { Experiment, ExperimentInput } from "../../theory/experiment/schema.js";
 import { numbersPerPoint, type Plan, planSimulation } from "../simulation/plan.js";
 
@@ -16,22 +17,18 @@ export function risingValues(experiment: Experiment, key: ListKey): number[] {
 
 /** One simulation for each combination of the keys' values. Each has its own seed, so their errors are independent. */
 export function planSettings(experiment: Experiment, keys: readonly ListKey[], shared: ExperimentInput): Plan[] {
-  const lists = keys
+  const axes = keys
     .map((key) => ({ key, values: risingValues(experiment, key) }))
     .filter(({ values }) => values.length);
-  const count = lists.reduce((product, { values }) => product * values.length, 1);
+  const count = gridSize({ axes });
   if (count > MOST_SETTINGS) {
-    const names = lists.filter(({ values }) => values.length > 1).map(({ key }) => key);
+    const names = axes.filter(({ values }) => values.length > 1).map(({ key }) => key);
     throw new InputError(`${names.join(", ")}: ${count} simulations are above the limit of ${MOST_SETTINGS}.`);
   }
-  const settings = lists.reduce<ExperimentInput[]>(
-    (partial, { key, values }) => partial.flatMap((setting) => values.map((value) => ({ ...setting, [key]: value }))),
-    [{}],
-  );
   const seedOf = (index: number): number => Number((BigInt(experiment.seed) + BigInt(index)) % 2n ** 53n);
   const plans: Plan[] = [];
-  for (const [index, setting] of settings.entries()) {
-    plans.push(planSimulation({ ...experiment, ...shared, ...setting, seed: seedOf(index) }));
+  for (let index = 0; index < count; index++) {
+    plans.push(planSimulation({ ...experiment, ...shared, ...valuesAt({ axes }, index), seed: seedOf(index) }));
     const sizes = plans.map(({ model, jobs, steps }) => jobs.length * steps.length * numbersPerPoint(model));
     checkResultSize(sum(sizes), ["runs", "points"]);
   }

@@ -1,10 +1,10 @@
 import { InputError } from "../../lib/errors.js";
 import { toJson } from "../../lib/format.js";
 import type { Cell } from "../../lib/table.js";
-import { alternatives } from "../../theory/experiment/alternatives.js";
-import { LIMITS } from "../../theory/experiment/limits.js";
-import { isMapping } from "../../theory/experiment/names.js";
-import { canonicalInput, EXPERIMENT_KEYS, keyOf, parseExperiment } from "../../theory/experiment/schema.js";
+import { alternatives } from "./alternatives.js";
+import { LIMITS } from "./limits.js";
+import { isMapping } from "./names.js";
+import { canonicalInput, EXPERIMENT_KEYS, keyOf, parseExperiment } from "./schema.js";
 
 export type Keyed = Record<string, unknown>;
 
@@ -51,7 +51,7 @@ export function gridSize({ axes }: Pick<Grid, "axes">): number {
 }
 
 /** The swept keys' values at a point. */
-export function valuesAt({ axes }: Grid, point: number): Keyed {
+export function valuesAt({ axes }: Pick<Grid, "axes">, point: number): Keyed {
   let stride = gridSize({ axes });
   return Object.fromEntries(
     axes.map(({ key, values }) => {
