@@ -9,8 +9,15 @@ export function tabulate<Item>(length: number, item: (index: number) => Item): I
   return items;
 }
 
+/** `tabulate` for numbers alone, which the engine can then store without a box for each. */
+export function vector(length: number, entry: (index: number) => number): number[] {
+  const entries = new Array<number>(length);
+  for (let i = 0; i < length; i++) entries[i] = entry(i);
+  return entries;
+}
+
 export function matrix(rows: number, columns: number, entry: (i: number, j: number) => number): Matrix {
-  return tabulate(rows, (i) => tabulate(columns, (j) => entry(i, j)));
+  return tabulate(rows, (i) => vector(columns, (j) => entry(i, j)));
 }
 
 /** `count` evenly spaced numbers that include both ends exactly. */

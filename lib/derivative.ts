@@ -1,7 +1,7 @@
 import { maxAbs } from "./arrays.js";
 
 export interface Estimate {
-  value: Float64Array;
+  value: number[];
   /** An estimate of the largest absolute error. */
   error: number;
 }
@@ -17,17 +17,23 @@ const GOOD = 1e-6;
  * The one-sided derivative at 0 of `change`, which vanishes there, by Richardson extrapolation from steps of at most 1.
  * With `root` = 2 the error is a series in √step, as at the edge of a domain; with 1 it is one in the step.
  */
-export function directionalDerivative(change: (step: number) => Float64Array, root: 1 | 2): Estimate {
-  let previous: Float64Array[] = [];
+export function directionalDerivative(change: (step: number) => number[], root: 1 | 2): Estimate {
+  let previous: number[][] = [];
   let best: Estimate | undefined;
   for (let level = 0; level < LEVELS; level++) {
-    const step = 2 ** (-root * level);
-    const row: Float64Array[] = [change(step).map((value) => value / step)];
+    const step = 1 / (1 << (root * level));
+    const row = [change(step).map((value) => value / step)];
     best ??= { value: row[0], error: Number.POSITIVE_INFINITY };
     let least = Number.POSITIVE_INFINITY;
-    for (const [j, coarse] of previous.slice(0, DEPTH).entries()) {
-      const value = row[j].map((fine, i) => fine + (fine - coarse[i]) / (2 ** (j + 1) - 1));
-      const error = value.reduce((largest, entry, i) => Math.max(largest, Math.abs(entry - coarse[i])), 0);
+    for (let j = 0; j < Math.min(level, DEPTH); j++) {
+      const fine = row[j];
+      const coarse = previous[j];
+      const value = fine.slice();
+      let error = 0;
+      for (let i = 0; i < value.length; i++) {
+        value[i] += (fine[i] - coarse[i]) / ((2 << j) - 1);
+        error = Math.max(error, Math.abs(value[i] - coarse[i]));
+      }
       row.push(value);
       if (error < least) least = error;
       if (error < best.error) best = { value, error };

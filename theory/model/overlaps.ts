@@ -1,4 +1,4 @@
-import { type Matrix, matrix } from "../../lib/arrays.js";
+import { type Matrix, matrix, vector } from "../../lib/arrays.js";
 import { type Model, teacherOverlaps } from "./model.js";
 
 /** The student's state: Q = w·w/N, R = (w·w*)/N and the output weights. */
@@ -22,7 +22,7 @@ export function expandOverlaps({ K, M }: Model, { R, S, Q, C, v }: SymmetricOver
   return {
     Q: matrix(K, K, (i, k) => (i === k ? Q : C)),
     R: matrix(K, M, (i, n) => (i === n ? R : S)),
-    v: new Array<number>(K).fill(v),
+    v: vector(K, () => v),
   };
 }
 

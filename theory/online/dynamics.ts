@@ -13,7 +13,7 @@ import { hasSymmetricForm, isStationary } from "../rule/rule.js";
 import { roundingNote, runawayNote, stuckNote } from "./curve-notes.js";
 import { type CurvePlateau, findPlateaus, longestPlateau } from "./curve-plateaus.js";
 import { distance } from "./distance.js";
-import type { CurvePoint } from "./flat-stretches.js";
+import { type CurvePoint, curvePoint } from "./flat-stretches.js";
 import { type CurveStep, follow } from "./follow.js";
 import type { State } from "./route.js";
 
@@ -50,17 +50,16 @@ function sample(model: Model, samples: CurvePoint[], { from, to, isExplicit, at 
   const change = at(to).epsilon / lastOf(samples).epsilon;
   const count = isExplicit && Math.max(change, 1 / change) < STEEP ? SAMPLES : 1;
   for (let left = count - 1; left >= 0; left--) {
-    const [last, point] = [lastOf(samples), at(to - ((to - from) * left) / count)];
+    const last = lastOf(samples);
+    const point = at(to - ((to - from) * left) / count);
     if (point.time <= last.time) continue;
-    samples.push(
-      distance(model, last, point).whole < UNMOVED ? { ...last, time: point.time, epsilon: point.epsilon } : point,
-    );
+    samples.push(distance(model, last, point).whole < UNMOVED ? curvePoint(point.time, last, point.epsilon) : point);
   }
 }
 
 function solve(model: Model, start: State, times: number[], looseness: number): Curve {
   const epsilon = "S" in start ? symmetricError(model as UniformModel, start) : errorFunction(model)(start);
-  const first = { time: 0, ...structuredClone(start), epsilon };
+  const first = curvePoint(0, structuredClone(start), epsilon);
   const [points, samples] = [times[0] === 0 ? [first] : [], [first]];
   const observe = (step: CurveStep): void => {
     for (let time = times[points.length]; time <= step.to; time = times[points.length]) {

@@ -5,8 +5,8 @@ import { hasUniformTeacher, type UniformModel } from "../model/start.js";
 import { holdsNorms, moves } from "../rule/rule.js";
 import { foldModel } from "./folding.js";
 import { generalChart } from "./general-chart.js";
+import { type Block, blocksAt, type Mode } from "./jacobian.js";
 import { type Family, siteFamilies } from "./mode-families.js";
-import { type Block, blockOf, type Mode } from "./modes.js";
 import { symmetricChart } from "./symmetric-chart.js";
 
 // Near the exact solution w_i = w*_i the Jacobian is block triangular. The mean block moves R and v, on which ε_g depends
@@ -41,7 +41,7 @@ export function meanBlocks(full: Model): Block[] {
   const model: Model = { ...full, order: "small-eta" };
   const small = hasUniformTeacher(model) ? foldModel(model) : model;
   const exact = exactSolution(small);
-  const chart = generalChart(small, exact.v);
+  const blockOf = blocksAt(small, generalChart(small, exact.v), exact);
   const isFree = ({ shift: { R, v } }: Mode<Overlaps>): boolean =>
     [R, v].flat(2).some(Boolean) && !(holdsNorms(model) && R.some((row, i) => row[i]));
   const withQ = ({ shift, read }: Mode<Overlaps>): Mode<Overlaps> => ({
@@ -49,7 +49,7 @@ export function meanBlocks(full: Model): Block[] {
     read,
   });
   const families = hasUniformTeacher(model) ? siteFamilies(model, small) : [allEntries(model)];
-  return families.map((family) => blockOf(small, chart, exact, family.filter(isFree).map(withQ)));
+  return families.map((family) => blockOf(family.filter(isFree).map(withQ)));
 }
 
 /**
@@ -61,8 +61,9 @@ export function spreadBlock(full: Model): Block {
   const { K } = model;
   if (hasUniformTeacher(model) && K > 1) {
     const exact = symmetricSolution(model);
+    const blockOf = blocksAt(model, symmetricChart(model, exact, { Delta: exact.Q, E: exact.Q }), exact);
     // P = 1 − 11ᵀ/K and P = 11ᵀ/K.
-    return blockOf(model, symmetricChart(model, exact, { Delta: exact.Q, E: exact.Q }), exact, [
+    return blockOf([
       { shift: { R: 0, S: 0, Q: 1 - 1 / K, C: -1 / K, v: 0 }, read: ({ Q, C, R, S }) => Q - C - 2 * (R - S) },
       { shift: { R: 0, S: 0, Q: 1 / K, C: 1 / K, v: 0 }, read: ({ Q, C, R, S }) => Q - 2 * R + (K - 1) * (C - 2 * S) },
     ]);
@@ -76,10 +77,6 @@ export function spreadBlock(full: Model): Block {
     },
     read: ({ Q, R }) => Q[i][k] - R[i][k] - R[k][i],
   });
-  return blockOf(
-    model,
-    generalChart(model, exact.v),
-    exact,
-    tabulate(K, (i) => tabulate(i + 1, (k) => modeOf(i, k))).flat(),
-  );
+  const blockOf = blocksAt(model, generalChart(model, exact.v), exact);
+  return blockOf(tabulate(K, (i) => tabulate(i + 1, (k) => modeOf(i, k))).flat());
 }

@@ -5,6 +5,13 @@ import { distance } from "./distance.js";
 
 export type CurvePoint = { time: number; epsilon: number } & (Overlaps | SymmetricOverlaps);
 
+/** Spelt out, since a spread would cost a tenth of a short curve's time. */
+export function curvePoint(time: number, state: Overlaps | SymmetricOverlaps, epsilon: number): CurvePoint {
+  return "S" in state
+    ? { time, R: state.R, S: state.S, Q: state.Q, C: state.C, v: state.v, epsilon }
+    : { time, Q: state.Q, R: state.R, v: state.v, epsilon };
+}
+
 /** A stretch between two points of a curve, given by their indices. */
 export interface Stretch {
   first: number;
@@ -66,7 +73,7 @@ export function flatStretches(model: Model, curve: readonly CurvePoint[], N = Nu
   const stretches = stretchesOf(model, curve, N);
   const standsOut = (at: number, direction: number): boolean => {
     const { slope } = stretches[at];
-    for (let j = at + direction; j in stretches; j += direction) {
+    for (let j = at + direction; j >= 0 && j < stretches.length; j += direction) {
       if (stretches[j].slope >= PROMINENCE * slope) return true;
       if (stretches[j].slope < slope) return false;
     }

@@ -9,7 +9,7 @@ import { type OdeStatistics, Stalled, type Step, type Tolerance } from "../../li
 import type { Model } from "../model/model.js";
 import { describeRates, isStationary } from "../rule/rule.js";
 import { type Chart, hasKinks } from "./chart.js";
-import type { CurvePoint } from "./flat-stretches.js";
+import { type CurvePoint, curvePoint } from "./flat-stretches.js";
 import { DIFFERENCE, routeOf, type State } from "./route.js";
 import { checkSymmetry, findSymmetry } from "./symmetries.js";
 
@@ -93,7 +93,7 @@ function advance(
     if (maxAbs(step.y) > RUNAWAY * size) throw diverged(model, step.to, normsAt(step.y));
     const pointOf = (time: number, z: Float64Array): CurvePoint => {
       const state = chart.decode(toOuter(z));
-      return { time, ...state, epsilon: chart.error(state) };
+      return curvePoint(time, state, chart.error(state));
     };
     const last = pointOf(step.to, step.y);
     const at = (time: number): CurvePoint => (time === step.to ? last : pointOf(time, step.at(time)));

@@ -21,7 +21,7 @@ export function generalChart(model: Model, v: readonly number[]): Chart<Overlaps
       cheapFlow: model.order === "full" ? (y, out, time) => rough().evaluate(y, out, time) : undefined,
       measure: (y, scale, rounding) => flow.measure(y, scale, rounding),
     },
-    encode: (state) => Float64Array.from(packing.entries.map((entry) => valueAt(state, entry))),
+    encode: (state) => new Float64Array(packing.entries.map((entry) => valueAt(state, entry))),
     decode: (y) => flow.decode(y),
     error: flow.error,
     norms: ({ Q }) => Q.map((row, i) => row[i]),

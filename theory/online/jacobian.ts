@@ -1,4 +1,5 @@
-import { maxAbs } from "../../lib/arrays.js";
+import { type Matrix, matrix, maxAbs, vector } from "../../lib/arrays.js";
+import { cached } from "../../lib/cache.js";
 import { directionalDerivative, type Estimate } from "../../lib/derivative.js";
 import type { Model } from "../model/model.js";
 import { type Chart, hasKinks } from "./chart.js";
@@ -7,47 +8,80 @@ import { type Chart, hasKinks } from "./chart.js";
 const STEP = 2e-3;
 const INWARD = 6;
 
-/**
- * The Jacobian J at `y`, as the function that takes a direction x to `observe`(J x), for a linear `observe`. Fixed points
- * lie on the edge of the valid covariances, so each difference also steps inward, and the inward part is subtracted.
- */
-export function derivativeAt<State>(
-  model: Model,
-  chart: Chart<State>,
-  y: Float64Array,
-  observe: (rate: Float64Array) => Float64Array,
-): (x: Float64Array) => Estimate {
-  const [scale, rate] = [y.slice(), y.slice()];
-  chart.system.measure(y, scale, rate);
-  const observedRate = (state: Float64Array): Float64Array => {
-    chart.system.flow(state, rate);
-    return observe(rate);
-  };
-  const here = observedRate(y);
-  const inward = chart.encode(chart.centre(chart.decode(y))).map((value, i) => INWARD * (value - y[i]));
-  const along = (x: Float64Array): Estimate => {
-    const change = (fraction: number): Float64Array =>
-      observedRate(y.map((value, i) => value + fraction * STEP * (x[i] + inward[i]))).map(
-        (value, i) => (value - here[i]) / STEP,
-      );
-    return directionalDerivative(change, hasKinks(model) ? 2 : 1);
-  };
-  const base = along(new Float64Array(y.length));
-  return (x) => {
-    const length = maxAbs(x.map((value, i) => value / scale[i]));
-    const { value, error } = along(x.map((entry) => entry / length));
-    return { value: value.map((entry, i) => length * (entry - base.value[i])), error: length * (error + base.error) };
-  };
+/** A part of the Jacobian, and an estimate of the error of its entries. */
+export interface Block {
+  matrix: Matrix;
+  error: number;
 }
 
-/** The Jacobian at `y` as a function of a direction, both in units of `scale`. */
-export function jacobianAt<State>(
+/** A mode: how it displaces a fixed point, and how to read its amplitude from a displacement. */
+export interface Mode<State> {
+  shift: State;
+  read(shift: State): number;
+}
+
+/**
+ * Differences of the flow at `y`. `block` gives `observe`(J x) for each direction x, as columns, for a linear `observe`.
+ * Fixed points lie on the edge of the valid covariances, so each difference also steps inward, and the inward part is
+ * subtracted. All blocks share the rates along that inward path.
+ */
+function differencesAt<State, Rate>(
   model: Model,
   chart: Chart<State>,
   y: Float64Array,
-): { scale: Float64Array; times(x: Float64Array): Estimate } {
-  const scale = y.slice();
-  chart.system.measure(y, scale, y.slice());
-  const derivative = derivativeAt(model, chart, y, (rate) => rate.map((value, i) => value / scale[i]));
-  return { scale, times: (x) => derivative(x.map((value, i) => value * scale[i])) };
+  keep: (rate: Float64Array) => Rate,
+) {
+  const [scale, trial, rate] = [y.slice(), y.slice(), y.slice()];
+  chart.system.measure(y, scale, rate);
+  const centre = chart.encode(chart.centre(chart.decode(y)));
+  const rateAlong =
+    (x: ArrayLike<number>, length: number) =>
+    (fraction: number): Rate => {
+      for (let i = 0; i < y.length; i++)
+        trial[i] = y[i] + fraction * STEP * (x[i] / length + INWARD * (centre[i] - y[i]));
+      chart.system.flow(trial, rate);
+      return keep(rate);
+    };
+  const inward = cached(
+    Number.POSITIVE_INFINITY,
+    rateAlong(
+      vector(y.length, () => 0),
+      1,
+    ),
+  );
+
+  const block = (directions: ArrayLike<number>[], observe: (rate: Rate) => number[]): Block => {
+    const here = observe(inward(0));
+    const slope = (rateAt: (fraction: number) => Rate): Estimate =>
+      directionalDerivative(
+        (fraction) => observe(rateAt(fraction)).map((value, i) => (value - here[i]) / STEP),
+        hasKinks(model) ? 2 : 1,
+      );
+    const base = slope(inward);
+    const lengths = directions.map((x) => maxAbs(vector(y.length, (i) => x[i] / scale[i])));
+    const columns = directions.map((x, j) => slope(rateAlong(x, lengths[j])));
+    return {
+      matrix: matrix(here.length, columns.length, (i, j) => lengths[j] * (columns[j].value[i] - base.value[i])),
+      error: maxAbs(columns.map(({ error }, j) => lengths[j] * (error + base.error))),
+    };
+  };
+  return { scale, block };
+}
+
+/** The whole Jacobian at `y`, in units of `scale`. */
+export function jacobianAt<State>(model: Model, chart: Chart<State>, y: Float64Array): Block & { scale: Float64Array } {
+  const n = y.length;
+  const { scale, block } = differencesAt(model, chart, y, (rate) => rate.slice());
+  const axes = matrix(n, n, (j, i) => (i === j ? scale[i] : 0));
+  return { ...block(axes, (rate) => vector(n, (i) => rate[i] / scale[i])), scale };
+}
+
+/** The function that restricts the Jacobian at a fixed point to modes which it maps among themselves. */
+export function blocksAt<State>(model: Model, chart: Chart<State>, point: State): (modes: Mode<State>[]) => Block {
+  const { block } = differencesAt(model, chart, chart.encode(point), chart.decode);
+  return (modes) =>
+    block(
+      modes.map(({ shift }) => chart.encode(shift)),
+      (rate) => modes.map(({ read }) => read(rate)),
+    );
 }

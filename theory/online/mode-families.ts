@@ -2,13 +2,13 @@
 // in which a perturbation can single out units (an irreducible representation of the permutations). One pattern of each
 // kind is enough, and none singles out more than the units 0 and 1, so all of them fit a folded model.
 
-import { type Matrix, matrix, tabulate } from "../../lib/arrays.js";
+import { type Matrix, matrix, maxAbs, tabulate } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { hasUniformTeacher } from "../model/start.js";
 import { holdsNorms, moves } from "../rule/rule.js";
 import { shareOf } from "./folding.js";
-import type { Mode } from "./modes.js";
+import type { Mode } from "./jacobian.js";
 
 /** Modes that the Jacobian maps among themselves. */
 export type Family = Mode<Overlaps>[];
@@ -52,8 +52,9 @@ function modeMaker(model: Model, folded: Model) {
   const inMatrix = (name: "Q" | "R", { entry, part }: Pattern): Family => {
     const X = matrix(K, name === "Q" ? K : M, entry);
     const isHeld = name === "Q" && holdsNorms(model) && X[0][0] !== 0;
-    if (isHeld || X.flat().every((value) => value === 0)) return [];
-    return [{ shift: { ...none, [name]: X }, read: (rate) => part(rate[name]) / part(X) }];
+    if (isHeld || !X.some(maxAbs)) return [];
+    const shift = name === "Q" ? { ...none, Q: X } : { ...none, R: X };
+    return [{ shift, read: (rate) => part(rate[name]) / part(X) }];
   };
   return {
     R: (...patterns: Pattern[]): Family => patterns.flatMap((pattern) => inMatrix("R", pattern)),

@@ -1,4 +1,4 @@
-import { type Matrix, matrix, maxAbs, tabulate } from "../../lib/arrays.js";
+import { type Matrix, matrix, maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { Flow } from "../../lib/ode/system.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
@@ -51,13 +51,11 @@ export function onlineFlow(input: ExperimentInput, { terms }: { terms?: readonly
     jacobian(state, time = 0) {
       const { chart, y } = chartAt(state);
       const flow: Flow = (z, out) => chart.system.flow(z, out, time);
-      const { scale, times } = jacobianAt(model, { ...chart, system: { ...chart.system, flow } }, y);
-      const columns = tabulate(y.length, (j) => times(y.map((_, i) => Number(i === j))));
-      const size = maxAbs(columns.map(({ value }) => maxAbs(value)));
-      if (!columns.every(({ error }) => error <= UNSETTLED * size)) {
+      const { matrix: J, error, scale } = jacobianAt(model, { ...chart, system: { ...chart.system, flow } }, y);
+      if (!(error <= UNSETTLED * maxAbs(J.map(maxAbs)))) {
         throw new ComputationError("The flow has no derivative at this state that differences can find.");
       }
-      return matrix(y.length, y.length, (i, j) => (scale[i] * columns[j].value[i]) / scale[j]);
+      return matrix(y.length, y.length, (i, j) => (scale[i] * J[i][j]) / scale[j]);
     },
   };
 }

@@ -11,7 +11,7 @@ import { hasUniformTeacher, initialOverlaps } from "../model/start.js";
 import { holdsNorms, moves, restsAtTeacher } from "../rule/rule.js";
 import { anchorOf, echoAnchor } from "./anchor.js";
 import { meanBlocks, spreadBlock } from "./final-modes.js";
-import type { Block } from "./modes.js";
+import type { Block } from "./jacobian.js";
 import { isScaleFree, plateauIfAny } from "./plateau-state.js";
 import { residualError } from "./residual.js";
 

@@ -1,4 +1,4 @@
-import { matrix, maxAbs, tabulate } from "../../lib/arrays.js";
+import { maxAbs } from "../../lib/arrays.js";
 import { type Eigenvalue, eigenvalues } from "../../lib/eigenvalues.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import type { Model } from "../model/model.js";
@@ -7,9 +7,8 @@ import type { UniformModel } from "../model/start.js";
 import type { Chart } from "./chart.js";
 import { foldModel, foldState } from "./folding.js";
 import { generalChart } from "./general-chart.js";
-import { jacobianAt } from "./jacobian.js";
+import { blocksAt, jacobianAt } from "./jacobian.js";
 import { alikeFamilies, type Family, siteFamilies } from "./mode-families.js";
-import { blockOf } from "./modes.js";
 import { symmetricChart } from "./symmetric-chart.js";
 
 interface Spectrum {
@@ -56,12 +55,9 @@ function stabilityIn<State extends SymmetricOverlaps | Overlaps>(
   known: number[] = [],
 ): Stability {
   const y = chart.encode(state);
-  const { times } = jacobianAt(model, chart, y);
-  const columns = tabulate(y.length, (j) => times(y.map((_, i) => Number(i === j))));
-  const J = matrix(y.length, y.length, (i, j) => columns[j].value[i]);
-  const size = maxAbs(J.flat());
-  const eigenvalueError =
-    AMPLIFICATION * maxAbs(columns.map(({ error }) => error)) + ("S" in state ? ROUNDING : LOCATION) * size;
+  const { matrix: J, error } = jacobianAt(model, chart, y);
+  const size = maxAbs(J.map(maxAbs));
+  const eigenvalueError = AMPLIFICATION * error + ("S" in state ? ROUNDING : LOCATION) * size;
   if (eigenvalueError <= SINGULAR * size) {
     const all = [...eigenvalues(J, eigenvalueError), ...known.map((real) => ({ real, imaginary: 0 }))];
     all.sort((a, b) => b.real - a.real);
@@ -89,10 +85,10 @@ function fastestAmong(
   if (known === Number.POSITIVE_INFINITY) return known;
   const folded = foldModel(model);
   const point = foldState(model, folded, state);
-  const chart = generalChart(folded, point.v);
+  const blockOf = blocksAt(folded, generalChart(folded, point.v), point);
   return familiesOf(folded).reduce((fastest, family) => {
-    const { matrix: J, error } = blockOf(folded, chart, point, family);
-    const resolution = AMPLIFICATION * error + ROUNDING * maxAbs(J.flat());
+    const { matrix: J, error } = blockOf(family);
+    const resolution = AMPLIFICATION * error + ROUNDING * maxAbs(J.map(maxAbs));
     const [{ real }] = eigenvalues(J, resolution);
     return real > fastest + resolution ? real : fastest;
   }, known);

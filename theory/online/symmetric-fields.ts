@@ -13,28 +13,20 @@ export function representativeFields(
   const units = tabulate(size, (f) =>
     f < students ? { site: f, of: K, isStudent: 1 } : { site: f - students, of: M, isStudent: 0 },
   );
-  const entries = units.flatMap((p) =>
-    units.map((q) => ({
-      /** 0 for two teachers, 1 for a student and a teacher, 2 for two students. */
-      kind: p.isStudent + q.isStudent,
-      isSameSite: p.site === q.site,
-      count: pairCount(p.site, q.site, p.of, q.of),
-    })),
+  const unitPairs = units.flatMap((p) => units.map((q) => ({ p, q })));
+  // Each pair's place in `overlaps`: two for each of its students, and one more on the same site.
+  const places = new Uint8Array(
+    unitPairs.map(({ p, q }) => 2 * (p.isStudent + q.isStudent) + Number(p.site === q.site)),
   );
-  const pairs = tabulate(gates, (k) => [0, k] as const);
-  const fields = {
-    size,
-    students,
-    sigma: new Float64Array(size * size),
-    weights: new Float64Array(size * size),
-    pairs,
-  };
+  const counts = new Float64Array(unitPairs.map(({ p, q }) => pairCount(p.site, q.site, p.of, q.of)));
+  const [sigma, weights] = [new Float64Array(size * size), new Float64Array(size * size)];
+  const fields = { size, students, sigma, weights, pairs: tabulate(gates, (k) => [0, k] as const) };
   return (R, S, Q, C, v) => {
-    for (let at = 0; at < entries.length; at++) {
-      const { kind, isSameSite, count } = entries[at];
-      if (isSameSite) fields.sigma[at] = kind === 2 ? Q : kind === 1 ? R : T.diagonal;
-      else fields.sigma[at] = kind === 2 ? C : kind === 1 ? S : T.offDiagonal;
-      fields.weights[at] = count * (kind === 2 ? v * v : kind === 1 ? -v * a : a * a);
+    const overlaps = [T.offDiagonal, T.diagonal, S, R, C, Q];
+    const products = [a * a, -v * a, v * v];
+    for (let at = 0; at < places.length; at++) {
+      sigma[at] = overlaps[places[at]];
+      weights[at] = counts[at] * products[places[at] >> 1];
     }
     return fields;
   };

@@ -1,7 +1,6 @@
-import { tabulate } from "../../lib/arrays.js";
 import type { Fields, Slopes } from "../activations/activation.js";
 import type { RuleKey } from "../experiment/rule-keys.js";
-import { BLOCK_NAMES, type BlockName } from "../model/blocks.js";
+import type { BlockName } from "../model/blocks.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 
@@ -97,16 +96,11 @@ export interface Site extends SiteState {
   epsilon(): number;
 }
 
-/** A copy of the blocks as plain arrays. */
-export function toOverlaps(blocks: Blocks): Overlaps {
-  const copy = (list: Float64Array): number[] => tabulate(list.length, (i) => list[i]);
-  const state: Partial<Record<BlockName, unknown>> = {};
-  for (const name of KEY_ORDER) {
-    const block = blocks[name];
-    state[name] = Array.isArray(block) ? block.map(copy) : copy(block);
-  }
-  return state as Overlaps;
+function copy(list: Float64Array): number[] {
+  const entries = new Array<number>(list.length);
+  for (let i = 0; i < list.length; i++) entries[i] = list[i];
+  return entries;
 }
 
-/** Results list their blocks as Q, R, v. */
-const KEY_ORDER = BLOCK_NAMES.toSorted();
+/** A copy of the blocks as plain arrays. */
+export const toOverlaps = ({ Q, R, v }: Blocks): Overlaps => ({ Q: Q.map(copy), R: R.map(copy), v: copy(v) });
