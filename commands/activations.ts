@@ -2,7 +2,7 @@ import { type Row, thin, toText } from "../lib/table.js";
 import { resolveActivation } from "../theory/activations/index.js";
 import type { ActivationSurvey, SurveyTransition } from "../theory/survey/survey.js";
 import { type Command, MODEL_KEYS } from "./command.js";
-import { STATIONARY_REASONS, unusedInFlow } from "./unused-online.js";
+import { STATIONARY_REASONS, unusedAtRest } from "./unused-online.js";
 
 /** One row for each activation, and then one for each mixture. */
 export function activationRows({ activations, mixtures }: ActivationSurvey): Row[] {
@@ -52,7 +52,7 @@ export const activationsCommand: Command<ActivationSurvey, { of?: string[]; mixt
     { usage: "--mixtures <count>", help: "mixtures from erf to ReLU; 0 for none (default: 41)", read: Number },
   ],
   // Label noise, which drops out of the plateau at small η, still rules out the transition.
-  unused: (used, given) => ({ ...unusedInFlow(used, given), noise: false }),
+  unused: (used, given) => ({ ...unusedAtRest(used, given), noise: false }),
   reasons: { ...STATIONARY_REASONS, activation: "the activations to compare are given as a list" },
   async load() {
     const { compareActivations } = await import("../theory/survey/survey.js");

@@ -2,6 +2,7 @@ import type { PlateauPoint, PlateauScan } from "../figures/plateau-scan.js";
 import { ComputationError } from "../lib/errors.js";
 import { canonicalLists, type Keyed, readGrid, toCell } from "../theory/experiment/grid.js";
 import type { ExperimentInput } from "../theory/experiment/schema.js";
+import { checkTeacher } from "../theory/model/teacher.js";
 import { plateau as onePlateau, type PlateauResult } from "../theory/online/plateau.js";
 import type { Tables } from "./command.js";
 import type { SweepInput } from "./sweep/options.js";
@@ -24,5 +25,6 @@ export function plateauOrScan(
   });
   // The teacher's weights follow the scaling and M, unless they were given.
   if (!("a" in given)) delete experiment.a;
+  experiment.T ??= checkTeacher(undefined, 1);
   return { experiment, version, swept, points, notes };
 }

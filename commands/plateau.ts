@@ -7,7 +7,7 @@ import { describeModel } from "../theory/model/model.js";
 import type { PlateauResult } from "../theory/online/plateau.js";
 import { moves } from "../theory/rule/rule.js";
 import { type Command, MODEL_KEYS, type Tables } from "./command.js";
-import { STATIONARY_REASONS, unusedInFlow } from "./unused-online.js";
+import { STATIONARY_REASONS, unusedAtRest } from "./unused-online.js";
 
 export function plateauRows(result: PlateauResult | PlateauScan): Row[] {
   if ("points" in result) return result.points.map((point) => ({ ...point }));
@@ -31,7 +31,7 @@ export function plateauTables(result: PlateauResult, input: ExperimentInput): Ta
 
 function plateauText(result: PlateauResult | PlateauScan): string {
   const { experiment } = result;
-  const heading = `Plateau: ${describeModel(experiment)}`;
+  const heading = `Plateau: ${describeModel(experiment, "swept" in result ? result.swept : [])}`;
   const unit = experiment.eta === undefined ? "/η" : "";
   const rows = plateauRows(result);
   const showsBothRates = rows.some(
@@ -78,7 +78,7 @@ export const plateauCommand: Command<PlateauResult | PlateauScan> = {
   examples: ["plateau -K 5", "plateau -K 3 --eta 0.5 -N 1000", "plateau --activation relu -K 2:50 --plot plateau.png"],
   keys: [...MODEL_KEYS, "init", "N"],
   gathers: () => EXPERIMENT_KEYS,
-  unused: unusedInFlow,
+  unused: unusedAtRest,
   reasons: STATIONARY_REASONS,
   async load() {
     const { plateauOrScan } = await import("./plateau-scan.js");

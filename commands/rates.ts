@@ -5,7 +5,7 @@ import { parseExperiment } from "../theory/experiment/schema.js";
 import { describeModel } from "../theory/model/model.js";
 import type { RatesResult } from "../theory/online/rates.js";
 import { type Command, MODEL_KEYS } from "./command.js";
-import { STATIONARY_REASONS, unusedInFlow } from "./unused-online.js";
+import { STATIONARY_REASONS, unusedAtRest } from "./unused-online.js";
 
 export function learningRatesRows({ points, criticalEta, optimalEta, trappingEta }: RatesResult): Row[] {
   return points.map((point) => ({ ...point, criticalEta, optimalEta, trappingEta }));
@@ -47,7 +47,7 @@ export const ratesCommand: Command<RatesResult> = {
   keys: [...MODEL_KEYS.filter((key) => !["order", "M", "teacherActivation"].includes(key)), "init"],
   fixes: ["M", "teacherActivation"],
   lists: ["eta"],
-  unused: unusedInFlow,
+  unused: unusedAtRest,
   reasons: { ...STATIONARY_REASONS, order: "these rates come from the η² term" },
   async load() {
     const { realizableModel, learningRates } = await import("../theory/online/rates.js");

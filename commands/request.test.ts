@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { dynamics, plateau, plateauFigure } from "../entry/index.js";
+import { dynamics, fixedPoints, plateau, plateauFigure } from "../entry/index.js";
 import { sweep, sweepRows } from "../entry/verification.js";
+import { readGrid } from "../theory/experiment/grid.js";
 import { committee } from "./cli/testing.js";
 import { findCommand } from "./registry.js";
-import { readRequest } from "./request.js";
+import { answer, readRequest } from "./request.js";
+import { scan } from "./sweep/scan.js";
 
 const init = { R: 0.1, S: 0, Q: 1, C: 0 };
 const listed = (name, input) => readRequest(findCommand(name), input).listed;
@@ -61,6 +63,43 @@ t.test("plateau gives a point for each setting of any keys", async (t) => {
   );
   t.equal(plateauFigure(scan).concat.length, 5);
   t.equal(plateau({ K: 3, eta: Float64Array.of(0.1, 0.2) }).points.length, 2);
+});
+
+t.test("a scan's heading names only what stays fixed, and its experiment has the default teacher", async (t) => {
+  const heading = (input) => findCommand("plateau").text(plateau(input)).split("\n")[0];
+  t.equal(
+    heading({ K: 2, activation: "erf,relu", T: { diagonal: 2, offDiagonal: [0, 0.3] } }),
+    "Plateau: K = 2, T_nn = 2, small η, unit scaling",
+  );
+  const weights = [1, 2].map((a) => [a, a]);
+  t.equal(heading({ K: 2, a: weights, scaling: "unit,sqrt" }), "Plateau: erf, K = 2, small η");
+  t.same(plateau({ K: "2:3" }).experiment.T, plateau({ K: 2 }).experiment.T);
+});
+
+t.test("no note, table, scan or sweep computes what only a figure needs", async (t) => {
+  for (const [name, member, compute] of [
+    ["plateau", "curve", plateau],
+    ["fixed-points", "streamlines", fixedPoints],
+  ]) {
+    const command = findCommand(name);
+    const input = { K: 2, eta: 0.5, alpha: 1 };
+    t.type(Object.getOwnPropertyDescriptor(compute(input), member).get, "function", `${member} still waits`);
+    let reads = 0;
+    const watched = (setting) =>
+      new Proxy(compute(setting), {
+        get(result, key) {
+          if (key === member) reads++;
+          return result[key];
+        },
+      });
+    t.capture(command, "load", async () => ({ compute: watched, needs: () => ({}) }));
+    const result = await answer(command, readRequest(command, input), {});
+    await Promise.all([command.text(result), command.rows(result, {})]);
+    await sweep(name, { K: [2, 3] }, { save: false, threads: 1 });
+    if (name === "plateau") scan(name, readGrid({ K: [2, 3] }, []), watched, command.tables);
+    t.equal(reads, 0, name);
+    t.ok({ ...result }[member] && reads === 1, "a copy would be seen");
+  }
 });
 
 t.test("a swept key never overwrites a result of the same name", async (t) => {

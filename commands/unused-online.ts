@@ -10,7 +10,7 @@ import type { Reasons } from "./command.js";
 /** Whether `a` and `init.v` both put other weights in place of those of the scaling. */
 function overridesScaling({ K, M, scaling, a, init }: ExperimentInput, given: ExperimentInput): boolean {
   const v = (init as SymmetricInit | undefined)?.v;
-  if ([given.scaling, given.a, v].includes(undefined) || Array.isArray(K) || Array.isArray(M)) return false;
+  if ([given.scaling, given.a, v].includes(undefined) || [K, M, scaling].some(Array.isArray)) return false;
   const usual = buildModel(parseExperiment({ K, M, scaling }), 1);
   return [a].flat().some((weight) => weight !== usual.a) || [v].flat().some((weight) => weight !== usual.v);
 }
@@ -39,7 +39,16 @@ export function unusedInFlow(used: ExperimentInput, given: ExperimentInput): Rea
   };
 }
 
+/** Those, and the parts of `init` that a fixed point does not depend on. They are required, so zeros pass in silence. */
+export function unusedAtRest(used: ExperimentInput, given: ExperimentInput): Reasons {
+  const starts = [used.init ?? []].flat() as SymmetricInit[];
+  const parts = used.spherical ? (["R", "S", "C"] as const) : (["R", "S", "Q", "C"] as const);
+  const isSet = (part: keyof SymmetricInit): boolean => starts.some((start) => [start[part]].flat(3).some(Boolean));
+  const reasons = parts.map((part) => [`init.${part}`, isSet(part) && STATIONARY_REASONS.init]);
+  return { ...unusedInFlow(used, given), ...Object.fromEntries(reasons) };
+}
+
 export const STATIONARY_REASONS: Reasons = {
   order: "without eta the result is the limit of small η",
-  init: "these fixed points take from it only init.v, and the norm under spherical",
+  init: "these fixed points take from the start only init.v, and the norm under spherical",
 };

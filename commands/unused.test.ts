@@ -1,5 +1,5 @@
 import t from "tap";
-import { dynamics, equilibrium, plateau, replica } from "../entry/index.js";
+import { dynamics, equilibrium, learningRates, plateau, replica } from "../entry/index.js";
 import { sweep } from "../entry/verification.js";
 import { InputError } from "../lib/errors.js";
 import { EXPERIMENT_KEYS } from "../theory/experiment/schema.js";
@@ -99,6 +99,25 @@ t.test("a result's own experiment repeats it without a note on its defaults", as
       t.notMatch(notes.join(), "not used", name);
     }
   }
+});
+
+t.test("each part of a start changes a result that is a fixed point, or is reported", async (t) => {
+  const start = { R: 0.1, S: 0.05, Q: 1, C: 0.1, v: 1 };
+  for (const name of ["plateau", "activations"]) {
+    const command = findCommand(name);
+    for (const spherical of [false, true]) {
+      const run = (init) => answer(command, readRequest(command, { K: 3, eta: 0.5, spherical, init }), OPTIONS);
+      const before = findings(await run(start));
+      for (const part of Object.keys(start)) {
+        const after = await run({ ...start, [part]: 0.9 * start[part] });
+        t.equal(isReported(`init.${part}`, after), findings(after) === before, `${name} ${part}`);
+      }
+    }
+  }
+  t.ok(isReported("init.R", plateau({ K: 3, spherical: true, init: { ...init, R: [0, 0.1] } })));
+  t.ok(isReported("init.R", learningRates({ K: 2, eta: 0.5, init: start })));
+  t.same(plateau({ K: 3, spherical: true, init: { ...init, R: 0 } }).notes, [], "zeros ask for nothing");
+  t.same(plateau({ K: 2, scaling: "unit,sqrt", a: 1, init: { ...init, v: 1 } }).points.length, 2);
 });
 
 t.test("the library and sweeps say why", async (t) => {

@@ -26,5 +26,5 @@ export function scanFigure({ experiment, swept, points }: PlateauScan): Figure {
   const panels = Object.entries(titles).flatMap(([y, title]) =>
     gridPanel({ rows: points, swept, columns: {} }, y, { title }),
   );
-  return figure(`Plateau: ${describeModel(experiment)}`, panels);
+  return figure(`Plateau: ${describeModel(experiment, swept)}`, panels);
 }

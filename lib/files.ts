@@ -20,21 +20,32 @@ export function systemReason(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
-/** The text of a UTF-8 file of at most `maxBytes`, without its byte-order mark. */
+/** Windows PowerShell saves redirected output in UTF-16, which starts with one of these marks. */
+const UTF_16: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
+
+/** The text of a UTF-8 or UTF-16 file of at most `maxBytes`, without its byte-order mark. */
 export function readText(path: string, maxBytes: number): string {
   try {
     if (statSync(path).size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes} bytes`);
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+    const bytes = readFileSync(path);
+    return new TextDecoder(UTF_16[bytes.toString("hex", 0, 2)] ?? "utf-8", { fatal: true }).decode(bytes);
   } catch (error) {
-    throw new InputError(`Cannot read ${path}: ${systemReason(error)}.`);
+    const isEncoding = (error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA";
+    const reason = isEncoding ? "it is not UTF-8 text; save it as plain text in that encoding" : systemReason(error);
+    throw new InputError(`Cannot read ${path}: ${reason}.`);
   }
 }
+
+const WRITE_BITS = 0o222;
 
 /** Fails now if `path` could not be written later. */
 export function checkWritable(path: string): void {
   try {
     accessSync(`${dirname(path)}/`, constants.W_OK);
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error("it is a folder");
+    const old = statSync(path, { throwIfNoEntry: false });
+    if (old?.isDirectory()) throw new Error("it is a folder");
+    // A rename would replace such a file without asking.
+    if (old && !(old.mode & WRITE_BITS)) throw new Error("it is write-protected");
   } catch (error) {
     throw new InputError(`Cannot write ${path}: ${systemReason(error)}.`);
   }

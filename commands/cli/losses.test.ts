@@ -47,6 +47,20 @@ t.test("an output never replaces an input, or another output", async (t) => {
   t.same([read(cwd, "e.json"), read(cwd, "sheet.txt"), readdirSync(cwd).length], [EXPERIMENT, "1 + 1 = 2", 4]);
 });
 
+t.test("a figure never replaces a saved sweep's file, or a write-protected one", async (t) => {
+  const cwd = t.testdir({ "sweep.json": "old", "kept.json": "old" });
+  t.equal(shell("committee sweep plateau -K 2:3 --save s --plot sweep.json", cwd).status, 0, "a namesake is replaced");
+  const manifest = join("s", readdirSync(join(cwd, "s"))[0], "sweep.json");
+  const before = read(cwd, manifest);
+  symlinkSync(manifest, join(cwd, "link.json"));
+  for (const line of [`sweep plateau -K 2:3 --save s --plot ${manifest}`, "plateau -K 2 --plot link.json"]) {
+    t.match(shell(`committee ${line}`, cwd), { status: 2, stderr: /^Error: .* part of a saved sweep/ }, line);
+  }
+  const kept = shell("chmod a-w kept.json; committee plateau -K 2 --plot kept.json", cwd);
+  t.match(kept, { status: 2, stderr: /^Error: Cannot write kept.json: it is write-protected/ });
+  t.same([read(cwd, manifest), read(cwd, "kept.json")], [before, "old"]);
+});
+
 t.test("notes follow the data in a shared pipe, and its closing is no fault", async (t) => {
   const cwd = t.testdir();
   const line = "committee dynamics -K 4 --eta 1 --time 9 --points 900 --json --plot a.json 2>&1 | (sleep 1; cat)";

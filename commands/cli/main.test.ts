@@ -9,8 +9,10 @@ t.test("--json prints what the library returns, also from a file saved on Window
   const cwd = t.testdir({ "case.yaml": "\uFEFFActivation: ReLU\r\nK: 2\r\n" });
   const { stdout } = committee(["plateau", "case.yaml", "-K", "3", "--json"], { cwd });
   t.same(JSON.parse(stdout), JSON.parse(JSON.stringify(plateau({ activation: "ReLU", K: 3 }))));
-  writeFileSync(join(cwd, "saved.json"), stdout);
+  writeFileSync(join(cwd, "saved.json"), `\uFEFF${stdout}`, "utf16le");
   t.equal(committee(["plateau", "saved.json", "--json"], { cwd }).stdout, stdout);
+  writeFileSync(join(cwd, "old.yaml"), "# réglage\nK: 2", "latin1");
+  t.match(committee(["plateau", "old.yaml"], { cwd }), { status: 2, stderr: /old.yaml: it is not UTF-8 text/ });
   t.equal(version, JSON.parse(readFileSync(new URL("../../../package.json", import.meta.url), "utf8")).version);
 });
 

@@ -1,5 +1,5 @@
-import { fstatSync, type Stats, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, fstatSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../../lib/errors.js";
 
@@ -18,9 +18,17 @@ function identityAt(path: string): string | undefined {
   }
 }
 
-/** Refuses a command line on which an output would replace an input, or another output. */
-export function checkOutputs(command: Command): void {
+/** Refuses a command line on which an output would replace an input, another output or part of a saved sweep. */
+export async function checkOutputs(command: Command): Promise<void> {
   const flags = command.opts();
+  for (const flag of OUTPUTS.filter((flag) => flags[flag] !== undefined && existsSync(flags[flag]))) {
+    const path = realpathSync(flags[flag]);
+    if ((await import("../sweep/store.js")).isSweepFile(dirname(path), basename(path))) {
+      throw new InputError(
+        `Will not write --${flag} ${flags[flag]}: it is part of a saved sweep. Choose another name.`,
+      );
+    }
+  }
   const taken = new Map<string | undefined, string>();
   for (const word of command.processedArgs.flat()) taken.set(identityAt(word), `the input ${word}`);
   const outputs = [

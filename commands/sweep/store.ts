@@ -11,6 +11,7 @@ import type { Outcome, Plan } from "./outcome.js";
 const FORMAT = { format: "soft-committee sweep", formatVersion: 1 };
 const MANIFEST = "sweep.json";
 const RESULTS = /^results-.*\.jsonl$/;
+const TASKS = /^sweep-[0-9a-f]{16}-[0-9a-f]{8}\.json$/;
 const LINE = /^\{"check":"([0-9a-f]{16})","outcome":(.*)\}$/s;
 
 /** The folder of one sweep. Its `id` is a digest of the manifest, so it differs for any other experiment or version. */
@@ -55,6 +56,17 @@ export function openStore(folder: string): { store: Store; plan: Plan } {
     throw new InputError(`${folder}: is not a saved sweep in version ${FORMAT.formatVersion} of the format.`);
   }
   return { store: { folder, id: digest(toJson(manifest)) }, plan };
+}
+
+/** Whether a file is the manifest, the results or a list of Slurm tasks of a saved sweep. */
+export function isSweepFile(folder: string, name: string): boolean {
+  if (name !== MANIFEST && !RESULTS.test(name) && !TASKS.test(name)) return false;
+  try {
+    return Boolean(openStore(folder));
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }
 
 /** The plan's own folder inside `parent`, made if it is new. */

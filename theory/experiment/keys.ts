@@ -53,7 +53,11 @@ const teacher = byForm<Matrix | number[] | UniformOverlaps>((value) => {
 const init = byForm<SymmetricInit | MatrixInit>((value) => {
   if (!isMapping(value)) return refuse(`must be a mapping of keys (R, S, Q, C, …) to values, not ${show(value)}`);
   const { Q, R } = value;
-  return Array.isArray(Q) || Array.isArray(R) ? matrixInit : symmetricInit;
+  const hasMatrices = Array.isArray(Q) || Array.isArray(R);
+  const missing = (hasMatrices ? ["Q", "R"] : ["R", "S", "Q", "C"]).filter((part) => value[part] === undefined);
+  if (missing.length)
+    return refuse(`lacks ${missing.join(", ")}; give the numbers R, S, Q and C, or the matrices Q and R`);
+  return hasMatrices ? matrixInit : symmetricInit;
 });
 const risingTimes = series({ min: 0, max: LIMITS.time })
   .transform((times) => [times].flat())

@@ -1,12 +1,18 @@
 import { isScalar, LineCounter, parseDocument, visit } from "yaml";
 import { InputError } from "../../lib/errors.js";
 
+const KEY_AND_VALUE = 'write "key: value", with a colon and a space';
+
 /** Lines that people write, for which the parser's own message would not name the cause. */
 const CAUSES: [line: RegExp, cause: string][] = [
   [/^(Note:|Wrote) /, "this message was saved along with the result; delete its line, and save without 2>&1"],
-  [/^ *[\w-]+(:\S| *=)/, 'write "key: value", with a colon and a space'],
+  [/^ *[\w-]+(:\S| *=)/, KEY_AND_VALUE],
+  [/: +[|>*]\S/, "put a formula that starts with |, > or * in quotes"],
   [/^---/, "a second experiment starts here, and a file holds one"],
 ];
+
+/** `//` on a line of its own, or after a number or JSON's punctuation. In a formula it is no comment. */
+const SLASH_COMMENT = /(^|[,{["]|: +[-+.\de]+) *\/\//gm;
 
 /** Text from a word processor or a web page, with plain characters, comments and line ends. */
 const plain = (text: string): string =>
@@ -15,7 +21,7 @@ const plain = (text: string): string =>
     .replace(/\p{Zs}/gu, " ")
     .replace(/[\u00AD\u200B\u200E\u200F\u2060\uFEFF]/g, "")
     .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
-    .replace(/^( *)\/\//gm, "$1#")
+    .replace(SLASH_COMMENT, "$1 #")
     .replace(/[“”„]/g, '"')
     .replace(/[‘’]/g, "'");
 
@@ -51,6 +57,8 @@ export function readExperimentText(saved: string, source: string): unknown {
   };
   for (const { pos, message } of document.errors) {
     const line = text.split("\n")[lineCounter.linePos(pos[0]).line - 1] ?? "";
+    const isUnclosed = pos[0] >= text.trimEnd().length && /must .* end with a [}\]]|Missing closing/.test(message);
+    if (isUnclosed) fail(pos[0], "the text ends inside a bracket or a quote; is it cut short?");
     fail(pos[0], CAUSES.find(([pattern]) => pattern.test(line))?.[1] ?? message);
   }
   visit(document, {
@@ -61,6 +69,8 @@ export function readExperimentText(saved: string, source: string): unknown {
     Map(_key, map) {
       const seen = new Set<unknown>();
       for (const key of map.items.map((pair) => pair.key).filter(isScalar)) {
+        // In {R:0.1, S=0} YAML sees two keys without values.
+        if (key.type === "PLAIN" && /[:=]/.test(String(key.value))) fail(key.range?.[0] ?? 0, KEY_AND_VALUE);
         if (seen.has(key.value)) fail(key.range?.[0] ?? 0, `${key.value} is a duplicate key`);
         seen.add(key.value);
       }

@@ -54,6 +54,7 @@ function readSeries(value: unknown, whole: boolean): unknown {
   if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
   if (typeof value !== "string") return value;
   const text = value.trim();
+  if (text.endsWith(",")) throw new Unreadable(`${show(text)} ends in a comma`);
   if (text.includes(":")) return readRange(text, whole);
   if (whole ? /\d,0\d\d/.test(text) : /^[+-]?\d+,\d+(e[+-]?\d+)?$/i.test(text)) {
     const [one, list] = [text.replaceAll(",", whole || text.endsWith(",000") ? "" : "."), text.replaceAll(",", ", ")];

@@ -4,6 +4,7 @@ import { formatNumber } from "../../lib/format.js";
 import type { Activation, Averages } from "../activations/activation.js";
 import { averagesOf, resolveActivation } from "../activations/index.js";
 import { single } from "../experiment/access.js";
+import { withValues } from "../experiment/grid.js";
 import { LIMITS } from "../experiment/limits.js";
 import { RULE_KEYS, type RuleOptions, ruleOptionsOf, symbolOf } from "../experiment/rule-keys.js";
 import type { Experiment, ExperimentInput, UniformOverlaps } from "../experiment/schema.js";
@@ -70,23 +71,24 @@ function describeTeacher({ K, M = K, T, a, scaling }: ExperimentInput): string {
     .join(", ");
 }
 
-/** One line that names the model, for tables and figures. */
-export function describeModel(experiment: ExperimentInput): string {
+/** One line that names the model, for tables and figures. It leaves out the `swept` keys. */
+export function describeModel(listed: ExperimentInput, swept: readonly string[] = []): string {
+  const experiment: ExperimentInput = withValues(listed, Object.fromEntries(swept.map((key) => [key, undefined])));
   const { activation, teacherActivation = activation, K, M, eta, scaling } = experiment;
   const name = (input: unknown): string => (typeof input === "function" ? input.name || "g(x)" : String(input));
   const given = (symbol: string, value: unknown): string | false =>
     typeof value === "number" && value > 0 && `${symbol} = ${value}`;
   return [
-    teacherActivation === activation
-      ? name(activation)
-      : `${name(activation)} student, ${name(teacherActivation)} teacher`,
+    ...(teacherActivation === activation
+      ? [activation && name(activation)]
+      : [activation && `${name(activation)} student`, `${name(teacherActivation)} teacher`]),
     given("K", K),
     M !== K && given("M", M),
     describeTeacher(experiment),
     given("η", eta),
     ...RULE_KEYS.map((key) => given(symbolOf(key), experiment[key]) || (experiment[key] === true && key)),
     experiment.order === "small-eta" && "small η",
-    `${scaling} scaling`,
+    scaling && `${scaling} scaling`,
   ]
     .filter(Boolean)
     .join(", ");
