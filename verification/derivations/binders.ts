@@ -1,7 +1,7 @@
 // Integrals, sums and products on a tape: where to cut the range, and when not to believe the result.
 import { lastOf, rising, tabulate } from "../../lib/arrays.js";
 import { kinkOf, primitiveParts } from "./derived.js";
-import { type Estimate, GRID, landmarks, valueAt } from "./landmarks.js";
+import { type Estimate, landmarks, profilesOf, valueAt } from "./landmarks.js";
 import { CHECK_LIMITS } from "./limits.js";
 import { diesOut, divergesAt, type Integral, type Integrand, integrate, integrateSmooth } from "./panels.js";
 import { coefficients } from "./polynomial.js";
@@ -128,11 +128,7 @@ export function createBinder(bench: Workbench, bound: ReadonlyMap<string, Estima
       const g = functionOf(feature);
       const find = (low: number, high: number): number[] => {
         const along = (u: number): Estimate => g(valueAt(u, low, high));
-        const found = landmarks(
-          (u) => along(u).value,
-          GRID.map((u) => ({ ...along(u) })),
-          MAX_LANDMARKS,
-        );
+        const found = landmarks((u) => along(u).value, profilesOf((u) => [along(u)], 1)[0], MAX_LANDMARKS);
         return found.map(({ u }) => valueAt(u, low, high));
       };
       return { kind, find };

@@ -1,7 +1,8 @@
 // The functions that are defined by the primitive ones of `elementary.ts`, and where each function has its kinks.
 import type { Expression } from "../../lib/formula/expression.js";
 import { readFormula } from "../../lib/formula/read.js";
-import { apply, binds, constant, put, subterms, type Term } from "./term.js";
+import { coefficients } from "./polynomial.js";
+import { apply, binds, constant, infiniteSign, put, subterms, type Term } from "./term.js";
 
 /** In x, y and z. The error bound of a ball takes care of their cancellations. */
 const DEFINITIONS = new Map(
@@ -56,11 +57,15 @@ export function primitiveParts(roots: readonly Term[]): Term[] {
 /** The kinks of `roots` as functions of the free variables. One inside a sum or an integral counts as it passes an end. */
 export function kinksOf(roots: readonly Term[]): Term[] {
   const parts = primitiveParts(roots);
+  const isSingle = roots.every(({ integrals }) => integrals < 2);
   let kinks = parts.flatMap((part) => kinkOf(part) ?? []);
   for (const { text, args } of parts.filter(({ operation }) => binds(operation))) {
+    // A kink passes an infinite end when its slope changes sign. In a multiple integral that is too costly to follow.
+    const atEnd = (kink: Term, end: Term): Term[] =>
+      infiniteSign(end) ? (isSingle && coefficients(kink, text)?.slice(-1)) || [] : [put(kink, text, end)];
     kinks = kinks.flatMap((kink) =>
-      kink.variables.has(text) ? args.slice(1).map((end) => put(kink, text, end)) : kink,
+      kink.variables.has(text) ? args.slice(1).flatMap((end) => atEnd(kink, end)) : kink,
     );
   }
-  return [...new Set(kinks)].filter((kink) => kink.variables.size > 0 && !subterms([kink]).includes(apply("inf")));
+  return [...new Set(kinks)].filter((kink) => kink.variables.size > 0);
 }

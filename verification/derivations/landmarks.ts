@@ -8,8 +8,10 @@ export interface Estimate {
   error: number;
 }
 
+const signBeyond = (value: number, error: number): number => (Math.abs(value) > 4 * error ? Math.sign(value) : 0);
+
 /** The sign of an estimate, or 0 where it may be the error's. */
-export const certainSign = ({ value, error }: Estimate): number => (Math.abs(value) > 4 * error ? Math.sign(value) : 0);
+export const certainSign = ({ value, error }: Estimate): number => signBeyond(value, error);
 
 const POSITIVE = [
   ...tabulate(6, (i) => 10 ** (2 * i - 12)),
@@ -19,7 +21,7 @@ const POSITIVE = [
 ];
 
 /** Coordinates for `valueAt`: fine steps near the middle of an interval, and ever longer ones out to 10^±298. */
-export const GRID = [...POSITIVE.map((u) => -u).reverse(), 0, ...POSITIVE];
+const GRID = [...POSITIVE.map((u) => -u).reverse(), 0, ...POSITIVE];
 
 /** A rising map from all numbers `u` onto an interval, whose ends may be infinite. */
 export function valueAt(u: number, low: number, high: number): number {
@@ -50,21 +52,47 @@ export interface Landmark {
   kind: "zero" | "minimum" | "maximum";
 }
 
-/** The `count` landmarks of `f` nearest to the middle of `GRID`, on which it has `values`. */
-export function landmarks(f: (u: number) => number, values: readonly Estimate[], count: number): Landmark[] {
+/** The values of a function on `GRID`, and their errors. */
+export interface Profile {
+  values: Float64Array;
+  errors: Float64Array;
+}
+
+/** The profiles of the `count` functions that `evaluate` gives at once. */
+export function profilesOf(evaluate: (u: number) => readonly Estimate[], count: number): Profile[] {
+  const profiles = tabulate(count, () => ({
+    values: new Float64Array(GRID.length),
+    errors: new Float64Array(GRID.length),
+  }));
+  for (let i = 0; i < GRID.length; i++) {
+    const results = evaluate(GRID[i]);
+    for (let k = 0; k < count; k++) {
+      profiles[k].values[i] = results[k].value;
+      profiles[k].errors[i] = results[k].error;
+    }
+  }
+  return profiles;
+}
+
+/** The `count` landmarks of `f` nearest to the middle of `GRID`. */
+export function landmarks(f: (u: number) => number, { values, errors }: Profile, count: number): Landmark[] {
   const brackets: [kind: Landmark["kind"], from: number, to: number][] = [];
   // The last points at which the sign, and the direction, were beyond doubt.
   let [signed, level, turn, direction] = [-1, -1, -1, 0];
-  for (const [i, { value, error }] of values.entries()) {
-    if (!Number.isFinite(value + error)) continue;
-    const sign = certainSign(values[i]);
-    if (sign * Math.sign(values[signed]?.value) < 0) brackets.push(["zero", GRID[signed], GRID[i]]);
+  for (let i = 0; i < values.length; i++) {
+    if (!Number.isFinite(values[i] + errors[i])) continue;
+    const sign = signBeyond(values[i], errors[i]);
+    if (signed >= 0 && sign * values[signed] < 0) brackets.push(["zero", GRID[signed], GRID[i]]);
     if (sign !== 0) signed = i;
     if (level < 0) level = i;
-    const slope = certainSign({ value: value - values[level].value, error: error + values[level].error });
+    const slope = signBeyond(values[i] - values[level], errors[i] + errors[level]);
+    // A poorly known point must not stay the one to compare with, or it would hide all that follows.
+    if (slope === 0 && errors[i] < errors[level] / 2) level = i;
     if (slope === 0) continue;
     if (slope === -direction) brackets.push([slope > 0 ? "minimum" : "maximum", GRID[turn], GRID[i]]);
-    [turn, level, direction] = [level, i, slope];
+    turn = level;
+    level = i;
+    direction = slope;
   }
   return brackets
     .sort((a, b) => Math.abs(a[1] + a[2]) - Math.abs(b[1] + b[2]))

@@ -3,7 +3,7 @@
 import { distinct } from "../../lib/arrays.js";
 import { kinkOf, kinksOf, primitiveParts } from "./derived.js";
 import type { Point } from "./evaluate.js";
-import { certainSign, type Estimate, GRID, landmarks } from "./landmarks.js";
+import { certainSign, type Estimate, landmarks, profilesOf } from "./landmarks.js";
 import { allowance } from "./limits.js";
 import { type Domain, fullSamples, plainestFirst } from "./samples.js";
 import { descend } from "./simplex.js";
@@ -39,8 +39,9 @@ const MAX_PATTERNS = 120;
 const MAX_SUSPECTS = 12;
 /** Steps to each side of a landmark, in coordinates. */
 const SIDESTEPS = [0.2, 0.03, 1e-3, 1e-6, 1e-10];
-/** The coordinate that lies 10⁻⁶ from an end, and how many corners of the ranges are visited there. */
-const [CORNER, MAX_CORNERS] = [14, 256];
+/** The corners of the ranges are visited at the coordinates that lie 10⁻⁶ and 10⁻¹³ from the ends. */
+const CORNER_DEPTHS = [14, 30];
+const MAX_CORNERS = 64;
 const DESCENT_STEPS = 120;
 
 const isFree = (part: Term): boolean =>
@@ -70,15 +71,18 @@ const rounded = (x: number, digits: number): number =>
 function createCollector(space: Space, { watched, margin, difference }: Quarry) {
   const target = margin ?? difference;
   const evaluate = space.compile(target ? [...watched, target] : watched);
-  const patterns = new Map<string, number[]>();
+  const patterns = new Map<number, number[]>();
   const suspects: { values: number[]; score: number }[] = [];
-  const note = (values: number[]): void => {
+  const note = (values: number[]): Estimate[] => {
     const results = evaluate();
-    let pattern = "";
-    for (let i = 0; i < watched.length; i++) pattern += certainSign(results[i]) + 1;
+    // A hash of the signs.
+    let pattern = 0;
+    for (let i = 0; i < watched.length; i++)
+      pattern = (Math.imul(pattern, 1_000_003) + certainSign(results[i]) + 1) | 0;
     if (!patterns.has(pattern) && patterns.size < MAX_PATTERNS && space.pointOf(values)) patterns.set(pattern, values);
     const sign = target ? certainSign(results[watched.length]) : 0;
     if (margin ? sign < 0 : sign !== 0) suspects.push({ values, score: values.join().length });
+    return results;
   };
   /** Notes the place, and the round numbers next to it, since a special value is most often one of those. */
   const visit = (coordinates: readonly number[], isSpecial = false): number[][] => {
@@ -100,7 +104,7 @@ function createCollector(space: Space, { watched, margin, difference }: Quarry) 
       .map(({ values }) => values),
     ...patterns.values(),
   ];
-  return { evaluate, visit, note, found, hasSuspect: () => suspects.length > 0 };
+  return { visit, note, found, hasSuspect: () => suspects.length > 0 };
 }
 
 /** How a margin behaves at a minimum, from its values at ever smaller distances. */
@@ -123,13 +127,14 @@ function shapeOf(at: (step: number) => Estimate): "touch" | "plunge" | undefined
 export function search(quarry: Quarry, domain: Domain, lines = STARTS): Findings {
   const { terms, watched, margin } = quarry;
   const space = createSpace(terms, domain);
-  const { evaluate, visit, note, found, hasSuspect } = createCollector(space, quarry);
+  const { visit, note, found, hasSuspect } = createCollector(space, quarry);
   const isSpent = allowance(WORK);
   const alone = [...watched, ...(margin ? [margin] : [])].map((part) => {
     const run = space.compile([part]);
     return (coordinates: readonly number[]): Estimate => {
       space.moveTo(coordinates);
-      return { ...run()[0] };
+      const [{ value, error }] = run();
+      return { value, error };
     };
   });
   const findings: Findings = { points: [], complete: true, hasLandmarks: false };
@@ -151,17 +156,10 @@ export function search(quarry: Quarry, domain: Domain, lines = STARTS): Findings
   };
   const scan = (start: number[], axis: number): number[][] => {
     const at = (u: number): number[] => start.with(axis, u);
-    const table = GRID.map((u) => {
-      note(space.moveTo(at(u)));
-      return evaluate().map(({ value, error }) => ({ value, error }));
-    });
+    const profiles = profilesOf((u) => note(space.moveTo(at(u))), alone.length);
     return alone.flatMap((f, k) => {
       const isMargin = k === watched.length;
-      const marks = landmarks(
-        (u) => f(at(u)).value,
-        table.map((row) => row[k]),
-        isMargin ? MINIMA_PER_LINE : LANDMARKS_PER_TERM,
-      );
+      const marks = landmarks((u) => f(at(u)).value, profiles[k], isMargin ? MINIMA_PER_LINE : LANDMARKS_PER_TERM);
       return marks.map(({ u, kind }) => {
         visit(at(u), true);
         for (const step of SIDESTEPS) for (const side of [-step, step]) visit(at(u + side));
@@ -191,7 +189,7 @@ export function search(quarry: Quarry, domain: Domain, lines = STARTS): Findings
   }
   findings.hasLandmarks = crossings.length > 0;
   for (let corner = 0; corner < Math.min(2 ** axes.length, MAX_CORNERS); corner++)
-    visit(axes.map((axis) => ((corner >> axis) & 1 ? CORNER : -CORNER)));
+    for (const depth of CORNER_DEPTHS) visit(axes.map((axis) => ((corner >> axis) & 1 ? depth : -depth)));
   if (axes.length > 1 && lines > 1) {
     const kinks = kinksOf(terms).map((kink) => watched.indexOf(kink));
     const goals = [

@@ -487,6 +487,63 @@ const FALSE = {
     ! x > 0 => x^2 - 6x + 9 > 0
     ! x > 0 => (x^2-2)^2 > 0
     ! exp(x) = 0 => x = 1
+    ! (K - 1e13)^2 > 0
+    ! (K - 123456789)^2 > 0
+    ! |K - 1000.4| > 0.45
+    ! sin(pi K/7) < 0.97
+    ! (-1)^K (K - 500) < 1000 for K < 1600
+    ! (-1)^K >= -1 + kron(K, 999)
+    ! (-1)^K = cos(pi K) + kron(K, 40000)
+    ! sqrt(K^2 - 2000K + 1000000) = 1000 - K for K <= 1001
+    ! binomial(100, K) > 0
+    ! binomial(K, 50) < 1e300
+    ! gamma(x) gamma(1-x) >= pi for 0 < x < 1.001
+    ! 1/gamma(x) > -5000
+    ! x ln(x) > -0.36787 for x > 0
+    ! x^0.001 > 0.01 for x > 0
+    ! exp(-1/x^2) > 1e-5 for x > 0.29
+    ! x y z < 1e30
+    ! x + y > 0 for x > 0, y > -1e-8
+    ! x/y < 1e8 for 0 < x < 1, 0 < y < 1
+    ! (x-1)^2 + (y-2)^2 + (z-3)^2 + (K-40)^2 > 0.01
+    ! 100 (y - x^2)^2 + (1-x)^2 > 1e-6
+    ! relu(x) relu(y) relu(z - 50) = 0
+    ! relu(0.01 - (x-7)^2 - (y+3)^2 - (z-20)^2) = 0
+    ! step(x-5) step(5.001-x) step(y-70) step(70.1-y) = 0
+    ! ln(x y) = ln(x) + ln(y)
+    ! (x^2)^0.5 = x for x > -0.001
+    ! acos(cos(x)) = x for 0 < x < 3.1416
+    ! atan(tan(x)) = x for 0 < x < 1.5708
+    ! atan(x) + atan(1/x) = pi/2 for x > -1e-5
+    ! clamp(x, -1e7, 1e7) = x
+    ! elu(x) = x for x > -1e-4
+    ! sum(1/i, i, 1, x) = 0 for 0 < x < 3
+    ! sum(relu(i - x), i, 1, 5) = 15 - 5x for x < 1.001
+    ! integral(relu(t - x), t, 0, 1) = (1-x)^2/2 for 0 < x < 1.001
+    ! integral(1/sqrt(t), t, 0, x) <= 1000 for x > 0
+    ! integral(sin(t)/t, t, 0, x) < 1.85
+    ! gaussian(|t - x|, t, -inf, inf) > 0.798
+    ! gaussian(step(x t), t, -inf, inf) = 1/2
+    ! gaussian(sign(x t + 1), t, -inf, inf) = erf(1/(x sqrt(2))) for x > -0.001
+    ! let p > 0 ;; let a ~ N(0, p) ;; E[a^2] = p^2
+    ! let a ~ N(0, 1) ;; let b ~ N(0, 1) ;; E[a b] = 1
+    ! let a, b ~ N(0, [[1, 1], [1, 1]]) ;; let b ~ N(0, 1) ;; E[a b] = 1
+    ! let a ~ N(0, 1) ;; E[y^2] = y^2 at y = 2a
+    ! let a ~ N(0, 1) ;; E[a] = a
+    ! let a ~ N(0, -1 - x^2) ;; E[a^2] = -1 - x^2
+    ! let a ~ N(0, 1) ;; E[ln(a)] = E[ln(a)]
+    ! x > 1, x < 1 => x = 5
+    ! x >= 1, x <= 1 => x = 5
+    ! K > 5 => K > 6
+    ! K > 5 => (K-900)^2 > 0
+    ! x > 0 => |x - 1e5| = 1e5 - x
+    ! x^3 - 6x^2 + 11x - 6 = 0 => (x-1)(x-3) = 0
+    ! tanh(2x) = x => x = 0
+    ! tanh(1.001 x) = x => x = 0
+    ! x^2 + y^2 = 0 => x = 1
+    ! x y = 1, x + y = 2.001 => x > 1
+    ! (x-y)(x+y-100) = 0 => x = y
+    ! x^2 (x - 1e-4)^2 = 0 => x = 0
     ! sin(x) ≈ x - x^3/6 + x^5/100 as x -> 0
     ! e^x ≈ (2 + x)/(2 - x) + x^3 as x -> 0
     ! e^x ≈ (12 + 6x + 2x^2)/(12 - 6x + x^2) as x -> 0
