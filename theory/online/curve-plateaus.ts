@@ -1,6 +1,6 @@
 // A plateau is a stretch where the state nearly rests by a saddle. This is the one place that decides it, for the
 // solutions of the ODEs and for simulated runs alike.
-import { leastBy, maxAbs, sum } from "../../lib/arrays.js";
+import { lastOf, leastBy, maxAbs, sum } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import type { UniformModel } from "../model/start.js";
@@ -30,6 +30,10 @@ const DIGITS = 12;
 const UNLEARNT = 1e-6;
 /** A stay is a rest if the fastest mode has the time to grow by this many e-folds. */
 const LEAST_GROWTH = 0.5;
+/** So is one that lasts this many times as long as the way there, and as 1/(η v²). */
+const OUTLASTS = 3;
+/** A run whose R ends this far from the point has left it, even if ε_g has hardly changed. */
+const LEFT = 0.2;
 /** The flat stretches that are examined. */
 const MOST_STRETCHES = 8;
 
@@ -105,15 +109,20 @@ function isRest(
   curve: readonly CurvePoint[],
   rest: Rest,
   point: PlateauState,
-  { length }: Stay,
+  { entry, exit }: Stay,
   N?: number,
 ): boolean {
-  // Near a marginal point the curve's own later fall sets the pace. In a run, that is hidden by the scatter.
-  if (length !== null) return length * Math.max(Math.abs(point.escapeRate), N ? 0 : rest.laterSlope) >= LEAST_GROWTH;
-  if (distance(model, point, curve[rest.last]).whole <= AT + scatterAt(N).overlap) return true;
-  // Specialized students that are still slowing down may be on their way to a minimum beside the saddle.
+  const length = (exit ?? lastOf(curve).time) - entry;
+  const rate = Math.abs(point.escapeRate);
+  // Near a marginal point the rate says nothing. The stay is then measured by the way there, or by the later fall,
+  // which in a run is hidden by the scatter.
+  const outlastsApproach = length >= OUTLASTS * Math.max(entry, 1 / (model.eta * maxAbs([point.v].flat()) ** 2));
+  if (exit !== null) return outlastsApproach || length * Math.max(rate, N ? 0 : rest.laterSlope) >= LEAST_GROWTH;
+  const away = distance(model, point, curve[rest.last]).whole;
+  // Points without symmetry lie close together, so a curve that is still slowing down may be bound for a minimum.
+  if (!("S" in point || areAlike(point))) return away <= AT;
   const lengthAtThisPace = (2 * PLATEAU_BAND) / rest.slope;
-  return areAlike(point) && lengthAtThisPace * Math.abs(point.escapeRate) >= LEAST_GROWTH;
+  return away <= AT + scatterAt(N).overlap || outlastsApproach || lengthAtThisPace * rate >= LEAST_GROWTH;
 }
 
 /** The stay by one rest. Where a neighbour lies at the same height, it ends when the state is nearer to that. */
@@ -134,7 +143,14 @@ function stayBy(model: Model, curve: readonly CurvePoint[], rest: Rest, others: 
         Math.abs(curve[i].epsilon / other.height - 1) > PLATEAU_BAND ||
         distance(model, curve[i], zero).whole <= distance(model, curve[i], other.zero).whole,
     );
-  const stay = stayAt(curve, inside, level, scatterAt(N).error, belongs);
+  const scatter = scatterAt(N);
+  let stay = stayAt(curve, inside, level, scatter.error, belongs);
+  // Scatter can keep bringing a run back into the band after it has moved on to a state just outside it.
+  const tail = curve.slice(-Math.ceil(curve.length / 4)).map(({ epsilon }) => epsilon);
+  if (N && stay.exit === null && Math.abs(sum(tail) / tail.length / level - 1) > PLATEAU_BAND) {
+    const lastNear = curve.findLastIndex((point) => distance(model, point, zero).learnt <= LEFT + scatter.overlap / 2);
+    if (lastNear > inside) stay = stayAt(curve, inside, level, scatter.error, (i) => i <= lastNear);
+  }
   return stay.exit === null && level !== zero.epsilon ? undefined : stay;
 }
 
@@ -154,27 +170,24 @@ function plateauOf(
     : undefined;
 }
 
-/** The rests by different fixed points, slowest first. Each is sought only when it is asked for. */
+/** The rests, slowest first. Each is sought only when it is asked for. */
 function* restsOf(model: Model, curve: readonly CurvePoint[], options: CurveOptions): Generator<Rest> {
-  const zeros: Zero[] = [];
   for (const stretch of flatStretches(model, curve, options.N).slice(0, MOST_STRETCHES)) {
     const rest = restOf(model, curve, stretch, options);
-    if (!rest || zeros.some((zero) => distance(model, zero, rest.zero).whole <= SAME)) continue;
-    zeros.push(rest.zero);
-    yield rest;
+    if (rest) yield rest;
   }
 }
+
+const overlap = (a: Stay, b: Stay): boolean => a.entry < (b.exit ?? Infinity) && b.entry < (a.exit ?? Infinity);
 
 /** The plateaus that a curve really has, in the order of time. */
 export function findPlateaus(model: Model, curve: readonly CurvePoint[], options: CurveOptions = {}): CurvePlateau[] {
   const rests = [...restsOf(model, curve, options)];
   const plateaus: CurvePlateau[] = [];
   for (const rest of rests) {
-    const { time } = curve[rest.middle];
-    if (plateaus.some(({ entry, exit }) => entry <= time && time <= (exit ?? time))) continue;
-    const others = rests.filter((other) => other !== rest);
+    const others = rests.filter(({ zero }) => distance(model, zero, rest.zero).whole > SAME);
     const plateau = plateauOf(model, curve, rest, others, options.N);
-    if (plateau) plateaus.push(plateau);
+    if (plateau && !plateaus.some((known) => overlap(known, plateau))) plateaus.push(plateau);
   }
   return plateaus.sort((a, b) => a.entry - b.entry);
 }

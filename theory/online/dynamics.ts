@@ -87,16 +87,12 @@ function solve(model: Model, start: State, times: number[], looseness: number): 
 /** A single unit has no off-diagonal overlaps, so its numbers are matrices of one entry. */
 function solveOneUnit(model: Model, start: SymmetricOverlaps, times: number[], looseness: number): Curve {
   const curve = solve(model, expandOverlaps(model, start), times, looseness);
-  const points = (curve.points as MatrixPoint[]).map(({ time, R, Q, v, epsilon }) => ({
-    time,
-    R: R[0][0],
-    S: 0,
-    Q: Q[0][0],
-    C: 0,
-    v: v[0],
-    epsilon,
-  }));
-  return { ...curve, points };
+  const asNumbers = <Point extends State>(point: Point): Point => {
+    const { R, Q, v } = point as Overlaps;
+    return { ...point, R: R[0][0], S: 0, Q: Q[0][0], C: 0, v: v[0] };
+  };
+  const plateaus = curve.plateaus.map(asNumbers);
+  return { ...curve, points: curve.points.map(asNumbers), plateaus, plateau: longestPlateau(plateaus, lastOf(times)) };
 }
 
 /**

@@ -127,3 +127,14 @@ t.test("the overlaps with graded teachers are not averaged together", async (t) 
   t.equal(R, undefined);
   near(t, [R_1_1, R_2_2], [1, 4], { absolute: 0.01 });
 });
+
+t.test("a barely unstable plateau is found, and the end of learning is not taken for one", async (t) => {
+  const plateausOf = async (input) =>
+    (await simulate({ runs: 3, ...input }, { threads: 1 })).runs.map((run) => run.plateau);
+  const marginal = await plateausOf({ K: 8, eta: 0.5, N: 200, time: 300 });
+  t.ok(marginal.every((stay) => stay?.fixedPoint.epsilon > 0.3 && (stay.to ?? 300) > 200));
+  const left = await plateausOf({ K: 2, M: 4, eta: 0.5, N: 200, time: 400, points: 41 });
+  t.ok(left.every((stay) => !stay || stay.to !== null));
+  const floor = await plateausOf({ K: 5, M: 3, eta: 0.5, noise: 0.2, etaOutput: 0.5, N: 50, time: 16000 });
+  t.ok(floor.every((stay) => !stay || stay.to !== null));
+});
