@@ -7,7 +7,7 @@ import { slowestPlateau } from "../../theory/online/curve-plateaus.js";
 import { distance } from "../../theory/online/distance.js";
 import { flatStretches, scatterAt } from "../../theory/online/flat-stretches.js";
 import { canSpecialize, type PlateauState } from "../../theory/online/plateau-state.js";
-import { type Stay, stayAt } from "../../theory/online/stay.js";
+import { PLATEAU_BAND, type Stay, stayAt } from "../../theory/online/stay.js";
 import { isStationary } from "../../theory/rule/rule.js";
 import type { Plan } from "../simulation/plan.js";
 import type { RunPoint } from "../simulation/run.js";
@@ -28,6 +28,8 @@ export type RunStay = Stay & Pick<RunPlateau, "fixedPoint">;
 const APART = 0.5;
 /** A rest lasts at least this many of a unit's own learning times, 1/(η v² ⟨g′²⟩). */
 const LEAST_STAY = 0.5;
+/** A set has been learnt by heart once the training error is below this share of ε_g. */
+const BY_HEART = 0.01;
 
 /** The point nearest to a time. */
 export function pointAt<Point extends { time: number }>(points: readonly Point[], time: number): Point {
@@ -52,16 +54,35 @@ function learningTime({ K, eta, averages }: Model, { Q, v }: Overlaps): number {
   return 1 / mean(rates);
 }
 
+/**
+ * Whether a stay at a run's own height has ended only because the run is still slowing down on its way to a plateau.
+ * A run that leaves one specializes, or gets a whole band ahead of the pace at which it crossed the stay.
+ */
+function isStillArriving(model: Model, curve: readonly RunPoint[], { entry, exit }: Stay, height: number): boolean {
+  if (exit === null || isSpecialized(model, lastOf(curve))) return false;
+  const pace = (2 * PLATEAU_BAND) / (exit - entry);
+  return curve.every(
+    ({ time, epsilon }) =>
+      time < exit || Math.abs(Math.log(epsilon / height)) < 2 * PLATEAU_BAND + pace * (time - exit),
+  );
+}
+
 /** Where no flow can be asked for its saddles, a plateau is a rest before the students have specialized. */
 function unspecializedStay({ model, N }: Plan, curve: readonly RunPoint[]): Stay | undefined {
   if (!canSpecialize(model)) return undefined;
+  const stayAround = (point: RunPoint): Stay =>
+    stayAt(curve, curve.indexOf(point), point.epsilon, scatterAt(N).error, () => true);
+  const end = lastOf(curve);
+  // That is a minimum of the training error, and no saddle: nothing is left to drive the run away.
+  const isByHeart = (end.trainingError ?? end.epsilon) < BY_HEART * end.epsilon;
   for (const { first, last, middle } of flatStretches(model, curve, N)) {
     if (isSpecialized(model, curve[middle])) continue;
     const stretch = curve.slice(first, last);
     const height = mean(stretch.map(({ epsilon }) => epsilon));
     const inside = leastBy(stretch, ({ epsilon }) => Math.abs(epsilon - height));
-    const stay = stayAt(curve, curve.indexOf(inside), inside.epsilon, scatterAt(N).error, () => true);
-    if ((stay.exit ?? lastOf(curve).time) - stay.entry >= LEAST_STAY * learningTime(model, inside)) return stay;
+    const stay = stayAround(isStillArriving(model, curve, stayAround(inside), inside.epsilon) ? end : inside);
+    if (stay.exit === null && isByHeart) continue;
+    if ((stay.exit ?? end.time) - stay.entry >= LEAST_STAY * learningTime(model, inside)) return stay;
   }
   return undefined;
 }
@@ -74,5 +95,7 @@ export function stayOf(plan: Plan, curve: readonly RunPoint[]): RunStay | undefi
   const plateau = slowestPlateau(flow.model, curve, flow);
   if (!plateau) return undefined;
   const { entry, exit, length, height, ...fixedPoint } = plateau;
+  const isAbove = height > (1 + PLATEAU_BAND) * fixedPoint.epsilon;
+  if (isAbove && isStillArriving(plan.model, curve, plateau, height)) return undefined;
   return { entry, exit, length, fixedPoint };
 }

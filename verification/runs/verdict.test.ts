@@ -76,6 +76,25 @@ t.test("a run that ends just after its plateau has left it", async (t) => {
   near(t, (await run({ ...input, time })).runs[0].plateau.to, plateau.to, { relative: 0.15 });
 });
 
+t.test("a run that is still slowing down has not left a plateau", async (t) => {
+  for (const input of [
+    { K: 3, eta: 0.1, N: 300, time: 300, runs: 4 },
+    { K: 3, eta: 0.1, N: 60, alpha: 50, time: 300 },
+  ]) {
+    for (const { plateau, final } of (await run(input)).runs) {
+      // Saad and Solla's ε_pl at K = 3, η = 0.1 is 0.021882, and the runs have not yet passed it.
+      t.ok(final.epsilon > 0.9 * 0.021882);
+      t.notOk(plateau?.to);
+    }
+  }
+});
+
+t.test("a set that is learnt by heart leaves ε_g flat, and that is no plateau", async (t) => {
+  const { runs, notes } = await run({ K: 2, eta: 0.5, N: 100, alpha: 0.2, time: 500 });
+  for (const { plateau, final } of runs) t.match([plateau, final.trainingError < 1e-6], [null, true]);
+  t.notMatch(notes.join(), /plateau/);
+});
+
 t.test("a steadily falling run has no plateau", async (t) => {
   for (const set of [{}, { alpha: 10, N: 100 }]) {
     for (const model of [{ K: 1 }, { K: 2, init: start(0.7) }]) {
