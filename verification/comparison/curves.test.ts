@@ -59,6 +59,16 @@ t.test("noise decides the escape only when the start's asymmetry is below it", a
   t.same(await verdicts(trained), [true, false], "with a trained second layer");
 });
 
+t.test("noise can decide when the last two students part, after the start has decided the first escape", async (t) => {
+  const { simulations, theory } = await run({ K: 3, eta: 0.5, time: 400, points: 41, N: 200 });
+  const [{ noiseDecidesEscape, plateauLength, points }] = simulations;
+  near(t, plateauLength.value, theory.plateau.length, { relative: 0.2 });
+  const { low, high } = points.find(({ time }) => time === 300);
+  t.ok(high.epsilon > 10 * low.epsilon, "the runs finish far apart");
+  t.equal(noiseDecidesEscape, true);
+  t.same(await verdicts({ ...RELU, K: 3, eta: 0.3, init: start(0.1), N: 2000, runs: 4 }), [false]);
+});
+
 t.test("at large N the runs stay on the plateau as long as the theory does", async (t) => {
   const { theory, simulations } = await run({ ...RELU, init: start(0.05), N: 20_000, time: 60, points: 2, runs: 5 });
   near(t, simulations[0].plateauLength.value, theory.plateau.length, { relative: 0.1 });

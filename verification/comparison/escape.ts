@@ -1,5 +1,5 @@
 // How runs leave the theory's plateau: whether noise decides it, and how long they stay.
-import { dot, lowest, type Matrix, maxAbs, rising } from "../../lib/arrays.js";
+import { dot, highest, lastOf, lowest, type Matrix, maxAbs, rising, tabulate } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
 import { expandOverlaps } from "../../theory/model/overlaps.js";
 import type { CurvePlateau } from "../../theory/online/curve-plateaus.js";
@@ -30,10 +30,41 @@ function squaredGap(a: Matrix, b: Matrix): number {
   return dot(gap, gap);
 }
 
+/** The theory's asymmetry among some students, at the output time with this index. */
+interface Parting {
+  index: number;
+  students: number[];
+  signal: number;
+}
+
+function isNoisy(
+  theory: readonly MatrixPoint[],
+  runs: readonly ComparedRun[],
+  { index, students, signal }: Parting,
+): boolean {
+  const rows = ({ R }: { R: Matrix }): Matrix => students.map((i) => R[i]);
+  const noise = Math.sqrt(mean(runs.map(({ points }) => squaredGap(rows(points[index]), rows(theory[index])))));
+  return noise > ROUNDING + DECISIVE * signal;
+}
+
+/** The pairs of students that part in the theory, each at the time when it is halfway. Spare students may never part. */
+function partings(theory: readonly MatrixPoint[]): Parting[] {
+  const apart = ({ R }: MatrixPoint, students: number[]): number => Math.hypot(...asymmetry(students.map((i) => R[i])));
+  const end = lastOf(theory);
+  const pairs = end.R.flatMap((_, i) => tabulate(i, (k) => [i, k]));
+  const widest = highest(pairs.map((pair) => apart(end, pair)));
+  return pairs
+    .filter((pair) => apart(end, pair) > widest / 2)
+    .map((students) => {
+      const index = theory.findIndex((point) => apart(point, students) >= widest / 2);
+      return { index, students, signal: apart(theory[index], students) };
+    });
+}
+
 /**
  * Whether finite-N noise, and not the start, decides when runs leave a plateau. The theory's departure from the saddle
- * and the noise grow at one rate, so their ratio at the end of the stay says which one wins. The runs have the labels
- * of the start.
+ * and the noise grow at one rate, so their ratio at the end of the stay says which one wins. Two students can stay
+ * alike after the others have left, so each pair is also judged when it parts. The runs have the labels of the start.
  */
 export function noiseDecidesEscape(
   { model }: Plan,
@@ -45,9 +76,8 @@ export function noiseDecidesEscape(
   const last = theory.findLastIndex(({ time }) => time <= (plateau.exit ?? time));
   const index = Math.max(last, 0);
   const saddle = "S" in plateau ? expandOverlaps(model, plateau) : plateau;
-  const signal = Math.sqrt(squaredGap(theory[index].R, saddle.R));
-  const noise = Math.sqrt(mean(runs.map(({ points }) => squaredGap(points[index].R, theory[index].R))));
-  return noise > ROUNDING + DECISIVE * signal;
+  const all = { index, students: tabulate(model.K, Number), signal: Math.sqrt(squaredGap(theory[index].R, saddle.R)) };
+  return isNoisy(theory, runs, all) || partings(theory).some((parting) => isNoisy(theory, runs, parting));
 }
 
 /** A run with no plateau has passed too quickly to rest, and one that has not left stays longer than any other. */
