@@ -63,4 +63,8 @@ export const RULE_DEFAULTS = mapRuleKeys(({ value }) => value.def.defaultValue) 
 /** The options alone, of an experiment or a model. */
 export const ruleOptionsOf = (source: RuleOptions): RuleOptions => mapRuleKeys((_, key) => source[key]) as RuleOptions;
 
+/** The options that an experiment sets apart from plain SGD. */
+export const changedOptions = (source: { [Name in RuleKey]?: unknown }): RuleKey[] =>
+  RULE_KEYS.filter((key) => source[key] !== undefined && source[key] !== RULE_DEFAULTS[key]);
+
 export const symbolOf = (key: RuleKey): string => (RULE_OPTIONS[key] as RuleKeyEntry).symbol ?? key;

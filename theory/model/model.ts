@@ -6,7 +6,7 @@ import { averagesOf, resolveActivation } from "../activations/index.js";
 import { single } from "../experiment/access.js";
 import { withValues } from "../experiment/grid.js";
 import { LIMITS } from "../experiment/limits.js";
-import { RULE_KEYS, type RuleOptions, ruleOptionsOf, symbolOf } from "../experiment/rule-keys.js";
+import { changedOptions, type RuleOptions, ruleOptionsOf, symbolOf } from "../experiment/rule-keys.js";
 import type { Experiment, ExperimentInput, UniformOverlaps } from "../experiment/schema.js";
 import { checkTeacher } from "./teacher.js";
 
@@ -76,8 +76,7 @@ export function describeModel(listed: ExperimentInput, swept: readonly string[] 
   const experiment: ExperimentInput = withValues(listed, Object.fromEntries(swept.map((key) => [key, undefined])));
   const { activation, teacherActivation = activation, K, M, eta, scaling } = experiment;
   const name = (input: unknown): string => (typeof input === "function" ? input.name || "g(x)" : String(input));
-  const given = (symbol: string, value: unknown): string | false =>
-    typeof value === "number" && value > 0 && `${symbol} = ${value}`;
+  const given = (symbol: string, value: unknown): string | false => typeof value === "number" && `${symbol} = ${value}`;
   return [
     ...(teacherActivation === activation
       ? [activation && name(activation)]
@@ -86,7 +85,9 @@ export function describeModel(listed: ExperimentInput, swept: readonly string[] 
     M !== K && given("M", M),
     describeTeacher(experiment),
     given("η", eta),
-    ...RULE_KEYS.map((key) => given(symbolOf(key), experiment[key]) || (experiment[key] === true && key)),
+    ...changedOptions(experiment).map(
+      (key) => given(symbolOf(key), experiment[key]) || (experiment[key] === true && key),
+    ),
     experiment.order === "small-eta" && "small η",
     scaling && `${scaling} scaling`,
   ]

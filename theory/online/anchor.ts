@@ -32,6 +32,7 @@ export function anchorOf(experiment: Experiment, model: Model): Anchor {
 }
 
 /** `init`, if the anchor depends on it. */
-export function echoAnchor({ init, spherical }: Experiment): ExperimentInput {
-  return init && (spherical || init.v !== undefined) ? { init } : {};
+export function echoAnchor(experiment: Experiment): ExperimentInput {
+  const { init } = experiment;
+  return init && (holdsNorms(experiment) || init.v !== undefined) ? { init } : {};
 }

@@ -8,7 +8,7 @@ import { errorFunction, symmetricError } from "../model/error.js";
 import { buildModel, checkMatrixSize, echoModel, type Model } from "../model/model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
 import { DEFAULT_N, initialOverlaps, symmetricStart, type UniformModel } from "../model/start.js";
-import { checkOwnCurve, type OwnTerm, ownTermsNote, withOwnTerms } from "../rule/own-term.js";
+import { checkOwnCurve, type OwnTerm, ownTermsNote, refuseOptions, withOwnTerms } from "../rule/own-term.js";
 import { hasSymmetricForm, isStationary } from "../rule/rule.js";
 import { roundingNote, runawayNote, stuckNote } from "./curve-notes.js";
 import { type CurvePlateau, findPlateaus, longestPlateau } from "./curve-plateaus.js";
@@ -105,7 +105,11 @@ export function dynamics(
   options?: DynamicsOptions,
 ): DynamicsResult<MatrixPoint>;
 export function dynamics(input: ExperimentInput, options?: DynamicsOptions): DynamicsResult;
-export function dynamics(input: ExperimentInput, { looseness = 1, terms }: DynamicsOptions = {}): DynamicsResult {
+export function dynamics(
+  input: ExperimentInput,
+  { looseness = 1, terms, ...others }: DynamicsOptions = {},
+): DynamicsResult {
+  refuseOptions(others, "terms and looseness");
   const experiment = parseExperiment(input);
   const model = withOwnTerms(buildModel(experiment), terms);
   const times = outputTimes(experiment);

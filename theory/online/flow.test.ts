@@ -6,6 +6,8 @@ import { parseExperiment } from "../experiment/schema.js";
 import { buildModel, teacherOverlaps } from "../model/model.js";
 import { expandOverlaps } from "../model/overlaps.js";
 import { initialOverlaps } from "../model/start.js";
+import { hasSymmetricForm } from "../rule/rule.js";
+import { TRIAL_OPTIONS } from "../rule/testing.js";
 import { generalChart } from "./general-chart.js";
 import { floorsOf, symmetricChart } from "./symmetric-chart.js";
 
@@ -26,15 +28,12 @@ t.test("the site-symmetric flow and ε_g are the general ones, for every option"
     scaling: fc.constantFrom("unit", "sqrt", "mean"),
     T: option({ diagonal: 1.4, offDiagonal: 0.2 }),
     a: option(0.6),
-    etaOutput: option(0.3),
-    noise: option(0.4),
-    weightDecay: option(0.05),
-    spherical: option(true),
-    order: option("small-eta"),
+    ...Object.fromEntries(Object.entries(TRIAL_OPTIONS).map(([key, value]) => [key, option(value)])),
   });
-  const agrees = (input, Delta) => {
+  const agrees = (input, [Delta, C]) => {
     const model = buildModel(parseExperiment({ ...input, eta: 0.7 }));
-    const state = { R: 0.08 + (model.K === model.M ? Delta : 0), S: 0.08, Q: 0.9, C: 0.15, v: 1.1 * model.v };
+    fc.pre(hasSymmetricForm(model));
+    const state = { R: 0.08 + (model.K === model.M ? Delta : 0), S: 0.08, Q: 0.9, C, v: 1.1 * model.v };
     const full = expandOverlaps(model, state);
     const [reduced, general] = [symmetricChart(model, state, floorsOf(state)), generalChart(model, full.v)];
     const [ours, theirs] = [expandOverlaps(model, stepped(reduced, state)), stepped(general, full)];
@@ -43,9 +42,9 @@ t.test("the site-symmetric flow and ε_g are the general ones, for every option"
       .flat(2)
       .every((value, i) => Math.abs(value - expected[i]) < 1e-12);
   };
-  t.doesNotThrow(() =>
-    fc.assert(fc.property(settings, fc.constantFrom(0, 1e-9, 0.01, 0.3, -0.2), agrees), { seed: 1, numRuns: 300 }),
-  );
+  // R − S and C. The last students are identical, and the site-symmetric flow takes for granted that they stay so.
+  const states = fc.constantFrom(...[0, 1e-9, 0.01, 0.3, -0.2].map((Delta) => [Delta, 0.15]), [0, 0.9]);
+  t.doesNotThrow(() => fc.assert(fc.property(settings, states, agrees), { seed: 1, numRuns: 300 }));
 });
 
 t.test("the small-η flow is gradient descent on ε_g", async (t) => {

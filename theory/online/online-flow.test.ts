@@ -147,6 +147,7 @@ t.test("a bad state or term is refused with its cause", async (t) => {
     [() => gaussianAverages("erf").I3(SIGMA), /^I3: has 4 rows/],
     [() => onlineFlow(input, { terms: [() => ({})] }), /^terms: must be a list/],
     [() => dynamics({ K: 2, eta: 1, time: 50 }, { terms: [shrink] }), /lead to overlaps that no vectors have/],
+    [() => dynamics({ K: 2, eta: 1, time: 50 }, { term: [shrink] }), /^term: is not an option/],
     [withTerm(() => undefined), /mine must return an object/],
     [withTerm(({ R }) => ({ r: R })), /mine returns r, but the blocks are/],
     [withTerm(({ v }) => ({ v })), /must declare moves: \["v"\]/],

@@ -6,7 +6,7 @@ import { entryName } from "../model/blocks.js";
 import { type GivenState, readState } from "../model/given-state.js";
 import { buildModel, checkMatrixSize } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
-import { type OwnTerm, withOwnTerms } from "../rule/own-term.js";
+import { type OwnTerm, refuseOptions, withOwnTerms } from "../rule/own-term.js";
 import { moves } from "../rule/rule.js";
 import { generalChart } from "./general-chart.js";
 import { jacobianAt } from "./jacobian.js";
@@ -30,7 +30,11 @@ const UNSETTLED = 1e-5;
  *
  * @example onlineFlow({ K: 1, eta: 1 }).rate({ Q: [[0.5]], R: [[0]] }).R[0][0]
  */
-export function onlineFlow(input: ExperimentInput, { terms }: { terms?: readonly OwnTerm[] } = {}): OnlineFlow {
+export function onlineFlow(
+  input: ExperimentInput,
+  { terms, ...others }: { terms?: readonly OwnTerm[] } = {},
+): OnlineFlow {
+  refuseOptions(others, "terms");
   const model = withOwnTerms(buildModel(parseExperiment(input)), terms);
   checkMatrixSize(model);
   const chartAt = (given: GivenState) => {

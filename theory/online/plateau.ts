@@ -5,6 +5,7 @@ import { formatNumber } from "../../lib/format.js";
 import { version } from "../../lib/version.js";
 import { type Result, single } from "../experiment/access.js";
 import { LIMITS } from "../experiment/limits.js";
+import { changedOptions, type RuleKey } from "../experiment/rule-keys.js";
 import { type ExperimentInput, parseExperiment, type UniformOverlaps } from "../experiment/schema.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
@@ -34,12 +35,16 @@ export type UniformInput = ExperimentInput & { T?: Partial<UniformOverlaps>; a?:
 /** The sketch starts with this asymmetry, and lasts this many e-folds of the escape, or times K/(η v²) if it has none. */
 const SKETCH = { asymmetry: 1e-5, growth: 18, rest: 50, points: 201, looseness: 100 };
 
+/** The options that the published formulas allow, as long as v stays within this share of a. */
+const IN_CLOSED_FORM: RuleKey[] = ["order", "noise", "etaOutput"];
+const SAME_WEIGHT = 1e-9;
+
 function closedForm(model: Model, { v }: PlateauState): Formulas | null {
   if (!hasUniformTeacher(model)) return null;
   const { K, M, T, a, eta, student, teacher } = model;
   const isErf = student === teacher && ["erf", "shifted-erf"].includes(student.name);
-  const isPlain = model.order === "small-eta" && !model.weightDecay && !holdsNorms(model);
-  if (!isErf || !isPlain || K !== M || T.diagonal !== 1 || T.offDiagonal || Math.abs(Number(v) / a - 1) > 1e-9)
+  const isPlain = model.order === "small-eta" && changedOptions(model).every((key) => IN_CLOSED_FORM.includes(key));
+  if (!isErf || !isPlain || K !== M || T.diagonal !== 1 || T.offDiagonal || Math.abs(Number(v) / a - 1) > SAME_WEIGHT)
     return null;
   const [R, Q] = [1 / Math.sqrt(K * (2 * K - 1)), 1 / (2 * K - 1)];
   const epsilon = ((a * a * K) / Math.PI) * (Math.PI / 6 - K * Math.asin(1 / (2 * K)));

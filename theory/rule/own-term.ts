@@ -82,6 +82,12 @@ export function withOwnTerms(model: Model, terms: readonly OwnTerm[] = []): Mode
   return terms.length ? { ...model, ownTerms: terms.map(toTerm) } : model;
 }
 
+/** Refuses options that are left over, since a misspelt `terms` would give the result of another rule. */
+export function refuseOptions(unknown: object, known: string): void {
+  const [key] = Object.keys(unknown);
+  if (key) throw new InputError(`${key}: is not an option. The second argument takes ${known}.`);
+}
+
 /** Refuses a curve that the terms have led out of the overlaps that vectors can have, where ε_g has no meaning. */
 export function checkOwnCurve(model: Model, points: (Overlaps & { time: number })[], looseness: number): void {
   const outside = points.find((point) => !isCovariance(teacherFirstCovariance(model, point), Math.max(1, looseness)));

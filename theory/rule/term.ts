@@ -20,7 +20,10 @@ export interface Term {
   holdsNorms?: boolean;
   dependsOnTime?(rule: Rule): boolean;
   general(model: Model): GeneralForm;
-  /** The same under site symmetry, at a cost that does not depend on K. Without it, a start is expanded to matrices. */
+  /**
+   * The same under site symmetry, at a cost that does not depend on K. Without it, a start is expanded to matrices.
+   * Only a term that keeps identical students identical may have one.
+   */
   symmetric?(model: Model): SymmetricForm;
 }
 

@@ -4,6 +4,7 @@ import { near } from "../../lib/testing.js";
 import { RULE_KEYS, RULE_OPTIONS } from "../../theory/experiment/rule-keys.js";
 import { errorFunction } from "../../theory/model/error.js";
 import { dynamics } from "../../theory/online/dynamics.js";
+import { TRIAL_OPTIONS } from "../../theory/rule/testing.js";
 import { planSimulation, simulate } from "../runs/index.js";
 import { kernelsCover } from "./coverage.js";
 import { createPlain } from "./plain/plain.js";
@@ -116,7 +117,7 @@ t.test("the kernels take only what they know", async (t) => {
 for (const key of RULE_KEYS.filter((key) => RULE_OPTIONS[key].form !== "word")) {
   t.test(`${key} changes a plain run at large N as it changes the theory`, async (t) => {
     const usual = { K: 2, eta: 1.5, times: [2], init: { R: 0.3, S: 0.1, Q: 0.5, C: 0 } };
-    const changed = { ...usual, [key]: RULE_OPTIONS[key].form === "switch" || 0.5 };
+    const changed = { ...usual, [key]: TRIAL_OPTIONS[key] };
     const numbers = ({ R, Q, v }) => [R, Q, v].map((block) => [block].flat(2)[0]);
     const [before, after] = [usual, changed].map((input) => numbers(dynamics(input).points[0]));
     const effect = maxAbs(after.map((value, i) => value - before[i]));
