@@ -43,7 +43,7 @@ export function groupMemory(root = "/"): number {
 export const addressCap = (): number => numberIn("/proc/self/limits", "Max address space") ?? Number.POSITIVE_INFINITY;
 
 /** The bytes of the address space that are not yet taken. */
-export const freeAddresses = (): number => addressCap() - 1024 * (numberIn("/proc/self/status", "VmSize:") ?? 0);
+const freeAddresses = (): number => addressCap() - 1024 * (numberIn("/proc/self/status", "VmSize:") ?? 0);
 
 /** The bytes that this process can still allocate. */
 export const freeMemory = (): number => Math.min(freemem(), groupMemory(), freeAddresses());

@@ -4,6 +4,9 @@ import { factorLu, solveLu } from "./lu.js";
 import { Linearization } from "./ode/linearization.js";
 import type { Flow, OdeSystem } from "./ode/system.js";
 
+/** A step this short, in units of the scales, is rounding. */
+const ROUNDING = 1e-15;
+
 export interface NewtonOptions {
   /** Give up at once if the first step is longer than this, in units of the scales. */
   reach?: number;
@@ -64,7 +67,7 @@ function krylovSolver(jacobian: Linearization, n: number, shift: number): () => 
 
 /** A zero of the system's flow near `start`, by Newton's method, damped until the next step is shorter. */
 export function findZero(system: OdeSystem, start: Float64Array, options: NewtonOptions = {}): Zero | undefined {
-  const { reach = HOPELESS, shift = 0, tolerance = 1e-15, isAllowed, isLost } = options;
+  const { reach = HOPELESS, shift = 0, tolerance = ROUNDING, isAllowed, isLost } = options;
   let evaluationsLeft = options.mostEvaluations ?? Number.POSITIVE_INFINITY;
   const flow: Flow = (y, out) => {
     evaluationsLeft--;

@@ -1,6 +1,9 @@
 import { erf } from "./erf.js";
 import { gaussLegendre } from "./quadrature.js";
 
+/** Stands for zero in a quotient, which then takes its limit. Its square is still a double. */
+const TINY = 1e-100;
+
 const { nodes, weights } = gaussLegendre(12);
 
 /** P(Z > h) for a standard normal Z, to an absolute 1e-16. */
@@ -27,7 +30,7 @@ function owensT(h: number, y: number): number {
 
 /** √(1 − ρ²), kept above zero so that quotients take their limits. */
 export function sineOf(rho: number): number {
-  return Math.sqrt((1 - rho) * (1 + rho)) || 1e-100;
+  return Math.sqrt((1 - rho) * (1 + rho)) || TINY;
 }
 
 /** (k − ρh)/√(1 − ρ²): how many deviations k lies above the mean of Y at X = h. It keeps its digits near ρ = ±1. */
@@ -40,8 +43,8 @@ export function bivariateTail(h: number, k: number, rho: number): number {
   if (Math.abs(rho) === 1) return rho > 0 ? upperTail(Math.max(h, k)) : Math.max(0, upperTail(h) - upperTail(-k));
   if (h === 0 && k === 0) return Math.acos(-rho) / (2 * Math.PI);
   // Owen's formula has a limit from either side of a zero threshold.
-  const x = h || 1e-100;
-  const y = k || 1e-100;
+  const x = h || TINY;
+  const y = k || TINY;
   const owen = owensT(x, standardized(y, x, rho)) + owensT(y, standardized(x, y, rho));
   return (upperTail(x) + upperTail(y)) / 2 - owen - (x < 0 !== y < 0 ? 0.5 : 0);
 }

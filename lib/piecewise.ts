@@ -1,5 +1,8 @@
 import { dot, matrix, maxAbs, tabulate } from "./arrays.js";
 
+/** A piece that ends this near to a cell's edge still counts for the cell, since a look-up rounds. */
+const EDGE_SLACK = 1e-9;
+
 /** A polynomial on [from, to], in powers of the variable that runs from −1 to 1 there. */
 export interface Piece {
   from: number;
@@ -124,7 +127,7 @@ export class Piecewise {
     this.starts = new Int32Array(pieces.length + 1);
     for (let i = 0; i < rows.length; i++) this.starts[i + 1] = this.starts[i] + rows[i].length;
     for (let cell = 1, i = 0; cell < CELLS; cell++) {
-      while (this.ends[i] < (cell - CELLS / 2) / CELLS_PER_UNIT - 1e-9) i++;
+      while (this.ends[i] < (cell - CELLS / 2) / CELLS_PER_UNIT - EDGE_SLACK) i++;
       this.first[cell] = i;
     }
   }

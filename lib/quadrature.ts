@@ -1,3 +1,5 @@
+/** Cuts this close differ only by rounding, and need no panel between them. */
+const SAME_CUT = 1e-15;
 /** ∫ f ≈ Σ weights[j] f(nodes[j]). */
 export interface Rule {
   nodes: number[];
@@ -32,8 +34,7 @@ export function normalPanels(base: Rule, span: number, width: number, cuts: read
   const edges = Float64Array.from([-span, span, ...cuts.filter((cut) => Math.abs(cut) < span)]).sort();
   const rule: Rule = { nodes: [], weights: [] };
   for (let e = 1; e < edges.length; e++) {
-    // Cuts that differ only by rounding need no panel between them.
-    const panels = edges[e] - edges[e - 1] > 1e-15 ? Math.ceil((edges[e] - edges[e - 1]) / width) : 0;
+    const panels = edges[e] - edges[e - 1] > SAME_CUT ? Math.ceil((edges[e] - edges[e - 1]) / width) : 0;
     const half = (edges[e] - edges[e - 1]) / (2 * panels);
     for (let panel = 0; panel < panels; panel++) {
       for (let j = 0; j < base.nodes.length; j++) {

@@ -1,5 +1,8 @@
 import { ComputationError } from "./errors.js";
 
+/** The search for a root at exactly 0 ends at a bracket this narrow. */
+const NARROWEST = 1e-300;
+
 /**
  * A root of `f` between `a` and `b`, where it changes sign, to rounding or to the absolute `tolerance`.
  * Chandrupatla's method: inverse quadratic interpolation where that is safe, and bisection elsewhere.
@@ -20,7 +23,7 @@ export function findRoot(f: (x: number) => number, a: number, b: number, toleran
     else [c, fc, b, fb] = [b, fb, a, fa];
     [a, fa] = [x, fx];
     const best = Math.abs(fa) < Math.abs(fb) ? a : b;
-    const margin = (Number.EPSILON * Math.abs(best) + tolerance + 1e-300) / Math.abs(b - a);
+    const margin = (Number.EPSILON * Math.abs(best) + tolerance + NARROWEST) / Math.abs(b - a);
     if (fx === 0 || margin > 0.5) return best;
     const xi = (a - b) / (c - b);
     const phi = (fa - fb) / (fc - fb);

@@ -1,6 +1,10 @@
 import { dotRows, FIRST, SECOND, sineBetween } from "./cone.js";
 import { realDilogarithm } from "./dilogarithm.js";
 
+/** Normals count as nearly parallel where the products of opposite sines sum to less than this, and as equal within `EQUAL`. */
+const NEARLY_PARALLEL = 1e-3;
+const EQUAL = 1e-15;
+
 const angles = new Float64Array(6);
 const sines = new Float64Array(6);
 
@@ -54,7 +58,7 @@ export function fourPositive(normals: Float64Array, volume: number): number {
     if (sines[edge] < sines[closest]) closest = edge;
   }
   const opposites = sines[0] * sines[3] + sines[1] * sines[4] + sines[2] * sines[5];
-  if (!(opposites < 1e-3)) return tetrahedronShare(volume / opposites);
+  if (!(opposites < NEARLY_PARALLEL)) return tetrahedronShare(volume / opposites);
   // Three normals are nearly parallel, and the formula would lose digits. Cutting along z_m = z_n parts two of them.
   const [m, n] = [FIRST[closest], SECOND[closest]];
   const withRow = (row: number, entry: (k: number) => number): Float64Array =>
@@ -70,7 +74,7 @@ export function fourPositive(normals: Float64Array, volume: number): number {
     );
   const cut = [0, 1, 2, 3].map((k) => normals[4 * m + k] - normals[4 * n + k]);
   const gap = Math.hypot(...cut);
-  if (gap < 1e-15) return withoutN();
+  if (gap < EQUAL) return withoutN();
   return (
     fourPositive(
       withRow(m, (k) => cut[k] / gap),

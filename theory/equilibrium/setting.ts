@@ -8,6 +8,9 @@ import { type Kernel, kernelOf } from "./kernel.js";
 import { automaticRange } from "./range.js";
 import type { Transition } from "./transitions.js";
 
+/** An output weight within this share of the scaling's differs from it only by rounding. */
+const SAME_WEIGHT = 1e-12;
+
 /** The kernel of an experiment. Refuses the keys that would change the answer and that the theory does not have. */
 export function equilibriumKernel(experiment: Experiment): Kernel {
   const { activation, teacherActivation = activation, T, a, noise } = experiment;
@@ -21,7 +24,7 @@ export function equilibriumKernel(experiment: Experiment): Kernel {
     if (Array.isArray(overlaps) || overlaps.diagonal !== 1 || overlaps.offDiagonal !== 0) {
       needs("T", "an orthonormal teacher, with T the identity");
     }
-    if ([a ?? []].flat().some((weight) => !(Math.abs(weight * Math.sqrt(units) - 1) < 1e-12))) {
+    if ([a ?? []].flat().some((weight) => !(Math.abs(weight * Math.sqrt(units) - 1) < SAME_WEIGHT))) {
       needs("a", "the output weights 1/√K; leave a out");
     }
   }

@@ -2,6 +2,9 @@ import { z } from "zod";
 import { linspace, tabulate } from "../../lib/arrays.js";
 import { LIMITS } from "./limits.js";
 
+/** A range's end counts as reached within this share of a step, so that 0:0.3:0.1 includes it. */
+const STEP_SLACK = 1e-9;
+
 /** Why a typed value cannot be read. */
 class Unreadable extends Error {}
 
@@ -39,11 +42,11 @@ function readRange(text: string, whole: boolean): number[] {
   const isFactor = /^[x×*]/i.test(third ?? "");
   const step = third === undefined ? 1 : readNumber(isFactor ? third.slice(1) : third);
   const intervals = isFactor ? Math.log(to / from) / Math.log(step) : (to - from) / step;
-  if (extra.length || !(to > from && intervals > 0) || (third !== undefined && intervals < 1 - 1e-9)) {
+  if (extra.length || !(to > from && intervals > 0) || (third !== undefined && intervals < 1 - STEP_SLACK)) {
     throw new Unreadable(`${show(text)} is not a rising range; write from:to, from:to:step or from:to:x10`);
   }
   if (third === undefined && !whole) return linspace(from, to, RANGE_POINTS).map((x) => Number(x.toPrecision(14)));
-  const count = Math.floor(intervals + 1e-9) + 1;
+  const count = Math.floor(intervals + STEP_SLACK) + 1;
   if (count > LIMITS.points) throw new Unreadable(`${show(text)} has more than the limit of ${LIMITS.points} values`);
   const values = tabulate(count, (i) => Number((isFactor ? from * step ** i : from + i * step).toPrecision(14)));
   return whole && isFactor ? [...new Set(values.map(Math.round))] : values;

@@ -4,6 +4,9 @@ import type { Model } from "../model/model.js";
 import { checkNorms, initialOverlaps } from "../model/start.js";
 import { holdsNorms, moves } from "../rule/rule.js";
 
+/** Norms or output weights within this share of each other differ only by rounding. */
+const SAME = 1e-12;
+
 /** What a site-symmetric fixed point takes from a start: the norm, which matters on the sphere, and the output weight. */
 export interface Anchor {
   Q: number;
@@ -19,7 +22,7 @@ export function anchorOf(experiment: Experiment, model: Model): Anchor {
     return { Q: init.Q, v: (init.v as number | undefined) ?? model.v };
   }
   const { Q, v } = initialOverlaps(experiment, model);
-  const differs = (value: number, first: number): boolean => Math.abs(value - first) > 1e-12 * Math.abs(first);
+  const differs = (value: number, first: number): boolean => Math.abs(value - first) > SAME * Math.abs(first);
   if (
     (holdsNorms(model) && Q.some((row, i) => differs(row[i], Q[0][0]))) ||
     (!moves(model, "v") && v.some((weight) => differs(weight, v[0])))

@@ -13,6 +13,9 @@ import { type CurvePoint, curvePoint } from "./flat-stretches.js";
 import { DIFFERENCE, routeOf, type State } from "./route.js";
 import { checkSymmetry, findSymmetry } from "./symmetries.js";
 
+/** The solver's relative tolerance is `perK`/K within these bounds, and its floor never goes below rounding. */
+const TOLERANCE = { perK: 5e-8, least: 1e-12, most: 1e-8, floor: 2e-13, rounding: 4e-15 };
+
 /** A step of the solver, in order parameters. */
 export interface CurveStep {
   from: number;
@@ -55,8 +58,11 @@ function sensitivity({ M, a }: Model): number {
 
 /** The drop after the plateau is about K times as fast as the escape, so the escape needs K times the accuracy. */
 function toleranceOf(model: Model, looseness: number): Tolerance {
-  const relative = clamp(5e-8 / model.K, 1e-12, 1e-8);
-  return { relative: looseness * relative, floor: Math.max((looseness * 2e-13) / sensitivity(model), 4e-15) };
+  const relative = clamp(TOLERANCE.perK / model.K, TOLERANCE.least, TOLERANCE.most);
+  return {
+    relative: looseness * relative,
+    floor: Math.max((looseness * TOLERANCE.floor) / sensitivity(model), TOLERANCE.rounding),
+  };
 }
 
 function diverged(model: Model, time: number, norms: number[]): ComputationError {

@@ -6,6 +6,11 @@ import { holdsNorms } from "../rule/rule.js";
 import type { Anchor } from "./anchor.js";
 import { floorsOf, symmetricChart } from "./symmetric-chart.js";
 
+/** A line ends beyond this many times the size of its start, or at a step this short once it is this specialized. */
+const END = { size: 20, step: 1e-6, specialization: 0.1 };
+/** A step is drawn in pieces of this length, and in at most this many. */
+const PIECES = { length: 0.04, most: 30 };
+
 /** A place in the plane of R − S and R + (K − 1)S. */
 export interface Place {
   specialization: number;
@@ -34,20 +39,15 @@ export function streamlines(model: UniformModel, anchor: Anchor): Place[][] {
       return { specialization: R - S, alignment: R + (K - 1) * S };
     };
     const path = [placeOf(chart.encode(start))];
+    const farthest = END.size * Math.sqrt(Q * (T.diagonal + K * Math.abs(T.offDiagonal)));
     let steps = 0;
     const observe = (step: Step): boolean => {
       const [last, next] = [lastOf(path), placeOf(step.y)];
       const gap = Math.hypot(next.specialization - last.specialization, next.alignment - last.alignment);
-      if (
-        !(
-          Math.hypot(next.specialization, next.alignment) <
-          20 * Math.sqrt(Q * (T.diagonal + K * Math.abs(T.offDiagonal)))
-        )
-      )
-        return false;
-      const pieces = Math.min(30, Math.ceil(gap / 0.04));
+      if (!(Math.hypot(next.specialization, next.alignment) < farthest)) return false;
+      const pieces = Math.min(PIECES.most, Math.ceil(gap / PIECES.length));
       for (let i = 1; i <= pieces; i++) path.push(placeOf(step.at(step.from + ((step.to - step.from) * i) / pieces)));
-      return ++steps < MOST_STEPS && (gap > 1e-6 || Math.abs(next.specialization) < 0.1);
+      return ++steps < MOST_STEPS && (gap > END.step || Math.abs(next.specialization) < END.specialization);
     };
     try {
       integrate(chart.system, { time: 0, y: chart.encode(start), end: 1e30, tolerance: SKETCH, observe });

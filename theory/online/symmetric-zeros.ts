@@ -41,7 +41,7 @@ export function symmetricDistance({ K, M }: UniformModel, a: SymmetricOverlaps, 
   return Math.hypot(R, Q, v, R + (M - 1) * S, Q + (K - 1) * C);
 }
 
-export function isSameZero(model: UniformModel, a: SymmetricOverlaps, b: SymmetricOverlaps): boolean {
+function isSameZero(model: UniformModel, a: SymmetricOverlaps, b: SymmetricOverlaps): boolean {
   return symmetricDistance(model, a, b) <= SAME * Math.max(1, a.Q);
 }
 

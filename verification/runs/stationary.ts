@@ -18,7 +18,7 @@ export function secondHalf<Point extends { time: number }>(points: readonly Poin
 }
 
 /** The share of the variance of a series of vectors that lies between the means of its parts. */
-export function driftShare(series: readonly number[][]): number {
+function driftShare(series: readonly number[][]): number {
   const border = (part: number): number => Math.round((part * series.length) / PARTS);
   let [between, total] = [0, 0];
   for (const entry of series[0].keys()) {

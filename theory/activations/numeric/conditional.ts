@@ -2,6 +2,11 @@ import { type Ramp, rampSeries } from "./ramps.js";
 import type { Resolution, Split } from "./resolution.js";
 import { ROOTS, type Workspace } from "./series.js";
 
+/** A series ends with a term this small beside its first. */
+const NEGLIGIBLE = 1e-11;
+/** The least spread, in deviations. A smaller one is the square root of a rounding error. */
+const LEAST_SPREAD = 1e-7;
+
 /** A break further than this many spreads from the mean is not felt. */
 export const BREAK_SPAN = 7;
 
@@ -34,7 +39,7 @@ export function roomFor({ extent }: Given, resolution: Resolution): number {
 /** Terms fall at least as (band · s/σ)^l/√l!. They are counted in twos, as the kernel takes them. */
 function termsAtSpread(spread: number, { terms, band, deviation }: Resolution): number {
   let count = 1;
-  for (let size = 1; count < terms && (count < 4 || size > 1e-11); count++)
+  for (let size = 1; count < terms && (count < 4 || size > NEGLIGIBLE); count++)
     size *= (band * spread) / deviation / ROOTS[count];
   return count + (count & 1);
 }
@@ -62,7 +67,7 @@ export class Conditional {
     private readonly workspace: Workspace,
   ) {
     const { split, variance, extent, known, tabled } = field;
-    const spread = Math.max(Math.sqrt(Math.abs(variance)), 1e-7 * resolution.deviation);
+    const spread = Math.max(Math.sqrt(Math.abs(variance)), LEAST_SPREAD * resolution.deviation);
     const straight = split.rest.finest === Number.POSITIVE_INFINITY;
     this.spread = spread;
     this.restTerms = known ? 1 : straight ? 2 : termsAtSpread(spread, resolution);

@@ -8,6 +8,9 @@ import { PARALLEL, type Resolution, resolutions } from "./resolution.js";
 import { openWorkspace, type Workspace } from "./series.js";
 import type { Shape } from "./shape.js";
 
+/** Powers of a correlation below this are lost in rounding. */
+const NEGLIGIBLE = 1e-15;
+
 // Given x_i and x_k, ⟨g(z_a) g(z_b)⟩ = Σ_l ρ^l c_l(a) c_l(b), with ρ the correlation of the two residuals. Cut off at any
 // length, this is still a product of one vector for each field, so the sum over a and b vanishes with the error.
 
@@ -27,7 +30,7 @@ function couple({ size, weights }: Fields, plane: Plane, fields: Conditional[], 
       if (weight === 0) continue;
       const unbounded = plane.residual(m, n) / (a.spread * b.spread);
       const rho = clamp(unbounded, -1, 1);
-      const significant = Math.abs(rho) < 1 ? Math.log(1e-15) / Math.log(Math.abs(rho)) : Number.POSITIVE_INFINITY;
+      const significant = Math.abs(rho) < 1 ? Math.log(NEGLIGIBLE) / Math.log(Math.abs(rho)) : Number.POSITIVE_INFINITY;
       const powers = allocate(Math.max(2, Math.min(a.terms, b.terms, 2 * Math.ceil(significant / 2))));
       for (let l = 0, power = weight; l < powers.length; l++, power *= rho) powers[l] = power;
       // The linear term takes a correlation past ±1 as it is, which continues the sum smoothly.

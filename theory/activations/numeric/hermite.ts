@@ -4,6 +4,9 @@ import { gaussLegendre, normalDensity, normalPanels, type Rule } from "../../../
 import { hermiteLattice, INVERSE_ROOTS, type Lattice, openWorkspace, ROOTS } from "./series.js";
 import { type Break, type Shape, spanOf } from "./shape.js";
 
+/** The relative rounding error of a sum of squares over the nodes. */
+const ROUNDING = 1e-13;
+
 // z is a standard normal variable.
 
 const LEGENDRE = gaussLegendre(16);
@@ -110,7 +113,7 @@ function curvedSeries(shape: Shape, deviation: number, terms: number): Pick<Expa
   }
   const sums = "table" in rule ? projectOnLattice(rule, values, terms + shift) : project(nodes, values, terms + shift);
   // Parseval's identity shows what the terms have missed, down to rounding; below that, the last terms do.
-  let [missed, last] = [energy * (1 - 1e-13), 0];
+  let [missed, last] = [energy * (1 - ROUNDING), 0];
   for (let n = 0; n < sums.length; n++) missed -= sums[n] ** 2;
   for (let n = sums.length - 8; n < sums.length; n++) last += sums[n] ** 2;
   const curved = sums.subarray(shift);

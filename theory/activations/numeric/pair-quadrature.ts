@@ -4,6 +4,11 @@ import { gaussLegendre, normalDensity, normalLattice, normalPanels, type Rule } 
 import type { Expansion } from "./hermite.js";
 import { type Shape, spanOf, tooWide } from "./shape.js";
 
+/** A Gaussian this narrow is a point. */
+const NO_SPREAD = 1e-50;
+/** A correlation this far beyond ±1 is rounding. */
+const ROUNDING = 1e-15;
+
 /** Everything in `PairAverages` at one point. */
 export interface Moments {
   covariance: number;
@@ -30,7 +35,7 @@ function latticeFor(width: number): Rule | undefined {
 
 /** Writes ⟨g⟩, ⟨g'⟩ and ⟨g''⟩ for a Gaussian argument. */
 function smoother(g: Shape, spread: number, sums: Float64Array): (mean: number) => void {
-  const lattice = spread < 1e-50 ? { nodes: [0], weights: [1] } : latticeFor(g.finest / spread);
+  const lattice = spread < NO_SPREAD ? { nodes: [0], weights: [1] } : latticeFor(g.finest / spread);
   const short = lattice && lattice.nodes.length < 200;
   return (mean) => {
     sums.fill(0);
@@ -81,7 +86,7 @@ function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number):
     out.H += own[2] * given[0];
     stein += own[1] * (z * given[0] - along * given[1]);
     // With no spread, a node may fall on a δ function of g''. Those are added below.
-    out.curvature += own[2] * (across < 1e-50 ? g.bend(along * z) : given[2]);
+    out.curvature += own[2] * (across < NO_SPREAD ? g.bend(along * z) : given[2]);
   });
   for (const { at, jump } of x.kinks) {
     smooth(along * at);
@@ -89,7 +94,7 @@ function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number):
     out.H += spike * given[0];
     out.curvature += spike * given[2];
   }
-  for (const { at, jump } of across < 1e-50 ? y.kinks : []) {
+  for (const { at, jump } of across < NO_SPREAD ? y.kinks : []) {
     out.curvature += (jump * normalDensity(at) * f.bend(rho * at * x.deviation)) / y.deviation;
   }
   // Stein's lemma gives H without f'', whose fit is less accurate, but it divides by the deviation.
@@ -110,7 +115,7 @@ export function integratePair(f: Shape, g: Shape, x: Expansion, y: Expansion, c:
   if (Math.abs(rho) < 1) return integrate(f, g, x, y, rho);
   const end = integrate(f, g, x, y, Math.sign(rho));
   const excess = Math.abs(rho) - 1;
-  if (excess < 1e-15 || (x.kinks.length && y.kinks.length)) {
+  if (excess < ROUNDING || (x.kinks.length && y.kinks.length)) {
     return { ...end, covariance: end.covariance + end.J * (c - Math.sign(rho) * scale) };
   }
   return reflect(end, integrate(f, g, x, y, Math.sign(rho) * (1 - Math.min(excess, 0.05))));

@@ -9,6 +9,11 @@ import { rampMean, rampProduct } from "./ramps.js";
 import { MAX_TERMS, ROOTS } from "./series.js";
 import type { Shape } from "./shape.js";
 
+/** Stands for a variance of 0, by which the series would divide. */
+const LEAST_VARIANCE = 1e-60;
+/** Powers of a correlation below this are lost in rounding. */
+const NEGLIGIBLE = 1e-18;
+
 /** A function with its Hermite expansions, of 64, 128, … terms, remembered for each variance. */
 export interface Expanded {
   shape: Shape;
@@ -21,7 +26,7 @@ const OVERSHOOT = 1.005;
 
 export function withExpansions(shape: Shape): Expanded {
   const level = (terms: number, shortest?: (variance: number) => Expansion): Expanded["levels"][number] =>
-    cached(256, (variance: number) => expand(shape, Math.max(variance, 1e-60), terms, shortest?.(variance)));
+    cached(256, (variance: number) => expand(shape, Math.max(variance, LEAST_VARIANCE), terms, shortest?.(variance)));
   const first = level(MAX_TERMS / 8);
   return { shape, levels: [first, ...[4, 2, 1].map((divisor) => level(MAX_TERMS / divisor, first))] };
 }
@@ -30,7 +35,7 @@ export function withExpansions(shape: Shape): Expanded {
 function addSeries(a: Float64Array, b: Float64Array, q: number, c: number, rho: number, out: Moments): void {
   let [covariance, J, H, curvature] = [0, 0, 0, 0];
   const terms = Math.min(a.length, b.length);
-  for (let n = 0, power = 1; n < terms && Math.abs(power) > 1e-18; n++, power *= rho) {
+  for (let n = 0, power = 1; n < terms && Math.abs(power) > NEGLIGIBLE; n++, power *= rho) {
     const term = a[n] * b[n] * power;
     curvature += term;
     J += term / (n + 1);

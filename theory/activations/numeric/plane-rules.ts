@@ -4,6 +4,11 @@ import type { Plane } from "./plane.js";
 import type { Resolution } from "./resolution.js";
 import type { Shape } from "./shape.js";
 
+/** Below these spreads, a jump in g' or in g'' is integrated as a sharp one. */
+const SHARP = { jump: 1e-6, bendJump: 3e-3 };
+/** Residuals are nearly parallel beyond this correlation, if both have at least this spread. */
+const MEETING = { correlation: 0.9, spread: 1e-3 };
+
 /** α u + β v = at. */
 interface Line {
   alpha: number;
@@ -18,7 +23,7 @@ const POINT: Rule = { nodes: [0], weights: [1] };
 function breakLines({ alpha, beta }: Plane, { breaks }: Shape, a: number, spread: number): Line[] {
   if (spread > 0.5 * Math.hypot(alpha[a], beta[a])) return [];
   return breaks.flatMap(({ at, jump, bendJump }) => {
-    const rounded = jump ? spread > 1e-6 : bendJump && spread > 3e-3;
+    const rounded = jump ? spread > SHARP.jump : bendJump && spread > SHARP.bendJump;
     return (rounded ? [-3, 0, 3] : [0]).map((offset) => ({ alpha: alpha[a], beta: beta[a], at: at + offset * spread }));
   });
 }
@@ -28,7 +33,7 @@ function meetingLines({ alpha, beta, residual }: Plane, shapes: readonly Shape[]
   return shapes.flatMap((first, a) =>
     shapes.slice(0, a).flatMap((second, b) => {
       const rho = residual(a, b) / (spreads[a] * spreads[b]);
-      if (!(Math.abs(rho) > 0.9 && Math.min(spreads[a], spreads[b]) > 1e-3)) return [];
+      if (!(Math.abs(rho) > MEETING.correlation && Math.min(spreads[a], spreads[b]) > MEETING.spread)) return [];
       const gap = (x: number, y: number): number => x / spreads[a] - (Math.sign(rho) * y) / spreads[b];
       const line = { alpha: gap(alpha[a], alpha[b]), beta: gap(beta[a], beta[b]) };
       return first.kinks.flatMap((x) => second.kinks.map((y) => ({ ...line, at: gap(x.at, y.at) })));

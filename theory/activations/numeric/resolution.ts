@@ -7,6 +7,9 @@ import { hermiteLattice, type Lattice, MAX_TERMS } from "./series.js";
 import { type Break, type Shape, spanOf, withoutRamps } from "./shape.js";
 import { parityOf } from "./traits.js";
 
+/** The variances at which the resolution changes: `first` times powers of `ratio`, down to `least`. */
+const LEVELS = { first: 1.08, ratio: 1.4, least: 1e-12 };
+
 /** An activation as the ramps of its breaks, which have closed forms, and a smooth rest. */
 export interface Split {
   whole: Shape;
@@ -108,6 +111,9 @@ function resolve(shapes: readonly Shape[], variance: number): Resolution {
 
 /** The resolution for a variance. It changes in steps, none at 1, so that the rules stay fixed along a trajectory. */
 export function resolutions(student: Shape, teacher: Shape): (variance: number) => Resolution {
-  const atLevel = cached(64, (level: number) => resolve([...new Set([student, teacher])], 1.08 * 1.4 ** level));
-  return (variance) => atLevel(Math.ceil(Math.log(Math.max(variance, 1e-12) / 1.08) / Math.log(1.4)));
+  const atLevel = cached(64, (level: number) =>
+    resolve([...new Set([student, teacher])], LEVELS.first * LEVELS.ratio ** level),
+  );
+  return (variance) =>
+    atLevel(Math.ceil(Math.log(Math.max(variance, LEVELS.least) / LEVELS.first) / Math.log(LEVELS.ratio)));
 }
