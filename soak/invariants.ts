@@ -42,9 +42,7 @@ export function checkStationary(model, state) {
     return maxAbs(out);
   };
   const size = Math.max(speed(chart.centre(full)), model.eta * maxAbs(full.v) ** 2 * maxAbs(full.Q.flat()));
-  // At identical students with a kink the flow goes as √(Q − C), which makes the rounding of Q − C visible.
-  const bound = state.escapeRate === Number.POSITIVE_INFINITY ? 1e-6 : 1e-7;
-  demand(speed(full) <= bound * size + 1e-14 * model.eta, `the residual is ${speed(full)}`);
+  demand(speed(full) <= 1e-6 * size + 1e-14 * model.eta, `the residual is ${speed(full)}`);
 }
 
 /** Whether an error is one of ours, in words that a user can follow. */

@@ -45,7 +45,9 @@ export async function checkKey(input, result, { pick }, run) {
     if (!isClear(error)) throw error;
   });
   if (!changed) return;
-  const isReported = changed.notes.some((note) => new RegExp(`\\b${key}\\b.* not used`).test(note));
+  const isReported = [...result.notes, ...changed.notes].some((note) =>
+    new RegExp(`\\b${key}\\b.* not used`).test(note),
+  );
   const isSame = numbersOf(changed) === numbersOf(result);
   // Two scalings can give the same weights, as at K = M = 1.
   const weightsOf = ({ experiment }) => toJson([modelOf({ experiment }).v, modelOf({ experiment }).a]);

@@ -47,6 +47,9 @@ export const TRIALS = {
         [hasOneTeacher, isScaleFree, hasUnequalNorms].some((holds) => holds(input))),
   },
   "fixed-points": {
+    // The search evaluates the flow thousands of times, so few of its experiments have a costly one.
+    input: (input, { chance }) =>
+      FORMULAS.includes(input.activation) && chance(0.7) ? { ...input, activation: "erf" } : input,
     weight: 2,
     judge: judgeFixedPoints,
     excuses: (input, message) =>
