@@ -4,7 +4,7 @@ import { mean } from "../../lib/statistics.js";
 import { expandOverlaps } from "../../theory/model/overlaps.js";
 import type { CurvePlateau } from "../../theory/online/curve-plateaus.js";
 import type { MatrixPoint } from "../../theory/online/dynamics.js";
-import type { RunPlateau } from "../runs/plateau.js";
+import { type RunPlateau, restsElsewhere } from "../runs/plateau.js";
 import { type JudgedRecord, verdictOf } from "../runs/verdict.js";
 import type { Plan } from "../simulation/plan.js";
 import { type Estimate, medianOf } from "./estimates.js";
@@ -83,9 +83,11 @@ export function noiseDecidesEscape(
 /** A run with no plateau has passed too quickly to rest, and one that has not left stays longer than any other. */
 const lengthOf = (plateau: RunPlateau | null): number => (plateau ? (plateau.to ?? Infinity) - plateau.from : 0);
 
-/** The median stay of finished runs on their plateaus. Null if too few have left, or their times cannot resolve it. */
-export function plateauLength(plan: Plan, runs: readonly ComparedRun[]): Estimate | null {
-  const plateaus = runs.map(({ points, verdict = verdictOf(plan, points) }) => verdict.plateau);
+/** The median stay of finished runs on the plateau at `level`. Null if too few have left, or their times cannot resolve it. */
+export function plateauLength(plan: Plan, runs: readonly ComparedRun[], level: number): Estimate | null {
+  const plateaus = runs
+    .map(({ points, verdict = verdictOf(plan, points) }) => verdict.plateau)
+    .filter((plateau) => !restsElsewhere(plateau, level));
   const median = medianOf(plateaus.map(lengthOf));
   if (!median) return null;
   const end = lowest(plateaus.map((plateau) => plateau?.from ?? Infinity)) + median.value;

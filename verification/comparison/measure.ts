@@ -80,7 +80,7 @@ export function withMatrices(size: { K: number; M: number }, point: MatrixPoint 
 /** Sets runs, finished or not, beside the theory. */
 export function measure(
   plan: Plan,
-  { points, plateaus }: DynamicsResult,
+  { points, plateau, plateaus }: DynamicsResult,
   runs: readonly ComparedRun[],
 ): ComparedSimulation {
   const { model, times, N, jobs, mode } = plan;
@@ -103,8 +103,8 @@ export function measure(
     ...{ N, ...(mode !== "online" && { alpha: jobs[0].alpha }), seed: jobs[0].seed, runs: finished.length },
     deviation: deviationIn((state, predicted) => squaredDistance(model, state, predicted)),
     epsilonDeviation: deviationIn((state, predicted) => (state.epsilon - predicted.epsilon) ** 2),
-    noiseDecidesEscape: judged.some((plateau) => noiseDecidesEscape(plan, theory, whole, plateau)),
-    plateauLength: judged.length ? plateauLength(plan, whole) : null,
+    noiseDecidesEscape: judged.some((each) => noiseDecidesEscape(plan, theory, whole, each)),
+    plateauLength: plateau && judged.length ? plateauLength(plan, whole, plateau.epsilon) : null,
     points: times
       .map((_, index) => matched.flatMap((run) => run[index] ?? []))
       .filter((states) => states.length)

@@ -36,6 +36,18 @@ export function pointAt<Point extends { time: number }>(points: readonly Point[]
   return leastBy(points, (point) => Math.abs(point.time - time));
 }
 
+/** Whether a run rests by a fixed point that is clearly not the one at `level`. */
+export function restsElsewhere(plateau: RunPlateau | null, level: number): boolean {
+  return Math.abs((plateau?.fixedPoint?.epsilon ?? level) / level - 1) > PLATEAU_BAND;
+}
+
+/** The runs that rest on another plateau than most do. A mean over two plateaus would describe neither. */
+export function onRarerPlateaus<Run extends { plateau: RunPlateau | null }>(runs: readonly Run[]): Run[] {
+  const levels = new Set(runs.flatMap(({ plateau }) => plateau?.fixedPoint?.epsilon ?? []));
+  const others = [...levels].map((level) => runs.filter(({ plateau }) => restsElsewhere(plateau, level)));
+  return others.length ? leastBy(others, ({ length }) => length) : [];
+}
+
 /** Whether as many students differ from each other as there can be teachers to learn. */
 function isSpecialized(model: Model, { Q, R, v }: Overlaps): boolean {
   const students = R.map((row, i): Overlaps => ({ Q: [[Q[i][i]]], R: [row], v: [v[i]] }));

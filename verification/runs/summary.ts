@@ -10,7 +10,7 @@ import type { Plan, SimulationMode } from "../simulation/plan.js";
 import type { RunPoint, RunRecord } from "../simulation/run.js";
 import { combineOverlaps, matchUnits } from "./matching.js";
 import { meanPoint, type SimulationPoint } from "./means.js";
-import type { RunPlateau } from "./plateau.js";
+import { onRarerPlateaus, type RunPlateau } from "./plateau.js";
 import { secondHalf } from "./stationary.js";
 import { type JudgedRecord, verdictOf } from "./verdict.js";
 
@@ -81,8 +81,10 @@ function thermalAverage(matched: readonly RunPoint[]): RunPoint {
 
 function meanStates({ model }: Plan, runs: readonly SimulationRun[]): SimulationState[] {
   const settled = runs.filter(({ converged }) => converged).length;
+  const rarer = new Set(onRarerPlateaus(runs));
   return STATES.flatMap((state) => {
-    const found = runs.flatMap((run) => (run[state] ? matchUnits<RunPoint>(model, [run[state], run.final])[0] : []));
+    const counted = runs.filter((run) => state !== "plateau" || !rarer.has(run));
+    const found = counted.flatMap((run) => (run[state] ? matchUnits<RunPoint>(model, [run[state], run.final])[0] : []));
     if (!found.length) return [];
     const counts = { runs: found.length, ...(state !== "plateau" && { settled }) };
     return { state, ...counts, ...meanPoint(model, found, runs[0].alpha) };
@@ -124,7 +126,12 @@ function warnings({ mode }: Plan, runs: readonly SimulationRun[], points: readon
     return `ε_g has reached ${formatNumber(last.epsilon, 3)}${placeOf(last)}: the learning rate may be too large.`;
   });
   const isWaiting = ({ plateau, converged }: SimulationRun): boolean => plateau?.to === null && !converged;
-  return [...runaways, ...noteOn(runs, isWaiting, "are still on a plateau at the end.")];
+  const rarer = new Set(onRarerPlateaus(runs));
+  return [
+    ...runaways,
+    ...noteOn(runs, isWaiting, "are still on a plateau at the end."),
+    ...noteOn(runs, (run) => rarer.has(run), "are slowest on another plateau, and are left out of the mean plateau."),
+  ];
 }
 
 function summarizeAlpha(

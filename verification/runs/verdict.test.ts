@@ -3,6 +3,7 @@ import { linspace } from "../../lib/arrays.js";
 import { createRandom } from "../../lib/random.js";
 import { mean } from "../../lib/statistics.js";
 import { near } from "../../lib/testing.js";
+import { plateau as findPlateau } from "../../theory/online/index.js";
 import { simulate, simulationRows } from "./index.js";
 import { onlyFluctuates } from "./stationary.js";
 
@@ -93,6 +94,17 @@ t.test("a set that is learnt by heart leaves ε_g flat, and that is no plateau",
   const { runs, notes } = await run({ K: 2, eta: 0.5, N: 100, alpha: 0.2, time: 500 });
   for (const { plateau, final } of runs) t.match([plateau, final.trainingError < 1e-6], [null, true]);
   t.notMatch(notes.join(), /plateau/);
+});
+
+t.test("the mean plateau is that of one plateau, though some runs are slowest on a later one", async (t) => {
+  const model = { activation: "relu", K: 4, eta: 0.2 };
+  const { states, runs, notes } = await run({ ...model, time: 500, runs: 8 });
+  const { epsilon } = findPlateau(model);
+  const later = runs.filter((run) => run.plateau.epsilon < epsilon / 2).length;
+  t.ok(later > 0);
+  t.equal(states[0].runs, 8 - later);
+  near(t, states[0].epsilon, epsilon, { relative: 0.06 });
+  t.match(notes.join(), `${later} of 8 runs are slowest on another plateau`);
 });
 
 t.test("a steadily falling run has no plateau", async (t) => {
