@@ -1,3 +1,4 @@
+import { InputError } from "../lib/errors.js";
 import { type Row, thin, toText } from "../lib/table.js";
 import { resolveActivation } from "../theory/activations/index.js";
 import type { ActivationSurvey, SurveyTransition } from "../theory/survey/survey.js";
@@ -48,8 +49,17 @@ export const activationsCommand: Command<ActivationSurvey, { of?: string[]; mixt
     {
       usage: "--of <activations...>",
       help: "names or formulas to compare (default: the usual ones, and --activation)",
+      inGrid(of: string[], { activation }) {
+        if (activation === undefined || of.includes(activation as string)) return { activation: of };
+        throw new InputError("activation: cannot stand beside --of in a grid. List them all in one of the two.");
+      },
     },
-    { usage: "--mixtures <count>", help: "mixtures from erf to ReLU; 0 for none (default: 41)", read: Number },
+    {
+      usage: "--mixtures <count>",
+      help: "mixtures from erf to ReLU; 0 for none (default: 41)",
+      read: Number,
+      inGrid: () => ({}),
+    },
   ],
   // Label noise, which drops out of the plateau at small η, still rules out the transition.
   unused: (used, given) => ({ ...unusedAtRest(used, given), noise: false }),
@@ -76,7 +86,7 @@ export const activationsCommand: Command<ActivationSurvey, { of?: string[]; mixt
   figure: async (result) => (await import("../figures/activations.js")).activationFigure(result),
   tables: (result) => ({
     rows: activationRows(result).map(({ lambda, ...row }) => row),
-    notes: [`Here ${result.alphaDefinition}.`],
+    notes: [`Here ${result.alphaDefinition}.`, "A grid leaves out the mixtures."],
   }),
   columns: { shows: ["epsilon", "escapeRate", "alphaC"], keys: ["activation"] },
 };

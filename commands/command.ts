@@ -61,6 +61,8 @@ export interface Flag {
   usage: string;
   help: string;
   read?(text: string): unknown;
+  /** The keys that stand for its value in a grid. A flag without this is for one setting. */
+  inGrid?(value: never, input: ExperimentInput): Record<string, unknown>;
 }
 
 /** The results of one setting of a grid. */

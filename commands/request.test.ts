@@ -43,7 +43,19 @@ t.test("a command with a list prints each setting's rows, draws one panel of cur
   t.same([encoding.x.title, encoding.y.title, encoding.color.scale.domain], ["t", "ε_g", ["0.3", "0.6", "1.2"]]);
   t.same(readdirSync(cwd), ["a.json"]);
   const refused = committee("equilibrium -K 3 --alpha 9 --activation erf,relu --landscape".split(" "));
-  t.match(refused, { status: 2, stderr: /^Error: --landscape: is for one setting, and activation lists several/ });
+  t.match(refused, { status: 2, stderr: /^Error: --landscape: is for one setting/ });
+});
+
+t.test("the activations of --of, typed or saved, are those of a grid", async (t) => {
+  const cwd = t.testdir({
+    "saved.json": committee("activations --of tanh relu --mixtures 0 --json".split(" ")).stdout,
+  });
+  for (const line of ["activations --of tanh relu", "activations saved.json", "sweep activations saved.json"]) {
+    const { points } = JSON.parse(committee(`${line} -K 3:4 --json`.split(" "), { cwd }).stdout);
+    const cells = points.flatMap(({ values, rows }) => rows.map(({ activation }) => `${activation} ${values.K}`));
+    t.same(cells.sort(), ["relu 3", "relu 4", "tanh 3", "tanh 4"], line);
+  }
+  t.match(committee("activations --of tanh --activation erf,relu".split(" ")), { status: 2, stderr: /beside --of/ });
 });
 
 t.test("plateau gives a point for each setting of any keys", async (t) => {
@@ -74,6 +86,18 @@ t.test("a scan's heading names only what stays fixed, and its experiment has the
   const weights = [1, 2].map((a) => [a, a]);
   t.equal(heading({ K: 2, a: weights, scaling: "unit,sqrt" }), "Plateau: erf, K = 2, small η");
   t.same(plateau({ K: "2:3" }).experiment.T, plateau({ K: 2 }).experiment.T);
+});
+
+t.test("a grid's heading names the teacher, and says when rates are per unit η", async (t) => {
+  const heading = (line) => committee(line.split(" ")).stdout.split("\n")[0];
+  t.equal(
+    heading("sweep plateau -K 2 -T [1,2] --activation erf,relu --no-save"),
+    "Sweep of plateau at 2 points: K = 2, unequal T, small η, unit scaling, rates per unit η",
+  );
+  t.equal(
+    heading("dynamics -K 2 -a 2 --eta 0.1,0.2 --time 1"),
+    "Sweep of dynamics at 2 points: erf, K = 2, a = 2, unit scaling, endTime = 1, N = 1000",
+  );
 });
 
 t.test("no note, table, scan or sweep computes what only a figure needs", async (t) => {

@@ -1,8 +1,8 @@
 import { Option } from "commander";
 import { InputError } from "../lib/errors.js";
 import { EXPERIMENT_KEYS } from "../theory/experiment/schema.js";
-import { experimentSubcommand } from "./cli/register.js";
-import { COMMANDS } from "./registry.js";
+import { experimentSubcommand, withOwnFlags } from "./cli/register.js";
+import { COMMANDS, findCommand } from "./registry.js";
 
 interface SweepFlags {
   arguments: string[];
@@ -52,6 +52,8 @@ export const sweepCommand = experimentSubcommand({
     const { sweep } = await import("./sweep/sweep.js");
     const { sweepOutput } = await import("./sweep/output.js");
     const settings = { ...options, save, slurm: slurm && { sbatch, tasks, wait }, onNote: note };
-    return sweepOutput(await sweep(flags.arguments[0], input, settings), given);
+    const [name] = flags.arguments;
+    // A saved result can bring flags of its command.
+    return sweepOutput(await sweep(name, withOwnFlags(findCommand(name), input, given), settings), given);
   },
 });

@@ -63,6 +63,18 @@ export function experimentSubcommand({ keys, configure, run, ...help }: Experime
   return { ...help, declare };
 }
 
+/** The input of a grid, with the keys that stand for the command's own flags. */
+export function withOwnFlags({ flags = [] }: Definition, input: ExperimentInput, values: object): ExperimentInput {
+  const keys = flags.map(({ usage, inGrid }) => {
+    const option = new Option(usage);
+    const value = values[option.attributeName() as keyof object];
+    if (value === undefined) return {};
+    if (!inGrid) throw new InputError(`${option.long}: is for one setting, and the lists here make several.`);
+    return inGrid(value, input);
+  });
+  return Object.assign({}, input, ...keys);
+}
+
 /** A command of the registry on the command line. */
 export function subcommandOf(definition: Definition): Subcommand {
   return experimentSubcommand({
@@ -75,15 +87,12 @@ export function subcommandOf(definition: Definition): Subcommand {
     async run(input, options, flags) {
       const request = readRequest(definition, input);
       if (request.listed.length) {
-        const own = definition.flags
-          ?.map(({ usage }) => new Option(usage))
-          .find((flag) => flag.attributeName() in flags);
-        if (own) throw new InputError(`${own.long}: is for one setting, and ${request.listed[0]} lists several.`);
+        const listed = withOwnFlags(definition, request.input, flags);
         const [{ sweep }, { sweepOutput }] = await Promise.all([
           import("../sweep/sweep.js"),
           import("../sweep/output.js"),
         ]);
-        const result = await sweep(definition.name, request.input, { ...options, save: false });
+        const result = await sweep(definition.name, listed, { ...options, save: false });
         return sweepOutput(noteUnused(definition, request.given, result, request.idle), flags);
       }
       const result = await answer(definition, request, { ...flags, ...options });

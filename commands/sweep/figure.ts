@@ -6,6 +6,7 @@ import { type Figure, figure, type Panel } from "../../lib/figure.js";
 import { type Cell, formatCell, type Row, thin } from "../../lib/table.js";
 import type { Keyed } from "../../theory/experiment/grid.js";
 import { fold } from "../../theory/experiment/values.js";
+import { describeModel } from "../../theory/model/model.js";
 import { findCommand } from "../registry.js";
 import { type SweepResult, sweepRows, sweptColumns, withStatus } from "./result.js";
 
@@ -20,15 +21,16 @@ export interface SweepAxes {
 /** The most curves over time in one panel. */
 const CURVES = 50;
 
-/** The keys that stay fixed, without the lists and those that say nothing. */
-export function describeFixed({ experiment }: SweepResult, name = (key: string): string => key): string {
-  const { K, activation, points, a } = experiment;
-  const silent: Keyed = { M: K, teacherActivation: activation, order: "full", points, a };
-  const words: Keyed = { activation, scaling: `${experiment.scaling} scaling`, spherical: "spherical" };
-  return Object.entries(experiment)
-    .filter(([key, value]) => value && !(value instanceof Object) && value !== silent[key])
-    .map(([key, value]) => words[key] ?? `${name(key === "time" ? "endTime" : key)} = ${formatCell(value as Cell)}`)
-    .join(", ");
+/** The keys beside the model's that a heading names. */
+const SETTING_KEYS = ["time", "N", "runs", "seed", "alpha", "beta"] as const;
+
+/** The model and the other keys that stay fixed. */
+export function describeFixed({ experiment, swept }: SweepResult, name = (key: string): string => key): string {
+  const settings = SETTING_KEYS.filter((key) => experiment[key] && !Array.isArray(experiment[key])).map(
+    (key) => `${name(key === "time" ? "endTime" : key)} = ${formatCell(experiment[key] as Cell)}`,
+  );
+  const isPerEta = experiment.order === "small-eta" && experiment.eta === undefined;
+  return [describeModel(experiment, swept), ...settings, isPerEta && "rates per unit η"].filter(Boolean).join(", ");
 }
 
 function findColumn(option: string, typed: string, columns: readonly string[]): string {

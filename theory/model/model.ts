@@ -76,7 +76,8 @@ export function describeModel(listed: ExperimentInput, swept: readonly string[] 
   const experiment: ExperimentInput = withValues(listed, Object.fromEntries(swept.map((key) => [key, undefined])));
   const { activation, teacherActivation = activation, K, M, eta, scaling } = experiment;
   const name = (input: unknown): string => (typeof input === "function" ? input.name || "g(x)" : String(input));
-  const given = (symbol: string, value: unknown): string | false => typeof value === "number" && `${symbol} = ${value}`;
+  const given = (symbol: string, value: unknown): string | false =>
+    typeof value === "number" && `${symbol} = ${String(value).replace("Infinity", "∞")}`;
   return [
     ...(teacherActivation === activation
       ? [activation && name(activation)]
