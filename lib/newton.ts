@@ -1,4 +1,4 @@
-import { dot, maxAbs } from "./arrays.js";
+import { dot, maxAbs, tabulate } from "./arrays.js";
 import { createGmres } from "./gmres.js";
 import { factorLu, solveLu } from "./lu.js";
 import { Linearization } from "./ode/linearization.js";
@@ -65,10 +65,10 @@ function krylovSolver(jacobian: Linearization, n: number, shift: number): () => 
   return () => (b) => Number.isFinite(gmres(product, b, RESIDUAL * Math.sqrt(dot(b, b))));
 }
 
-/** A zero of the system's flow near `start`, by Newton's method, damped until the next step is shorter. */
-export function findZero(system: OdeSystem, start: Float64Array, options: NewtonOptions = {}): Zero | undefined {
+/** Newton's method for a system's flow, damped until the next step is shorter. It keeps its memory for many starts. */
+export function zeroFinder(system: OdeSystem, options: NewtonOptions = {}): (start: Float64Array) => Zero | undefined {
   const { reach = HOPELESS, shift = 0, tolerance = ROUNDING, isAllowed, isLost } = options;
-  let evaluationsLeft = options.mostEvaluations ?? Number.POSITIVE_INFINITY;
+  let evaluationsLeft = 0;
   const flow: Flow = (y, out) => {
     evaluationsLeft--;
     system.flow(y, out);
@@ -76,34 +76,42 @@ export function findZero(system: OdeSystem, start: Float64Array, options: Newton
   const n = system.size;
   const jacobian = new Linearization(system, flow);
   const prepare = (n > MOST_DENSE ? krylovSolver : denseSolver)(jacobian, n, shift);
-  const [y, trial, step, next] = [start.slice(), start.slice(), new Float64Array(n), new Float64Array(n)];
-  for (let iteration = 0; iteration < MOST_ITERATIONS && evaluationsLeft > 0; iteration++) {
-    jacobian.moveTo(y);
-    if (system.centre) flow(y, step);
-    else step.set(jacobian.slope);
-    if (maxAbs(step) === 0) return { y, uncertainty: 0 };
-    const solve = prepare();
-    /** Turns a rate into the Newton step, and returns its length. */
-    const toStep = (rate: Float64Array): number => {
-      for (let i = 0; i < n; i++) rate[i] /= -jacobian.scale[i];
-      return solve(rate) ? maxAbs(rate) : Number.NaN;
-    };
-    const length = toStep(step);
-    if (!(length <= (iteration ? HOPELESS : reach))) return undefined;
-    let nextLength = length;
-    for (let damping = Math.min(1, LONGEST / length); ; damping /= 3) {
-      for (let i = 0; i < n; i++) trial[i] = y[i] + damping * step[i] * jacobian.scale[i];
-      if (isAllowed?.(trial) ?? true) {
-        flow(trial, next);
-        nextLength = toStep(next);
-        if (nextLength < (1 - damping / 4) * length) break;
+  const [y, trial, step, next] = tabulate(4, () => new Float64Array(n));
+  return (start) => {
+    y.set(start);
+    evaluationsLeft = options.mostEvaluations ?? Number.POSITIVE_INFINITY;
+    for (let iteration = 0; iteration < MOST_ITERATIONS && evaluationsLeft > 0; iteration++) {
+      jacobian.moveTo(y);
+      if (system.centre) flow(y, step);
+      else step.set(jacobian.slope);
+      if (maxAbs(step) === 0) return { y: y.slice(), uncertainty: 0 };
+      const solve = prepare();
+      /** Turns a rate into the Newton step, and returns its length. */
+      const toStep = (rate: Float64Array): number => {
+        for (let i = 0; i < n; i++) rate[i] /= -jacobian.scale[i];
+        return solve(rate) ? maxAbs(rate) : Number.NaN;
+      };
+      const length = toStep(step);
+      if (!(length <= (iteration ? HOPELESS : reach))) return undefined;
+      let nextLength = length;
+      for (let damping = Math.min(1, LONGEST / length); ; damping /= 3) {
+        for (let i = 0; i < n; i++) trial[i] = y[i] + damping * step[i] * jacobian.scale[i];
+        if (isAllowed?.(trial) ?? true) {
+          flow(trial, next);
+          nextLength = toStep(next);
+          if (nextLength < (1 - damping / 4) * length) break;
+        }
+        if (length < NEAR) return { y: y.slice(), uncertainty: length };
+        if (!(damping * length > NEAR && evaluationsLeft > 0)) return undefined;
       }
-      if (length < NEAR) return { y, uncertainty: length };
-      if (!(damping * length > NEAR && evaluationsLeft > 0)) return undefined;
+      y.set(trial);
+      if (isLost?.(y)) return undefined;
+      if (nextLength < tolerance) return { y: y.slice(), uncertainty: nextLength };
     }
-    y.set(trial);
-    if (isLost?.(y)) return undefined;
-    if (nextLength < tolerance) return { y, uncertainty: nextLength };
-  }
-  return undefined;
+    return undefined;
+  };
 }
+
+/** A zero of the system's flow near `start`. */
+export const findZero = (system: OdeSystem, start: Float64Array, options?: NewtonOptions): Zero | undefined =>
+  zeroFinder(system, options)(start);

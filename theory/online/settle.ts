@@ -1,5 +1,5 @@
 import { maxAbs } from "../../lib/arrays.js";
-import { findZero, type NewtonOptions, type Zero } from "../../lib/newton.js";
+import { type NewtonOptions, type Zero, zeroFinder } from "../../lib/newton.js";
 import { integrate } from "../../lib/ode/integrate.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import { type OdeSystem, Stalled, type Step } from "../../lib/ode/system.js";
@@ -27,7 +27,7 @@ export const attracts = (system: OdeSystem, y: Float64Array): boolean => rightmo
 
 /** Follows the flow from `start` until an attracting fixed point is within easy reach of Newton's method, and polishes that. */
 export function settle(system: OdeSystem, start: Float64Array, options: SettleOptions = {}): Outcome {
-  const target = options.residual ?? system;
+  const zeroNear = zeroFinder(options.residual ?? system, { ...options, reach: REACH });
   const size = Math.max(1, maxAbs(start));
   let outcome: Outcome = "restless";
   let [nextProbe, steps] = [0, 0];
@@ -36,7 +36,7 @@ export function settle(system: OdeSystem, start: Float64Array, options: SettleOp
     else if (options.stop?.(y)) outcome = "stopped";
     else if (to >= nextProbe) {
       nextProbe = 2 * to;
-      const zero = findZero(target, y, { ...options, reach: REACH });
+      const zero = zeroNear(y);
       if (zero && attracts(system, zero.y)) outcome = zero;
     }
     return outcome === "restless" && ++steps < MOST_STEPS;
