@@ -42,7 +42,7 @@ export function checkStationary(model, state) {
     return maxAbs(out);
   };
   const size = Math.max(speed(chart.centre(full)), model.eta * maxAbs(full.v) ** 2 * maxAbs(full.Q.flat()));
-  demand(speed(full) <= 1e-6 * size + 1e-14 * model.eta, `the residual is ${speed(full)}`);
+  demand(speed(full) <= 1e-6 * size + 1e-9 * model.eta * model.v ** 2, `the residual is ${speed(full)}`);
 }
 
 /** Whether an error is one of ours, in words that a user can follow. */

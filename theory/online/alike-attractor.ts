@@ -99,8 +99,11 @@ export function alikeAttractor<Kind extends Model, State extends Alike>(
     });
   if (outcome === "stopped" || (typeof outcome !== "string" && hasMerged(outcome.y))) return merged as State;
   if (typeof outcome === "string") return outcome;
-  const state = space.decode(outcome.y);
-  const uncertainty = outcome.uncertainty * Math.max(1, (SHORT * start.Q) / state.Q);
+  // The deflated flow takes long steps in E, and cannot settle at a small one. The plain flow can.
+  const polished = outcome.uncertainty > ACCURACY && findZero(space.system, outcome.y, { isAllowed: space.isAllowed });
+  const zero = polished && polished.uncertainty < outcome.uncertainty && hasKinks(model) ? polished : outcome;
+  const state = space.decode(zero.y);
+  const uncertainty = zero.uncertainty * Math.max(1, (SHORT * start.Q) / state.Q);
   if (uncertainty <= ACCURACY || hasVanished(state, start)) return state;
   // Where the norms creep up for ever, the flow falls to its rounding far out.
   if (state.Q > FAR * start.Q) return "runaway";

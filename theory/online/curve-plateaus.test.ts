@@ -126,3 +126,22 @@ t.test("a curve that is converging beside a saddle has no plateau there, wheneve
     t.equal(dynamics({ K: 4, M: 2, eta: 0.5, etaOutput: 0.5, noise: 0.1, time }).plateaus.length, 1);
   }
 });
+
+t.test("a small student leaves the plateau for a minimum at nearly its height", async (t) => {
+  for (const input of [
+    { K: 2, M: 8, eta: 0.3 },
+    { K: 3, M: 10, eta: 0.3 },
+    { K: 2, M: 16, eta: 0.1 },
+  ]) {
+    const {
+      plateau: { exit, R },
+      points,
+    } = dynamics({ ...input, times: [1e6] });
+    const [atExit] = dynamics({ ...input, times: [exit] }).points;
+    const away = (point) => Math.max(...point.R.flat().map((overlap) => Math.abs(overlap - R)));
+    near(t, away(atExit) / away(points[0]), 0.6, { absolute: 0.25 }, JSON.stringify(input));
+  }
+  const stillLeaving = { K: 200, eta: 0.002, init: { R: 0.001, S: 0, Q: 0.5, C: 0 } };
+  const { exit } = dynamics({ ...stillLeaving, time: 3e6 }).plateau;
+  t.equal(dynamics({ ...stillLeaving, time: 0.9999 * exit }).plateau.exit, null);
+});

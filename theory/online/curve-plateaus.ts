@@ -4,6 +4,7 @@ import { lastOf, leastBy, maxAbs, sum } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import type { UniformModel } from "../model/start.js";
+import { departure } from "./departure.js";
 import { distance } from "./distance.js";
 import { isDrifting, restingModel, withEvenWeights } from "./drift.js";
 import { type CurvePoint, flatStretches, type Stretch, scatterAt } from "./flat-stretches.js";
@@ -32,8 +33,6 @@ const UNLEARNT = 1e-6;
 const LEAST_GROWTH = 0.5;
 /** So is one that lasts this many times as long as the way there, and as 1/(η v²). */
 const OUTLASTS = 3;
-/** A run whose R ends this far from the point has left it, even if ε_g has hardly changed. */
-const LEFT = 0.2;
 /** The flat stretches that are examined. */
 const MOST_STRETCHES = 8;
 
@@ -126,7 +125,13 @@ function isRest(
 }
 
 /** The stay by one rest. Where a neighbour lies at the same height, it ends when the state is nearer to that. */
-function stayBy(model: Model, curve: readonly CurvePoint[], rest: Rest, others: Rest[], N?: number): Stay | undefined {
+function stayBy(
+  model: Model,
+  curve: readonly CurvePoint[],
+  rest: Rest,
+  others: Rest[],
+  N?: number,
+): (Stay & { height: number }) | undefined {
   const { first, last, middle, height, zero } = rest;
   const isInBand = (epsilon: number): boolean => Math.abs(epsilon / zero.epsilon - 1) <= PLATEAU_BAND;
   // A curve that passes at a distance levels off outside the point's band, and is timed at its own height.
@@ -143,15 +148,23 @@ function stayBy(model: Model, curve: readonly CurvePoint[], rest: Rest, others: 
         Math.abs(curve[i].epsilon / other.height - 1) > PLATEAU_BAND ||
         distance(model, curve[i], zero).whole <= distance(model, curve[i], other.zero).whole,
     );
-  const scatter = scatterAt(N);
-  let stay = stayAt(curve, inside, level, scatter.error, belongs);
-  // Scatter can keep bringing a run back into the band after it has moved on to a state just outside it.
-  const tail = curve.slice(-Math.ceil(curve.length / 4)).map(({ epsilon }) => epsilon);
-  if (N && stay.exit === null && Math.abs(sum(tail) / tail.length / level - 1) > PLATEAU_BAND) {
-    const lastNear = curve.findLastIndex((point) => distance(model, point, zero).learnt <= LEFT + scatter.overlap / 2);
-    if (lastNear > inside) stay = stayAt(curve, inside, level, scatter.error, (i) => i <= lastNear);
-  }
-  return stay.exit === null && level !== zero.epsilon ? undefined : stay;
+  const scatter = scatterAt(N).error;
+  const stay = stayAt(curve, inside, level, scatter, belongs);
+  if (stay.exit !== null) return { ...stay, height };
+  if (level !== zero.epsilon) return undefined;
+  const move = departure(
+    model,
+    curve.filter(({ time }) => time >= stay.entry),
+    zero,
+    N,
+  );
+  if (!move) return { ...stay, height };
+  const closest = curve.indexOf(move.closest);
+  if (offset(closest) > PLATEAU_BAND) return undefined;
+  return {
+    ...stayAt(curve, closest, level, scatter, (i) => curve[i].time <= move.halfway),
+    height: move.closest.epsilon,
+  };
 }
 
 /** A rest as a plateau, if it lasts and holds up learning. */
@@ -165,14 +178,21 @@ function plateauOf(
   const stay = stayBy(model, curve, rest, others, N);
   if (!stay) return undefined;
   const point = withRates(model, rest.zero);
-  return isRest(model, curve, rest, point, stay, N) && holdsUp(model, point, stay)
-    ? { ...point, ...stay, height: rest.height }
-    : undefined;
+  return isRest(model, curve, rest, point, stay, N) && holdsUp(model, point, stay) ? { ...point, ...stay } : undefined;
 }
 
 /** The rests, slowest first. Each is sought only when it is asked for. */
 function* restsOf(model: Model, curve: readonly CurvePoint[], options: CurveOptions): Generator<Rest> {
-  for (const stretch of flatStretches(model, curve, options.N).slice(0, MOST_STRETCHES)) {
+  const scatter = scatterAt(options.N);
+  const examined: CurvePoint[] = [];
+  for (const stretch of flatStretches(model, curve, options.N)) {
+    // Scatter cuts one long rest into many stretches, and two of those are enough.
+    const point = curve[stretch.middle];
+    const isSame = (other: CurvePoint): boolean =>
+      Math.abs(Math.log(point.epsilon / other.epsilon)) < scatter.error &&
+      distance(model, point, other).learnt < 2 * scatter.overlap;
+    if (examined.filter(isSame).length >= 2) continue;
+    if (examined.push(point) > MOST_STRETCHES) return;
     const rest = restOf(model, curve, stretch, options);
     if (rest) yield rest;
   }

@@ -28,6 +28,8 @@ export interface Stability extends Spectrum {
 /** An eigenvalue's error, per error of the matrix's entries and per their size. */
 const AMPLIFICATION = 4;
 const ROUNDING = 1e-14;
+/** A rate of R − S below this share of η v²/K is the error of a numerical average. */
+const NO_GROWTH = 1e-10;
 /** A point with matrices may be one of a family, or degenerate, and is then located only this well. */
 const LOCATION = 3e-7;
 /** Differences that have not settled to this share of their size show a flow with no derivative. */
@@ -98,7 +100,8 @@ function fastestAmong(
 export function specializationRate(model: UniformModel, state: SymmetricOverlaps): number | null {
   if (state.R !== state.S || Math.min(model.K, model.M) === 1) return null;
   const chart = symmetricChart(model, state, { Delta: 0, E: state.Q === state.C ? 0 : state.Q });
-  return chart.growth(chart.encode(state));
+  const rate = chart.growth(chart.encode(state));
+  return Math.abs(rate) > (NO_GROWTH * model.eta * state.v ** 2) / model.K ? rate : 0;
 }
 
 /** The stability of a site-symmetric fixed point against every perturbation. Its eigenvalues are those within the symmetry. */

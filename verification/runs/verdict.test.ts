@@ -169,3 +169,8 @@ t.test("a barely unstable plateau is found, and the end of learning is not taken
   const floor = await plateausOf({ K: 5, M: 3, eta: 0.5, noise: 0.2, etaOutput: 0.5, N: 50, time: 16000 });
   t.ok(floor.every((stay) => !stay || stay.to !== null));
 });
+
+t.test("a long run at its noise floor still has its plateau", async (t) => {
+  const { runs } = await simulate({ K: 2, eta: 0.5, noise: 0.3, N: 300, runs: 3, time: 5000 }, { threads: 1 });
+  t.ok(runs.every(({ plateau }) => plateau?.to < 400));
+});
