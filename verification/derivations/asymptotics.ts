@@ -3,6 +3,7 @@
 import { cached } from "../../lib/cache.js";
 import { type Ball, maybeZero, sizeOf, upperSize, ZERO } from "./ball.js";
 import { DIGITS, digitsToShow, NO_POINTS, rangeOf, residualOf, showValue } from "./compare.js";
+import { primitiveParts } from "./derived.js";
 import { type Point, scaleOf } from "./evaluate.js";
 import { distancesOf, finestOrder } from "./orders.js";
 import type { Counterexample, Outcome } from "./result.js";
@@ -78,9 +79,16 @@ function counterexampleOf(
   return { at, left: showValue(value(left), digits), right: showValue(value(right), digits) };
 }
 
-function judgeAlong(claim: Asymptotic, approach: Approach, domain: Domain, leader?: string): Outcome {
+/** How an approach is followed: with one variable as the `leader`, or `slowly`, so that exp(−x) falls only like a power. */
+interface Route {
+  leader?: string;
+  slowly?: boolean;
+}
+
+function judgeAlong(claim: Asymptotic, approach: Approach, domain: Domain, { leader, slowly }: Route = {}): Outcome {
   const { name, goal, expansion } = claim;
-  const path = (root: Term): Term => along(root, approach, domain, undefined, leader);
+  const distance = slowly ? apply("ln", variable(FAR)) : variable(FAR);
+  const path = (root: Term): Term => along(root, approach, domain, distance, leader);
   const quantity = path(claim.quantity);
   const names = [...approach.keys()].filter((each) => claim.quantity.variables.has(each));
   const sides = [claim.left, claim.quantity];
@@ -89,7 +97,8 @@ function judgeAlong(claim: Asymptotic, approach: Approach, domain: Domain, leade
 
   const decideAt = (point: Point): Followed & { unit: number; beyond?: boolean } => {
     const fixed = new Map([...point].filter(([each]) => !approach.has(each)));
-    const unit = Math.max(LEAST_UNIT, Math.ceil(2 * scaleOf(sides, fixed)));
+    const scale = scaleOf(sides, fixed);
+    const unit = Math.max(LEAST_UNIT, Math.ceil(2 * (slowly ? 10 ** scale : scale)));
     if (unit > GREATEST_UNIT) return { verdict: "undecided", unit };
     const distant = cached(
       Number.POSITIVE_INFINITY,
@@ -99,7 +108,7 @@ function judgeAlong(claim: Asymptotic, approach: Approach, domain: Domain, leade
     const against = (order: Term): Followed => {
       const followed = follow(path(exposed(over(claim.quantity, order))), goal, point, unit);
       // A number in the claim may make a difference that lies below the digits of an integral.
-      const isBlind = followed.verdict === "verified" && isNumerical && scaleOf(sides, fixed) > NUMERICAL_DIGITS - 3;
+      const isBlind = followed.verdict === "verified" && isNumerical && scale > NUMERICAL_DIGITS - 3;
       return isBlind ? { verdict: "undecided" } : followed;
     };
     if (!expansion) return { ...against(constant(1)), unit };
@@ -161,11 +170,25 @@ function judgeAlong(claim: Asymptotic, approach: Approach, domain: Domain, leade
   };
 }
 
+/** Whether one real variable goes to infinity, and an exponential holds it. */
+function isExponential({ quantity }: Asymptotic, approach: Approach, { scope }: Domain): boolean {
+  const [[name, target], ...others] = approach;
+  if (others.length > 0 || typeof target !== "number" || scope.variables.get(name)?.integer) return false;
+  return primitiveParts([quantity]).some(
+    ({ operation, variables }) => ["exp", "tanh"].includes(operation) && variables.has(name),
+  );
+}
+
 /** A limit in several variables must also hold along parabolas. An expansion takes them all to be of one order. */
 export function judgeAsymptotic(claim: Asymptotic, approach: Approach, domain: Domain): Outcome {
   const straight = judgeAlong(claim, approach, domain);
+  if (straight.verdict === "undecided" && isExponential(claim, approach, domain)) {
+    // Beside x, a term exp(−x) soon lies beyond all digits.
+    const slow = judgeAlong(claim, approach, domain, { slowly: true });
+    return slow.verdict === "undecided" ? straight : slow;
+  }
   if (straight.verdict !== "verified" || approach.size === 1 || claim.expansion) return straight;
-  const curved = [...approach.keys()].map((leader) => judgeAlong(claim, approach, domain, leader));
+  const curved = [...approach.keys()].map((leader) => judgeAlong(claim, approach, domain, { leader }));
   return curved.find(({ verdict }) => verdict !== "verified") ?? straight;
 }
 

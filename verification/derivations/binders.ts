@@ -15,6 +15,8 @@ export interface Workbench {
   tolerance: number;
   /** Whether to save nodes, at the price of digits near a singularity. A triple integral needs that. */
   isThrifty?: boolean;
+  /** Whether a body that is zero as a double is rescued too. */
+  doubtsZero?: boolean;
   /** The value of a term by long arithmetic, with the bound variables at `values`, for where doubles overflow. */
   rescue?(part: Term, values: ReadonlyMap<string, Estimate>): Estimate;
   /** Called with each outermost result. `hidden` says that an end or a kink lies where the body is too small to count. */
@@ -107,9 +109,8 @@ export function createBinder(bench: Workbench, bound: ReadonlyMap<string, Estima
     const isInnermost = !primitiveParts([body]).some((each) => binds(each.operation) && each.variables.has(name));
     const f: Integrand = (at) => {
       const result = inDoubles(at);
-      return Number.isFinite(result.value + result.error) || !isInnermost
-        ? result
-        : (bench.rescue?.(body, values) ?? result);
+      const isSure = Number.isFinite(result.value + result.error) && !bench.doubtsZero;
+      return isSure || !isInnermost ? result : (bench.rescue?.(body, values) ?? result);
     };
 
     const finders = [...featuresOf(body, name)].map(([feature, kind]) => {

@@ -12,7 +12,7 @@ export interface Condition {
   value?: Expression;
 }
 
-export const RELATIONS = ["=", "≈", "~", "→", "<", "≤", ">", "≥"];
+export const RELATIONS = ["=", "≈", "~", "→", "<", "≤", ">", "≥", "≠"];
 export const MAGNITUDES = ["≫", "≪"];
 export const CLAUSE_WORDS = ["at", "for", "where", "with", "when", "if", "as"];
 export const RANGE_WORDS = ["real", "integer", "positive"];

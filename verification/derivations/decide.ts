@@ -24,6 +24,9 @@ import { atSolution } from "./solution.js";
 import { apply, constant, isZero, mentions, type Term } from "./term.js";
 import { namesOf } from "./topics.js";
 
+/** So many of the samples may solve an equation by chance. */
+const CHANCE_SOLUTIONS = 2;
+
 export type Test = () => Outcome;
 
 /** One side, with its decimal rounded down and up, must bracket the other. */
@@ -65,7 +68,9 @@ function exactTest(link: Link, setting: Setting, mayBeAnswer: boolean): Test {
     if (onJump)
       return { ...onJump, method: outcome.method, hints: ["This is on a jump, where step is 1 and sign is 0."] };
     if (link.relation !== "=") return outcome;
-    const answer = mayBeAnswer && outcome.verdict === "failed" && atSolution(link, setting);
+    // One that holds on part of the range, as √(R²) = R does, is a wrong identity and no answer.
+    const isRare = comparisons.filter(({ status }) => status === "equal").length <= CHANCE_SOLUTIONS;
+    const answer = mayBeAnswer && outcome.verdict === "failed" && isRare && atSolution(link, setting);
     return answer || explained(outcome, link, setting, () => hintsFor(left, right, comparisons, setting));
   };
 }

@@ -44,6 +44,13 @@ const RESCUE_PRECISIONS = [30, 150, 300];
 /** The relative error past which an integral counts as unknown. */
 const POOR = 1e-3;
 
+/** A sum dies out soon if its term after so many lies so many decades below it. */
+const [HEAD_TERMS, HEAD_DECADES] = [200n, -20];
+/** Its tail starts this far down, where a double does not yet underflow. */
+const TAIL_DECADES = -100;
+/** Kinks that agree to more digits than this count as one, so a body that is zero at every node may not be between them. */
+const ZERO_DIGITS = 7;
+
 export interface Evaluator {
   (root: Term): Ball | Fault;
   /**
@@ -110,17 +117,18 @@ export function evaluator(point: Point, digits: number): Evaluator {
   const isSolved = [...point.values()].some((x) => x.includes("±"));
 
   /** An integral or a long sum, in double precision. */
-  const numerically = (part: Term): Ball => {
+  const numerically = (part: Term, doubtsZero = false): Ball => {
     if (part.integrals >= TOLERANCES.length) fault("unresolved");
     let diverges = false;
     const binder = createBinder({
       tolerance: TOLERANCES[part.integrals],
       isThrifty: part.integrals > 2,
+      doubtsZero,
       rescue(body, bound) {
         const place = new Map([...point, ...[...bound].map(([name, { value }]) => [name, String(value)] as const)]);
         for (const precision of RESCUE_PRECISIONS) {
           const ball = evaluator(place, precision)(body);
-          if (typeof ball !== "string") return estimateOf(ball);
+          if (typeof ball !== "string") return doubtsZero && !isExactZero(ball) ? newCell() : estimateOf(ball);
           if (ball !== "unresolved") break;
         }
         return newCell();
@@ -141,9 +149,36 @@ export function evaluator(point: Point, digits: number): Evaluator {
     tape.run();
     if (!Number.isFinite(result.value + result.error)) fault("unresolved");
     evaluate(sampleOfBodies(part));
-    // A body that is zero at every node may have underflowed.
-    if (result.error === 0 && visit(apply("-", part.args[1], part.args[2])).mid !== 0n) fault("unresolved");
+    // A body that is zero at every node may have underflowed. Long numbers tell.
+    const isEmpty = (): boolean =>
+      !part.args.some(infiniteSign) && visit(apply("-", part.args[1], part.args[2])).mid === 0n;
+    if (result.error === 0 && !isEmpty()) {
+      if (part.integrals !== 1 || part.sums > 0) fault("unresolved");
+      if (!doubtsZero) return numerically(part, true);
+      evaluate.reached = Math.min(evaluate.reached, ZERO_DIGITS);
+    }
     return trim(parseBall(`${result.value}±${(result.error + 1e-300).toExponential(2)}`));
+  };
+  /** An infinite sum whose terms soon die out has its head added with long numbers, which shows a far smaller slip. */
+  const infiniteSum = (part: Term, from: bigint): Ball => {
+    const whole = numerically(part);
+    const { span, reached } = evaluate;
+    const startingAt = (index: bigint): Term => term("sum", part.args.with(1, constant(String(index))), part.text);
+    try {
+      if (decades(visit(summand(part, from + HEAD_TERMS)), whole) > HEAD_DECADES) return whole;
+      let [head, index] = [ZERO, from];
+      for (; index < from + HEAD_TERMS; index++) {
+        const next = visit(summand(part, index));
+        if (!isExactZero(next) && decades(next, whole) < TAIL_DECADES) break;
+        head = add(head, next);
+      }
+      return add(head, numerically(startingAt(index)));
+    } catch (error) {
+      if (typeof error === "string") return whole;
+      throw error;
+    } finally {
+      Object.assign(evaluate, { span, reached });
+    }
   };
   const termByTerm = (part: Term): Ball => {
     const isSum = part.operation === "sum";
@@ -151,7 +186,8 @@ export function evaluator(point: Point, digits: number): Evaluator {
       .slice(1)
       .map((end) => (infiniteSign(end) ? undefined : (integerIn(visit(end)) ?? fault("unresolved"))));
     if (from === undefined || to === undefined || to - from >= CHECK_LIMITS.termsInSum) {
-      if (isSum) return numerically(part);
+      if (isSum)
+        return from !== undefined && to === undefined && point.size === 0 ? infiniteSum(part, from) : numerically(part);
       return visit(apply("exp", term("sum", [apply("ln", part.args[0]), ...part.args.slice(1)], part.text)));
     }
     let total = isSum ? ZERO : ONE;

@@ -1,5 +1,5 @@
 // A claim as the comparisons that it is made of.
-import { call, type Expression, FormulaError, literal, parts } from "../../lib/formula/expression.js";
+import { binary, call, type Expression, FormulaError, literal, parts } from "../../lib/formula/expression.js";
 import { printFormula } from "../../lib/formula/print.js";
 import { type Condition, SEPARATORS } from "./conditions.js";
 import type { Link } from "./link.js";
@@ -9,16 +9,25 @@ import { dependsOnK, expand, type Scope } from "./scope.js";
 import type { Claim } from "./statement.js";
 import { TOPICS } from "./topics.js";
 
-/** A side that ends in O(…) or o(…), taken apart. */
+/** A side that ends in O(…) or o(…), taken apart. O(a, b) is O(|a| + |b|). */
 export function errorTerm(side: Expression): { main: Expression; order: Expression; strict: boolean } | undefined {
   const isSum = side.kind === "binary" && "+-".includes(side.operator);
   const [main, last] = isSum ? side.args : [literal("0"), side];
-  if (last.kind !== "call" || !/^o$/i.test(last.name) || last.args.length > 1) return undefined;
-  return { main, order: last.args[0], strict: last.name === "o" };
+  if (last.kind !== "call" || !/^o$/i.test(last.name)) return undefined;
+  const order = last.args.reduce((a, b) => binary("+", call("abs", [a]), call("abs", [b])));
+  return { main, order, strict: last.name === "o" };
 }
 
 const isApproach = ({ relation }: Condition): boolean => relation === "→";
 const LARGE_K: Condition[] = [{ name: "K", column: 1, relation: "→", value: named("inf") }];
+
+/** The limit in which the topic expands, for those of its variables that are free in `sides`. */
+function smallVariables(sides: Expression[], scope: Scope): Condition[] {
+  const terms = sides.map((side) => expand(side, scope));
+  return (TOPICS[scope.topic].small ?? [])
+    .filter((name) => !scope.values.has(name) && terms.some(({ variables }) => variables.has(name)))
+    .map((name) => ({ name, column: 1, relation: "→", value: literal("0") }));
+}
 
 function chainLinks({ sides, relations, conditions }: Claim & { kind: "chain" }, scope: Scope): Link[] {
   const stated = conditions.filter(isApproach);
@@ -44,11 +53,11 @@ function chainLinks({ sides, relations, conditions }: Claim & { kind: "chain" },
     if (relation === "≈" && (roundedNumber(right) ?? roundedNumber(left)))
       return { left, relation, right, approach: [] };
     const hasK = [...parts(left), ...parts(right)].some((part) => "name" in part && dependsOnK(part.name, scope));
-    if (!hasK || scope.values.has("K")) {
-      const choices = relation === "≈" ? "compare with a rounded decimal, or " : "";
-      throw new FormulaError(right.column, `${choices}say which limit is meant, as in "as x -> 0"`);
-    }
-    return { left, relation, right, approach: LARGE_K };
+    if (hasK && !scope.values.has("K")) return { left, relation, right, approach: LARGE_K };
+    const approach = relation === "→" ? [] : smallVariables([left, errorTerm(right)?.order ?? right], scope);
+    if (approach.length > 0) return { left, relation, right, approach };
+    const choices = relation === "≈" ? "compare with a rounded decimal, or " : "";
+    throw new FormulaError(right.column, `${choices}say which limit is meant, as in "as x -> 0"`);
   });
 }
 

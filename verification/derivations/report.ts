@@ -34,7 +34,7 @@ export function detailsOf(claim: CheckedClaim): string[] {
   if (residual !== null) details[0] += ` Residual ${formatNumber(residual, 2)}.`;
   if (verdict === "verified") {
     if (digits !== undefined && !method.includes(`${digits} digits`))
-      details[0] += ` The sides agree to ${countOf(digits, "digit")}.`;
+      details[0] += ` The sides agree to ${countOf(digits, "digit")}; a smaller difference would not show.`;
     if (holdsAt) details.push(`It is no identity, but holds at ${holdsAt}.`);
     if (range) details.push(`Range: ${range}.`);
   }

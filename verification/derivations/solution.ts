@@ -11,14 +11,19 @@ import { mentions, substitute, type Term, variable } from "./term.js";
 import { TOPICS } from "./topics.js";
 
 /**
- * Whether a link has the form of an answer: it gives a value, or one order parameter by the others. A formula for a
- * rate or for ε_g does not, since a wrong one may well be right at that one point.
+ * Whether a link has the form of an answer: it gives a value, or one order parameter by the others, or it relates
+ * order parameters that the solution tells apart. A formula for a rate or for ε_g does not, since a wrong one may well
+ * be right at that one point.
  */
-function isAnswer(sides: Expression[], { scope, termOf }: Setting, state: ReadonlySet<string>): boolean {
+function isAnswer(sides: Expression[], { scope, termOf }: Setting): boolean {
+  const [state, apart = []] = [new Set(TOPICS[scope.topic].state), TOPICS[scope.topic].solution?.apart];
   const names = (side: Expression): string[] => parts(side).flatMap((part) => (part.kind === "name" ? part.name : []));
   const isPlain = (side: Expression): boolean =>
     parts(side).every((part) => part.kind !== "call" || part.name !== "diff") &&
     names(side).every((name) => !scope.definitions.has(name) || !mentions(scope.definitions.get(name) as Term, state));
+  if (sides.every(({ kind }) => kind === "name")) return true;
+  const written = sides.flatMap(names).filter((name) => state.has(name));
+  if (sides.every(isPlain) && written.length > 0 && written.every((name) => apart.includes(name))) return true;
   return sides.some((side, i) => {
     const other = sides[1 - i];
     if (!mentions(termOf(other), state)) return mentions(termOf(side), state);
@@ -31,7 +36,7 @@ export function atSolution(link: Link, setting: Setting): Outcome | undefined {
   const { scope, termOf } = setting;
   const { solution, state } = TOPICS[scope.topic];
   if (!solution || !state.every((name) => scope.variables.has(name))) return undefined;
-  if (!isAnswer([link.left, link.right], setting, new Set(state))) return undefined;
+  if (!isAnswer([link.left, link.right], setting)) return undefined;
   const read = (text: string): Term => termOf(readFormula(text, { names: namesIn(scope) }));
   const values = new Map(Object.entries(solution.values).map(([name, text]) => [name, read(text)]));
   const there = (left: Term, relation: string, right: Term): Outcome =>

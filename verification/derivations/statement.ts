@@ -221,7 +221,15 @@ function readChain(pieces: Token[][], from?: Side): Chain {
     const piece = pieces[i + 1];
     if (SEPARATORS.includes(relation)) left = sideOf(piece);
     else if (/^(- )?\d*\.\d+ …$/.test(spelling(piece)) && "=≈".includes(relation)) add(readDigits(left, piece));
-    else if (piece[0].text === "±" && relation === "=" && rank(parseTokens(piece.slice(1))) > 1) {
+    else if (relation === "≠") {
+      const [from, to] = [left, readSide(piece)];
+      if (from.limit || to.limit) throw new FormulaError(piece[0].column, 'a limit is compared with "=" or "≈"');
+      add({
+        sides: [size({ formula: binary("-", from.formula, to.formula) }), { formula: literal("0") }],
+        relations: [">"],
+      });
+      left = to;
+    } else if (piece[0].text === "±" && relation === "=" && rank(parseTokens(piece.slice(1))) > 1) {
       add({ sides: [size(left), size(readSide(piece.slice(1)))], relations: ["="] });
     } else {
       const right = sideOf(piece);

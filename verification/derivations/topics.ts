@@ -22,8 +22,13 @@ const SPARE: Entry[] = ["x", "y", "z"].map((name) => [name, `let ${name} real`, 
 interface Description {
   /** The order parameters, in which a saddle point must be stationary. The other variables are settings. */
   state: readonly string[];
-  /** The state that the problem asks for. */
-  solution?: { name: string; values: Record<string, string> };
+  /**
+   * The state that the problem asks for. The order parameters that it tells `apart` take different values, which move
+   * with K, so that a wrong equation between them does not hold there by chance.
+   */
+  solution?: { name: string; values: Record<string, string>; apart?: readonly string[] };
+  /** The variables in which the problem expands. They tend to 0 in an approximation that has no K and names no limit. */
+  small?: readonly string[];
   entries: readonly Entry[];
 }
 
@@ -34,6 +39,7 @@ export const TOPICS: Record<Topic, Description> = {
     solution: {
       name: "the plateau's fixed point",
       values: { R: "1/sqrt(K (2K - 1))", S: "1/sqrt(K (2K - 1))", Q: "1/(2K - 1)", C: "1/(2K - 1)" },
+      apart: ["R", "Q"],
     },
     entries: [
       UNITS,
@@ -56,6 +62,7 @@ export const TOPICS: Record<Topic, Description> = {
   },
   replica: {
     state: ["Shat", "phat", "Ctilde", "delta", "Delta"],
+    small: ["delta", "Delta"],
     solution: {
       name: "the symmetric saddle point",
       values: { Shat: "1", phat: "1", delta: "0", Delta: "0", Ctilde: "(pi + beta (pi/3 - 1))/(alpha beta)" },

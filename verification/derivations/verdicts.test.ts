@@ -8,6 +8,10 @@ const TRUE = {
   general: String.raw`
     + cos(x) ≈ (2 - x^2)/2 as x -> 0
     + cos(x) ≈ exp(-x^2/2) as x -> 0
+    + ln(2 cosh(x)) ≈ x + exp(-2x) as x -> inf
+    + 1/(1 + exp(-x)) ≈ 1 - exp(-x) as x -> inf
+    + let a ~ N(0, 1) ;; E[relu(a) relu(-a)] = 0
+    + x^2 + 1 != 0
     + x^2 ≈ 2x - 1 as x -> 1
     + sin(x) ~ asin(x) as x -> 0
     + acos(x) ≈ sqrt(2(1-x)) as x -> 1-
@@ -250,6 +254,12 @@ const TRUE = {
 
 const FALSE = {
   general: String.raw`
+    − ln(2 cosh(x)) ≈ x + 2 exp(-2x) as x -> inf
+    ! ln(2 cosh(x)) ≈ x + exp(-2x) + exp(-x - 1000) as x -> inf
+    ! let a ~ N(0, 1) ;; E[relu(a - 50)] = 0
+    ! let a ~ N(0, 1) ;; E[relu(a - 1) relu(1.00000001 - a)] = 0
+    − 1 + 2 sum(exp(-i^2/10), i, 1, inf) = sqrt(10 pi)
+    − x^2 - 1 != 0
     − cos(x) ≈ (2 + x^2)/2 as x -> 0
     ! cos(x) ≈ (1-x)(1+x) as x -> 0
     − cos(x) ≈ exp(x^2) as x -> 0

@@ -4,7 +4,7 @@ import { declare, introduce, topicScope } from "./declare.js";
 import { type Assumption, bearingOn } from "./documents/assumptions.js";
 import { decideUnder, withFreeLetters } from "./documents/attempts.js";
 import { blank, hasRelation, type Piece, type Words } from "./documents/pieces.js";
-import { attempt, DECLARATION, isNotation, type Role, roleOf } from "./documents/roles.js";
+import { attempt, conditionsIn, DECLARATION, isNotation, type Role, roleOf } from "./documents/roles.js";
 import { type Passage, passagesOf, states } from "./documents/sentences.js";
 import { stepsOf } from "./documents/steps.js";
 import { LimitReached, startLine, startWorksheet } from "./limits.js";
@@ -23,6 +23,8 @@ const PROBLEMS = new Map<string, Topic>([
   ["20", "online"],
   ["21", "replica"],
 ]);
+
+const PROBLEM_NUMBER = /(?:^|\b(?:problem|exercise|aufgabe|question|task|ex\.|no\.))\s*(2[01])(?!\d)/i;
 
 const placeOf = ({ line, shown }: Passage): { line: number; text: string } => ({ line, text: shown.trim() });
 
@@ -109,7 +111,7 @@ class Worksheet {
     this.assumptions = this.assumptions.filter(({ extent }) => extent === "document");
     if (kind !== "heading") return [];
     this.step = text;
-    const topic = PROBLEMS.get(/\b(?:problem|exercise|aufgabe)\s*(\d+)/i.exec(text)?.[1] ?? "");
+    const topic = PROBLEMS.get(PROBLEM_NUMBER.exec(text)?.[1] ?? "");
     const starts = this.open && topic && topic !== this.scope.topic;
     return [{ kind, line, text }, ...(starts ? [this.startTopic(topic, line, `topic: ${topic}`)] : [])];
   }
@@ -188,7 +190,7 @@ class Worksheet {
     if (NORMAL.test(step.text) && !DECLARATION.test(step.text))
       return this.read({ ...step, text: `let ${step.text}` }, own);
     const role = this.roleOf(step, alone);
-    if (role.kind === "claim") return step.spoken ? [] : this.read(step, own);
+    if (role.kind === "claim") return step.spoken ? [] : this.claim(step, own);
     if (role.kind === "definition") {
       const lines = role.replaces ? attempt(() => this.read(step, own)) : undefined;
       return lines?.every((line) => line.kind === "claim" && line.verdict === "verified" && !line.holdsAt)
@@ -197,6 +199,15 @@ class Worksheet {
     }
     this.assume(step, role, false);
     return [{ kind: "assumption", ...placeOf(step), used: true }];
+  }
+
+  /** "On the plateau R = S" is checked, and if it holds there it is assumed from then on. */
+  private claim(step: Passage, own: Assumption[]): CheckedLine[] {
+    const lines = this.read(step, own);
+    const describes = step.located && lines.every((line) => line.kind === "claim" && line.holdsAt);
+    const conditions = describes && conditionsIn(step.text, this.scope);
+    if (conditions) this.assumptions.push({ conditions, passage: step, extent: "part" });
+    return lines;
   }
 
   private assume(

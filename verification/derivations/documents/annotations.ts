@@ -8,6 +8,10 @@ const TRIMMINGS = [
   /(?:(?<!\.|\\right|\\[bB]igg?)\.|[,;:~])(?=(?:\s|\\[,; ]|\\q?quad)*$)/g,
 ];
 
+const PL = String.raw`[\s{]*(?:\\(?:rm|mathrm|text)[\s{]*)?pl(?:ateau)?[\s}]*`;
+/** The plateau, as "pl" or as "R_pl, Q_pl". */
+const PLATEAU = new RegExp(String.raw`^(?:${PL}|\s*R_${PL},\s*Q_${PL})$`);
+
 const splice = (text: string, start: number, end: number, insert: string): string =>
   text.slice(0, start) + insert.padEnd(end - start) + text.slice(end);
 
@@ -53,12 +57,14 @@ function withPlainRelations(formula: Formula): Formula[] {
   return [...(start > 0 ? [withText(formula, text.slice(0, start))] : []), marked, ...later];
 }
 
-/** `f|_{x = 0} = b` as `f = b at x = 0`, which is the same if b does not hold x. */
+/** `f|_{x = 0} = b` as `f = b at x = 0`, which is the same if b does not hold x. `f|_{pl}` is f on the plateau. */
 function withoutBar(formula: Formula): Formula {
   const { text } = formula;
   const found = /(?:\\right|\\[bB]igg?r?)?\s*(?:\||\\r?vert)\s*_(?=\s*\{)/.exec(text);
   if (!found || new RegExp(RELATION).test(outline(text.slice(0, found.index)))) return formula;
   const { inside, end } = argumentAt(text, found.index + found[0].length);
+  if (PLATEAU.test(inside))
+    return withText(formula, `${splice(text, found.index, end, "")} at R = S = R_pl, Q = C = Q_pl`);
   const names = inside.split(",").flatMap((item) => item.split("=").slice(0, -1));
   const rest = text.slice(end).replace(/\\[a-zA-Z]+/g, "$& ");
   const occurs = (name: string): boolean =>
@@ -70,13 +76,12 @@ function withoutBar(formula: Formula): Formula {
   return withText(formula, `${splice(text, found.index, end, "")} at ${inside}`);
 }
 
-/** `ε_pl(K = 2)` and `ε_pl(2)` as `ε_pl|_{K = 2}`. */
+/** `ε_pl(K = 2)` and `ε_pl(2)` as `ε_pl|_{K = 2}`, and `ε_g(R_pl, Q_pl)` as `ε_g|_{pl}`. */
 function withValueAsBar(formula: Formula): Formula {
   const value = /^(\s*[^\s()=]+_[^\s()=]*?(?:pl|g)\}*)\((\s*K\s*=[^()]*|\d+)\)/;
-  const text = formula.text.replace(
-    value,
-    (_, name, given) => `${name}|_{${given.includes("=") ? given : `K = ${given}`}}`,
-  );
+  const text = formula.text
+    .replace(/\(([^()]*,[^()]*)\)(?=\s*=)/, (list, inside, at) => (at > 0 && PLATEAU.test(inside) ? "|_{pl}" : list))
+    .replace(value, (_, name, given) => `${name}|_{${given.includes("=") ? given : `K = ${given}`}}`);
   return text === formula.text || /g\}*\(\d/.test(formula.text) ? formula : withText(formula, text);
 }
 

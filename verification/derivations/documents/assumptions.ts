@@ -3,7 +3,7 @@ import { type Expression, parts } from "../../../lib/formula/expression.js";
 import { printFormula } from "../../../lib/formula/print.js";
 import type { Condition } from "../conditions.js";
 import type { Scope } from "../scope.js";
-import type { Chain, Claim } from "../statement.js";
+import type { Chain, Claim, Side } from "../statement.js";
 import { TOPICS } from "../topics.js";
 import type { Passage } from "./sentences.js";
 
@@ -37,6 +37,20 @@ export function variablesOf(formulas: readonly Expression[], scope: Scope): Set<
   );
 }
 
+export const isDerivative = (formula: Expression): boolean => formula.kind === "call" && formula.name === "diff";
+export const isNamed = (formula: Expression): boolean => formula.kind === "name" || isDerivative(formula);
+
+/** The links of a chain that spell out a derivative or a defined name, as the first of ∂f/∂Ŝ = … = 0 does. */
+export function spelledOut({ sides, relations }: Chain, scope: Scope): [quantity: Side, formula: Side][] {
+  const isQuantity = ({ formula }: Side): boolean =>
+    isDerivative(formula) || (formula.kind === "name" && scope.definitions.has(formula.name));
+  const isFormula = ({ formula }: Side): boolean => !isNamed(formula) && formula.kind !== "number";
+  return relations.flatMap((relation, i) => {
+    const [quantity, formula] = isQuantity(sides[i]) ? [sides[i], sides[i + 1]] : [sides[i + 1], sides[i]];
+    return relation === "=" && isQuantity(quantity) && isFormula(formula) ? [[quantity, formula]] : [];
+  });
+}
+
 /** The latest word on a variable counts. Ranges add up, unless they exclude each other or the first was only a case. */
 function replaces(later: Condition, earlier: Condition, wasCase: boolean): boolean {
   if (later.name !== earlier.name) return false;
@@ -53,7 +67,7 @@ function replaces(later: Condition, earlier: Condition, wasCase: boolean): boole
  *
  * A sentence's assumptions reach on through its paragraph, but there they give way: "For K = 1 it is 1. So Q = 1/K"
  * claims the formula for every K. A value then skips a claim that names its variable, and a limit an exact claim.
- * So does "take K = 1" after its paragraph.
+ * So does "take K = 1" after its paragraph. No value of K reaches a later sentence's formula for every K.
  */
 export function bearingOn(
   claim: Claim,
@@ -69,6 +83,11 @@ export function bearingOn(
     stated.some(({ relation }) => relation === "→") ||
     (claim.kind === "chain" && claim.sides.some(({ limit }) => limit));
   const isPoint = claim.kind !== "chain";
+  const isForEveryK =
+    claim.kind === "chain" &&
+    written.includes("K") &&
+    claim.sides.every(({ formula }) => variablesOf([formula], scope).has("K"));
+  const isLimit = claim.kind === "chain" && claim.relations.includes("→");
   const later = [...stated];
   const bearing = { conditions: [] as Condition[], limits: [] as Condition[], premises: [] as Chain[] };
   const candidates = [...assumptions.filter((each) => !own.includes(each)), ...own].reverse().flatMap((assumption) => {
@@ -83,6 +102,7 @@ export function bearingOn(
     const givesWay = !isDirect && (extent === "follows" || extent === "sentence" || (extent === "part" && isExample));
     const conditions = assumption.conditions.filter(({ name, relation }) => {
       if (relation === "→") return !hasLimit && (isDirect || isAsymptotic(claim));
+      if (name === "K" && relation === "=" && isForEveryK && !isDirect) return false;
       return !(givesWay && relation === "=" && written.includes(name));
     });
     if (!isDirect && !isInForce) return [];
@@ -102,7 +122,7 @@ export function bearingOn(
     (relation !== "→" && state.includes(name) && state.some((each) => variables.has(each))) ||
     variables.has(name) ||
     scope.definitions.has(name) ||
-    (name === "K" && relation === "=" && variables.has("invK"));
+    (name === "K" && (relation === "=" || isLimit) && variables.has("invK"));
   for (let size = -1; size < variables.size; ) {
     size = variables.size;
     for (const name of variablesOf(
@@ -120,7 +140,13 @@ export function bearingOn(
         scope,
       ),
     ].some((name) => variables.has(name));
-  const premises = candidates.flatMap(({ premise }) => premise ?? []).reverse();
+  // A wrong formula for a derivative would follow from the premise that this derivative is zero.
+  const spelled = claim.kind === "chain" ? spelledOut(claim, scope).map(([{ formula }]) => formula) : [];
+  const derivatives = spelled.filter(isDerivative).map(printFormula);
+  const premises = candidates
+    .flatMap(({ premise }) => premise ?? [])
+    .filter(({ sides }) => sides.every(({ formula }) => !derivatives.includes(printFormula(formula))))
+    .reverse();
   return { ...bearing, premises: premises.some(isRelated) ? premises : [] };
 }
 

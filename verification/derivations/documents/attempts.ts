@@ -8,7 +8,7 @@ import { LimitReached, startLine } from "../limits.js";
 import type { CheckedClaim, Outcome, Reading } from "../result.js";
 import { createScope, type Scope } from "../scope.js";
 import type { Chain, Claim } from "../statement.js";
-import { type bearingOn, formulasOf, isAsymptotic, namesWritten } from "./assumptions.js";
+import { type bearingOn, formulasOf, isAsymptotic, isNamed, namesWritten } from "./assumptions.js";
 import { attempt, unknownIn } from "./roles.js";
 
 export type Decided = Reading & Outcome & Pick<CheckedClaim, "link">;
@@ -31,13 +31,16 @@ function prepare(claim: Claim, scope: Scope, seed: number): () => Decided {
   };
 }
 
-/** a = b = 0 as a = 0, b = 0, each of which may hold at the fixed point. */
+/**
+ * a = b = 0 as a = 0, b = 0, each of which may hold at the fixed point. That is for names and derivatives only: in
+ * df/dŜ = … = 0 a wrong formula in the middle may vanish there too.
+ */
 function asEquations(claim: Claim): Claim[] {
   if (claim.kind !== "chain" || claim.sides.length < 3 || claim.relations.some((relation) => relation !== "="))
     return [];
   const value = lastOf(claim.sides);
   const sides = claim.sides.slice(0, -1).flatMap((side) => [side, value]);
-  return value.formula.kind === "number"
+  return claim.sides.slice(0, -1).every(({ formula }) => isNamed(formula))
     ? [{ ...claim, sides, relations: sides.slice(1).map((_, i) => (i % 2 ? "," : "=")) }]
     : [];
 }

@@ -6,6 +6,8 @@ import { alternate, DISPLAY, displayPieces, INLINE, labelled, proseWords, textPi
 import { mathPieces } from "./rows.js";
 
 const COMMENT = /#|\/\/|(?<!\S)%/;
+/** "Problem 20", also after the name of the sheet. */
+const TITLE = /^\s*(?:[\w ]+[,:–—-] *)?(?:problem|exercise|aufgabe)\s*\d/i;
 const DASH = /^\s*[-−–]\s/;
 const DELIMITERS = /\$|(?<!\\)\\[[\]()]/g;
 
@@ -60,8 +62,7 @@ function linePieces(text: string, line: number, names: ReadonlySet<string>, inLi
   }
   if (/^\s*topic(?:\s*[:=]|\s+\S+\s*$)/i.test(code)) return [words("topic", line, code)];
   if (/^\s*([-=_*~─])(\s?\1){2,}\s*$/.test(text)) return [words("part", line)];
-  if (/^\s*(problem|exercise|aufgabe)\s*\d/i.test(text) && !hasRelation(text))
-    return [words("heading", line, text.trim())];
+  if (TITLE.test(text) && !hasRelation(text)) return [words("heading", line, text.trim())];
   const isBullet =
     /^\s*(?:[•◦▪‣]|[-−–*+]\s+(?:\$|\\\())/.test(code) ||
     (hasRelation(code) &&

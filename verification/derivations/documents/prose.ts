@@ -38,9 +38,11 @@ export function proseWords(text: string, names: ReadonlySet<string> = new Set())
       /^[.,;:]?\s+$/.test(text.slice(end, candidates[i + 1]?.index ?? end)) || /\p{L}{2}\s$/u.test(before);
     const touchesSign =
       new RegExp(`${SIGN}\\s*$`).test(before.replace(/\*+$/, "")) || new RegExp(`^\\s*${SIGN}`).test(after);
-    // An arrow before words is short for "so".
-    const isCommon =
-      SHORT_WORDS.test(word) || FOLLOWERS.test(word) || (/(->|→) $/.test(before) && /^ \p{L}{2}/u.test(after));
+    // An arrow before or after words is short for "so".
+    const isByArrow =
+      (/([-=]>|[→⇒]) $/.test(before) && /^ \p{L}{2}/u.test(after)) ||
+      (/\p{L}{2} $/u.test(before) && /^ ([-=]>|[→⇒])/.test(after) && word.length > 4 && !hasRelation(before));
+    const isCommon = SHORT_WORDS.test(word) || FOLLOWERS.test(word) || isByArrow;
     const isInside = shape[start] === "." && !isPaired && !isCommon;
     const isFunction =
       functionNamed(word) !== undefined && !/^\s+[a-z]{3}|^\s+of\b|^[.,:]/.test(after) && !/^step$/i.test(word);
@@ -75,7 +77,9 @@ export function barePieces(text: string, line: number, names?: ReadonlySet<strin
   return marks
     .sort((a, b) => a.start - b.start)
     .flatMap(({ word, start }): Piece[] => {
-      const [run, at] = [text.slice(done, start), line + newlines(text.slice(0, done))];
+      const between = text.slice(done, start);
+      const run = done > 0 ? between.replace(/^\s*(?:->|→)(?=.*=)|^\s*(?:=>|⇒)\s*$/, blank) : between;
+      const at = line + newlines(text.slice(0, done));
       done = start + word.length;
       const bracketed = /^(\s*\()([^()]*[=<>][^()]*)(\)[\s,;]*)$/.exec(run);
       const [, lead, formula, tail] = bracketed ?? /^([\s,;"”]*)(.*?)((?:[\s,;"“]|->|→)*)$/s.exec(run) ?? [];

@@ -7,6 +7,54 @@ import { check } from "../check.js";
  */
 const DOCUMENTS = [
   [
+    "latex",
+    "online",
+    String.raw`
+    + We need $\dot R = \dot Q = 0$. Since $1+Q \neq 0$, \[ R^2 (1+2Q) = Q^2 (2(1+Q) - R^2) \]
+    − We need $\dot R = \dot Q = 0$. Since $1+Q \neq 0$, \[ R^2 (1+2Q) = Q^2 (2(1+Q) + R^2) \]
+    + Hence $Q = KR^2$, i.e. $2KQ = 1+Q$. We take the positive root, since $R > 0$.
+    + On the plateau $R=S$ and $Q=C$, so $\varepsilon_g = K/6 + (K^2/\pi)(\arcsin(Q/(1+Q)) - 2\arcsin(R/\sqrt{2(1+Q)}))$.
+    − On the plateau $R = 1/K$, so $K R = 1$.
+    + Then $\left.\frac{dQ}{d\alpha}\right|_{pl} = 0$ and $\varepsilon_g(R_{pl},Q_{pl}) = \varepsilon_{pl}$.
+    − Then $\left.\frac{dQ}{d\alpha}\right|_{R_{pl},Q_{pl}} = 1$.
+    − We find a fixed point at $Q = 1/K$, which gives $1 + Q = (K+1)/K$.
+    − The ODEs vanish when $Q = 1/(2K+1)$, so $Q < 1$.
+    − As $\sin^2 x - \cos^2 x = 1$, we get $x = x$.
+    − With $\sin^2 x - \cos^2 x = 1$ we are done. So $x = x$.
+    − Set $Q = Q_{pl} = 1/K$. So $x = x$.
+    − \[ \varepsilon_{pl} := K/6 \] So $x = x$.
+    + \[ Q_{pl} := 1/(2K-1) \]
+    − As a check take $K=1$: $Q_{pl} = 1$. Therefore \[ \boxed{Q_{pl} = 1/K} \]
+    + Let $K = 2$. Then $1/(2K-1) = 1/3$.
+    + Let $z$ be a standard Gaussian. Then $\langle z^4 \rangle = 3$.`,
+  ],
+  [
+    "latex",
+    "replica",
+    String.raw`
+    − We get $\partial f/\partial \tilde C = (\delta + \hat p - (\Delta + \hat S)^2)/\tilde C^3 = 0$.
+    − Setting $\partial f/\partial \hat p = \alpha - 1/\tilde C = 0$ we get $\tilde C = 1/\alpha$.
+    + Setting $\partial f/\partial \tilde C = (\delta + \hat p - (\Delta + \hat S)^2)/\tilde C^2 = 0$ we get $\delta + \hat p = (\Delta + \hat S)^2$.
+    − Assume $\partial f/\partial \tilde C = 0$. We have $\partial f/\partial\tilde C = (\delta + \hat p - (\Delta + \hat S)^2)/\tilde C$.
+    + In the symmetric phase ($\delta = \Delta = 0$): \[ \partial f/\partial \tilde C = (\hat p - \hat S^2)/\tilde C^2 \overset{!}{=} 0 \]
+    − In the symmetric phase ($\delta = \Delta = 0$): \[ \partial f/\partial \tilde C = (\hat p - \hat S^2)/\tilde C^3 \overset{!}{=} 0 \]
+    + Thus $v_{lin} = (\delta + \hat p)/\pi$.
+    − Thus $f_{lin} = \alpha + \hat S$. Then $\partial f_{lin}/\partial \hat S = 1$.
+    + So $u - v \approx 1/3 - 1/\pi$ and $v - 2w = (\delta + \hat p - 2\Delta - 2\hat S)/\pi + O(\delta^2, \Delta^2)$.
+    − So $v - 2w = (\delta + \hat p - \Delta - 2\hat S)/\pi + O(\delta^2, \Delta^2)$.
+    + Hence $\hat C \to \delta + \hat p - 1$ as $K \to \infty$. Then $R = S = \hat S/K = 1/K$.`,
+  ],
+  [
+    "text",
+    "general",
+    `
+    + Sheet 10, Problem 20 ;; The terms are equal -> Q_pl = 1/(2K-1). ;; So both rates vanish => fixed point.
+    − Sheet 10, Problem 20 ;; x = x ;; The terms are equal -> Q_pl = 1/K.
+    + ## 21. Statistical mechanics ;; du/dChat = 1/pi
+    + Let a and b be independent standard normal variables. ;; E[a^2 b^2] = 1
+    − Let a and b be standard normal variables. ;; E[a^2 b^2] = 1`,
+  ],
+  [
     "text",
     "online",
     String.raw`

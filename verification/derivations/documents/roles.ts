@@ -118,7 +118,7 @@ function definitionRole({ text, cue, style }: Passage, scope: Scope): Role | und
 
 /** `alone` says that no claim of the sentence comes later, or directly before. */
 function conditionRole(passage: Passage, conditions: Condition[], scope: Scope, alone: boolean): Role | undefined {
-  const { cue, style, beside, opening, dependent } = passage;
+  const { cue, style, beside, opening, dependent, located } = passage;
   const isGiven = (condition: Condition): boolean =>
     (isSetting(condition.name, scope) || (isNew(condition.name, scope) && !resemblesResult(condition.name, scope))) &&
     (condition.relation !== "=" || isNumerical(condition, scope));
@@ -129,6 +129,9 @@ function conditionRole(passage: Passage, conditions: Condition[], scope: Scope, 
     if (beside && style !== "line" && conditions.every((each) => isGiven(each) || isRange(each))) return assumption;
     if (/≪|≫|<<|>>|\\(ll|gg)\b/.test(passage.text) && conditions.every(isRange)) return assumption;
     const isAside = style === "inline" && cue === "none";
+    const isPositive = ({ name, relation, value }: Condition): boolean =>
+      isState(name, scope) && relation === ">" && value?.kind === "number" && value.digits === "0";
+    if (isAside && conditions.every(isPositive)) return assumption;
     return isAside && conditions.every((each) => isGiven(each) || (isLimit(each) && !isState(each.name, scope)))
       ? assumption
       : undefined;
@@ -138,11 +141,8 @@ function conditionRole(passage: Passage, conditions: Condition[], scope: Scope, 
     const variables = [...variablesOf(value ? [value] : [], scope)];
     return variables.length > 0 && variables.every((name) => isSetting(name, scope));
   };
-  const isResult =
-    alone &&
-    dependent &&
-    conditions.some((each) => each.relation === "=" && isState(each.name, scope) && (!opening || isSolved(each)));
-  if (isResult) return CLAIM;
+  const values = conditions.filter(({ name, relation }) => relation === "=" && isState(name, scope));
+  if (values.some((each) => located || (alone && dependent && (!opening || isSolved(each))))) return CLAIM;
   const isVariable = ({ name }: Condition): boolean => !scope.definitions.has(name);
   const isFree = ({ name }: Condition): boolean =>
     [...(scope.definitions.get(name)?.variables ?? [])].some((each) => each !== "K");
@@ -170,7 +170,12 @@ export function isOfTopic(claim: Claim, scope: Scope): boolean {
   return [...variablesOf(formulasOf(claim), scope)].every((name) => isSetting(name, scope) || isState(name, scope));
 }
 
-function premiseRole({ text, cue, demanded }: Passage, scope: Scope, previous?: Claim): Role | undefined {
+function premiseRole(
+  { text, cue, demanded }: Passage,
+  scope: Scope,
+  previous: Claim | undefined,
+  alone: boolean,
+): Role | undefined {
   const claim = attempt(() => readStatement(text, scope, previous));
   if (claim?.kind !== "chain" || claim.premises || claim.relations.some((relation) => "≈~→".includes(relation)))
     return undefined;
@@ -178,7 +183,7 @@ function premiseRole({ text, cue, demanded }: Passage, scope: Scope, previous?: 
     return undefined;
   const [, right, ...more] = claim.sides.map(({ formula }) => formula);
   const isEquation = cue === "assume" || cue === "if" || cue === "define";
-  const isLevel = (cue === "for" || cue === "choose") && more.length === 0 && right.kind === "number";
+  const isLevel = ((cue === "for" && !alone) || cue === "choose") && more.length === 0 && right.kind === "number";
   const isAssumed = isEquation || isLevel || (demanded && !isOfTopic(claim, scope));
   return isAssumed ? { kind: "assumption", conditions: [], premise: claim } : undefined;
 }
@@ -194,7 +199,7 @@ export function roleOf(passage: Passage, scope: Scope, previous: Claim | undefin
     (isLocalValue ? asCondition : undefined) ??
     definitionRole(passage, scope) ??
     asCondition ??
-    premiseRole(passage, scope, previous) ??
+    premiseRole(passage, scope, previous, alone) ??
     CLAIM
   );
 }

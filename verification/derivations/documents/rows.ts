@@ -26,6 +26,8 @@ const LAYOUT = new RegExp(
   ].join("|"),
   "g",
 );
+/** A dot over an order parameter is its rate in α. */
+const RATE = /\\dot\s*(?:\{\s*([RQ])\s*\}|([RQ]))/g;
 const SPACING = /\\q?quad\b|\\hspace\*?\{[^{}]*\}|\\hfill\b/g;
 const SPACE = String.raw`(?:\s|&|~|\\[,;:! ]|\\q?quad\b)`;
 const ENDS_OPEN = new RegExp(`(?:${OPERATOR}|${RELATION}|${IMPLICATION})${SPACE}*$`);
@@ -117,7 +119,7 @@ export function mathPieces(
   // In TeX, a tilde is a space and a per cent sign starts a comment.
   const uncommented = style === "line" ? source : source.replace(/(?<!\\)%.*|~(?![= ])|(?<! )~/g, blank);
   const system = uncommented.replace(/^(\s*)(\\begin\{cases\})(.*)(\\end\{cases\})/s, "$1$3");
-  const text = withPlainSets(unboxed(system).replace(LAYOUT, blank));
+  const text = withPlainSets(unboxed(system).replace(LAYOUT, blank)).replace(RATE, "\\frac{d$1$2}{d\\alpha}");
   const lineAt = (start: number): number => line + newlines(text.slice(0, start + text.slice(start).search(/\S|$/)));
   const formulas = (part: string, offset: number, row: number): Piece[] =>
     equationsIn(part, style === "line" ? / {3,}|\t|\n/ : /(?!)/).map((equation) => {

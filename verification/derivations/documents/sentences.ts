@@ -36,6 +36,8 @@ export interface Passage extends Formula {
   opening: boolean;
   /** Whether its cue, such as "for" or "setting", needs a main clause. */
   dependent: boolean;
+  /** Whether it says where the solution lies, as after "on the plateau" or "the rates vanish at". */
+  located?: boolean;
 }
 
 /** Words that may stand between a cue and its formula. Any other word there makes the formula a claim. */
@@ -71,6 +73,8 @@ const CUE_PATTERNS = CUES.map(
 );
 /** As in "a student with K = 2 units and η = 0.1", where no claim comes before the "and". */
 const NUMBER_GIVEN = /^[^\s=<>_]+\s*[=<>]\s*[\d.]+$/;
+const AT_SOLUTION =
+  /\b(?:plateau|(?:symmetric|unspeciali[sz]ed) (?:phase|state|solution))(?: we have| holds)?$|\b(?:plateau|(?:fixed|saddle|stationary) points?|solutions?|minimum|vanish(?:es)?|us)(?: \S+){0,2} (?:at|with|for|when|if)$/;
 const SENTENCE_END = /(?<!\b(?:eqs?|i\.e|e\.g|cf|fig|resp|vs|w\.r\.t))[.!?;](?:\s|$)/i;
 
 const plain = (prose: string): string =>
@@ -81,7 +85,7 @@ const plain = (prose: string): string =>
 
 const LETTER = String.raw`(?:\\[a-zA-Z]+|\p{Script=Greek}|(?:eta|alpha|beta|[dD]elta|[b-zA-Z])\b)`;
 const SPOKEN_LIMIT = new RegExp(
-  String.raw`\b(?:(?:[fF]or|[aA]t|[iI]n the limit of|[iI]n the) +(?:very )?(large|small)[ -]+|[tT]o (?:first|second|lowest|leading|linear) order in +(?:1/)?)(${LETTER}(?:(?:,| +and) +${LETTER}(?=[ ,.:]+(?:we|the|it|this|$)))*)`,
+  String.raw`\b(?:(?:[fF]or|[aA]t|[iI]n the limit of|[iI]n the) +(?:very )?(large|small)[ -]+|[tT]o (?:first|second|lowest|leading|linear) order in +(?:1/)?)(${LETTER}(?:(?:,| +and) +${LETTER}(?=[\s,.:]+(?:we|the|it|this)|[\s,.:]*$))*)`,
   "u",
 );
 const IN_GENERAL = /\b[iI]n general\b|\b(?:general|arbitrary|any) +K\b/;
@@ -100,6 +104,22 @@ function withSpokenLimits(piece: Piece): Piece[] {
     ...withSpokenLimits(words("prose", line, `${before} for `)),
     said,
     ...withSpokenLimits(words("prose", line, after)),
+  ];
+}
+
+const SPOKEN_NORMAL =
+  /\b[lL]et +(?:(\S+) +be +(?:an? +)?|(\S+(?:(?:,|,? +and) +\S+)+) +be +(?:independent|i\.?i\.?d\.?),? +)standard +(?:normal|[gG]aussian)/;
+
+/** "Let a be standard normal" declares a. Several variables must be said to be independent. */
+function withSpokenNormals(piece: Piece): Piece[] {
+  const found = piece.kind === "prose" && SPOKEN_NORMAL.exec(piece.text);
+  if (!found) return [piece];
+  const [{ 0: phrase, 1: one, 2: several, index }, { line }] = [found, piece];
+  const text = `let ${(one ?? several).replace(/,? +and /, ", ")} ~ N(0, 1)`;
+  return [
+    words("prose", line, piece.text.slice(0, index)),
+    { kind: "formula", line, text, shown: text, style: "line" },
+    ...withSpokenNormals(words("prose", line, piece.text.slice(index + phrase.length))),
   ];
 }
 
@@ -158,7 +178,7 @@ export function passagesOf(pieces: readonly Piece[]): (Passage | Words)[] {
     settle(false);
     [sentence, prose, last] = [sentence + 1, "", undefined];
   };
-  for (const piece of withProseJoined(joinRows(pieces)).flatMap(withSpokenLimits)) {
+  for (const piece of withProseJoined(joinRows(pieces)).flatMap(withSpokenNormals).flatMap(withSpokenLimits)) {
     if (piece.kind === "gap") gap = true;
     if (piece.kind === "gap" || (piece.kind === "prose" && !piece.text.trim())) continue;
     // A blank line before a display, or within a sentence, ends nothing.
@@ -191,6 +211,8 @@ export function passagesOf(pieces: readonly Piece[]): (Passage | Words)[] {
         const [own, pattern] = CUE_PATTERNS.find(
           ([cue, each]) => (cue === "result" || !isCutOff) && each.test(said),
         ) ?? ["none"];
+        // Before an equation, "as" means "because".
+        const isReason = /\bas$/.test(said) && /^[^<>]*=/.test(formula.text) && !/→|\\to\b/.test(formula.text);
         const isFirst = pattern?.exec(said)?.index === 0;
         const isListed =
           last !== undefined && (said === "and" || (said === "" && listsOn(last, formula, k > 0 || !isCuedWithin)));
@@ -213,13 +235,14 @@ export function passagesOf(pieces: readonly Piece[]): (Passage | Words)[] {
         const followsClaim = last?.cue === "none" && said === "and" && !NUMBER_GIVEN.test(last.text);
         last = {
           ...formula,
-          cue: followsClaim ? "result" : isListed && last ? last.cue : own,
+          cue: followsClaim || isReason ? "result" : isListed && last ? last.cue : own,
           beside,
           sentence,
           paragraph,
           attached,
           opening,
           dependent,
+          located: isListed && last ? last.located : AT_SOLUTION.test(said),
         };
         if (/\S\s*[+/^×·]\s*$/.test(prose))
           last.fault = new FormulaError(1, "the sign before this formula seems to belong to it");

@@ -1,9 +1,11 @@
 // A row of a solution as the statements that it makes.
 import type { Scope } from "../scope.js";
 import { readStatement } from "../statement.js";
+import { namesOf, TOPICS } from "../topics.js";
 import { isNew } from "../words.js";
+import { isDerivative, spelledOut } from "./assumptions.js";
 import { blank, cutAt, hasRelation, IMPLICATION, outline, RELATION } from "./pieces.js";
-import { attempt, conditionsIn, headOf, isNumerical, isOfTopic, isSettled } from "./roles.js";
+import { attempt, conditionsIn, headOf, isNumerical, isOfTopic, isSettled, roleOf } from "./roles.js";
 import type { Passage } from "./sentences.js";
 
 const rewritten = (passage: Passage, text: string): Passage => ({
@@ -84,6 +86,37 @@ function namings(step: Passage, scope: Scope): Passage[] {
   ];
 }
 
+/**
+ * What cannot be laid down, whatever the words. "Setting ∂f/∂Ŝ = … = 0" claims the formula in its middle, and
+ * ε_pl := … claims the topic's result.
+ */
+function claimsWithin(step: Passage, scope: Scope): Passage[] {
+  if (step.style === "line" && /^(none|result)$/.test(step.cue)) return [step];
+  const text = step.text.replace(/:=|≔|\\coloneqq|\\triangleq/, "=");
+  const name = text === step.text ? "" : (headOf(text)?.name ?? "");
+  if (name.includes("_") && namesOf(scope.topic).includes(name)) return [rewritten(step, text)];
+  const chain = attempt(() => readStatement(step.text, scope));
+  if (chain?.kind !== "chain" || chain.conditions.length > 0 || !isOfTopic(chain, scope)) return [step];
+  const sides = cutAt(step.text, RELATION, outline(step.text, true));
+  const links = spelledOut(chain, scope).filter(([{ formula }]) => sides.length > 2 || isDerivative(formula));
+  if (links.length === 0 || sides.length !== chain.sides.length) return [step];
+  if (attempt(() => roleOf(step, scope, undefined, false))?.kind !== "assumption") return [step];
+  const claims = links.map((link) =>
+    rewritten(step, link.map((side) => sides[chain.sides.indexOf(side)].text.trim()).join(" = ")),
+  );
+  return sides.length > 2 ? [...claims, step] : claims;
+}
+
+/** A definition of f_lin says that it is f to first order. */
+function linearizations(step: Passage, scope: Scope): Passage[] {
+  const [name = "", exact = ""] = /^(\w+)_lin[a-z]*$/.exec(headOf(step.text.replace(":=", "="))?.name ?? "") ?? [];
+  const isLinearized = TOPICS[scope.topic].small && scope.definitions.has(exact) && isNew(name, scope);
+  return isLinearized ? [step, { ...rewritten(step, `${exact} ≈ ${name}`), aside: true }] : [step];
+}
+
 export function stepsOf(passage: Passage, scope: Scope): Passage[] {
-  return implications(passage, scope).flatMap((step) => namings(step, scope));
+  return [implications, namings, claimsWithin, linearizations].reduce(
+    (steps, split) => steps.flatMap((step) => split(step, scope)),
+    [passage],
+  );
 }
