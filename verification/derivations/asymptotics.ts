@@ -3,9 +3,10 @@
 import { cached } from "../../lib/cache.js";
 import { type Ball, maybeZero, sizeOf, upperSize, ZERO } from "./ball.js";
 import { DIGITS, digitsToShow, NO_POINTS, rangeOf, residualOf, showValue } from "./compare.js";
-import { primitiveParts } from "./derived.js";
+import { kinkOf, primitiveParts, writtenOut } from "./derived.js";
 import { type Point, scaleOf } from "./evaluate.js";
 import { distancesOf, finestOrder } from "./orders.js";
+import { coefficients } from "./polynomial.js";
 import type { Counterexample, Outcome } from "./result.js";
 import { type Domain, restricted, samples } from "./samples.js";
 import { specialPoints } from "./special-points.js";
@@ -170,13 +171,21 @@ function judgeAlong(claim: Asymptotic, approach: Approach, domain: Domain, { lea
   };
 }
 
-/** Whether one real variable goes to infinity, and an exponential holds it. */
+/**
+ * Whether one real variable x goes to infinity, and the claim is made of exp(cx), powers and logarithms. Only a number
+ * in it can then hold off the limit, whereas step(ln x − 9) or exp(−(50/ln x)³) would wake beyond the slow route.
+ */
 function isExponential({ quantity }: Asymptotic, approach: Approach, { scope }: Domain): boolean {
   const [[name, target], ...others] = approach;
   if (others.length > 0 || typeof target !== "number" || scope.variables.get(name)?.integer) return false;
-  return primitiveParts([quantity]).some(
-    ({ operation, variables }) => ["exp", "tanh"].includes(operation) && variables.has(name),
-  );
+  const moving = primitiveParts([quantity]).filter(({ variables }) => variables.has(name));
+  const isDecay = ({ operation, args }: Term): boolean =>
+    ["exp", "tanh"].includes(operation) && coefficients(args[0], name)?.length === 2;
+  const isTame = (part: Term): boolean =>
+    ["variable", "+", "-", "*", "/", "negate", "ln"].includes(part.operation) ||
+    (part.operation === "^" && !part.args[1].variables.has(name)) ||
+    (!kinkOf(part) && writtenOut(part) !== undefined);
+  return moving.some(isDecay) && moving.every((part) => isDecay(part) || isTame(part));
 }
 
 /** A limit in several variables must also hold along parabolas. An expansion takes them all to be of one order. */

@@ -99,7 +99,7 @@ export function showValue(value: Ball | Fault, digits = 10): string {
 export const digitsToShow = (gap: number): number => clamp(Math.ceil(4 - gap), 10, 100);
 
 /** The values of a point as text. One that was solved for loses its error, and most of its digits. */
-export const showPoint = (point: Point): [string, string][] =>
+const showPoint = (point: Point): [string, string][] =>
   [...point].map(([name, x]) => [name, x.includes("±") ? String(Number(Number.parseFloat(x).toPrecision(10))) : x]);
 
 /** Such as " at K = 2", or nothing for a claim without variables. */

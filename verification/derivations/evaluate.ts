@@ -186,8 +186,7 @@ export function evaluator(point: Point, digits: number): Evaluator {
       .slice(1)
       .map((end) => (infiniteSign(end) ? undefined : (integerIn(visit(end)) ?? fault("unresolved"))));
     if (from === undefined || to === undefined || to - from >= CHECK_LIMITS.termsInSum) {
-      if (isSum)
-        return from !== undefined && to === undefined && point.size === 0 ? infiniteSum(part, from) : numerically(part);
+      if (isSum) return from !== undefined && to === undefined ? infiniteSum(part, from) : numerically(part);
       return visit(apply("exp", term("sum", [apply("ln", part.args[0]), ...part.args.slice(1)], part.text)));
     }
     let total = isSum ? ZERO : ONE;

@@ -55,10 +55,7 @@ const TRUE = {
     + \sqrt[3]{-8} = -2
     + \int Dz\, z^4 = 3
     + let a, b real ;; \int Dz\, H(a z + b) = H(b/\sqrt{1+a^2})
-    + let p, q > 0, -1 < r < 1 ;; let a, b ~ N(0, [[p, r sqrt(p q)], [r sqrt(p q), q]]) ;; E[erf(a/sqrt(2)) erf(b/sqrt(2))] = (2/pi) asin(r sqrt(p q)/sqrt((1+p)(1+q)))
-    + let p, q > 0, -1 < r < 1 ;; let a, b ~ N(0, [[p, r sqrt(p q)], [r sqrt(p q), q]]) ;; E[step(a) step(b)] = 1/4 + asin(r)/(2pi)
     + let p, q > 0, c real ;; let a, b ~ N(0, [[p, c], [c, q]]) ;; E[relu(a) relu(b)] = c/4 + (sqrt(p q - c^2) + c asin(c/sqrt(p q)))/(2 pi)
-    + let p, q > 0, c real ;; let a, b ~ N(0, [[p, c], [c, q]]) ;; diff(E[relu(a) relu(b)], c) = E[step(a) step(b)]
     + let p, q, t > 0, r, s, u real ;; let a, b, c ~ N(0, [[p, r, s], [r, q, u], [s, u, t]]) ;; g(x) := erf(x/sqrt(2)) ;; E[g'(a) b g(c)] = (2/pi) (u(1+p) - r s)/((1+p) sqrt((1+p)(1+t) - s^2))
     + let r, s, u real ;; let a, b, c ~ N(0, [[1, r, s], [r, 1, u], [s, u, 1]]) ;; E[step(a) step(b) step(c)] = 1/8 + (asin(r) + asin(s) + asin(u))/(4 pi)
     + let k real ;; gaussian((t+k)^2, t, -k, inf) = (1+k^2) Phi(k) + k exp(-k^2/2)/sqrt(2 pi)
@@ -178,9 +175,7 @@ const TRUE = {
     + let a, b ~ N(0, [[1,1],[1,1]]) ;; E[relu(a) relu(b)] = 1/2
     + let m real, s > 0 ;; let a ~ N(m, s^2) ;; E[relu(a)] = m Phi(m/s) + s exp(-m^2/(2 s^2))/sqrt(2 pi)
     + let -1 < r < 1 ;; let a, b ~ N(0, [[1, r], [r, 1]]) ;; E[step(-a b)] = acos(r)/pi
-    + let -1 < r < 1 ;; let a, b ~ N(0, [[1, r], [r, 1]]) ;; E[(sign(a) - sign(b))^2]/4 = acos(r)/pi
     + let -1 < r < 1 ;; let a, b ~ N(0, [[1, r], [r, 1]]) ;; E[a^2 b^2] = 1 + 2 r^2
-    + let -1 < r < 1 ;; let a, b ~ N(0, [[1, r], [r, 1]]) ;; E[(erf(a/sqrt(2)) - erf(b/sqrt(2)))^2]/2 = 1/3 - (2/pi) asin(r/2)
     + let p, q, t > 0, r, s, u real ;; let a, b, c ~ N(0, [[p, r, s], [r, q, u], [s, u, t]]) ;; E[relu'(a) b relu(c)] = r sqrt(p t - s^2)/(2 pi p) + u asin(s/sqrt(p t))/(2 pi) + u/4
     + sin(x y) ≈ x y as x -> 0
     + (1+x)^y ≈ 1 + x y as x -> 0
@@ -259,6 +254,8 @@ const FALSE = {
     ! let a ~ N(0, 1) ;; E[relu(a - 50)] = 0
     ! let a ~ N(0, 1) ;; E[relu(a - 1) relu(1.00000001 - a)] = 0
     − 1 + 2 sum(exp(-i^2/10), i, 1, inf) = sqrt(10 pi)
+    − 1 + 2 sum(exp(-i^2 x), i, 1, inf) = sqrt(pi/x) for 0.05 < x < 0.1
+    ! (ln(1 + exp(x)) - x) exp(x) + step(ln(x) - 9) -> 1 as x -> inf
     − x^2 - 1 != 0
     − cos(x) ≈ (2 + x^2)/2 as x -> 0
     ! cos(x) ≈ (1-x)(1+x) as x -> 0

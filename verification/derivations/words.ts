@@ -114,7 +114,7 @@ function withoutArguments(tokens: Token[], scope: Scope, names: string[]): Token
   return result;
 }
 
-/** Other names for the topic's values on the plateau, such as R^* and ε_g^pl, as far as the user has not taken them. */
+/** Other names for the topic's values on the plateau, such as R^* and ε_g^pl, and ε for ε_g, as far as the user has not taken them. */
 function plateauAliases(scope: Scope): Map<string, string> {
   const values = namesOf(scope.topic).filter((name) => name.endsWith("_pl"));
   const aliases = values.flatMap((name) =>
@@ -122,7 +122,8 @@ function plateauAliases(scope: Scope): Map<string, string> {
       (ending) => [name.replace(/pl$/, ending), name] as const,
     ),
   );
-  return new Map(aliases.filter(([alias]) => !namesIn(scope).includes(alias)));
+  const error = namesOf(scope.topic).includes("eps_g") ? [["eps", "eps_g"] as const] : [];
+  return new Map([...aliases, ...error].filter(([alias]) => !namesIn(scope).includes(alias)));
 }
 
 /** δ_ij as kron(i, j). */

@@ -3,6 +3,8 @@ import { argumentAt, blank, type Formula, hasRelation, outline, RELATION } from 
 
 /** What comes along with a pasted equation: its label, its number and the sentence's punctuation. */
 const TRIMMINGS = [
+  // The head of a chain that only points to a formula above, as in {…} = a = 0.
+  /^\s*(?:(?:\\left|\\[bB]igg?l?)?(?:\\\{|[([{])\s*(?:\\[lc]?dots|\.\.\.|…)\s*(?:\\right|\\[bB]igg?r?)?(?:\\\}|[)\]}])|(?:\\(?:text|mathrm)\{)?[LR]HS\}?)\s*=(?=.*=)/g,
   /^\s*(?:\((?:\d+[a-z]?|[a-h]|[ivx]+)\)(?=\s+(?:[^\s*/^+=<>(−-]|\\q))|(?:\d+[.)]|[a-h]\))(?=\s+[^\s*/^+=<>]))/g,
   /(?<![\s*/^+=−-])(?:\s{2,}|\s*\\q?quad\s*)\((?:\d+[a-z]?|\*+)\)(?=\s*$)/g,
   /(?:(?<!\.|\\right|\\[bB]igg?)\.|[,;:~])(?=(?:\s|\\[,; ]|\\q?quad)*$)/g,

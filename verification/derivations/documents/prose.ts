@@ -119,7 +119,7 @@ export function textPieces(text: string, line: number, names?: ReadonlySet<strin
 export const displayPieces = (math: string, line: number): Piece[] => mathPieces(math, line, "display", textPieces);
 
 /** The label that opens a paragraph, as in "(b)", "b)" or "20(b)". */
-export const PART_LABEL = /^[\s*_]*(?:\d*\((?:[a-h]|[ivx]+)\)|[a-h]\))[.:*_]*(?=\s+[^\s*/^+=<>]|\s*$)/;
+const PART_LABEL = /^[\s*_]*(?:\d*\((?:[a-h]|[ivx]+)\)|[a-h]\))[.:*_]*(?=\s+[^\s*/^+=<>]|\s*$)/;
 
 /** The start of a paragraph, with its label taken off. */
 export function labelled(text: string, line: number, read: (text: string) => Piece[]): Piece[] {

@@ -25,6 +25,8 @@ const DOCUMENTS = [
     − \[ \varepsilon_{pl} := K/6 \] So $x = x$.
     + \[ Q_{pl} := 1/(2K-1) \]
     − As a check take $K=1$: $Q_{pl} = 1$. Therefore \[ \boxed{Q_{pl} = 1/K} \]
+    + So \[ \left\{\dots\right\} = K R_{pl}^2 - Q_{pl} = 0 \] and $\epsilon = K/6 - (K^2/\pi) \arcsin(1/(2K))$.
+    − So \[ \left\{\dots\right\} = K R_{pl}^2 + Q_{pl} = 0 \]
     + Let $K = 2$. Then $1/(2K-1) = 1/3$.
     + Let $z$ be a standard Gaussian. Then $\langle z^4 \rangle = 3$.`,
   ],

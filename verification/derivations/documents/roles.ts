@@ -31,7 +31,7 @@ export function attempt<Value>(read: () => Value): Value | undefined {
 }
 
 /** The topic's variables that are chosen and not solved for, such as K and η. */
-export function isSetting(name: string, { topic, variables }: Scope): boolean {
+function isSetting(name: string, { topic, variables }: Scope): boolean {
   return (
     variables.has(name) && namesOf(topic).includes(name) && !TOPICS[topic].state.includes(name) && !"xyz".includes(name)
   );
