@@ -15,12 +15,13 @@ const GOOD = 1e-6;
 
 /**
  * The one-sided derivative at 0 of `change`, which vanishes there, by Richardson extrapolation from steps of at most 1.
- * With `root` = 2 the error is a series in √step, as at the edge of a domain; with 1 it is one in the step.
+ * With `root` = 2 the error is a series in √step, as at the edge of a domain; with 1 it is one in the step. It takes
+ * at most `levels` steps.
  */
-export function directionalDerivative(change: (step: number) => number[], root: 1 | 2): Estimate {
+export function directionalDerivative(change: (step: number) => number[], root: 1 | 2, levels = LEVELS): Estimate {
   let previous: number[][] = [];
   let best: Estimate | undefined;
-  for (let level = 0; level < LEVELS; level++) {
+  for (let level = 0; level < levels; level++) {
     const step = 1 / (1 << (root * level));
     const row = [change(step).map((value) => value / step)];
     best ??= { value: row[0], error: Number.POSITIVE_INFINITY };

@@ -26,6 +26,12 @@ export function expandOverlaps({ K, M }: Model, { R, S, Q, C, v }: SymmetricOver
   };
 }
 
+/** `structuredClone` would box each number, and the engine would then box those of every state that is compared with the copy. */
+export function copyOverlaps({ Q, R, v }: Overlaps): Overlaps {
+  const copy = (list: number[]): number[] => vector(list.length, (i) => list[i]);
+  return { Q: Q.map(copy), R: R.map(copy), v: copy(v) };
+}
+
 /** The covariance [[T, Rᵀ], [R, Q]] of all fields, teacher first. Its Cholesky factor holds coordinates of the vectors. */
 export function teacherFirstCovariance(model: Model, { Q, R }: Pick<Overlaps, "Q" | "R">): Matrix {
   const teachers = teacherOverlaps(model).map((row, n) => [...row, ...R.map((overlaps) => overlaps[n])]);

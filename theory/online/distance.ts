@@ -1,4 +1,5 @@
-import { maxAbs, vector } from "../../lib/arrays.js";
+import { maxAbs } from "../../lib/arrays.js";
+import { cached, lazy } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
 import { holdsNorms } from "../rule/rule.js";
@@ -13,43 +14,55 @@ export interface Distance {
   whole: number;
 }
 
-const teacherLength = ({ T }: Model, n: number): number => Math.sqrt(Array.isArray(T) ? T[n][n] : T.diagonal);
+/** The lengths against which a model's overlaps count. Each step of a curve needs them. */
+const lengthsOf = cached(4, (model: Model) => {
+  const { K, M, T } = model;
+  const teacher = (n: number): number => Math.sqrt(Array.isArray(T) ? T[n][n] : T.diagonal);
+  const longest = Array.isArray(T) ? maxAbs(T.map((_, n) => teacher(n))) : teacher(0);
+  return {
+    teacher: teacher(0),
+    // Off the sphere a student counts as at least as long as a teacher, so that a short one's noise is not taken for learning.
+    least: Math.max(holdsNorms(model) ? 0 : longest, Number.MIN_VALUE),
+    // Numbers need no lists, and may stand for a million units.
+    lists: lazy(() => ({ teachers: new Float64Array(M).map((_, n) => teacher(n)), students: new Float64Array(K) })),
+  };
+});
 
 /** The largest difference among the first `count` overlaps of two rows, each over the length of its column's vector. */
-function largestGap(a: number[], b: number[], lengths: number[], count: number): number {
+function largestGap(a: number[], b: number[], lengths: Float64Array, count: number): number {
   let largest = 0;
   for (let j = 0; j < count; j++) {
-    const gap = Math.abs(a[j] - b[j]) / lengths[j];
-    if (gap > largest) largest = gap;
+    const gap = Math.abs(a[j] - b[j]);
+    if (gap > largest * lengths[j]) largest = gap / lengths[j];
   }
   return largest;
 }
 
 function symmetricDistance(model: Model, a: SymmetricOverlaps, b: SymmetricOverlaps): Distance {
   const { K, M } = model;
-  const teacher = teacherLength(model, 0);
-  const student = Math.max(holdsNorms(model) ? 0 : teacher, Math.sqrt(Math.max(a.Q, b.Q, 0)), Number.MIN_VALUE);
+  const { teacher, least } = lengthsOf(model);
+  const student = Math.max(least, Math.sqrt(Math.max(a.Q, b.Q, 0)));
   const learnt = Math.max(Math.abs(a.R - b.R), K * M > 1 ? Math.abs(a.S - b.S) : 0) / (student * teacher) || 0;
   const inQ = Math.max(Math.abs(a.Q - b.Q), K > 1 ? Math.abs(a.C - b.C) : 0) / student ** 2;
   const inV = Math.abs(a.v - b.v) / Math.max(Math.abs(a.v), Math.abs(b.v), Math.abs(model.v));
   return { learnt, whole: Math.max(learnt, inQ, inV) };
 }
 
-/** Off the sphere a student counts as at least as long as a teacher, so that a short one's noise is not taken for learning. */
-export function distance(model: Model, first: State, second: State): Distance {
-  if ("S" in first && "S" in second) return symmetricDistance(model, first, second);
-  const a = "S" in first ? expandOverlaps(model, first) : first;
-  const b = "S" in second ? expandOverlaps(model, second) : second;
-  const teachers = vector(a.R[0].length, (n) => teacherLength(model, n));
-  const longest = Math.max(holdsNorms(model) ? 0 : maxAbs(teachers), Number.MIN_VALUE);
-  const students = vector(a.Q.length, (i) => Math.max(longest, Math.sqrt(Math.max(a.Q[i][i], b.Q[i][i], 0))));
-  const weight = Math.max(maxAbs(a.v), maxAbs(b.v), Math.abs(model.v));
-  let learnt = 0;
-  let rest = 0;
-  for (let i = 0; i < students.length; i++) {
+function matrixDistance(model: Model, a: Overlaps, b: Overlaps): Distance {
+  const { least, lists } = lengthsOf(model);
+  const { teachers, students } = lists();
+  let [learnt, inQ, inV, weight] = [0, 0, 0, Math.abs(model.v)];
+  for (let i = 0; i < a.v.length; i++) {
+    students[i] = Math.max(least, Math.sqrt(Math.max(a.Q[i][i], b.Q[i][i], 0)));
     learnt = Math.max(learnt, largestGap(a.R[i], b.R[i], teachers, teachers.length) / students[i]);
-    const inQ = largestGap(a.Q[i], b.Q[i], students, i + 1) / students[i];
-    rest = Math.max(rest, inQ, Math.abs(a.v[i] - b.v[i]) / weight);
+    inQ = Math.max(inQ, largestGap(a.Q[i], b.Q[i], students, i + 1) / students[i]);
+    inV = Math.max(inV, Math.abs(a.v[i] - b.v[i]));
+    weight = Math.max(weight, Math.abs(a.v[i]), Math.abs(b.v[i]));
   }
-  return { learnt, whole: Math.max(learnt, rest) };
+  return { learnt, whole: Math.max(learnt, inQ, inV / weight) };
+}
+
+export function distance(model: Model, a: State, b: State): Distance {
+  if ("S" in a && "S" in b) return symmetricDistance(model, a, b);
+  return matrixDistance(model, "S" in a ? expandOverlaps(model, a) : a, "S" in b ? expandOverlaps(model, b) : b);
 }

@@ -6,7 +6,7 @@ import { checkResultSize, echoTimes, outputTimes, type Result, single } from "..
 import { type ExperimentInput, type MatrixInit, parseExperiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "../model/error.js";
 import { buildModel, checkMatrixSize, echoModel, type Model } from "../model/model.js";
-import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
+import { copyOverlaps, expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
 import { DEFAULT_N, initialOverlaps, symmetricStart, type UniformModel } from "../model/start.js";
 import { checkOwnCurve, type OwnTerm, ownTermsNote, refuseOptions, withOwnTerms } from "../rule/own-term.js";
 import { hasSymmetricForm, isStationary } from "../rule/rule.js";
@@ -59,7 +59,7 @@ function sample(model: Model, samples: CurvePoint[], { from, to, isExplicit, at 
 
 function solve(model: Model, start: State, times: number[], looseness: number): Curve {
   const epsilon = "S" in start ? symmetricError(model as UniformModel, start) : errorFunction(model)(start);
-  const first = curvePoint(0, structuredClone(start), epsilon);
+  const first = curvePoint(0, "S" in start ? start : copyOverlaps(start), epsilon);
   const [points, samples] = [times[0] === 0 ? [first] : [], [first]];
   const observe = (step: CurveStep): void => {
     for (let time = times[points.length]; time <= step.to; time = times[points.length]) {

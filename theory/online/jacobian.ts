@@ -7,12 +7,17 @@ import { type Chart, hasKinks } from "./chart.js";
 /** The longest finite-difference step, in units of the scales, and how much further it leads inward. */
 const STEP = 2e-3;
 const INWARD = 6;
+/** The fewest steps that show their own error. They give about three digits. */
+const ROUGH_LEVELS = 2;
 
 /** A part of the Jacobian, and an estimate of the error of its entries. */
 export interface Block {
   matrix: Matrix;
   error: number;
 }
+
+/** Whether a rough block already answers the question, so that it need not be refined. */
+type Suffices = (rough: Block) => boolean;
 
 /** A mode: how it displaces a fixed point, and how to read its amplitude from a displacement. */
 export interface Mode<State> {
@@ -34,36 +39,35 @@ function differencesAt<State, Rate>(
   const [scale, trial, rate] = [y.slice(), y.slice(), y.slice()];
   chart.system.measure(y, scale, rate);
   const centre = chart.encode(chart.centre(chart.decode(y)));
-  const rateAlong =
-    (x: ArrayLike<number>, length: number) =>
-    (fraction: number): Rate => {
+  const rateAlong = (x: ArrayLike<number>, length: number) =>
+    cached(Number.POSITIVE_INFINITY, (fraction: number): Rate => {
       for (let i = 0; i < y.length; i++)
         trial[i] = y[i] + fraction * STEP * (x[i] / length + INWARD * (centre[i] - y[i]));
       chart.system.flow(trial, rate);
       return keep(rate);
-    };
-  const inward = cached(
-    Number.POSITIVE_INFINITY,
-    rateAlong(
-      vector(y.length, () => 0),
-      1,
-    ),
-  );
+    });
+  const inward = rateAlong(new Float64Array(y.length), 1);
 
-  const block = (directions: ArrayLike<number>[], observe: (rate: Rate) => number[]): Block => {
+  const block = (directions: ArrayLike<number>[], observe: (rate: Rate) => number[], suffices?: Suffices): Block => {
     const here = observe(inward(0));
-    const slope = (rateAt: (fraction: number) => Rate): Estimate =>
+    const lengths = directions.map((x) => maxAbs(vector(y.length, (i) => x[i] / scale[i])));
+    const paths = directions.map((x, j) => rateAlong(x, lengths[j]));
+    const slope = (rateAt: (fraction: number) => Rate, levels?: number): Estimate =>
       directionalDerivative(
         (fraction) => observe(rateAt(fraction)).map((value, i) => (value - here[i]) / STEP),
         hasKinks(model) ? 2 : 1,
+        levels,
       );
-    const base = slope(inward);
-    const lengths = directions.map((x) => maxAbs(vector(y.length, (i) => x[i] / scale[i])));
-    const columns = directions.map((x, j) => slope(rateAlong(x, lengths[j])));
-    return {
-      matrix: matrix(here.length, columns.length, (i, j) => lengths[j] * (columns[j].value[i] - base.value[i])),
-      error: maxAbs(columns.map(({ error }, j) => lengths[j] * (error + base.error))),
+    const estimate = (levels?: number): Block => {
+      const base = slope(inward, levels);
+      const columns = paths.map((path) => slope(path, levels));
+      return {
+        matrix: matrix(here.length, columns.length, (i, j) => lengths[j] * (columns[j].value[i] - base.value[i])),
+        error: maxAbs(columns.map(({ error }, j) => lengths[j] * (error + base.error))),
+      };
     };
+    const rough = suffices && estimate(ROUGH_LEVELS);
+    return rough && suffices(rough) ? rough : estimate();
   };
   return { scale, block };
 }
@@ -77,11 +81,16 @@ export function jacobianAt<State>(model: Model, chart: Chart<State>, y: Float64A
 }
 
 /** The function that restricts the Jacobian at a fixed point to modes which it maps among themselves. */
-export function blocksAt<State>(model: Model, chart: Chart<State>, point: State): (modes: Mode<State>[]) => Block {
+export function blocksAt<State>(
+  model: Model,
+  chart: Chart<State>,
+  point: State,
+): (modes: Mode<State>[], suffices?: Suffices) => Block {
   const { block } = differencesAt(model, chart, chart.encode(point), chart.decode);
-  return (modes) =>
+  return (modes, suffices) =>
     block(
       modes.map(({ shift }) => chart.encode(shift)),
       (rate) => modes.map(({ read }) => read(rate)),
+      suffices,
     );
 }

@@ -9,7 +9,7 @@ import { holdsNorms, moves } from "../rule/rule.js";
 import { alikeAttractor, hasVanished } from "./alike-attractor.js";
 import { type Alike, expandGraded, gradedSpace, type SpaceOf, uniformSpace } from "./alike-space.js";
 import { type Anchor, anchorOf } from "./anchor.js";
-import { alikeEscapeRate, specializationRate, symmetricStability } from "./stability.js";
+import { alikeEscapeRate, growthRates } from "./stability.js";
 
 /** What is reported of the fixed point by which a curve rests. */
 export interface PlateauValues {
@@ -57,8 +57,7 @@ export function symmetricPlateau(model: UniformModel, state: SymmetricOverlaps):
   return {
     ...state,
     epsilon: symmetricError(model, state),
-    escapeRate: symmetricStability(model, state).escapeRate,
-    specializationRate: specializationRate(model, state),
+    ...growthRates(model, state),
   };
 }
 

@@ -1,4 +1,5 @@
 import { linspace, type Matrix, maxAbs } from "../../lib/arrays.js";
+import { cached } from "../../lib/cache.js";
 import { eigenvalues } from "../../lib/eigenvalues.js";
 import { ComputationError, InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
@@ -116,7 +117,9 @@ function criticalRate(spread: (eta: number) => number, unit: number): number {
 /** The least η up to the critical one at which no mode of the plateau grows, or 0 if that holds for the smallest too. */
 function trappingRate(experiment: Experiment, model: Model, criticalEta: number): number | null {
   // Only the sign matters where there is no plateau to trap a start.
-  const escapeRate = (eta: number): number => Math.min(plateauIfAny(experiment, { ...model, eta })?.escapeRate ?? 1, 1);
+  const escapeRate = cached(TRAP_GRID.length, (eta: number) =>
+    Math.min(plateauIfAny(experiment, { ...model, eta })?.escapeRate ?? 1, 1),
+  );
   const etas = TRAP_GRID.map((share) => share * criticalEta);
   const traps = (eta: number): boolean => escapeRate(eta) <= 0;
   // Weight decay makes the plateau stable at the smallest rates, which is not the trap that a large η sets.

@@ -7,7 +7,7 @@ import type { UniformModel } from "../model/start.js";
 import type { Chart } from "./chart.js";
 import { foldModel, foldState } from "./folding.js";
 import { generalChart } from "./general-chart.js";
-import { blocksAt, jacobianAt } from "./jacobian.js";
+import { type Block, blocksAt, jacobianAt } from "./jacobian.js";
 import { alikeFamilies, type Family, siteFamilies } from "./mode-families.js";
 import { symmetricChart } from "./symmetric-chart.js";
 
@@ -36,6 +36,8 @@ const LOCATION = 3e-7;
 const SINGULAR = 1e-3;
 /** Students whose Q_ik is within this share of their norms are identical, or opposite. */
 const PARALLEL = 1e-12;
+/** Alike students whose correlation is below this are far from any kink, so even the longest differences can be trusted. */
+const APART = 0.9;
 
 const withRate = (spectrum: Spectrum, escapeRate: number): Stability => ({
   ...spectrum,
@@ -48,6 +50,9 @@ function hasParallelStudents({ K }: Model, state: SymmetricOverlaps | Overlaps):
   if ("S" in state) return K > 1 && areParallel(state.Q, state.Q, state.C);
   return state.Q.some((row, i) => row.slice(0, i).some((c, k) => areParallel(row[i], state.Q[k][k], c)));
 }
+
+const areAlikeButApart = (state: SymmetricOverlaps | Overlaps): boolean =>
+  "S" in state && state.R === state.S && Math.abs(state.C) < APART * state.Q;
 
 /** The stability of a fixed point within a chart, with the `known` rates of modes that the chart leaves out. */
 function stabilityIn<State extends SymmetricOverlaps | Overlaps>(
@@ -89,7 +94,9 @@ function fastestAmong(
   const point = foldState(model, folded, state);
   const blockOf = blocksAt(folded, generalChart(folded, point.v), point);
   return familiesOf(folded).reduce((fastest, family) => {
-    const { matrix: J, error } = blockOf(family);
+    const isSlower = ({ matrix: J, error }: Block): boolean =>
+      Number.isFinite(error) && eigenvalues(J)[0].real + AMPLIFICATION * error < fastest;
+    const { matrix: J, error } = blockOf(family, areAlikeButApart(state) ? isSlower : undefined);
     const resolution = AMPLIFICATION * error + ROUNDING * maxAbs(J.map(maxAbs));
     const [{ real }] = eigenvalues(J, resolution);
     return real > fastest + resolution ? real : fastest;
@@ -97,7 +104,7 @@ function fastestAmong(
 }
 
 /** The growth rate of R − S at a state with R = S, to more digits than differences give at large K. Null without such a mode. */
-export function specializationRate(model: UniformModel, state: SymmetricOverlaps): number | null {
+function specializationRate(model: UniformModel, state: SymmetricOverlaps): number | null {
   if (state.R !== state.S || Math.min(model.K, model.M) === 1) return null;
   const chart = symmetricChart(model, state, { Delta: 0, E: state.Q === state.C ? 0 : state.Q });
   const rate = chart.growth(chart.encode(state));
@@ -115,6 +122,19 @@ export function symmetricStability(model: UniformModel, state: SymmetricOverlaps
   const within = stabilityIn(model, chart, state, specialization === null ? [] : [specialization]);
   const breaking = (folded: Model): Family[] => (R === S ? alikeFamilies : siteFamilies)(model, folded).slice(1);
   return withRate(within, fastestAmong(model, state, breaking, within.escapeRate));
+}
+
+/** The rates of `symmetricStability` without its eigenvalues. Modes that are clearly slower than R − S then need few digits. */
+export function growthRates(
+  model: UniformModel,
+  state: SymmetricOverlaps,
+): { escapeRate: number; specializationRate: number | null } {
+  const known = specializationRate(model, state);
+  const escapeRate =
+    known !== null && known > 0 && areAlikeButApart(state)
+      ? fastestAmong(model, state, (folded) => alikeFamilies(model, folded), known)
+      : symmetricStability(model, state).escapeRate;
+  return { escapeRate, specializationRate: known };
 }
 
 /** The growth rate of the fastest mode at a fixed point whose students are alike, for a teacher whose units differ. */

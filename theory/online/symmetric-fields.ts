@@ -21,12 +21,18 @@ export function representativeFields(
   const counts = new Float64Array(unitPairs.map(({ p, q }) => pairCount(p.site, q.site, p.of, q.of)));
   const [sigma, weights] = [new Float64Array(size * size), new Float64Array(size * size)];
   const fields = { size, students, sigma, weights, pairs: tabulate(gates, (k) => [0, k] as const) };
+  const overlaps = Float64Array.of(T.offDiagonal, T.diagonal, 0, 0, 0, 0);
+  let weighed = Number.NaN;
   return (R, S, Q, C, v) => {
-    const overlaps = [T.offDiagonal, T.diagonal, S, R, C, Q];
-    const products = [a * a, -v * a, v * v];
-    for (let at = 0; at < places.length; at++) {
-      sigma[at] = overlaps[places[at]];
-      weights[at] = counts[at] * products[places[at] >> 1];
+    overlaps[2] = S;
+    overlaps[3] = R;
+    overlaps[4] = C;
+    overlaps[5] = Q;
+    for (let at = 0; at < places.length; at++) sigma[at] = overlaps[places[at]];
+    if (v !== weighed) {
+      const products = [a * a, -v * a, v * v];
+      for (let at = 0; at < places.length; at++) weights[at] = counts[at] * products[places[at] >> 1];
+      weighed = v;
     }
     return fields;
   };
