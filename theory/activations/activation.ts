@@ -40,6 +40,8 @@ export interface Averages {
   fourPoint(fields: Fields, out: Float64Array): void;
   /** The largest K + M at which `fourPoint` is fast enough to integrate the general ODEs. */
   maxFields: number;
+  /** Whether `fourPoint` is a quadrature, which takes milliseconds where a closed form takes microseconds. */
+  isCostly?: boolean;
   /** The absolute size of the rounding error or roughness in one average of order 1. */
   rounding: number;
   /** The size of the steps in `fourPoint`, relative to its value, where it is not smooth. */

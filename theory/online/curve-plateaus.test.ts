@@ -134,9 +134,10 @@ t.test("a small student leaves the plateau for a minimum at nearly its height", 
     { K: 2, M: 16, eta: 0.1 },
   ]) {
     const {
-      plateau: { exit, R },
+      plateau: { exit, R, height, epsilon },
       points,
     } = dynamics({ ...input, times: [1e6] });
+    near(t, height, epsilon, { relative: 0.02 });
     const [atExit] = dynamics({ ...input, times: [exit] }).points;
     const away = (point) => Math.max(...point.R.flat().map((overlap) => Math.abs(overlap - R)));
     near(t, away(atExit) / away(points[0]), 0.6, { absolute: 0.25 }, JSON.stringify(input));

@@ -1,16 +1,16 @@
 // A plateau is a stretch where the state nearly rests by a saddle. This is the one place that decides it, for the
 // solutions of the ODEs and for simulated runs alike.
 import { lastOf, leastBy, maxAbs, sum } from "../../lib/arrays.js";
-import { cached } from "../../lib/cache.js";
+import { lazy } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
-import type { UniformModel } from "../model/start.js";
 import { departure } from "./departure.js";
 import { distance } from "./distance.js";
 import { isDrifting, restingModel, withEvenWeights } from "./drift.js";
 import { type CurvePoint, flatStretches, type Stretch, scatterAt } from "./flat-stretches.js";
+import { guided, withRates } from "./known-points.js";
 import { areAlike } from "./labels.js";
-import { canSpecialize, isPerfect, type PlateauState, symmetricPlateau } from "./plateau-state.js";
-import { matrixEscapeRate, restingPoint, type Zero } from "./resting-point.js";
+import { canSpecialize, isPerfect, type PlateauState } from "./plateau-state.js";
+import { restingPoint, type Zero } from "./resting-point.js";
 import { PLATEAU_BAND, type Stay, stayAt } from "./stay.js";
 
 /** A fixed point, and a curve's stay by it. */
@@ -26,7 +26,6 @@ const NEAR = { error: 0.2, learnt: 0.4, whole: 0.6 };
 const AT = 0.05;
 /** Fixed points closer than this are one. */
 const SAME = 1e-3;
-const DIGITS = 12;
 /** Overlaps with the teacher below this are none. */
 const UNLEARNT = 1e-6;
 /** A stay is a rest if the fastest mode has the time to grow by this many e-folds. */
@@ -56,7 +55,7 @@ function zeroBy(
 ): Zero | undefined {
   const scatter = scatterAt(N);
   const from = isDrifting(model, state) ? withEvenWeights(state) : state;
-  return search(restingModel(model, state), from, (zero, slack = 1) => {
+  return guided(search)(restingModel(model, state), from, (zero, slack = 1) => {
     const { learnt, whole } = distance(model, zero, state);
     return (
       Math.abs(Math.log(zero.epsilon / state.epsilon)) <= slack * (NEAR.error + scatter.error / 4) &&
@@ -69,7 +68,7 @@ function zeroBy(
 /** The fixed point with about the ε_g and the overlaps of a slow state, and its rates. It is stable unless `escapeRate` is positive. */
 export function fixedPointBy(model: Model, state: CurvePoint, options: CurveOptions = {}): PlateauState | undefined {
   const zero = zeroBy(model, state, options);
-  return zero && withRates(model, zero);
+  return zero && withRates(restingModel(model, zero), zero);
 }
 
 function restOf(model: Model, curve: readonly CurvePoint[], stretch: Stretch, options: CurveOptions): Rest | undefined {
@@ -78,18 +77,6 @@ function restOf(model: Model, curve: readonly CurvePoint[], stretch: Stretch, op
   const height = options.N ? sum(errors) / errors.length : curve[middle].epsilon;
   const zero = zeroBy(model, { ...curve[middle], epsilon: height }, options);
   return zero && { ...stretch, height, zero };
-}
-
-/** The runs of one model pass the same site-symmetric points, so their rates are remembered, by their first digits. */
-const symmetricRates = cached(4, (model: Model) =>
-  cached(16, (point: string) => symmetricPlateau(model as UniformModel, JSON.parse(point))),
-);
-
-function withRates(whole: Model, zero: Zero): PlateauState {
-  const model = restingModel(whole, zero);
-  if (!("S" in zero)) return { ...zero, escapeRate: matrixEscapeRate(model, zero), specializationRate: null };
-  const point = JSON.stringify(zero, (key, value) => (key ? Number(value.toPrecision(DIGITS)) : value));
-  return { ...symmetricRates(model)(point), ...zero };
 }
 
 /**
@@ -130,6 +117,7 @@ function stayBy(
   curve: readonly CurvePoint[],
   rest: Rest,
   others: Rest[],
+  rated: () => PlateauState,
   N?: number,
 ): (Stay & { height: number }) | undefined {
   const { first, last, middle, height, zero } = rest;
@@ -155,7 +143,7 @@ function stayBy(
   const move = departure(
     model,
     curve.filter(({ time }) => time >= stay.entry),
-    zero,
+    rated(),
     N,
   );
   if (!move) return { ...stay, height };
@@ -163,7 +151,7 @@ function stayBy(
   if (offset(closest) > PLATEAU_BAND) return undefined;
   return {
     ...stayAt(curve, closest, level, scatter, (i) => curve[i].time <= move.halfway),
-    height: move.closest.epsilon,
+    height: move.height,
   };
 }
 
@@ -175,9 +163,10 @@ function plateauOf(
   others: Rest[],
   N?: number,
 ): CurvePlateau | undefined {
-  const stay = stayBy(model, curve, rest, others, N);
+  const rated = lazy(() => withRates(restingModel(model, rest.zero), rest.zero));
+  const stay = stayBy(model, curve, rest, others, rated, N);
   if (!stay) return undefined;
-  const point = withRates(model, rest.zero);
+  const point = rated();
   return isRest(model, curve, rest, point, stay, N) && holdsUp(model, point, stay) ? { ...point, ...stay } : undefined;
 }
 

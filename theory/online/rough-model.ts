@@ -31,5 +31,8 @@ function factorized(averages: Averages): Averages["fourPoint"] {
  * first guess, and never enters a result. It serves one flow.
  */
 export function roughModel<Kind extends Model>(model: Kind): Kind {
-  return { ...model, averages: { ...model.averages, fourPoint: factorized(model.averages), roughness: 0 } };
+  return {
+    ...model,
+    averages: { ...model.averages, fourPoint: factorized(model.averages), roughness: 0, isCostly: false },
+  };
 }

@@ -166,6 +166,8 @@ t.test("a barely unstable plateau is found, and the end of learning is not taken
   t.ok(marginal.every((stay) => stay?.fixedPoint.epsilon > 0.3 && (stay.to ?? 300) > 200));
   const left = await plateausOf({ K: 2, M: 4, eta: 0.5, N: 200, time: 400, points: 41 });
   t.ok(left.every((stay) => !stay || stay.to !== null));
+  const small = await plateausOf({ K: 2, M: 8, eta: 0.3, N: 300, time: 5000 });
+  t.ok(small.every((stay) => stay?.to > 100 && stay.to < 2000));
   const floor = await plateausOf({ K: 5, M: 3, eta: 0.5, noise: 0.2, etaOutput: 0.5, N: 50, time: 16000 });
   t.ok(floor.every((stay) => !stay || stay.to !== null));
 });

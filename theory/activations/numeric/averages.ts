@@ -35,7 +35,12 @@ export function numericAverages(student: Shape, teacher: Shape): Averages {
     teachers: numericPair(g, g),
     ...(first && second
       ? { fourPoint: leakyFourPoint(first, second), maxFields: relu.averages.maxFields }
-      : { fourPoint: numericFourPoint(student, teacher), maxFields: MAX_FIELDS, roughness: isBroken ? ROUGHNESS : 0 }),
+      : {
+          fourPoint: numericFourPoint(student, teacher),
+          maxFields: MAX_FIELDS,
+          isCostly: true,
+          roughness: isBroken ? ROUGHNESS : 0,
+        }),
     rounding: Math.max(roundingOf(f), roundingOf(g)),
   };
 }

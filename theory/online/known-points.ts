@@ -1,0 +1,47 @@
+// The runs of one model rest by the same few fixed points, so what is costly about those is remembered. It is computed
+// from the first digits of a point, so that a run's result does not depend on the runs before it.
+import { cached } from "../../lib/cache.js";
+import type { Model } from "../model/model.js";
+import type { UniformModel } from "../model/start.js";
+import { distance } from "./distance.js";
+import { type PlateauState, symmetricPlateau } from "./plateau-state.js";
+import { matrixEscapeRate, restingPoint, type Zero } from "./resting-point.js";
+import { roughModel } from "./rough-model.js";
+
+const DIGITS = 12;
+/** The bounds on a rough fixed point are this many times as wide, and the true one lies within `REACH` of it. */
+const ROUGH_SLACK = 2;
+const REACH = 0.3;
+
+/** Rounding, and the zeros that are only rounding, differ from run to run. */
+const rounded = (value: number): number => (Math.abs(value) < 1e-14 ? 0 : Number(value.toPrecision(DIGITS)));
+
+function remembered<Value>(compute: (model: Model, zero: Zero) => Value): (model: Model, zero: Zero) => Value {
+  const known = cached(4, (model: Model) => cached(64, (key: string) => [compute(model, JSON.parse(key))]));
+  return (model, zero) =>
+    known(model)(JSON.stringify(zero, (_, value) => (typeof value === "number" ? rounded(value) : value)))[0];
+}
+
+const ratesAt = remembered(
+  (model, zero): PlateauState =>
+    "S" in zero
+      ? symmetricPlateau(model as UniformModel, zero)
+      : { ...zero, escapeRate: matrixEscapeRate(model, zero), specializationRate: null },
+);
+
+export const withRates = (model: Model, zero: Zero): PlateauState => ({ ...ratesAt(model, zero), ...zero });
+
+const roughOf = cached(4, roughModel<Model>);
+const trueZeroBy = remembered((model, guess) =>
+  restingPoint(model, guess, (zero, slack = 1) => distance(model, zero, guess).whole <= slack * REACH),
+);
+
+/** A search that, where the η² term is costly, is made in the rough model and only finished in the true one. */
+export function guided(search: typeof restingPoint): typeof restingPoint {
+  return (model, state, isNear) => {
+    if (model.order !== "full" || !model.averages.isCostly) return search(model, state, isNear);
+    const guess = search(roughOf(model), state, (zero, slack = 1) => isNear(zero, ROUGH_SLACK * slack));
+    const zero = guess && trueZeroBy(model, guess);
+    return zero && isNear(zero) ? zero : undefined;
+  };
+}
