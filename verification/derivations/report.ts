@@ -62,7 +62,7 @@ export function entryOf(line: Exclude<CheckedLine, { kind: "heading" | "comment"
     case "definition":
       return { status: "given", text: line.reading, tex: line.tex, details: line.hints };
     case "assumption": {
-      const details = line.used ? [] : ["It cannot be read, and no claim rests on it."];
+      const details = line.used ? [] : ["It is not checked, and no claim rests on it."];
       return { status: "given", text: line.text, verdict: line.used ? "Assumed" : "Taken as notation", details };
     }
     case "unreadable": {

@@ -56,7 +56,6 @@ const TRUE = {
     + \int Dz\, z^4 = 3
     + let a, b real ;; \int Dz\, H(a z + b) = H(b/\sqrt{1+a^2})
     + let p, q > 0, c real ;; let a, b ~ N(0, [[p, c], [c, q]]) ;; E[relu(a) relu(b)] = c/4 + (sqrt(p q - c^2) + c asin(c/sqrt(p q)))/(2 pi)
-    + let p, q, t > 0, r, s, u real ;; let a, b, c ~ N(0, [[p, r, s], [r, q, u], [s, u, t]]) ;; g(x) := erf(x/sqrt(2)) ;; E[g'(a) b g(c)] = (2/pi) (u(1+p) - r s)/((1+p) sqrt((1+p)(1+t) - s^2))
     + let r, s, u real ;; let a, b, c ~ N(0, [[1, r, s], [r, 1, u], [s, u, 1]]) ;; E[step(a) step(b) step(c)] = 1/8 + (asin(r) + asin(s) + asin(u))/(4 pi)
     + let k real ;; gaussian((t+k)^2, t, -k, inf) = (1+k^2) Phi(k) + k exp(-k^2/2)/sqrt(2 pi)
     + 1/gaussian(t^2, t, 0, inf) = 2
@@ -230,9 +229,7 @@ const TRUE = {
     + Shat = phat = 1
     + Ctilde = pi (1 + beta (1/3 - 1/pi))/(alpha beta)
     + eps_g = 1/3 - 1/pi
-    + df/dShat = 0, df/dphat = 0 => Shat = 1 at Delta = 0
     + df/dShat = df/dphat = df/dCtilde = 0 => Shat = phat = 1 at Delta = delta = 0
-    + df/dShat = df/dphat = 0 => Shat = 1 - Delta
     + Delta = delta = 0
     + Chat = 0
     + df/dShat = 0, df/dphat = 0

@@ -1,9 +1,11 @@
 // A worksheet or solution, checked from its first line to its last.
+import { lastOf } from "../../lib/arrays.js";
 import { FormulaError } from "../../lib/formula/expression.js";
+import { CLAUSE_WORDS } from "./conditions.js";
 import { declare, introduce, topicScope } from "./declare.js";
 import { type Assumption, bearingOn } from "./documents/assumptions.js";
 import { decideUnder, withFreeLetters } from "./documents/attempts.js";
-import { blank, hasRelation, type Piece, type Words } from "./documents/pieces.js";
+import { blank, cutAt, hasRelation, outline, type Piece, RELATION, type Words } from "./documents/pieces.js";
 import { attempt, conditionsIn, DECLARATION, isNotation, type Role, roleOf } from "./documents/roles.js";
 import { type Passage, passagesOf, states } from "./documents/sentences.js";
 import { stepsOf } from "./documents/steps.js";
@@ -16,6 +18,7 @@ import { forgetTerms } from "./term.js";
 import { type Topic, topicNamed } from "./topics.js";
 import { isNew } from "./words.js";
 
+const CLAUSE = new RegExp(`\\b(?:${CLAUSE_WORDS.join("|")})\\b`);
 const WRONG = /^\s*wrong\s*:/i;
 const NORMAL = /(?:~|∼|\\sim)\s*(?:\\math[a-z]+\s*)?\{?\s*(?:\\cal )?(?:N|𝒩)\s*\}?\s*(?:\\[a-zA-Z]+\s*)?\(/u;
 /** The topics of the problem set's two problems, by which a heading names them. */
@@ -165,7 +168,10 @@ class Worksheet {
         startLine();
         return run();
       } catch (error) {
-        this.previous = undefined;
+        // The next row may still go on from this one's last side.
+        const sides = cutAt(step.text, RELATION, outline(step.text, true));
+        const hasClause = CLAUSE.test(step.text);
+        this.startChain(hasClause ? "" : lastOf(sides).text);
         return [
           isNotation(step, this.scope)
             ? { kind: "assumption", ...placeOf(step), used: false }
@@ -180,15 +186,21 @@ class Worksheet {
       if (states(passage))
         return stepsOf(passage, this.scope).flatMap((step) => guarded(step, () => this.statement(step, own, alone)));
       // A formula that says nothing may still be the start of a chain.
-      const start = attempt(() => readStatement(`${passage.text} = 0`, this.scope));
-      this.previous = start?.kind === "chain" ? { ...start, last: start.sides[0] } : undefined;
+      this.startChain(passage.text);
       return [];
     });
+  }
+
+  private startChain(side: string): void {
+    const start = attempt(() => readStatement(`${side} = 0`, this.scope));
+    this.previous = start?.kind === "chain" ? { ...start, last: start.sides[0] } : undefined;
   }
 
   private statement(step: Passage, own: Assumption[], alone: boolean): CheckedLine[] {
     if (NORMAL.test(step.text) && !DECLARATION.test(step.text))
       return this.read({ ...step, text: `let ${step.text}` }, own);
+    if (step.rejected && conditionsIn(step.text, this.scope))
+      return [{ kind: "assumption", ...placeOf(step), used: false }];
     const role = this.roleOf(step, alone);
     if (role.kind === "claim") return step.spoken ? [] : this.claim(step, own);
     if (role.kind === "definition") {

@@ -27,6 +27,8 @@ const DOCUMENTS = [
     − As a check take $K=1$: $Q_{pl} = 1$. Therefore \[ \boxed{Q_{pl} = 1/K} \]
     + So \[ \left\{\dots\right\} = K R_{pl}^2 - Q_{pl} = 0 \] and $\epsilon = K/6 - (K^2/\pi) \arcsin(1/(2K))$.
     − So \[ \left\{\dots\right\} = K R_{pl}^2 + Q_{pl} = 0 \]
+    + The roots are $Q = -1$ (unphysical) and $Q = 1/(2K-1)$.
+    − The roots are $Q = -1$ (unphysical) and $Q = 1/(2K+1)$.
     + Let $K = 2$. Then $1/(2K-1) = 1/3$.
     + Let $z$ be a standard Gaussian. Then $\langle z^4 \rangle = 3$.`,
   ],
@@ -305,4 +307,12 @@ t.test("macros and displays leave every claim at its own line", async (t) => {
     [4, 6, 8, 8],
   );
   t.same(await check(result.experiment), result);
+});
+
+t.test("a chain is checked on from a row that cannot be read", async (t) => {
+  const { lines } = await check("y ∝ (x + 1)^2\n= x^2 + 1");
+  t.same(
+    lines.map((line) => line.verdict ?? line.kind),
+    ["unreadable", "failed"],
+  );
 });

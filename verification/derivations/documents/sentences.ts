@@ -38,6 +38,8 @@ export interface Passage extends Formula {
   dependent: boolean;
   /** Whether it says where the solution lies, as after "on the plateau" or "the rates vanish at". */
   located?: boolean;
+  /** Whether the words after it reject it, as in "Q = −1 (unphysical)". */
+  rejected?: boolean;
 }
 
 /** Words that may stand between a cue and its formula. Any other word there makes the formula a claim. */
@@ -75,6 +77,7 @@ const CUE_PATTERNS = CUES.map(
 const NUMBER_GIVEN = /^[^\s=<>_]+\s*[=<>]\s*[\d.]+$/;
 const AT_SOLUTION =
   /\b(?:plateau|(?:symmetric|unspeciali[sz]ed) (?:phase|state|solution))(?: we have| holds)?$|\b(?:plateau|(?:fixed|saddle|stationary) points?|solutions?|minimum|vanish(?:es)?|us)(?: \S+){0,2} (?:at|with|for|when|if)$/;
+const REJECTION = /^(?:which )?(?:is )?(?:unphysical|not physical|discarded|rejected)\b/;
 const SENTENCE_END = /(?<!\b(?:eqs?|i\.e|e\.g|cf|fig|resp|vs|w\.r\.t))[.!?;](?:\s|$)/i;
 
 const plain = (prose: string): string =>
@@ -196,6 +199,7 @@ export function passagesOf(pieces: readonly Piece[]): (Passage | Words)[] {
       const isSign = /^\s*(?:[+*/^×·](?!\p{L}{2})|[-−]\s*\d)/u.test(first) && last?.style === "inline";
       if (last && !/^\s*[,(]/.test(first) && (OPERATOR_WORDS.test(next) || isSign))
         last.fault = new FormulaError(last.text.length + 1, "the words after this formula seem to go on with it");
+      if (last && REJECTION.test(plain(first))) last.rejected = true;
       if (last && /^\s*(is|are) (a|the) (fixed|saddle|stationary) point/.test(first) && others.length > 0) {
         settle(true);
         asPoint(passages, last, first);
