@@ -58,9 +58,9 @@ export class Differences {
 
   /** Writes the polynomial one step ahead, and its derivative there times the step over HARMONIC[order]. */
   predict(value: Float64Array, slope: Float64Array): void {
-    value.fill(0);
-    slope.fill(0);
-    for (let j = this.order; j >= 0; j--) {
+    const highest = this.rows[this.order];
+    for (let i = 0; i < value.length; i++) value[i] = slope[i] = highest[i];
+    for (let j = this.order - 1; j >= 0; j--) {
       const row = this.rows[j];
       const weight = HARMONIC[j] / HARMONIC[this.order];
       for (let i = 0; i < value.length; i++) {

@@ -48,16 +48,20 @@ function symmetricDistance(model: Model, a: SymmetricOverlaps, b: SymmetricOverl
   return { learnt, whole: Math.max(learnt, inQ, inV) };
 }
 
-function matrixDistance(model: Model, a: Overlaps, b: Overlaps): Distance {
+function matrixDistance(model: Model, { Q, R, v }: Overlaps, other: Overlaps): Distance {
   const { least, lists } = lengthsOf(model);
   const { teachers, students } = lists();
-  let [learnt, inQ, inV, weight] = [0, 0, 0, Math.abs(model.v)];
-  for (let i = 0; i < a.v.length; i++) {
-    students[i] = Math.max(least, Math.sqrt(Math.max(a.Q[i][i], b.Q[i][i], 0)));
-    learnt = Math.max(learnt, largestGap(a.R[i], b.R[i], teachers, teachers.length) / students[i]);
-    inQ = Math.max(inQ, largestGap(a.Q[i], b.Q[i], students, i + 1) / students[i]);
-    inV = Math.max(inV, Math.abs(a.v[i] - b.v[i]));
-    weight = Math.max(weight, Math.abs(a.v[i]), Math.abs(b.v[i]));
+  const { Q: otherQ, R: otherR, v: otherV } = other;
+  let learnt = 0;
+  let inQ = 0;
+  let inV = 0;
+  let weight = Math.abs(model.v);
+  for (let i = 0; i < v.length; i++) {
+    students[i] = Math.max(least, Math.sqrt(Math.max(Q[i][i], otherQ[i][i], 0)));
+    learnt = Math.max(learnt, largestGap(R[i], otherR[i], teachers, teachers.length) / students[i]);
+    inQ = Math.max(inQ, largestGap(Q[i], otherQ[i], students, i + 1) / students[i]);
+    inV = Math.max(inV, Math.abs(v[i] - otherV[i]));
+    weight = Math.max(weight, Math.abs(v[i]), Math.abs(otherV[i]));
   }
   return { learnt, whole: Math.max(learnt, inQ, inV / weight) };
 }

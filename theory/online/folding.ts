@@ -1,10 +1,12 @@
 // Where all units but two are alike, four units stand for any number: units 0 and 1 are themselves, and units 2 and 3
-// share the rest. The rates of change of the first two are then exact, at a cost that does not depend on K or M.
+// share the rest. The rates of unit 0, alone and with unit 1, are then exact, at a cost that does not depend on K or M.
 import { matrix, tabulate } from "../../lib/arrays.js";
-import type { Averages } from "../activations/activation.js";
+import { cached } from "../../lib/cache.js";
+import type { Averages, Fields } from "../activations/activation.js";
 import type { Model } from "../model/model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
 import { hasUniformTeacher } from "../model/start.js";
+import { holdsNorms } from "../rule/rule.js";
 
 export const FOLDED_UNITS = 4;
 
@@ -23,7 +25,7 @@ export function pairCount(p: number, q: number, first: number, second: number): 
   return (restP * restQ - sameSite) / (restP > 1 && restQ > 1 ? 2 : 1);
 }
 
-/** `fourPoint` for folded fields. It is computed only for the students 0 and 1. */
+/** `fourPoint` for folded fields. It is computed only for the students 0 and 1, and only held norms need it for Q_11. */
 function foldedFourPoint(model: Model, students: number, teachers: number): Averages["fourPoint"] {
   const areTeachersFolded = hasUniformTeacher(model);
   const units = [
@@ -36,8 +38,11 @@ function foldedFourPoint(model: Model, students: number, teachers: number): Aver
       (q) => pairCount(p.site, q.site, p.count, q.count) / (shareOf(p.site, p.count) * shareOf(q.site, q.count)),
     ),
   );
+  const rows = holdsNorms(model) ? 2 : 1;
+  // The same list each time, since a kernel lays out its memory for each new one.
+  const neededOf = cached(1, (all: Fields["pairs"]) => all.filter(([i, k]) => i < rows && k < 2));
   return (fields, out) => {
-    const pairs = fields.pairs.filter(([, k]) => k < 2);
+    const pairs = neededOf(fields.pairs);
     const sums = new Float64Array(pairs.length);
     model.averages.fourPoint({ ...fields, pairs, weights: fields.weights.map((w, at) => w * factors[at]) }, sums);
     out.fill(0);

@@ -7,8 +7,8 @@ import { type Chart, hasKinks } from "./chart.js";
 /** The longest finite-difference step, in units of the scales, and how much further it leads inward. */
 const STEP = 2e-3;
 const INWARD = 6;
-/** The fewest steps that show their own error. They give about three digits. */
-const ROUGH_LEVELS = 2;
+/** How many steps a rough block takes: the fewest that show their own error, for three digits, and then for about eight. */
+const ROUGH_LEVELS = [2, 5];
 
 /** A part of the Jacobian, and an estimate of the error of its entries. */
 export interface Block {
@@ -66,8 +66,12 @@ function differencesAt<State, Rate>(
         error: maxAbs(columns.map(({ error }, j) => lengths[j] * (error + base.error))),
       };
     };
-    const rough = suffices && estimate(ROUGH_LEVELS);
-    return rough && suffices(rough) ? rough : estimate();
+    if (!suffices) return estimate();
+    for (const levels of ROUGH_LEVELS) {
+      const rough = estimate(levels);
+      if (suffices(rough)) return rough;
+    }
+    return estimate();
   };
   return { scale, block };
 }
