@@ -12,7 +12,10 @@ export interface Eigenvalue {
  */
 export function eigenvalues(A: Matrix, resolution = 0): Eigenvalue[] {
   if (A.length === 0) return [];
-  const { realEigenvalues, imaginaryEigenvalues } = new EigenvalueDecomposition(new DenseMatrix(A));
+  const { realEigenvalues, imaginaryEigenvalues } =
+    A.length === 1
+      ? { realEigenvalues: A[0], imaginaryEigenvalues: [0] }
+      : new EigenvalueDecomposition(new DenseMatrix(A));
   const resolved = (part: number): number => (Math.abs(part) <= resolution ? 0 : part);
   return realEigenvalues
     .map((real, i) => ({ real: resolved(real), imaginary: resolved(imaginaryEigenvalues[i]) }))

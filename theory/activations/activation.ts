@@ -42,6 +42,8 @@ export interface Averages {
   maxFields: number;
   /** Whether `fourPoint` is a quadrature, which takes milliseconds where a closed form takes microseconds. */
   isCostly?: boolean;
+  /** Whether `fourPoint` is only the estimate J_ik ⟨e²⟩, which site symmetry gives without any fields. */
+  isFactorized?: boolean;
   /** The absolute size of the rounding error or roughness in one average of order 1. */
   rounding: number;
   /** The size of the steps in `fourPoint`, relative to its value, where it is not smooth. */

@@ -41,10 +41,12 @@ function foldedFourPoint(model: Model, students: number, teachers: number): Aver
   const rows = holdsNorms(model) ? 2 : 1;
   // The same list each time, since a kernel lays out its memory for each new one.
   const neededOf = cached(1, (all: Fields["pairs"]) => all.filter(([i, k]) => i < rows && k < 2));
+  const weights = new Float64Array(factors.length);
   return (fields, out) => {
+    for (let at = 0; at < weights.length; at++) weights[at] = fields.weights[at] * factors[at];
     const pairs = neededOf(fields.pairs);
     const sums = new Float64Array(pairs.length);
-    model.averages.fourPoint({ ...fields, pairs, weights: fields.weights.map((w, at) => w * factors[at]) }, sums);
+    model.averages.fourPoint({ ...fields, pairs, weights }, sums);
     out.fill(0);
     for (const [at, pair] of pairs.entries()) out[fields.pairs.indexOf(pair)] = sums[at];
   };

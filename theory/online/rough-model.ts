@@ -33,6 +33,12 @@ function factorized(averages: Averages): Averages["fourPoint"] {
 export function roughModel<Kind extends Model>(model: Kind): Kind {
   return {
     ...model,
-    averages: { ...model.averages, fourPoint: factorized(model.averages), roughness: 0, isCostly: false },
+    averages: {
+      ...model.averages,
+      fourPoint: factorized(model.averages),
+      isFactorized: true,
+      roughness: 0,
+      isCostly: false,
+    },
   };
 }

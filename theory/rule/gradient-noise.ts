@@ -3,7 +3,7 @@
 //   dQ_ik/dt += η² v_i v_k ⟨g'(x_i) g'(x_k) e²⟩ = η² v_i v_k (Σ_ab c_a c_b I4_ikab + noise² J_ik)
 import { InputError } from "../../lib/errors.js";
 import type { Model } from "../model/model.js";
-import type { GeneralForm, SymmetricForm, Term } from "./term.js";
+import type { GeneralForm, Site, SymmetricForm, Term } from "./term.js";
 
 /** The steps in a four-point sum that comes from quadrature. They count as rounding, or the solvers would try to resolve them. */
 function roughness({ eta, averages }: Model, v: number, state: { epsilon(): number }): number {
@@ -46,14 +46,23 @@ function general(model: Model): GeneralForm {
 function symmetric(model: Model): SymmetricForm {
   const { K, M, eta, noise, averages } = model;
   let fourPoint: Float64Array | undefined;
+  /** ⟨g'(x_i) g'(x_k) e²⟩ without the label noise: first for i = k, and last for two students. */
+  const sumsAt = (site: Site): ArrayLike<number> => {
+    if (averages.isFactorized) {
+      const squaredError = 2 * site.epsilon();
+      return [site.atQ.J * squaredError, site.atC.J * squaredError];
+    }
+    const fields = site.fields();
+    fourPoint ??= new Float64Array(fields.pairs.length);
+    averages.fourPoint(fields, fourPoint);
+    return fourPoint;
+  };
   return {
     addRate(site, rate) {
       const { v, atQ, atC } = site;
-      const fields = site.fields();
-      fourPoint ??= new Float64Array(fields.pairs.length);
-      averages.fourPoint(fields, fourPoint);
-      const same = fourPoint[0];
-      const different = fourPoint[fourPoint.length - 1];
+      const sums = sumsAt(site);
+      const same = sums[0];
+      const different = sums[sums.length - 1];
 
       rate.C += eta * eta * v * v * (different + noise * noise * atC.J);
       rate.E += eta * eta * v * v * (same - different + noise * noise * (atQ.J - atC.J));
