@@ -79,7 +79,7 @@ export const plateauCommand: Command<PlateauResult | PlateauScan> = {
   keys: [...MODEL_KEYS, "init", "N"],
   gathers: () => EXPERIMENT_KEYS,
   unused: unusedAtRest,
-  reasons: STATIONARY_REASONS,
+  reasons: { ...STATIONARY_REASONS, N: "a stable plateau has no escape time to predict" },
   async load() {
     const { plateauOrScan } = await import("./plateau-scan.js");
     const { stationaryModel } = await import("../theory/online/stationary-model.js");

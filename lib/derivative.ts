@@ -12,6 +12,8 @@ const DEPTH = 6;
 /** Relative errors at which shorter steps can gain nothing more, and below which a rise is blamed on rounding. */
 const EXACT = 1e-11;
 const GOOD = 1e-6;
+/** Rounded differences can agree by chance, so an estimate counts only if the one before was within this factor of the best. */
+const CHANCE = 100;
 
 /**
  * The one-sided derivative at 0 of `change`, which vanishes there, by Richardson extrapolation from steps of at most 1.
@@ -21,11 +23,13 @@ const GOOD = 1e-6;
 export function directionalDerivative(change: (step: number) => number[], root: 1 | 2, levels = LEVELS): Estimate {
   let previous: number[][] = [];
   let best: Estimate | undefined;
+  let lastError = 0;
   for (let level = 0; level < levels; level++) {
     const step = 1 / (1 << (root * level));
     const row = [change(step).map((value) => value / step)];
     best ??= { value: row[0], error: Number.POSITIVE_INFINITY };
     let least = Number.POSITIVE_INFINITY;
+    const isCredible = lastError <= CHANCE * best.error;
     for (let j = 0; j < Math.min(level, DEPTH); j++) {
       const fine = row[j];
       const coarse = previous[j];
@@ -37,13 +41,14 @@ export function directionalDerivative(change: (step: number) => number[], root: 
       }
       row.push(value);
       if (error < least) least = error;
-      if (error < best.error) best = { value, error };
+      if (isCredible && error < best.error) best = { value, error };
     }
     // Once rounding has taken over, shorter steps only make it worse. Near a singularity they are needed first.
     const size = maxAbs(best.value);
     if (level > 1 && best.error <= EXACT * size) break;
     if (level > 3 && least >= 2 * best.error && best.error < GOOD * size) break;
     previous = row;
+    lastError = least;
   }
   return best as Estimate;
 }

@@ -20,7 +20,7 @@ const CHANGES = {
   noise: () => 0.00917,
   weightDecay: ({ eta = 0.1 }) => 9.17e-5 * eta,
   spherical: ({ spherical }) => !spherical,
-  time: ({ time = 10 }) => 0.9 * time,
+  time: ({ time = 10 }) => 0.5 * time,
   points: () => 7,
   N: () => 37,
   runs: () => 3,

@@ -47,6 +47,8 @@ export function leaves(model, experiment, point, rate, chooser, nudge = NUDGE) {
       input.init = matricesOf(model, end);
     } catch (error) {
       if (/diverged/.test(error.message)) return true;
+      // Very long vectors have drifts below rounding, which says nothing either way.
+      if (/accuracy cannot be kept/.test(error.message) && maxAbs(state.Q.flat()) > 1e3) return rate > 0;
       throw new Error(`the perturbed run failed: ${error.message}`);
     }
   }

@@ -54,8 +54,11 @@ export function cellPartition(model: Model, state: Overlaps, cells: number[][]):
   );
   const classes = new Packing(model).entries.map(({ block, row, column }) => {
     if (column === undefined) return [block, shapes[row]];
-    if (block === "Q")
-      return [block, ...[shapes[row], shapes[column]].sort(), cells[row] === cells[column], row === column];
+    if (block === "Q") {
+      // Identical students stay so, and their overlap is then their norm.
+      const isNorm = state.Q[row][column] === state.Q[row][row] && cells[row] === cells[column];
+      return [block, ...[shapes[row], shapes[column]].sort(), cells[row] === cells[column], isNorm];
+    }
     return [block, shapes[row], isUniform ? shapes[owners[column]?.[0] ?? -1] : column, cells[row] === owners[column]];
   });
   const leaders = new Map<string, number>();

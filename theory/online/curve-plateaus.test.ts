@@ -146,3 +146,9 @@ t.test("a small student leaves the plateau for a minimum at nearly its height", 
   const { exit } = dynamics({ ...stillLeaving, time: 3e6 }).plateau;
   t.equal(dynamics({ ...stillLeaving, time: 0.9999 * exit }).plateau.exit, null);
 });
+
+t.test("identical ReLU students of a graded teacher rest where they part at once", async (t) => {
+  const input = { activation: "relu", K: 2, eta: 0.5, T: [1, 2], time: 300, init: { R: 0.1, S: 0.1, Q: 0.5, C: 0.5 } };
+  const { Q, escapeRate } = dynamics(input).plateau;
+  t.strictSame([Q[0][1], escapeRate], [Q[0][0], Number.POSITIVE_INFINITY]);
+});

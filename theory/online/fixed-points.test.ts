@@ -171,3 +171,14 @@ t.test("ReLU students that part by less than the accuracy are a stable point, an
     t.throws(() => plateau({ ...input, weightDecay }), /learning ends at a stable point/);
   }
 });
+
+t.test("above the critical η the solution is unstable, on whichever side of the edge it is found", async (t) => {
+  for (const eta of [2, 5, 8.04, 11]) {
+    const exact = fixedPoints({ activation: "relu", K: 2, a: 0.5, eta }).points.filter(({ epsilon }) => epsilon < 1e-8);
+    t.ok(
+      exact.every(({ stable }) => !stable),
+      `η = ${eta}`,
+    );
+    t.throws(() => dynamics({ activation: "relu", K: 2, a: 0.5, eta, time: 1e3 }), /diverged/);
+  }
+});

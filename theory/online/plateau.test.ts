@@ -155,3 +155,8 @@ t.test("a random start leaves at the escape rate, where that is not the rate of 
   near(t, Math.log(1e3) / (exit(1e-12) - exit(1e-9)), escapeRate, { relative: 0.01 });
   t.ok(specializationRate < escapeRate / 100);
 });
+
+t.test("rounding at a million units does not make a stable plateau unstable", async (t) => {
+  const input = { K: 1e6, activation: "relu", spherical: true, noise: 1, etaOutput: 4e-7 };
+  for (let j = 0; j < 20; j++) t.ok(plateau({ ...input, eta: 4e-6 * (1 + 1e-9 * j) }).escapeRate <= 0);
+});

@@ -100,13 +100,13 @@ export function plateau(input: ExperimentInput): PlateauResult {
   const model = stationaryModel(experiment);
   const point = findPlateau(model, anchorOf(experiment, model));
   const echo = echoStationary(experiment, model);
-  const N = experiment.N === undefined ? undefined : single(experiment, "N");
+  const N = experiment.N === undefined || point.escapeRate <= 0 ? undefined : single(experiment, "N");
   const result = {
     experiment: { ...echo, ...echoAnchor(experiment), ...(N && { N }) },
     version,
     ...point,
     closedForm: closedForm(model, point),
-    ...(N && point.escapeRate > 0 && { predictedLength: Math.log(N) / (2 * point.escapeRate) }),
+    ...(N && { predictedLength: Math.log(N) / (2 * point.escapeRate) }),
     notes: rateNotes(point),
   };
   return withLazy(result, "curve", () => sketch(model, echo, point));

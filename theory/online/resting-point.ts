@@ -16,6 +16,7 @@ import { distance } from "./distance.js";
 import { generalChart } from "./general-chart.js";
 import { isValid, searchOptions } from "./nearest-zero.js";
 import { routeOf, type State } from "./route.js";
+import { hasParallelStudents } from "./stability.js";
 import { type Floors, symmetricChart } from "./symmetric-chart.js";
 
 export type Zero<Kind = State> = Kind & { epsilon: number };
@@ -165,5 +166,7 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
 export function matrixEscapeRate(model: Model, zero: Overlaps): number {
   const chart = generalChart(model, zero.v);
   const rate = rightmostRate(chart.system, chart.encode(zero));
+  if (rate > 0 && hasKinks(model) && model.order === "full" && hasParallelStudents(model, zero))
+    return Number.POSITIVE_INFINITY;
   return Math.abs(rate) > MARGINAL * model.eta * maxAbs(zero.v) ** 2 ? rate : 0;
 }

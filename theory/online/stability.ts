@@ -1,10 +1,11 @@
 import { maxAbs } from "../../lib/arrays.js";
+import { cholesky } from "../../lib/cholesky.js";
 import { type Eigenvalue, eigenvalues } from "../../lib/eigenvalues.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import type { Model } from "../model/model.js";
-import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
-import type { UniformModel } from "../model/start.js";
-import type { Chart } from "./chart.js";
+import { type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "../model/overlaps.js";
+import { isRealizable, type UniformModel } from "../model/start.js";
+import { type Chart, hasKinks } from "./chart.js";
 import { foldModel, foldState } from "./folding.js";
 import { generalChart } from "./general-chart.js";
 import { type Block, blocksAt, jacobianAt } from "./jacobian.js";
@@ -45,7 +46,7 @@ const withRate = (spectrum: Spectrum, escapeRate: number): Stability => ({
   stable: escapeRate <= 0,
 });
 
-function hasParallelStudents({ K }: Model, state: SymmetricOverlaps | Overlaps): boolean {
+export function hasParallelStudents({ K }: Model, state: SymmetricOverlaps | Overlaps): boolean {
   const areParallel = (p: number, q: number, c: number): boolean => c * c >= (1 - PARALLEL) * p * q;
   if ("S" in state) return K > 1 && areParallel(state.Q, state.Q, state.C);
   return state.Q.some((row, i) => row.slice(0, i).some((c, k) => areParallel(row[i], state.Q[k][k], c)));
@@ -53,6 +54,32 @@ function hasParallelStudents({ K }: Model, state: SymmetricOverlaps | Overlaps):
 
 const areAlikeButApart = (state: SymmetricOverlaps | Overlaps): boolean =>
   "S" in state && state.R === state.S && Math.abs(state.C) < APART * state.Q;
+
+/**
+ * A point on the edge of the valid covariances is found to either side of it. With a kink the flow outside is not the
+ * continuation of that inside, so such a point is moved in by the least of these shares that serves.
+ */
+const INWARD_SHARES = [0, 1e-12, 1e-11, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6];
+const EDGE = 1e-13;
+
+function movedInside<State extends SymmetricOverlaps | Overlaps>(model: Model, state: State): State {
+  if (!hasKinks(model)) return state;
+  const moved = (share: number): SymmetricOverlaps | Overlaps => {
+    const shrunk = (overlap: number): number => overlap * (1 - share);
+    if ("S" in state)
+      return { ...state, R: shrunk(state.R), S: shrunk(state.S), C: state.C === state.Q ? state.C : shrunk(state.C) };
+    return {
+      ...state,
+      R: state.R.map((row) => row.map(shrunk)),
+      Q: state.Q.map((row, i) => row.map((c, k) => (i === k ? c : shrunk(c)))),
+    };
+  };
+  const isValid = (each: SymmetricOverlaps | Overlaps): boolean =>
+    "S" in each
+      ? isRealizable(model as UniformModel, each, EDGE)
+      : cholesky(teacherFirstCovariance(model, each), EDGE) !== undefined;
+  return moved(INWARD_SHARES.find((share) => isValid(moved(share))) ?? 0) as State;
+}
 
 /** The stability of a fixed point within a chart, with the `known` rates of modes that the chart leaves out. */
 function stabilityIn<State extends SymmetricOverlaps | Overlaps>(
@@ -79,7 +106,7 @@ function stabilityIn<State extends SymmetricOverlaps | Overlaps>(
 
 /** The stability of any fixed point, from the Jacobian of all its overlaps. */
 export function matrixStability(model: Model, state: Overlaps): Stability {
-  return stabilityIn(model, generalChart(model, state.v), state);
+  return stabilityIn(model, generalChart(model, state.v), movedInside(model, state));
 }
 
 /** The fastest rate among some families of modes, or `known` if none is faster beyond its error. */
@@ -112,7 +139,8 @@ function specializationRate(model: UniformModel, state: SymmetricOverlaps): numb
 }
 
 /** The stability of a site-symmetric fixed point against every perturbation. Its eigenvalues are those within the symmetry. */
-export function symmetricStability(model: UniformModel, state: SymmetricOverlaps): Stability {
+export function symmetricStability(model: UniformModel, found: SymmetricOverlaps): Stability {
+  const state = movedInside(model, found);
   const { R, S, Q } = state;
   const chart = symmetricChart(model, state, {
     Delta: R === S ? 0 : Math.sqrt(Q * model.T.diagonal),
