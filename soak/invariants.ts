@@ -5,6 +5,7 @@ import { parseExperiment } from "../theory/experiment/schema.js";
 import { expandOverlaps, teacherFirstCovariance } from "../theory/model/overlaps.js";
 import { generalChart } from "../theory/online/general-chart.js";
 import { stationaryModel } from "../theory/online/stationary-model.js";
+import { moves } from "../theory/rule/rule.js";
 
 export function demand(holds, what) {
   if (!holds) throw new Error(what);
@@ -39,7 +40,10 @@ export function checkStationary(model, state) {
   const speed = (at) => {
     const out = chart.encode(at);
     chart.system.flow(chart.encode(at), out);
-    return maxAbs(out);
+    // An output weight's rate counts relative to that weight, and is then compared with those of the overlaps.
+    const { Q, R, v } = chart.decode(out);
+    const inV = moves(model, "v") ? (maxAbs(v) * maxAbs(full.Q.flat())) / Math.max(maxAbs(full.v), model.v) : 0;
+    return Math.max(maxAbs([Q, R].flat(2)), inV);
   };
   const size = Math.max(speed(chart.centre(full)), model.eta * maxAbs(full.v) ** 2 * maxAbs(full.Q.flat()));
   demand(speed(full) <= 1e-6 * size + 1e-9 * model.eta * model.v ** 2, `the residual is ${speed(full)}`);

@@ -49,6 +49,8 @@ export async function checkKey(input, result, { pick }, run) {
     new RegExp(`\\b${key}\\b.* not used`).test(note),
   );
   const isSame = numbersOf(changed) === numbersOf(result);
+  // The slowest mode of a linear student need not involve its second layer.
+  if (isSame && key === "etaOutput" && input.etaOutput && "criticalEta" in result) return;
   // Two scalings can give the same weights, as at K = M = 1.
   const weightsOf = ({ experiment }) => toJson([modelOf({ experiment }).v, modelOf({ experiment }).a]);
   if (isSame && key === "scaling" && !isReported && weightsOf(changed) === weightsOf(result)) return;

@@ -61,11 +61,9 @@ function checkNoneMissed(model, { experiment, points, plateaus }) {
 /** A curve that is said to be stuck is still there much later. */
 function checkStuck(result) {
   const last = result.plateaus.at(-1);
-  const [later] = curveAt(
-    result,
-    [Math.min(1e15, 10 * result.experiment.time + 50 / Math.max(last.escapeRate, 1e-6))],
-    100,
-  );
+  // Fifty e-folds are enough to leave, and a longer run can end in drifts below rounding.
+  const time = result.experiment.time + 50 / Math.max(last.escapeRate, 1 / result.experiment.time);
+  const [later] = curveAt(result, [time], 100);
   demand(Math.abs(later.epsilon / last.epsilon - 1) < 0.11, "the curve is said to be stuck, and leaves");
 }
 

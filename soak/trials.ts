@@ -41,10 +41,11 @@ export const TRIALS = {
     weight: 3,
     judge: judgePlateau,
     excuses: (input, message) =>
-      /no plateau|no site-symmetric state/.test(message) &&
-      (input.K === 1 ||
-        input.activation === "linear" ||
-        [hasOneTeacher, isScaleFree, hasUnequalNorms].some((holds) => holds(input))),
+      (/grow without bound/.test(message) && neverRests({ ...input, init: { R: 0.01, S: 0.01, Q: 1, C: 0 } })) ||
+      (/no plateau|no site-symmetric state/.test(message) &&
+        (input.K === 1 ||
+          input.activation === "linear" ||
+          [hasOneTeacher, isScaleFree, hasUnequalNorms].some((holds) => holds(input)))),
   },
   "fixed-points": {
     // The search evaluates the flow thousands of times, so few of its experiments have a costly one.

@@ -51,7 +51,7 @@ function mergedAttractor<Kind extends Model, State extends Alike>(
   const start = holdsNorms(model) ? { ...from, C: from.Q } : { ...from, Q: from.C };
   const { system, encode, decode, isAllowed } = spaceOf(model, start, false);
   const zero = settle(system, encode(start), { isAllowed });
-  if (typeof zero === "string") return undefined;
+  if (typeof zero === "string" || (zero.uncertainty > ACCURACY && !hasVanished(decode(zero.y), from))) return undefined;
   return staysMerged(model, spaceOf, decode(zero.y)) ? decode(zero.y) : undefined;
 }
 

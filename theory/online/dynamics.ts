@@ -78,7 +78,7 @@ function solve(model: Model, start: State, times: number[], looseness: number): 
     statistics: trajectory.statistics,
     notes: [
       ...stuckNote(model, first, plateaus.at(-1), trajectory),
-      ...runawayNote(points, first),
+      ...runawayNote(model, points, first),
       ...roundingNote(model, points),
     ],
   };

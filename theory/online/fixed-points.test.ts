@@ -182,3 +182,18 @@ t.test("above the critical η the solution is unstable, on whichever side of the
     t.throws(() => dynamics({ activation: "relu", K: 2, a: 0.5, eta, time: 1e3 }), /diverged/);
   }
 });
+
+t.test("a degenerate exact solution is not unstable by rounding", async (t) => {
+  const { points } = fixedPoints({
+    activation: "shifted-erf",
+    K: 5,
+    M: 1,
+    eta: 0.0561,
+    scaling: "sqrt",
+    spherical: true,
+  });
+  t.strictSame(
+    points.filter(({ epsilon }) => epsilon < 1e-12).map(({ label, stable }) => [label, stable]),
+    [["specialized", true]],
+  );
+});

@@ -100,7 +100,10 @@ function symmetricZerosNear(model: UniformModel, from: SymmetricOverlaps, isNear
   return searches.flatMap(([start, floors]) => {
     const chart = symmetricChart(model, start, floors);
     const isLost = (y: Float64Array): boolean => !isNear(withError(chart, y), DETOUR);
-    const y = zeroOf(chart.deflated, chart.encode(start), { isAllowed: chart.isAllowed, isLost });
+    const solve = (system: OdeSystem): Float64Array | undefined =>
+      zeroOf(system, chart.encode(start), { isAllowed: chart.isAllowed, isLost });
+    // The deflated flow cannot settle at the tiny Q − C that a kink may leave. The plain flow can.
+    const y = solve(chart.deflated) ?? (floors.E && hasKinks(model) ? solve(chart.system) : undefined);
     const zero = y && withError(chart, y);
     if (!zero || (floors.Delta && Math.abs(zero.R - zero.S) < LEAST_DELTA * size)) return [];
     // At large K a point with R ≠ S can be near in every overlap, and yet not be the one that R − S is close to.

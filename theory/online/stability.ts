@@ -29,8 +29,8 @@ export interface Stability extends Spectrum {
 /** An eigenvalue's error, per error of the matrix's entries and per their size. */
 const AMPLIFICATION = 4;
 const ROUNDING = 1e-14;
-/** A rate of R − S below this share of η v²/K is the error of a numerical average. */
-const NO_GROWTH = 1e-10;
+/** A rate below this share of η v²/K is the error of an average, or of where a degenerate point lies. */
+const NO_GROWTH = 3e-8;
 /** A point with matrices may be one of a family, or degenerate, and is then located only this well. */
 const LOCATION = 3e-7;
 /** Differences that have not settled to this share of their size show a flow with no derivative. */
@@ -45,6 +45,9 @@ const withRate = (spectrum: Spectrum, escapeRate: number): Stability => ({
   escapeRate,
   stable: escapeRate <= 0,
 });
+
+const resolved = ({ eta, K }: Model, { v }: SymmetricOverlaps, rate: number): number =>
+  Math.abs(rate) > (NO_GROWTH * eta * v * v) / K ? rate : 0;
 
 export function hasParallelStudents({ K }: Model, state: SymmetricOverlaps | Overlaps): boolean {
   const areParallel = (p: number, q: number, c: number): boolean => c * c >= (1 - PARALLEL) * p * q;
@@ -134,8 +137,7 @@ function fastestAmong(
 function specializationRate(model: UniformModel, state: SymmetricOverlaps): number | null {
   if (state.R !== state.S || Math.min(model.K, model.M) === 1) return null;
   const chart = symmetricChart(model, state, { Delta: 0, E: state.Q === state.C ? 0 : state.Q });
-  const rate = chart.growth(chart.encode(state));
-  return Math.abs(rate) > (NO_GROWTH * model.eta * state.v ** 2) / model.K ? rate : 0;
+  return resolved(model, state, chart.growth(chart.encode(state)));
 }
 
 /** The stability of a site-symmetric fixed point against every perturbation. Its eigenvalues are those within the symmetry. */
@@ -149,7 +151,8 @@ export function symmetricStability(model: UniformModel, found: SymmetricOverlaps
   const specialization = specializationRate(model, state);
   const within = stabilityIn(model, chart, state, specialization === null ? [] : [specialization]);
   const breaking = (folded: Model): Family[] => (R === S ? alikeFamilies : siteFamilies)(model, folded).slice(1);
-  return withRate(within, fastestAmong(model, state, breaking, within.escapeRate));
+  const fastest = fastestAmong(model, state, breaking, within.escapeRate);
+  return withRate(within, fastest > 0 ? resolved(model, state, fastest) : fastest);
 }
 
 /** The rates of `symmetricStability` without its eigenvalues. Modes that are clearly slower than R − S then need few digits. */
