@@ -44,6 +44,8 @@ export function leaves(model, experiment, point, rate, chooser, nudge = NUDGE) {
         { looseness: nudge === NUDGE ? 1e3 : 1 },
       ).points[1];
       if (distance(model, end, state).whole > LEFT * nudge) return true;
+      // Tiny students with large output weights move little and change ε_g much.
+      if (nudge === SLIGHT && point.epsilon > 1e-7 && Math.abs(end.epsilon / point.epsilon - 1) > 0.5) return true;
       input.init = matricesOf(model, end);
     } catch (error) {
       if (/diverged/.test(error.message)) return true;
