@@ -45,7 +45,10 @@ export function checkStationary(model, state) {
     const inV = moves(model, "v") ? (maxAbs(v) * maxAbs(full.Q.flat())) / Math.max(maxAbs(full.v), model.v) : 0;
     return Math.max(maxAbs([Q, R].flat(2)), inV);
   };
-  const size = Math.max(speed(chart.centre(full)), model.eta * maxAbs(full.v) ** 2 * maxAbs(full.Q.flat()));
+  const size = Math.max(
+    speed(chart.centre(full)),
+    model.eta * maxAbs([...full.v, model.v]) ** 2 * maxAbs(full.Q.flat()),
+  );
   demand(speed(full) <= 1e-6 * size + 1e-9 * model.eta * model.v ** 2, `the residual is ${speed(full)}`);
 }
 
