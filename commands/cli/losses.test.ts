@@ -84,7 +84,7 @@ t.test("under a cap on the address space, piped input arrives and threads run", 
     "main.mjs": `import { mapInWorkers } from "${new URL("../../lib/workers.js", import.meta.url)}";
       console.log(String(await mapInWorkers(new URL("work.mjs", import.meta.url), [1, 2, 3, 4], 4)));`,
   });
-  t.equal(shell('ulimit -v 2500000; MALLOC_ARENA_MAX=2 "$0" main.mjs', cwd).stdout, "2,4,6,8\n");
+  t.equal(shell('unset NODE_OPTIONS; ulimit -v 2500000; MALLOC_ARENA_MAX=2 "$0" main.mjs', cwd).stdout, "2,4,6,8\n");
 });
 
 t.test("under a cap on the address space, kernels take only the addresses that they use", onLinux, async (t) => {

@@ -22,6 +22,8 @@ export type CurvePlateau = PlateauState &
 
 /** How far from its fixed point a resting state may be: in ln ε_g, and as `distance` measures it. */
 const NEAR = { error: 0.2, learnt: 0.4, whole: 0.6 };
+/** No search goes further, which is five times the norm. Long vectors make numerical averages slow. */
+const FARTHEST = 0.8;
 /** A state this near is at the fixed point, whatever its rates. */
 const AT = 0.05;
 /** Fixed points closer than this are one. */
@@ -60,7 +62,7 @@ function zeroBy(
     return (
       Math.abs(Math.log(zero.epsilon / state.epsilon)) <= slack * (NEAR.error + scatter.error / 4) &&
       learnt <= slack * (NEAR.learnt + scatter.overlap / 2) &&
-      whole <= slack * NEAR.whole
+      whole <= Math.min(slack * NEAR.whole, FARTHEST)
     );
   });
 }
