@@ -4,7 +4,7 @@ import { findZero, type Zero } from "../../lib/newton.js";
 import type { Model } from "../model/model.js";
 import { holdsNorms } from "../rule/rule.js";
 import type { Alike, AlikeSpace, SpaceOf } from "./alike-space.js";
-import { hasKinks, normScale } from "./chart.js";
+import { hasKinks, normScale, partsAsRoot } from "./chart.js";
 import { roughModel } from "./rough-model.js";
 import { attracts, settle } from "./settle.js";
 
@@ -38,7 +38,7 @@ function staysMerged<Kind extends Model, State extends Alike>(
     return later / now - 1;
   };
   // With a kink the η² term parts them as √E, which wins only at a small E.
-  const E = PROBE[hasKinks(model) && model.order === "full" ? "kinked" : "smooth"] * normScale(model, point.Q);
+  const E = PROBE[partsAsRoot(model) ? "kinked" : "smooth"] * normScale(model, point.Q);
   return 2 * growthAt(E) - growthAt(2 * E) <= NO_GROWTH;
 }
 

@@ -17,6 +17,9 @@ export interface Chart<State> {
 
 export const hasKinks = ({ student }: Model): boolean => student.kinks.length > 0;
 
+/** Whether the η² term parts nearly identical students as √(Q − C), as it does with a kink. */
+export const partsAsRoot = (model: Model): boolean => hasKinks(model) && model.order === "full";
+
 const hasKinkAtZero = ({ student }: Model): boolean => student.kinks.includes(0);
 
 /** A unit with a kink at 0 has no gradient at w = 0. This much added variance gives it one, and changes nothing else. */

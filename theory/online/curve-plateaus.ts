@@ -70,7 +70,7 @@ function zeroBy(
 /** The fixed point with about the ε_g and the overlaps of a slow state, and its rates. It is stable unless `escapeRate` is positive. */
 export function fixedPointBy(model: Model, state: CurvePoint, options: CurveOptions = {}): PlateauState | undefined {
   const zero = zeroBy(model, state, options);
-  return zero && withRates(restingModel(model, zero), zero);
+  return zero && withRates(model, zero);
 }
 
 function restOf(model: Model, curve: readonly CurvePoint[], stretch: Stretch, options: CurveOptions): Rest | undefined {
@@ -165,7 +165,7 @@ function plateauOf(
   others: Rest[],
   N?: number,
 ): CurvePlateau | undefined {
-  const rated = lazy(() => withRates(restingModel(model, rest.zero), rest.zero));
+  const rated = lazy(() => withRates(model, rest.zero));
   const stay = stayBy(model, curve, rest, others, rated, N);
   if (!stay) return undefined;
   const point = rated();

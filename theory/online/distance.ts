@@ -3,8 +3,7 @@ import { cached, lazy } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
 import { holdsNorms } from "../rule/rule.js";
-
-type State = Overlaps | SymmetricOverlaps;
+import type { State } from "./route.js";
 
 /** The largest differences between two states, each relative to the lengths of its vectors. */
 export interface Distance {

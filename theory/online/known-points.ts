@@ -4,6 +4,7 @@ import { cached } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import type { UniformModel } from "../model/start.js";
 import { distance } from "./distance.js";
+import { restingModel } from "./drift.js";
 import { type PlateauState, symmetricPlateau } from "./plateau-state.js";
 import { matrixEscapeRate, restingPoint, type Zero } from "./resting-point.js";
 import { roughModel } from "./rough-model.js";
@@ -29,7 +30,10 @@ const ratesAt = remembered(
       : { ...zero, escapeRate: matrixEscapeRate(model, zero), specializationRate: null },
 );
 
-export const withRates = (model: Model, zero: Zero): PlateauState => ({ ...ratesAt(model, zero), ...zero });
+export const withRates = (model: Model, zero: Zero): PlateauState => ({
+  ...ratesAt(restingModel(model, zero), zero),
+  ...zero,
+});
 
 const roughOf = cached(4, roughModel<Model>);
 const trueZeroBy = remembered((model, guess) =>

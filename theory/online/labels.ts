@@ -1,11 +1,9 @@
 import { maxAbs, sum } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
-import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { distance } from "./distance.js";
+import type { State } from "./route.js";
 
 export type Label = "plateau" | "specialized" | "anti-specialized" | "other";
-
-type State = Overlaps | SymmetricOverlaps;
 
 /** Overlaps closer than this are equal. */
 const SAME = 1e-5;

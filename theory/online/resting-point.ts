@@ -11,7 +11,7 @@ import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { hasUniformTeacher, isRealizable, type UniformModel } from "../model/start.js";
 import { hasSymmetricForm, holdsNorms, moves } from "../rule/rule.js";
 import { cellPartition, cellsOf, classMeans } from "./cells.js";
-import { type Chart, hasKinks } from "./chart.js";
+import { type Chart, hasKinks, partsAsRoot } from "./chart.js";
 import { distance } from "./distance.js";
 import { generalChart } from "./general-chart.js";
 import { isValid, searchOptions } from "./nearest-zero.js";
@@ -90,7 +90,7 @@ function symmetricZerosNear(model: UniformModel, from: SymmetricOverlaps, isNear
   const size = Math.sqrt(Q * model.T.diagonal);
   const searches: [SymmetricOverlaps, Floors][] = [];
   // With a kink the η² term parts students as √(Q − C), so only identical ones can rest where they are identical.
-  if (Q <= C || !hasKinks(model) || model.order !== "full")
+  if (Q <= C || !partsAsRoot(model))
     searches.push([
       { ...alike, Q: merged, C: merged },
       { Delta: 0, E: 0 },
@@ -169,7 +169,6 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
 export function matrixEscapeRate(model: Model, zero: Overlaps): number {
   const chart = generalChart(model, zero.v);
   const rate = rightmostRate(chart.system, chart.encode(zero));
-  if (rate > 0 && hasKinks(model) && model.order === "full" && hasParallelStudents(model, zero))
-    return Number.POSITIVE_INFINITY;
+  if (rate > 0 && partsAsRoot(model) && hasParallelStudents(model, zero)) return Number.POSITIVE_INFINITY;
   return Math.abs(rate) > MARGINAL * model.eta * maxAbs(zero.v) ** 2 ? rate : 0;
 }
