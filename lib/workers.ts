@@ -1,8 +1,11 @@
 import { Piscina } from "piscina";
+import { tabulate } from "./arrays.js";
 import { USER_ERRORS } from "./errors.js";
 
 /** Room for a worker's compiled code. Node would reserve far more addresses, which a cap (ulimit -v) may not have. */
 const CODE_MEGABYTES = 16;
+
+const EMPTY_TASK = { filename: "node:process", name: "uptime" };
 
 /** What a worker's default export is given: its task, and a slot for the fraction of it that is done. */
 export interface WorkerTask<Task> {
@@ -25,6 +28,8 @@ export async function mapInWorkers<Task, Value>(
     execArgv: [],
     resourceLimits: { codeRangeSizeMb: CODE_MEGABYTES },
   });
+  // Node aborts the process if a worker is stopped while it loads its module. One that has answered is past that.
+  const loaded = Promise.allSettled(tabulate(threads, () => pool.run(null, EMPTY_TASK)));
   const fractions = new Float32Array(new SharedArrayBuffer(4 * tasks.length));
   const timer = setInterval(() => onProgress?.(fractions), 100);
   const pending = tasks.map((task, i) => pool.run({ task, done: fractions.subarray(i, i + 1) }));
@@ -40,6 +45,7 @@ export async function mapInWorkers<Task, Value>(
     throw Known ? new Known(message) : error;
   } finally {
     clearInterval(timer);
+    await loaded;
     await pool.destroy();
     await settled;
   }
