@@ -13,7 +13,7 @@ const pages = [
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
-const env = { ...process.env, NODE_OPTIONS: "", NODE: process.execPath, MAIN };
+const env = { ...process.env, NODE: process.execPath, MAIN };
 const anchorOf = (heading) =>
   heading
     .toLowerCase()

@@ -15,7 +15,7 @@ export const browserPath =
 
 /** Runs a command line in a real shell, in which `committee` is the built command. */
 export function shell(line, cwd) {
-  const env = { ...process.env, NODE_OPTIONS: "", NODE: process.execPath, MAIN };
+  const env = { ...process.env, NODE: process.execPath, MAIN };
   return spawnSync("sh", ["-c", `committee() { "$NODE" "$MAIN" "$@"; }\n${line}`], { cwd, env, encoding: "utf8" });
 }
 

@@ -7,11 +7,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import t from "tap";
 import { committee, MAIN } from "./testing.js";
 
-const env = { ...process.env, NODE_OPTIONS: "" };
 const EXPERIMENT = '{"K": 2, "eta": 1, "time": 10}';
 const onLinux = { skip: process.platform !== "linux" };
 const bash = (line) => ["-c", `set -o pipefail; committee() { "$0" "${MAIN}" "$@"; }; ${line}`, process.execPath];
-const shell = (line, cwd) => spawnSync("bash", bash(line), { cwd, env, encoding: "utf8", maxBuffer: 2 ** 28 });
+const shell = (line, cwd) => spawnSync("bash", bash(line), { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
 const read = (...path) => readFileSync(join(...path), "utf8");
 
 t.test("a write that is cut short fails, and leaves the old file", async (t) => {
@@ -84,7 +83,7 @@ t.test("under a cap on the address space, piped input arrives and threads run", 
     "main.mjs": `import { mapInWorkers } from "${new URL("../../lib/workers.js", import.meta.url)}";
       console.log(String(await mapInWorkers(new URL("work.mjs", import.meta.url), [1, 2, 3, 4], 4)));`,
   });
-  t.equal(shell('unset NODE_OPTIONS; ulimit -v 2500000; MALLOC_ARENA_MAX=2 "$0" main.mjs', cwd).stdout, "2,4,6,8\n");
+  t.equal(shell('ulimit -v 2500000; MALLOC_ARENA_MAX=2 "$0" main.mjs', cwd).stdout, "2,4,6,8\n");
 });
 
 t.test("under a cap on the address space, kernels take only the addresses that they use", onLinux, async (t) => {
@@ -98,7 +97,7 @@ t.test("under a cap on the address space, kernels take only the addresses that t
 t.test("under a cap on the address space, a kill leaves no child", onLinux, async (t) => {
   const cwd = t.testdir();
   const line = `ulimit -v 3000000; exec "$0" "${MAIN}" sweep simulate -K 2 --eta 1,2,3 --time 1e6 --threads 1`;
-  const parent = spawn("bash", bash(line), { cwd, env });
+  const parent = spawn("bash", bash(line), { cwd });
   // The first note comes from the child, and its pipe stays open for as long as the child lives.
   await once(parent.stderr, "data");
   const children = read(`/proc/${parent.pid}/task/${parent.pid}/children`).trim().split(" ");

@@ -62,9 +62,7 @@ t.test("the theory's entry point loads no plotting or symbolic code", async (t) 
     "export const resolve = (name, context, next) => /^(vega|mathjs|katex|piscina|@resvg|node:)/.test(name) ? Promise.reject(new Error(name)) : next(name, context);";
   const load = (path) => {
     const code = `(await import("node:module")).register("data:text/javascript,${encodeURIComponent(hook)}"); await import("${new URL(path, import.meta.url)}");`;
-    return spawnSync(process.execPath, ["--input-type=module", "-e", code], {
-      env: { ...process.env, NODE_OPTIONS: "" },
-    }).status;
+    return spawnSync(process.execPath, ["--input-type=module", "-e", code], {}).status;
   };
   t.equal(load("../../entry/index.js"), 0);
   t.equal(load("../../lib/svg.js"), 1, "the hook does catch Vega");
@@ -77,7 +75,6 @@ t.test(
     const capped = (args) =>
       spawnSync("bash", ["-c", `ulimit -v 3000000; "$0" "$1" ${args}`, process.execPath, MAIN], {
         encoding: "utf8",
-        env: { ...process.env, NODE_OPTIONS: "" },
       });
     t.match(capped("dynamics -K 100000 -M 3 --eta 1 --time 1"), { status: 2, stderr: /^Error: K: / });
     const args = "simulate -K 2 --eta 1 -N 1e6 --time 0.1 --runs 1 --csv";

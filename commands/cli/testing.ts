@@ -8,7 +8,6 @@ export function committee(args, options = {}) {
   const run = spawnSync(process.execPath, [MAIN, ...args], {
     encoding: "utf8",
     maxBuffer: 2 ** 28,
-    env: { ...process.env, NODE_OPTIONS: "" },
     ...options,
   });
   return { status: run.status, stdout: run.stdout, stderr: run.stderr };

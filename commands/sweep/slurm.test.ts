@@ -88,7 +88,7 @@ t.test("a wait outlasts an squeue that fails", async (t) => {
   // The queue cannot be read once the job is in it, and the job runs during the second failure.
   const squeue = `[ -f "$0.job" ] || exit 0; [ -f "$0.failed" ] && . "$0.job"; : > "$0.failed"; echo "timed out" >&2; exit 1`;
   const sbatch = `shift $(($# - 5)); printf '%s' "$4" > "$0.folder"
-    echo "SLURM_ARRAY_TASK_ID=0 NODE_OPTIONS= '$2' '$3' \\"\\$(/bin/cat '$0.folder')\\" $5" > "\${0%/*}/squeue.job"; echo 42`;
+    echo "SLURM_ARRAY_TASK_ID=0 '$2' '$3' \\"\\$(/bin/cat '$0.folder')\\" $5" > "\${0%/*}/squeue.job"; echo 42`;
   const { result, notes } = await mockCluster(t, { squeue, sbatch }).sweep([], { wait: true, tasks: 1 });
   t.match(notes, /Asking again, since squeue failed: timed out/);
   t.ok(result.points.every(({ status }) => status === "done"));

@@ -12,7 +12,6 @@ import { makePlan } from "./plan.js";
 import { createStore } from "./store.js";
 import { resultFiles, savedLines, sweepFolder } from "./testing.js";
 
-const env = { ...process.env, NODE_OPTIONS: "" };
 const INPUT = { K: "2:9", eta: [0.1, 0.2] };
 const expected = await sweep("plateau", INPUT, { save: false });
 
@@ -25,7 +24,7 @@ t.test("after a kill, the same command computes the rest and prints the uninterr
   const count = () => (existsSync(parent) && readdirSync(parent).length ? savedLines(sweepFolder(parent)).length : 0);
   for (const signal of ["SIGKILL", "SIGINT"]) {
     const before = count();
-    const child = spawn(process.execPath, args, { cwd, env, stdio: "ignore" });
+    const child = spawn(process.execPath, args, { cwd, stdio: "ignore" });
     const closed = once(child, "close");
     while (count() === before && child.exitCode === null) await sleep(5);
     child.kill(signal);
@@ -33,7 +32,7 @@ t.test("after a kill, the same command computes the rest and prints the uninterr
   }
   const kept = count();
   t.ok(kept > 1 && kept < 24, "some points were saved");
-  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd, env, encoding: "utf8" });
+  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: "utf8" });
   t.match(stderr, `Found ${kept} of 24 points saved in committee-sweeps/simulate-`);
   t.equal(count(), 24, "no point was computed twice");
   t.equal(stdout, `${toJson(await sweep("simulate", input, { save: false, threads: 1 }))}\n`);
@@ -43,7 +42,7 @@ t.test("a write that fails midway stops the sweep, which then resumes", async (t
   const save = t.testdir();
   await createStore(save, makePlan("plateau", INPUT).plan);
   const command = [process.execPath, MAIN, "sweep", "plateau", "-K2:9", "--eta=0.1,0.2", "--save", save];
-  const run = spawnSync("sh", ["-c", 'ulimit -f 3; exec "$@"', "sh", ...command], { env, encoding: "utf8" });
+  const run = spawnSync("sh", ["-c", 'ulimit -f 3; exec "$@"', "sh", ...command], { encoding: "utf8" });
   t.match(run, { status: 1, stdout: /^$/, stderr: /Error: Cannot save in .*the same command resumes/ });
   t.ok(savedLines(sweepFolder(save)).length > 0);
   t.strictSame(await sweep("plateau", INPUT, { save }), expected);
