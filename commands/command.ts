@@ -87,12 +87,12 @@ export interface Needs {
 }
 
 export const MODEL_KEYS: readonly ExperimentKey[] = [
-  ...(["activation", "teacherActivation", "K", "M", "T", "a", "scaling", "eta"] as const),
+  ...(["activation", "teacherActivation", "K", "M", "T", "a", "teacherBias", "spectrum", "scaling", "eta"] as const),
   ...RULE_KEYS,
 ];
 export const TRAJECTORY_KEYS: readonly ExperimentKey[] = [
   ...MODEL_KEYS,
-  ...(["init", "time", "times", "points", "N", "seed"] as const),
+  ...(["stages", "taskOverlap", "init", "time", "times", "points", "N", "seed"] as const),
 ];
 
 /** Whether a command reads a key at all. */

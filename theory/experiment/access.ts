@@ -1,6 +1,7 @@
 import { linspace } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { LIMITS } from "./limits.js";
+import { isSchedule } from "./schedule-input.js";
 import type { Experiment, ExperimentInput, ExperimentKey } from "./schema.js";
 
 type SeriesKey = "K" | "M" | "eta" | "N" | "alpha" | "beta";
@@ -16,9 +17,17 @@ export interface Result {
   notes: string[];
 }
 
+/** The refusal of a schedule or of stages, by a computation that needs the same rule at all times. */
+export const changesInTime = (key: string): InputError =>
+  new InputError(
+    `${key}: changes in time, and this result needs settings that do not. Give constant ones, or follow the run with dynamics.`,
+  );
+
 /** The values of a key that may hold several; none if it was left out. */
 export function valuesOf(experiment: Experiment, key: SeriesKey): number[] {
-  return [experiment[key] ?? []].flat();
+  const value = experiment[key] ?? [];
+  if (isSchedule(value)) throw changesInTime(key);
+  return [value].flat();
 }
 
 /** The one value of a key, or `fallback` if it was left out. */

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import type { Matrix } from "../../lib/arrays.js";
-import type { ActivationInput } from "../activations/index.js";
 import type { Key } from "./key.js";
 import { LIMITS } from "./limits.js";
 import { isMapping } from "./names.js";
 import { RULE_OPTIONS } from "./rule-keys.js";
+import { hasFormula, isTable, type ScheduleInput, scheduled } from "./schedule-input.js";
+import { spectrumInput } from "./spectrum-input.js";
+import { activationInput as activation, stagesInput } from "./stage-input.js";
 import { byForm, choice, list, number, refuse, series, show } from "./values.js";
 
 /** Teacher overlaps with one value on the diagonal and another off it. */
@@ -20,12 +22,22 @@ export interface SymmetricInit {
   Q: number;
   C: number;
   v?: number;
+  bias?: number | number[];
 }
 
 export interface MatrixInit {
   Q: Matrix;
   R: Matrix;
   v?: number | number[];
+  bias?: number | number[];
+}
+
+/** Random weights, with the norm `Q` if that is given. */
+export interface RandomInit {
+  R?: undefined;
+  Q?: number;
+  v?: number | number[];
+  bias?: number | number[];
 }
 
 const real = number();
@@ -33,14 +45,12 @@ const notNegative = number({ min: 0 });
 const reals = list(real);
 const rows = list(reals);
 const units = series({ whole: true, min: 1, max: LIMITS.units, infinite: true });
-const activation = z.custom<ActivationInput>(
-  (value) => typeof value === "function" || typeof value === "string",
-  "must be a name such as erf or relu, or a formula in x",
-);
 const uniformTeacher = z.object({ diagonal: notNegative.default(1), offDiagonal: real.default(0) });
-const symmetricInit = z.object({ R: real, S: real, Q: notNegative, C: real, v: real.optional() });
+const perUnit = series({}).optional();
+const randomInit = z.object({ Q: notNegative.optional(), v: perUnit, bias: perUnit });
+const symmetricInit = z.object({ R: real, S: real, Q: notNegative, C: real, v: real.optional(), bias: perUnit });
 const offDiagonal = refuse("belongs to a site-symmetric start, where Q and R are numbers").optional();
-const matrixInit = z.object({ Q: rows, R: rows, S: offDiagonal, C: offDiagonal, v: series({}).optional() });
+const matrixInit = z.object({ Q: rows, R: rows, S: offDiagonal, C: offDiagonal, v: perUnit, bias: perUnit });
 const notATime = refuse("is the teacher's overlap matrix, not a number; for the end time, use the key time");
 const positiveBeta = number({ above: 0, max: 1e12, infinite: true });
 /** 0 stands for the limit β → 0, which is written "0+". */
@@ -50,15 +60,20 @@ const teacher = byForm<Matrix | number[] | UniformOverlaps>((value) => {
   if (Array.isArray(value)) return value.some(Array.isArray) ? rows : reals;
   return isMapping(value) ? uniformTeacher : notATime;
 });
-const init = byForm<SymmetricInit | MatrixInit>((value) => {
+const init = byForm<SymmetricInit | MatrixInit | RandomInit>((value) => {
   if (!isMapping(value)) return refuse(`must be a mapping of keys (R, S, Q, C, …) to values, not ${show(value)}`);
   const { Q, R } = value;
   const hasMatrices = Array.isArray(Q) || Array.isArray(R);
+  if (!hasMatrices && ["R", "S", "C"].every((part) => value[part] === undefined)) return randomInit;
   const missing = (hasMatrices ? ["Q", "R"] : ["R", "S", "Q", "C"]).filter((part) => value[part] === undefined);
   if (missing.length)
-    return refuse(`lacks ${missing.join(", ")}; give the numbers R, S, Q and C, or the matrices Q and R`);
+    return refuse(
+      `lacks ${missing.join(", ")}; give the numbers R, S, Q and C, the matrices Q and R, or a norm Q alone`,
+    );
   return hasMatrices ? matrixInit : symmetricInit;
 });
+const [oneEta, etas] = [scheduled({ above: 0 }), series({ above: 0 })];
+const eta = byForm<number | number[] | ScheduleInput>((value) => (isTable(value) || hasFormula(value) ? oneEta : etas));
 const risingTimes = series({ min: 0, max: LIMITS.time })
   .transform((times) => [times].flat())
   .refine((times) => times.every((time, i) => i === 0 || time > times[i - 1]), "must rise from each to the next");
@@ -102,6 +117,19 @@ export const KEYS = {
     flag: "-a, --a <list>",
     help: "teacher output weights (default: from the scaling)",
   },
+  teacherBias: {
+    value: series({}).default(0),
+    form: "list",
+    flag: "--teacher-bias <list>",
+    help: "teacher biases (default: 0)",
+  },
+  spectrum: {
+    value: spectrumInput.optional(),
+    form: "mapping",
+    parts: { values: "list", fractions: "list", exponent: "real", count: "whole" },
+    flag: "--spectrum <mapping>",
+    help: "input variances: {values: […], fractions: […]} or a power law {exponent: 1, count: 100}",
+  },
   scaling: {
     value: choice(["unit", "sqrt", "mean"]).default("unit"),
     form: "word",
@@ -109,18 +137,30 @@ export const KEYS = {
     help: "output weights: unit (default), sqrt or mean",
   },
   eta: {
-    value: series({ above: 0 }).optional(),
-    form: "real",
+    value: eta.optional(),
+    form: "schedule",
     flag: "--eta <rate>",
-    help: "learning rate η",
+    help: "learning rate η, or a formula in t",
   },
   ...RULE_OPTIONS,
+  stages: {
+    value: stagesInput.optional(),
+    form: "stages",
+    flag: "--stages <list>",
+    help: "settings that change at given times: [{from: 100, eta: 0.1}, …]",
+  },
+  taskOverlap: {
+    value: number({ min: -1, max: 1 }).optional(),
+    form: "real",
+    flag: "--task-overlap <cosine>",
+    help: "overlap between the teachers of different tasks, as in stages: [{from: 100, task: 2}]",
+  },
   init: {
     value: init.optional(),
     form: "mapping",
-    parts: { R: "matrix", S: "real", Q: "matrix", C: "real", v: "perUnit" },
+    parts: { R: "matrix", S: "real", Q: "matrix", C: "real", v: "perUnit", bias: "list" },
     flag: "--init <mapping>",
-    help: "the start, also as --init.R, .S, .Q, .C, .v (default: random weights at N)",
+    help: "the start, also as --init.R, .S, .Q, .C, .v, .bias (default: random weights at N)",
   },
   time: {
     value: number({ above: 0, max: LIMITS.time }).optional(),

@@ -4,6 +4,9 @@ export const LIMITS = {
   units: 1_000_000,
   /** K + M where the state is a matrix. */
   fields: 128,
+  /** Distinct variances of the input. */
+  eigenvalues: 10_000,
+  stages: 1000,
   N: 1e9,
   runs: 1_000_000,
   /** Output times, and values in any list or range. */

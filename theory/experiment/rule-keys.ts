@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Key } from "./key.js";
+import { scheduled } from "./schedule-input.js";
 import { choice, flag, number } from "./values.js";
 
 interface RuleKeyEntry extends Key {
@@ -10,15 +11,29 @@ interface RuleKeyEntry extends Key {
 }
 
 const notNegative = number({ min: 0 });
+const rate = scheduled({ min: 0 });
 
 /** The options of the learning rule, beside η. The schema, the flags, the model and its echo follow from this table. */
 export const RULE_OPTIONS = {
   etaOutput: {
-    value: notNegative.default(0),
-    form: "real",
+    value: rate.default(0),
+    form: "schedule",
     symbol: "η_v",
     flag: "--eta-output <rate>",
-    help: "learning rate of the second layer (default: 0)",
+    help: "learning rate of the second layer, or a formula in t (default: 0)",
+  },
+  etaBias: {
+    value: rate.default(0),
+    form: "schedule",
+    symbol: "η_b",
+    flag: "--eta-bias <rate>",
+    help: "learning rate of the biases, or a formula in t (default: 0)",
+  },
+  batch: {
+    value: number({ whole: true, min: 1 }).default(1),
+    form: "whole",
+    flag: "--batch <size>",
+    help: "examples in a step (default: 1)",
   },
   order: {
     value: choice(["full", "small-eta"]).default("full"),
@@ -33,11 +48,17 @@ export const RULE_OPTIONS = {
     help: "standard deviation of the label noise (default: 0)",
   },
   weightDecay: {
-    value: notNegative.default(0),
-    form: "real",
+    value: rate.default(0),
+    form: "schedule",
     symbol: "γ",
     flag: "--weight-decay <gamma>",
-    help: "weight decay γ (default: 0)",
+    help: "weight decay γ, or a formula in t (default: 0)",
+  },
+  drift: {
+    value: notNegative.default(0),
+    form: "real",
+    flag: "--drift <rate>",
+    help: "rate at which the teacher forgets its direction (default: 0)",
   },
   spherical: {
     value: flag.default(false),
@@ -48,7 +69,13 @@ export const RULE_OPTIONS = {
 } satisfies Record<string, RuleKeyEntry>;
 
 export type RuleKey = keyof typeof RULE_OPTIONS;
-export type RuleOptions = { [Name in RuleKey]: z.output<(typeof RULE_OPTIONS)[Name]["value"]> };
+export type RuleInputs = { [Name in RuleKey]: z.output<(typeof RULE_OPTIONS)[Name]["value"]> };
+/** The options at one time. */
+export type RuleOptions = { [Name in RuleKey]: Name extends ScheduledKey ? number : RuleInputs[Name] };
+
+/** The keys that may be functions of time. */
+export const SCHEDULED_KEYS = ["eta", "etaOutput", "etaBias", "weightDecay"] as const;
+export type ScheduledKey = (typeof SCHEDULED_KEYS)[number];
 
 export const RULE_KEYS = Object.keys(RULE_OPTIONS) as RuleKey[];
 
@@ -61,7 +88,8 @@ export function mapRuleKeys<Value>(value: (entry: RuleKeyEntry, key: RuleKey) =>
 export const RULE_DEFAULTS = mapRuleKeys(({ value }) => value.def.defaultValue) as RuleOptions;
 
 /** The options alone, of an experiment or a model. */
-export const ruleOptionsOf = (source: RuleOptions): RuleOptions => mapRuleKeys((_, key) => source[key]) as RuleOptions;
+export const ruleOptionsOf = <Source extends RuleInputs>(source: Source): Pick<Source, RuleKey> =>
+  mapRuleKeys((_, key) => source[key]) as Pick<Source, RuleKey>;
 
 /** The options that an experiment sets apart from plain SGD. */
 export const changedOptions = (source: { [Name in RuleKey]?: unknown }): RuleKey[] =>

@@ -3,8 +3,9 @@ import { InputError } from "../../lib/errors.js";
 import type { Key } from "./key.js";
 import { KEYS } from "./keys.js";
 import { canonicalKeys, isMapping } from "./names.js";
+import { STAGE_KEYS } from "./stage-input.js";
 
-export type { MatrixInit, SymmetricInit, UniformOverlaps } from "./keys.js";
+export type { MatrixInit, RandomInit, SymmetricInit, UniformOverlaps } from "./keys.js";
 
 export type ExperimentKey = keyof typeof KEYS;
 export const EXPERIMENT_KEYS = Object.keys(KEYS) as ExperimentKey[];
@@ -20,6 +21,20 @@ export type ExperimentInput = { [Name in ExperimentKey]?: Experiment[Name] | str
 /** The entry of a key in its own spelling. */
 export const keyOf = (name: string): Key => KEYS[name as ExperimentKey];
 
+/** The stages with their keys in their own spelling. One stage may stand for a list of one. */
+function canonicalStages(stages: unknown): unknown {
+  const canonical = (stage: unknown, index: number): unknown => {
+    if (Array.isArray(stage)) return stage.map(canonical);
+    if (!isMapping(stage)) return stage;
+    const place = `stages, entry ${index + 1}.`;
+    const keyed = canonicalKeys(stage, [...STAGE_KEYS, ...EXPERIMENT_KEYS], place);
+    const fixed = Object.keys(keyed).find((key) => !STAGE_KEYS.includes(key));
+    if (!fixed) return keyed;
+    throw new InputError(`${place}${fixed}: cannot change during a run. A stage takes ${STAGE_KEYS.join(", ")}.`);
+  };
+  return canonical(isMapping(stages) ? [stages] : stages, 0);
+}
+
 /** The input with every key in its own spelling. The values are not yet read. */
 export function canonicalInput(input: unknown): Record<string, unknown> {
   const keyed = canonicalKeys(input, EXPERIMENT_KEYS);
@@ -27,6 +42,7 @@ export function canonicalInput(input: unknown): Record<string, unknown> {
     const { parts } = keyOf(key);
     if (parts && isMapping(value)) keyed[key] = canonicalKeys(value, Object.keys(parts), `${key}.`);
   }
+  if ("stages" in keyed) keyed.stages = canonicalStages(keyed.stages);
   return keyed;
 }
 

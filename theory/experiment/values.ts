@@ -6,7 +6,7 @@ import { LIMITS } from "./limits.js";
 const STEP_SLACK = 1e-9;
 
 /** Why a typed value cannot be read. */
-class Unreadable extends Error {}
+export class Unreadable extends Error {}
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const RANGE_POINTS = 50;
@@ -69,7 +69,10 @@ function readSeries(value: unknown, whole: boolean): unknown {
 }
 
 /** A schema that applies `read`, which throws `Unreadable`, and then the schema that `choose` picks for its result. */
-function reader<Value>(read: (value: unknown) => unknown, choose?: (value: unknown) => z.ZodType): z.ZodType<Value> {
+export function reader<Value>(
+  read: (value: unknown) => unknown,
+  choose?: (value: unknown) => z.ZodType,
+): z.ZodType<Value> {
   return z.unknown().transform((input, context) => {
     try {
       const value = read(input);
@@ -130,6 +133,18 @@ export function series(bounds: Bounds, item: z.ZodType<number> = number(bounds))
     (value) => readSeries(value, bounds.whole ?? false),
     (value) => (Array.isArray(value) ? several : item),
   );
+}
+
+/** `erf, max(x, 0)` is two words: a comma inside brackets belongs to a formula. */
+export function splitWords(text: string): string[] {
+  const words = [""];
+  let open = 0;
+  for (const character of text) {
+    open += Number("([{".includes(character)) - Number(")]}".includes(character));
+    if (character === "," && open === 0) words.push("");
+    else words[words.length - 1] += character;
+  }
+  return words.map((word) => word.trim());
 }
 
 /** Names compare without letter case, hyphens, underscores and spaces. */

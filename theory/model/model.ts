@@ -3,11 +3,21 @@ import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import type { Activation, Averages } from "../activations/activation.js";
 import { averagesOf, resolveActivation } from "../activations/index.js";
-import { single } from "../experiment/access.js";
+import { changesInTime, single } from "../experiment/access.js";
 import { withValues } from "../experiment/grid.js";
 import { LIMITS } from "../experiment/limits.js";
-import { changedOptions, type RuleOptions, ruleOptionsOf, symbolOf } from "../experiment/rule-keys.js";
+import {
+  changedOptions,
+  type RuleOptions,
+  ruleOptionsOf,
+  SCHEDULED_KEYS,
+  type ScheduledKey,
+  symbolOf,
+} from "../experiment/rule-keys.js";
+import { isSchedule } from "../experiment/schedule-input.js";
 import type { Experiment, ExperimentInput, UniformOverlaps } from "../experiment/schema.js";
+import { resolveSpectrum, type Spectrum } from "./input-spectrum.js";
+import type { Schedule } from "./schedule.js";
 import { checkTeacher } from "./teacher.js";
 
 /** The two networks and the learning rule. Uniform `T` and `a` are not expanded, so any K fits. */
@@ -19,9 +29,14 @@ export interface Model extends RuleOptions {
   averages: Averages;
   T: UniformOverlaps | Matrix;
   a: number | number[];
+  teacherBias: number | number[];
+  /** Missing if the input is isotropic. */
+  spectrum?: Spectrum;
   /** The student's output weight under the scaling. `init.v` overrides it. */
   v: number;
   eta: number;
+  /** The rates that change in time, which `rateOf` reads. The plain number of such a rate is its peak. */
+  schedules?: Partial<Record<ScheduledKey, Schedule>>;
 }
 
 const SCALINGS: Record<Experiment["scaling"], (K: number, M: number) => { v: number; a: number }> = {
@@ -30,30 +45,51 @@ const SCALINGS: Record<Experiment["scaling"], (K: number, M: number) => { v: num
   mean: (K, M) => ({ v: 1 / K, a: 1 / M }),
 };
 
-/** The model of an experiment with one K, M and η. `eta` stands in where the experiment has none. */
+/** A value for each teacher unit, as one number if they are all alike. */
+function perTeacher(key: string, values: number | number[], M: number): number | number[] {
+  if (!Array.isArray(values)) return values;
+  if (values.length !== M) throw new InputError(`${key}: has ${values.length} entries, but M is ${M}.`);
+  return values.every((value) => value === values[0]) ? values[0] : values;
+}
+
+/**
+ * The model of an experiment with one K, M and η. `eta` stands in where the experiment has none. It refuses what changes
+ * in time, which `buildStages` takes.
+ */
 export function buildModel(experiment: Experiment, eta?: number): Model {
+  const changing = experiment.stages ? "stages" : SCHEDULED_KEYS.find((key) => isSchedule(experiment[key]));
+  if (changing) throw changesInTime(changing);
   const { T, a } = experiment;
+  const spectrum = resolveSpectrum(experiment.spectrum);
   const K = single(experiment, "K");
   const M = single(experiment, "M", K);
   if (!Number.isFinite(K + M)) throw new InputError("K, M: must be finite here. Only equilibrium theory takes K = ∞.");
-  if (Array.isArray(a) && a.length !== M) throw new InputError(`a: has ${a.length} entries, but M is ${M}.`);
   const student = resolveActivation(experiment.activation);
   const teacher = resolveActivation(experiment.teacherActivation ?? experiment.activation, "teacherActivation");
   const scaling = SCALINGS[experiment.scaling](K, M);
   return {
     ...{ K, M, student, teacher, averages: averagesOf(student, teacher), T: checkTeacher(T, M) },
-    a: Array.isArray(a) && a.every((weight) => weight === a[0]) ? a[0] : (a ?? scaling.a),
+    a: perTeacher("a", a ?? scaling.a, M),
+    teacherBias: perTeacher("teacherBias", experiment.teacherBias, M),
+    ...(spectrum && { spectrum }),
     v: scaling.v,
     eta: single(experiment, "eta", eta),
-    ...ruleOptionsOf(experiment),
+    ...(ruleOptionsOf(experiment) as RuleOptions),
   };
 }
 
-/** The keys that repeat a model, with their defaults filled in. */
+/** The keys that repeat a model, or the run whose first stage has it, with their defaults filled in. */
 export function echoModel(experiment: Experiment, model: Model): ExperimentInput {
-  const { activation, teacherActivation = activation, scaling } = experiment;
-  const { K, M, T, a, eta } = model;
-  return { activation, teacherActivation, K, M, T, a, scaling, eta, ...ruleOptionsOf(model) };
+  const { activation, teacherActivation = activation, scaling, spectrum, stages } = experiment;
+  const { K, M, T, a, teacherBias, eta } = model;
+  const schedules = SCHEDULED_KEYS.filter((key) => isSchedule(experiment[key])).map((key) => [key, experiment[key]]);
+  return {
+    ...{ activation, teacherActivation, K, M, T, a },
+    ...(teacherBias !== 0 && { teacherBias }),
+    ...(spectrum && { spectrum }),
+    ...{ scaling, eta, ...ruleOptionsOf(model), ...Object.fromEntries(schedules) },
+    ...(stages && { stages }),
+  };
 }
 
 /** The teacher's overlaps and output weights, where they are not the defaults. */
@@ -110,4 +146,8 @@ export function teacherOverlaps({ T, M }: Model): Matrix {
 
 export function teacherWeights({ a, M }: Model): number[] {
   return Array.isArray(a) ? a : tabulate(M, () => a);
+}
+
+export function teacherBiases({ teacherBias, M }: Model): number[] {
+  return Array.isArray(teacherBias) ? teacherBias : tabulate(M, () => teacherBias);
 }

@@ -3,7 +3,7 @@ import { cholesky } from "../../lib/cholesky.js";
 import { InputError } from "../../lib/errors.js";
 import { createRandom } from "../../lib/random.js";
 import { single } from "../experiment/access.js";
-import type { Experiment, MatrixInit, SymmetricInit, UniformOverlaps } from "../experiment/schema.js";
+import type { Experiment, MatrixInit, RandomInit, SymmetricInit, UniformOverlaps } from "../experiment/schema.js";
 import { checkShape, symmetrized } from "./matrices.js";
 import { checkMatrixSize, type Model, teacherOverlaps } from "./model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "./overlaps.js";
@@ -12,13 +12,16 @@ import { checkMoves, clipped, createDenoiser, unrounded } from "./rounding.js";
 export const DEFAULT_N = 1000;
 
 /** A model whose teacher units are all alike. */
-export type UniformModel = Model & { T: UniformOverlaps; a: number };
+export type UniformModel = Model & { T: UniformOverlaps; a: number; teacherBias: number };
 
 export function hasUniformTeacher(model: Model): model is UniformModel {
-  return !Array.isArray(model.T) && !Array.isArray(model.a);
+  return !Array.isArray(model.T) && !Array.isArray(model.a) && !Array.isArray(model.teacherBias);
 }
 
-const isNumbers = (init: SymmetricInit | MatrixInit): init is SymmetricInit => typeof init.Q === "number";
+const isNumbers = (init: Experiment["init"]): init is SymmetricInit => typeof init?.R === "number";
+
+/** Whether the start's weights are drawn: `init` is missing, or gives no more than a norm, output weights and biases. */
+export const isRandomStart = (init: Experiment["init"]): init is RandomInit | undefined => init?.R === undefined;
 
 /** Whether vectors can have site-symmetric overlaps: the sum of the units and their differences each need a 2 × 2 covariance. */
 export function isRealizable({ K, M, T }: UniformModel, { R, S, Q, C }: SymmetricInit, slack = 1e-10): boolean {
@@ -71,7 +74,7 @@ export function checkNorms({ spherical }: Model, norms: number[]): void {
 
 /** The start as five numbers, if `init` gave numbers and the problem keeps their symmetry. */
 export function symmetricStart({ init }: Experiment, model: Model): SymmetricOverlaps | undefined {
-  if (!init || !isNumbers(init) || !hasUniformTeacher(model)) return undefined;
+  if (!isNumbers(init) || Array.isArray(init.bias) || !hasUniformTeacher(model)) return undefined;
   if (model.K !== model.M && (init.R !== init.S || Math.min(model.K, model.M) === 1)) return undefined;
   checkNorms(model, [init.Q]);
   return { ...(isRealizable(model, init) ? init : unroundedNumbers(model, init)), v: init.v ?? model.v };
@@ -82,20 +85,24 @@ export function checkDimension({ K, M }: Model, N: number): void {
   if (N < K + M) throw new InputError(`N: must be at least K + M = ${K + M}, not ${N}.`);
 }
 
+/** The exact Q_ii of a random start, unless it is left to chance as that of standard normal weights. */
+export const drawnNorm = (init: RandomInit | undefined, { spherical }: Model): number | undefined =>
+  init?.Q ?? (spherical ? 1 : undefined);
+
 /** The overlaps of standard normal weights in N dimensions, by Bartlett's decomposition, which costs the same at any N. */
-function randomOverlaps(model: Model, N: number, seed: number): MatrixInit {
+function randomOverlaps(model: Model, N: number, seed: number, norm?: number): MatrixInit {
   checkDimension(model, N);
   const { K, M } = model;
   const random = createRandom(seed);
   const students = tabulate(K, (i) => {
     const row = [...tabulate(M + i, () => random.normal()), Math.sqrt(random.chiSquared(N - M - i))];
-    const length = Math.sqrt(model.spherical ? dot(row, row) : N);
+    const length = Math.sqrt(norm === undefined ? N : dot(row, row) / norm);
     return row.map((coordinate) => coordinate / length);
   });
   const teachers = cholesky(teacherOverlaps(model)) as number[][];
   return {
     Q: matrix(K, K, (i, k) =>
-      i === k && model.spherical ? 1 : dot(students[Math.min(i, k)], students[Math.max(i, k)]),
+      i === k && norm !== undefined ? norm : dot(students[Math.min(i, k)], students[Math.max(i, k)]),
     ),
     R: matrix(K, M, (i, n) => dot(teachers[n], students[i])),
   };
@@ -105,7 +112,10 @@ function randomOverlaps(model: Model, N: number, seed: number): MatrixInit {
 export function initialOverlaps(experiment: Experiment, model: Model): Overlaps {
   checkMatrixSize(model);
   const { K, M } = model;
-  const given = experiment.init ?? randomOverlaps(model, single(experiment, "N", DEFAULT_N), experiment.seed);
+  const { init, seed } = experiment;
+  const given = isRandomStart(init)
+    ? { ...init, ...randomOverlaps(model, single(experiment, "N", DEFAULT_N), seed, drawnNorm(init, model)) }
+    : init;
   const { Q, R, v = model.v } = isNumbers(given) ? expandOverlaps(model, { ...given, v: given.v ?? model.v }) : given;
   checkShape("init.Q", Q, K, K);
   checkShape("init.R", R, K, M);

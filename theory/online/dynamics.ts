@@ -7,7 +7,7 @@ import { type ExperimentInput, type MatrixInit, parseExperiment } from "../exper
 import { errorFunction, symmetricError } from "../model/error.js";
 import { buildModel, checkMatrixSize, echoModel, type Model } from "../model/model.js";
 import { copyOverlaps, expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
-import { DEFAULT_N, initialOverlaps, symmetricStart, type UniformModel } from "../model/start.js";
+import { DEFAULT_N, initialOverlaps, isRandomStart, symmetricStart, type UniformModel } from "../model/start.js";
 import { checkOwnCurve, type OwnTerm, ownTermsNote, refuseOptions, withOwnTerms } from "../rule/own-term.js";
 import { hasSymmetricForm, isStationary } from "../rule/rule.js";
 import { roundingNote, runawayNote, stuckNote } from "./curve-notes.js";
@@ -125,7 +125,7 @@ export function dynamics(
   const curve = solve(model, init, times, looseness);
   if (terms?.length) checkOwnCurve(model, curve.points as MatrixPoint[], looseness);
   curve.notes.push(...ownTermsNote(terms));
-  const drawn = !experiment.init && { N: single(experiment, "N", DEFAULT_N), seed: experiment.seed };
+  const drawn = isRandomStart(experiment.init) && { N: single(experiment, "N", DEFAULT_N), seed: experiment.seed };
   if (drawn) {
     curve.notes.unshift(
       `The start is random, drawn at N = ${drawn.N} from seed ${drawn.seed}. Another seed or N gives another curve.`,

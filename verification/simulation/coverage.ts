@@ -8,7 +8,7 @@ const CONSTANTS = ["eta", "etaOutput", "noise", "weightDecay", "spherical"];
 
 /** Whether the kernels simulate all of this model. Anything that they do not know must be absent or at its default. */
 export function kernelsCover(model: Model): boolean {
-  const defaults: Record<string, unknown> = RULE_DEFAULTS;
+  const defaults: Record<string, unknown> = { ...RULE_DEFAULTS, teacherBias: 0 };
   return Object.entries(model).every(([key, value]) =>
     CONSTANTS.includes(key)
       ? typeof value === "number" || typeof value === "boolean"
