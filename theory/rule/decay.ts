@@ -4,9 +4,10 @@
 import type { Model } from "../model/model.js";
 import type { GeneralForm, SymmetricForm, Term } from "./term.js";
 
-function general({ K, M, weightDecay: gamma }: Model): GeneralForm {
+function general(model: Model): GeneralForm {
   return {
     addRate({ Q, R }, rate) {
+      const { K, M, weightDecay: gamma } = model;
       for (let i = 0; i < K; i++) {
         const dQ = rate.Q[i];
         const dR = rate.R[i];
@@ -17,16 +18,17 @@ function general({ K, M, weightDecay: gamma }: Model): GeneralForm {
   };
 }
 
-function symmetric({ weightDecay: gamma, averages }: Model): SymmetricForm {
+function symmetric(model: Model): SymmetricForm {
   return {
     addRate({ S, C, E }, rate) {
+      const gamma = model.weightDecay;
       rate.S -= gamma * S;
       rate.C -= 2 * gamma * C;
       rate.growth -= gamma;
       rate.E -= 2 * gamma * E;
     },
     addRounding({ S, C, Delta, E }, rounding) {
-      const unit = averages.rounding * gamma;
+      const unit = model.averages.rounding * model.weightDecay;
       rounding.S += unit * Math.abs(S);
       rounding.C += 2 * unit * (Math.abs(C) + Math.abs(E));
       rounding.growth += unit;

@@ -1,17 +1,21 @@
-// The η² term. A step has a length of order 1 outside the span of the vectors, so its square adds to Q:
+// The η² term. A step has a length of order 1 outside the span of the vectors, so its square adds to Q. A mean
+// over a batch of b examples has 1/b of that square:
 //
-//   dQ_ik/dt += η² v_i v_k ⟨g'(x_i) g'(x_k) e²⟩ = η² v_i v_k (Σ_ab c_a c_b I4_ikab + noise² J_ik)
+//   dQ_ik/dt += (η²/b) v_i v_k ⟨g'(x_i) g'(x_k) e²⟩ = (η²/b) v_i v_k (Σ_ab c_a c_b I4_ikab + noise² J_ik)
 import { InputError } from "../../lib/errors.js";
 import type { Model } from "../model/model.js";
 import type { GeneralForm, Site, SymmetricForm, Term } from "./term.js";
 
+const strength = ({ eta, batch }: Model): number => (eta * eta) / batch;
+
 /** The steps in a four-point sum that comes from quadrature. They count as rounding, or the solvers would try to resolve them. */
-function roughness({ eta, averages }: Model, v: number, state: { epsilon(): number }): number {
-  return averages.roughness ? averages.roughness * (eta * v) ** 2 * state.epsilon() : 0;
+function roughness(model: Model, v: number, state: { epsilon(): number }): number {
+  const { averages } = model;
+  return averages.roughness ? averages.roughness * strength(model) * v * v * state.epsilon() : 0;
 }
 
 function general(model: Model): GeneralForm {
-  const { K, M, eta, noise, averages } = model;
+  const { K, M, noise, averages } = model;
   const n = K + M;
   if (n > averages.maxFields) {
     throw new InputError(
@@ -28,7 +32,7 @@ function general(model: Model): GeneralForm {
         const dQ = rate.Q[i];
         for (let k = i; k < K; k++, pair++) {
           if (noise) averages.students.slopes(sigma[i * n + i], sigma[k * n + k], sigma[i * n + k], slopes);
-          dQ[k] += eta * eta * v[i] * v[k] * (fourPoint[pair] + noise * noise * slopes.J);
+          dQ[k] += strength(model) * v[i] * v[k] * (fourPoint[pair] + noise * noise * slopes.J);
         }
       }
     },
@@ -37,14 +41,14 @@ function general(model: Model): GeneralForm {
       const steps = roughness(model, sizes.outputWeight, sizes);
       for (let i = 0; i < K; i++) {
         const ofQ = rounding.Q[i];
-        for (let k = i; k < K; k++) ofQ[k] += averages.rounding * eta * eta * gradients[i] * gradients[k] + steps;
+        for (let k = i; k < K; k++) ofQ[k] += averages.rounding * strength(model) * gradients[i] * gradients[k] + steps;
       }
     },
   };
 }
 
 function symmetric(model: Model): SymmetricForm {
-  const { K, M, eta, noise, averages } = model;
+  const { K, M, noise, averages } = model;
   let fourPoint: Float64Array | undefined;
   /** ⟨g'(x_i) g'(x_k) e²⟩ without the label noise: first for i = k, and last for two students. */
   const sumsAt = (site: Site): ArrayLike<number> => {
@@ -64,8 +68,8 @@ function symmetric(model: Model): SymmetricForm {
       const same = sums[0];
       const different = sums[sums.length - 1];
 
-      rate.C += eta * eta * v * v * (different + noise * noise * atC.J);
-      rate.E += eta * eta * v * v * (same - different + noise * noise * (atQ.J - atC.J));
+      rate.C += strength(model) * v * v * (different + noise * noise * atC.J);
+      rate.E += strength(model) * v * v * (same - different + noise * noise * (atQ.J - atC.J));
     },
     addRounding(site, rounding) {
       const { Q, C, E, v, T, U, a, atQ } = site;
@@ -74,7 +78,7 @@ function symmetric(model: Model): SymmetricForm {
       const student = (K * v * averages.studentMean(Q)) ** 2 + K * v * v * atQ.J * (Q + K * Math.abs(C));
       const teacher = M * a * a * (T + M * Math.abs(U));
       const error =
-        (averages.rounding / angle) * (eta * v) ** 2 * atQ.J * (student + teacher) + roughness(model, v, site);
+        (averages.rounding / angle) * strength(model) * v * v * atQ.J * (student + teacher) + roughness(model, v, site);
       rounding.C += error;
       rounding.E += error;
     },

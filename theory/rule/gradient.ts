@@ -79,9 +79,10 @@ function secantOfJ({ averages: { mixed } }: Model, site: Site): number {
  * Its products with the vectors are the four ODEs.
  */
 function symmetric(model: Model): SymmetricForm {
-  const { K, M, eta, averages } = model;
+  const { K, M, averages } = model;
   return {
     addRate(site, rate) {
+      const { eta } = model;
       const { S, C, Delta, E, v, T, U, a, atQ, atC, atR, atS } = site;
       const h = a * (atR.H + (M - 1) * atS.H) - v * (atQ.H + (K - 1) * atC.H);
       const A = eta * v * (h - v * (atQ.J - atC.J));
@@ -97,7 +98,7 @@ function symmetric(model: Model): SymmetricForm {
     addRounding(site, rounding) {
       const { abs } = Math;
       const { S, C, Delta, E, v, T, U, a, atQ, atC, atR, atS } = site;
-      const unit = averages.rounding * eta * abs(v);
+      const unit = averages.rounding * model.eta * abs(v);
       // The errors of A, of A with the sums over all units, and of dΔ/dt.
       const own = unit * (abs(v) * (atQ.J + K * abs(atC.H)) + abs(a * M * atS.H));
       const all = own + unit * (abs(v * K * atC.J) + abs(a * M * atS.J));

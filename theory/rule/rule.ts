@@ -3,17 +3,20 @@ import { distinct } from "../../lib/arrays.js";
 import { symbolOf } from "../experiment/rule-keys.js";
 import type { BlockName } from "../model/blocks.js";
 import { decay } from "./decay.js";
+import { teacherDrift } from "./drift.js";
 import { gradient } from "./gradient.js";
 import { gradientNoise } from "./gradient-noise.js";
+import { scheduled } from "./scheduled.js";
 import { secondLayer } from "./second-layer.js";
 import { sphere } from "./sphere.js";
 import type { Rule, Term } from "./term.js";
 
-const TERMS = [gradient, gradientNoise, decay, secondLayer];
+const TERMS = [gradient, gradientNoise, decay, teacherDrift, secondLayer];
 
 /** The terms that a rule has, in the order in which they are added. The sphere acts on the sum of the others. */
 export function termsOf(rule: Rule): Term[] {
-  return [...TERMS, ...(rule.ownTerms ?? []), sphere].filter((term) => term.isIn(rule));
+  const terms = [...TERMS, ...(rule.ownTerms ?? []), sphere].filter((term) => term.isIn(rule));
+  return "schedules" in rule ? terms.map(scheduled) : terms;
 }
 
 /** The blocks that are variables of the ODEs. The others keep their starting values. */

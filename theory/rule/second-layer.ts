@@ -5,7 +5,8 @@ import { errorMean } from "../model/error.js";
 import type { Model } from "../model/model.js";
 import type { GeneralForm, Site, SymmetricForm, Term } from "./term.js";
 
-function general({ K, M, etaOutput, averages }: Model): GeneralForm {
+function general(model: Model): GeneralForm {
+  const { K, M, averages } = model;
   const n = K + M;
   return {
     addRate({ fields, c }, rate) {
@@ -18,16 +19,17 @@ function general({ K, M, etaOutput, averages }: Model): GeneralForm {
           const pair = a < K ? averages.students : averages.mixed;
           total += c[a] * pair.covariance(variance, sigma[a * n + a], sigma[i * n + a]);
         }
-        rate.v[i] += etaOutput * total;
+        rate.v[i] += model.etaOutput * total;
       }
     },
     addRounding({ lengths, error }, rounding) {
-      for (let i = 0; i < K; i++) rounding.v[i] += averages.rounding * etaOutput * error * lengths[i];
+      for (let i = 0; i < K; i++) rounding.v[i] += averages.rounding * model.etaOutput * error * lengths[i];
     },
   };
 }
 
-function symmetric({ K, M, etaOutput, averages }: Model): SymmetricForm {
+function symmetric(model: Model): SymmetricForm {
+  const { K, M, averages } = model;
   const { students, mixed } = averages;
   /** ⟨g(x_i) τ⟩ = a (I_R + (M − 1) I_S). */
   const withTeacher = ({ R, S, Q, T, a }: Site): number => {
@@ -41,10 +43,10 @@ function symmetric({ K, M, etaOutput, averages }: Model): SymmetricForm {
   };
   return {
     addRate(site, rate) {
-      rate.v += etaOutput * (withTeacher(site) - withStudent(site));
+      rate.v += model.etaOutput * (withTeacher(site) - withStudent(site));
     },
     addRounding(site, rounding) {
-      rounding.v += averages.rounding * etaOutput * (Math.abs(withTeacher(site)) + Math.abs(withStudent(site)));
+      rounding.v += averages.rounding * model.etaOutput * (Math.abs(withTeacher(site)) + Math.abs(withStudent(site)));
     },
   };
 }
