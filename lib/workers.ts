@@ -46,7 +46,8 @@ export async function mapInWorkers<Task, Value>(
   } finally {
     clearInterval(timer);
     await loaded;
-    await pool.destroy();
+    // An answer that is on its way when the pool closes comes as an error event, which would end the process.
+    await pool.on("error", () => {}).destroy();
     await settled;
   }
 }
