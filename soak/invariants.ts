@@ -36,7 +36,7 @@ export function checkCovariance(model, state) {
 export function checkStationary(model, state) {
   checkCovariance(model, state);
   const full = matricesOf(model, state);
-  const chart = generalChart(model, full.v);
+  const chart = generalChart(model, full);
   const speed = (at) => {
     const out = chart.encode(at);
     chart.system.flow(chart.encode(at), out);

@@ -4,14 +4,17 @@ export interface Slopes {
   H: number;
 }
 
-/** Gaussian averages of f(x) and g(y), where x and y have the variances `p` and `q` and the covariance `c`. */
+/**
+ * Gaussian averages of f(x) and g(y), where x and y have the variances `p` and `q`, the covariance `c`, and the means
+ * `m` and `n`. Only the averages of a model with biases read the means.
+ */
 export interface PairAverages {
   /** I − ⟨f⟩⟨g⟩, with I = ⟨f(x) g(y)⟩. It is accurate relative to `c` when that is small, as sums over large K need. */
-  covariance(p: number, q: number, c: number): number;
+  covariance(p: number, q: number, c: number, m?: number, n?: number): number;
   /** Writes J = ∂I/∂c and H = 2 ∂I/∂p. */
-  slopes(p: number, q: number, c: number, out: Slopes): void;
+  slopes(p: number, q: number, c: number, out: Slopes, m?: number, n?: number): void;
   /** ∂J/∂c = ⟨f''(x) g''(y)⟩. A kink makes it infinite at correlation ±1. */
-  curvature(p: number, q: number, c: number): number;
+  curvature(p: number, q: number, c: number, m?: number, n?: number): number;
 }
 
 /** Jointly Gaussian fields, and the sum over them that the η² term needs. Matrices are `size` × `size`, by rows. */
@@ -21,6 +24,8 @@ export interface Fields {
   students: number;
   /** The covariance. It may be singular, or miss being positive semidefinite by an integration error. */
   sigma: Float64Array;
+  /** The biases β_a. */
+  means: Float64Array;
   /** Symmetric W_ab: c_a c_b, times the multiplicity of the term under site symmetry. */
   weights: Float64Array;
   /** The pairs of students (i ≤ k) that are wanted. */
@@ -29,9 +34,9 @@ export interface Fields {
 
 /** Every Gaussian average that the theory needs of a student's and a teacher's activation. */
 export interface Averages {
-  /** ⟨g(x)⟩ at a variance of x. */
-  studentMean(variance: number): number;
-  teacherMean(variance: number): number;
+  /** ⟨g(x)⟩ at a variance and a mean of x. */
+  studentMean(variance: number, mean?: number): number;
+  teacherMean(variance: number, mean?: number): number;
   /** Two students; a student x and a teacher y; two teachers. */
   students: PairAverages;
   mixed: PairAverages;

@@ -28,7 +28,7 @@ function fourPoint(activation, vectors, c, pairs) {
   const sigma = Float64Array.from(matrix(size, size, (a, b) => dot(vectors[a], vectors[b])).flat());
   const weights = Float64Array.from(matrix(size, size, (a, b) => c[a] * c[b]).flat());
   const out = new Float64Array(pairs.length);
-  activation.averages.fourPoint({ size, students: 2, sigma, weights, pairs }, out);
+  activation.averages.fourPoint({ size, students: 2, sigma, means: new Float64Array(size), weights, pairs }, out);
   return [...out];
 }
 

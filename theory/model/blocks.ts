@@ -12,9 +12,14 @@ export const BLOCKS: Record<BlockName, Block> = {
   R: { with: "teachers" },
   Q: { with: "students" },
   v: { typicalSize: ({ v }) => Math.abs(v) },
+  bias: { typicalSize: () => 1 },
 };
 
 export const BLOCK_NAMES = Object.keys(BLOCKS) as BlockName[];
+
+/** The blocks that a state has. */
+export const blocksOf = (state: Overlaps | SymmetricOverlaps): BlockName[] =>
+  BLOCK_NAMES.filter((name) => state[name] !== undefined);
 
 /** One number of a state. `column` is missing in a list. */
 export interface Entry {
@@ -37,7 +42,7 @@ export function entriesOf(name: BlockName, K: number, M: number): Entry[] {
 }
 
 export function valueAt(state: Overlaps, { block, row, column }: Entry): number {
-  const value = state[block][row];
+  const value = state[block]?.[row] ?? 0;
   return typeof value === "number" ? value : value[column as number];
 }
 
@@ -50,8 +55,8 @@ export function entryName({ block, row, column }: Entry): string {
 export function overlapColumns(state: Overlaps | SymmetricOverlaps): Row {
   if ("S" in state) {
     const { R, S, Q, C } = state;
-    return { R, S, Q, C, ...Object.fromEntries(BLOCK_NAMES.map((name) => [name, state[name]])) };
+    return { R, S, Q, C, ...Object.fromEntries(blocksOf(state).map((name) => [name, state[name]])) };
   }
-  const entries = BLOCK_NAMES.flatMap((name) => entriesOf(name, state.R.length, state.R[0].length));
+  const entries = blocksOf(state).flatMap((name) => entriesOf(name, state.R.length, state.R[0].length));
   return Object.fromEntries(entries.map((entry) => [entryName(entry), valueAt(state, entry)]));
 }

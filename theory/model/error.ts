@@ -9,7 +9,7 @@ import type { UniformModel } from "./start.js";
  * of the teachers never change, so callers sum them once.
  */
 export function errorVariance(averages: Averages, fields: Fields, first = 0, end = fields.size): number {
-  const { size: n, students: K, sigma, weights } = fields;
+  const { size: n, students: K, sigma, means, weights } = fields;
   const { students, mixed, teachers } = averages;
   let total = 0;
   for (let a = first; a < end; a++) {
@@ -17,7 +17,8 @@ export function errorVariance(averages: Averages, fields: Fields, first = 0, end
     const withTeacher = a < K ? mixed : teachers;
     for (let b = a, at = a * n + a; b < n; b++, at++) {
       if (weights[at] === 0) continue;
-      const covariance = (b < K ? students : withTeacher).covariance(variance, sigma[b * n + b], sigma[at]);
+      const pair = b < K ? students : withTeacher;
+      const covariance = pair.covariance(variance, sigma[b * n + b], sigma[at], means[a], means[b]);
       total += (a < b ? 2 : 1) * weights[at] * covariance;
     }
   }
@@ -25,8 +26,9 @@ export function errorVariance(averages: Averages, fields: Fields, first = 0, end
 }
 
 /** ⟨g(z_a)⟩. */
-export function unitMean(averages: Averages, { size, students, sigma }: Fields, a: number): number {
-  return a < students ? averages.studentMean(sigma[a * size + a]) : averages.teacherMean(sigma[a * size + a]);
+export function unitMean(averages: Averages, { size, students, sigma, means }: Fields, a: number): number {
+  const variance = sigma[a * size + a];
+  return a < students ? averages.studentMean(variance, means[a]) : averages.teacherMean(variance, means[a]);
 }
 
 /** ⟨τ − σ⟩ = Σ_a c_a ⟨g(z_a)⟩. */
@@ -45,10 +47,11 @@ export function errorFunction(model: Model): (state: Overlaps) => number {
   const { K, M, averages } = model;
   const n = K + M;
   const { fields, c } = fieldsOf(model);
-  const { sigma } = fields;
+  const { sigma, means } = fields;
   const teacherVariance = errorVariance(averages, fields, K);
-  return ({ Q, R, v }) => {
+  return ({ Q, R, v, bias }) => {
     for (let i = 0; i < K; i++) {
+      means[i] = bias ? bias[i] : 0;
       for (let k = i; k < K; k++) sigma[i * n + k] = Q[i][k];
       for (let m = 0; m < M; m++) sigma[i * n + K + m] = R[i][m];
     }

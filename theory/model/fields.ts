@@ -3,7 +3,8 @@ import { type Model, teacherOverlaps, teacherWeights } from "./model.js";
 
 /** Room for `size` fields, of which the first `students` are the student's. */
 export function emptyFields(students: number, size: number): Fields {
-  return { size, students, sigma: new Float64Array(size * size), weights: new Float64Array(size * size), pairs: [] };
+  const [sigma, weights] = [new Float64Array(size * size), new Float64Array(size * size)];
+  return { size, students, sigma, means: new Float64Array(size), weights, pairs: [] };
 }
 
 /** W_ab = c_a c_b. */

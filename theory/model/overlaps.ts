@@ -6,30 +6,37 @@ export interface Overlaps {
   Q: Matrix;
   R: Matrix;
   v: number[];
+  /** The biases, in a model that has any. */
+  bias?: number[];
 }
 
-/** A site-symmetric state, in which every unit has the output weight `v`. */
+/** A site-symmetric state, in which every unit has the output weight `v` and the same bias. */
 export interface SymmetricOverlaps {
   R: number;
   S: number;
   Q: number;
   C: number;
   v: number;
+  bias?: number;
 }
 
+/** The `bias` member of a state, to be spread into it. A state without biases has none. */
+export const withBias = <Bias>(bias: Bias | undefined): { bias?: Bias } => (bias === undefined ? {} : { bias });
+
 /** The matrices of a site-symmetric state. */
-export function expandOverlaps({ K, M }: Model, { R, S, Q, C, v }: SymmetricOverlaps): Overlaps {
+export function expandOverlaps({ K, M }: Model, { R, S, Q, C, v, bias }: SymmetricOverlaps): Overlaps {
   return {
     Q: matrix(K, K, (i, k) => (i === k ? Q : C)),
     R: matrix(K, M, (i, n) => (i === n ? R : S)),
     v: vector(K, () => v),
+    ...(bias !== undefined && { bias: vector(K, () => bias) }),
   };
 }
 
 /** `structuredClone` would box each number, and the engine would then box those of every state that is compared with the copy. */
-export function copyOverlaps({ Q, R, v }: Overlaps): Overlaps {
+export function copyOverlaps({ Q, R, v, bias }: Overlaps): Overlaps {
   const copy = (list: number[]): number[] => vector(list.length, (i) => list[i]);
-  return { Q: Q.map(copy), R: R.map(copy), v: copy(v) };
+  return { Q: Q.map(copy), R: R.map(copy), v: copy(v), ...(bias && { bias: copy(bias) }) };
 }
 
 /** The covariance [[T, Rᵀ], [R, Q]] of all fields, teacher first. Its Cholesky factor holds coordinates of the vectors. */

@@ -53,7 +53,7 @@ export const gradedSpace: SpaceOf<Model, GradedOverlaps> = (model, anchor, apart
   const { M } = model;
   const folded = foldModel(model);
   const fold = (state: GradedOverlaps): Overlaps => foldState(model, folded, expandGraded(folded, state));
-  const chart = generalChart(folded, fold(anchor).v);
+  const chart = generalChart(folded, fold(anchor));
   const names = (["Q", "E", "v"] as const).filter(
     (name) => ({ Q: !holdsNorms(model), E: apart, v: moves(model, "v") })[name],
   );

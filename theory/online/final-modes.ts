@@ -41,7 +41,7 @@ export function meanBlocks(full: Model): Block[] {
   const model: Model = { ...full, order: "small-eta" };
   const small = hasUniformTeacher(model) ? foldModel(model) : model;
   const exact = exactSolution(small);
-  const blockOf = blocksAt(small, generalChart(small, exact.v), exact);
+  const blockOf = blocksAt(small, generalChart(small, exact), exact);
   const isFree = ({ shift: { R, v } }: Mode<Overlaps>): boolean =>
     [R, v].flat(2).some(Boolean) && !(holdsNorms(model) && R.some((row, i) => row[i]));
   const withQ = ({ shift, read }: Mode<Overlaps>): Mode<Overlaps> => ({
@@ -77,6 +77,6 @@ export function spreadBlock(full: Model): Block {
     },
     read: ({ Q, R }) => Q[i][k] - R[i][k] - R[k][i],
   });
-  const blockOf = blocksAt(model, generalChart(model, exact.v), exact);
+  const blockOf = blocksAt(model, generalChart(model, exact), exact);
   return blockOf(tabulate(K, (i) => tabulate(i + 1, (k) => modeOf(i, k))).flat());
 }

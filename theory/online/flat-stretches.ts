@@ -7,9 +7,12 @@ export type CurvePoint = { time: number; epsilon: number } & (Overlaps | Symmetr
 
 /** Spelt out, since a spread would cost a tenth of a short curve's time. */
 export function curvePoint(time: number, state: Overlaps | SymmetricOverlaps, epsilon: number): CurvePoint {
-  return "S" in state
-    ? { time, R: state.R, S: state.S, Q: state.Q, C: state.C, v: state.v, epsilon }
-    : { time, Q: state.Q, R: state.R, v: state.v, epsilon };
+  const point: CurvePoint =
+    "S" in state
+      ? { time, R: state.R, S: state.S, Q: state.Q, C: state.C, v: state.v, epsilon }
+      : { time, Q: state.Q, R: state.R, v: state.v, epsilon };
+  if (state.bias !== undefined) point.bias = state.bias;
+  return point;
 }
 
 /** A stretch between two points of a curve, given by their indices. */

@@ -35,7 +35,7 @@ t.test("the site-symmetric flow and ε_g are the general ones, for every option"
     fc.pre(hasSymmetricForm(model));
     const state = { R: 0.08 + (model.K === model.M ? Delta : 0), S: 0.08, Q: 0.9, C, v: 1.1 * model.v };
     const full = expandOverlaps(model, state);
-    const [reduced, general] = [symmetricChart(model, state, floorsOf(state)), generalChart(model, full.v)];
+    const [reduced, general] = [symmetricChart(model, state, floorsOf(state)), generalChart(model, full)];
     const [ours, theirs] = [expandOverlaps(model, stepped(reduced, state)), stepped(general, full)];
     const expected = [theirs.Q, theirs.R, theirs.v, general.error(full)].flat(2);
     return [ours.Q, ours.R, ours.v, reduced.error(state)]
@@ -66,7 +66,7 @@ t.test("the small-η flow is gradient descent on ε_g", async (t) => {
     const experiment = parseExperiment(input);
     const model = buildModel(experiment);
     const start = { ...initialOverlaps(experiment, model), v: [0.3, -0.9, 1.2] };
-    const chart = generalChart(model, start.v);
+    const chart = generalChart(model, start);
     const slopeAlong = (change) => {
       const at = (h) => {
         const state = structuredClone(start);

@@ -8,12 +8,12 @@ import { GeneralFlow } from "./general-flow.js";
 import { Packing } from "./packing.js";
 import { roughModel } from "./rough-model.js";
 
-/** The ODEs for the matrices Q and R. `v` is the output weights, unless those move. */
-export function generalChart(model: Model, v: readonly number[]): Chart<Overlaps> {
+/** The ODEs for the matrices Q and R. `held` gives the output weights and biases, unless those move. */
+export function generalChart(model: Model, held: Pick<Overlaps, "v" | "bias">): Chart<Overlaps> {
   const { K, M } = model;
   const packing = new Packing(model);
-  const flow = new GeneralFlow(model, packing, v);
-  const rough = lazy(() => new GeneralFlow(roughModel(model), packing, v));
+  const flow = new GeneralFlow(model, packing, held);
+  const rough = lazy(() => new GeneralFlow(roughModel(model), packing, held));
   const chart: Chart<Overlaps> = {
     system: {
       size: packing.entries.length,

@@ -26,11 +26,11 @@ export class GeneralFlow {
   private readonly normScale: (Q: number) => number;
   private readonly slopes = { J: 0.5, H: 0.5 };
 
-  /** `v` is the output weights, unless those move. */
+  /** `held` gives the output weights and biases, unless those move. */
   constructor(
     private readonly model: Model,
     private readonly packing: Packing,
-    v: readonly number[],
+    private readonly held: Pick<Overlaps, "v" | "bias">,
   ) {
     const { K, M, averages } = model;
     const n = K + M;
@@ -46,9 +46,10 @@ export class GeneralFlow {
     this.sigma.set(fields.sigma);
     if (!this.addedVariance) fields.sigma = this.sigma;
     this.state = { ...blocks, time: 0.5, fields, c };
-    this.state.v.set(v);
+    this.state.v.set(held.v);
+    this.state.bias.set(held.bias ?? []);
     this.sum = packing.allocate(K);
-    const epsilon = (): number => this.error(toOverlaps(blocks));
+    const epsilon = (): number => this.error(toOverlaps(blocks, Boolean(held.bias)));
     this.sizes = {
       lengths: new Float64Array(n),
       gradients: new Float64Array(K),
@@ -59,7 +60,8 @@ export class GeneralFlow {
     for (let a = K; a < n; a++) {
       const variance = Math.max(this.sigma[a * n + a], 1);
       this.sizes.lengths[a] = Math.sqrt(variance);
-      this.teacherSize += Math.abs(c[a]) * Math.sqrt(variance) * this.slope(averages.teachers, variance);
+      this.teacherSize +=
+        Math.abs(c[a]) * Math.sqrt(variance) * this.slope(averages.teachers, variance, fields.means[a]);
     }
   }
 
@@ -70,6 +72,7 @@ export class GeneralFlow {
     this.packing.unpack(y, this.values);
     state.time = time;
     setOutputWeights(state.fields, state.c, state.v);
+    if (this.held.bias) state.fields.means.set(state.bias);
     if (this.addedVariance) {
       sigma.set(this.sigma);
       for (let i = 0; i < K; i++) sigma[i * n + i] += this.addedVariance;
@@ -83,14 +86,14 @@ export class GeneralFlow {
   measure(y: Float64Array, scale: Float64Array, rounding: Float64Array): void {
     const { sizes, sum, forms } = this;
     const { lengths, gradients } = sizes;
-    const { Q, v } = this.state;
+    const { Q, v, bias } = this.state;
     this.packing.unpack(y, this.values);
     sizes.error = this.teacherSize;
     sizes.outputWeight = maxAbs(v);
     for (let i = 0; i < v.length; i++) {
       const variance = this.normScale(Q[i][i]);
       lengths[i] = Math.sqrt(variance);
-      gradients[i] = Math.abs(v[i]) * this.slope(this.model.averages.students, variance);
+      gradients[i] = Math.abs(v[i]) * this.slope(this.model.averages.students, variance, bias[i]);
       sizes.error += gradients[i] * lengths[i];
     }
     for (let i = 0; i < v.length; i++) gradients[i] *= sizes.error;
@@ -102,12 +105,12 @@ export class GeneralFlow {
 
   decode(y: Float64Array): Overlaps {
     this.packing.unpack(y, this.values);
-    return toOverlaps(this.state);
+    return toOverlaps(this.state, Boolean(this.held.bias));
   }
 
   /** √⟨g'²⟩. */
-  private slope(pair: PairAverages, variance: number): number {
-    pair.slopes(variance, variance, variance, this.slopes);
+  private slope(pair: PairAverages, variance: number, mean: number): number {
+    pair.slopes(variance, variance, variance, this.slopes, mean, mean);
     return Math.sqrt(this.slopes.J);
   }
 }

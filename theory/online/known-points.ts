@@ -30,10 +30,8 @@ const ratesAt = remembered(
       : { ...zero, escapeRate: matrixEscapeRate(model, zero), specializationRate: null },
 );
 
-export const withRates = (model: Model, zero: Zero): PlateauState => ({
-  ...ratesAt(restingModel(model, zero), zero),
-  ...zero,
-});
+export const withRates = (model: Model, zero: Zero): PlateauState =>
+  ({ ...ratesAt(restingModel(model, zero), zero), ...zero }) as PlateauState;
 
 const roughOf = cached(4, roughModel<Model>);
 const trueZeroBy = remembered((model, guess) =>

@@ -52,7 +52,7 @@ export function nearestZero(model: Model, start: Overlaps): Overlaps {
       `K: K + M = ${model.K + model.M} is above the limit of ${MOST_FIELDS} for a fixed point with matrices. Give init as {R, S, Q, C}.`,
     );
   }
-  const chart = generalChart(model, start.v);
+  const chart = generalChart(model, start);
   const origin = chart.encode(start);
   const away = (y: Float64Array): number => Math.hypot(...y.map((value, i) => value - origin[i]));
   let best: Float64Array | undefined;

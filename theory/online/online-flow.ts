@@ -39,7 +39,7 @@ export function onlineFlow(
   checkMatrixSize(model);
   const chartAt = (given: GivenState) => {
     const state = readState(model, given);
-    const chart = generalChart(model, state.v);
+    const chart = generalChart(model, state);
     return { chart, y: chart.encode(state) };
   };
   return {

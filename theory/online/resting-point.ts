@@ -141,10 +141,10 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
   if (weightless && isNear(weightless)) return weightless;
   if ("S" in state) return nearestFrom(state);
   // The chart of the gradient alone packs the state in the same way, and has no limit on its size.
-  const { encode, decode, system } = generalChart({ ...model, order: "small-eta" }, state.v);
+  const { encode, decode, system } = generalChart({ ...model, order: "small-eta" }, state);
   const hasMatrices = model.order !== "full" || model.K + model.M <= model.averages.maxFields;
   const search = (from: Overlaps, classes: Partition): Zero | undefined =>
-    hasMatrices ? matrixZeroNear(model, generalChart(model, state.v), from, classes, isNear) : undefined;
+    hasMatrices ? matrixZeroNear(model, generalChart(model, state), from, classes, isNear) : undefined;
   let tried = 0;
   for (const within of SIMILAR) {
     const cells = cellsOf(model, state, within);
@@ -167,7 +167,7 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
 
 /** The growth rate of the fastest mode at a fixed point with matrices, to about four digits. */
 export function matrixEscapeRate(model: Model, zero: Overlaps): number {
-  const chart = generalChart(model, zero.v);
+  const chart = generalChart(model, zero);
   const rate = rightmostRate(chart.system, chart.encode(zero));
   if (rate > 0 && partsAsRoot(model) && hasParallelStudents(model, zero)) return Number.POSITIVE_INFINITY;
   return Math.abs(rate) > MARGINAL * model.eta * maxAbs(zero.v) ** 2 ? rate : 0;

@@ -8,7 +8,7 @@ function factorized(averages: Averages): Averages["fourPoint"] {
   let teacherVariance: number | undefined;
   let means: Float64Array | undefined;
   return (fields, out) => {
-    const { size: n, students: K, sigma, weights, pairs } = fields;
+    const { size: n, students: K, sigma, means: biases, weights, pairs } = fields;
     teacherVariance ??= errorVariance(averages, fields, K);
     means ??= new Float64Array(n);
     let squaredError = teacherVariance + errorVariance(averages, fields, 0, K);
@@ -20,7 +20,7 @@ function factorized(averages: Averages): Averages["fourPoint"] {
     for (let at = 0; at < pairs.length; at++) {
       const i = pairs[at][0];
       const k = pairs[at][1];
-      averages.students.slopes(sigma[i * n + i], sigma[k * n + k], sigma[i * n + k], slopes);
+      averages.students.slopes(sigma[i * n + i], sigma[k * n + k], sigma[i * n + k], slopes, biases[i], biases[k]);
       out[at] = slopes.J * squaredError;
     }
   };

@@ -35,6 +35,7 @@ function symmetricRoute(model: UniformModel, start: SymmetricOverlaps): Route {
     ["S", { R: 1, S: 1 }],
     [DIFFERENCE, { R: 1 }],
     ["v", { v: 1 }],
+    ["bias", { bias: 1 }],
   ];
   const kinds: Kind[] = [];
   for (const [kind, part] of parts) kinds[chart.encode({ ...none, ...part }).indexOf(1)] ??= kind;
@@ -42,7 +43,7 @@ function symmetricRoute(model: UniformModel, start: SymmetricOverlaps): Route {
 }
 
 function generalRoute(model: Model, start: Overlaps): Route {
-  const chart = generalChart(model, start.v);
+  const chart = generalChart(model, start);
   const kinds = new Packing(model).entries.map(({ block, row, column }) =>
     block === "Q" && row === column ? "norm" : block,
   );

@@ -109,7 +109,7 @@ function stabilityIn<State extends SymmetricOverlaps | Overlaps>(
 
 /** The stability of any fixed point, from the Jacobian of all its overlaps. */
 export function matrixStability(model: Model, state: Overlaps): Stability {
-  return stabilityIn(model, generalChart(model, state.v), movedInside(model, state));
+  return stabilityIn(model, generalChart(model, state), movedInside(model, state));
 }
 
 /** The fastest rate among some families of modes, or `known` if none is faster beyond its error. */
@@ -122,7 +122,7 @@ function fastestAmong(
   if (known === Number.POSITIVE_INFINITY) return known;
   const folded = foldModel(model);
   const point = foldState(model, folded, state);
-  const blockOf = blocksAt(folded, generalChart(folded, point.v), point);
+  const blockOf = blocksAt(folded, generalChart(folded, point), point);
   return familiesOf(folded).reduce((fastest, family) => {
     const isSlower = ({ matrix: J, error }: Block): boolean =>
       Number.isFinite(error) && eigenvalues(J)[0].real + AMPLIFICATION * error < fastest;

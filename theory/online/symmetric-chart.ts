@@ -40,7 +40,7 @@ export function floorsOf({ R, S, Q, C }: SymmetricOverlaps): Floors {
   return { Delta: floor(Math.abs(R - S)), E: floor(Math.max(Math.abs(Q - C), driven)) };
 }
 
-/** The site-symmetric ODEs. `anchor` gives what the rule holds fixed: the norm on the sphere, and v unless that moves. */
+/** The site-symmetric ODEs. `anchor` gives what the rule holds fixed: the norm on the sphere, and v and the bias unless those move. */
 export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, floors: Floors): SymmetricChart {
   const { K, M, T } = model;
   const flow = new SymmetricFlow(model, floors.E === 0);
@@ -50,8 +50,8 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
   let size = 1;
   const place = (varies: unknown): number => (varies ? size++ : 0);
   const [atC, atDelta] = [place(!isNormHeld || floors.E), place(floors.Delta)];
-  const [atE, atV] = [place(!isNormHeld && floors.E), place(moves(model, "v"))];
-  const state: SiteState = { S: 0.5, C: anchor.Q, Delta: 0, E: 0, v: anchor.v };
+  const [atE, atV, atBias] = [place(!isNormHeld && floors.E), place(moves(model, "v")), place(moves(model, "bias"))];
+  const state: SiteState = { S: 0.5, C: anchor.Q, Delta: 0, E: 0, v: anchor.v, bias: anchor.bias ?? 0 };
 
   const read = (y: Float64Array): SiteState => {
     state.S = y[0];
@@ -59,6 +59,7 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     if (atDelta) state.Delta = y[atDelta];
     if (floors.E) state.E = atE ? y[atE] : anchor.Q - state.C;
     if (atV) state.v = y[atV];
+    if (atBias) state.bias = y[atBias];
     return state;
   };
   const write = (values: SiteState, out: Float64Array): Float64Array => {
@@ -67,6 +68,7 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     if (atDelta) out[atDelta] = values.Delta;
     if (atE) out[atE] = values.E;
     if (atV) out[atV] = values.v;
+    if (atBias) out[atBias] = values.bias;
     return out;
   };
   const measureAbove =
@@ -80,6 +82,7 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
       if (atDelta) scale[atDelta] = Math.abs(state.Delta) + floors.Delta;
       if (atE) scale[atE] = Math.abs(state.E) + state.Delta ** 2 + leastE;
       if (atV) scale[atV] = Math.max(Math.abs(state.v), Math.abs(model.v));
+      if (atBias) scale[atBias] = Math.max(Math.abs(state.bias), 1);
     };
   const deflatedFlow: Flow = (y, out, time) => {
     const rate = flow.rate(read(y), time);
@@ -107,14 +110,16 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
       const { growth } = source.rate(read(y));
       return Math.abs(growth) > ROUNDING_MARGIN * source.rounding(state).growth ? growth : 0;
     },
-    encode: ({ R, S, Q, C, v }) => write({ S, C, Delta: R - S, E: Q - C, v }, new Float64Array(size)),
+    encode: ({ R, S, Q, C, v, bias = 0 }) => write({ S, C, Delta: R - S, E: Q - C, v, bias }, new Float64Array(size)),
     decode(y) {
-      const { S, C, Delta, E, v } = read(y);
-      return { R: S + Delta, S, Q: isNormHeld ? anchor.Q : C + E, C, v };
+      const { S, C, Delta, E, v, bias } = read(y);
+      const overlaps: SymmetricOverlaps = { R: S + Delta, S, Q: isNormHeld ? anchor.Q : C + E, C, v };
+      if (anchor.bias !== undefined) overlaps.bias = bias;
+      return overlaps;
     },
     error: (overlaps) => symmetricError(model, overlaps),
     norms: ({ Q }) => [Q],
-    centre: ({ Q, v }) => ({ R: 0, S: 0, Q, C: 0, v }),
+    centre: (overlaps) => ({ ...overlaps, R: 0, S: 0, C: 0 }),
   };
   addCentre(model, chart, chart.deflated);
   return chart;

@@ -1,5 +1,6 @@
 import { tabulate } from "../../lib/arrays.js";
 import type { Fields } from "../activations/activation.js";
+import { emptyFields } from "../model/fields.js";
 import type { UniformModel } from "../model/start.js";
 import { FOLDED_UNITS, pairCount } from "./folding.js";
 
@@ -7,7 +8,7 @@ import { FOLDED_UNITS, pairCount } from "./folding.js";
 export function representativeFields(
   { K, M, T, a }: UniformModel,
   gates: 1 | 2,
-): (R: number, S: number, Q: number, C: number, v: number) => Fields {
+): (R: number, S: number, Q: number, C: number, v: number, bias: number) => Fields {
   const students = Math.min(K, FOLDED_UNITS);
   const size = students + Math.min(M, FOLDED_UNITS);
   const units = tabulate(size, (f) =>
@@ -19,11 +20,13 @@ export function representativeFields(
     unitPairs.map(({ p, q }) => 2 * (p.isStudent + q.isStudent) + Number(p.site === q.site)),
   );
   const counts = new Float64Array(unitPairs.map(({ p, q }) => pairCount(p.site, q.site, p.of, q.of)));
-  const [sigma, weights] = [new Float64Array(size * size), new Float64Array(size * size)];
-  const fields = { size, students, sigma, weights, pairs: tabulate(gates, (k) => [0, k] as const) };
+  const fields = emptyFields(students, size);
+  fields.pairs = tabulate(gates, (k) => [0, k] as const);
+  const { sigma, means, weights } = fields;
   const overlaps = Float64Array.of(T.offDiagonal, T.diagonal, 0, 0, 0, 0);
   let weighed = Number.NaN;
-  return (R, S, Q, C, v) => {
+  return (R, S, Q, C, v, bias) => {
+    if (bias !== means[0]) means.fill(bias, 0, students);
     overlaps[2] = S;
     overlaps[3] = R;
     overlaps[4] = C;

@@ -8,11 +8,11 @@ import { addedVariance } from "./chart.js";
 import { representativeFields } from "./symmetric-fields.js";
 
 // Fields start as fractions, so that the engine stores them as doubles from the first.
-const emptyRates = (): SiteRates => ({ S: 0.5, C: 0.5, Delta: 0.5, E: 0.5, v: 0.5, growth: 0.5 });
+const emptyRates = (): SiteRates => ({ S: 0.5, C: 0.5, Delta: 0.5, E: 0.5, v: 0.5, bias: 0.5, growth: 0.5 });
 const emptySlopes = (): Slopes => ({ J: 0.5, H: 0.5 });
 
 function clear(rates: SiteRates): SiteRates {
-  rates.S = rates.C = rates.Delta = rates.E = rates.v = rates.growth = 0;
+  rates.S = rates.C = rates.Delta = rates.E = rates.v = rates.bias = rates.growth = 0;
   return rates;
 }
 
@@ -50,19 +50,21 @@ export class SymmetricFlow {
       Delta: 0.5,
       E: 0.5,
       v: 0.5,
+      bias: 0.5,
       R: 0.5,
       Q: 0.5,
       time: 0.5,
       T: model.T.diagonal,
       U: model.T.offDiagonal,
       a: model.a,
+      teacherBias: 0,
       atQ: emptySlopes(),
       atC: emptySlopes(),
       atR: emptySlopes(),
       atS: emptySlopes(),
       fields() {
         fieldsAt ??= representativeFields(model, areIdentical ? 1 : 2);
-        return fieldsAt(site.R, site.S, site.Q, areIdentical ? site.Q : site.C, site.v);
+        return fieldsAt(site.R, site.S, site.Q, areIdentical ? site.Q : site.C, site.v, site.bias);
       },
       epsilon: () => symmetricError(model, site),
     };
@@ -85,7 +87,7 @@ export class SymmetricFlow {
     return rounding;
   }
 
-  private moveTo({ S, C, Delta, E, v }: SiteState, time: number): Site {
+  private moveTo({ S, C, Delta, E, v, bias }: SiteState, time: number): Site {
     const { site } = this;
     const { students, mixed } = this.model.averages;
     const Q = C + E + this.addedVariance;
@@ -94,13 +96,14 @@ export class SymmetricFlow {
     site.Delta = Delta;
     site.E = E;
     site.v = v;
+    site.bias = bias;
     site.R = S + Delta;
     site.Q = Q;
     site.time = time;
-    students.slopes(Q, Q, Q, site.atQ);
-    students.slopes(Q, Q, this.areIdentical ? Q : C, site.atC);
-    mixed.slopes(Q, site.T, site.R, site.atR);
-    mixed.slopes(Q, site.T, S, site.atS);
+    students.slopes(Q, Q, Q, site.atQ, bias, bias);
+    students.slopes(Q, Q, this.areIdentical ? Q : C, site.atC, bias, bias);
+    mixed.slopes(Q, site.T, site.R, site.atR, bias, site.teacherBias);
+    mixed.slopes(Q, site.T, S, site.atS, bias, site.teacherBias);
     return site;
   }
 }

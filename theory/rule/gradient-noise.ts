@@ -26,12 +26,13 @@ function general(model: Model): GeneralForm {
   const slopes = { J: 0.5, H: 0.5 };
   return {
     addRate({ fields, v }, rate) {
-      const { sigma } = fields;
+      const { sigma, means } = fields;
       averages.fourPoint(fields, fourPoint);
       for (let i = 0, pair = 0; i < K; i++) {
         const dQ = rate.Q[i];
         for (let k = i; k < K; k++, pair++) {
-          if (noise) averages.students.slopes(sigma[i * n + i], sigma[k * n + k], sigma[i * n + k], slopes);
+          if (noise)
+            averages.students.slopes(sigma[i * n + i], sigma[k * n + k], sigma[i * n + k], slopes, means[i], means[k]);
           dQ[k] += strength(model) * v[i] * v[k] * (fourPoint[pair] + noise * noise * slopes.J);
         }
       }
@@ -75,7 +76,7 @@ function symmetric(model: Model): SymmetricForm {
       const { Q, C, E, v, T, U, a, atQ } = site;
       // With a kink the term goes as the angle √(E/Q) between two students, whose rounding is that of C/Q over the angle.
       const angle = model.student.kinks.length && E ? Math.sqrt(Math.abs(E / Q) + Number.EPSILON) : 1;
-      const student = (K * v * averages.studentMean(Q)) ** 2 + K * v * v * atQ.J * (Q + K * Math.abs(C));
+      const student = (K * v * averages.studentMean(Q, site.bias)) ** 2 + K * v * v * atQ.J * (Q + K * Math.abs(C));
       const teacher = M * a * a * (T + M * Math.abs(U));
       const error =
         (averages.rounding / angle) * strength(model) * v * v * atQ.J * (student + teacher) + roughness(model, v, site);

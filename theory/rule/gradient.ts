@@ -9,13 +9,13 @@ const slopes = { J: 0.5, H: 0.5 };
 
 /** Writes the K rows of A. */
 function writeA({ eta, averages: { students, mixed } }: Model, { fields, c, v }: GeneralState, A: Float64Array): void {
-  const { size: n, students: K, sigma } = fields;
+  const { size: n, students: K, sigma, means } = fields;
   for (let i = 0; i < K; i++) {
     const etaV = eta * v[i];
     const variance = sigma[i * n + i];
     let h = 0;
     for (let a = 0, at = i * n; a < n; a++, at++) {
-      (a < K ? students : mixed).slopes(variance, sigma[a * n + a], sigma[at], slopes);
+      (a < K ? students : mixed).slopes(variance, sigma[a * n + a], sigma[at], slopes, means[i], means[a]);
       A[at] = etaV * c[a] * slopes.J;
       h += c[a] * slopes.H;
     }
@@ -62,13 +62,14 @@ const isClose = ({ S, Delta, Q, T }: Site): boolean => Math.abs(Delta) < CLOSE *
 
 /** (J_R − J_S)/Δ. Where the subtraction would lose digits, it is the mean of ∂J/∂c by Gauss's three-point rule. */
 function secantOfJ({ averages: { mixed } }: Model, site: Site): number {
-  const { S, Delta, Q, T } = site;
+  const { S, Delta, Q, T, bias, teacherBias } = site;
   if (!isClose(site)) return Delta && (site.atR.J - site.atS.J) / Delta;
   const middle = S + Delta / 2;
-  const central = mixed.curvature(Q, T, middle);
+  const curvature = (c: number): number => mixed.curvature(Q, T, c, bias, teacherBias);
+  const central = curvature(middle);
   if (Math.abs(Delta) < TINY * Math.sqrt(Q * T)) return central;
   const offset = Delta * Math.sqrt(0.15);
-  return (8 * central + 5 * (mixed.curvature(Q, T, middle - offset) + mixed.curvature(Q, T, middle + offset))) / 18;
+  return (8 * central + 5 * (curvature(middle - offset) + curvature(middle + offset))) / 18;
 }
 
 /**

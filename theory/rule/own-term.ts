@@ -41,7 +41,7 @@ function generalForm(term: OwnTerm, model: Model): GeneralForm {
     addRate(state, rate) {
       // A trial step that has already failed is rejected without this term.
       if (!state.fields.sigma.every(Number.isFinite)) return;
-      const added = term.rate(toOverlaps(state), state.time) as Overlaps;
+      const added = term.rate(toOverlaps(state, true), state.time) as Overlaps;
       if (added?.constructor !== Object) throw refusal("must return an object of rates, such as { R: [[…]] }");
       for (const name of Object.keys(added) as BlockName[]) {
         const moving = entries.get(name);

@@ -10,14 +10,14 @@ function general(model: Model): GeneralForm {
   const n = K + M;
   return {
     addRate({ fields, c }, rate) {
-      const { sigma } = fields;
+      const { sigma, means } = fields;
       const meanError = errorMean(averages, fields, c);
       for (let i = 0; i < K; i++) {
         const variance = sigma[i * n + i];
-        let total = averages.studentMean(variance) * meanError;
+        let total = averages.studentMean(variance, means[i]) * meanError;
         for (let a = 0; a < n; a++) {
           const pair = a < K ? averages.students : averages.mixed;
-          total += c[a] * pair.covariance(variance, sigma[a * n + a], sigma[i * n + a]);
+          total += c[a] * pair.covariance(variance, sigma[a * n + a], sigma[i * n + a], means[i], means[a]);
         }
         rate.v[i] += model.etaOutput * total;
       }
@@ -32,14 +32,16 @@ function symmetric(model: Model): SymmetricForm {
   const { K, M, averages } = model;
   const { students, mixed } = averages;
   /** ⟨g(x_i) τ⟩ = a (I_R + (M − 1) I_S). */
-  const withTeacher = ({ R, S, Q, T, a }: Site): number => {
-    const means = averages.studentMean(Q) * averages.teacherMean(T);
-    return a * (mixed.covariance(Q, T, R) + (M - 1) * mixed.covariance(Q, T, S) + M * means);
+  const withTeacher = ({ R, S, Q, T, a, bias, teacherBias }: Site): number => {
+    const means = averages.studentMean(Q, bias) * averages.teacherMean(T, teacherBias);
+    const covariance = (c: number): number => mixed.covariance(Q, T, c, bias, teacherBias);
+    return a * (covariance(R) + (M - 1) * covariance(S) + M * means);
   };
   /** ⟨g(x_i) σ⟩ = v (I_Q + (K − 1) I_C). */
-  const withStudent = ({ Q, C, v }: Site): number => {
-    const means = averages.studentMean(Q) ** 2;
-    return v * (students.covariance(Q, Q, Q) + (K - 1) * students.covariance(Q, Q, C) + K * means);
+  const withStudent = ({ Q, C, v, bias }: Site): number => {
+    const means = averages.studentMean(Q, bias) ** 2;
+    const covariance = (c: number): number => students.covariance(Q, Q, c, bias, bias);
+    return v * (covariance(Q) + (K - 1) * covariance(C) + K * means);
   };
   return {
     addRate(site, rate) {

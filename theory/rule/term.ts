@@ -40,7 +40,7 @@ export interface SymmetricForm {
 }
 
 /** A number for each entry of the state. */
-export type Blocks = { [Name in BlockName]: Overlaps[Name] extends number[] ? Float64Array : Float64Array[] };
+export type Blocks = { [Name in BlockName]: Required<Overlaps>[Name] extends number[] ? Float64Array : Float64Array[] };
 
 export interface GeneralState extends Blocks {
   time: number;
@@ -73,6 +73,7 @@ export interface SiteState {
   Delta: number;
   E: number;
   v: number;
+  bias: number;
 }
 
 /** Their rates of change. A term gives that of Δ as `growth` = (dΔ/dt)/Δ, which has a limit at Δ = 0. */
@@ -85,10 +86,11 @@ export interface Site extends SiteState {
   time: number;
   R: number;
   Q: number;
-  /** The teacher's overlaps T_nn and T_nm, and its output weight. */
+  /** The teacher's overlaps T_nn and T_nm, its output weight and its bias. */
   T: number;
   U: number;
   a: number;
+  teacherBias: number;
   /** J and H of a student with itself, another student, its own teacher and another teacher. */
   atQ: Slopes;
   atC: Slopes;
@@ -106,4 +108,8 @@ function copy(list: Float64Array): number[] {
 }
 
 /** A copy of the blocks as plain arrays. */
-export const toOverlaps = ({ Q, R, v }: Blocks): Overlaps => ({ Q: Q.map(copy), R: R.map(copy), v: copy(v) });
+export function toOverlaps({ Q, R, v, bias }: Blocks, hasBiases: boolean): Overlaps {
+  const state: Overlaps = { Q: Q.map(copy), R: R.map(copy), v: copy(v) };
+  if (hasBiases) state.bias = copy(bias);
+  return state;
+}

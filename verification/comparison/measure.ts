@@ -47,7 +47,7 @@ function pointOf(states: readonly RunPoint[], isSymmetric: boolean): ComparedPoi
   const combine = (statistic: Statistic): ComparedState => {
     const over = <Item>(items: readonly Item[], key: keyof Item): number =>
       statistic(items.map((item) => Number(item[key])));
-    const site = (key: keyof SymmetricOverlaps): number => over(sites, key);
+    const site = (key: Exclude<keyof SymmetricOverlaps, "bias">): number => over(sites, key);
     return {
       epsilon: over(states, "epsilon"),
       ...(states[0].trainingError !== undefined && { trainingError: over(states, "trainingError") }),

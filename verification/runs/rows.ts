@@ -5,7 +5,7 @@ import type { SimulationResult } from "./summary.js";
 
 /** A mean point as columns. Its overlaps are R, S, Q, C or, with graded teachers, R_1_1, R_1_2, … */
 export function pointRow({ low, high, ...point }: SimulationPoint): Row {
-  const { R, Q, v, ...others } = { v: undefined, ...point };
+  const { R, Q, v, bias, ...others } = { v: undefined, bias: undefined, ...point };
   return "S" in point ? point : { ...others, ...overlapColumns(point) };
 }
 

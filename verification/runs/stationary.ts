@@ -34,7 +34,7 @@ function driftShare(series: readonly number[][]): number {
 /** What is watched. Students that are nearly alike share their noise, which would hide how they drift apart. */
 const QUANTITIES: ((point: RunPoint) => number[])[] = [
   ({ epsilon }) => [Math.log(epsilon + Number.MIN_VALUE)],
-  ...BLOCK_NAMES.map((name) => (point: RunPoint) => point[name].flat()),
+  ...BLOCK_NAMES.map((name) => (point: RunPoint) => point[name]?.flat() ?? []),
   ({ R }) => R.slice(1).flatMap((row, i) => row.map((overlap, n) => overlap - R[i][n])),
 ];
 

@@ -12,7 +12,7 @@ function fieldsOf(students, teachers) {
   const [vectors, K] = [[...students, ...teachers], students.length];
   const table = (entry) => Float64Array.from(vectors.flatMap((_, a) => vectors.map((_, b) => entry(a, b))));
   return {
-    ...{ size: vectors.length, students: K },
+    ...{ size: vectors.length, students: K, means: new Float64Array(vectors.length) },
     sigma: table((a, b) => dot(vectors[a], vectors[b])),
     weights: table((a, b) => (a < K === b < K ? 1 : -1)),
     pairs: tabulate(K, (i) => tabulate(K - i, (k) => [i, i + k])).flat(),
