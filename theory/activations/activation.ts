@@ -2,6 +2,8 @@
 export interface Slopes {
   J: number;
   H: number;
+  /** ⟨f'(x) g(y)⟩, which only the averages of a model with biases need give. */
+  L?: number;
 }
 
 /**
@@ -78,11 +80,13 @@ export interface Activation extends Traits {
   slope(x: number): number;
   /** The averages when student and teacher both use this activation. */
   averages: Averages;
+  /** The same for fields with means, if there is a closed form. */
+  biasedAverages?: Averages;
 }
 
 /** The averages of one activation with itself, known in closed form. */
 export function closedForm(
-  mean: (variance: number) => number,
+  mean: Averages["studentMean"],
   pair: PairAverages,
   fourPoint: Averages["fourPoint"],
   maxFields = Number.POSITIVE_INFINITY,

@@ -1,9 +1,7 @@
 import { erf as errorFunction } from "../../lib/erf.js";
 import { type Activation, closedForm, GENERIC, type PairAverages } from "./activation.js";
+import { determinant, erfBiased } from "./erf-biased.js";
 import { erfFourPoint } from "./erf-four-point.js";
-
-/** (1 + p)(1 + q) − c², grouped so that large parallel fields lose no digits. */
-const determinant = (p: number, q: number, c: number): number => 1 + p + q + (p * q - c * c);
 
 const pair: PairAverages = {
   covariance: (p, q, c) => (2 / Math.PI) * Math.asin(c / Math.sqrt((1 + p) * (1 + q))),
@@ -28,6 +26,7 @@ function erfActivation(name: string, shift: number): Activation {
       pair,
       (fields, out) => erfFourPoint(fields, shift, out),
     ),
+    biasedAverages: erfBiased(shift),
   };
 }
 

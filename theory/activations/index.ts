@@ -67,11 +67,18 @@ export function resolveActivation(input: ActivationInput, key = "activation"): A
   }
 }
 
-const between = cached(8, (student: Activation) =>
-  cached(8, (teacher: Activation) => numericAverages(shapeOf(student.value), shapeOf(teacher.value))),
-);
+const numeric = (areBiased: boolean) =>
+  cached(8, (student: Activation) =>
+    cached(8, (teacher: Activation) => numericAverages(shapeOf(student.value), shapeOf(teacher.value), areBiased)),
+  );
+const [between, betweenBiased] = [numeric(false), numeric(true)];
 
-/** The averages between a student's and a teacher's activation. */
+/** The averages between a student's and a teacher's activation, at centred fields. */
 export function averagesOf(student: Activation, teacher: Activation): Averages {
   return student === teacher ? student.averages : between(student)(teacher);
+}
+
+/** The same at fields with means. */
+export function biasedAveragesOf(student: Activation, teacher: Activation): Averages {
+  return (student === teacher && student.biasedAverages) || betweenBiased(student)(teacher);
 }

@@ -69,7 +69,12 @@ function setPair(a: number, b: number, overlap: number, weight: number): void {
 }
 
 /** ε_g of a site-symmetric state: each kind of pair weighted by its multiplicity. */
-export function symmetricError({ K, M, T, a, averages }: UniformModel, { R, S, Q, C, v }: SymmetricOverlaps): number {
+export function symmetricError(
+  { K, M, T, a, teacherBias, averages }: UniformModel,
+  { R, S, Q, C, v, bias = 0 }: SymmetricOverlaps,
+): number {
+  sites.means[0] = sites.means[1] = bias;
+  sites.means[2] = sites.means[3] = teacherBias;
   setPair(0, 0, Q, K * v * v);
   setPair(0, 1, C, (K * (K - 1) * v * v) / 2);
   setPair(1, 1, Q, 0);
@@ -78,6 +83,6 @@ export function symmetricError({ K, M, T, a, averages }: UniformModel, { R, S, Q
   setPair(2, 2, T.diagonal, M * a * a);
   setPair(2, 3, T.offDiagonal, (M * (M - 1) * a * a) / 2);
   setPair(3, 3, T.diagonal, 0);
-  const mean = M * a * averages.teacherMean(T.diagonal) - K * v * averages.studentMean(Q);
+  const mean = M * a * averages.teacherMean(T.diagonal, teacherBias) - K * v * averages.studentMean(Q, bias);
   return halfSquare(mean, errorVariance(averages, sites));
 }

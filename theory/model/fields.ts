@@ -1,5 +1,5 @@
 import type { Fields } from "../activations/activation.js";
-import { type Model, teacherOverlaps, teacherWeights } from "./model.js";
+import { type Model, teacherBiases, teacherOverlaps, teacherWeights } from "./model.js";
 
 /** Room for `size` fields, of which the first `students` are the student's. */
 export function emptyFields(students: number, size: number): Fields {
@@ -18,6 +18,7 @@ export function fieldsOf(model: Model): { fields: Fields; c: Float64Array } {
   const fields = emptyFields(K, K + M);
   const c = new Float64Array(K + M);
   for (const [m, row] of teacherOverlaps(model).entries()) fields.sigma.set(row, (K + m) * (K + M) + K);
+  fields.means.set(teacherBiases(model), K);
   c.set(teacherWeights(model), K);
   weigh(fields, c);
   return { fields, c };

@@ -2,7 +2,7 @@ import { type Matrix, matrix, tabulate } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import type { Activation, Averages } from "../activations/activation.js";
-import { averagesOf, resolveActivation } from "../activations/index.js";
+import { averagesOf, biasedAveragesOf, resolveActivation } from "../activations/index.js";
 import { changesInTime, single } from "../experiment/access.js";
 import { withValues } from "../experiment/grid.js";
 import { LIMITS } from "../experiment/limits.js";
@@ -30,6 +30,8 @@ export interface Model extends RuleOptions {
   T: UniformOverlaps | Matrix;
   a: number | number[];
   teacherBias: number | number[];
+  /** Whether any unit ever has a bias. Exactly then do states carry `bias`, and `averages` read the fields' means. */
+  hasBiases: boolean;
   /** Missing if the input is isotropic. */
   spectrum?: Spectrum;
   /** The student's output weight under the scaling. `init.v` overrides it. */
@@ -52,6 +54,17 @@ function perTeacher(key: string, values: number | number[], M: number): number |
   return values.every((value) => value === values[0]) ? values[0] : values;
 }
 
+/** Whether an experiment gives or trains a bias, in any stage. */
+export function usesBiases({ teacherBias, etaBias, init, stages = [] }: Experiment): boolean {
+  return [teacherBias, etaBias, init?.bias, stages.map((stage) => [stage.teacherBias, stage.etaBias])]
+    .flat(3)
+    .some(Boolean);
+}
+
+export function withBiases<Kind extends Model>(model: Kind): Kind {
+  return { ...model, hasBiases: true, averages: biasedAveragesOf(model.student, model.teacher) };
+}
+
 /**
  * The model of an experiment with one K, M and η. `eta` stands in where the experiment has none. It refuses what changes
  * in time, which `buildStages` takes.
@@ -67,8 +80,10 @@ export function buildModel(experiment: Experiment, eta?: number): Model {
   const student = resolveActivation(experiment.activation);
   const teacher = resolveActivation(experiment.teacherActivation ?? experiment.activation, "teacherActivation");
   const scaling = SCALINGS[experiment.scaling](K, M);
+  const hasBiases = usesBiases(experiment);
+  const averages = (hasBiases ? biasedAveragesOf : averagesOf)(student, teacher);
   return {
-    ...{ K, M, student, teacher, averages: averagesOf(student, teacher), T: checkTeacher(T, M) },
+    ...{ K, M, student, teacher, averages, hasBiases, T: checkTeacher(T, M) },
     a: perTeacher("a", a ?? scaling.a, M),
     teacherBias: perTeacher("teacherBias", experiment.teacherBias, M),
     ...(spectrum && { spectrum }),

@@ -3,7 +3,7 @@ import { InputError } from "../../lib/errors.js";
 import { SCHEDULED_KEYS, type ScheduledKey } from "../experiment/rule-keys.js";
 import { isSchedule } from "../experiment/schedule-input.js";
 import type { Experiment } from "../experiment/schema.js";
-import { buildModel, type Model } from "./model.js";
+import { buildModel, type Model, usesBiases, withBiases } from "./model.js";
 import { buildSchedule } from "./schedule.js";
 
 /** The times from < t ≤ to of a run. A stage that begins after the run's end has `to` = `from`. */
@@ -66,7 +66,7 @@ export function buildStages(experiment: Experiment, end: number): Stage[] {
     }
     stages.push({ from, to, model, head: v ?? (head === "new" ? (experiment.init?.v ?? model.v) : undefined) });
   }
-  return stages;
+  return usesBiases(experiment) ? stages.map((stage) => ({ ...stage, model: withBiases(stage.model) })) : stages;
 }
 
 /** The stage to which a time belongs. A time equal to `from` belongs to the stage before. */

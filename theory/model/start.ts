@@ -72,12 +72,22 @@ export function checkNorms({ spherical }: Model, norms: number[]): void {
   if (spherical && norms.includes(0)) throw new InputError("init.Q: a norm of 0 cannot be held fixed by spherical.");
 }
 
+/** One number for all students, or a list of K, as a list. */
+export function perStudent(key: string, values: number | number[], { K }: Model): number[] {
+  if (!Array.isArray(values)) return tabulate(K, () => values);
+  if (values.length !== K) throw new InputError(`${key}: has ${values.length} entries, but K is ${K}.`);
+  return values;
+}
+
 /** The start as five numbers, if `init` gave numbers and the problem keeps their symmetry. */
 export function symmetricStart({ init }: Experiment, model: Model): SymmetricOverlaps | undefined {
-  if (!isNumbers(init) || Array.isArray(init.bias) || !hasUniformTeacher(model)) return undefined;
+  if (!isNumbers(init) || !hasUniformTeacher(model)) return undefined;
+  const biases = Array.isArray(init.bias) ? perStudent("init.bias", init.bias, model) : [init.bias ?? 0];
+  if (biases.some((bias) => bias !== biases[0])) return undefined;
   if (model.K !== model.M && (init.R !== init.S || Math.min(model.K, model.M) === 1)) return undefined;
   checkNorms(model, [init.Q]);
-  return { ...(isRealizable(model, init) ? init : unroundedNumbers(model, init)), v: init.v ?? model.v };
+  const { R, S, Q, C } = isRealizable(model, init) ? init : unroundedNumbers(model, init);
+  return { R, S, Q, C, v: init.v ?? model.v, ...(model.hasBiases && { bias: biases[0] }) };
 }
 
 /** Refuses an input dimension that cannot hold K + M independent vectors. */
@@ -116,11 +126,15 @@ export function initialOverlaps(experiment: Experiment, model: Model): Overlaps 
   const given = isRandomStart(init)
     ? { ...init, ...randomOverlaps(model, single(experiment, "N", DEFAULT_N), seed, drawnNorm(init, model)) }
     : init;
-  const { Q, R, v = model.v } = isNumbers(given) ? expandOverlaps(model, { ...given, v: given.v ?? model.v }) : given;
+  const {
+    Q,
+    R,
+    v = model.v,
+  } = isNumbers(given) ? expandOverlaps(model, { ...given, v: given.v ?? model.v, bias: undefined }) : given;
   checkShape("init.Q", Q, K, K);
   checkShape("init.R", R, K, M);
-  if (Array.isArray(v) && v.length !== K) throw new InputError(`init.v: has ${v.length} entries, but K is ${K}.`);
-  const start = { Q: symmetrized("init.Q", Q), R, v: Array.isArray(v) ? v : tabulate(K, () => v) };
+  const bias = perStudent("init.bias", given.bias ?? 0, model);
+  const start = { Q: symmetrized("init.Q", Q), R, v: perStudent("init.v", v, model), ...(model.hasBiases && { bias }) };
   const covariance = teacherFirstCovariance(model, start);
   checkNorms(
     model,

@@ -6,7 +6,7 @@ import { FOLDED_UNITS, pairCount } from "./folding.js";
 
 /** At most eight fields, weighted so that their four-point sums for the pairs (0, 0) and (0, 1) are those of all K + M. */
 export function representativeFields(
-  { K, M, T, a }: UniformModel,
+  { K, M, T, a, teacherBias }: UniformModel,
   gates: 1 | 2,
 ): (R: number, S: number, Q: number, C: number, v: number, bias: number) => Fields {
   const students = Math.min(K, FOLDED_UNITS);
@@ -23,6 +23,7 @@ export function representativeFields(
   const fields = emptyFields(students, size);
   fields.pairs = tabulate(gates, (k) => [0, k] as const);
   const { sigma, means, weights } = fields;
+  means.fill(teacherBias, students);
   const overlaps = Float64Array.of(T.offDiagonal, T.diagonal, 0, 0, 0, 0);
   let weighed = Number.NaN;
   return (R, S, Q, C, v, bias) => {

@@ -57,7 +57,7 @@ export class SymmetricFlow {
       T: model.T.diagonal,
       U: model.T.offDiagonal,
       a: model.a,
-      teacherBias: 0,
+      teacherBias: model.teacherBias,
       atQ: emptySlopes(),
       atC: emptySlopes(),
       atR: emptySlopes(),

@@ -2,6 +2,7 @@
 import { distinct } from "../../lib/arrays.js";
 import { symbolOf } from "../experiment/rule-keys.js";
 import type { BlockName } from "../model/blocks.js";
+import { bias } from "./bias.js";
 import { decay } from "./decay.js";
 import { teacherDrift } from "./drift.js";
 import { gradient } from "./gradient.js";
@@ -11,7 +12,7 @@ import { secondLayer } from "./second-layer.js";
 import { sphere } from "./sphere.js";
 import type { Rule, Term } from "./term.js";
 
-const TERMS = [gradient, gradientNoise, decay, teacherDrift, secondLayer];
+const TERMS = [gradient, gradientNoise, decay, teacherDrift, secondLayer, bias];
 
 /** The terms that a rule has, in the order in which they are added. The sphere acts on the sum of the others. */
 export function termsOf(rule: Rule): Term[] {

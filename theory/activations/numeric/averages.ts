@@ -3,7 +3,7 @@ import type { Averages } from "../activation.js";
 import { relu } from "../relu.js";
 import { numericFourPoint } from "./four-point.js";
 import { asLeaky, leakyFourPoint } from "./leaky-four-point.js";
-import { type Expanded, numericMean, numericPair, withExpansions } from "./pair.js";
+import { type Expanded, numericMean, numericPair, withShifts } from "./pair.js";
 import type { Shape } from "./shape.js";
 
 /** Beyond this a single curve takes many minutes. */
@@ -22,9 +22,9 @@ function roundingOf({ shape, levels }: Expanded): number {
 }
 
 /** Every average between two fitted activations, which may be the same. */
-export function numericAverages(student: Shape, teacher: Shape): Averages {
-  const f = withExpansions(student);
-  const g = teacher === student ? f : withExpansions(teacher);
+export function numericAverages(student: Shape, teacher: Shape, areBiased = false): Averages {
+  const f = withShifts(student);
+  const g = teacher === student ? f : withShifts(teacher);
   const [first, second] = [asLeaky(student), asLeaky(teacher)];
   const isBroken = student.breaks.length + teacher.breaks.length > 0;
   return {
@@ -33,7 +33,8 @@ export function numericAverages(student: Shape, teacher: Shape): Averages {
     students: numericPair(f, f),
     mixed: numericPair(f, g),
     teachers: numericPair(g, g),
-    ...(first && second
+    // The closed form needs the kinks at the centres of the fields.
+    ...(first && second && !areBiased
       ? { fourPoint: leakyFourPoint(first, second), maxFields: relu.averages.maxFields }
       : {
           fourPoint: numericFourPoint(student, teacher),
@@ -41,6 +42,6 @@ export function numericAverages(student: Shape, teacher: Shape): Averages {
           isCostly: true,
           roughness: isBroken ? ROUGHNESS : 0,
         }),
-    rounding: Math.max(roundingOf(f), roundingOf(g)),
+    rounding: Math.max(roundingOf(f(0)), roundingOf(g(0))),
   };
 }

@@ -13,6 +13,7 @@ export const BREAK_SPAN = 7;
 /** A field given x_i and x_k. */
 export interface Given {
   split: Split;
+  bias: number;
   /** The variance of its residual, which an error in Σ can make negative. */
   variance: number;
   /** The deviation of its conditional mean. */
@@ -94,7 +95,8 @@ export class Conditional {
   }
 
   /** The coefficients of the smooth rest, by quadrature. Taking out g(m) keeps their digits at a small spread. */
-  private integrate(mean: number, terms: number, out: Float64Array, start: number): void {
+  private integrate(centred: number, terms: number, out: Float64Array, start: number): void {
+    const mean = centred + this.field.bias;
     const { curve } = this.field.split.rest;
     const centre = curve.at(mean);
     out[start] = 0;
@@ -108,14 +110,14 @@ export class Conditional {
     out[start] += centre;
   }
 
-  /** Sets the first `wanted` coefficients, an even number, to those at a mean. */
+  /** Sets the first `wanted` coefficients, an even number, to those at a mean, to which the bias is added. */
   moveTo(mean: number, wanted: number): void {
     const { total, restTerms, ramps } = this;
     const terms = Math.min(wanted, restTerms);
     if (this.origin) {
       this.workspace.interpolate(this.origin, 8 * rowLength(restTerms), mean * this.rowsPerUnit, terms, this.address);
     } else this.integrate(mean, terms, total, 0);
-    if (ramps.length) this.addRamps(mean, Math.min(wanted, this.terms));
+    if (ramps.length) this.addRamps(mean + this.field.bias, Math.min(wanted, this.terms));
     total[0] += this.shortfall * total[2];
   }
 

@@ -6,7 +6,7 @@ import { planeRules } from "./plane-rules.js";
 import { rampProduct } from "./ramps.js";
 import { PARALLEL, type Resolution, resolutions } from "./resolution.js";
 import { openWorkspace, type Workspace } from "./series.js";
-import type { Shape } from "./shape.js";
+import { type Shape, shifted } from "./shape.js";
 
 /** Powers of a correlation below this are lost in rounding. */
 const NEGLIGIBLE = 1e-15;
@@ -74,8 +74,10 @@ function conditionalSum(couplings: Coupling[], { allocate, contract }: Workspace
 function sumForPair(all: Fields, resolution: Resolution, i: number, k: number): number {
   const plane = planeOf(all, i, k);
   const { alpha, beta } = plane;
+  const { means } = all;
   const given = tabulate<Given>(all.size, (a) => ({
     split: a < all.students ? resolution.student : resolution.teacher,
+    bias: means[a],
     variance: plane.residual(a, a),
     extent: Math.hypot(alpha[a], beta[a]),
     known: plane.exact && plane.isGate(a),
@@ -85,21 +87,22 @@ function sumForPair(all: Fields, resolution: Resolution, i: number, k: number): 
   const workspace = openWorkspace(resolution.lattice, room);
   const fields = given.map((field) => new Conditional(field, resolution, workspace));
   const squaredError = conditionalSum(couple(all, plane, fields, workspace), workspace);
-  const shapes = given.map(({ split }) => split.whole);
+  const shapes = given.map(({ split, bias }) => shifted(split.whole, bias));
   const { outer, inner } = planeRules(plane, shapes, resolution);
   const { slope } = resolution.student.whole;
+  const isMirrored = resolution.odd && means.every((mean) => mean === 0);
   let total = 0;
   outer.nodes.forEach((v, row) => {
-    if (resolution.odd && v < 0) return;
+    if (isMirrored && v < 0) return;
     const { nodes, weights } = inner(v);
     let line = 0;
     for (let j = 0; j < nodes.length; j++) {
       const u = nodes[j];
       const terms = resolution.termsAt[Math.floor(u * u + v * v)];
       // If the activations are odd, one half of the plane mirrors the other.
-      const copies = resolution.odd ? 1 + Math.sign(v || u) : 1;
+      const copies = isMirrored ? 1 + Math.sign(v || u) : 1;
       if (!terms || !copies) continue;
-      const slopes = slope(alpha[i] * u + beta[i] * v) * slope(alpha[k] * u + beta[k] * v);
+      const slopes = slope(alpha[i] * u + beta[i] * v + means[i]) * slope(alpha[k] * u + beta[k] * v + means[k]);
       if (slopes === 0) continue;
       for (let a = 0; a < fields.length; a++) fields[a].moveTo(alpha[a] * u + beta[a] * v, terms);
       line += copies * weights[j] * slopes * squaredError(terms);
@@ -113,9 +116,8 @@ function sumForPair(all: Fields, resolution: Resolution, i: number, k: number): 
 export function numericFourPoint(student: Shape, teacher: Shape): Averages["fourPoint"] {
   const resolutionAt = resolutions(student, teacher);
   return (fields, out) => {
-    const { size, sigma, pairs } = fields;
-    const resolution = resolutionAt(Math.max(...tabulate(size, (a) => sigma[a * size + a])));
-    pairs.forEach(([i, k], pair) => {
+    const resolution = resolutionAt(fields);
+    fields.pairs.forEach(([i, k], pair) => {
       out[pair] = sumForPair(fields, resolution, i, k);
     });
   };

@@ -14,6 +14,7 @@ export interface Moments {
   covariance: number;
   J: number;
   H: number;
+  L: number;
   curvature: number;
 }
 
@@ -76,7 +77,7 @@ function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number):
   const { nodes, weights } = outerRule(f, g, x, y, along, across);
   const [own, given] = [new Float64Array(3), new Float64Array(3)];
   const smooth = smoother(g, across, given);
-  const out = { covariance: 0, J: 0, H: 0, curvature: 0 };
+  const out = { covariance: 0, J: 0, H: 0, L: 0, curvature: 0 };
   let stein = 0;
   nodes.forEach((z, j) => {
     smooth(along * z);
@@ -84,6 +85,7 @@ function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number):
     out.covariance += (own[0] - weights[j] * x.mean) * (given[0] - y.mean);
     out.J += own[1] * given[1];
     out.H += own[2] * given[0];
+    out.L += own[1] * given[0];
     stein += own[1] * (z * given[0] - along * given[1]);
     // With no spread, a node may fall on a δ function of g''. Those are added below.
     out.curvature += own[2] * (across < NO_SPREAD ? g.bend(along * z) : given[2]);
@@ -105,7 +107,7 @@ function integrate(f: Shape, g: Shape, x: Expansion, y: Expansion, rho: number):
 /** The averages as far beyond the `end` of their domain as `mirror` is inside it, which continues their slopes. */
 export function reflect(end: Moments, mirror: Moments): Moments {
   const beyond = (key: keyof Moments): number => 2 * end[key] - mirror[key];
-  return { covariance: beyond("covariance"), J: beyond("J"), H: beyond("H"), curvature: end.curvature };
+  return { covariance: beyond("covariance"), J: beyond("J"), H: beyond("H"), L: beyond("L"), curvature: end.curvature };
 }
 
 /** The averages by quadrature, at any covariance. */

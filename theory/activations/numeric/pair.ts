@@ -6,8 +6,8 @@ import type { PairAverages } from "../activation.js";
 import { type Expansion, expand } from "./hermite.js";
 import { integratePair, type Moments, reflect } from "./pair-quadrature.js";
 import { rampMean, rampProduct } from "./ramps.js";
-import { MAX_TERMS, ROOTS } from "./series.js";
-import type { Shape } from "./shape.js";
+import { INVERSE_ROOTS, MAX_TERMS, ROOTS } from "./series.js";
+import { type Shape, shifted } from "./shape.js";
 
 /** Stands for a variance of 0, by which the series would divide. */
 const LEAST_VARIANCE = 1e-60;
@@ -24,27 +24,38 @@ const TOLERANCE = 1e-13;
 /** A smooth average is continued this far past correlation ±1, for finite differences at the converged state. */
 const OVERSHOOT = 1.005;
 
-export function withExpansions(shape: Shape): Expanded {
+function withExpansions(shape: Shape): Expanded {
   const level = (terms: number, shortest?: (variance: number) => Expansion): Expanded["levels"][number] =>
     cached(256, (variance: number) => expand(shape, Math.max(variance, LEAST_VARIANCE), terms, shortest?.(variance)));
   const first = level(MAX_TERMS / 8);
   return { shape, levels: [first, ...[4, 2, 1].map((divisor) => level(MAX_TERMS / divisor, first))] };
 }
 
+/** x ↦ g(x + mean) with its expansions, for any mean. */
+export type Shifts = (mean: number) => Expanded;
+
+export function withShifts(shape: Shape): Shifts {
+  const centred = withExpansions(shape);
+  const others = cached(256, (mean: number) => withExpansions(shifted(shape, mean)));
+  return (mean) => (mean === 0 ? centred : others(mean));
+}
+
 /** Adds the terms of Mehler's series that come from a_n = ⟨f'' h_n⟩ and b_n = ⟨g'' h_n⟩, parts of those of `g`. */
 function addSeries(a: Float64Array, b: Float64Array, q: number, c: number, rho: number, out: Moments): void {
-  let [covariance, J, H, curvature] = [0, 0, 0, 0];
+  let [covariance, J, H, L, curvature] = [0, 0, 0, 0, 0];
   const terms = Math.min(a.length, b.length);
   for (let n = 0, power = 1; n < terms && Math.abs(power) > NEGLIGIBLE; n++, power *= rho) {
     const term = a[n] * b[n] * power;
     curvature += term;
     J += term / (n + 1);
     covariance += term / ((n + 1) * (n + 2));
+    if (n + 1 < terms) L += a[n + 1] * b[n] * power * INVERSE_ROOTS[n + 1] * INVERSE_ROOTS[n + 2] ** 2;
     if (n + 2 < terms) H += (a[n + 2] * b[n] * power) / (ROOTS[n + 1] * ROOTS[n + 2]);
   }
   out.covariance += c * c * covariance;
   out.J += c * J;
   out.H += q * rho * rho * H;
+  out.L += c * rho * Math.sqrt(q) * L;
   out.curvature += curvature;
 }
 
@@ -60,6 +71,9 @@ function addRamps(f: Expansion, g: Expansion, rho: number, out: Moments): void {
       out.covariance += jumps * scale * (product - rampMean(h) * rampMean(k) - rho * apart);
       out.J += jumps * (both - apart);
       out.H += spike * g.deviation * (sine * rampMean(given) - rampMean(k) - rho * h * upperTail(k));
+      const [onX, onY] = [normalDensity(h) * upperTail(given), normalDensity(k) * upperTail(standardized(h, k, rho))];
+      const firstTerms = upperTail(h) * rampMean(k) + rho * normalDensity(h) * upperTail(k);
+      out.L += jumps * g.deviation * (onY + rho * onX - k * both - firstTerms);
       out.curvature += (spike * normalDensity(given)) / (sine * g.deviation);
     }
   }
@@ -74,10 +88,13 @@ function sumSeries(f: Expansion, g: Expansion, c: number): Moments | undefined {
   const tail = f.curvedTail * (g.curvedTail + g.kinkedTail) + f.kinkedTail * g.curvedTail;
   const size = (f.size + f.kinkedTail) * (g.size + g.kinkedTail);
   if (tail * Math.min(1, Math.abs(rho)) ** (f.curved.length - 2) > TOLERANCE * size) return undefined;
-  const out = { covariance: c * f.slope * g.slope, J: f.slope * g.slope, H: 0, curvature: 0 };
+  const out = { covariance: c * f.slope * g.slope, J: f.slope * g.slope, H: 0, L: f.slope * g.mean, curvature: 0 };
 
   for (const a of [f.curved, f.kinked]) {
-    if (a.length) out.H += a[0] * g.mean + a[1] * g.deviation * g.slope * rho;
+    if (a.length) {
+      out.H += a[0] * g.mean + a[1] * g.deviation * g.slope * rho;
+      out.L += c * a[0] * g.slope;
+    }
     for (const b of [g.curved, g.kinked]) {
       // The series keeps the digits of a small covariance, and the closed form is needed towards ±1.
       if (kinked && a === f.kinked && b === g.kinked && Math.abs(rho) > 0.55) addRamps(f, g, rho, out);
@@ -97,19 +114,22 @@ function smoothAtZero({ shape }: Expanded): boolean {
   return shape.breaks.every(({ at }) => at !== 0);
 }
 
-/** ⟨g⟩ as a function of the variance. */
-export function numericMean(g: Expanded): (variance: number) => number {
-  const mean = (variance: number): number => g.levels[0](variance).mean;
-  return (variance) => (variance < 0 && smoothAtZero(g) ? 2 * mean(0) - mean(-variance) : mean(variance));
+/** ⟨g⟩ as a function of the variance and the mean. */
+export function numericMean(shifts: Shifts): (variance: number, mean?: number) => number {
+  return (variance, mean = 0) => {
+    const g = shifts(mean);
+    const [at] = g.levels;
+    return variance < 0 && smoothAtZero(g) ? 2 * at(0).mean - at(-variance).mean : at(variance).mean;
+  };
 }
 
 /** The averages of f(x) with g(y): by Mehler's series where it converges, and by quadrature elsewhere. */
-export function numericPair(f: Expanded, g: Expanded): PairAverages {
+export function numericPair(first: Shifts, second: Shifts): PairAverages {
   // With a jump in g'' the terms fall only as a power of n, and longer series do not help near ±1.
-  const algebraic = [f, g].every(({ shape }) => shape.breaks.some(({ bendJump }) => bendJump));
-  const compute = (p: number, q: number, c: number): Moments => {
-    if (p < 0 && smoothAtZero(f)) return reflect(compute(0, q, c), compute(-p, q, c));
-    if (q < 0 && smoothAtZero(g)) return reflect(compute(p, 0, c), compute(p, -q, c));
+  const algebraic = [first(0), second(0)].every(({ shape }) => shape.breaks.some(({ bendJump }) => bendJump));
+  const compute = (f: Expanded, g: Expanded, p: number, q: number, c: number): Moments => {
+    if (p < 0 && smoothAtZero(f)) return reflect(compute(f, g, 0, q, c), compute(f, g, -p, q, c));
+    if (q < 0 && smoothAtZero(g)) return reflect(compute(f, g, p, 0, c), compute(f, g, p, -q, c));
     const hopeless = algebraic && c * c > 0.93 * p * q;
     for (let level = 0; level < (hopeless ? 1 : f.levels.length); level++) {
       const moments = sumSeries(f.levels[level](p), g.levels[level](q), c);
@@ -117,16 +137,18 @@ export function numericPair(f: Expanded, g: Expanded): PairAverages {
     }
     return integratePair(f.shape, g.shape, f.levels[0](p), g.levels[0](q), c);
   };
-  let last: { p: number; q: number; c: number; moments: Moments } | undefined;
-  const moments = (p: number, q: number, c: number): Moments => {
-    if (last?.p !== p || last.q !== q || last.c !== c) last = { p, q, c, moments: compute(p, q, c) };
+  let last: { p: number; q: number; c: number; m: number; n: number; moments: Moments } | undefined;
+  const moments = (p: number, q: number, c: number, m = 0, n = 0): Moments => {
+    if (last?.p !== p || last.q !== q || last.c !== c || last.m !== m || last.n !== n) {
+      last = { p, q, c, m, n, moments: compute(first(m), second(n), p, q, c) };
+    }
     return last.moments;
   };
   return {
-    covariance: (p, q, c) => moments(p, q, c).covariance,
-    slopes(p, q, c, out) {
-      ({ J: out.J, H: out.H } = moments(p, q, c));
+    covariance: (p, q, c, m, n) => moments(p, q, c, m, n).covariance,
+    slopes(p, q, c, out, m, n) {
+      ({ J: out.J, H: out.H, L: out.L } = moments(p, q, c, m, n));
     },
-    curvature: (p, q, c) => moments(p, q, c).curvature,
+    curvature: (p, q, c, m, n) => moments(p, q, c, m, n).curvature,
   };
 }

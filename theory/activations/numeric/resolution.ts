@@ -1,10 +1,11 @@
-import { tabulate } from "../../../lib/arrays.js";
+import { distinct, rising, tabulate } from "../../../lib/arrays.js";
 import { cached } from "../../../lib/cache.js";
 import { ComputationError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
+import type { Fields } from "../activation.js";
 import { expand } from "./hermite.js";
 import { hermiteLattice, type Lattice, MAX_TERMS } from "./series.js";
-import { type Break, type Shape, spanOf, withoutRamps } from "./shape.js";
+import { type Break, type Shape, shifted, spanOf, withoutRamps } from "./shape.js";
 import { parityOf } from "./traits.js";
 
 /** The variances at which the resolution changes: `first` times powers of `ratio`, down to `least`. */
@@ -42,11 +43,15 @@ export const PARALLEL = 0.75;
 /** The share of ⟨g'²⟩ that may be left out: 2e-10 where few terms reach that, and never more than 3e-5. */
 const allowed = (terms: number): number => Math.min(3e-5, 2e-10 * Math.max(1, terms / 26) ** 10);
 
-/** The share of ⟨g'²⟩ beyond each number of terms: that of the smooth rest alone, and with its products with the ramps. */
-function tailsOf({ whole, rest }: Split, variance: number): { own: number; all: number }[] {
-  const { curved, curvedTail } = expand(rest, variance, MAX_TERMS);
-  const g = expand(whole, variance, MAX_TERMS);
-  const unit = g.meanSquareSlope > 0 ? variance / g.meanSquareSlope : 0;
+/**
+ * The share of ⟨g'²⟩ beyond each number of terms: that of the smooth rest alone, and with its products with the ramps.
+ * A unit that its bias saturates counts against the ⟨g'²⟩ of a centred one.
+ */
+function tailsOf({ whole, rest }: Split, variance: number, bias: number): { own: number; all: number }[] {
+  const { curved, curvedTail } = expand(shifted(rest, bias), variance, MAX_TERMS);
+  const g = expand(shifted(whole, bias), variance, MAX_TERMS);
+  const size = Math.max(g.meanSquareSlope, bias && expand(whole, variance, MAX_TERMS / 8).meanSquareSlope);
+  const unit = size > 0 ? variance / size : 0;
   let [own, mixed, all] = [(unit * curvedTail ** 2) / MAX_TERMS, 0, 0];
   const tails: { own: number; all: number }[] = [];
   for (let n = MAX_TERMS - 1; n >= 0; n--) {
@@ -59,16 +64,20 @@ function tailsOf({ whole, rest }: Split, variance: number): { own: number; all: 
   return [{ own: 1, all: 1 }, ...tails.reverse()];
 }
 
-function resolve(shapes: readonly Shape[], variance: number): Resolution {
+/** `biases` has a list for each of the `shapes`. */
+function resolve(shapes: readonly Shape[], variance: number, biases: readonly number[][]): Resolution {
   const deviation = Math.sqrt(variance);
-  const span = Math.max(...shapes.map((shape) => spanOf(shape, deviation, 6.7, 4)));
-  const splits = shapes.map((whole) => {
+  const span = Math.max(
+    ...shapes.flatMap((shape, s) => biases[s].map((bias) => spanOf(shifted(shape, bias), deviation, 6.7, 4))),
+  );
+  const splits = shapes.map((whole, s) => {
     const ramps = whole.breaks.filter(
-      (point) => Math.abs(point.at) < 2 * span * deviation && (point.jump || point.bendJump),
+      (point) =>
+        biases[s].some((bias) => Math.abs(point.at - bias) < 2 * span * deviation) && (point.jump || point.bendJump),
     );
     return { whole, ramps, rest: withoutRamps(whole, ramps) };
   });
-  const each = splits.map((split) => tailsOf(split, variance));
+  const each = splits.flatMap((split, s) => biases[s].map((bias) => tailsOf(split, variance, bias)));
   const smooth = tabulate(MAX_TERMS, (n) => Math.max(...each.map((tails) => tails[n].own)));
   const broken = splits.some(({ ramps }) => ramps.length);
   const tails = tabulate(MAX_TERMS, (n) =>
@@ -109,11 +118,22 @@ function resolve(shapes: readonly Shape[], variance: number): Resolution {
   };
 }
 
-/** The resolution for a variance. It changes in steps, none at 1, so that the rules stay fixed along a trajectory. */
-export function resolutions(student: Shape, teacher: Shape): (variance: number) => Resolution {
-  const atLevel = cached(64, (level: number) =>
-    resolve([...new Set([student, teacher])], LEVELS.first * LEVELS.ratio ** level),
-  );
-  return (variance) =>
-    atLevel(Math.ceil(Math.log(Math.max(variance, LEVELS.least) / LEVELS.first) / Math.log(LEVELS.ratio)));
+/**
+ * The resolution for some fields. It changes in steps, so that the rules stay fixed along a trajectory: with the largest
+ * variance, but not at 1, and with each bias once in a deviation.
+ */
+export function resolutions(student: Shape, teacher: Shape): (fields: Fields) => Resolution {
+  const shapes = distinct([student, teacher]);
+  const atSteps = cached(64, (key: string) => {
+    const [variance, biases] = JSON.parse(key);
+    return resolve(shapes, variance, biases);
+  });
+  return ({ size, students, sigma, means }) => {
+    const largest = Math.max(LEVELS.least, ...tabulate(size, (a) => sigma[a * size + a]));
+    const variance =
+      LEVELS.first * LEVELS.ratio ** Math.ceil(Math.log(largest / LEVELS.first) / Math.log(LEVELS.ratio));
+    const steps = Array.from(means, (mean) => Math.sqrt(variance) * Math.round(mean / Math.sqrt(variance)));
+    const biases = student === teacher ? [steps] : [steps.slice(0, students), steps.slice(students)];
+    return atSteps(JSON.stringify([variance, biases.map((list) => rising(list))]));
+  };
 }

@@ -16,7 +16,7 @@ export interface Break {
 /** What the Gaussian averages need to know of a function g. */
 export interface Shape {
   pieces: Piece[];
-  curve: Piecewise;
+  curve: Pick<Piecewise, "at" | "addJet">;
   value(x: number): number;
   slope(x: number): number;
   /** g'' without the δ functions of the kinks. */
@@ -113,6 +113,26 @@ export function withoutRamps(shape: Shape, ramps: readonly Break[]): Shape {
   });
   const breaks = shape.breaks.map((point) => (ramps.includes(point) ? { ...point, jump: 0, bendJump: 0 } : point));
   return shapeFrom(pieces, breaks, shape);
+}
+
+/** x ↦ g(x + bias). */
+export function shifted(shape: Shape, bias: number): Shape {
+  if (!bias) return shape;
+  const { curve, slope, bend } = shape;
+  const move = (point: Break): Break => ({ ...point, at: point.at - bias });
+  const value = (x: number): number => curve.at(x + bias);
+  return {
+    ...shape,
+    pieces: shape.pieces.map((piece) => ({ ...piece, from: piece.from - bias, to: piece.to - bias })),
+    curve: { at: value, addJet: (x, weight, sums) => curve.addJet(x + bias, weight, sums) },
+    value,
+    slope: (x) => slope(x + bias),
+    bend: (x) => bend(x + bias),
+    breaks: shape.breaks.map(move),
+    kinks: shape.kinks.map(move),
+    edges: shape.edges.map((edge) => edge - bias),
+    reach: shape.reach - Math.abs(bias),
+  };
 }
 
 /** Beyond this many deviations the Gaussian weight underflows. */
