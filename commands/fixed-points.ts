@@ -38,6 +38,7 @@ function fixedPointsText({ experiment, points, nearest }: FixedPointsResult): st
     "": point === nearest ? `${point.label} (nearest)` : point.label,
     ...Object.fromEntries((["R", "S", "Q", "C"] as const).map((key) => [key, withoutRounding(point[key])])),
     ...(moves(experiment, "v") && { v: point.v }),
+    ...(point.bias !== undefined && { bias: withoutRounding(point.bias) }),
     ε_g: withoutRounding(point.epsilon),
     stable: point.stable ? "yes" : "no",
     "fastest mode": formatNumber(point.escapeRate, 5),

@@ -17,11 +17,12 @@ export function plateauRows(result: PlateauResult | PlateauScan): Row[] {
 }
 
 /** The overlaps that tell all about alike students: those of the first, named as in the papers. */
-function namedOverlaps({ R, S, Q, C, v, R_1_1, Q_1_1, Q_1_2, v_1, ...others }: Row): Row {
-  if (R_1_1 === undefined) return { R_pl: R, S_pl: S, Q_pl: Q, C_pl: C, v_pl: v };
+function namedOverlaps({ R, S, Q, C, v, R_1_1, Q_1_1, Q_1_2, v_1, bias_1, bias = bias_1, ...others }: Row): Row {
+  const biases: Row = bias === undefined ? {} : { bias_pl: bias };
+  if (R_1_1 === undefined) return { R_pl: R, S_pl: S, Q_pl: Q, C_pl: C, v_pl: v, ...biases };
   const teachers = Object.entries({ R_1_1, ...others }).filter(([name]) => name.startsWith("R_1_"));
   const overlaps = teachers.map(([name, value]) => [name.replace("R_1_", "R_pl, teacher "), value]);
-  return { ...Object.fromEntries(overlaps), Q_pl: Q_1_1, C_pl: Q_1_2, v_pl: v_1 };
+  return { ...Object.fromEntries(overlaps), Q_pl: Q_1_1, C_pl: Q_1_2, v_pl: v_1, ...biases };
 }
 
 export function plateauTables(result: PlateauResult, input: ExperimentInput): Tables {

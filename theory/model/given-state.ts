@@ -4,13 +4,14 @@ import { InputError } from "../../lib/errors.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "./error.js";
 import { checkShape, symmetrized } from "./matrices.js";
-import { buildModel, checkMatrixSize, type Model } from "./model.js";
+import { buildModel, checkMatrixSize, type Model, withBiases } from "./model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "./overlaps.js";
 import { hasUniformTeacher, isRealizable } from "./start.js";
 
-/** A state as users give it, such as a point of a result. Without `v` it has the scaling's output weights. */
+/** A state as users give it, such as a point of a result. Without `v` it has the scaling's output weights, and without `bias` no biases. */
 export type GivenState =
-  (Omit<Overlaps, "v"> & { v?: number | number[] }) | (Omit<SymmetricOverlaps, "v"> & { v?: number });
+  | (Pick<Overlaps, "Q" | "R"> & { v?: number | number[]; bias?: number | number[] })
+  | (Omit<SymmetricOverlaps, "v"> & { v?: number });
 
 /** A point of a computed curve may miss the valid covariances by its integration error, which is below this. */
 const SLACK = 1e-6;
@@ -32,9 +33,24 @@ export function checkCovariance(key: string, sigma: Matrix, size: number): void 
 }
 
 const isNumbers = (state: GivenState): state is Omit<SymmetricOverlaps, "v"> & { v?: number } =>
-  [state.R, (state as SymmetricOverlaps).S, state.Q, (state as SymmetricOverlaps).C, state.v ?? 0].every(
-    Number.isFinite,
-  );
+  [
+    state.R,
+    (state as SymmetricOverlaps).S,
+    state.Q,
+    (state as SymmetricOverlaps).C,
+    state.v ?? 0,
+    state.bias ?? 0,
+  ].every(Number.isFinite);
+
+/** The model in which a state lives. A state may have biases where its experiment has none. */
+export const modelFor = (model: Model, state: GivenState): Model =>
+  !model.hasBiases && [state?.bias].flat().some(Boolean) ? withBiases(model) : model;
+
+function readList(key: string, given: number | number[], K: number): number[] {
+  const list = Array.isArray(given) ? given : tabulate(K, () => given);
+  if (list.length === K && list.every(Number.isFinite)) return list;
+  throw new InputError(`state.${key}: must be one number, or a list of ${K}.`);
+}
 
 /** The validated matrices of a state. */
 export function readState(model: Model, given: GivenState): Overlaps {
@@ -44,16 +60,15 @@ export function readState(model: Model, given: GivenState): Overlaps {
     Q,
     R,
     v = model.v,
+    bias = 0,
   } = given && isNumbers(given) ? expandOverlaps(model, { v: model.v, ...given }) : { ...given };
   if (![Q, R].every((block) => Array.isArray(block) && block.every(Array.isArray))) {
     throw new InputError("state: must be the matrices { Q, R }, or the numbers { R, S, Q, C }.");
   }
   checkShape("state.Q", Q, K, K);
   checkShape("state.R", R, K, M);
-  const state = { Q, R, v: Array.isArray(v) ? v : tabulate(K, () => v) };
-  if (state.v.length !== K || !state.v.every(Number.isFinite)) {
-    throw new InputError(`state.v: must be one number, or a list of ${K}.`);
-  }
+  const biases = readList("bias", bias, K);
+  const state = { Q, R, v: readList("v", v, K), ...(model.hasBiases && { bias: biases }) };
   checkCovariance("state", teacherFirstCovariance(model, state), K + M);
   return state;
 }
@@ -64,7 +79,7 @@ export function readState(model: Model, given: GivenState): Overlaps {
  * @example generalizationError({ K: 1 }, { Q: [[0]], R: [[0]] }) // 1/6
  */
 export function generalizationError(input: ExperimentInput, state: GivenState): number {
-  const model = buildModel({ ...parseExperiment(input), eta: undefined }, 0);
+  const model = modelFor(buildModel({ ...parseExperiment(input), eta: undefined }, 0), state);
   if (!(state && isNumbers(state) && hasUniformTeacher(model) && model.K === model.M)) {
     return errorFunction(model)(readState(model, state));
   }

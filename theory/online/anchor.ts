@@ -1,41 +1,53 @@
 import { ComputationError } from "../../lib/errors.js";
 import type { Experiment, ExperimentInput } from "../experiment/schema.js";
 import type { Model } from "../model/model.js";
-import { checkNorms, initialOverlaps } from "../model/start.js";
+import { withBias } from "../model/overlaps.js";
+import { checkNorms, initialOverlaps, perStudent } from "../model/start.js";
 import { holdsNorms, moves } from "../rule/rule.js";
 
-/** Norms or output weights within this share of each other differ only by rounding. */
+/** Norms, output weights or biases within this share of each other differ only by rounding. */
 const SAME = 1e-12;
 
-/** What a site-symmetric fixed point takes from a start: the norm, which matters on the sphere, and the output weight. */
+/** What a site-symmetric fixed point takes from a start: the norm, which matters on the sphere, the output weight and the bias. */
 export interface Anchor {
   Q: number;
   v: number;
+  bias?: number;
 }
 
-/** The anchor of `init`, or unit norms and the scaling's output weight. */
+const isAnchored = (experiment: Experiment): boolean =>
+  holdsNorms(experiment) || experiment.init?.v !== undefined || experiment.init?.bias !== undefined;
+
+/** Each student's norm, output weight and bias at the start. A list of one stands for all. */
+export function startingUnits(experiment: Experiment, model: Model): Record<keyof Anchor, number[]> {
+  const { Q = 1, v = model.v, bias = 0 } = (isAnchored(experiment) && experiment.init) || {};
+  const listOf = (key: string, values: number | number[]): number[] =>
+    Array.isArray(values) ? perStudent(key, values, model) : [values];
+  const norms = Array.isArray(Q) ? initialOverlaps(experiment, model).Q.map((row, i) => row[i]) : [Q];
+  checkNorms(model, norms);
+  return { Q: norms, v: listOf("init.v", v), bias: listOf("init.bias", bias) };
+}
+
+/** The anchor of `init`, or unit norms, the scaling's output weight and no bias. */
 export function anchorOf(experiment: Experiment, model: Model): Anchor {
-  const { init } = experiment;
-  if (!init || (!holdsNorms(model) && init.v === undefined)) return { Q: 1, v: model.v };
-  if (typeof init.Q === "number") {
-    checkNorms(model, [init.Q]);
-    return { Q: init.Q, v: (init.v as number | undefined) ?? model.v };
-  }
-  const { Q, v } = initialOverlaps(experiment, model);
-  const differs = (value: number, first: number): boolean => Math.abs(value - first) > SAME * Math.abs(first);
-  if (
-    (holdsNorms(model) && Q.some((row, i) => differs(row[i], Q[0][0]))) ||
-    (!moves(model, "v") && v.some((weight) => differs(weight, v[0])))
-  ) {
+  const { Q, v, bias } = startingUnits(experiment, model);
+  const differ = (values: number[]): boolean =>
+    values.some((value) => Math.abs(value - values[0]) > SAME * Math.abs(values[0]));
+  if ((holdsNorms(model) && differ(Q)) || (!moves(model, "v") && differ(v))) {
     throw new ComputationError(
       "There is no site-symmetric state: init gives the students different fixed norms or output weights.",
     );
   }
-  return { Q: Q[0][0], v: v[0] };
+  if (!moves(model, "bias") && differ(bias)) {
+    throw new ComputationError(
+      "There is no site-symmetric state: init.bias gives the students different biases, and no etaBias trains them.",
+    );
+  }
+  return { Q: Q[0], v: v[0], ...withBias(model.hasBiases ? bias[0] : undefined) };
 }
 
 /** `init`, if the anchor depends on it. */
 export function echoAnchor(experiment: Experiment): ExperimentInput {
   const { init } = experiment;
-  return init && (holdsNorms(experiment) || init.v !== undefined) ? { init } : {};
+  return init && isAnchored(experiment) ? { init } : {};
 }

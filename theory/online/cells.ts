@@ -15,20 +15,25 @@ const DIGITS = 12;
 const CLEAR_LEAD = 2.5;
 
 /** What students must share to be exchanged: all that the rule holds fixed, and the sign of a trained weight. */
-function traitsOf(model: Model, { Q, v }: Overlaps, i: number): string {
-  return `${moves(model, "v") ? Math.sign(v[i]) : v[i].toPrecision(DIGITS)} ${holdsNorms(model) && Q[i][i].toPrecision(DIGITS)}`;
+function traitsOf(model: Model, { Q, v, bias }: Overlaps, i: number): string {
+  return [
+    moves(model, "v") ? Math.sign(v[i]) : v[i].toPrecision(DIGITS),
+    holdsNorms(model) && Q[i][i].toPrecision(DIGITS),
+    !moves(model, "bias") && bias?.[i].toPrecision(DIGITS),
+  ].join(" ");
 }
 
-/** Each student's cell. It joins those whose rows of R are closer than `within`, as `distance` measures it. */
+/** Each student's cell. It joins those whose rows of R, as `distance` measures them, and whose biases are closer than `within`. */
 export function cellsOf(model: Model, state: Overlaps, within: number): number[][] {
-  const { Q, R, v } = state;
+  const { Q, R, v, bias } = state;
   const alone = v.map((_, i): Overlaps => ({ Q: [[Q[i][i]]], R: [R[i]], v: [v[i]] }));
   const traits = v.map((_, i) => traitsOf(model, state, i));
+  const gap = (i: number, k: number): number =>
+    Math.max(distance(model, alone[i], alone[k]).learnt, bias ? Math.abs(bias[i] - bias[k]) : 0);
   const cells = v.map((_, i) => [i]);
   for (const i of v.keys()) {
     for (let k = 0; k < i; k++) {
-      if (cells[i] === cells[k] || traits[i] !== traits[k] || distance(model, alone[i], alone[k]).learnt >= within)
-        continue;
+      if (cells[i] === cells[k] || traits[i] !== traits[k] || gap(i, k) >= within) continue;
       const joined = [...cells[k], ...cells[i]];
       for (const member of joined) cells[member] = joined;
     }

@@ -33,7 +33,7 @@ export function roundingNote(model: Model, points: CurvePoint[]): string[] {
   if (!hasUniformTeacher(model)) return [];
   const { M, T, a, order, averages } = model;
   // With a mean output, the η² term is a sum of K² terms of order 1 that cancel.
-  const meanOutput = order === "full" ? M * a * averages.teacherMean(T.diagonal) : 0;
+  const meanOutput = order === "full" ? M * a * averages.teacherMean(T.diagonal, model.teacherBias) : 0;
   const floor = 4 * Number.EPSILON * (M * a * a + meanOutput ** 2);
   if (floor < ACCURACY || points.every(({ epsilon }) => epsilon > SOUND * floor)) return [];
   return [

@@ -9,7 +9,7 @@ import type { State } from "./route.js";
 export interface Distance {
   /** In R, which says what each student has learnt. */
   learnt: number;
-  /** In Q, R and v. */
+  /** In Q, R, v and the biases. */
   whole: number;
 }
 
@@ -44,25 +44,28 @@ function symmetricDistance(model: Model, a: SymmetricOverlaps, b: SymmetricOverl
   const learnt = Math.max(Math.abs(a.R - b.R), K * M > 1 ? Math.abs(a.S - b.S) : 0) / (student * teacher) || 0;
   const inQ = Math.max(Math.abs(a.Q - b.Q), K > 1 ? Math.abs(a.C - b.C) : 0) / student ** 2;
   const inV = Math.abs(a.v - b.v) / Math.max(Math.abs(a.v), Math.abs(b.v), Math.abs(model.v));
-  return { learnt, whole: Math.max(learnt, inQ, inV) };
+  const inBias = Math.abs((a.bias ?? 0) - (b.bias ?? 0)) / Math.max(student, 1);
+  return { learnt, whole: Math.max(learnt, inQ, inV, inBias) };
 }
 
-function matrixDistance(model: Model, { Q, R, v }: Overlaps, other: Overlaps): Distance {
+function matrixDistance(model: Model, { Q, R, v, bias }: Overlaps, other: Overlaps): Distance {
   const { least, lists } = lengthsOf(model);
   const { teachers, students } = lists();
-  const { Q: otherQ, R: otherR, v: otherV } = other;
+  const { Q: otherQ, R: otherR, v: otherV, bias: otherBias } = other;
   let learnt = 0;
   let inQ = 0;
   let inV = 0;
+  let inBias = 0;
   let weight = Math.abs(model.v);
   for (let i = 0; i < v.length; i++) {
     students[i] = Math.max(least, Math.sqrt(Math.max(Q[i][i], otherQ[i][i], 0)));
     learnt = Math.max(learnt, largestGap(R[i], otherR[i], teachers, teachers.length) / students[i]);
     inQ = Math.max(inQ, largestGap(Q[i], otherQ[i], students, i + 1) / students[i]);
     inV = Math.max(inV, Math.abs(v[i] - otherV[i]));
+    if (bias && otherBias) inBias = Math.max(inBias, Math.abs(bias[i] - otherBias[i]) / Math.max(students[i], 1));
     weight = Math.max(weight, Math.abs(v[i]), Math.abs(otherV[i]));
   }
-  return { learnt, whole: Math.max(learnt, inQ, inV / weight) };
+  return { learnt, whole: Math.max(learnt, inQ, inV / weight, inBias) };
 }
 
 export function distance(model: Model, a: State, b: State): Distance {

@@ -13,7 +13,7 @@ import type { State } from "./route.js";
 const EVEN = 0.1;
 
 export const isDrifting = (model: Model, state: State): boolean =>
-  model.order === "full" && isScaleFree(model) && !isShort(state);
+  model.order === "full" && isScaleFree(model, state) && !isShort(state);
 
 const withFixedWeights = cached(4, (model: Model): Model => ({ ...model, etaOutput: 0 }));
 

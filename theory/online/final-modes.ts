@@ -1,5 +1,6 @@
 import { matrix, tabulate } from "../../lib/arrays.js";
-import { type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
+import { valueAt } from "../model/blocks.js";
+import { type Model, teacherBiases, teacherOverlaps, teacherWeights } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
 import { holdsNorms, moves } from "../rule/rule.js";
@@ -9,19 +10,31 @@ import { type Block, blocksAt, type Mode } from "./jacobian.js";
 import { type Family, siteFamilies } from "./mode-families.js";
 import { symmetricChart } from "./symmetric-chart.js";
 
-// Near the exact solution w_i = w*_i the Jacobian is block triangular. The mean block moves R and v, on which ε_g depends
+// Near the exact solution w_i = w*_i the Jacobian is block triangular. The mean block moves R, v and the biases, on which ε_g depends
 // quadratically. The spread block moves P = Q − R T⁻¹ Rᵀ, the students' part outside the teachers' span, on which it
 // depends linearly. Only the spread feels the η² term.
 
 export function exactSolution(model: Model): Overlaps {
-  return { Q: teacherOverlaps(model), R: teacherOverlaps(model), v: teacherWeights(model) };
+  return {
+    Q: teacherOverlaps(model),
+    R: teacherOverlaps(model),
+    v: teacherWeights(model),
+    ...(model.hasBiases && { bias: teacherBiases(model) }),
+  };
 }
 
-export function symmetricSolution({ T, a }: UniformModel): SymmetricOverlaps {
-  return { R: T.diagonal, S: T.offDiagonal, Q: T.diagonal, C: T.offDiagonal, v: a };
+export function symmetricSolution({ T, a, teacherBias, hasBiases }: UniformModel): SymmetricOverlaps {
+  return {
+    R: T.diagonal,
+    S: T.offDiagonal,
+    Q: T.diagonal,
+    C: T.offDiagonal,
+    v: a,
+    ...(hasBiases && { bias: teacherBias }),
+  };
 }
 
-/** One family of every entry of R and v. */
+/** One family of every entry of R, v and the biases that moves. */
 function allEntries(model: Model): Family {
   const { K } = model;
   const none: Overlaps = { Q: [], R: matrix(K, K, () => 0), v: tabulate(K, () => 0) };
@@ -29,10 +42,13 @@ function allEntries(model: Model): Family {
     shift: { ...none, R: matrix(K, K, (j, m) => Number(j === i && m === n)) },
     read: ({ R }) => R[i][n],
   });
-  const weight = (i: number): Mode<Overlaps> => ({ shift: { ...none, v: none.v.with(i, 1) }, read: ({ v }) => v[i] });
+  const entry = (block: "v" | "bias", row: number): Mode<Overlaps> => ({
+    shift: { ...none, [block]: none.v.with(row, 1) },
+    read: (rate) => valueAt(rate, { block, row }),
+  });
   return [
     ...tabulate(K * K, (j) => overlap(Math.floor(j / K), j % K)),
-    ...(moves(model, "v") ? tabulate(K, weight) : []),
+    ...(["v", "bias"] as const).flatMap((block) => (moves(model, block) ? tabulate(K, (i) => entry(block, i)) : [])),
   ];
 }
 
@@ -42,8 +58,8 @@ export function meanBlocks(full: Model): Block[] {
   const small = hasUniformTeacher(model) ? foldModel(model) : model;
   const exact = exactSolution(small);
   const blockOf = blocksAt(small, generalChart(small, exact), exact);
-  const isFree = ({ shift: { R, v } }: Mode<Overlaps>): boolean =>
-    [R, v].flat(2).some(Boolean) && !(holdsNorms(model) && R.some((row, i) => row[i]));
+  const isFree = ({ shift: { R, v, bias } }: Mode<Overlaps>): boolean =>
+    [R, v, bias].flat(2).some(Boolean) && !(holdsNorms(model) && R.some((row, i) => row[i]));
   const withQ = ({ shift, read }: Mode<Overlaps>): Mode<Overlaps> => ({
     shift: { ...shift, Q: matrix(small.K, small.K, (i, k) => shift.R[i][k] + shift.R[k][i]) },
     read,
@@ -57,7 +73,7 @@ export function meanBlocks(full: Model): Block[] {
  * each norm along w_i, which lies in the teachers' span, so it does not change this block.
  */
 export function spreadBlock(full: Model): Block {
-  const model = { ...full, etaOutput: 0, spherical: false };
+  const model = { ...full, etaOutput: 0, etaBias: 0, spherical: false };
   const { K } = model;
   if (hasUniformTeacher(model) && K > 1) {
     const exact = symmetricSolution(model);

@@ -6,7 +6,7 @@ import type { Result } from "../experiment/access.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "../model/error.js";
 import type { Model } from "../model/model.js";
-import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
+import { type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
 import { hasUniformTeacher, initialOverlaps, symmetricStart, type UniformModel } from "../model/start.js";
 import { type Anchor, anchorOf } from "./anchor.js";
 import { type Label, labelOf } from "./labels.js";
@@ -29,14 +29,16 @@ export interface FixedPointsResult extends Result {
 }
 
 function symmetricPoints(model: UniformModel, anchor: Anchor, plateau?: PlateauState): FixedPoint<SymmetricOverlaps>[] {
-  const zeros = isScaleFree(model) ? [] : symmetricZeros(model, anchor, plateau && "S" in plateau ? [plateau] : []);
+  const zeros = isScaleFree(model, anchor)
+    ? []
+    : symmetricZeros(model, anchor, plateau && "S" in plateau ? [plateau] : []);
   if (zeros.length === 0) {
     throw new ComputationError(
       "The site-symmetric flow has no isolated fixed point: it diverges, or its fixed points form a family.",
     );
   }
-  const points = zeros.map(({ R, S, Q, C, v }) => {
-    const state = { R, S, Q, C, v };
+  const points = zeros.map(({ R, S, Q, C, v, bias }) => {
+    const state = { R, S, Q, C, v, ...withBias(bias) };
     const point = { epsilon: symmetricError(model, state), ...state, ...symmetricStability(model, state) };
     return { label: labelOf(model, point, plateau), ...point };
   });
@@ -77,7 +79,7 @@ export function fixedPoints(input: ExperimentInput): FixedPointsResult {
   }
   if (!hasUniformTeacher(model)) {
     throw new InputError(
-      "init: is required when the teacher units differ in T or a, since no state is then site-symmetric. The nearest fixed point is returned.",
+      "init: is required when the teacher units differ in T, a or teacherBias, since no state is then site-symmetric. The nearest fixed point is returned.",
     );
   }
   const anchor = anchorOf(experiment, model);

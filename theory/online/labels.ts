@@ -1,5 +1,6 @@
 import { maxAbs, sum } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
+import { moves } from "../rule/rule.js";
 import { distance } from "./distance.js";
 import type { State } from "./route.js";
 
@@ -8,10 +9,11 @@ export type Label = "plateau" | "specialized" | "anti-specialized" | "other";
 /** Overlaps closer than this are equal. */
 const SAME = 1e-5;
 
-/** Whether all students have the same overlaps with the teachers. */
+/** Whether all students have the same overlaps with the teachers, and the same bias. */
 export function areAlike(state: State): boolean {
   if ("S" in state) return state.R === state.S;
-  return state.R.every((row) => maxAbs(row.map((value, n) => value - state.R[0][n])) < SAME);
+  const rows = state.R.map((row, i) => [...row, state.bias?.[i] ?? 0]);
+  return rows.every((row) => maxAbs(row.map((value, n) => value - rows[0][n])) < SAME);
 }
 
 /** How a student's overlap with one teacher stands out from those with the others: by its sign, or 0 if none does. */
@@ -25,8 +27,9 @@ function standout(row: number[]): { teacher: number; sign: number } {
 
 /** 1 if each student singles out a teacher by a larger overlap and they cover as many as they can, −1 if by a smaller one. */
 function leaning(model: Model, state: State): number {
-  // An even activation does not see the sign of an overlap.
-  const seen = [model.student, model.teacher].some(({ parity }) => parity === "even") ? Math.abs : Number;
+  // An even activation does not see the sign of an overlap, if it has no bias or can reverse that too.
+  const isStudentEven = model.student.parity === "even" && (moves(model, "bias") || ![state.bias].flat().some(Boolean));
+  const seen = isStudentEven || (model.teacher.parity === "even" && model.teacherBias === 0) ? Math.abs : Number;
   if ("S" in state) {
     const excess = seen(state.R) - seen(state.S);
     if (Math.abs(excess) <= SAME * Math.abs(state.R - state.S)) return 0;

@@ -3,6 +3,7 @@
 // kind is enough, and none singles out more than the units 0 and 1, so all of them fit a folded model.
 
 import { type Matrix, matrix, maxAbs, tabulate } from "../../lib/arrays.js";
+import { valueAt } from "../model/blocks.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { hasUniformTeacher } from "../model/start.js";
@@ -56,34 +57,39 @@ function modeMaker(model: Model, folded: Model) {
     const shift = name === "Q" ? { ...none, Q: X } : { ...none, R: X };
     return [{ shift, read: (rate) => part(rate[name]) / part(X) }];
   };
+  const inList = (block: "v" | "bias", x: (i: number) => number): Family =>
+    moves(model, block)
+      ? [{ shift: { ...none, [block]: tabulate(K, x) }, read: (rate) => valueAt(rate, { block, row: 0 }) }]
+      : [];
   return {
     R: (...patterns: Pattern[]): Family => patterns.flatMap((pattern) => inMatrix("R", pattern)),
     Q: (...patterns: Pattern[]): Family => patterns.flatMap((pattern) => inMatrix("Q", pattern)),
-    v: (x: (i: number) => number): Family =>
-      moves(model, "v")
-        ? [{ shift: { ...none, v: tabulate(K, (i) => x(i) * shareOf(i, model.K)) }, read: ({ v }) => v[0] }]
-        : [],
+    /** The modes of the output weights and of the biases. A folded unit's weight is that of all which it stands for. */
+    lists: (x: (i: number) => number): Family => [
+      ...inList("v", (i) => x(i) * shareOf(i, model.K)),
+      ...inList("bias", x),
+    ],
   };
 }
 
 /** The families at a site-symmetric state with K = M. The first keeps the symmetry. */
 export function siteFamilies(model: Model, folded: Model): Family[] {
   const { K } = model;
-  const { R, Q, v } = modeMaker(model, folded);
+  const { R, Q, lists } = modeMaker(model, folded);
   const x = oneAgainstRest(K);
   const [all, one] = [
     [diagonal(() => 1), symmetric(() => 1)],
     [diagonal(x), symmetric((i, k) => x(i) + x(k))],
   ];
   return [
-    [...R(...all), ...Q(...all), ...v(() => 1)],
+    [...R(...all), ...Q(...all), ...lists(() => 1)],
     K > 1 && [
       ...R(
         ...one,
         antisymmetric((i, k) => x(i) - x(k)),
       ),
       ...Q(...one),
-      ...v(x),
+      ...lists(x),
     ],
     K > 2 && R(cycle(K)),
     K > 3 && [...R(pairAgainstRest(K)), ...Q(pairAgainstRest(K))],
@@ -96,7 +102,7 @@ export function siteFamilies(model: Model, folded: Model): Family[] {
  */
 export function alikeFamilies(model: Model, folded: Model): Family[] {
   const { K, M } = model;
-  const { R, Q, v } = modeMaker(model, folded);
+  const { R, Q, lists } = modeMaker(model, folded);
   const isUniform = hasUniformTeacher(model);
   const toward = (x: (i: number) => number, y: (n: number) => number, n: number): Pattern => ({
     entry: (i, m) => x(i) * y(m),
@@ -108,7 +114,7 @@ export function alikeFamilies(model: Model, folded: Model): Family[] {
       diagonal(x),
       symmetric((i, k) => x(i) + x(k)),
     ),
-    ...v(x),
+    ...lists(x),
   ];
   return [
     family(() => 1),

@@ -24,7 +24,8 @@ const SLACK = 1e-6;
 const SHIFT = 1e-9;
 
 /** The order of the flow's rates. */
-const paceOf = (model: Model, { v }: Overlaps): number => model.eta * maxAbs(v) ** 2 + model.etaOutput;
+const paceOf = (model: Model, { v }: Overlaps): number =>
+  (model.eta + model.etaBias) * maxAbs(v) ** 2 + model.etaOutput;
 
 export function isValid(model: Model, state: Overlaps): boolean {
   return cholesky(teacherFirstCovariance(model, state).map((row, a) => row.with(a, row[a] + SLACK))) !== undefined;

@@ -3,7 +3,7 @@ import { ComputationError } from "../../lib/errors.js";
 import type { Flow } from "../../lib/ode/system.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { entryName } from "../model/blocks.js";
-import { type GivenState, readState } from "../model/given-state.js";
+import { type GivenState, modelFor, readState } from "../model/given-state.js";
 import { buildModel, checkMatrixSize } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { type OwnTerm, refuseOptions, withOwnTerms } from "../rule/own-term.js";
@@ -16,7 +16,7 @@ import { Packing } from "./packing.js";
 export interface OnlineFlow {
   /** The overlaps that are variables, such as Q_1_2, in the order of the Jacobian's rows and columns. */
   variables: string[];
-  /** dQ/dt, dR/dt and dv/dt. */
+  /** dQ/dt, dR/dt, dv/dt and, with biases, dβ/dt. */
   rate(state: GivenState, time?: number): Overlaps;
   /** ∂(dy_i/dt)/∂y_j, by extrapolated differences. */
   jacobian(state: GivenState, time?: number): Matrix;
@@ -38,8 +38,9 @@ export function onlineFlow(
   const model = withOwnTerms(buildModel(parseExperiment(input)), terms);
   checkMatrixSize(model);
   const chartAt = (given: GivenState) => {
-    const state = readState(model, given);
-    const chart = generalChart(model, state);
+    const full = modelFor(model, given);
+    const state = readState(full, given);
+    const chart = generalChart(full, state);
     return { chart, y: chart.encode(state) };
   };
   return {
@@ -50,7 +51,8 @@ export function onlineFlow(
       chart.system.flow(y, out, time);
       if (!out.every(Number.isFinite)) throw new ComputationError("The flow has no finite value at this state.");
       const rate = chart.decode(out);
-      return moves(model, "v") ? rate : { ...rate, v: rate.v.fill(0) };
+      for (const block of ["v", "bias"] as const) if (!moves(model, block)) rate[block]?.fill(0);
+      return rate;
     },
     jacobian(state, time = 0) {
       const { chart, y } = chartAt(state);

@@ -3,7 +3,7 @@ import { ComputationError } from "../../lib/errors.js";
 import type { Experiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "../model/error.js";
 import { checkMatrixSize, type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
-import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
+import { type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
 import { holdsNorms, moves } from "../rule/rule.js";
 import { alikeAttractor, hasVanished } from "./alike-attractor.js";
@@ -36,14 +36,17 @@ const noFixedPlateau = (reason: string): ComputationError =>
   );
 
 /** Whether a unit's norm can be traded against its output weight at no cost, as for ReLU, with nothing to restore it. */
-export function isScaleFree(model: Model): boolean {
+export function isScaleFree(model: Model, { bias = 0 }: { bias?: number | number[] } = {}): boolean {
   const { student, weightDecay, order } = model;
-  return moves(model, "v") && !holdsNorms(model) && student.homogeneous && !(weightDecay > 0 && order === "full");
+  // The bias must scale with the weights.
+  const isHomogeneous = student.homogeneous && (moves(model, "bias") || [bias].flat().includes(0));
+  return moves(model, "v") && !holdsNorms(model) && isHomogeneous && !(weightDecay > 0 && order === "full");
 }
 
 /** Whether alike students leave something unlearnt that they could share out. If so, even a stable point of theirs is a plateau. */
-export function canSpecialize({ K, M, T, a, student }: Model): boolean {
-  const areTeachersDistinct = M > 1 && a !== 0 && (Array.isArray(T) || T.diagonal !== T.offDiagonal);
+export function canSpecialize({ K, M, T, a, teacherBias, student }: Model): boolean {
+  const areTeachersDistinct =
+    M > 1 && a !== 0 && (Array.isArray(T) || Array.isArray(teacherBias) || T.diagonal !== T.offDiagonal);
   return K > 1 && areTeachersDistinct && !student.linear;
 }
 
@@ -80,7 +83,10 @@ function uniformPlateau(model: UniformModel, anchor: Anchor): PlateauState {
   const { K, M, T } = model;
   const Q = holdsNorms(model) ? anchor.Q : T.diagonal / 2;
   const R = ALIGNMENT * Math.sqrt((Q * (T.diagonal + (M - 1) * T.offDiagonal)) / (K * M));
-  return symmetricPlateau(model, attractor(model, uniformSpace, { R, S: R, Q, C: 0, v: anchor.v }));
+  return symmetricPlateau(
+    model,
+    attractor(model, uniformSpace, { R, S: R, Q, C: 0, v: anchor.v, ...withBias(anchor.bias) }),
+  );
 }
 
 function gradedPlateau(model: Model, anchor: Anchor): PlateauState {
@@ -90,7 +96,10 @@ function gradedPlateau(model: Model, anchor: Anchor): PlateauState {
   // Each student starts with a little of the sum of the teachers, each taken with the sign of its weight.
   const signs = teacherWeights(model).map(Math.sign);
   const R = T.map((row) => (ALIGNMENT * sum(row.map((overlap, m) => overlap * signs[m]))) / (model.K * model.M));
-  const state = expandGraded(model, attractor(model, gradedSpace, { R, Q, C: 0, v: anchor.v }));
+  const state = expandGraded(
+    model,
+    attractor(model, gradedSpace, { R, Q, C: 0, v: anchor.v, ...withBias(anchor.bias) }),
+  );
   return {
     ...state,
     epsilon: errorFunction(model)(state),
@@ -105,7 +114,7 @@ export function findPlateau(model: Model, anchor: Anchor): PlateauState {
   if (model.student.linear)
     throw noPlateau("a linear student learns only the sum of its units, so it gains nothing by specializing");
   if (anchor.v === 0 && !moves(model, "v")) throw noPlateau("with v = 0 the student does not learn");
-  if (isScaleFree(model)) {
+  if (isScaleFree(model, anchor)) {
     throw noFixedPlateau(
       "with a trained second layer, this activation lets each norm drift against its output weight, unless spherical fixes it",
     );

@@ -40,7 +40,7 @@ const IN_CLOSED_FORM: RuleKey[] = ["order", "noise", "etaOutput"];
 const SAME_WEIGHT = 1e-9;
 
 function closedForm(model: Model, { v }: PlateauState): Formulas | null {
-  if (!hasUniformTeacher(model)) return null;
+  if (!hasUniformTeacher(model) || model.hasBiases) return null;
   const { K, M, T, a, eta, student, teacher } = model;
   const isErf = student === teacher && ["erf", "shifted-erf"].includes(student.name);
   const isPlain = model.order === "small-eta" && changedOptions(model).every((key) => IN_CLOSED_FORM.includes(key));
@@ -60,11 +60,21 @@ function sketchStart(model: Model, point: PlateauState): { init: ExperimentInput
     const [Q, rate] = [norm(point.Q, diagonal), model.K === model.M ? (point.specializationRate ?? 0) : 0];
     const S = (SKETCH.asymmetry * point.S * Math.sqrt(Q / point.Q)) / model.K;
     const room = Math.min(diagonal - offDiagonal, diagonal + (model.M - 1) * offDiagonal);
-    return { init: { R: S + (rate > 0 ? SKETCH.asymmetry * Math.sqrt(Q * room) : 0), S, Q, C: 0, v: point.v }, rate };
+    return {
+      init: {
+        R: S + (rate > 0 ? SKETCH.asymmetry * Math.sqrt(Q * room) : 0),
+        S,
+        Q,
+        C: 0,
+        v: point.v,
+        bias: point.bias,
+      },
+      rate,
+    };
   }
   const Q = point.Q.map((row, i) => row.map((value, k) => (i === k ? norm(value, 2 * value) : 0)));
   const R = point.R.map((row, i) => row.map((value) => (SKETCH.asymmetry * value * (i + 1)) / model.K));
-  return { init: { Q, R, v: point.v }, rate: point.escapeRate };
+  return { init: { Q, R, v: point.v, bias: point.bias }, rate: point.escapeRate };
 }
 
 function sketch(model: Model, experiment: ExperimentInput, point: PlateauState): DynamicsResult | false {

@@ -7,10 +7,10 @@ import { findMinimum, findRoot } from "../../lib/roots.js";
 import { version } from "../../lib/version.js";
 import { type Result, valuesOf } from "../experiment/access.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
-import { buildModel, echoModel, type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
-import { hasUniformTeacher, initialOverlaps } from "../model/start.js";
+import { buildModel, echoModel, type Model, teacherBiases, teacherOverlaps, teacherWeights } from "../model/model.js";
+import { hasUniformTeacher } from "../model/start.js";
 import { holdsNorms, moves, restsAtTeacher } from "../rule/rule.js";
-import { anchorOf, echoAnchor } from "./anchor.js";
+import { echoAnchor, startingUnits } from "./anchor.js";
 import { meanBlocks, spreadBlock } from "./final-modes.js";
 import type { Block } from "./jacobian.js";
 import { isScaleFree, plateauIfAny } from "./plateau-state.js";
@@ -46,16 +46,6 @@ const [LEAST_SHARE, MOST_ETA] = [1e-6, 1e12];
 /** An eigenvalue within this many errors of its block, or this near to 0, is that of a mode which ε_g does not see. */
 const IDLE = { errors: 100, rate: 1e-12 };
 
-/** The students' norms and output weights at the start. */
-function startingUnits(experiment: Experiment, model: Model): { norms: number[]; weights: number[] } {
-  if (Array.isArray(experiment.init?.Q)) {
-    const { Q, v } = initialOverlaps(experiment, model);
-    return { norms: Q.map((row, i) => row[i]), weights: v };
-  }
-  const { Q, v } = anchorOf(experiment, model);
-  return { norms: new Array(model.K).fill(Q), weights: new Array(model.K).fill(v) };
-}
-
 /** The model at η = 1. Refuses one whose student cannot equal its teacher. */
 export function realizableModel(experiment: Experiment): Model {
   const model = buildModel({ ...experiment, eta: undefined, order: "full" }, 1);
@@ -66,11 +56,14 @@ export function realizableModel(experiment: Experiment): Model {
   if (student !== teacher) throw refuse("teacherActivation: must be the student's");
   const limit = hasUniformTeacher(model) ? MOST_UNITS.alike : MOST_UNITS.unlike;
   if (K > limit) throw new InputError(`K: ${K} is above the limit of ${limit} for the learning rates of this teacher.`);
-  const { norms, weights } = startingUnits(experiment, model);
+  const { Q: norms, v: weights, bias } = startingUnits(experiment, model);
   const differ = (ours: number[], theirs: number[]): boolean =>
-    maxAbs(ours.map((value, i) => value - theirs[i])) > ACCURACY * maxAbs(theirs);
+    maxAbs(theirs.map((value, i) => value - (ours[i] ?? ours[0]))) > ACCURACY * maxAbs(theirs);
   if (!moves(model, "v") && differ(weights, teacherWeights(model))) {
     throw refuse("a: must be the student's output weights, from the scaling or init.v, unless etaOutput trains those");
+  }
+  if (!moves(model, "bias") && differ(bias, teacherBiases(model))) {
+    throw refuse("teacherBias: must be the student's biases, from init.bias, unless etaBias trains those");
   }
   const teacherNorms = Array.isArray(T) ? teacherOverlaps(model).map((row, n) => row[n]) : norms.map(() => T.diagonal);
   if (holdsNorms(model) && differ(norms, teacherNorms)) {
@@ -163,7 +156,7 @@ export function learningRates(input: ExperimentInput): RatesResult {
     isPerturbed && "The critical, fastest and decay rates are those without noise and weight decay.",
     points.some((point) => point.residualError === null) &&
       "Where the residual error is missing, a student that starts near the teacher does not settle at a stable point with its symmetry.",
-    isScaleFree(clean) &&
+    isScaleFree(clean, { bias: model.teacherBias }) &&
       "With a trained second layer, this activation has exact solutions of every norm. These rates are for the teacher's norms, and a run that ends at others has other rates.",
   ].filter((note) => note !== false);
   return {

@@ -7,7 +7,7 @@ import { reduceSystem } from "../../lib/ode/reduced.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import type { OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
-import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
+import { type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
 import { hasUniformTeacher, isRealizable, type UniformModel } from "../model/start.js";
 import { hasSymmetricForm, holdsNorms, moves } from "../rule/rule.js";
 import { cellPartition, cellsOf, classMeans } from "./cells.js";
@@ -47,7 +47,8 @@ export const isShort = ({ Q }: State): boolean => maxAbs([Q].flat(2)) < SHORT;
 
 /** The state without weights, if it is a fixed point, as for a trained second layer. Newton's method cannot step onto it. */
 function origin(model: Model, state: State): Zero | undefined {
-  if (holdsNorms(model) || model.student.kinks.includes(0)) return undefined;
+  const biases = [state.bias ?? 0].flat();
+  if (holdsNorms(model) || biases.some((bias) => model.student.kinks.includes(bias))) return undefined;
   const scaled = <Value>(value: Value, factor: number): Value =>
     (Array.isArray(value) ? value.map((entry) => scaled(entry, factor)) : factor && value) as Value;
   const zero = {
@@ -60,8 +61,9 @@ function origin(model: Model, state: State): Zero | undefined {
   const { chart } = routeOf({ ...model, order: "small-eta" }, zero);
   const [y, rate] = [chart.encode(zero), chart.encode(zero)];
   chart.system.flow(y, rate);
-  // The η² term lengthens any unit that has an output weight and a slope at 0.
-  const isKicked = model.order === "full" && !moves(model, "v") && Math.abs(model.student.slope(0)) > TOLERANCE;
+  // The η² term lengthens any unit that has an output weight and a slope at its bias.
+  const isKicked =
+    model.order === "full" && !moves(model, "v") && maxAbs(biases.map((bias) => model.student.slope(bias))) > TOLERANCE;
   return maxAbs(rate) <= TOLERANCE * model.eta && !isKicked ? withError(chart, y) : undefined;
 }
 
@@ -155,7 +157,9 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
     if (!isNear({ ...from, epsilon: state.epsilon })) continue;
     const [[R], [Q, C], v] = [from.R[0], from.Q[0], from.v[0]];
     const canBeSymmetric = model.K > 1 && tried === 1 && hasUniformTeacher(model) && hasSymmetricForm(model);
-    const zero = (canBeSymmetric ? nearestFrom({ R, S: R, Q, C, v }) : undefined) ?? search(from, classes);
+    const zero =
+      (canBeSymmetric ? nearestFrom({ R, S: R, Q, C, v, ...withBias(from.bias?.[0]) }) : undefined) ??
+      search(from, classes);
     if (zero) return zero;
   }
   if (system.size > MOST_VARIABLES) return undefined;

@@ -52,7 +52,10 @@ const resolved = ({ eta, K }: Model, { v }: SymmetricOverlaps, rate: number): nu
 export function hasParallelStudents({ K }: Model, state: SymmetricOverlaps | Overlaps): boolean {
   const areParallel = (p: number, q: number, c: number): boolean => c * c >= (1 - PARALLEL) * p * q;
   if ("S" in state) return K > 1 && areParallel(state.Q, state.Q, state.C);
-  return state.Q.some((row, i) => row.slice(0, i).some((c, k) => areParallel(row[i], state.Q[k][k], c)));
+  // With biases, the fields are parallel if their mean products are.
+  const { Q, bias } = state;
+  const product = (i: number, k: number): number => Q[i][k] + (bias ? bias[i] * bias[k] : 0);
+  return Q.some((row, i) => row.slice(0, i).some((_, k) => areParallel(product(i, i), product(k, k), product(i, k))));
 }
 
 const areAlikeButApart = (state: SymmetricOverlaps | Overlaps): boolean =>

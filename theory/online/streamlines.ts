@@ -32,7 +32,7 @@ export function streamlines(model: UniformModel, anchor: Anchor): Place[][] {
     const lean = even * (0.1 + Math.abs(even));
     const Delta = lean * Math.sqrt(Math.min(Q, 1.5 * T.diagonal) * (T.diagonal - T.offDiagonal));
     const S = ((isAbove ? 0.99 * Math.sqrt(Q * (T.diagonal + (K - 1) * T.offDiagonal)) : 0) - Delta) / K;
-    const start = { R: S + Delta, S, Q, C: 0, v: anchor.v };
+    const start = { ...anchor, R: S + Delta, S, Q, C: 0 };
     const chart = symmetricChart(model, start, floorsOf(start));
     const placeOf = (y: Float64Array): Place => {
       const { R, S } = chart.decode(y);

@@ -2,7 +2,7 @@ import { tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findZero } from "../../lib/newton.js";
 import { createRandom } from "../../lib/random.js";
-import type { SymmetricOverlaps } from "../model/overlaps.js";
+import { type SymmetricOverlaps, withBias } from "../model/overlaps.js";
 import { isRealizable, type UniformModel } from "../model/start.js";
 import { holdsNorms, moves, restsAtTeacher } from "../rule/rule.js";
 import type { Anchor } from "./anchor.js";
@@ -20,6 +20,8 @@ interface Shape {
   lean: number;
   /** The correlation of the summed students with the summed teachers, in [−1, 1]. */
   aligned: number;
+  /** A trained bias, if it is not to start from that of `init`. */
+  bias?: number;
 }
 
 const RANDOM_STARTS = 24;
@@ -37,8 +39,10 @@ const NORMS = [1e-14, 1e6];
 
 /** The largest difference between two states, with the sums over units counted too, since S and C are of order 1/K. */
 export function symmetricDistance({ K, M }: UniformModel, a: SymmetricOverlaps, b: SymmetricOverlaps): number {
-  const [R, S, Q, C, v] = (["R", "S", "Q", "C", "v"] as const).map((key) => a[key] - b[key]);
-  return Math.hypot(R, Q, v, R + (M - 1) * S, Q + (K - 1) * C);
+  const [R, S, Q, C, v, bias] = (["R", "S", "Q", "C", "v", "bias"] as const).map(
+    (key) => (a[key] ?? 0) - (b[key] ?? 0),
+  );
+  return Math.hypot(R, Q, v, bias, R + (M - 1) * S, Q + (K - 1) * C);
 }
 
 function isSameZero(model: UniformModel, a: SymmetricOverlaps, b: SymmetricOverlaps): boolean {
@@ -54,7 +58,7 @@ function stateWith(model: UniformModel, anchor: Anchor, floors: Floors, shape: S
   const C = holdsNorms(model) ? Q - E : (shape.norm * teachers - E) / K;
   const Delta = floors.Delta && shape.lean * Math.sqrt(E * (T.diagonal - T.offDiagonal));
   const S = shape.aligned * Math.sqrt(((E + K * C) * teachers) / (K * M)) - Delta / M;
-  return { R: S + Delta, S, Q: holdsNorms(model) ? Q : C + E, C, v: anchor.v };
+  return { R: S + Delta, S, Q: holdsNorms(model) ? Q : C + E, C, v: anchor.v, ...withBias(shape.bias ?? anchor.bias) };
 }
 
 /** Norms from 0.3 to 6, mostly aligned with the teachers. On the sphere every other start has C of order 1/K. */
@@ -65,13 +69,17 @@ function randomShape(model: UniformModel, uniform: () => number, index: number):
     apart: holdsNorms(model) && index % 2 ? 1 - (1 - apart) / model.K : apart,
     lean: 2 * lean - 1,
     aligned: index % 4 ? Math.sqrt(aligned) : -aligned,
+    ...(moves(model, "bias") && index % 3 > 0 && { bias: model.teacherBias + 2 * uniform() - 1 }),
   };
 }
 
 /** The teacher itself, if the rule can rest there. One unit's off-diagonal overlaps are taken equal to its diagonal ones. */
 function exactZeros(model: UniformModel, anchor: Anchor): SymmetricOverlaps[] {
   const { K, M, T, a, student, teacher } = model;
-  const isReachable = (moves(model, "v") || anchor.v === a) && (!holdsNorms(model) || anchor.Q === T.diagonal);
+  const isReachable =
+    (moves(model, "v") || anchor.v === a) &&
+    (moves(model, "bias") || (anchor.bias ?? 0) === model.teacherBias) &&
+    (!holdsNorms(model) || anchor.Q === T.diagonal);
   if (K !== M || student !== teacher || !restsAtTeacher(model) || !isReachable) return [];
   return [{ ...symmetricSolution(model), ...(K === 1 && { S: T.diagonal, C: T.diagonal }) }];
 }

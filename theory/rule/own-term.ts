@@ -3,7 +3,7 @@ import { ComputationError, InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { BLOCK_NAMES, type BlockName, entriesOf, entryName, valueAt } from "../model/blocks.js";
 import { isCovariance } from "../model/given-state.js";
-import type { Model } from "../model/model.js";
+import { type Model, withBiases } from "../model/model.js";
 import { type Overlaps, teacherFirstCovariance } from "../model/overlaps.js";
 import { movingBlocks } from "./rule.js";
 import { type GeneralForm, type Term, toOverlaps } from "./term.js";
@@ -15,9 +15,9 @@ import { type GeneralForm, type Term, toOverlaps } from "./term.js";
  */
 export interface OwnTerm {
   name: string;
-  /** The blocks beside Q and R that it changes: `["v"]` for the output weights. */
+  /** The blocks beside Q and R that it changes: "v" for the output weights, and "bias". */
   moves?: readonly BlockName[];
-  /** What it adds to dQ/dt, dR/dt and dv/dt. A block that it leaves out gets nothing. */
+  /** What it adds to dQ/dt, dR/dt, dv/dt and dβ/dt. A block that it leaves out gets nothing. */
   rate(state: Overlaps, time: number): Partial<Overlaps>;
 }
 
@@ -41,7 +41,7 @@ function generalForm(term: OwnTerm, model: Model): GeneralForm {
     addRate(state, rate) {
       // A trial step that has already failed is rejected without this term.
       if (!state.fields.sigma.every(Number.isFinite)) return;
-      const added = term.rate(toOverlaps(state, true), state.time) as Overlaps;
+      const added = term.rate(toOverlaps(state, model.hasBiases), state.time) as Overlaps;
       if (added?.constructor !== Object) throw refusal("must return an object of rates, such as { R: [[…]] }");
       for (const name of Object.keys(added) as BlockName[]) {
         const moving = entries.get(name);
@@ -79,7 +79,8 @@ export function withOwnTerms(model: Model, terms: readonly OwnTerm[] = []): Mode
     dependsOnTime: () => true,
     general: (whole) => generalForm(term, whole),
   });
-  return terms.length ? { ...model, ownTerms: terms.map(toTerm) } : model;
+  const full = terms.some((term) => term.moves?.includes("bias")) ? withBiases(model) : model;
+  return terms.length ? { ...full, ownTerms: terms.map(toTerm) } : model;
 }
 
 /** Refuses options that are left over, since a misspelt `terms` would give the result of another rule. */
