@@ -1,27 +1,56 @@
 import { lastOf } from "../lib/arrays.js";
 import { paragraphs, type Row, thin, toText } from "../lib/table.js";
-import { outputTimes } from "../theory/experiment/access.js";
-import {
-  type ExperimentInput,
-  type MatrixInit,
-  parseExperiment,
-  type SymmetricInit,
-} from "../theory/experiment/schema.js";
+import { endTime, outputTimes } from "../theory/experiment/access.js";
+import { type ScheduledKey, symbolOf } from "../theory/experiment/rule-keys.js";
+import { type Experiment, type ExperimentInput, parseExperiment } from "../theory/experiment/schema.js";
 import { overlapColumns } from "../theory/model/blocks.js";
-import { buildModel, describeModel } from "../theory/model/model.js";
-import { initialOverlaps, symmetricStart } from "../theory/model/start.js";
+import { drawnFrom } from "../theory/model/drawn-start.js";
+import { describeModel } from "../theory/model/model.js";
+import { buildStages, initialModel } from "../theory/model/stages.js";
+import { initialOverlaps } from "../theory/model/start.js";
+import type { Protocol } from "../theory/online/curve.js";
 import type { DynamicsResult } from "../theory/online/dynamics.js";
 import { type Command, TRAJECTORY_KEYS } from "./command.js";
 import { curvePlateauText } from "./state-text.js";
 import { unusedInFlow } from "./unused-online.js";
 
+/** The errors on the stages' teachers, and the rates that change, as columns. */
+function protocolColumns(
+  { stageErrors = [], rates = {} }: Protocol,
+  epsilon: string,
+  rate: (key: ScheduledKey) => string,
+): Row {
+  return Object.fromEntries([
+    ...stageErrors.map((error, index) => [`${epsilon}_${index + 1}`, error]),
+    ...Object.entries(rates).map(([key, value]) => [rate(key as ScheduledKey), value]),
+  ]);
+}
+
+const rateColumn = (key: string): string => `${key}_t`;
+
 export function dynamicsRows({ points }: DynamicsResult): Row[] {
-  return points.map((point) => ({ time: point.time, epsilon: point.epsilon, ...overlapColumns(point) }));
+  return points.map((point) => ({
+    time: point.time,
+    epsilon: point.epsilon,
+    ...protocolColumns(point, "epsilon", rateColumn),
+    ...overlapColumns(point),
+  }));
+}
+
+/** What is said of a curve's plateaus. */
+function plateausText({ plateaus, changing = [], points }: DynamicsResult): string[] {
+  if (!changing.length) return plateaus.length ? plateaus.map(curvePlateauText) : ["This curve has no plateau."];
+  const isAlways = changing[0].from === 0 && changing[0].to === lastOf(points).time;
+  const sought = isAlways ? "None was looked for" : "Plateaus were looked for only where the rates are constant";
+  return [
+    ...plateaus.map(curvePlateauText),
+    `A plateau is a rest by a fixed point, which a changing rate does not allow. ${sought}.`,
+  ];
 }
 
 function dynamicsText(result: DynamicsResult): string {
   const rows = thin(result.points, result.experiment.times ? 21 : 11).map((point) => {
-    const row = { time: point.time, ε_g: point.epsilon };
+    const row = { time: point.time, ε_g: point.epsilon, ...protocolColumns(point, "ε", symbolOf) };
     if ("S" in point) return { ...row, R: point.R, S: point.S, Q: point.Q, C: point.C };
     const [overlaps, norms] = [point.R.flat(), point.Q.map((line, i) => line[i])];
     return {
@@ -38,19 +67,20 @@ function dynamicsText(result: DynamicsResult): string {
   return paragraphs(
     `On-line ODEs: ${describeModel(result.experiment)}`,
     toText(rows),
-    ...(result.plateaus.length ? result.plateaus.map(curvePlateauText) : ["This curve has no plateau."]),
+    result.points[0].stageErrors &&
+      "ε_1, ε_2, … are the errors on each stage's teacher, with that stage's output layer.",
+    ...plateausText(result),
     hidden,
   );
 }
 
-/** Whether `init` is the start that `N` and `seed` draw, as it is in the experiment that a result echoes. */
-function isDrawn(used: ExperimentInput, { N, seed }: ExperimentInput): boolean {
-  const { K, M, init } = used;
-  if (typeof N !== "number" || typeof seed !== "number" || !(N >= Number(K) + Number(M))) return false;
-  const { R } = init as SymmetricInit | MatrixInit;
-  if (!Array.isArray(R)) return false;
-  const experiment = parseExperiment({ ...used, init: undefined, N, seed });
-  return String(initialOverlaps(experiment, buildModel(experiment)).R) === String(R);
+/** Whether `N` and `seed` draw the start: also where `init` has the drawn matrices, as in the experiment that a result echoes. */
+function isDrawn(used: ExperimentInput, { init, N, seed }: ExperimentInput): boolean {
+  if ((init as Experiment["init"])?.R === undefined) return true;
+  if (typeof N !== "number" || typeof seed !== "number") return false;
+  const experiment = parseExperiment({ ...used, N, seed });
+  const { K, M } = initialModel(experiment);
+  return N >= K + M && drawnFrom(experiment) !== undefined;
 }
 
 export const dynamicsCommand: Command<DynamicsResult> = {
@@ -59,22 +89,24 @@ export const dynamicsCommand: Command<DynamicsResult> = {
   examples: [
     "dynamics -K 3 --eta 0.5 --time 600 --plot curve.png",
     'dynamics -K 200 --eta 0.002 --init "{R: 0.001, S: 0, Q: 0.5, C: 0}" --time 3e6',
+    'dynamics -K 2 --eta "1/(1+t/200)" --noise 0.2 --time 5000',
+    'dynamics -K 2 --eta 1 --task-overlap 0.5 --stages "{from: 200, task: 2}" --time 400',
   ],
   keys: TRAJECTORY_KEYS,
   unused(used, given) {
-    const drawn =
-      given.init !== undefined && !isDrawn(used, given) && "init gives the start, and the ODEs are the limit N → ∞";
+    const drawn = !isDrawn(used, given) && "init gives the start, and the ODEs are the limit N → ∞";
     return { ...unusedInFlow(used, given), N: drawn, seed: drawn };
   },
   async load() {
-    const { dynamics } = await import("../theory/online/dynamics.js");
+    const { dynamics, symmetricRun } = await import("../theory/online/dynamics.js");
     return {
       compute: (input) => dynamics(input),
       needs(input) {
         const experiment = parseExperiment(input);
-        const model = buildModel(experiment);
+        const stages = buildStages(experiment, endTime(experiment));
+        const [{ model }] = stages;
         const rows = outputTimes(experiment).length;
-        if (symmetricStart(experiment, model)) return { rows, seconds: 0.002 };
+        if (symmetricRun(experiment, stages)) return { rows, seconds: 0.002 };
         initialOverlaps(experiment, model);
         const columns = Math.ceil(model.K * (model.M + (model.K + 3) / 2)) + 2;
         return { rows, columns, seconds: 5e-4 * columns };
@@ -89,7 +121,8 @@ export const dynamicsCommand: Command<DynamicsResult> = {
     const { time, epsilon, R, S, Q, C } = lastOf(rows);
     const { epsilon: plateauEpsilon = null, entry = null, exit = null, length = null } = result.plateau ?? {};
     const stay = { plateauEpsilon, plateauEntry: entry, plateauExit: exit, plateauLength: length };
-    return { rows, summary: [{ time, epsilon, R, S, Q, C, ...stay }] };
+    const errors = protocolColumns({ stageErrors: lastOf(result.points).stageErrors }, "epsilon", rateColumn);
+    return { rows, summary: [{ time, epsilon, ...errors, R, S, Q, C, ...stay }] };
   },
   columns: { shows: ["epsilon", "plateauLength", "plateauEpsilon"] },
 };

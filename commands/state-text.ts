@@ -1,7 +1,7 @@
 import { formatNumber } from "../lib/format.js";
 import { paragraphs, toText } from "../lib/table.js";
 import type { Overlaps, SymmetricOverlaps } from "../theory/model/overlaps.js";
-import type { CurvePlateau } from "../theory/online/curve-plateaus.js";
+import type { RunPlateau } from "../theory/online/phases.js";
 
 /** An overlap or an ε_g below this is the rounding of a zero. */
 const ROUNDING = 1e-13;
@@ -28,7 +28,7 @@ function namedOverlaps(point: Overlaps | SymmetricOverlaps): Record<string, numb
 }
 
 /** A curve's plateau in two lines: the fixed point, and the stay. */
-export function curvePlateauText(plateau: CurvePlateau): string {
+export function curvePlateauText(plateau: RunPlateau): string {
   const { epsilon, escapeRate, height, entry, exit, length } = plateau;
   const overlaps = namedOverlaps(plateau);
   const values = Object.entries({ ...overlaps, ε_pl: epsilon }).map(
@@ -39,6 +39,6 @@ export function curvePlateauText(plateau: CurvePlateau): string {
     exit === null ? "to the end" : `to t = ${formatNumber(exit, 5)}, a length of ${formatNumber(length ?? 0, 5)}`;
   return [
     `${kind}: ${values.join(", ")}, escape rate = ${formatNumber(escapeRate, "S" in plateau ? 6 : 3)}.`,
-    `The curve levels off at ε_g = ${formatNumber(height, 3)}, and rests there from t = ${formatNumber(entry, 5)} ${until}.`,
+    `The curve levels off at ε_g = ${formatNumber(height, 3)}, and rests there from t = ${formatNumber(entry, 5)} ${until}${plateau.interrupted ? ", when the settings change" : ""}.`,
   ].join("\n");
 }

@@ -1,9 +1,11 @@
+import { group } from "d3-array";
 import { lastOf } from "../lib/arrays.js";
 import {
   type Axis,
   colourBy,
   type Figure,
   figure,
+  GUIDE_STYLE,
   layer,
   linearAxis,
   logAxis,
@@ -12,6 +14,8 @@ import {
   panel,
 } from "../lib/figure.js";
 import { type Row, thin } from "../lib/table.js";
+import { type ScheduledKey, symbolOf } from "../theory/experiment/rule-keys.js";
+import type { StageInput } from "../theory/experiment/stage-input.js";
 import { describeModel } from "../theory/model/model.js";
 import type { DynamicsResult } from "../theory/online/dynamics.js";
 
@@ -63,16 +67,46 @@ function linesPanel(rows: Row[], x: Axis, title: string): Panel {
   );
 }
 
-/** The learning curve on a log axis with the plateau marked, and the overlaps. */
-export function dynamicsFigure({ experiment, points, plateaus }: DynamicsResult): Figure {
-  const x = timeAxis(points.map(({ time }) => time));
-  const errors = thin(points, 2000).map(({ time, epsilon }) => ({
-    time,
-    epsilon: Math.max(epsilon, LEAST_ERROR / 10),
-  }));
-  const span = [...errors, ...plateaus].map(({ epsilon }) => Math.max(epsilon, LEAST_ERROR));
+/** The learning curve on a log axis with its plateaus marked, or the error on each stage's teacher. */
+function errorPanel({ experiment, points, plateaus }: DynamicsResult, x: Axis): Panel {
+  const shown = thin(points, 2000);
+  const row = (time: number, epsilon: number) => ({ time, epsilon: Math.max(epsilon, LEAST_ERROR / 10) });
+  const errors = shown.map(({ time, epsilon }) => row(time, epsilon));
+  const teachers = teacherNames(points);
+  const onTeachers = shown.flatMap(({ time, stageErrors = [] }) =>
+    [...teachers].map(([stage, group]) => ({ ...row(time, stageErrors[stage]), group })),
+  );
+  const span = [...errors, ...onTeachers, ...plateaus].map(({ epsilon }) => Math.max(epsilon, LEAST_ERROR));
   const y = logAxis("epsilon", "generalization error ε_g", span);
-  const curve = layer(errors, { ...LINE, point: errors.length < 12 }, { x, y });
+  const line = { ...LINE, point: errors.length < 12 };
+  const color = colourBy("group", [...teachers.values()], "teacher of");
+  const changes = ((experiment.stages ?? []) as StageInput[])
+    .filter(({ from }) => from > points[0].time && from < lastOf(points).time)
+    .map(({ from }) => ({ time: from }));
+  return panel(
+    [
+      teachers.size ? layer(onTeachers, line, { x, y, color }) : layer(errors, line, { x, y }),
+      ...(changes.length ? [layer(changes, { type: "rule", ...GUIDE_STYLE }, { x })] : []),
+      ...plateaus.flatMap(({ epsilon }) => marker("y", y, epsilon, "ε_pl")),
+    ],
+    { width: 300 },
+  );
+}
+
+/** The first stage of each distinct curve of `stageErrors`, with a name for all its stages. None if there is one curve. */
+function teacherNames(points: Point[]): Map<number, string> {
+  const stages = (points[0].stageErrors ?? []).map((_, stage) => stage);
+  const firstLike = (stage: number): number =>
+    stages.findIndex((other) => points.every(({ stageErrors = [] }) => stageErrors[other] === stageErrors[stage]));
+  const groups = group(stages, firstLike);
+  const name = (alike: number[]): string => `stage${alike.length > 1 ? "s" : ""} ${alike.map((j) => j + 1).join(", ")}`;
+  return new Map(groups.size > 1 ? [...groups].map(([first, alike]) => [first, name(alike)]) : []);
+}
+
+/** The learning curve, the overlaps, and the output weights and the rates if those change. */
+export function dynamicsFigure(result: DynamicsResult): Figure {
+  const { experiment, points } = result;
+  const x = timeAxis(points.map(({ time }) => time));
   const shown = thin(points, Math.min(500, Math.max(20, Math.floor(MOST_ROWS / entries(points[0], "R").length))));
   const isMatrix = !("S" in points[0]);
   const weights = shown.flatMap(({ time, v }) =>
@@ -83,22 +117,24 @@ export function dynamicsFigure({ experiment, points, plateaus }: DynamicsResult)
       group: isMatrix && Number(experiment.K) <= 8 ? `i = ${i + 1}` : "all i",
     })),
   );
-  return figure(
-    `On-line learning: ${describeModel(experiment)}`,
-    [
-      panel([curve, ...plateaus.flatMap(({ epsilon }) => marker("y", y, epsilon, "ε_pl"))], { width: 300 }),
-      linesPanel(
-        shown.flatMap((point) => entries(point, "R")),
-        x,
-        `student–teacher overlaps${isMatrix ? " R_in" : ""}`,
-      ),
-      linesPanel(
-        shown.flatMap((point) => entries(point, "Q")),
-        x,
-        `student overlaps${isMatrix ? " Q_ik" : ""}`,
-      ),
-      ...(experiment.etaOutput ? [linesPanel(weights, x, "output weights v_i")] : []),
-    ],
-    experiment.etaOutput ? 2 : 3,
+  const rates = thin(points, 2000).flatMap(({ time, rates = {} }) =>
+    Object.entries(rates).map(([key, value]) => ({ time, value, entry: key, group: symbolOf(key as ScheduledKey) })),
   );
+  const movesWeights = experiment.etaOutput || points.some(({ v }) => String(v) !== String(points[0].v));
+  const panels = [
+    errorPanel(result, x),
+    linesPanel(
+      shown.flatMap((point) => entries(point, "R")),
+      x,
+      `student–teacher overlaps${isMatrix ? " R_in" : ""}`,
+    ),
+    linesPanel(
+      shown.flatMap((point) => entries(point, "Q")),
+      x,
+      `student overlaps${isMatrix ? " Q_ik" : ""}`,
+    ),
+    ...(movesWeights ? [linesPanel(weights, x, "output weights v_i")] : []),
+    ...(rates.length ? [linesPanel(rates, x, "rate")] : []),
+  ];
+  return figure(`On-line learning: ${describeModel(experiment)}`, panels, panels.length === 4 ? 2 : 3);
 }

@@ -4,9 +4,10 @@ import { InputError } from "../../lib/errors.js";
 import { alternatives } from "../../theory/experiment/alternatives.js";
 import { isMapping } from "../../theory/experiment/names.js";
 import { canonicalInput, type MatrixInit, parseExperiment } from "../../theory/experiment/schema.js";
+import { drawnFrom } from "../../theory/model/drawn-start.js";
 import { buildModel, type Model } from "../../theory/model/model.js";
-import { expandOverlaps } from "../../theory/model/overlaps.js";
-import { initialOverlaps, symmetricStart } from "../../theory/model/start.js";
+import { expandOverlaps, withBias } from "../../theory/model/overlaps.js";
+import { symmetricStart } from "../../theory/model/start.js";
 
 type Keyed = Record<string, unknown>;
 
@@ -45,13 +46,12 @@ const sameAs =
   (experiment) =>
     !Array.isArray(experiment[key]) && experiment[key] === experiment[leader] && { [key]: undefined };
 
-const drawnStart: Undo = ({ K, M, T, spherical, N, seed, init }) => {
+const drawnStart: Undo = ({ K, M, T, scaling, spherical, stages, taskOverlap, N, seed, init }) => {
   if (seed === undefined) return false;
   // A comparison draws its start at the smallest N.
-  const experiment = parseExperiment(settingAt({ K, M, T, spherical, N, seed }, 0));
-  const drawn = initialOverlaps(experiment, buildModel(experiment, 1));
-  const { Q, R } = init as Keyed;
-  return agree(Q, drawn.Q) && agree(R, drawn.R) && { init: undefined };
+  const setting = settingAt({ K, M, T, scaling, spherical, stages, taskOverlap, N, seed }, 0);
+  const options = drawnFrom(parseExperiment({ ...setting, init }));
+  return options !== undefined && { init: Object.keys(options).length ? options : undefined };
 };
 
 const scaledStart: Undo = (experiment) => {
@@ -62,11 +62,11 @@ const scaledStart: Undo = (experiment) => {
 /** A start given as numbers is echoed as matrices where the problem lacks its symmetry. */
 const expandedStart: Undo = ({ K, M, T, a, init }) => {
   const experiment = parseExperiment({ K, M, T, a, init });
-  const { Q, R, v } = experiment.init as MatrixInit;
+  const { Q, R, v, bias } = experiment.init as MatrixInit;
   if (!(Q.length > 1 && R.length > 1) || Array.isArray(v)) return false;
   const model = buildModel(experiment, 1);
-  const numbers = { R: R[0][0], S: R[1][0], Q: Q[0][0], C: Q[1][0], v };
-  const expanded = expandOverlaps(model, { ...numbers, v: 0 });
+  const numbers = { R: R[0][0], S: R[1][0], Q: Q[0][0], C: Q[1][0], v, ...withBias(bias) };
+  const expanded = expandOverlaps(model, { ...numbers, v: 0, bias: 0 });
   const isExpanded = isDeepStrictEqual([Q, R], [expanded.Q, expanded.R]);
   return isExpanded && !symmetricStart({ ...experiment, init: numbers }, model) && { init: numbers };
 };
@@ -97,10 +97,11 @@ const DERIVED: Record<string, Undo> = {
   scaling: ({ scaling, beta }) => scaling === "unit" && beta === undefined && { scaling: undefined },
 };
 
-/** Whether an experiment has one of the keys of `DERIVED`. Only a matrix `init.Q` can be derived. */
+/** Whether an experiment has one of the keys of `DERIVED`. Only a start that has matrices can be derived. */
 function has(experiment: Keyed, key: string): boolean {
   const [outer, inner] = key.split(".");
   const value = inner ? (experiment[outer] as Keyed | undefined)?.[inner] : experiment[outer];
+  if (key === "init") return Array.isArray((value as Keyed | undefined)?.R);
   return key === "init.Q" ? Array.isArray(value) : value !== undefined;
 }
 

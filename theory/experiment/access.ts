@@ -45,6 +45,9 @@ export function outputTimes({ time, times, points = DEFAULT_POINTS }: Experiment
   return linspace(0, time, points);
 }
 
+/** The last output time. It is 0 if there is none, so that the faults of a model can be named before that one. */
+export const endTime = ({ time, times }: Pick<Experiment, "time" | "times">): number => times?.at(-1) ?? time ?? 0;
+
 /** The keys that repeat `outputTimes`. */
 export function echoTimes({ time, times, points = DEFAULT_POINTS }: Experiment): ExperimentInput {
   return times ? { times } : { time, points };

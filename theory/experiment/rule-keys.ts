@@ -95,4 +95,5 @@ export const ruleOptionsOf = <Source extends RuleInputs>(source: Source): Pick<S
 export const changedOptions = (source: { [Name in RuleKey]?: unknown }): RuleKey[] =>
   RULE_KEYS.filter((key) => source[key] !== undefined && source[key] !== RULE_DEFAULTS[key]);
 
-export const symbolOf = (key: RuleKey): string => (RULE_OPTIONS[key] as RuleKeyEntry).symbol ?? key;
+export const symbolOf = (key: RuleKey | "eta"): string =>
+  key === "eta" ? "η" : ((RULE_OPTIONS[key] as RuleKeyEntry).symbol ?? key);

@@ -60,3 +60,7 @@ const inOrder = list(byForm<StageInput>((value) => (isMapping(value) ? stage : n
 export const stagesInput = byForm<StageInput[] | undefined>((value) =>
   Array.isArray(value) && !value.length ? z.unknown().transform(() => undefined) : inOrder,
 );
+
+/** How many teachers the stages take turns with. */
+export const taskCount = ({ stages = [] }: { stages?: StageInput[] }): number =>
+  Math.max(1, ...stages.map(({ task = 1 }) => task));

@@ -1,6 +1,6 @@
 import { type Matrix, matrix, tabulate } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
-import { formatNumber } from "../../lib/format.js";
+import { countOf, formatNumber } from "../../lib/format.js";
 import type { Activation, Averages } from "../activations/activation.js";
 import { averagesOf, biasedAveragesOf, resolveActivation } from "../activations/index.js";
 import { changesInTime, single } from "../experiment/access.js";
@@ -8,14 +8,16 @@ import { withValues } from "../experiment/grid.js";
 import { LIMITS } from "../experiment/limits.js";
 import {
   changedOptions,
+  RULE_DEFAULTS,
   type RuleOptions,
   ruleOptionsOf,
   SCHEDULED_KEYS,
   type ScheduledKey,
   symbolOf,
 } from "../experiment/rule-keys.js";
-import { isSchedule } from "../experiment/schedule-input.js";
+import { hasFormula, isSchedule, isTable } from "../experiment/schedule-input.js";
 import type { Experiment, ExperimentInput, UniformOverlaps } from "../experiment/schema.js";
+import { taskCount } from "../experiment/stage-input.js";
 import { resolveSpectrum, type Spectrum } from "./input-spectrum.js";
 import type { Schedule } from "./schedule.js";
 import { checkTeacher } from "./teacher.js";
@@ -96,19 +98,24 @@ export function buildModel(experiment: Experiment, eta?: number): Model {
 /** The keys that repeat a model, or the run whose first stage has it, with their defaults filled in. */
 export function echoModel(experiment: Experiment, model: Model): ExperimentInput {
   const { activation, teacherActivation = activation, scaling, spectrum, stages } = experiment;
-  const { K, M, T, a, teacherBias, eta } = model;
+  const hasTasks = taskCount(experiment) > 1;
+  // With several tasks, the keys describe one teacher.
+  const { K, M, T, a, teacherBias } = hasTasks
+    ? buildModel({ ...experiment, ...RULE_DEFAULTS, eta: 0, stages: undefined })
+    : model;
   const schedules = SCHEDULED_KEYS.filter((key) => isSchedule(experiment[key])).map((key) => [key, experiment[key]]);
   return {
     ...{ activation, teacherActivation, K, M, T, a },
     ...(teacherBias !== 0 && { teacherBias }),
     ...(spectrum && { spectrum }),
-    ...{ scaling, eta, ...ruleOptionsOf(model), ...Object.fromEntries(schedules) },
+    ...{ scaling, eta: model.eta, ...ruleOptionsOf(model), ...Object.fromEntries(schedules) },
     ...(stages && { stages }),
+    ...(hasTasks && { taskOverlap: experiment.taskOverlap ?? 0 }),
   };
 }
 
 /** The teacher's overlaps and output weights, where they are not the defaults. */
-function describeTeacher({ K, M = K, T, a, scaling }: ExperimentInput): string {
+function describeTeacher({ K, M = K, T, a, scaling, teacherBias }: ExperimentInput): string {
   const usual = SCALINGS[scaling as Experiment["scaling"]]?.(Number(K), Number(M)).a;
   const { diagonal = 1, offDiagonal = 0 } = (T ?? {}) as Partial<UniformOverlaps>;
   return [
@@ -117,18 +124,27 @@ function describeTeacher({ K, M = K, T, a, scaling }: ExperimentInput): string {
     offDiagonal !== 0 && `T_nm = ${offDiagonal}`,
     Array.isArray(a) && "unequal a",
     typeof a === "number" && a !== usual && `a = ${formatNumber(a)}`,
+    teacherBias && (Array.isArray(teacherBias) ? "teacher biases" : `teacher bias = ${teacherBias}`),
   ]
     .filter(Boolean)
     .join(", ");
 }
 
+function describeSpectrum(spectrum: ExperimentInput["spectrum"]): string | false {
+  if (!(spectrum instanceof Object)) return false;
+  if ("exponent" in spectrum) return spectrum.exponent !== undefined && `input variances ∝ j^−${spectrum.exponent}`;
+  return "values" in spectrum && Array.isArray(spectrum.values) && countOf(spectrum.values.length, "input variance");
+}
+
 /** One line that names the model, for tables and figures. It leaves out the `swept` keys. */
 export function describeModel(listed: ExperimentInput, swept: readonly string[] = []): string {
   const experiment: ExperimentInput = withValues(listed, Object.fromEntries(swept.map((key) => [key, undefined])));
-  const { activation, teacherActivation = activation, K, M, eta, scaling } = experiment;
+  const { activation, teacherActivation = activation, K, M, eta, scaling, stages } = experiment;
   const name = (input: unknown): string => (typeof input === "function" ? input.name || "g(x)" : String(input));
-  const given = (symbol: string, value: unknown): string | false =>
-    typeof value === "number" && `${symbol} = ${String(value).replace("Infinity", "∞")}`;
+  const given = (symbol: string, value: unknown): string | false => {
+    if (isTable(value)) return `${symbol}(t) from a table`;
+    return (typeof value === "number" || hasFormula(value)) && `${symbol} = ${String(value).replace("Infinity", "∞")}`;
+  };
   return [
     ...(teacherActivation === activation
       ? [activation && name(activation)]
@@ -141,6 +157,9 @@ export function describeModel(listed: ExperimentInput, swept: readonly string[] 
       (key) => given(symbolOf(key), experiment[key]) || (experiment[key] === true && key),
     ),
     experiment.order === "small-eta" && "small η",
+    describeSpectrum(experiment.spectrum),
+    Array.isArray(stages) && `${stages.length + 1} stages`,
+    given("task overlap", experiment.taskOverlap),
     scaling && `${scaling} scaling`,
   ]
     .filter(Boolean)

@@ -1,10 +1,13 @@
 // A run as a list of stages, each with a model of its own. The theory and the simulators both start from here.
+import { clamp } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { SCHEDULED_KEYS, type ScheduledKey } from "../experiment/rule-keys.js";
 import { isSchedule } from "../experiment/schedule-input.js";
 import type { Experiment } from "../experiment/schema.js";
 import { buildModel, type Model, usesBiases, withBiases } from "./model.js";
 import { buildSchedule } from "./schedule.js";
+import { perStudent } from "./start.js";
+import { withTasks } from "./tasks.js";
 
 /** The times from < t ≤ to of a run. A stage that begins after the run's end has `to` = `from`. */
 export interface Stage {
@@ -28,7 +31,18 @@ export function modelAt(model: Model, time: number): Model {
   return constant;
 }
 
-function stageModel(settings: Experiment, from: number, to: number): Model {
+/** Runs `build`, and puts the place at which the user wrote a key before the key that an error names. */
+function placed<Built>(places: Record<string, string>, build: () => Built): Built {
+  try {
+    return build();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError((places[error.message.split(":")[0]] ?? "") + error.message);
+  }
+}
+
+/** The stage of some settings between two times. */
+function stageOf(experiment: Experiment, settings: Experiment & { task?: number }, from: number, to: number): Stage {
   const constant = { ...settings, stages: undefined };
   const schedules: Model["schedules"] = {};
   for (const key of SCHEDULED_KEYS) {
@@ -37,36 +51,35 @@ function stageModel(settings: Experiment, from: number, to: number): Model {
     schedules[key] = buildSchedule(key, input, from, to);
     constant[key] = schedules[key].peak;
   }
-  return { ...buildModel(constant), ...(Object.keys(schedules).length > 0 && { schedules }) };
-}
-
-/** Runs `build`, and puts the stage's place before the key that an error names. */
-function inStage<Built>(place: string, build: () => Built): Built {
-  try {
-    return build();
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(place + error.message);
-  }
+  const model = withTasks(buildModel(constant), experiment, settings.task ?? 1);
+  if (Object.keys(schedules).length) model.schedules = schedules;
+  return { from, to, model: usesBiases(experiment) ? withBiases(model) : model };
 }
 
 /** The stages of a run that ends at `end`. An experiment without `stages` has one. */
 export function buildStages(experiment: Experiment, end: number): Stage[] {
   const changes = experiment.stages ?? [];
-  const placeOf = (index: number): string => (index < 0 ? "" : `stages, entry ${index + 1}.`);
-  const endOf = (index: number, from: number): number => Math.max(from, Math.min(changes[index + 1]?.from ?? end, end));
-  const stages: Stage[] = [{ from: 0, to: endOf(-1, 0), model: stageModel(experiment, 0, endOf(-1, 0)) }];
+  const until = (next: number, from: number): number => clamp(changes[next]?.from ?? end, from, Math.max(from, end));
+  const stages = [stageOf(experiment, experiment, 0, until(0, 0))];
+  const places: Record<string, string> = {};
   let settings = experiment;
   for (const [index, { from, head, v, ...change }] of changes.entries()) {
     settings = { ...settings, ...change };
-    const to = endOf(index, from);
-    const model = inStage(placeOf(index), () => stageModel(settings, from, to));
-    if (Array.isArray(v) && v.length !== model.K) {
-      throw new InputError(`${placeOf(index)}v: has ${v.length} entries, but K is ${model.K}.`);
-    }
-    stages.push({ from, to, model, head: v ?? (head === "new" ? (experiment.init?.v ?? model.v) : undefined) });
+    for (const key of ["v", ...Object.keys(change)]) places[key] = `stages, entry ${index + 1}.`;
+    placed(places, () => {
+      const stage = stageOf(experiment, settings, from, until(index + 1, from));
+      if (v !== undefined) stage.head = headOf("v", v, stage.model);
+      else if (head === "new") stage.head = headOf("init.v", experiment.init?.v ?? stage.model.v, stage.model);
+      stages.push(stage);
+    });
   }
-  return usesBiases(experiment) ? stages.map((stage) => ({ ...stage, model: withBiases(stage.model) })) : stages;
+  return stages;
+}
+
+/** Output weights, as one number if they are all alike. */
+function headOf(key: string, v: number | number[], model: Model): number | number[] {
+  if (!Array.isArray(v)) return v;
+  return perStudent(key, v, model).every((weight) => weight === v[0]) ? v[0] : v;
 }
 
 /** The stage to which a time belongs. A time equal to `from` belongs to the stage before. */
@@ -75,5 +88,5 @@ export const stageAt = (stages: readonly Stage[], time: number): Stage =>
 
 /** The model at t = 0, for what needs only the networks and the start. It does not need `eta`. */
 export function initialModel(experiment: Experiment): Model {
-  return modelAt(buildStages({ ...experiment, eta: experiment.eta ?? 0 }, 0)[0].model, 0);
+  return modelAt(stageOf(experiment, { ...experiment, eta: experiment.eta ?? 0 }, 0, 0).model, 0);
 }

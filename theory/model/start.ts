@@ -4,10 +4,12 @@ import { InputError } from "../../lib/errors.js";
 import { createRandom } from "../../lib/random.js";
 import { single } from "../experiment/access.js";
 import type { Experiment, MatrixInit, RandomInit, SymmetricInit, UniformOverlaps } from "../experiment/schema.js";
+import { taskCount } from "../experiment/stage-input.js";
 import { checkShape, symmetrized } from "./matrices.js";
 import { checkMatrixSize, type Model, teacherOverlaps } from "./model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "./overlaps.js";
 import { checkMoves, clipped, createDenoiser, unrounded } from "./rounding.js";
+import { withLaterTasks } from "./tasks.js";
 
 export const DEFAULT_N = 1000;
 
@@ -126,11 +128,9 @@ export function initialOverlaps(experiment: Experiment, model: Model): Overlaps 
   const given = isRandomStart(init)
     ? { ...init, ...randomOverlaps(model, single(experiment, "N", DEFAULT_N), seed, drawnNorm(init, model)) }
     : init;
-  const {
-    Q,
-    R,
-    v = model.v,
-  } = isNumbers(given) ? expandOverlaps(model, { ...given, v: given.v ?? model.v, bias: undefined }) : given;
+  const ofOneTask = { ...model, M: M / taskCount(experiment) };
+  const matrices = isNumbers(given) ? expandOverlaps(ofOneTask, { ...given, v: 0, bias: undefined }) : given;
+  const [{ Q }, R, { v = model.v }] = [matrices, withLaterTasks(matrices.R, experiment, model), given];
   checkShape("init.Q", Q, K, K);
   checkShape("init.R", R, K, M);
   const bias = perStudent("init.bias", given.bias ?? 0, model);

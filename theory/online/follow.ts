@@ -1,17 +1,26 @@
 import { clamp, dot, maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
+import { interior } from "../../lib/formula/turning-points.js";
 import { emptyStatistics, integrate } from "../../lib/ode/integrate.js";
-import { magnifySystem } from "../../lib/ode/magnified.js";
-import { reduceSystem, type Substitution } from "../../lib/ode/reduced.js";
+import type { Substitution } from "../../lib/ode/reduced.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
-import { type OdeStatistics, Stalled, type Step, type Tolerance } from "../../lib/ode/system.js";
+import {
+  type Flow,
+  type OdeStatistics,
+  type OdeSystem,
+  Stalled,
+  type Step,
+  type Tolerance,
+} from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
-import { describeRates, isStationary } from "../rule/rule.js";
+import { piecesOf } from "../model/schedule.js";
+import { modelAt } from "../model/stages.js";
+import { describeRates } from "../rule/rule.js";
 import { type Chart, hasKinks } from "./chart.js";
 import { type CurvePoint, curvePoint } from "./flat-stretches.js";
-import { DIFFERENCE, routeOf, type State } from "./route.js";
-import { checkSymmetry, findSymmetry } from "./symmetries.js";
+import { type Frame, frameOf } from "./frame.js";
+import type { State } from "./route.js";
 
 /** The solver's relative tolerance is `perK`/K within these bounds, and its floor never goes below rounding. */
 const TOLERANCE = { perK: 5e-8, least: 1e-12, most: 1e-8, floor: 2e-13, rounding: 4e-15 };
@@ -26,14 +35,29 @@ export interface CurveStep {
   at(time: number): CurvePoint;
 }
 
+/** A state in the variables of a frame: the magnified ones, or else the reduced ones. */
+interface Position {
+  frame: Frame;
+  z: Float64Array;
+  isMagnified: boolean;
+}
+
 export interface FollowOptions {
+  /** The time of the start, if not 0. */
+  from?: number;
   end: number;
   /** Multiplies the default tolerance. */
   looseness: number;
   observe(step: CurveStep): void;
+  /** Those of the stage before, which ended at this start. */
+  position?: Position;
+  statistics?: OdeStatistics;
 }
 
 export interface Trajectory {
+  /** The state at the end, as overlaps and as the solver has it. */
+  state: State;
+  position: Position;
   statistics: OdeStatistics;
   /** Whether a fixed point attracts among the states that have the start's exact symmetry. */
   isHeldBy(point: State): boolean;
@@ -46,8 +70,6 @@ const STALLED_RUNAWAY = 1e4;
 const PLAIN = 1e-3;
 /** Below this share of its ε_g without overlaps, a student has met the teacher. */
 const ARRIVED = 1e-3;
-/** A term that changes in time may vanish at 0 or at a round time, so its symmetry is also tested at this share of the run. */
-const GENERIC_SHARE = Math.SQRT1_2;
 /** The stated accuracy of ε_g, and how many steps' errors may add up within it. */
 const ACCURACY = { relative: 1e-6, absolute: 1e-11, steps: 30 };
 
@@ -67,7 +89,7 @@ function toleranceOf(model: Model, looseness: number): Tolerance {
 
 function diverged(model: Model, time: number, norms: number[]): ComputationError {
   return new ComputationError(
-    `The run diverged at t = ${formatNumber(time)}: the weights grow without bound (Q_ii = ${formatNumber(Math.max(...norms), 3)}), since ${describeRates(model)} is too large. Lower it; committee rates gives the critical value.`,
+    `The run diverged at t = ${formatNumber(time)}: the weights grow without bound (Q_ii = ${formatNumber(Math.max(...norms), 3)}), since ${describeRates(modelAt(model, time))} is too large. Lower it; committee rates gives the critical value.`,
   );
 }
 
@@ -79,6 +101,16 @@ function stopped({ time, refusal }: Stalled, norms: number[]): ComputationError 
   return new ComputationError(
     `The integration stopped at t = ${formatNumber(time)}, with norms Q_ii from ${range}. ${reason}`,
   );
+}
+
+/** The system between two breaks of its schedules. At either end it has the rates from inside, also where they jump. */
+function within(system: OdeSystem, from: number, to: number): OdeSystem {
+  const [first, last] = interior(from, to);
+  const inside =
+    (flow: Flow): Flow =>
+    (y, out, time = last) =>
+      flow(y, out, clamp(time, first, last));
+  return { ...system, flow: inside(system.flow), cheapFlow: system.cheapFlow && inside(system.cheapFlow) };
 }
 
 /** Integrates the chart in the substitution's variables `z`, from `time` until the end or until `isDone`. */
@@ -95,6 +127,7 @@ function advance(
   const size = Math.max(1, maxAbs(from.z));
   const tolerance = toleranceOf(model, options.looseness);
   let { explicitSteps } = statistics;
+  let isStopped = false;
   const observe = (step: Step): boolean => {
     if (maxAbs(step.y) > RUNAWAY * size) throw diverged(model, step.to, normsAt(step.y));
     const pointOf = (time: number, z: Float64Array): CurvePoint => {
@@ -108,11 +141,16 @@ function advance(
     // A small ε_g needs small errors even while the state drifts far along a direction that ε_g does not see.
     const allowed = ACCURACY.relative * last.epsilon + ACCURACY.absolute;
     tolerance.ceiling = (options.looseness * allowed) / (ACCURACY.steps * sensitivity(model));
-    return !isDone(step.y, step.to);
+    isStopped = isDone(step.y, step.to);
+    return !isStopped;
   };
   const course = { time: from.time, y: from.z, end: options.end, tolerance, observe };
   try {
-    integrate(system, course, statistics);
+    for (const piece of piecesOf(Object.values(model.schedules ?? {}), from.time, options.end)) {
+      if (isStopped) break;
+      course.end = piece.to;
+      integrate(model.schedules ? within(system, piece.from, piece.to) : system, course, statistics);
+    }
     return course.time;
   } catch (error) {
     if (!(error instanceof Stalled)) throw error;
@@ -121,40 +159,59 @@ function advance(
   }
 }
 
+/** A student with a kink is not smooth where it meets a teacher, and by then it has left the plateaus. */
+function hasArrived(model: Model, { chart, reduced, origin }: Frame, z: Float64Array): boolean {
+  return hasKinks(model) && chart.error(chart.decode(reduced.toOuter(z))) < ARRIVED * chart.error(chart.centre(origin));
+}
+
+/**
+ * The position at which a start is taken up. Overlaps lose the digits of a slight asymmetry, so a stage goes on in the
+ * variables of the one before, where those mean the same under its model.
+ */
+function startingPosition(model: Model, start: State, { from = 0, end, position }: FollowOptions): Position {
+  if (position && (position.isMagnified || "S" in start)) {
+    const { origin, layout } = position.frame;
+    const hasSameHead = String(start.v) === String(stateAt(position).v);
+    const frame = hasSameHead && frameOf(model, origin, from, end);
+    if (frame && frame.layout === layout) return { ...position, frame };
+  }
+  const frame = frameOf(model, start, from, end);
+  const z = frame.reduced.toInner(frame.encode(start));
+  if (frame.magnified && !hasArrived(model, frame, z))
+    return { frame, z: frame.magnified.toInner(z), isMagnified: true };
+  return { frame, z, isMagnified: false };
+}
+
+function stateAt({ frame: { chart, reduced, magnified }, z, isMagnified }: Position): State {
+  return chart.decode(reduced.toOuter(magnified && isMagnified ? magnified.toOuter(z) : z));
+}
+
 /** Follows a start. Its exact symmetries are kept, and a slight asymmetry is magnified until it has grown. */
 export function follow(model: Model, start: State, options: FollowOptions): Trajectory {
-  const { chart, plain, kinds, encode } = routeOf(model, start);
-  const y = encode(start);
-  const mayChange = !isStationary(model);
-  const times = mayChange ? [0, GENERIC_SHARE * options.end] : [0];
-  const exact = findSymmetry(model, plain, kinds, y, "exact", times);
-  const [reduced, reducedPlain] = [chart.system, plain].map((system) => reduceSystem(system, exact));
-  const progress = { time: 0, z: reduced.toInner(y), statistics: emptyStatistics() };
-
-  const reducedKinds = kinds.filter((_, j) => exact.leader[j] === j);
-  const near = findSymmetry(model, reducedPlain.system, reducedKinds, progress.z, "near", times);
-  const checkExact = (z: Float64Array, time: number): false => {
-    if (mayChange) checkSymmetry(exact, plain, kinds, reduced.toOuter(z).slice(), time);
-    return false;
-  };
-  // A student with a kink is not smooth where it meets a teacher, and by then it has left the plateaus.
-  const hasArrived = (z: Float64Array): boolean =>
-    hasKinks(model) && chart.error(chart.decode(reduced.toOuter(z))) < ARRIVED * chart.error(chart.centre(start));
-  if (near.leader.some((head, j) => head !== j && reducedKinds[j] !== DIFFERENCE) && !hasArrived(progress.z)) {
-    const { system, toInner, toOuter, deviation } = magnifySystem(reducedPlain.system, near, progress.z);
-    const z = toInner(progress.z);
-    const magnified = { system, toOuter: (inner: Float64Array) => reduced.toOuter(toOuter(inner)) };
-    const isDone = (inner: Float64Array, time: number): boolean => {
-      checkExact(toOuter(inner), time);
-      if (mayChange) checkSymmetry(near, reducedPlain.system, reducedKinds, toOuter(inner).slice(), time);
-      return deviation(inner) > PLAIN || hasArrived(toOuter(inner));
+  const { end, statistics = emptyStatistics() } = options;
+  const position = startingPosition(model, start, options);
+  const { frame } = position;
+  const { chart, reduced, magnified } = frame;
+  let time = options.from ?? 0;
+  if (magnified && position.isMagnified) {
+    const { system, toOuter, deviation } = magnified;
+    const substitution = { system, toOuter: (inner: Float64Array) => reduced.toOuter(toOuter(inner)) };
+    const isDone = (inner: Float64Array, now: number): boolean => {
+      frame.check(toOuter(inner), now, true);
+      position.isMagnified = !(deviation(inner) > PLAIN || hasArrived(model, frame, toOuter(inner)));
+      return !position.isMagnified;
     };
-    progress.time = advance(model, chart, magnified, { ...progress, z }, options, isDone);
-    progress.z = toOuter(z);
+    time = advance(model, chart, substitution, { time, z: position.z, statistics }, options, isDone);
+    if (!position.isMagnified) position.z = toOuter(position.z).slice();
   }
-  advance(model, chart, reduced, progress, options, checkExact);
+  advance(model, chart, reduced, { time, z: position.z, statistics }, options, (z, now) => {
+    frame.check(z, now, false);
+    return false;
+  });
   return {
-    statistics: progress.statistics,
-    isHeldBy: (point) => rightmostRate(reducedPlain.system, reduced.toInner(encode(point))) <= 0,
+    statistics,
+    position,
+    state: stateAt(position),
+    isHeldBy: (point) => rightmostRate(within(frame.plain, time, end), reduced.toInner(frame.encode(point))) <= 0,
   };
 }

@@ -1,0 +1,120 @@
+// A learning curve through all the stages of a run: its points at the output times, and its plateaus.
+import { lastOf } from "../../lib/arrays.js";
+import { ComputationError } from "../../lib/errors.js";
+import type { OdeStatistics } from "../../lib/ode/system.js";
+import { SCHEDULED_KEYS, type ScheduledKey } from "../experiment/rule-keys.js";
+import type { Model } from "../model/model.js";
+import { copyOverlaps } from "../model/overlaps.js";
+import { errorOf, stageErrors, withHead } from "../model/stage-errors.js";
+import { rateOf, type Stage } from "../model/stages.js";
+import { isStationary } from "../rule/rule.js";
+import { roundingNote, runawayNote, stuckNote } from "./curve-notes.js";
+import { longestPlateau } from "./curve-plateaus.js";
+import { distance } from "./distance.js";
+import { type CurvePoint, curvePoint } from "./flat-stretches.js";
+import { type CurveStep, follow } from "./follow.js";
+import { phasesOf, plateausIn, type RunPlateau } from "./phases.js";
+import type { State } from "./route.js";
+
+/** What a point has beside its state, in a run whose settings change. */
+export interface Protocol {
+  /** With `stages`: ε_g on the teacher of each stage, the first included, and with the output layer of that stage. */
+  stageErrors?: number[];
+  /** The present values of the rates that change. */
+  rates?: Partial<Record<ScheduledKey, number>>;
+}
+
+export interface Curve<Point = CurvePoint & Protocol> {
+  /** Numbers R, S, Q, C if `init` gave numbers and the problem keeps their symmetry; otherwise matrices. */
+  points: Point[];
+  /** The plateaus that this curve has, in the order of time, and the longest of them. */
+  plateaus: RunPlateau[];
+  plateau: RunPlateau | null;
+  /** The times at which a rate is changing, if there are any. The flow has no fixed points then, and so no plateaus. */
+  changing?: { from: number; to: number }[];
+  statistics: OdeStatistics;
+  notes: string[];
+}
+
+/** The search for plateaus sees an odex step at this many times, unless ε_g changes by more than a factor of `STEEP` in it. */
+const SAMPLES = 6;
+const STEEP = 4;
+/** A state that has moved less than this is not stored again, so that memory does not grow with the steps. */
+const UNMOVED = 0.003;
+
+/** Adds a step to the curve in which plateaus are sought, which does not depend on the output times. */
+function sample(model: Model, samples: CurvePoint[], { from, to, isExplicit, at }: CurveStep): void {
+  if (!samples.length) samples.push(at(from));
+  const change = at(to).epsilon / lastOf(samples).epsilon;
+  const count = isExplicit && Math.max(change, 1 / change) < STEEP ? SAMPLES : 1;
+  for (let left = count - 1; left >= 0; left--) {
+    const last = lastOf(samples);
+    const point = at(to - ((to - from) * left) / count);
+    if (point.time <= last.time) continue;
+    samples.push(distance(model, last, point).whole < UNMOVED ? curvePoint(point.time, last, point.epsilon) : point);
+  }
+}
+
+/** A function that adds the `Protocol` to a point. `finals` has the output layer at the end of each earlier stage. */
+function protocolOf(stages: readonly Stage[]): (point: CurvePoint, finals: State["v"][]) => CurvePoint & Protocol {
+  const keys = SCHEDULED_KEYS.filter((key) =>
+    stages.some(({ model }) => model.schedules?.[key] || model[key] !== stages[0].model[key]),
+  );
+  const errors = stages.length > 1 && stageErrors(stages);
+  if (!errors && !keys.length) return (point) => point;
+  return (point, finals) => {
+    const rates = keys.map((key) => [key, rateOf(stages[finals.length].model, key)(point.time)]);
+    return {
+      ...point,
+      ...(errors && { stageErrors: errors(point, finals.length, finals) }),
+      ...(keys.length > 0 && { rates: Object.fromEntries(rates) }),
+    };
+  };
+}
+
+export function solveCurve(stages: readonly Stage[], start: State, times: number[], looseness: number): Curve {
+  const end = lastOf(times);
+  let { model } = stages[0];
+  const first = curvePoint(0, "S" in start ? start : copyOverlaps(start), errorOf(model)(start));
+  const withProtocol = protocolOf(stages);
+  const finals: State["v"][] = [];
+  const points = times[0] === 0 ? [withProtocol(first, finals)] : [];
+  const phases = phasesOf(stages);
+  const samples = phases.map((_, index) => (index === 0 && stages[0].to > 0 ? [first] : []));
+  let phase = 0;
+  const observe = (step: CurveStep): void => {
+    for (let time = times[points.length]; time <= step.to; time = times[points.length]) {
+      points.push(withProtocol(step.at(time), finals));
+      if (!Number.isFinite(lastOf(points).epsilon))
+        throw new ComputationError(`ε_g has no finite value at t = ${time}.`);
+    }
+    while (step.to > phases[phase].to) phase++;
+    if (phases[phase].model) sample(model, samples[phase], step);
+  };
+
+  let trajectory = follow(model, start, { end: stages[0].to, looseness, observe });
+  for (const stage of stages.slice(1).filter(({ from }) => from < end)) {
+    const { state, position, statistics } = trajectory;
+    finals.push(state.v);
+    model = stage.model;
+    const options = { from: stage.from, end: stage.to, looseness, observe, statistics };
+    trajectory = follow(model, withHead(state, stage.head ?? state.v), { ...options, position });
+  }
+
+  const plateaus = phases.flatMap((each, index) =>
+    each.model && isStationary(each.model) ? plateausIn(each, samples[index], end) : [],
+  );
+  const changing = phases.filter((each) => !each.model).map(({ from, to }) => ({ from, to }));
+  return {
+    points,
+    plateau: longestPlateau(plateaus, end),
+    plateaus,
+    ...(changing.length > 0 && { changing }),
+    statistics: trajectory.statistics,
+    notes: [
+      ...stuckNote(phases.at(-1)?.model ?? model, first, plateaus.at(-1), trajectory),
+      ...runawayNote(model, points, first),
+      ...roundingNote(model, points),
+    ],
+  };
+}
