@@ -26,7 +26,7 @@ async function stateRows(states: readonly SimulationState[]): Promise<Row[]> {
 /** Of matrices, the text has room only for each student's norm and its overlap with its own teacher. */
 function isInText(column: string): boolean {
   const [name, i, k] = column.split("_");
-  return i === k && name !== "trainingErrorStd";
+  return (i === k || name === "epsilon") && name !== "trainingErrorStd";
 }
 
 async function text(result: SimulationResult): Promise<string> {

@@ -44,6 +44,16 @@ function errorRows(series: string, points: readonly SimulationPoint[], along: Al
   });
 }
 
+/** The mean error on each stage's teacher: the forgetting curves. */
+function stageRows(points: readonly SimulationPoint[]): Row[] {
+  return thin(points, MOST_POINTS).flatMap(({ time, stageErrors = [] }) =>
+    stageErrors.slice(0, MOST_CURVES).map((epsilon, stage) => {
+      const error = Math.max(epsilon, FLOOR);
+      return { series: `stage ${stage + 1}`, at: time, error, low: error, high: error };
+    }),
+  );
+}
+
 function errorPanel(rows: Row[], x: Axis, title: string, spreadMark: Mark, point: boolean): Panel {
   const y = logAxis(
     "error",
@@ -89,6 +99,9 @@ export function simulationFigure(result: SimulationResult): Figure {
     const errors = [...errorRows("ε_g", points, "time", "epsilon"), ...training];
     return figure(title, [
       errorPanel(errors, time, training.length ? "error" : "ε_g", band, sparse),
+      ...(points[0].stageErrors
+        ? [errorPanel(stageRows(points), time, "ε_g on each stage's teacher", band, sparse)]
+        : []),
       overlapPanel(points, "time", time, sparse),
     ]);
   }

@@ -17,11 +17,10 @@ import {
 import { type Row, thin } from "../../lib/table.js";
 import { outputTimes } from "../../theory/experiment/access.js";
 import type { Experiment } from "../../theory/experiment/schema.js";
-import { moves } from "../../theory/rule/rule.js";
 import type { CurveComparison } from "../../verification/comparison/curves.js";
 import { describeComparison, describeSetting, listedKeys } from "../../verification/comparison/describe.js";
 import { type ComparedSimulation, largestBegun } from "../../verification/comparison/measure.js";
-import { quantities } from "../../verification/comparison/rows.js";
+import { changes, quantities } from "../../verification/comparison/rows.js";
 import { timeAxis } from "../dynamics.js";
 import { errorAxis, heading, spanOf, THEORY_COLOUR } from "./marks.js";
 import { deviationPanel, lengthPanel } from "./scaling.js";
@@ -129,6 +128,7 @@ function errorPanel(result: CurveComparison): Panel {
 function groupOf(quantity: string): string {
   const [name, i, k] = quantity.split("_");
   if (!i) return name;
+  if (name === "epsilon") return `stage ${i}`;
   return name === "Q" ? (i === k ? "i = k" : "i ≠ k") : `i = ${i}`;
 }
 
@@ -136,6 +136,8 @@ const OVERLAPS = {
   R: { pattern: /^[RS]/, title: "Student–teacher overlaps", numbers: "R, S", matrix: "R_in" },
   Q: { pattern: /^[QC]/, title: "Student–student overlaps", numbers: "Q, C", matrix: "Q_ik" },
   v: { pattern: /^v/, title: "Output weights", numbers: "v", matrix: "v_i" },
+  bias: { pattern: /^bias/, title: "Biases", numbers: "β", matrix: "β_i" },
+  stages: { pattern: /^epsilon_/, title: "Error on each stage's teacher", numbers: "ε_g", matrix: "ε_g" },
 };
 
 function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, name: keyof typeof OVERLAPS): Panel {
@@ -143,7 +145,8 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
   const { pattern, title, numbers, matrix } = OVERLAPS[name];
   const { x, shown } = timeline(result);
   const [K, isMatrix] = [Number(experiment.K), !("S" in theory.points[0])];
-  const students = Math.min(PALETTE.length - 2, Math.ceil(MOST_ENTRIES / Math.max(K, Number(experiment.M))));
+  const fitting = name === "stages" ? MOST_ENTRIES : Math.ceil(MOST_ENTRIES / Math.max(K, Number(experiment.M)));
+  const students = Math.min(PALETTE.length - 2, fitting);
   const entries = Object.keys(quantities(result, theory.points[0])).filter(
     (quantity) => pattern.test(quantity) && Number(quantity.split("_")[1] ?? 1) <= students,
   );
@@ -168,8 +171,9 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
   const legend = { symbolType: "stroke", symbolStrokeWidth: 2.4 };
   const color = { ...colourBy("group", distinct(entries.map(groupOf))), legend };
   const detail = { field: "entry" };
-  const some = isMatrix && students < K ? `, i ≤ ${students}` : "";
-  const level = theory.plateau && "S" in theory.plateau ? marker("y", y, theory.plateau[name], `${name}_pl`) : [];
+  const some = isMatrix && name !== "stages" && students < K ? `, i ≤ ${students}` : "";
+  const rest = theory.plateau && "S" in theory.plateau && name !== "stages" ? theory.plateau[name] : undefined;
+  const level = rest === undefined ? [] : marker("y", y, rest, `${numbers[0]}_pl`);
   const curves = overlay(result, rows, { x, y, color, detail }, layer(lines, THEORY, { x, y, detail }));
   return panel([...level, ...curves], {
     title: heading(`${title} at ${describeSetting(simulation, ["N", "alpha"])}${some}`),
@@ -180,7 +184,11 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
 export function curveFigure(result: CurveComparison): Figure {
   const { simulations, experiment } = result;
   const largest = largestBegun(simulations);
-  const names = moves(experiment, "v") ? (["R", "Q", "v"] as const) : (["R", "Q"] as const);
+  const names = [
+    ...(experiment.stages ? (["stages"] as const) : []),
+    ...(["R", "Q"] as const),
+    ...(["v", "bias"] as const).filter((block) => changes(result, block)),
+  ];
   const overlaps = names.map((name) => overlapPanel(result, largest, name));
   const panels = [
     errorPanel(result),

@@ -11,12 +11,13 @@ const CLEARLY = 0.8;
 /** Overlaps of the theory that differ by less than this are equal. */
 const ROUNDING = 1e-9;
 
-/** The mean squared difference over the entries of Q and R, and of v if it is trained. */
+/** The mean squared difference over the entries of Q and R, and of v and the biases if they are trained. */
 export function squaredDistance(model: Model, a: Overlaps, b: Overlaps): number {
   const { K, M } = model;
   const squares = (x: number[], y: number[]): number => x.reduce((total, value, j) => total + (value - y[j]) ** 2, 0);
   const overlaps = sum(tabulate(K, (i) => squares(a.Q[i], b.Q[i]) + squares(a.R[i], b.R[i])));
-  return (overlaps + squares(a.v, b.v)) / (K * (K + M + (moves(model, "v") ? 1 : 0)));
+  const lists = (["v", "bias"] as const).filter((name) => moves(model, name)).length;
+  return (overlaps + squares(a.v, b.v) + squares(a.bias ?? [], b.bias ?? [])) / (K * (K + M + lists));
 }
 
 /** Labels that pair a run's students and teachers as the theory does. `from` and `to` put each one's pairs on the diagonal. */

@@ -3,8 +3,8 @@ import { InputError } from "../../lib/errors.js";
 import { checkResultSize } from "../../theory/experiment/access.js";
 import { LIMITS } from "../../theory/experiment/limits.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
-import { buildModel } from "../../theory/model/model.js";
-import { DEFAULT_N, initialOverlaps } from "../../theory/model/start.js";
+import { initialModel } from "../../theory/model/stages.js";
+import { DEFAULT_N, initialOverlaps, isRandomStart } from "../../theory/model/start.js";
 import { type DynamicsResult, dynamics } from "../../theory/online/dynamics.js";
 import type { Plan } from "../simulation/plan.js";
 import { echoSettings, planSettings, risingValues } from "./settings.js";
@@ -45,7 +45,8 @@ export function planComparison(input: ExperimentInput): ComparisonPlan {
   }
   // A start drawn at the smallest N has an asymmetry that the noise at the larger ones does not drown.
   const [N = DEFAULT_N] = risingValues(given, "N");
-  const { init = initialOverlaps({ ...given, N }, buildModel(given, 0)) } = given;
+  const isRandom = isRandomStart(given.init);
+  const init = isRandom ? initialOverlaps({ ...given, N }, initialModel(given)) : given.init;
   const needsPoints = given.alpha !== undefined && !given.times && !given.points;
   const simulations = planSettings(given, KEYS, { init, ...(needsPoints && { points: FIXED_SET_POINTS }) });
   const { K, M } = simulations[0].model;
@@ -55,7 +56,7 @@ export function planComparison(input: ExperimentInput): ComparisonPlan {
   checkResultSize(states * K * (K + M + 1), ["K", "points"]);
   const theory = dynamics({ ...given, init, times, time: undefined, points: undefined, N, alpha: undefined });
   const notes = [
-    !given.init &&
+    isRandom &&
       `The start is random, drawn at N = ${N} from seed ${given.seed}. The theory and every run share it, so the error bars leave out the spread between starts, which simulate shows.`,
     given.alpha !== undefined &&
       "The theory is that of on-line learning, the limit α → ∞ of a fixed set. At finite α the runs leave it as examples repeat, in a time of order αK, however large N is.",

@@ -1,8 +1,9 @@
 import { highest, lowest } from "../../lib/arrays.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
-import { expandOverlaps, type SymmetricOverlaps } from "../../theory/model/overlaps.js";
+import { expandOverlaps, type SymmetricOverlaps, withBias } from "../../theory/model/overlaps.js";
 import type { DynamicsResult, MatrixPoint, SymmetricPoint } from "../../theory/online/dynamics.js";
 import { combineOverlaps, siteMeans } from "../runs/matching.js";
+import { combineStageErrors } from "../runs/means.js";
 import type { Plan } from "../simulation/plan.js";
 import type { RunPoint } from "../simulation/run.js";
 import { aligner, squaredDistance } from "./align.js";
@@ -10,7 +11,8 @@ import { type ComparedRun, noiseDecidesEscape, plateauLength } from "./escape.js
 import { type Estimate, rootMeanOf } from "./estimates.js";
 
 /** ε_g and the overlaps, as numbers or matrices like the theory's points. On a fixed set, the training error too. */
-export type ComparedState = (Omit<MatrixPoint, "time"> | Omit<SymmetricPoint, "time">) & { trainingError?: number };
+export type ComparedState = (Omit<MatrixPoint, "time"> | Omit<SymmetricPoint, "time">) &
+  Pick<RunPoint, "trainingError" | "stageErrors">;
 
 /** Statistics of each quantity over the `runs` that have reached a time, with their units matched. */
 export interface ComparedPoint {
@@ -43,16 +45,26 @@ export interface ComparedSimulation {
 type Statistic = (values: number[]) => number;
 
 function pointOf(states: readonly RunPoint[], isSymmetric: boolean): ComparedPoint {
-  const sites = isSymmetric ? states.map((state) => ({ ...siteMeans(state), v: mean(state.v) })) : [];
+  const sites = isSymmetric
+    ? states.map((state) => ({ ...siteMeans(state), v: mean(state.v), bias: mean(state.bias ?? [0]) }))
+    : [];
   const combine = (statistic: Statistic): ComparedState => {
     const over = <Item>(items: readonly Item[], key: keyof Item): number =>
       statistic(items.map((item) => Number(item[key])));
-    const site = (key: Exclude<keyof SymmetricOverlaps, "bias">): number => over(sites, key);
+    const site = (key: keyof SymmetricOverlaps): number => over(sites, key);
     return {
       epsilon: over(states, "epsilon"),
       ...(states[0].trainingError !== undefined && { trainingError: over(states, "trainingError") }),
+      ...combineStageErrors(states, statistic),
       ...(isSymmetric
-        ? { R: site("R"), S: site("S"), Q: site("Q"), C: site("C"), v: site("v") }
+        ? {
+            R: site("R"),
+            S: site("S"),
+            Q: site("Q"),
+            C: site("C"),
+            v: site("v"),
+            ...withBias(states[0].bias && site("bias")),
+          }
         : combineOverlaps(states, statistic)),
     };
   };

@@ -1,6 +1,8 @@
 import type { Row } from "../../lib/table.js";
+import type { Experiment } from "../../theory/experiment/schema.js";
 import { overlapColumns } from "../../theory/model/blocks.js";
 import { moves } from "../../theory/rule/rule.js";
+import { stageColumns } from "../runs/rows.js";
 import type { ComparisonResult } from "./compare.js";
 import type { CurveComparison } from "./curves.js";
 import type { Estimate } from "./estimates.js";
@@ -12,15 +14,26 @@ function columns(name: string, estimate?: Estimate | null): Row {
   return { [name]: estimate?.value ?? null, [`${name}Error`]: estimate?.error ?? null };
 }
 
+/** Whether the output weights or the biases change in any stage. */
+export function changes({ experiment }: CurveComparison, block: "v" | "bias"): boolean {
+  const { stages = [] } = experiment as Experiment;
+  const hasNewHead = stages.some(({ head, v }) => head === "new" || v !== undefined);
+  return (block === "v" && hasNewHead) || [experiment, ...stages].some((rule) => moves(rule, block));
+}
+
 /** The quantities of a state that can change, by name: epsilon, and R, S, Q, C or R_1_1, R_1_2, … */
-export function quantities({ experiment }: CurveComparison, state: ComparedState): Record<string, number> {
+export function quantities(result: CurveComparison, state: ComparedState): Record<string, number> {
   const { epsilon, trainingError } = state;
   const isShown = (name: string): boolean => {
-    if (name === "S" || name === "C") return Number(experiment.K) > 1;
-    return !name.startsWith("v") || moves(experiment, "v");
+    if (name === "S" || name === "C") return Number(result.experiment.K) > 1;
+    const [block] = name.split("_");
+    return (block !== "v" && block !== "bias") || changes(result, block);
   };
   const overlaps = Object.entries(overlapColumns(state)).filter(([name]) => isShown(name));
-  return { epsilon, ...(trainingError !== undefined && { trainingError }), ...Object.fromEntries(overlaps) };
+  return {
+    ...{ epsilon, ...(trainingError !== undefined && { trainingError }), ...stageColumns(state.stageErrors) },
+    ...Object.fromEntries(overlaps),
+  };
 }
 
 function curveRows(result: CurveComparison, { N, alpha, points }: ComparedSimulation): Row[] {

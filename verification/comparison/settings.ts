@@ -29,7 +29,7 @@ export function planSettings(experiment: Experiment, keys: readonly ListKey[], s
   const plans: Plan[] = [];
   for (let index = 0; index < count; index++) {
     plans.push(planSimulation({ ...experiment, ...shared, ...valuesAt({ axes }, index), seed: seedOf(index) }));
-    const sizes = plans.map(({ model, jobs, steps }) => jobs.length * steps.length * numbersPerPoint(model));
+    const sizes = plans.map((plan) => plan.jobs.length * plan.steps.length * numbersPerPoint(plan));
     checkResultSize(sum(sizes), ["runs", "points"]);
   }
   return plans;

@@ -3,13 +3,13 @@
 import { cached } from "../../lib/cache.js";
 import { mean } from "../../lib/statistics.js";
 import type { Model } from "../../theory/model/model.js";
-import type { Overlaps, SymmetricOverlaps } from "../../theory/model/overlaps.js";
+import { type Overlaps, type SymmetricOverlaps, withBias } from "../../theory/model/overlaps.js";
 import { hasUniformTeacher } from "../../theory/model/start.js";
 import type { CurveOptions } from "../../theory/online/curve-plateaus.js";
 import { distance } from "../../theory/online/distance.js";
 import { isScaleFree } from "../../theory/online/plateau-state.js";
 import { restingPoint } from "../../theory/online/resting-point.js";
-import { hasSymmetricForm, isStationary } from "../../theory/rule/rule.js";
+import { hasSymmetricForm, isStationary, moves } from "../../theory/rule/rule.js";
 import type { Plan } from "../simulation/plan.js";
 import { siteMeans } from "./matching.js";
 
@@ -21,17 +21,28 @@ const MOST_FIELDS = 8;
 const NEARLY_SYMMETRIC = 0.2;
 
 const affordsMatrices = ({ K, M }: Model): boolean => K + M <= MOST_FIELDS;
-const hasSites = (model: Model): boolean => model.K > 1 && hasUniformTeacher(model) && hasSymmetricForm(model);
+
+/** Students whose biases are held at different values are never alike. */
+function hasSites(model: Model, { bias = [] }: Overlaps): boolean {
+  const areAlike = moves(model, "bias") || bias.every((each) => each === bias[0]);
+  return model.K > 1 && areAlike && hasUniformTeacher(model) && hasSymmetricForm(model);
+}
 
 /** The site-symmetric part of a matched state. With K ≠ M that has R = S. */
 function symmetricPart({ K, M }: Model, state: Overlaps): SymmetricOverlaps {
   const { R, S, Q, C } = siteMeans(state);
   const whole = mean(state.R.flat());
-  return { ...(K === M ? { R, S: Number(S) } : { R: whole, S: whole }), Q, C: Number(C), v: mean(state.v) };
+  return {
+    ...(K === M ? { R, S: Number(S) } : { R: whole, S: whole }),
+    Q,
+    C: Number(C),
+    v: mean(state.v),
+    ...withBias(state.bias && mean(state.bias)),
+  };
 }
 
 const search: typeof restingPoint = (model, state, isNear) => {
-  if (hasSites(model)) {
+  if (hasSites(model, state as Overlaps)) {
     const sites = { ...symmetricPart(model, state as Overlaps), epsilon: state.epsilon };
     const zero = isNear(sites) ? restingPoint(model, sites, isNear) : undefined;
     if (zero || distance(model, sites, state).whole < NEARLY_SYMMETRIC) return zero;
@@ -44,14 +55,16 @@ const withRealSteps = cached(4, (model: Model): Model => ({ ...model, order: "fu
 
 /**
  * The model by whose fixed points a run rests, and how to find them. A fixed set has no such flow, a scale-free model
- * drifts along its plateau, and a large graded teacher costs too much.
+ * drifts along its plateau, and a large graded teacher or the parts of a spectrum cost too much.
  */
-export function flowOf({ mode, model, N }: Plan): (CurveOptions & { model: Model }) | undefined {
+export function flowOf({ mode, model, start, N }: Plan): (CurveOptions & { model: Model }) | undefined {
   const hasFlow =
     mode === "online" &&
     N >= LEAST_N &&
     isStationary(model) &&
-    !isScaleFree(model) &&
-    (hasSites(model) || affordsMatrices(model));
+    model.eta > 0 &&
+    !model.spectrum &&
+    !isScaleFree(model, start) &&
+    (hasSites(model, start) || affordsMatrices(model));
   return hasFlow ? { model: withRealSteps(model), N, search } : undefined;
 }

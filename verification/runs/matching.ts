@@ -18,7 +18,7 @@ export interface Labels {
 /** Added to the diagonal of the teachers' correlations, so that dependent teachers have an inverse too. */
 const RIDGE = 0.02;
 
-/** Whether −w is the same student as w: always for an even g, and with −v for an odd g if v is trained. */
+/** Whether −w is the same student as w: always for an even g, and with −v for an odd g if v is trained. The bias turns with w. */
 function canFlip(model: Model): boolean {
   const { parity } = model.student;
   return parity === "even" || (parity === "odd" && moves(model, "v"));
@@ -82,7 +82,7 @@ export function labelsByTeacher(model: Model, { R, v }: Overlaps): Labels {
 }
 
 /** The states with new labels. */
-export function relabel<State extends Overlaps>(
+export function relabel<State extends Overlaps & { weighted?: Pick<Overlaps, "Q" | "R"> }>(
   model: Model,
   states: readonly State[],
   { students, signs, teachers }: Labels,
@@ -90,11 +90,17 @@ export function relabel<State extends Overlaps>(
   const isUnmoved = (order: number[]): boolean => order.every((unit, place) => unit === place);
   if (isUnmoved(students) && isUnmoved(teachers) && !signs.includes(-1)) return [...states];
   const odd = model.student.parity === "odd";
+  const turned = (list: number[]): number[] => students.map((from, i) => signs[i] * list[from]);
+  const moved = ({ Q, R }: Pick<Overlaps, "Q" | "R">): Pick<Overlaps, "Q" | "R"> => ({
+    Q: students.map((from, i) => students.map((other, k) => signs[i] * signs[k] * Q[from][other])),
+    R: students.map((from, i) => teachers.map((teacher) => signs[i] * R[from][teacher])),
+  });
   return states.map((state) => ({
     ...state,
-    Q: students.map((from, i) => students.map((other, k) => signs[i] * signs[k] * state.Q[from][other])),
-    R: students.map((from, i) => teachers.map((teacher) => signs[i] * state.R[from][teacher])),
-    v: students.map((from, i) => (odd ? signs[i] : 1) * state.v[from]),
+    ...moved(state),
+    v: odd ? turned(state.v) : students.map((from) => state.v[from]),
+    ...(state.bias && { bias: turned(state.bias) }),
+    ...(state.weighted && { weighted: moved(state.weighted) }),
   }));
 }
 
@@ -111,13 +117,14 @@ export function matchUnits<State extends Overlaps>(
   return relabel(model, states, reference ? labelsLike(model, last, reference) : labelsByTeacher(model, last));
 }
 
-/** A statistic, such as the mean, of each entry of Q, R and v over matched states. */
+/** A statistic, such as the mean, of each entry of Q, R, v and the biases over matched states. */
 export function combineOverlaps(states: readonly Overlaps[], statistic: (values: number[]) => number = mean): Overlaps {
-  const [{ Q, R, v }] = states;
+  const [{ Q, R, v, bias }] = states;
   return {
     Q: Q.map((row, i) => row.map((_, k) => statistic(states.map((state) => state.Q[i][k])))),
     R: R.map((row, i) => row.map((_, n) => statistic(states.map((state) => state.R[i][n])))),
     v: v.map((_, i) => statistic(states.map((state) => state.v[i]))),
+    ...(bias && { bias: bias.map((_, i) => statistic(states.map((state) => Number(state.bias?.[i])))) }),
   };
 }
 

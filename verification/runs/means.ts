@@ -20,16 +20,33 @@ export type SimulationPoint = Errors & {
   time: number;
   epsilonStd: number;
   trainingErrorStd?: number;
+  /** In a run with stages, the mean ε_g on the teacher of each. */
+  stageErrors?: number[];
   low: Errors;
   high: Errors;
-} & (SiteMeans | Overlaps);
+} & (MeanSites | Overlaps);
 
-function meanOverlaps(model: Model, states: readonly Overlaps[]): SiteMeans | Overlaps {
+type MeanSites = SiteMeans & { bias?: number };
+
+function meanOverlaps(model: Model, states: readonly Overlaps[]): MeanSites | Overlaps {
   if (!hasUniformTeacher(model)) return combineOverlaps(states);
   const sites = states.map(siteMeans);
   const over = (key: keyof SiteMeans): number => mean(sites.map((site) => site[key] as number));
   const [{ S, C }] = sites;
-  return { R: over("R"), S: S === null ? null : over("S"), Q: over("Q"), C: C === null ? null : over("C") };
+  return {
+    ...{ R: over("R"), S: S === null ? null : over("S"), Q: over("Q"), C: C === null ? null : over("C") },
+    ...(model.hasBiases && { bias: mean(states.flatMap(({ bias = [] }) => bias)) }),
+  };
+}
+
+/** A statistic of the error on each stage's teacher, as a member to spread into a point. */
+export function combineStageErrors(
+  states: readonly RunPoint[],
+  statistic: (values: number[]) => number = mean,
+): Pick<RunPoint, "stageErrors"> {
+  const errorsOn = (stage: number): number[] => states.map(({ stageErrors = [] }) => stageErrors[stage]);
+  const stageErrors = states[0].stageErrors?.map((_, stage) => statistic(errorsOn(stage)));
+  return stageErrors ? { stageErrors } : {};
 }
 
 /** The statistics of one matched state from each run. */
@@ -47,6 +64,7 @@ export function meanPoint(model: Model, states: readonly RunPoint[], alpha?: num
     time: time + mean(states.map((state) => state.time - time)),
     ...{ epsilon: mean(errors), epsilonStd: standardDeviation(errors) },
     ...(training && { trainingError: mean(training), trainingErrorStd: standardDeviation(training) }),
+    ...combineStageErrors(states),
     ...meanOverlaps(model, states),
     ...{ low, high },
   };

@@ -1,5 +1,5 @@
 // The plateaus of a run. The definition is the theory's, which this file applies.
-import { lastOf, leastBy, tabulate } from "../../lib/arrays.js";
+import { dot, lastOf, leastBy, tabulate } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
 import type { Model } from "../../theory/model/model.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
@@ -57,11 +57,13 @@ function isSpecialized(model: Model, { Q, R, v }: Overlaps): boolean {
   return different.length >= Math.min(model.K, model.M);
 }
 
-function learningTime({ K, eta, averages }: Model, { Q, v }: Overlaps): number {
+function learningTime({ K, eta, averages, spectrum }: Model, point: RunPoint): number {
+  const { Q, v, bias } = { ...point, ...point.weighted };
+  const variance = spectrum ? dot(spectrum.values, spectrum.fractions) : 1;
   const slopes = { J: 0, H: 0 };
   const rates = tabulate(K, (i) => {
-    averages.students.slopes(Q[i][i], Q[i][i], Q[i][i], slopes);
-    return eta * v[i] ** 2 * slopes.J;
+    averages.students.slopes(Q[i][i], Q[i][i], Q[i][i], slopes, bias?.[i] ?? 0, bias?.[i] ?? 0);
+    return eta * variance * v[i] ** 2 * slopes.J;
   });
   return 1 / mean(rates);
 }
@@ -101,7 +103,7 @@ function unspecializedStay({ model, N }: Plan, curve: readonly RunPoint[]): Stay
 
 /** The stay of a run of SGD on its slowest plateau. Its units are matched. */
 export function stayOf(plan: Plan, curve: readonly RunPoint[]): RunStay | undefined {
-  if (!isStationary(plan.model)) return undefined;
+  if (!isStationary(plan.model) || !plan.model.eta) return undefined;
   const flow = flowOf(plan);
   if (!flow) return unspecializedStay(plan, curve);
   const plateau = slowestPlateau(flow.model, curve, flow);

@@ -3,10 +3,14 @@ import { overlapColumns } from "../../theory/model/blocks.js";
 import type { SimulationPoint } from "./means.js";
 import type { SimulationResult } from "./summary.js";
 
+/** The error on each stage's teacher, as epsilon_1, epsilon_2, … */
+export const stageColumns = (errors: readonly number[] = []): Record<string, number> =>
+  Object.fromEntries(errors.map((error, stage) => [`epsilon_${stage + 1}`, error]));
+
 /** A mean point as columns. Its overlaps are R, S, Q, C or, with graded teachers, R_1_1, R_1_2, … */
-export function pointRow({ low, high, ...point }: SimulationPoint): Row {
+export function pointRow({ low, high, stageErrors, ...point }: SimulationPoint): Row {
   const { R, Q, v, bias, ...others } = { v: undefined, bias: undefined, ...point };
-  return "S" in point ? point : { ...others, ...overlapColumns(point) };
+  return { ...("S" in point ? point : { ...others, ...overlapColumns(point) }), ...stageColumns(stageErrors) };
 }
 
 /** A row for each α and time. */

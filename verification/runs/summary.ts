@@ -4,9 +4,8 @@ import { formatNumber } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
 import { version } from "../../lib/version.js";
 import type { Result } from "../../theory/experiment/access.js";
-import { parseExperiment } from "../../theory/experiment/schema.js";
-import { buildModel, type Model } from "../../theory/model/model.js";
-import type { Plan, SimulationMode } from "../simulation/plan.js";
+import type { Model } from "../../theory/model/model.js";
+import { type Plan, planSimulation, type SimulationMode } from "../simulation/plan.js";
 import type { RunPoint, RunRecord } from "../simulation/run.js";
 import { combineOverlaps, matchUnits } from "./matching.js";
 import { meanPoint, type SimulationPoint } from "./means.js";
@@ -64,7 +63,7 @@ function matchPoints(model: Model, mode: SimulationMode, points: RunPoint[], ref
 
 /** The points of every run after `matchUnits`, ready to be averaged. */
 export function matchRuns({ experiment, mode, runs }: SimulationResult, reference?: Matrix): RunPoint[][] {
-  const model = buildModel(parseExperiment(experiment), 0);
+  const model = planSimulation(experiment).model;
   return runs.map(({ points }) => matchPoints(model, mode, points, reference));
 }
 

@@ -1,11 +1,12 @@
 // What is said about one run: where its plateau is, and whether it has converged.
-import { dot, lastOf } from "../../lib/arrays.js";
+import { dot, lastOf, leastBy } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
 import { teacherWeights } from "../../theory/model/model.js";
 import { fixedPointBy } from "../../theory/online/curve-plateaus.js";
 import { distance } from "../../theory/online/distance.js";
-import { isStationary } from "../../theory/rule/rule.js";
+import { isStationary, restsAtTeacher } from "../../theory/rule/rule.js";
 import type { Plan } from "../simulation/plan.js";
+import { type RunStage, reachedStages } from "../simulation/protocol.js";
 import type { RunPoint, RunRecord, Snapshot } from "../simulation/run.js";
 import { flowOf } from "./flow.js";
 import { combineOverlaps, matchUnits } from "./matching.js";
@@ -31,7 +32,8 @@ const LEAST_DECAY = 2;
 
 function fitsExactly({ model }: Plan, { epsilon, trainingError = epsilon }: RunPoint): boolean {
   const weights = teacherWeights(model);
-  return trainingError <= EXACT * dot(weights, weights);
+  // A rate that is zero for now may yet drive the student away.
+  return trainingError <= EXACT * dot(weights, weights) && (isStationary(model) || restsAtTeacher(model));
 }
 
 /** The mean of a run's last quarter, unless ε_g has changed since the quarter before. */
@@ -67,6 +69,23 @@ function plateauOf({ entry: from, exit: to, fixedPoint }: RunStay, curve: readon
   };
 }
 
+/** Judges the part of a run in one stage as a run of its own, which starts with the stage. */
+function stageVerdict(whole: Plan, { model, first, end }: RunStage, curve: readonly Snapshot[]): Verdict {
+  const plan = { ...whole, model };
+  const [from, to] = [first / plan.N, end / plan.N];
+  const stepOf = ({ time }: RunPoint): number => Math.round(time * plan.N);
+  const own = curve.filter((point) => (!first || stepOf(point) > first) && stepOf(point) <= end);
+  if (!own.length) return { plateau: null, settled: false };
+  const matched = matchUnits(model, from ? own.map((point) => ({ ...point, time: point.time - from })) : own);
+  const stay = stayOf(plan, matched);
+  const settled = fitsExactly(plan, lastOf(own)) || hasSettled(plan, matched, stay);
+  if (!stay) return { plateau: null, settled };
+  // A plateau ends with its stage.
+  const open = lastOf(own) === lastOf(curve) ? null : to;
+  const exit = stay.exit === null ? open : from + stay.exit;
+  return { plateau: plateauOf({ ...stay, entry: from + stay.entry, exit }, own), settled };
+}
+
 /** Judges a run by its points, and by any snapshots between them. */
 export function verdictOf(plan: Plan, points: readonly RunPoint[], snapshots: readonly Snapshot[] = []): Verdict {
   const { mode, model } = plan;
@@ -77,10 +96,11 @@ export function verdictOf(plan: Plan, points: readonly RunPoint[], snapshots: re
     };
   }
   const curve = [...points, ...snapshots].sort((a, b) => a.time - b.time);
-  const matched = matchUnits(model, curve);
-  const stay = stayOf(plan, matched);
+  const verdicts = reachedStages(plan.stages).map((stage) => stageVerdict(plan, stage, curve));
+  const plateaus = verdicts.flatMap(({ plateau }) => plateau ?? []);
   return {
-    plateau: stay ? plateauOf(stay, curve) : null,
-    settled: fitsExactly(plan, lastOf(points)) || hasSettled(plan, matched, stay),
+    plateau: plateaus.length ? leastBy(plateaus, ({ from, to }) => from - (to ?? lastOf(curve).time)) : null,
+    // A stage that is still to come will move the run again.
+    settled: verdicts.length === plan.stages.length && lastOf(verdicts).settled,
   };
 }

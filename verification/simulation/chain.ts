@@ -14,8 +14,12 @@ export function createChain({ model: { K, M }, costs }: Setting, machine: Machin
       machine.functions.startChain(weights.byteOffset, width, period);
       yield 0;
     },
+    *enter(stage) {
+      machine.enter(stage, machine.overlaps(weights).Q);
+      yield 0;
+    },
     *advance(steps) {
-      machine.drive(machine.functions.advanceChain, steps, K, M);
+      machine.takeSteps(machine.functions.advanceChain, steps, M);
       yield steps * costs.chainStep;
     },
     *state() {

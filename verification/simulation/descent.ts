@@ -1,7 +1,11 @@
 import type { Overlaps } from "../../theory/model/overlaps.js";
-import type { Learner, Setting, Work } from "./learner.js";
+import { type Learner, RUN_STREAM, type Setting, type Work } from "./learner.js";
 import type { Machine } from "./machine.js";
+import { relabels } from "./protocol.js";
 import { createTrainingSet } from "./training-set.js";
+
+/** After a set is relabelled, the order of its examples comes from a stream of that stage's own, beyond those in use. */
+const FIRST_STAGE_STREAM = 1000;
 
 /** SGD with explicit weights on P stored examples, drawn with replacement. */
 export function createDescent(plan: Setting, P: number, machine: Machine): Learner {
@@ -10,7 +14,7 @@ export function createDescent(plan: Setting, P: number, machine: Machine): Learn
   const set = createTrainingSet(plan, P, machine);
   const [work, students] = set.spare;
   const kept = new Float32Array(plan.snapshots.length * students.length);
-  let used = 0;
+  let [used, runSeed, stage] = [0, 0, plan.stages[0]];
   const read = (): Overlaps => {
     for (let i = 0; i < K; i++) functions.readStudent(i, students.byteOffset + 8 * i * set.width);
     return machine.overlaps(students);
@@ -20,13 +24,23 @@ export function createDescent(plan: Setting, P: number, machine: Machine): Learn
   }
   return {
     *begin(seed, start) {
-      used = 0;
+      [used, runSeed, stage] = [0, seed, plan.stages[0]];
       yield* set.begin(seed, start);
       work.fill(0);
       functions.startDescent(set.weights.byteOffset, work.byteOffset);
     },
+    *enter(next) {
+      const hasNewLabels = relabels(stage, next);
+      machine.enter(next, read().Q);
+      stage = next;
+      if (!hasNewLabels) return;
+      // The same seed draws the same inputs and noise again.
+      functions.seed(runSeed, RUN_STREAM);
+      yield* set.draw();
+      functions.seed(runSeed, FIRST_STAGE_STREAM + plan.stages.indexOf(next));
+    },
     *advance(steps) {
-      machine.drive(functions.advanceDescent, steps, K, 0);
+      machine.takeSteps(functions.advanceDescent, steps, 0);
       yield steps * plan.costs.descentStep;
     },
     *state() {
@@ -34,11 +48,17 @@ export function createDescent(plan: Setting, P: number, machine: Machine): Learn
       return { ...read(), trainingError: yield* trainingError(students) };
     },
     snapshot() {
-      const { Q, R, v } = read();
+      const state = read();
       const from = used;
       kept.set(students, from);
       used += students.length;
-      return { Q, R, v, trainingErrorThen: () => trainingError(kept.subarray(from, from + students.length)) };
+      return {
+        ...state,
+        trainingErrorThen() {
+          machine.setUnits(state);
+          return trainingError(kept.subarray(from, from + students.length));
+        },
+      };
     },
   };
 }

@@ -6,12 +6,19 @@ import type { Activation } from "../../theory/activations/activation.js";
 import type { Model } from "../../theory/model/model.js";
 import { type Overlaps, teacherFirstCovariance } from "../../theory/model/overlaps.js";
 import type { Costs } from "./cost.js";
+import type { Part } from "./parts.js";
+import type { RunStage } from "./protocol.js";
 
 /** What a learner takes from the plan of a simulation. */
 export interface Setting {
+  /** The networks. With several stages, the model by which units are matched. */
   model: Model;
+  stages: RunStage[];
+  parts: Part[];
   /** The first run's start. All runs have its output weights and, on the sphere, its norms. */
   start: Overlaps;
+  /** Whether each run draws its own. */
+  isRandom: boolean;
   N: number;
   /** The memory of the largest training set. */
   bytes: number;
@@ -26,14 +33,24 @@ export interface Setting {
 /** Long work, which yields the seconds that each piece of it was expected to take. */
 export type Work<Value = void> = Generator<number, Value>;
 
+/** What a learner shows of itself. */
+export interface RunState extends Overlaps {
+  trainingError?: number;
+  weighted?: Pick<Overlaps, "Q" | "R">;
+  /** Under a spectrum, the covariance of the teachers' fields. In a pool of eigenvalues it differs from run to run. */
+  teacherFields?: Matrix;
+}
+
 /** One way to move the students. It serves one run after another. */
 export interface Learner {
   begin(seed: number, start: Overlaps): Work;
+  /** Goes on to the next stage. Gibbs sampling has only one. */
+  enter?(stage: RunStage): Work;
   /** Takes a piece of the run: SGD steps, or Monte Carlo moves. */
   advance(steps: number): Work;
-  state(): Work<Overlaps & { trainingError?: number }>;
+  state(): Work<RunState>;
   /** On a fixed set: the overlaps now, with the weights kept so that the training error can be found later. */
-  snapshot?(): Overlaps & { trainingErrorThen(): Work<number> };
+  snapshot?(): RunState & { trainingErrorThen?(): Work<number> };
   /** The share of Monte Carlo moves that were accepted after the warm-up. */
   acceptance?(): number;
 }

@@ -13,10 +13,10 @@ export interface Learners {
   release(): void;
 }
 
-/** The kernels where they cover the model, and otherwise the plain simulator. Gibbs sampling has no learning rule. */
+/** The kernels where they cover every stage, and otherwise the plain simulator. Gibbs sampling has no learning rule. */
 export function createLearners(setting: Setting): Learners {
   const isGibbs = setting.beta !== undefined;
-  if (!isGibbs && !kernelsCover(setting.model)) return { create: (P) => createPlain(setting, P), release() {} };
+  if (!isGibbs && !kernelsCover(setting.stages)) return { create: (P) => createPlain(setting, P), release() {} };
   const machine = createMachine(setting);
   return {
     create: (P) => (P ? (isGibbs ? createGibbs : createDescent)(setting, P, machine) : createChain(setting, machine)),

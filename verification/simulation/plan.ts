@@ -4,18 +4,23 @@ import { formatNumber } from "../../lib/format.js";
 import { createRandom } from "../../lib/random.js";
 import { thin } from "../../lib/table.js";
 import { checkResultSize, echoTimes, outputTimes, single, valuesOf } from "../../theory/experiment/access.js";
-import { RULE_DEFAULTS, RULE_KEYS, type RuleKey } from "../../theory/experiment/rule-keys.js";
+import { RULE_DEFAULTS, RULE_KEYS, type RuleKey, SCHEDULED_KEYS } from "../../theory/experiment/rule-keys.js";
+import { isSchedule } from "../../theory/experiment/schedule-input.js";
 import {
   canonicalInput,
   type Experiment,
   type ExperimentInput,
   parseExperiment,
 } from "../../theory/experiment/schema.js";
-import { buildModel, checkMatrixSize, echoModel, type Model } from "../../theory/model/model.js";
+import { checkMatrixSize, echoModel, type Model } from "../../theory/model/model.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
-import { checkDimension, DEFAULT_N, initialOverlaps } from "../../theory/model/start.js";
-import { type Costs, costsOf } from "./cost.js";
+import { buildStages } from "../../theory/model/stages.js";
+import { checkDimension, DEFAULT_N, initialOverlaps, isRandomStart } from "../../theory/model/start.js";
+import { costsOf, meanOverSteps } from "./cost.js";
 import { leapfrogSteps } from "./gibbs.js";
+import type { Setting } from "./learner.js";
+import { inputParts, partNotes } from "./parts.js";
+import { checkStage, inSteps, overallModel, relabels } from "./protocol.js";
 import { type Schedule, scheduleOf, snapshotSteps } from "./schedule.js";
 import { setBytes } from "./training-set.js";
 
@@ -30,26 +35,16 @@ export interface Job {
 }
 
 /** A validated simulation. */
-export interface Plan extends Schedule {
+export interface Plan extends Schedule, Setting {
   mode: SimulationMode;
   experiment: ExperimentInput;
-  model: Model;
-  /** The first run's start. All runs have its output weights and, on the sphere, its norms. */
-  start: Overlaps;
   /** The start of the run with this seed: `init`, or its own random weights. */
   startOf(seed: number): Overlaps;
-  N: number;
-  beta?: number;
-  /** The steps between the output points at which a run of SGD is looked at, to judge it. */
-  snapshots: number[];
   jobs: Job[];
-  /** The memory that the largest run needs. */
-  bytes: number;
-  costs: Costs;
 }
 
 const SIMULATION_LIMITS = {
-  /** Over all runs. In Gibbs sampling, each visit to an example counts as a step. */
+  /** Over all runs. Each example of a batch counts as a step, and in Gibbs sampling each visit to one. */
   steps: 1e12,
   /** One training set, which must fit WebAssembly's addresses. */
   setBytes: 4.2e9,
@@ -69,7 +64,10 @@ const SEED_STREAM = 2;
 export const gigabytes = (bytes: number): string => `${formatNumber(bytes / 1e9, 3)} GB`;
 
 /** How many numbers a run records at one time. */
-export const numbersPerPoint = ({ K, M }: Model): number => 3 + K * (K + M + 1);
+export function numbersPerPoint({ model, stages }: Pick<Plan, "model" | "stages">): number {
+  const { K, M, spectrum, hasBiases } = model;
+  return 2 + stages.length + K * ((spectrum ? 2 : 1) * (K + M) + (hasBiases ? 2 : 1));
+}
 
 /** Gibbs sampling has no learning rule, lives on the sphere, and takes the equilibrium theory's scaling by default. */
 function forGibbs(experiment: Experiment, input: ExperimentInput): Experiment {
@@ -77,9 +75,16 @@ function forGibbs(experiment: Experiment, input: ExperimentInput): Experiment {
   if (!(beta > 0 && Number.isFinite(beta))) {
     throw new InputError("beta: must be finite and above 0 in a simulation. Only the theory takes its limits.");
   }
+  const protocol =
+    SCHEDULED_KEYS.find((key) => isSchedule(experiment[key])) ??
+    (["stages", "drift", "etaBias"] as const).find((key) => experiment[key]) ??
+    (experiment.batch > 1 && "batch");
+  if (protocol)
+    throw new InputError(`${protocol}: describes a course of training, which Gibbs sampling does not have.`);
+  if (experiment.spectrum) throw new InputError("spectrum: Gibbs sampling takes isotropic input only.");
   const scaling = "scaling" in canonicalInput(input) ? experiment.scaling : "sqrt";
   const time = experiment.times ? undefined : (experiment.time ?? DEFAULT_MOVES);
-  return { ...experiment, ...RULE_DEFAULTS, eta: undefined, noise: experiment.noise, spherical: true, scaling, time };
+  return { ...experiment, ...RULE_DEFAULTS, eta: 0, noise: experiment.noise, spherical: true, scaling, time };
 }
 
 function setSize(alpha: number, { K }: Model, N: number): number {
@@ -123,7 +128,7 @@ function remarks(given: Experiment, unitSize: number): string[] {
     (alpha) => Math.abs(Math.round(alpha * unitSize) - alpha * unitSize) > WHOLE,
   );
   return [
-    !given.init && "The start is random: each run draws its own from its seed.",
+    isRandomStart(given.init) && "The start is random: each run draws its own from its seed.",
     rounded && `P = αKN is rounded to a whole number: α = ${rounded} gives P = ${Math.round(rounded * unitSize)}.`,
   ].filter((note) => typeof note === "string");
 }
@@ -136,44 +141,49 @@ export function planSimulation(input: ExperimentInput): Plan {
     throw new InputError("alpha: is required beside beta, to give the size of the training set.");
   }
   const experiment = mode === "gibbs" ? forGibbs(given, input) : given;
-  const model = buildModel(experiment, mode === "gibbs" ? 0 : undefined);
-  const { K } = model;
   const N = single(experiment, "N", DEFAULT_N);
+  const stepsPerTime = mode === "gibbs" ? 1 : N;
+  const end = lastOf(outputTimes(experiment));
+  const steps = end * stepsPerTime;
+  const stages = inSteps(buildStages(experiment, end), N, Math.round(steps));
+  const [initial, model] = [stages[0].model, overallModel(stages)];
+  const { K, M } = model;
   checkMatrixSize(model);
   checkDimension(model, N);
-  if (model.weightDecay >= N) {
-    throw new InputError(`weightDecay: must be below N = ${N}, since a step multiplies the weights by 1 − γ/N.`);
-  }
+  for (const stage of stages) checkStage(stage, N, mode !== "online");
+  const parts = inputParts(model, N, M + Math.max(K, stages.some((stage) => stage.model.drift) ? M : 0));
   const alphas = distinct(valuesOf(experiment, "alpha"));
   const sets = mode === "online" ? [{ P: 0 }] : alphas.map((alpha) => ({ alpha, P: setSize(alpha, model, N) }));
   const sizes = sets.map(({ P }) => P);
   const largest = highest(sizes);
 
-  const stepsPerTime = mode === "gibbs" ? 1 : N;
-  const steps = lastOf(outputTimes(experiment)) * stepsPerTime;
+  const batch = meanOverSteps(stages, (each) => each.batch);
   const { runs = DEFAULT_RUNS[mode], seed, alpha, init } = experiment;
-  const total = runs * steps * (mode === "gibbs" ? leapfrogSteps(K) * sum(sizes) : sets.length);
+  const total = runs * steps * (mode === "gibbs" ? leapfrogSteps(K) * sum(sizes) : sets.length * batch);
   if (total > SIMULATION_LIMITS.steps) {
     const limit = SIMULATION_LIMITS.steps.toExponential();
     throw new InputError(
-      `time, N, runs: the simulation would take ${total.toPrecision(2)} steps, and the limit is ${limit}.`,
+      `time, N, runs${batch > 1 ? ", batch" : ""}: the simulation would take ${total.toPrecision(2)} steps, and the limit is ${limit}.`,
     );
   }
-  const numbersPerTime = runs * sets.length * numbersPerPoint(model);
+  const numbersPerTime = runs * sets.length * numbersPerPoint({ model, stages });
   const points = experiment.points ?? defaultPoints(mode, steps, largest, DEFAULT_NUMBERS / numbersPerTime);
   const timed = { ...experiment, points };
   const schedule = scheduleOf(timed, stepsPerTime);
   checkResultSize(numbersPerTime * schedule.steps.length, ["runs", "points"]);
 
-  const start = initialOverlaps(experiment, model);
+  const start = initialOverlaps(experiment, initial);
+  const isRandom = isRandomStart(init);
   const unused: string[] =
     mode === "gibbs" ? ["eta", ...RULE_KEYS.filter((key) => !GIBBS_OPTIONS.includes(key))] : ["order"];
-  const keys = Object.entries(echoModel(experiment, model)).filter(([key]) => !unused.includes(key));
+  const keys = Object.entries(echoModel(experiment, initial)).filter(([key]) => !unused.includes(key));
   const beta = mode === "gibbs" ? single(experiment, "beta") : undefined;
   const bytes = largest && setBytes(K, N, largest);
   const seeds = runSeeds(seed, runs);
+  // The training error of a snapshot is found after the run, and needs the labels of its own time.
+  const losesLabels = mode === "fixed-set" && stages.some((stage) => relabels(stages[0], stage));
   return {
-    ...{ mode, model, start, N, beta, ...schedule },
+    ...{ mode, model, stages, parts, start, isRandom, N, beta, ...schedule },
     experiment: {
       ...Object.fromEntries(keys),
       ...(mode === "gibbs" && { beta }),
@@ -181,11 +191,11 @@ export function planSimulation(input: ExperimentInput): Plan {
       ...(init && { init }),
       ...{ ...echoTimes(timed), N, runs, seed },
     },
-    startOf: (own) => (init ? start : initialOverlaps({ ...experiment, seed: own }, model)),
+    startOf: (own) => (isRandom ? initialOverlaps({ ...experiment, seed: own }, initial) : start),
     jobs: sets.flatMap((set) => seeds.map((seed) => ({ seed, ...set }))),
     bytes,
-    snapshots: mode === "gibbs" ? [] : snapshotsThatFit(schedule, model, N, bytes),
-    costs: costsOf(model, N),
-    notes: [...schedule.notes, ...remarks(given, K * N)],
+    snapshots: mode === "gibbs" || losesLabels ? [] : snapshotsThatFit(schedule, model, N, bytes),
+    costs: costsOf(stages, parts, N),
+    notes: [...schedule.notes, ...remarks(given, K * N), ...partNotes(model, N, parts)],
   };
 }

@@ -1,18 +1,17 @@
 import { lastOf, maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
-import { errorFunction } from "../../theory/model/error.js";
-import type { Overlaps } from "../../theory/model/overlaps.js";
+import { modelAt, stageAt } from "../../theory/model/stages.js";
 import { describeRates } from "../../theory/rule/rule.js";
+import { type ErrorMeasure, errorMeasure, type StateErrors } from "./errors.js";
 import { leapfrogSteps } from "./gibbs.js";
-import { DIVERGED, Divergence, type Learner, pieceSize, type Work } from "./learner.js";
+import { DIVERGED, Divergence, type Learner, pieceSize, type RunState, type Work } from "./learner.js";
 import { createLearners } from "./learners.js";
 import type { Job, Plan } from "./plan.js";
 
 /** One run at one time. */
-export interface RunPoint extends Overlaps {
+export interface RunPoint extends Omit<RunState, "teacherFields">, StateErrors {
   time: number;
-  epsilon: number;
   /** The mean of e²/2 over a fixed set. */
   trainingError?: number;
 }
@@ -51,8 +50,9 @@ export function jobSeconds(plan: Plan, { P }: Job): number {
   );
 }
 
-function divergenceMessage({ model, N }: Plan, { seed, alpha }: Job, step: number, what: string): string {
+function divergenceMessage({ stages, N }: Plan, { seed, alpha }: Job, step: number, what: string): string {
   const run = `The run with seed ${seed}${alpha ? ` at α = ${alpha}` : ""}`;
+  const model = modelAt(stageAt(stages, step / N).model, step / N);
   return `${run} diverged by t = ${formatNumber(step / N)} (step ${step}): its ${what} grew without bound, since the learning rate ${describeRates(model)} is too large.`;
 }
 
@@ -62,28 +62,37 @@ function finish<Value>(work: Work<Value>): Value {
   return next.value;
 }
 
-function* snapshotOf(learner: Learner): Work<Omit<Snapshot, "time" | "epsilon">> {
+function* snapshotOf(learner: Learner): Work<RunState & Pick<Snapshot, "measureTrainingError">> {
   if (!learner.snapshot) return yield* learner.state();
   const { trainingErrorThen, ...state } = learner.snapshot();
-  return { ...state, measureTrainingError: () => finish(trainingErrorThen()) };
+  return { ...state, ...(trainingErrorThen && { measureTrainingError: () => finish(trainingErrorThen()) }) };
 }
 
-function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Overlaps) => number): Generator<RunEvent> {
+function* oneRun(plan: Plan, job: Job, learner: Learner, errorsOf: ErrorMeasure): Generator<RunEvent> {
   const piece = pieceSize(stepSeconds(plan, job.P));
   const points: RunPoint[] = [];
   const snapshots: Snapshot[] = [];
   let reached = 0;
-  const measured = <State extends Overlaps>(time: number, state: State): State & RunPoint => {
+  /** The output weights at the end of each stage that is over. */
+  const finals: number[][] = [];
+  const measured = (time: number, state: RunState): RunPoint => {
     if (!(maxAbs(state.v) < DIVERGED)) throw new Divergence("output weights");
-    const epsilon = state.Q.every((row, i) => row[i] < DIVERGED ** 2) ? epsilonOf(state) : Number.NaN;
-    if (!Number.isFinite(epsilon)) throw new Divergence("weights");
-    return { time, epsilon, ...state };
+    if (!(maxAbs(state.bias ?? []) < DIVERGED)) throw new Divergence("biases");
+    const errors = state.Q.every((row, i) => row[i] < DIVERGED ** 2) ? errorsOf(state, finals) : undefined;
+    if (!errors || !Number.isFinite(errors.epsilon)) throw new Divergence("weights");
+    const { teacherFields, ...shown } = state;
+    return { time, ...errors, ...shown };
   };
   try {
     yield* learner.begin(job.seed, plan.startOf(job.seed));
     while (points.length < plan.steps.length) {
       const [nextPoint, nextSnapshot = nextPoint] = [plan.steps[points.length], plan.snapshots[snapshots.length]];
-      const steps = Math.min(piece, nextPoint - reached, nextSnapshot - reached);
+      const target = Math.min(nextPoint, nextSnapshot);
+      while (reached < target && reached === plan.stages[finals.length].end) {
+        finals.push((yield* learner.state()).v);
+        yield* learner.enter?.(plan.stages[finals.length]) ?? [];
+      }
+      const steps = Math.min(piece, target - reached, plan.stages[finals.length].end - reached);
       reached += steps;
       if (steps) yield* learner.advance(steps);
       if (reached === plan.snapshots[snapshots.length]) {
@@ -109,14 +118,13 @@ function* oneRun(plan: Plan, job: Job, learner: Learner, epsilonOf: (state: Over
 }
 
 /** Does the jobs one after another, in one block of memory. */
-export function* runJobs(plan: Plan, jobs: readonly Job[]): Generator<RunEvent> {
-  const learners = createLearners(plan);
-  const epsilonOf = errorFunction(plan.model);
+export function* runJobs(plan: Plan, jobs: readonly Job[], learners = createLearners(plan)): Generator<RunEvent> {
+  const errorsOf = errorMeasure(plan.stages);
   try {
     let learner: Learner | undefined;
     for (const [index, job] of jobs.entries()) {
       if (!learner || job.P !== jobs[index - 1].P) learner = learners.create(job.P);
-      yield* oneRun(plan, job, learner, epsilonOf);
+      yield* oneRun(plan, job, learner, errorsOf);
     }
   } finally {
     learners.release();

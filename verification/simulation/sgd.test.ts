@@ -2,15 +2,11 @@ import t from "tap";
 import { maxAbs } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
 import { RULE_KEYS, RULE_OPTIONS } from "../../theory/experiment/rule-keys.js";
-import { errorFunction } from "../../theory/model/error.js";
 import { dynamics } from "../../theory/online/dynamics.js";
 import { TRIAL_OPTIONS } from "../../theory/rule/testing.js";
 import { planSimulation, simulate } from "../runs/index.js";
 import { kernelsCover } from "./coverage.js";
-import { createPlain } from "./plain/plain.js";
-import { fullSpace } from "./plain/space.js";
-import { runJobs } from "./run.js";
-import { largestGap } from "./testing.js";
+import { largestGap, lastPoints, onWeights, plainRuns } from "./testing.js";
 
 const run = (input) => simulate({ runs: 1, ...input }, { threads: 1 });
 const last = async (input) => (await run(input)).runs[0].points.at(-1);
@@ -32,30 +28,6 @@ const CASES = {
   "fields beyond the table": { activation: "relu", K: 1, T: [200], eta: 0.5, init: { R: 10, S: 0, Q: 150, C: 0 } },
 };
 
-/** The runs of a simulation with an option that the kernels do not know, which sends it to the plain simulator. */
-function plainRuns(input) {
-  const plan = planSimulation({ runs: 1, ...input });
-  const events = runJobs({ ...plan, model: { ...plan.model, unknownOption: 1 } }, plan.jobs);
-  return [...events].filter((event) => event.points);
-}
-
-/** The last states of the plain simulator on all N weights, which it does not otherwise keep on-line. */
-function onWeights(input) {
-  const plan = planSimulation(input);
-  const learner = createPlain(plan, plan.jobs[0].P, fullSpace);
-  const epsilonOf = errorFunction(plan.model);
-  const finish = (work) => {
-    for (let next = work.next(); ; next = work.next()) if (next.done) return next.value;
-  };
-  return plan.jobs.map(({ seed }) => {
-    finish(learner.begin(seed, plan.startOf(seed)));
-    finish(learner.advance(plan.steps.at(-1)));
-    const state = finish(learner.state());
-    return { ...state, epsilon: epsilonOf(state) };
-  });
-}
-
-const lastPoints = (runs) => runs.map(({ points }) => points.at(-1));
 const SIMULATORS = { kernel: async (input) => (await run(input)).runs, plain: async (input) => plainRuns(input) };
 
 for (const [mode, set] of Object.entries(MODES)) {
@@ -106,10 +78,9 @@ for (const [mode, set] of Object.entries(MODES)) {
 
 t.test("the kernels take only what they know", async (t) => {
   const input = { K: 2, eta: 1, etaOutput: 1, noise: 1, weightDecay: 1, spherical: true, time: 1, runs: 1 };
-  const { model } = planSimulation(input);
-  t.ok(kernelsCover(model));
-  t.notOk(kernelsCover({ ...model, unknownOption: 1 }));
-  t.notOk(kernelsCover({ ...model, eta: (time) => 1 / (1 + time) }));
+  const { model } = planSimulation({ ...input, eta: "1/(1+t)", etaBias: 1 });
+  t.ok(kernelsCover([{ model }]));
+  t.notOk(kernelsCover([{ model }, { model: { ...model, unknownOption: 1 } }]));
   t.not(lastPoints(plainRuns(input))[0].epsilon, (await last(input)).epsilon, "the two draw different examples");
 });
 

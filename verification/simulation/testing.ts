@@ -1,11 +1,26 @@
-// The model's definition in plain code, on N weights of norm √N, as the Gibbs sampler's independent check.
 import { dot, matrix, sum, tabulate } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
 import { errorFunction } from "../../theory/model/error.js";
 import { teacherWeights } from "../../theory/model/model.js";
 import { teacherFirstCovariance } from "../../theory/model/overlaps.js";
+import { createPlain } from "./plain/plain.js";
+import { planSimulation } from "./plan.js";
+import { runJobs } from "./run.js";
 
+export const lastPoints = (runs) => runs.map(({ points }) => points.at(-1));
+
+/** The runs of the plain simulator, also of a model that the kernels know. */
+export function plainRuns(input, keepsWeights?) {
+  const plan = planSimulation({ runs: 1, ...input });
+  const learners = { create: (P) => createPlain(plan, P, keepsWeights), release() {} };
+  return [...runJobs(plan, plan.jobs, learners)].filter((event) => event.points);
+}
+
+/** The last states of the plain simulator on all N weights, which it does not otherwise keep on-line. */
+export const onWeights = (input) => lastPoints(plainRuns(input, true));
+
+/** The model's definition in plain code, on N weights of norm √N, as the Gibbs sampler's independent check. */
 export function plainNetworks({ model, start, N, jobs }, random) {
   const { K, M, student, teacher } = model;
   const rows = cholesky(teacherFirstCovariance(model, start));
@@ -29,7 +44,8 @@ export function plainNetworks({ model, start, N, jobs }, random) {
 
 /** The largest difference between two samples of states, in standard errors, over the entries and their spreads. */
 export function largestGap(ours, theirs) {
-  const entries = ({ epsilon, trainingError = 0, Q, R, v }) => [epsilon, trainingError, Q, R, v].flat(3);
+  const entries = ({ epsilon, trainingError = 0, Q, R, v, bias = [], stageErrors = [], weighted = {} }) =>
+    [epsilon, trainingError, Q, R, v, bias, stageErrors, Object.values(weighted)].flat(3);
   const samples = [ours.map(entries), theirs.map(entries)];
   const gap = (a, b) =>
     Math.abs(mean(a) - mean(b)) /

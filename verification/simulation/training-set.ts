@@ -13,6 +13,8 @@ export interface TrainingSet {
   force: Float32Array;
   /** Starts a run: the students at their start, and a new set. */
   begin(seed: number, start: Overlaps): Work;
+  /** Draws the examples, and labels them as the stage does. */
+  draw(): Work;
   /** E = Σ e²/2 of these students. */
   energy(students: Float64Array | Float32Array, withForce?: boolean): Work<number>;
 }
@@ -39,22 +41,24 @@ export function createTrainingSet({ model, N, costs }: Setting, P: number, machi
   );
   const width = weights.length / K;
   functions.placeSet(P, width, examples.byteOffset, probe.byteOffset, force.byteOffset);
+  const draw = (): Work =>
+    inPieces(P, costs.drawExample, (count, end) =>
+      machine.drive((left, resumed) => functions.drawExamples(left, resumed, end), count, 1, M),
+    );
 
   return {
-    ...{ width, weights, force },
+    ...{ width, weights, force, draw },
     spare: [first, second],
     *begin(seed, start) {
       machine.begin(seed, start, weights);
-      yield* inPieces(P, costs.drawExample, (count, end) =>
-        machine.drive((left, resumed) => functions.drawExamples(left, resumed, end), count, K, M),
-      );
+      yield* draw();
     },
     *energy(students, withForce = false) {
       probe.set(students);
       if (withForce) force.fill(0);
       functions.takeEnergy();
       yield* inPieces(Math.ceil(P / 4), (withForce ? 8 : 4) * costs.visitExample, (count, end) =>
-        machine.drive((left, resumed) => functions.passOver(left, resumed, end, withForce), count, 4 * K, 0),
+        machine.drive((left, resumed) => functions.passOver(left, resumed, end, withForce), count, 4, 0),
       );
       return functions.takeEnergy();
     },

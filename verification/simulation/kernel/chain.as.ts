@@ -86,7 +86,7 @@ export function advanceChain(steps: i32, resumed: bool): i32 {
   for (let left = steps; left > 0; left--) {
     if (!resumed || left < steps) {
       drawInput();
-      if (!activate(0, K, STUDENT_TABLE) || !activate(K, K + M, TEACHER_TABLE)) return left;
+      if (!activate(0, K, STUDENT_TABLE, 0) || !activate(K, K + M, TEACHER_TABLE, 0)) return left;
     }
     const length = axes * 8;
     const error = output(K, K + M) - output(0, K) + (noise > 0 ? noise * normal() : 0);

@@ -91,7 +91,7 @@ export function advanceDescent(steps: i32, resumed: bool): i32 {
   for (let left = steps; left > 0; left--) {
     const next = drawExample();
     fetch(next, length);
-    if ((!resumed || left < steps) && !activate(0, K, STUDENT_TABLE)) return left;
+    if ((!resumed || left < steps) && !activate(0, K, STUDENT_TABLE, 0)) return left;
     planStep(load<f64>(current) - output(0, K), load<f64>(current, 8));
     for (let i: usize = 0; i < K; i++) {
       const decayed = decay * load<f64>(8 * i, SCALES);

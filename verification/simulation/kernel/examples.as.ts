@@ -52,7 +52,7 @@ export function drawExamples(count: i32, resumed: bool, end: usize): i32 {
       store<f64>(example, squaredLength(example + HEADER, length), 8);
       for (let n: usize = 0; n < M; n++) store<f64>(8 * n, load<f32>(example + 4 * n, HEADER), LEADING);
       teacherFields(LEADING);
-      if (!activate(K, K + M, TEACHER_TABLE)) return left;
+      if (!activate(K, K + M, TEACHER_TABLE, 0)) return left;
     }
     store<f64>(example, output(K, K + M) + noise * normal());
   }
@@ -79,7 +79,7 @@ export function passOver(count: i32, resumed: bool, end: usize, withForce: bool)
     if (!resumed || left < count) {
       fetch(first, 4 * stride);
       for (let i: usize = 0; i < K; i++) fourDots(probe + i * length, first + HEADER, stride, length, FIELDS + 32 * i);
-      if (!activate(0, 4 * K, STUDENT_TABLE)) return left;
+      if (!activate(0, 4 * K, STUDENT_TABLE, 2)) return left;
     }
     let squares: f64 = 0;
     for (let j: usize = 0; j < 4; j++) {

@@ -4,11 +4,15 @@ export { advanceChain, startChain } from "./chain.as";
 export { advanceDescent, readStudent, startDescent } from "./descent.as";
 export { drawExamples, passOver, placeSet, takeEnergy } from "./examples.as";
 export {
+  BIASES,
   FIELDS,
+  followSchedule,
   HEAP,
   NORMS,
   OUTPUTS,
+  SCHEDULE,
   STUDENT_TABLE,
+  setRates,
   setRule,
   setSizes,
   TEACHER_TABLE,

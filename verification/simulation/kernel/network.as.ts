@@ -10,7 +10,11 @@ export const FIELDS: usize = memory.data(8 * 512, 16);
 export const UNITS: usize = memory.data(16 * 512, 16);
 /** v, then a. */
 export const OUTPUTS: usize = memory.data(8 * 128, 16);
-/** Q_ii at the start. */
+/** The bias of each of the FIELDS. */
+export const BIASES: usize = memory.data(8 * 128, 16);
+/** Under a schedule, the `setRates` arguments of each of the next steps. */
+export const SCHEDULE: usize = memory.data(32 * 512, 16);
+/** The Q_ii that the sphere holds. */
 export const NORMS: usize = memory.data(8 * 128, 16);
 /** The teachers' coordinates in the first M axes, by rows. */
 export const TEACHERS: usize = memory.data(8 * 128 * 128, 16);
@@ -30,6 +34,9 @@ export let decay: f64 = 1;
 export let spherical: bool = false;
 let rate: f64 = 0;
 let outputRate: f64 = 0;
+let biasRate: f64 = 0;
+/** The next step's place in SCHEDULE, or 0 while the rates are constant. */
+let scheduled: usize = 0;
 
 export function setSizes(students: usize, teachers: usize, dimension: usize): void {
   K = students;
@@ -37,22 +44,40 @@ export function setSizes(students: usize, teachers: usize, dimension: usize): vo
   N = dimension;
 }
 
-export function setRule(eta: f64, etaOutput: f64, weightDecay: f64, labelNoise: f64, onSphere: bool): void {
+export function setRates(eta: f64, etaOutput: f64, etaBias: f64, weightDecay: f64): void {
   rate = eta / (N as f64);
   outputRate = etaOutput / (N as f64);
+  biasRate = etaBias / (N as f64);
   decay = 1 - weightDecay / (N as f64);
+}
+
+export function setRule(labelNoise: f64, onSphere: bool): void {
   noise = labelNoise;
   spherical = onSphere;
+  scheduled = 0;
+}
+
+/** Makes the next steps take their rates from the top of SCHEDULE. */
+export function followSchedule(): void {
+  scheduled = SCHEDULE;
+}
+
+function takeScheduledRates(): void {
+  setRates(load<f64>(scheduled), load<f64>(scheduled, 8), load<f64>(scheduled, 16), load<f64>(scheduled, 24));
+  scheduled += 32;
 }
 
 // Adding this to a small whole number leaves the number, plus 128, in the low bits.
 const ROUNDER: f64 = 6755399441055744.0;
 
-/** Fills UNITS from the cells that activation-table.ts lays out. Returns whether every field had one. */
-export function activate(first: usize, end: usize, table: usize): bool {
+/**
+ * Fills UNITS from the cells that activation-table.ts lays out. Returns whether every field had one. Each unit has
+ * 2^`shift` fields in a row.
+ */
+export function activate(first: usize, end: usize, table: usize, shift: usize): bool {
   let total = f64x2.splat(0);
   for (let i = first; i < end; i++) {
-    const scaled = 8 * load<f64>(8 * i, FIELDS);
+    const scaled = 8 * (load<f64>(8 * i, FIELDS) + load<f64>(8 * (i >> shift), BIASES));
     const whole = floor<f64>(scaled);
     const index = reinterpret<u64>(whole + (ROUNDER + 128)) - reinterpret<u64>(ROUNDER);
     const cell = table + 128 * (min<u64>(index, 256) as usize);
@@ -91,13 +116,16 @@ export function teacherFields(input: usize): void {
   }
 }
 
-/** Moves v, and writes STEPS and SHRINKS. The new norm follows from x and |ξ|², without a pass over the weights. */
+/** Moves v and the biases, and writes STEPS and SHRINKS. The new norm follows from x and |ξ|², without a pass over the weights. */
 export function planStep(error: f64, inputSquared: f64): void {
+  if (scheduled) takeScheduledRates();
   const push = rate * error;
   const outputPush = outputRate * error;
   for (let i: usize = 0, end = K * 8; i < end; i += 8) {
     const v = load<f64>(i, OUTPUTS);
-    const step = push * (v * load<f64>(2 * i, UNITS + 8));
+    const slope = v * load<f64>(2 * i, UNITS + 8);
+    const step = push * slope;
+    if (biasRate > 0) store<f64>(i, load<f64>(i, BIASES) + biasRate * error * slope, BIASES);
     store<f64>(i, step, STEPS);
     store<f64>(i, v + outputPush * load<f64>(2 * i, UNITS), OUTPUTS);
     let shrink: f64 = 1;
