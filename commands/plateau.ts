@@ -7,6 +7,7 @@ import { describeModel } from "../theory/model/model.js";
 import type { PlateauResult } from "../theory/online/plateau.js";
 import { moves } from "../theory/rule/rule.js";
 import { type Command, MODEL_KEYS, type Tables } from "./command.js";
+import { withoutRounding } from "./state-text.js";
 import { STATIONARY_REASONS, unusedAtRest } from "./unused-online.js";
 
 export function plateauRows(result: PlateauResult | PlateauScan): Row[] {
@@ -18,7 +19,7 @@ export function plateauRows(result: PlateauResult | PlateauScan): Row[] {
 
 /** The overlaps that tell all about alike students: those of the first, named as in the papers. */
 function namedOverlaps({ R, S, Q, C, v, R_1_1, Q_1_1, Q_1_2, v_1, bias_1, bias = bias_1, ...others }: Row): Row {
-  const biases: Row = bias === undefined ? {} : { bias_pl: bias };
+  const biases: Row = bias === undefined ? {} : { bias_pl: withoutRounding(Number(bias)) };
   if (R_1_1 === undefined) return { R_pl: R, S_pl: S, Q_pl: Q, C_pl: C, v_pl: v, ...biases };
   const teachers = Object.entries({ R_1_1, ...others }).filter(([name]) => name.startsWith("R_1_"));
   const overlaps = teachers.map(([name, value]) => [name.replace("R_1_", "R_pl, teacher "), value]);

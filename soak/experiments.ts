@@ -51,6 +51,20 @@ function randomTeacher({ pick, between }, M, isOrdinary) {
   ]);
 }
 
+/** Sometimes gives an experiment biases, fixed or trained. They have a stream of their own, and change no other choice. */
+export function withRandomBiases(experiment, seed) {
+  const { uniform, chance, pick, between } = createChooser(seed + 1e6);
+  if (!chance(0.15)) return experiment;
+  const { activation, K, M, eta, init } = experiment;
+  const some = () => Number((2 * uniform() - 1).toFixed(2));
+  const teacherBias = pick([0, some(), some(), tabulate(M, some)]);
+  const bias = pick([0, some(), K === M ? teacherBias : 0, tabulate(K, some)]);
+  // With biases the η² term of ReLU is as costly as that of a formula.
+  const order = activation === "relu" && (K + M > 4 || chance(0.7)) ? "small-eta" : experiment.order;
+  const etaBias = chance(0.6) ? eta * between(0.2, 2) : undefined;
+  return { ...experiment, order, teacherBias, etaBias, init: { ...init, bias } };
+}
+
 /**
  * A random on-line experiment. An ordinary one is what a course or a paper would run, and must not fail. The others
  * have extreme values among their choices.

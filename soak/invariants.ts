@@ -23,7 +23,7 @@ export function checkNumbers(value, key = "") {
 export const modelOf = (result) => stationaryModel(parseExperiment(result.experiment));
 
 export function matricesOf(model, state) {
-  return "S" in state ? expandOverlaps(model, state) : { Q: state.Q, R: state.R, v: state.v };
+  return "S" in state ? expandOverlaps(model, state) : { Q: state.Q, R: state.R, v: state.v, bias: state.bias };
 }
 
 export function checkCovariance(model, state) {
@@ -41,9 +41,9 @@ export function checkStationary(model, state) {
     const out = chart.encode(at);
     chart.system.flow(chart.encode(at), out);
     // An output weight's rate counts relative to that weight, and is then compared with those of the overlaps.
-    const { Q, R, v } = chart.decode(out);
+    const { Q, R, v, bias } = chart.decode(out);
     const inV = moves(model, "v") ? (maxAbs(v) * maxAbs(full.Q.flat())) / Math.max(maxAbs(full.v), model.v) : 0;
-    return Math.max(maxAbs([Q, R].flat(2)), inV);
+    return Math.max(maxAbs([Q, R, moves(model, "bias") ? bias : 0].flat(2)), inV);
   };
   const size = Math.max(
     speed(chart.centre(full)),

@@ -18,7 +18,7 @@ function checkAccuracy(result) {
   const tight = dynamics(result.experiment, { looseness: 0.03 }).points;
   demand(result.points.length === result.experiment.points, "the curve is shortened");
   for (const [j, point] of result.points.entries()) {
-    const [ours, exact] = [point, tight[j]].map(({ Q, R, v }) => [Q, R, v].flat(2));
+    const [ours, exact] = [point, tight[j]].map(({ Q, R, v, bias = 0 }) => [Q, R, v, bias].flat(2));
     // The accuracy is stated for norms of order 1, and scales with the largest so far.
     const size = Math.max(1, maxAbs(exact), maxAbs([result.points[0].Q].flat(2)));
     const { epsilon } = tight[j];

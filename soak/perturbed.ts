@@ -14,7 +14,7 @@ const LEFT = 50;
 const GROWTH = 14;
 
 /** A state a little way toward that of random vectors, which keeps it valid. On the sphere they have its norms. */
-function beside(model, { Q, R, v }, { uniform }, nudge) {
+function beside(model, { Q, R, v, bias }, { uniform }, nudge) {
   const { K, M } = model;
   const teachers = cholesky(teacherOverlaps(model));
   const students = tabulate(K, (i) => {
@@ -27,6 +27,7 @@ function beside(model, { Q, R, v }, { uniform }, nudge) {
     Q: matrix(K, K, (i, k) => mix(Q[i][k], dot(students[i], students[k]))),
     R: matrix(K, M, (i, n) => mix(R[i][n], dot(teachers[n], students[i]))),
     v: v.map((weight) => (moves(model, "v") ? mix(weight, 2 * uniform() * (weight || model.v)) : weight)),
+    bias: bias?.map((value) => (moves(model, "bias") ? value + nudge * (uniform() - 0.5) : value)),
   };
 }
 

@@ -3,7 +3,7 @@
 import t from "tap";
 import { COMMANDS } from "../commands/registry.js";
 import { answer, readRequest } from "../commands/request.js";
-import { createChooser, randomExperiment } from "./experiments.js";
+import { createChooser, randomExperiment, withRandomBiases } from "./experiments.js";
 import { checkNumbers, isClear } from "./invariants.js";
 import { checkKey } from "./keys.js";
 import { TRIALS } from "./trials.js";
@@ -38,7 +38,7 @@ t.test(
     for (let seed = firstSeed; seed < firstSeed + count; seed++) {
       const chooser = createChooser(seed);
       const [command, isOrdinary] = [WHEEL[seed % WHEEL.length], chooser.chance(ORDINARY_SHARE)];
-      const experiment = randomExperiment(chooser, isOrdinary);
+      const experiment = withRandomBiases(randomExperiment(chooser, isOrdinary), seed);
       const input = JSON.parse(JSON.stringify(TRIALS[command.name].input?.(experiment, chooser) ?? experiment));
       const begin = process.cpuUsage();
       try {

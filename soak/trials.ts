@@ -9,7 +9,8 @@ import { judgeSimulation, smallRun } from "./runs.js";
 
 const isScaleFree = ({ activation, etaOutput, spherical }) =>
   etaOutput && !spherical && ["relu", "linear", "leaky-relu", "max(x, 0.3x)", "abs(x)"].includes(activation);
-const isGraded = ({ T, a }) => Array.isArray(T) || Array.isArray(a);
+const isGraded = ({ T, a, teacherBias }) => [T, a, teacherBias].some(Array.isArray);
+const hasUnequalBiases = ({ etaBias, init }) => !etaBias && Array.isArray(init?.bias);
 const hasOneTeacher = ({ M }) => M === 1;
 const hasUnequalNorms = ({ spherical, init }) => spherical && Array.isArray(init?.Q);
 
@@ -45,7 +46,7 @@ export const TRIALS = {
       (/no plateau|no site-symmetric state/.test(message) &&
         (input.K === 1 ||
           input.activation === "linear" ||
-          [hasOneTeacher, isScaleFree, hasUnequalNorms].some((holds) => holds(input)))),
+          [hasOneTeacher, isScaleFree, hasUnequalNorms, hasUnequalBiases].some((holds) => holds(input)))),
   },
   "fixed-points": {
     // The search evaluates the flow thousands of times, so few of its experiments have a costly one.
@@ -55,6 +56,7 @@ export const TRIALS = {
     judge: judgeFixedPoints,
     excuses: (input, message) =>
       (/^init: is required/.test(message) && isGraded(input)) ||
+      (/no site-symmetric state/.test(message) && hasUnequalBiases(input)) ||
       (/no isolated fixed point|No fixed point was found/.test(message) &&
         (input.activation === "linear" || isScaleFree(input) || neverRests(input))),
   },
@@ -63,10 +65,12 @@ export const TRIALS = {
       ...input,
       // This command always has the η² term.
       ...(input.order && FORMULAS.includes(input.activation) && { activation: "erf" }),
+      ...(input.activation === "relu" && input.init?.bias !== undefined && { activation: "erf" }),
       M: input.K,
       T: input.M === input.K ? input.T : undefined,
       a: undefined,
-      init: undefined,
+      teacherBias: input.M === input.K ? input.teacherBias : undefined,
+      init: input.M === input.K && input.teacherBias ? { bias: input.teacherBias } : undefined,
       order: undefined,
       teacherActivation: undefined,
     }),

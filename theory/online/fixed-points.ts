@@ -7,7 +7,13 @@ import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "../model/error.js";
 import type { Model } from "../model/model.js";
 import { type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
-import { hasUniformTeacher, initialOverlaps, symmetricStart, type UniformModel } from "../model/start.js";
+import {
+  hasUniformTeacher,
+  initialOverlaps,
+  isRandomStart,
+  symmetricStart,
+  type UniformModel,
+} from "../model/start.js";
 import { type Anchor, anchorOf } from "./anchor.js";
 import { type Label, labelOf } from "./labels.js";
 import { nearestZero } from "./nearest-zero.js";
@@ -22,7 +28,7 @@ export type FixedPoint<State> = { label: Label; epsilon: number } & State & Stab
 export interface FixedPointsResult extends Result {
   /** The site-symmetric fixed points by falling ε_g. Their eigenvalues are those within that symmetry. Empty if `init` has matrices. */
   points: FixedPoint<SymmetricOverlaps>[];
-  /** The fixed point nearest to `init`, if that was given. For matrices, its eigenvalues are those of all modes. */
+  /** The fixed point nearest to `init`, if that gives overlaps. For matrices, its eigenvalues are those of all modes. */
   nearest: FixedPoint<SymmetricOverlaps> | FixedPoint<Overlaps> | null;
   /** Trajectories that show the flow between the `points`, if K = M > 1. They are computed when first read. */
   readonly streamlines: Place[][];
@@ -73,13 +79,13 @@ export function fixedPoints(input: ExperimentInput): FixedPointsResult {
   const { init } = experiment;
   const symmetric = symmetricStart(experiment, model);
   const header = { experiment: { ...echoStationary(experiment, model), ...(init && { init }) }, version };
-  if (init && !symmetric) {
+  if (!isRandomStart(init) && !symmetric) {
     const nearest = nearestWithMatrices(model, initialOverlaps(experiment, model), plateauIfAny(experiment, model));
     return { ...header, points: [], nearest, streamlines: [], notes: [] };
   }
   if (!hasUniformTeacher(model)) {
     throw new InputError(
-      "init: is required when the teacher units differ in T, a or teacherBias, since no state is then site-symmetric. The nearest fixed point is returned.",
+      "init: is required, with Q and R, when the teacher units differ in T, a or teacherBias, since no state is then site-symmetric. The nearest fixed point is returned.",
     );
   }
   const anchor = anchorOf(experiment, model);

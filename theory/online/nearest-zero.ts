@@ -8,6 +8,7 @@ import type { Model } from "../model/model.js";
 import { type Overlaps, teacherFirstCovariance } from "../model/overlaps.js";
 import type { Chart } from "./chart.js";
 import { generalChart } from "./general-chart.js";
+import { hasSaturatedUnit } from "./saturation.js";
 
 /** The eigenvalues take a dense Jacobian of all the overlaps. */
 const MOST_FIELDS = 24;
@@ -60,6 +61,7 @@ export function nearestZero(model: Model, start: Overlaps): Overlaps {
   const probe = (y: Float64Array): void => {
     const zero = findZero(chart.system, y, searchOptions(model, chart, start));
     if (!zero || zero.uncertainty > ACCURACY || !isValid(model, chart.decode(zero.y))) return;
+    if (hasSaturatedUnit(model, chart.decode(zero.y))) return;
     if (!best || away(zero.y) < away(best)) best = zero.y;
   };
   probe(origin);

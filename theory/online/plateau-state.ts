@@ -9,6 +9,7 @@ import { holdsNorms, moves } from "../rule/rule.js";
 import { alikeAttractor, hasVanished } from "./alike-attractor.js";
 import { type Alike, expandGraded, gradedSpace, type SpaceOf, uniformSpace } from "./alike-space.js";
 import { type Anchor, anchorOf } from "./anchor.js";
+import { hasSaturatedUnit } from "./saturation.js";
 import { alikeEscapeRate, growthRates } from "./stability.js";
 
 /** What is reported of the fixed point by which a curve rests. */
@@ -75,6 +76,8 @@ function attractor<Kind extends Model, State extends Alike>(
     const where = model.order === "full" ? `η = ${model.eta}. Lower eta` : "this setting";
     throw noPlateau(`the norms grow without bound at ${where}`);
   }
+  if (hasSaturatedUnit(model, outcome))
+    throw noPlateau("the biases carry the students to where the activation is flat");
   if (hasVanished(outcome, start)) throw noPlateau("the students shrink to zero");
   return outcome;
 }

@@ -7,6 +7,7 @@ import { isRealizable, type UniformModel } from "../model/start.js";
 import { holdsNorms, moves, restsAtTeacher } from "../rule/rule.js";
 import type { Anchor } from "./anchor.js";
 import { symmetricSolution } from "./final-modes.js";
+import { hasSaturatedUnit } from "./saturation.js";
 import { settle } from "./settle.js";
 import { type Floors, symmetricChart } from "./symmetric-chart.js";
 
@@ -93,15 +94,15 @@ function zerosIn(model: UniformModel, anchor: Anchor, floors: Floors, uniform: (
     const size = Math.sqrt((holdsNorms(model) ? Q : model.T.diagonal) * model.T.diagonal);
     return (floors.E > 0 && Q - C < LEAST_E * Q) || (floors.Delta > 0 && Math.abs(R - S) < LEAST_DELTA * size);
   };
-  const options = { residual: chart.deflated, isAllowed: chart.isAllowed, stop: isInSmaller };
+  const isLost = (y: Float64Array): boolean => hasSaturatedUnit(model, chart.decode(y));
+  const stop = (y: Float64Array): boolean => isInSmaller(y) || isLost(y);
+  const options = { residual: chart.deflated, isAllowed: chart.isAllowed, isLost, stop };
   const byFlow = (start: Float64Array) => settle(chart.system, start, options);
   const byNewton = (start: Float64Array) => findZero(chart.deflated, start, options);
   const search = (method: typeof byFlow | typeof byNewton, shape: Shape): SymmetricOverlaps[] => {
     try {
       const zero = method(chart.encode(stateWith(model, anchor, floors, shape)));
-      return typeof zero === "object" && zero.uncertainty <= ACCURACY && !isInSmaller(zero.y)
-        ? [chart.decode(zero.y)]
-        : [];
+      return typeof zero === "object" && zero.uncertainty <= ACCURACY && !stop(zero.y) ? [chart.decode(zero.y)] : [];
     } catch (error) {
       // A wild Newton step can leave the range in which a numerical activation has its averages.
       if (error instanceof ComputationError) return [];
