@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import t from "tap";
 import { matrix, tabulate } from "../../lib/arrays.js";
+import { relabel } from "../../theory/model/matching.js";
 import { planSimulation } from "../runs/index.js";
-import { relabel } from "../runs/matching.js";
 import { aligner, squaredDistance } from "./align.js";
 
 const order = (count) =>

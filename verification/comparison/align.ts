@@ -1,10 +1,10 @@
 import { lastOf, leastBy, sum, tabulate } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
+import { type Labels, labelsByTeacher, relabel } from "../../theory/model/matching.js";
 import type { Model } from "../../theory/model/model.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
 import { hasUniformTeacher } from "../../theory/model/start.js";
 import { moves } from "../../theory/rule/rule.js";
-import { type Labels, labelsByTeacher, relabel } from "../runs/matching.js";
 
 /** A run keeps the labels that it started with if they leave less than this share of the squared distance. */
 const CLEARLY = 0.8;

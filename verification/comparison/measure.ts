@@ -1,8 +1,8 @@
 import { highest, lowest } from "../../lib/arrays.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
+import { combineOverlaps, siteMeans } from "../../theory/model/matching.js";
 import { expandOverlaps, type SymmetricOverlaps, withBias } from "../../theory/model/overlaps.js";
 import type { DynamicsResult, MatrixPoint, SymmetricPoint } from "../../theory/online/dynamics.js";
-import { combineOverlaps, siteMeans } from "../runs/matching.js";
 import { combineStageErrors } from "../runs/means.js";
 import type { Plan } from "../simulation/plan.js";
 import type { RunPoint } from "../simulation/run.js";

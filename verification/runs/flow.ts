@@ -2,6 +2,7 @@
 // site-symmetric points, whose cost does not depend on K, come first.
 import { cached } from "../../lib/cache.js";
 import { mean } from "../../lib/statistics.js";
+import { siteMeans } from "../../theory/model/matching.js";
 import type { Model } from "../../theory/model/model.js";
 import { type Overlaps, type SymmetricOverlaps, withBias } from "../../theory/model/overlaps.js";
 import { hasUniformTeacher } from "../../theory/model/start.js";
@@ -11,7 +12,6 @@ import { isScaleFree } from "../../theory/online/plateau-state.js";
 import { restingPoint } from "../../theory/online/resting-point.js";
 import { hasSymmetricForm, isStationary, moves } from "../../theory/rule/rule.js";
 import type { Plan } from "../simulation/plan.js";
-import { siteMeans } from "./matching.js";
 
 /** At smaller N a run scatters as far as fixed points lie apart, so the ODEs cannot say where it rests. */
 const LEAST_N = 30;

@@ -1,8 +1,8 @@
 import t from "tap";
 import { matrix } from "../../lib/arrays.js";
 import { parseExperiment } from "../../theory/experiment/schema.js";
+import { matchUnits, siteMeans } from "../../theory/model/matching.js";
 import { buildModel } from "../../theory/model/model.js";
-import { matchUnits, siteMeans } from "./matching.js";
 
 function match(R, options = {}, { v = R.map(() => 1), reference } = {}) {
   const model = buildModel(parseExperiment({ K: R.length, M: R[0].length, eta: 1, ...options }));

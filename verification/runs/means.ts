@@ -1,10 +1,10 @@
 import { highest, lowest } from "../../lib/arrays.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
+import { combineOverlaps, type SiteMeans, siteMeans } from "../../theory/model/matching.js";
 import type { Model } from "../../theory/model/model.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
 import { hasUniformTeacher } from "../../theory/model/start.js";
 import type { RunPoint } from "../simulation/run.js";
-import { combineOverlaps, type SiteMeans, siteMeans } from "./matching.js";
 
 export interface Errors {
   epsilon: number;

@@ -1,6 +1,7 @@
 // What is said about one run: where its plateau is, and whether it has converged.
 import { dot, lastOf, leastBy } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
+import { combineOverlaps, matchUnits } from "../../theory/model/matching.js";
 import { teacherWeights } from "../../theory/model/model.js";
 import { fixedPointBy } from "../../theory/online/curve-plateaus.js";
 import { distance } from "../../theory/online/distance.js";
@@ -9,7 +10,6 @@ import type { Plan } from "../simulation/plan.js";
 import { type RunStage, reachedStages } from "../simulation/protocol.js";
 import type { RunPoint, RunRecord, Snapshot } from "../simulation/run.js";
 import { flowOf } from "./flow.js";
-import { combineOverlaps, matchUnits } from "./matching.js";
 import { pointAt, type RunPlateau, type RunStay, stayOf } from "./plateau.js";
 import { onlyFluctuates, secondHalf } from "./stationary.js";
 

@@ -3,10 +3,10 @@ import { dot, lastOf, type Matrix, matrix, sum, tabulate } from "../../lib/array
 import { bestAssignment } from "../../lib/assignment.js";
 import { cached } from "../../lib/cache.js";
 import { mean } from "../../lib/statistics.js";
-import { type Model, teacherOverlaps, teacherWeights } from "../../theory/model/model.js";
-import type { Overlaps } from "../../theory/model/overlaps.js";
-import { hasUniformTeacher } from "../../theory/model/start.js";
-import { moves } from "../../theory/rule/rule.js";
+import { moves } from "../rule/rule.js";
+import { type Model, teacherOverlaps, teacherWeights } from "./model.js";
+import type { Overlaps } from "./overlaps.js";
+import { hasUniformTeacher } from "./start.js";
 
 /** New labels: place i gets student `students[i]`, times `signs[i]`, and place n gets teacher `teachers[n]`. */
 export interface Labels {

@@ -1,0 +1,48 @@
+import { clamp, dot } from "../../lib/arrays.js";
+import { haltonNormals } from "../../lib/halton.js";
+import { createRandom } from "../../lib/random.js";
+import { addScaled, product, type Square, transposed } from "../../lib/square.js";
+import type { Noise } from "./noise.js";
+
+/** The errors of successive nodes average out, so a node takes this many points for each relaxation time that it stands for. */
+const POINTS = { perTime: 2048, least: 1024, most: 16384 };
+/** φ² grows about as the fourth power of the fields, so the points are drawn wider: their variance is 1 + this/dimension. */
+const WIDENING = 2.5;
+
+/** The function that gives D, the covariance of φ, by quasi-random points. `span` is in relaxation times. */
+export function diffusionOf(noise: Noise, size: number): (y: Float64Array, time: number, span: number) => Square {
+  const { dimension } = noise;
+  const width = Math.sqrt(1 + WIDENING / dimension);
+  const random = createRandom(0);
+  const pointAt = haltonNormals(dimension, random);
+  const pool: { normals: Float64Array; weight: number }[] = [];
+  const newPoint = (index: number): (typeof pool)[number] => {
+    const point = pointAt(index);
+    const weight = width ** dimension * Math.exp((-(width * width - 1) * dot(point, point)) / 2);
+    return { normals: point.map((z) => width * z), weight };
+  };
+  const normals = new Float64Array(dimension);
+  let next = 0;
+
+  return (y, time, span) => {
+    const count = size * Math.ceil(clamp(POINTS.perTime * span, POINTS.least, POINTS.most) / size);
+    // A reflection makes the points new ones when the pool comes round again.
+    const signs = normals.map(() => Math.sign(random.uniform() - 0.5));
+    const [D, block, mean] = [new Float64Array(size * size), new Float64Array(size * size), new Float64Array(size)];
+    let total = 0;
+    noise.moveTo(y, time);
+    for (let drawn = 0; drawn < count; drawn++, next = (next + 1) % POINTS.most) {
+      pool[next] ??= newPoint(next);
+      const { normals: point, weight } = pool[next];
+      for (let k = 0; k < dimension; k++) normals[k] = signs[k] * point[k];
+      const phi = noise.example(normals);
+      const root = Math.sqrt(weight);
+      const row = (drawn % size) * size;
+      for (let i = 0; i < size; i++) block[row + i] = root * phi[i];
+      addScaled(mean, weight, phi);
+      total += weight;
+      if (row + size === block.length) addScaled(D, 1, product(transposed(block), block));
+    }
+    return D.map((sum, at) => (sum - (mean[Math.floor(at / size)] * mean[at % size]) / total) / count);
+  };
+}

@@ -1,0 +1,179 @@
+// While runs stay near the curve they are Gaussian, with the covariance V/N and a mean that is shifted by b/N:
+//
+//   dV/dt = A V + V Aᵀ + D        db/dt = A b + ½ f''[V]        A = ∂f/∂y
+//
+// The shift is the first effect of the next order, so its size against the spread says when this picture ends.
+import { dot, highest, tabulate } from "../../lib/arrays.js";
+import { linearStep } from "../../lib/ode/linear-step.js";
+import { createRateGauge } from "../../lib/ode/stiffness.js";
+import { addApplied, addScaled, bilinear, congruent, identity, product, rowOf, type Square } from "../../lib/square.js";
+import type { Course, Leg } from "./course.js";
+import { type GridPoint, walkCurve } from "./curve.js";
+import { diffusionOf } from "./diffusion.js";
+import { probe } from "./probe.js";
+import { leastError } from "./resolution.js";
+
+/** The law of the variables at one time. */
+export interface Moments {
+  time: number;
+  /** The index of the leg. */
+  leg: number;
+  mean: Float64Array;
+  scale: Float64Array;
+  /** N times the covariance. */
+  V: Square;
+  /** How a deviation at the output time before this one has grown. */
+  Phi: Square;
+  epsilon: number;
+  epsilonStd: number;
+  /** ∂ε_g/∂y. */
+  gradient: Float64Array;
+}
+
+export interface GaussianStretch {
+  /** At the first output times, as far as the picture holds. */
+  outputs: Moments[];
+  /** The mean and the spread of ε_g on a fine grid. */
+  errors: Pick<Moments, "time" | "epsilon" | "epsilonStd">[];
+  /** Where sample paths take over, a while before the picture ends. Missing if it holds to the end. */
+  handover?: Moments;
+}
+
+/** The picture ends at this ratio of shift to spread. A term a χ² of that mean adds at most 1% to the spread. */
+const MOST_SHIFT = 0.1;
+/** Paths start from a Gaussian, so they do at this smaller ratio, and have found their true shape when they are needed. */
+const HANDOVER_SHIFT = 0.05;
+/** A variable whose √V is below this share of its scale does not fluctuate. */
+const STILL = 1e-6;
+
+interface Coefficients {
+  time: number;
+  A: Square;
+  D: Square;
+}
+
+const between = (a: Square, b: Square, share: number): Square => a.map((value, at) => value + share * (b[at] - value));
+
+/** The function that finds A and D at a node, which is a time `gap` from the one before. */
+function coefficientsOf({ system, noise }: Leg): (point: GridPoint, V: Square, gap: number) => Coefficients {
+  const gauge = createRateGauge(system);
+  const diffusion = diffusionOf(noise, system.size);
+  return (point, V, gap) => {
+    const { time, y } = point;
+    const fastest = gauge(y, time);
+    const D = diffusion(y, time, gap * fastest);
+    const ways = addScaled(V.slice(), fastest && 1 / fastest, D);
+    return { time, D, A: probe((at, out) => system.flow(at, out, time), y.length, point, ways).gradients() };
+  };
+}
+
+/** The law at the start. */
+export function startingMoments({ size, start, scatter, legs }: Course): Moments {
+  const V = new Float64Array(size * size);
+  for (const way of scatter)
+    for (const [i, entry] of way.entries()) if (entry) addScaled(rowOf(V, i, size), entry, way);
+  const [scale, gradient] = [new Float64Array(size).fill(1), new Float64Array(size)];
+  return {
+    time: 0,
+    leg: 0,
+    mean: start,
+    scale,
+    V,
+    Phi: identity(size),
+    epsilon: legs[0].error(start),
+    epsilonStd: 0,
+    gradient,
+  };
+}
+
+/** Follows the Gaussian picture from the start for as long as it holds at this N. */
+export function gaussianStretch(
+  course: Course,
+  N: number,
+  times: readonly number[],
+  onTime?: (time: number) => void,
+): GaussianStretch {
+  const { size } = course;
+  const stretch: GaussianStretch = { outputs: [], errors: [] };
+  let calm = startingMoments(course);
+  let { V, Phi } = calm;
+  let b: Float64Array = new Float64Array(size);
+  let y = course.start;
+
+  /** Records a point, unless the picture has ended there. */
+  const record = (leg: Leg, point: GridPoint): boolean => {
+    const { time, scale } = point;
+    const error = probe((at, out) => out.fill(leg.error(at)), 1, point, V);
+    const isResolved = point.epsilon > leastError(leg.model);
+    const gradient = isResolved ? error.gradients() : new Float64Array(size);
+    const shift = isResolved ? dot(gradient, b) + error.curvature[0] : 0;
+    const spread = Math.sqrt(Math.max(0, bilinear(gradient, V, gradient)));
+    const ofVariables = tabulate(
+      size,
+      (i) => Math.abs(b[i]) / (Math.sqrt(Math.abs(V[i * size + i])) + STILL * scale[i]),
+    );
+    const ratio = highest([Math.abs(shift) / (spread + STILL * point.epsilon) || 0, ...ofVariables]) / Math.sqrt(N);
+    if (!(ratio <= MOST_SHIFT)) return false;
+    const errors = { time, epsilon: point.epsilon + shift / N, epsilonStd: spread / Math.sqrt(N) };
+    const mean = addScaled(point.y.slice(), 1 / N, b);
+    const moments = { ...errors, leg: course.legs.indexOf(leg), mean, scale, V, Phi, gradient };
+    stretch.errors.push(errors);
+    if (time === times[stretch.outputs.length]) {
+      stretch.outputs.push(moments);
+      Phi = identity(size);
+    }
+    if (ratio <= HANDOVER_SHIFT) calm = { ...moments, Phi };
+    onTime?.(time);
+    return true;
+  };
+
+  for (const leg of course.legs) {
+    const kept = identity(size);
+    y = y.slice();
+    for (const [place, value] of leg.resets) [y[place], kept[place * size + place]] = [value, 0];
+    [V, Phi, b] = [congruent(kept, V), product(kept, Phi), addApplied(kept, b)];
+
+    const coefficientsAt = coefficientsOf(leg);
+    const { flow, cheapFlow = flow } = leg.system;
+    const sourceAt = (point: GridPoint): Float64Array =>
+      probe((at, out) => cheapFlow(at, out, point.time), size, point, V).curvature;
+    let node: Coefficients | undefined;
+    let last: Coefficients & { source: Float64Array };
+    let waiting: GridPoint[] = [];
+    let holds = true;
+
+    /** Half of the step has the coefficients of each end, so that fast modes have those of the time that is reported. */
+    const advance = (point: GridPoint, { A, D }: Omit<Coefficients, "time">): boolean => {
+      const { time } = point;
+      const [first, second] = [last, { A, D }].map((end) => linearStep(end.A, end.D, (time - last.time) / 2));
+      for (const half of [first, second])
+        [V, Phi] = [addScaled(congruent(half.Phi, V), 1, half.W), product(half.Phi, Phi)];
+      if (!V.every(Number.isFinite)) return false;
+      const source = sourceAt(point);
+      b = addApplied(first.Phi, b, addApplied(first.Psi, last.source));
+      b = addApplied(second.Phi, b, addApplied(second.Psi, source));
+      last = { time, A, D, source };
+      return record(leg, point);
+    };
+    walkCurve(leg, y, times, (point) => {
+      y = point.y;
+      waiting.push(point);
+      if (!point.isNode) return true;
+      const before = node;
+      const after = coefficientsAt(point, V, before ? point.time - before.time : 0);
+      if (before) {
+        holds = waiting.every((at) => {
+          const share = (at.time - before.time) / (after.time - before.time);
+          return advance(at, { A: between(before.A, after.A, share), D: between(before.D, after.D, share) });
+        });
+      } else {
+        last = { ...after, source: sourceAt(point) };
+        holds = record(leg, point);
+      }
+      [node, waiting] = [after, []];
+      return holds;
+    });
+    if (!holds) return { ...stretch, handover: calm };
+  }
+  return stretch;
+}

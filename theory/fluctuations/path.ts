@@ -1,0 +1,121 @@
+// A sample path of the diffusion dy = f dt + √(D/N) dW, which holds where the Gaussian picture does not. Its steps are
+// as long as the flow allows, whatever N is.
+import { maxAbs, rising, tabulate } from "../../lib/arrays.js";
+import { ComputationError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
+import { createRateGauge, scaledSize } from "../../lib/ode/stiffness.js";
+import type { Random } from "../../lib/random.js";
+import { addScaled } from "../../lib/square.js";
+import { isStationary, restsAtTeacher } from "../rule/rule.js";
+import type { Leg } from "./course.js";
+import { flowCosts, heldFlow } from "./held-flow.js";
+import { leastError } from "./resolution.js";
+
+/** A step is at most this many relaxation times of the fastest mode, and moves the variables by at most `LONGEST_MOVE`. */
+const LONGEST_STEP = 1.5;
+const LONGEST_MOVE = 0.15;
+/** The fastest rate and the held part of the flow are found anew after this move, change of ln ε_g, or count of steps. */
+const RENEWAL = { state: 0.04, error: 1, steps: 12 };
+/**
+ * A step's noise is a constant force, and a kick at each end with this share of the variance. A force alone gives a
+ * mode of the rate r too little variance by (rh)²/12, and kicks alone too much by (rh)²/3.
+ */
+const KICK = 0.1;
+/** Noise is a sum of differences between two examples, which has the covariance D without D being known. */
+const PAIRS = { kick: 1, force: 5 };
+/** A path whose variables have grown by this factor has diverged. */
+const RUNAWAY = 1e6;
+
+/** Sees ε_g after each step, and returns false to end the path. */
+export type PathObserver = (time: number, y: Float64Array, epsilon: number) => boolean;
+
+export interface Walker {
+  /** Advances `y` in place from `time` to the leg's end, with a step that ends at each of the `times`. False if it was ended. */
+  walk(y: Float64Array, time: number, observe: PathObserver): boolean;
+  /** An estimate of the microseconds spent so far, which is the same on every machine. */
+  work(): number;
+}
+
+export function walkerOf(leg: Leg, N: number, times: readonly number[], random: Random, isLast: boolean): Walker {
+  const { model, noise } = leg;
+  const { system, renew } = heldFlow(leg);
+  const gauge = createRateGauge(system);
+  const stops = rising([...leg.stops, ...times.filter((time) => time > leg.from && time < leg.to)]);
+  const [k1, k2, k3, k4, trial, force, anchor, scale] = tabulate(8, () => new Float64Array(system.size));
+  const normals = new Float64Array(noise.dimension);
+  const least = leastError(model);
+  const mayRest = isLast && restsAtTeacher(model);
+  const mostSteps = isStationary(model) ? RENEWAL.steps : 1;
+  const costs = flowCosts(model);
+  const exampleCost = 0.03 * noise.dimension + 0.004 * system.size;
+  let work = 0;
+
+  /** Adds noise of the covariance `variance` × D. */
+  const addNoise = (out: Float64Array, at: Float64Array, time: number, variance: number, pairs: number): void => {
+    const size = Math.sqrt(variance / (2 * pairs));
+    noise.moveTo(at, time);
+    for (let example = 0; example < 2 * pairs; example++) {
+      for (let k = 0; k < normals.length; k++) normals[k] = random.normal();
+      addScaled(out, example % 2 ? size : -size, noise.example(normals));
+    }
+  };
+  const moved = (y: Float64Array, by: number, rate: Float64Array): Float64Array => {
+    for (let i = 0; i < y.length; i++) trial[i] = y[i] + by * (rate[i] + force[i]);
+    return trial;
+  };
+  /** The classical Runge–Kutta step, between two kicks. */
+  const step = (y: Float64Array, time: number, h: number): void => {
+    const middle = time + h / 2;
+    addNoise(y, y, time, (KICK * h) / N, PAIRS.kick);
+    system.flow(y, k1, time);
+    force.fill(0);
+    addNoise(force, moved(y, h / 2, k1), middle, (1 - 2 * KICK) / (N * h), PAIRS.force);
+    system.flow(moved(y, h / 2, k1), k2, middle);
+    system.flow(moved(y, h / 2, k2), k3, middle);
+    system.flow(moved(y, h, k3), k4, time + h);
+    for (let i = 0; i < y.length; i++) y[i] += h * (force[i] + (k1[i] + 2 * k2[i] + 2 * k3[i] + k4[i]) / 6);
+    addNoise(y, y, time + h, (KICK * h) / N, PAIRS.kick);
+    work += 5 * costs.held + 2 * (PAIRS.force + 2 * PAIRS.kick) * exampleCost;
+  };
+  const longestStep = (y: Float64Array, time: number): number => {
+    renew();
+    system.flow(y, k1, time);
+    system.measure(y, scale, k2, time);
+    anchor.set(y);
+    work += costs.full + 5 * costs.held;
+    return Math.min(LONGEST_STEP / gauge(y, time), LONGEST_MOVE / scaledSize(k1, scale));
+  };
+
+  return {
+    work: () => work,
+    walk(y, from, observe) {
+      const size = Math.max(1, maxAbs(y));
+      let [time, epsilon] = [from, leg.error(y)];
+      let [longest, anchorError, steps] = [0, epsilon, mostSteps];
+      for (const stop of stops) {
+        while (time < stop) {
+          if (mayRest && epsilon <= least) time = stop;
+          else {
+            trial.set(y);
+            const hasMoved =
+              scaledSize(addScaled(trial, -1, anchor), scale) > RENEWAL.state ||
+              Math.abs(Math.log((epsilon + least) / (anchorError + least))) > RENEWAL.error;
+            if (steps++ >= mostSteps || hasMoved) [longest, anchorError, steps] = [longestStep(y, time), epsilon, 1];
+            const count = Math.max(1, Math.ceil((stop - time) / longest));
+            const h = (stop - time) / count;
+            step(y, time, h);
+            time = count === 1 ? stop : time + h;
+            epsilon = leg.error(y);
+            if (!(maxAbs(y) < RUNAWAY * size && epsilon >= 0)) {
+              throw new ComputationError(
+                `At N = ${N} some runs diverge, at about t = ${formatNumber(time, 3)}, so they have no spread to give. Lower the learning rate, or raise N.`,
+              );
+            }
+          }
+          if (!observe(time, y, epsilon)) return false;
+        }
+      }
+      return true;
+    },
+  };
+}
