@@ -38,14 +38,12 @@ export function dynamicsRows({ points }: DynamicsResult): Row[] {
 }
 
 /** What is said of a curve's plateaus. */
-function plateausText({ plateaus, changing = [], points }: DynamicsResult): string[] {
-  if (!changing.length) return plateaus.length ? plateaus.map(curvePlateauText) : ["This curve has no plateau."];
+function plateausText({ experiment, plateaus, changing = [], points }: DynamicsResult): string[] {
+  const found = plateaus.map((plateau) => curvePlateauText(plateau, experiment.taskOverlap !== undefined));
+  if (!changing.length) return found.length ? found : ["This curve has no plateau."];
   const isAlways = changing[0].from === 0 && changing[0].to === lastOf(points).time;
   const sought = isAlways ? "None was looked for" : "Plateaus were looked for only where the rates are constant";
-  return [
-    ...plateaus.map(curvePlateauText),
-    `A plateau is a rest by a fixed point, which a changing rate does not allow. ${sought}.`,
-  ];
+  return [...found, `A plateau is a rest by a fixed point, which a changing rate does not allow. ${sought}.`];
 }
 
 function dynamicsText(result: DynamicsResult): string {

@@ -7,8 +7,25 @@ import type { RatesResult } from "../theory/online/rates.js";
 import { type Command, MODEL_KEYS } from "./command.js";
 import { STATIONARY_REASONS, unusedAtRest } from "./unused-online.js";
 
-export function learningRatesRows({ points, criticalEta, optimalEta, trappingEta }: RatesResult): Row[] {
-  return points.map((point) => ({ ...point, criticalEta, optimalEta, trappingEta }));
+function trackingColumns({ tracking }: RatesResult): Row {
+  if (tracking === undefined) return {};
+  const { eta = null, epsilon = null, leastEta = null, largestEta = null } = tracking ?? {};
+  return { trackingEta: eta, trackingError: epsilon, leastEta, largestEta };
+}
+
+export function learningRatesRows(result: RatesResult): Row[] {
+  const { points, criticalEta, optimalEta, trappingEta } = result;
+  return points.map((point) => ({ ...point, criticalEta, optimalEta, trappingEta, ...trackingColumns(result) }));
+}
+
+function trackingText({ tracking }: RatesResult): string | false {
+  if (!tracking) return tracking === null && "Under this drift the student comes to rest at no η.";
+  const { eta, epsilon, leastEta, largestEta } = tracking;
+  const range =
+    leastEta === null
+      ? "The students do not stay specialized there"
+      : `The students stay at a stable, specialized point from η = ${leastEta} ${largestEta === null ? "on" : `to ${largestEta}`}`;
+  return `Under drift the residual error is least at η = ${eta}, where ε_g = ${formatNumber(epsilon)}.\n${range}.`;
 }
 
 function specialRatesText({ criticalEta, trappingEta, optimalEta, optimalDecayRate }: RatesResult): string {
@@ -30,6 +47,7 @@ function ratesText(result: RatesResult): string {
   return paragraphs(
     `Final convergence: ${describeModel(experiment)}`,
     specialRatesText(result),
+    trackingText(result),
     toText(
       shown.map(({ eta, decayRate, residualError }) => ({
         η: eta,
@@ -67,8 +85,14 @@ export const ratesCommand: Command<RatesResult> = {
   tables(result, input) {
     const { criticalEta, optimalEta, optimalDecayRate, trappingEta } = result;
     return {
-      rows: "eta" in input ? learningRatesRows(result) : [{ criticalEta, optimalEta, optimalDecayRate, trappingEta }],
+      rows:
+        "eta" in input
+          ? learningRatesRows(result)
+          : [{ criticalEta, optimalEta, optimalDecayRate, trappingEta, ...trackingColumns(result) }],
     };
   },
-  columns: { shows: ["decayRate", "residualError", "criticalEta", "optimalEta", "trappingEta"], keys: ["eta"] },
+  columns: {
+    shows: ["decayRate", "residualError", "criticalEta", "optimalEta", "trappingEta", "trackingEta", "trackingError"],
+    keys: ["eta"],
+  },
 };

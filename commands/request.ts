@@ -1,6 +1,7 @@
 // From what a user gave to a command's result, for the command line, the library and the lessons alike.
 
 import type { Result } from "../theory/experiment/access.js";
+import { checkPlainModel } from "../theory/experiment/coverage.js";
 import { canonicalLists, type Grid, inputAt, outerKey, readGrid, withValues } from "../theory/experiment/grid.js";
 import { type ExperimentInput, parseExperiment } from "../theory/experiment/schema.js";
 import type { RunOptions } from "../verification/run-options.js";
@@ -28,6 +29,7 @@ function isIdle(command: Command, grid: Grid, key: string): boolean {
 
 export function readRequest(command: Command, typed: unknown): Request {
   const given: ExperimentInput = canonicalLists(typed);
+  checkPlainModel(given, command.name, (key) => reads(command, key));
   const grid = readGrid(given, command.lists ?? []);
   if (!grid.axes.length) return { given, input: given, idle: [], listed: [] };
   parseExperiment(inputAt(grid, 0));

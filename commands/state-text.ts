@@ -27,14 +27,14 @@ function namedOverlaps(point: Overlaps | SymmetricOverlaps): Record<string, numb
   return point.R.flat().length === 1 ? { R_pl: point.R[0][0], Q_pl: point.Q[0][0] } : undefined;
 }
 
-/** A curve's plateau in two lines: the fixed point, and the stay. */
-export function curvePlateauText(plateau: RunPlateau): string {
+/** A curve's plateau in two lines: the fixed point, and the stay. Beside idle teachers it has matrices whatever its symmetry. */
+export function curvePlateauText(plateau: RunPlateau, hasTasks = false): string {
   const { epsilon, escapeRate, height, entry, exit, length } = plateau;
   const overlaps = namedOverlaps(plateau);
   const values = Object.entries({ ...overlaps, ε_pl: epsilon }).map(
     ([name, value]) => `${name} = ${formatNumber(withoutRounding(value))}`,
   );
-  const kind = overlaps ? "Plateau" : "Plateau without site symmetry (--json has its overlaps)";
+  const kind = overlaps ? "Plateau" : `Plateau${hasTasks ? "" : " without site symmetry"} (--json has its overlaps)`;
   const until =
     exit === null ? "to the end" : `to t = ${formatNumber(exit, 5)}, a length of ${formatNumber(length ?? 0, 5)}`;
   return [

@@ -4,6 +4,7 @@ import {
   type SymmetricInit,
   type UniformOverlaps,
 } from "../theory/experiment/schema.js";
+import type { StageInput } from "../theory/experiment/stage-input.js";
 import { buildModel } from "../theory/model/model.js";
 import type { Reasons } from "./command.js";
 
@@ -31,11 +32,16 @@ export function unusedInModel(used: ExperimentInput, given: ExperimentInput): Re
 
 /** Those, and the keys that drop out of the on-line ODEs. */
 export function unusedInFlow(used: ExperimentInput, given: ExperimentInput): Reasons {
+  const stages = [used.stages ?? []].flat(2) as StageInput[];
+  const isAlways = (key: "order" | "spherical", value: unknown): boolean =>
+    used[key] === value && stages.every((stage) => (stage[key] ?? value) === value);
+  const isSmallEta = isAlways("order", "small-eta");
   return {
     ...unusedInModel(used, given),
     order: given.eta === undefined && Array.isArray(used.order) && STATIONARY_REASONS.order,
-    noise: used.order === "small-eta" && "label noise acts only through the η² term, which the limit of small η drops",
-    weightDecay: used.spherical === true && "spherical restores the norms that it would shrink",
+    batch: isSmallEta && "a batch acts only through the η² term, which the limit of small η drops",
+    noise: isSmallEta && "label noise acts only through the η² term, which the limit of small η drops",
+    weightDecay: isAlways("spherical", true) && "spherical restores the norms that it would shrink",
   };
 }
 

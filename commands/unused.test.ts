@@ -37,6 +37,8 @@ const OTHER = {
     scaling: "mean",
   },
   ...{ eta: 0.3, etaOutput: 0.1, order: "small-eta", noise: 0.1, weightDecay: 0.01, spherical: true },
+  ...{ etaBias: 0.2, batch: 3, drift: 0.01, teacherBias: 0.3, spectrum: { values: [1.5, 0.5] } },
+  ...{ stages: [{ from: 0.5, eta: 0.1 }], taskOverlap: 0.5 },
   ...{
     init: { ...init, R: 0.2, Q: 0.9 },
     time: 2,

@@ -12,6 +12,7 @@ const USUAL_REASONS: Reasons = {
   ...each(["runs", "seed"], "nothing is simulated or drawn at random"),
   ...each(["alpha", "beta"], "on-line learning has no training set to store or to sample"),
   ...each(["eta", ...RULE_KEYS], "a state of thermal equilibrium does not depend on a learning rule"),
+  taskOverlap: "no stage has a second task",
   N: "the theory is the limit N → ∞",
   init: "the result does not depend on the start",
 };

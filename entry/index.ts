@@ -36,6 +36,7 @@ export type { Figure } from "../lib/figure.js";
 export { type Row, toCsv } from "../lib/table.js";
 export { version } from "../lib/version.js";
 export type * from "../theory/equilibrium/index.js";
+export { continued } from "../theory/experiment/continued.js";
 export type { ExperimentInput } from "../theory/experiment/schema.js";
 export { type GaussianAverages, gaussianAverages } from "../theory/model/gaussian-averages.js";
 export { type GivenState, generalizationError } from "../theory/model/given-state.js";

@@ -2,8 +2,9 @@ import { type Figure, figure, layer, linearAxis, logAxis, marker, panel } from "
 import { describeModel } from "../theory/model/model.js";
 import type { RatesResult } from "../theory/online/rates.js";
 
-/** The final decay rate against η, and the residual error if there is noise or weight decay. */
-export function learningRatesFigure({ experiment, points, criticalEta, optimalEta, trappingEta }: RatesResult): Figure {
+/** The final decay rate against η, and the residual error if there is noise, weight decay or drift. */
+export function learningRatesFigure(result: RatesResult): Figure {
+  const { experiment, points, criticalEta, optimalEta, trappingEta, tracking } = result;
   const x = linearAxis("eta", "learning rate η", {
     domain: [0, 1.1 * Math.max(criticalEta, ...points.map(({ eta }) => eta))],
     nice: false,
@@ -26,6 +27,8 @@ export function learningRatesFigure({ experiment, points, criticalEta, optimalEt
       layer(rates, line, { x, y: linearAxis("decayRate", "decay rate of ε_g", { zero: true, padding: 16 }) }),
       ...marks,
     ]),
-    ...(errors.length ? [panel([layer(errors, line, { x, y }), ...marks])] : []),
+    ...(errors.length
+      ? [panel([layer(errors, line, { x, y }), ...(tracking ? marker("x", x, tracking.eta, "η_track") : marks)])]
+      : []),
   ]);
 }

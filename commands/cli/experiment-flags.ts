@@ -10,10 +10,12 @@ import {
   keyOf,
   mergeInputs,
 } from "../../theory/experiment/schema.js";
+import type { SavedResult } from "./saved-result.js";
 
 type Keyed = Record<string, unknown>;
 
-const INIT_PARTS = Object.keys(KEYS.init.parts);
+/** The keys whose parts have flags of their own, such as `--init.Q`. */
+const DOTTED = ["init", "spectrum"] as const;
 
 /** Adds a flag for every key, and shows those of `keys` in the help. */
 export function addExperimentFlags(command: Command, keys: readonly ExperimentKey[]): void {
@@ -22,7 +24,12 @@ export function addExperimentFlags(command: Command, keys: readonly ExperimentKe
     command.addOption(new Option(flag, help).hideHelp(!keys.includes(key)));
     if (form === "switch") command.addOption(new Option(flag.replace("--", "--no-")).hideHelp());
   }
-  for (const part of INIT_PARTS) command.addOption(new Option(`--init.${part} <value>`).hideHelp());
+  for (const key of DOTTED) {
+    for (const part of Object.keys(KEYS[key].parts))
+      command.addOption(new Option(`--${key}.${part} <value>`).hideHelp());
+  }
+  if (keys.includes("stages"))
+    command.option("--continue", "carry the saved result on to a later --time, with any new settings");
 }
 
 async function readYaml(text: string, source: string): Promise<unknown> {
@@ -41,8 +48,12 @@ async function flagInput(flags: Keyed): Promise<Keyed> {
     }
     return values;
   };
-  const init = await given(INIT_PARTS, "init.");
-  return mergeInputs(await given(EXPERIMENT_KEYS), Object.keys(init).length ? { init } : {});
+  const dotted: Keyed = {};
+  for (const key of DOTTED) {
+    const parts = await given(Object.keys(KEYS[key].parts), `${key}.`);
+    if (Object.keys(parts).length) dotted[key] = parts;
+  }
+  return mergeInputs(await given(EXPERIMENT_KEYS), dotted);
 }
 
 /** The mapping in a file. A long one can only be a saved result, for which the YAML reader would be too slow. */
@@ -61,12 +72,21 @@ async function readMapping(file: string): Promise<object> {
   throw new InputError(`${file}: must hold lines of the form "key: value", such as "K: 3".`);
 }
 
+async function continuedFrom(file: string | undefined, changes: Keyed): Promise<ExperimentInput> {
+  const saved = file === undefined ? undefined : await readMapping(file);
+  if (!(await import("./saved-result.js")).isSavedResult(saved)) {
+    throw new InputError("--continue: needs a file with a result that --json saved.");
+  }
+  return (await import("../../theory/experiment/continued.js")).continued(saved as SavedResult, changes);
+}
+
 /** The experiment of a file, if there is one, with the flags on top. A saved result may add flags of its command. */
 export async function readExperiment(
   file: string | undefined,
   flags: Keyed,
 ): Promise<{ input: ExperimentInput; flags: Keyed }> {
   const overrides = await flagInput(flags);
+  if (flags.continue) return { input: await continuedFrom(file, overrides), flags };
   if (file === undefined) return { input: overrides, flags };
   const base = await readMapping(file);
   const { isSavedResult, originalExperiment, originalFlags } = await import("./saved-result.js");

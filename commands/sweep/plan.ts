@@ -1,6 +1,7 @@
 import { InputError } from "../../lib/errors.js";
 import { toJson } from "../../lib/format.js";
 import { version } from "../../lib/version.js";
+import { checkPlainModel } from "../../theory/experiment/coverage.js";
 import { canonicalLists, checkedGrid, type Grid, inputAt, outerKey, readGrid } from "../../theory/experiment/grid.js";
 import { parseExperiment } from "../../theory/experiment/schema.js";
 import { reads } from "../command.js";
@@ -26,6 +27,7 @@ export function makePlan(name: string, input: unknown): { plan: Plan; notes: str
   const command = findCommand(name);
   const { lists = [] } = command;
   const keyed = canonicalLists(input);
+  checkPlainModel(keyed, name, (key) => reads(command, key));
   const typed = readGrid(keyed, lists);
   parseExperiment(inputAt(typed, 0));
   const unread = Object.keys(keyed).filter((key) => !reads(command, key) && !isDefault(key, keyed[key]));

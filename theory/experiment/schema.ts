@@ -55,6 +55,12 @@ export function mergeInputs(base: unknown, overrides: unknown): Record<string, u
     const { S, C, ...matrices } = under.init;
     over.init = { ...(Array.isArray(over.init.Q) ? matrices : under.init), ...over.init };
   }
+  // A power law keeps its other number, and listed values stay beside new fractions.
+  const isPowerLaw = (spectrum: object): boolean => "exponent" in spectrum || "count" in spectrum;
+  if (isMapping(under.spectrum) && isMapping(over.spectrum) && !("values" in over.spectrum)) {
+    if (isPowerLaw(under.spectrum) === isPowerLaw(over.spectrum))
+      over.spectrum = { ...under.spectrum, ...over.spectrum };
+  }
   return { ...under, ...over };
 }
 

@@ -36,7 +36,7 @@ export type UniformInput = ExperimentInput & { T?: Partial<UniformOverlaps>; a?:
 const SKETCH = { asymmetry: 1e-5, growth: 18, rest: 50, points: 201, looseness: 100 };
 
 /** The options that the published formulas allow, as long as v stays within this share of a. */
-const IN_CLOSED_FORM: RuleKey[] = ["order", "noise", "etaOutput"];
+const IN_CLOSED_FORM: RuleKey[] = ["order", "noise", "batch", "etaOutput"];
 const SAME_WEIGHT = 1e-9;
 
 function closedForm(model: Model, { v }: PlateauState): Formulas | null {

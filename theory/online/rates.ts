@@ -14,13 +14,14 @@ import { echoAnchor, startingUnits } from "./anchor.js";
 import { meanBlocks, spreadBlock } from "./final-modes.js";
 import type { Block } from "./jacobian.js";
 import { isScaleFree, plateauIfAny } from "./plateau-state.js";
-import { residualError } from "./residual.js";
+import { residualState } from "./residual.js";
+import { bestTracking, type Tracking } from "./tracking.js";
 
 export interface RatePoint {
   eta: number;
-  /** Without noise and weight decay, ε_g finally falls as exp(−decayRate·t). Negative above the critical rate. */
+  /** Without noise, weight decay and drift, ε_g finally falls as exp(−decayRate·t). Negative above the critical rate. */
   decayRate: number;
-  /** The ε_g at which a student that starts as the teacher settles under the noise and weight decay. Null where it does not. */
+  /** The ε_g at which a student that starts as the teacher settles under those three. Null where it does not. */
   residualError: number | null;
 }
 
@@ -32,6 +33,8 @@ export interface RatesResult extends Result {
   /** The η of fastest final convergence, and its `decayRate`. */
   optimalEta: number;
   optimalDecayRate: number;
+  /** With `drift`: the η that tracks the teacher best. Null if the student comes to rest at none. */
+  tracking?: Tracking | null;
   /** At each given η, or on a grid up to the critical one. */
   points: RatePoint[];
 }
@@ -115,7 +118,7 @@ function trappingRate(experiment: Experiment, model: Model, criticalEta: number)
   );
   const etas = TRAP_GRID.map((share) => share * criticalEta);
   const traps = (eta: number): boolean => escapeRate(eta) <= 0;
-  // Weight decay makes the plateau stable at the smallest rates, which is not the trap that a large η sets.
+  // Weight decay or drift makes the plateau stable at the smallest rates, which is not the trap that a large η sets.
   const free = etas.findIndex((eta) => !traps(eta));
   if (free < 0) return 0;
   const first = etas.findIndex((eta, j) => j > free && traps(eta));
@@ -130,11 +133,11 @@ function trappingRate(experiment: Experiment, model: Model, criticalEta: number)
 export function learningRates(input: ExperimentInput): RatesResult {
   const experiment = parseExperiment(input);
   const model = realizableModel(experiment);
-  const clean = { ...model, noise: 0, weightDecay: 0 };
+  const clean = { ...model, noise: 0, weightDecay: 0, drift: 0 };
   if (!restsAtTeacher(clean))
     throw new InputError("This learning rule has no exact solution, so it has no such rates.");
   // The η at which the gradient and its noise are comparable.
-  const unit = 1 / (model.K * maxAbs([model.a].flat()) ** 2);
+  const unit = model.batch / (model.K * maxAbs([model.a].flat()) ** 2);
   if (!Number.isFinite(unit)) throw new InputError("a: must not be all zero.");
   const { spread, mean } = decayRates(clean, unit);
   const decayRate = (eta: number): number => Math.min(mean(eta), spread(eta));
@@ -147,13 +150,13 @@ export function learningRates(input: ExperimentInput): RatesResult {
   const points = etas.map((eta) => ({
     eta,
     decayRate: decayRate(eta),
-    residualError: isPerturbed ? residualError({ ...model, eta }) : eta < criticalEta ? 0 : null,
+    residualError: isPerturbed ? (residualState({ ...model, eta })?.epsilon ?? null) : eta < criticalEta ? 0 : null,
   }));
   const notes = [
     trappingEta !== null &&
       trappingEta < optimalEta &&
       `The η of fastest convergence only serves students that have already specialized. From η = ${formatNumber(trappingEta)} the plateau is stable, and a start that comes near it never leaves.`,
-    isPerturbed && "The critical, fastest and decay rates are those without noise and weight decay.",
+    isPerturbed && "The critical, fastest and decay rates are those without noise, weight decay and drift.",
     points.some((point) => point.residualError === null) &&
       "Where the residual error is missing, a student that starts near the teacher does not settle at a stable point with its symmetry.",
     isScaleFree(clean, { bias: model.teacherBias }) &&
@@ -166,6 +169,7 @@ export function learningRates(input: ExperimentInput): RatesResult {
     trappingEta,
     optimalEta,
     optimalDecayRate: decayRate(optimalEta),
+    ...(model.drift > 0 && { tracking: bestTracking(model, criticalEta) }),
     points,
     notes,
   };

@@ -15,10 +15,10 @@ const LONG = 1e9;
 const STILL = 1e-5;
 
 /**
- * The ε_g at which a student that starts as the teacher comes to rest, or null if it finds no stable point. It follows
+ * The point at which a student that starts as the teacher comes to rest, or null if it finds no stable point. It follows
  * the flow, since Newton's method is unreliable this close to the edge of the valid covariances.
  */
-export function residualError(model: Model): number | null {
+export function residualState(model: Model): CurvePoint | null {
   const end = LONG / (model.eta * maxAbs([model.a].flat()) ** 2);
   const start = hasUniformTeacher(model) && model.K > 1 ? symmetricSolution(model) : exactSolution(model);
   const points: CurvePoint[] = [];
@@ -38,5 +38,5 @@ export function residualError(model: Model): number | null {
   if (distance(model, early, late).whole > STILL) return null;
   const escapeRate =
     "S" in late ? symmetricStability(model as UniformModel, late).escapeRate : matrixEscapeRate(model, late);
-  return escapeRate > 0 ? null : late.epsilon;
+  return escapeRate > 0 ? null : late;
 }

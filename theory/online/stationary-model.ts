@@ -6,8 +6,10 @@ import { buildModel, echoModel, type Model } from "../model/model.js";
 /** The model for fixed points. Without η it is the small-η one, with rates per unit η. */
 export function stationaryModel(experiment: Experiment): Model {
   if (experiment.eta !== undefined) return buildModel(experiment);
-  // Label noise vanishes with the η² term. Any other number may set a pace of its own.
-  const rival = changedOptions(experiment).find((key) => key !== "noise" && typeof experiment[key] === "number");
+  // Label noise and the batch act only through the η² term. Any other number may set a pace of its own.
+  const rival = changedOptions(experiment).find(
+    (key) => key !== "noise" && key !== "batch" && typeof experiment[key] === "number",
+  );
   if (rival) throw new InputError(`eta: is required with ${rival}, since the result depends on their ratio.`);
   return buildModel({ ...experiment, order: "small-eta" }, 1);
 }
