@@ -8,7 +8,7 @@ const EQUAL = 1e-15;
 const angles = new Float64Array(6);
 const sines = new Float64Array(6);
 
-function dihedralAngle(normals: Float64Array, m: number, n: number): number {
+export function dihedralAngle(normals: Float64Array, m: number, n: number): number {
   const cosine = dotRows(normals, m, n);
   return Math.atan2(sineBetween(normals, m, n, cosine), -cosine);
 }
