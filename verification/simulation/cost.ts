@@ -1,7 +1,7 @@
 import { lastOf, sum } from "../../lib/arrays.js";
 import type { Model } from "../../theory/model/model.js";
-import { kernelsCover } from "./coverage.js";
-import type { Part } from "./parts.js";
+import { simulatorFor } from "./coverage.js";
+import { isPool, type Part } from "./parts.js";
 import type { RunStage } from "./protocol.js";
 
 /** Rough seconds for each kind of work. They pace the progress and decide on threads, and never change a result. */
@@ -14,10 +14,14 @@ export interface Costs {
   point: number;
 }
 
-/** The plain simulator takes about this many times as long as the kernels. */
-const PLAIN_FACTOR = { online: 10, fixedSet: 35 };
+/** How many times as long as the basic kernels each simulator takes. */
+const SLOWNESS = {
+  basic: { online: 1, fixedSet: 1 },
+  general: { online: 4, fixedSet: 1 },
+  plain: { online: 25, fixedSet: 35 },
+};
 /** In steps on one example: a further example of a batch, and the drift of one teacher. */
-const EXTRA = { example: 0.5, drift: 0.7 };
+const EXTRA = { example: 0.6, drift: 0.6 };
 /** Nanoseconds for the rates of one step. */
 const SCHEDULE = 40;
 
@@ -30,11 +34,11 @@ export function meanOverSteps(stages: readonly RunStage[], value: (model: Model)
   return sum(stages.map(({ first, end, model }) => value(model) * (end - first))) / steps;
 }
 
-export function costsOf(stages: readonly RunStage[], parts: readonly Part[], N: number): Costs {
+export function costsOf(stages: readonly RunStage[], parts: readonly Part[], N: number, isOnline: boolean): Costs {
   const { K, M } = stages[0].model;
-  const { online, fixedSet } = kernelsCover(stages) ? { online: 1, fixedSet: 1 } : PLAIN_FACTOR;
+  const { online, fixedSet } = SLOWNESS[simulatorFor(stages, isOnline)];
   // A pool keeps all of its axes, and another part about twice as many as there are vectors.
-  const spaces = sum(parts.map(({ size, variance }) => (Array.isArray(variance) ? 1 + size / (4 * (K + M)) : 1)));
+  const spaces = sum(parts.map((part) => (isPool(part) ? 1 + part.size / (4 * (K + M)) : 1)));
   const step = (nanoseconds: number): number =>
     1e-9 * meanOverSteps(stages, (model) => nanoseconds * stepsIn(model) + (model.schedules ? SCHEDULE : 0));
   return {

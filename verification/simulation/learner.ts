@@ -84,6 +84,8 @@ export class Divergence extends Error {
 export const DIVERGED = 1e12;
 /** The random stream of a run, apart from that of its start. */
 export const RUN_STREAM = 1;
+/** The stream that turns a start against the parts of the input. */
+export const PLACEMENT_STREAM = 3;
 
 /** g(x) and g'(x), at a field that a run has reached with `left` of its work still to do. */
 export function activate(activation: Activation, x: number, left = 0): { value: number; slope: number } {

@@ -1,6 +1,7 @@
 import { createChain } from "./chain.js";
-import { kernelsCover } from "./coverage.js";
+import { simulatorFor } from "./coverage.js";
 import { createDescent } from "./descent.js";
+import { createGeneralChain } from "./general-chain.js";
 import { createGibbs } from "./gibbs.js";
 import type { Learner, Setting } from "./learner.js";
 import { createMachine } from "./machine.js";
@@ -13,13 +14,15 @@ export interface Learners {
   release(): void;
 }
 
-/** The kernels where they cover every stage, and otherwise the plain simulator. Gibbs sampling has no learning rule. */
+/** The kernels where they cover every stage, and otherwise the plain simulator. */
 export function createLearners(setting: Setting): Learners {
   const isGibbs = setting.beta !== undefined;
-  if (!isGibbs && !kernelsCover(setting.stages)) return { create: (P) => createPlain(setting, P), release() {} };
+  const simulator = simulatorFor(setting.stages, setting.bytes === 0);
+  if (simulator === "plain") return { create: (P) => createPlain(setting, P), release() {} };
   const machine = createMachine(setting);
+  const createOnline = simulator === "basic" ? createChain : createGeneralChain;
   return {
-    create: (P) => (P ? (isGibbs ? createGibbs : createDescent)(setting, P, machine) : createChain(setting, machine)),
+    create: (P) => (P ? (isGibbs ? createGibbs : createDescent)(setting, P, machine) : createOnline(setting, machine)),
     release: machine.release,
   };
 }

@@ -33,6 +33,9 @@ interface Functions extends Record<Address, WebAssembly.Global> {
   followSchedule(): void;
   startChain(start: number, width: number, period: number): void;
   advanceChain: Task;
+  startGeneralChain(blocks: number, spare: number): void;
+  setBatchAndDrift(batch: number, teacherFactor: number): void;
+  advanceGeneralChain: Task;
   placeSet(P: number, width: number, examples: number, probe: number, force: number): void;
   drawExamples(count: number, resumed: boolean, end: number): number;
   passOver(count: number, resumed: boolean, end: number, withForce: boolean): number;
@@ -47,10 +50,12 @@ export interface Machine {
   functions: Functions;
   /** Arrays of doubles with these lengths, in the kernel's memory. They replace those of an earlier call. */
   allocate(lengths: readonly number[]): Float64Array[];
-  /** Seeds a run, and writes the starting students into `weights`, as K rows of equal width. */
-  begin(seed: number, start: Overlaps, weights: Float64Array): void;
+  /** Seeds a run, and writes the starting students into any `weights`, as K rows of equal width. */
+  begin(seed: number, start: Overlaps, weights?: Float64Array): void;
   /** Goes on to a later stage, in which the students begin with the overlaps `Q`. */
   enter(stage: RunStage, Q: Matrix): void;
+  /** The output weights and biases. */
+  units(): Pick<Overlaps, "v" | "bias">;
   /** Puts other output weights and biases in place. */
   setUnits(state: Pick<Overlaps, "v" | "bias">): void;
   /** The overlaps of the students in `weights`. */
@@ -102,6 +107,10 @@ export function createMachine(plan: Setting): Machine {
       "NORMS",
       Q.map((row, i) => row[i]),
     );
+  const readUnits: Machine["units"] = () => ({
+    v: start.v.map((_, i) => outputs[i]),
+    ...(model.hasBiases && { bias: start.v.map((_, i) => biases[i]) }),
+  });
   const setUnits: Machine["setUnits"] = ({ v, bias = v.map(() => 0) }) => {
     outputs.set(v);
     biases.set(bias);
@@ -132,7 +141,7 @@ export function createMachine(plan: Setting): Machine {
   };
 
   return {
-    ...{ functions, setUnits, drive },
+    ...{ functions, units: readUnits, setUnits, drive },
     allocate(lengths) {
       const starts = [functions.HEAP.value as number];
       for (const length of lengths) starts.push(lastOf(starts) + 64 * Math.ceil(length / 8));
@@ -142,13 +151,14 @@ export function createMachine(plan: Setting): Machine {
       return lengths.map((length, i) => new Float64Array(buffer, starts[i], length));
     },
     begin(seed, own, weights) {
-      const students = (own === start ? rows : coordinates(model, own)).slice(M);
       functions.seed(seed, RUN_STREAM);
       setUnits(own);
       setStage(plan.stages[0]);
       holdNorms(own.Q);
       taken = 0;
       fields.fill(0);
+      if (!weights) return;
+      const students = (own === start ? rows : coordinates(model, own)).slice(M);
       weights.fill(0);
       for (let i = 0; i < K; i++) weights.set(students[i], (i * weights.length) / K);
     },
@@ -167,8 +177,7 @@ export function createMachine(plan: Setting): Machine {
       return {
         Q: start.Q.map((row, i) => row.map((_, k) => functions.dot(address(i), address(k), 8 * width))),
         R: start.R.map((row, i) => row.map((_, n) => teacherOverlap(i, n))),
-        v: start.v.map((_, i) => outputs[i]),
-        ...(model.hasBiases && { bias: start.v.map((_, i) => biases[i]) }),
+        ...readUnits(),
       };
     },
     takeSteps(task, count, teachers) {

@@ -12,6 +12,8 @@ export interface Part {
   variance: number | number[];
 }
 
+export const isPool = ({ variance }: Part): boolean => Array.isArray(variance);
+
 /** N·p_j this near to a whole number differs from it only by rounding. */
 const WHOLE = 1e-6;
 
@@ -67,7 +69,7 @@ export function partNotes({ spectrum }: Model, N: number, [first]: readonly Part
   const isRounded = spectrum?.fractions.some((fraction) => Math.abs(Math.round(fraction * N) - fraction * N) > WHOLE);
   return [
     isRounded && `The spectrum's fractions of N = ${N} are rounded to whole dimensions.`,
-    Array.isArray(first.variance) &&
+    isPool(first) &&
       `At N = ${N}, some eigenvalues have too few dimensions to hold their share of each overlap. In those ${first.size} dimensions, each run turns its start at random.`,
   ].filter((note) => typeof note === "string");
 }

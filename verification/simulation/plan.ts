@@ -195,7 +195,7 @@ export function planSimulation(input: ExperimentInput): Plan {
     jobs: sets.flatMap((set) => seeds.map((seed) => ({ seed, ...set }))),
     bytes,
     snapshots: mode === "gibbs" || losesLabels ? [] : snapshotsThatFit(schedule, model, N, bytes),
-    costs: costsOf(stages, parts, N),
+    costs: costsOf(stages, parts, N, mode === "online"),
     notes: [...schedule.notes, ...remarks(given, K * N), ...partNotes(model, N, parts)],
   };
 }

@@ -35,7 +35,7 @@ const OPTIONS = {
 
 for (const [name, option] of Object.entries(OPTIONS)) {
   t.test(`${name}: runs approach the theory as N^(−1/2)`, async (t) => {
-    const { simulations } = await compare({ ...USUAL, ...option, N: [40, 2560], runs: 6 }, { threads: 1 });
+    const { simulations } = await compare({ ...USUAL, ...option, N: [40, 2560], runs: 20 }, { threads: 1 });
     for (const key of ["deviation", "epsilonDeviation"]) {
       const [small, large] = simulations.map((simulation) => simulation[key].value);
       t.ok(small / large > 4 && small / large < 16, `${key} falls about eightfold`, { small, large });
@@ -59,7 +59,9 @@ for (const [name, options] of Object.entries({
 })) {
   t.test(`the chain matches SGD on N weights: ${name}`, async (t) => {
     const input = { ...SMALL, ...options, runs: 500 };
-    t.ok(largestGap(lastPoints((await run(input)).runs), onWeights({ ...input, seed: 5 })) < 4);
+    const expected = onWeights({ ...input, seed: 5 });
+    t.ok(largestGap(lastPoints((await run(input)).runs), expected) < 4, "the kernel");
+    t.ok(largestGap(lastPoints(plainRuns({ ...input, runs: 300 })), expected) < 4, "the plain chain");
   });
 }
 
@@ -89,7 +91,7 @@ t.test("a batch on a fixed set takes the mean of its gradients", async (t) => {
 
 t.test("a run under a spectrum starts at init, and drift keeps the teacher's norm", async (t) => {
   const input = { K: 1, eta: 0.1, N: 12, times: [0, 50], drift: 3, spectrum: { values: [3, 1] }, activation: "linear" };
-  const [{ points }] = plainRuns({ ...input, init: { Q: [[0.5]], R: [[0.4]] } });
+  const [{ points }] = (await run({ ...input, init: { Q: [[0.5]], R: [[0.4]] } })).runs;
   near(t, [points[0].R, points[0].weighted.R], [[[0.4]], [[0.8]]], { absolute: 1e-14 });
   // For a linear unit ε_g = (Q − 2R + T)/2 in the weighted overlaps, and T is the mean eigenvalue.
   const { epsilon, weighted } = points[1];

@@ -5,7 +5,7 @@ import { RULE_KEYS, RULE_OPTIONS } from "../../theory/experiment/rule-keys.js";
 import { dynamics } from "../../theory/online/dynamics.js";
 import { TRIAL_OPTIONS } from "../../theory/rule/testing.js";
 import { planSimulation, simulate } from "../runs/index.js";
-import { kernelsCover } from "./coverage.js";
+import { simulatorFor } from "./coverage.js";
 import { largestGap, lastPoints, onWeights, plainRuns } from "./testing.js";
 
 const run = (input) => simulate({ runs: 1, ...input }, { threads: 1 });
@@ -79,17 +79,20 @@ for (const [mode, set] of Object.entries(MODES)) {
 t.test("the kernels take only what they know", async (t) => {
   const input = { K: 2, eta: 1, etaOutput: 1, noise: 1, weightDecay: 1, spherical: true, time: 1, runs: 1 };
   const { model } = planSimulation({ ...input, eta: "1/(1+t)", etaBias: 1 });
-  t.ok(kernelsCover([{ model }]));
-  t.notOk(kernelsCover([{ model }, { model: { ...model, unknownOption: 1 } }]));
+  const thenWith = (change, isOnline) => simulatorFor([{ model }, { model: { ...model, ...change } }], isOnline);
+  t.strictSame(
+    [thenWith({}, true), thenWith({ batch: 2 }, true), thenWith({ batch: 2 }, false), thenWith({ unknown: 1 }, true)],
+    ["basic", "general", "plain", "plain"],
+  );
   t.not(lastPoints(plainRuns(input))[0].epsilon, (await last(input)).epsilon, "the two draw different examples");
 });
 
 // This takes its options from their table, so it fails for a new one that the theory or the simulator leaves out.
 for (const key of RULE_KEYS.filter((key) => RULE_OPTIONS[key].form !== "word")) {
   t.test(`${key} changes a plain run at large N as it changes the theory`, async (t) => {
-    const usual = { K: 2, eta: 1.5, times: [2], init: { R: 0.3, S: 0.1, Q: 0.5, C: 0 } };
+    const usual = { K: 2, eta: 1.5, teacherBias: 0.5, times: [2], init: { R: 0.3, S: 0.1, Q: 0.5, C: 0 } };
     const changed = { ...usual, [key]: TRIAL_OPTIONS[key] };
-    const numbers = ({ R, Q, v }) => [R, Q, v].map((block) => [block].flat(2)[0]);
+    const numbers = ({ R, Q, v, bias = 0 }) => [R, Q, v, bias].map((block) => [block].flat(2)[0]);
     const [before, after] = [usual, changed].map((input) => numbers(dynamics(input).points[0]));
     const effect = maxAbs(after.map((value, i) => value - before[i]));
     t.ok(effect > 0.05, "the theory changes");

@@ -20,7 +20,7 @@ import {
   TEACHER_TABLE,
   teacherFields,
 } from "./network.as";
-import { combine, dot } from "./vectors.as";
+import { combine, dot, triangulate } from "./vectors.as";
 
 let weights: usize = 0;
 let spare: usize = 0;
@@ -41,28 +41,9 @@ export function startChain(start: usize, width: usize, steps: usize): void {
   age = 0;
 }
 
-/** Modified Gram–Schmidt on the parts outside the teachers' span. Equal students stay exactly equal. */
+/** Rotates the students' parts outside the teachers' span. */
 function rotateBack(): void {
-  const length = (axes - M) * 8;
-  const end = K * stride;
-  const outside = weights + 8 * M;
-  for (let row: usize = 0; row < end; row += stride) {
-    for (let j: usize = 0; j < length; j += 16) {
-      v128.store(spare + row + j, v128.load(outside + row + j));
-      v128.store(outside + row + j, f64x2.splat(0));
-    }
-  }
-  for (let pivot: usize = 0, axis: usize = 0; pivot < end; pivot += stride, axis += 8) {
-    const squared = dot(spare + pivot, spare + pivot, length);
-    if (squared <= 1e-290 + 1e-29 * dot(outside + pivot, outside + pivot, axis)) continue;
-    const inverse = 1 / Math.sqrt(squared);
-    store<f64>(outside + pivot + axis, squared * inverse);
-    for (let row = pivot + stride; row < end; row += stride) {
-      const overlap = dot(spare + row, spare + pivot, length);
-      store<f64>(outside + row + axis, overlap * inverse);
-      combine(1, spare + row, -overlap / squared, spare + pivot, length);
-    }
-  }
+  triangulate(weights + 8 * M, K, stride, (axes - M) * 8, spare);
   axes = K + M;
   age = 0;
   if (!spherical) return;

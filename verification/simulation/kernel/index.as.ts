@@ -3,6 +3,7 @@ export { normal, seed, uniform } from "../../../lib/random.as";
 export { advanceChain, startChain } from "./chain.as";
 export { advanceDescent, readStudent, startDescent } from "./descent.as";
 export { drawExamples, passOver, placeSet, takeEnergy } from "./examples.as";
+export { advanceGeneralChain, setBatchAndDrift, startGeneralChain } from "./general-chain.as";
 export {
   BIASES,
   FIELDS,

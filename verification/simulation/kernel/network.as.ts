@@ -32,9 +32,9 @@ export let N: usize = 0;
 export let noise: f64 = 0;
 export let decay: f64 = 1;
 export let spherical: bool = false;
-let rate: f64 = 0;
-let outputRate: f64 = 0;
-let biasRate: f64 = 0;
+export let rate: f64 = 0;
+export let outputRate: f64 = 0;
+export let biasRate: f64 = 0;
 /** The next step's place in SCHEDULE, or 0 while the rates are constant. */
 let scheduled: usize = 0;
 
@@ -62,7 +62,9 @@ export function followSchedule(): void {
   scheduled = SCHEDULE;
 }
 
-function takeScheduledRates(): void {
+/** Called once in each step. */
+export function takeScheduledRates(): void {
+  if (!scheduled) return;
   setRates(load<f64>(scheduled), load<f64>(scheduled, 8), load<f64>(scheduled, 16), load<f64>(scheduled, 24));
   scheduled += 32;
 }
@@ -118,7 +120,7 @@ export function teacherFields(input: usize): void {
 
 /** Moves v and the biases, and writes STEPS and SHRINKS. The new norm follows from x and |ξ|², without a pass over the weights. */
 export function planStep(error: f64, inputSquared: f64): void {
-  if (scheduled) takeScheduledRates();
+  takeScheduledRates();
   const push = rate * error;
   const outputPush = outputRate * error;
   for (let i: usize = 0, end = K * 8; i < end; i += 8) {

@@ -1,4 +1,3 @@
-import { type Matrix, matrix } from "../../../lib/arrays.js";
 import { createRandom, type Random } from "../../../lib/random.js";
 import { type Model, teacherBiases, teacherWeights } from "../../../theory/model/model.js";
 import {
@@ -12,31 +11,12 @@ import {
   type Work,
 } from "../learner.js";
 import { type RunStage, relabels } from "../protocol.js";
-import { place } from "./placement.js";
-import { Space } from "./space.js";
+import { placedSpaces } from "./placement.js";
+import { overlapsIn } from "./state.js";
 import { type Example, forward, type Networks, normOf, type Student, step, teacherOutput } from "./step.js";
 
-/** The overlaps of all K + M vectors, teachers first, with each axis weighted. */
-function overlapsOf(spaces: readonly Space[], weight: (space: Space, axis: number) => number): Matrix {
-  const vectors = spaces.map(({ teachers, students }) => [...teachers, ...students]);
-  const count = vectors[0].length;
-  return matrix(count, count, (a, b) =>
-    spaces.reduce((total, space, j) => {
-      const [u, other] = [vectors[j][a], vectors[j][b]];
-      return u.reduce((sum, coordinate, axis) => sum + weight(space, axis) * (coordinate * other[axis]), total);
-    }, 0),
-  );
-}
-
-function stateOf({ M, spectrum, hasBiases }: Model, { spaces, v, bias }: Networks): RunState {
-  const blocks = (all: Matrix): { Q: Matrix; R: Matrix } => ({
-    Q: all.slice(M).map((row) => row.slice(M)),
-    R: all.slice(M).map((row) => row.slice(0, M)),
-  });
-  const state = { ...blocks(overlapsOf(spaces, () => 1)), v: [...v], ...(hasBiases && { bias: [...bias] }) };
-  if (!spectrum) return state;
-  const fields = overlapsOf(spaces, (space, axis) => space.deviation(axis) ** 2);
-  return { ...state, weighted: blocks(fields), teacherFields: fields.slice(0, M).map((row) => row.slice(0, M)) };
+function stateOf(model: Model, { spaces, v, bias }: Networks): RunState {
+  return { ...overlapsIn(model, spaces), v: [...v], ...(model.hasBiases && { bias: [...bias] }) };
 }
 
 /**
@@ -92,8 +72,7 @@ export function createPlain(setting: Setting, P: number, keepsWeights = P > 0): 
       const [first] = setting.stages;
       const { model } = first;
       random = createRandom(seed, RUN_STREAM);
-      const spaces = parts.map((part) => new Space(part, model, random, keepsWeights || Array.isArray(part.variance)));
-      place(model, spaces, start, setting.isRandom);
+      const spaces = placedSpaces(setting, start, random, keepsWeights);
       networks = {
         ...{ spaces, v: [...start.v], bias: start.v.map((_, i) => start.bias?.[i] ?? 0) },
         ...{ a: [], teacherBias: [], norms: [], teacherRows: coordinates(model, start).slice(0, model.M) },

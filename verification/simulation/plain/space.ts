@@ -12,11 +12,10 @@ const SLACK = 3;
  * direction becomes one more. This is exact at any N, at a cost that does not depend on it.
  */
 export class Space {
+  /** The teachers, and then the students. */
+  readonly vectors: Vector[];
   readonly teachers: Vector[];
   readonly students: Vector[];
-  /** Where a step sums each student's change. */
-  readonly changes: Vector[];
-  private readonly vectors: Vector[];
   private readonly deviations: number[];
 
   /** If `isFull`, all axes are in use and never turn, as stored examples and the unequal variances of a pool need. */
@@ -28,7 +27,6 @@ export class Space {
   ) {
     this.vectors = tabulate(K + M, () => pad([], isFull ? part.size : K + M));
     [this.teachers, this.students] = [this.vectors.slice(0, M), this.vectors.slice(M)];
-    this.changes = tabulate(K, () => []);
     this.deviations = [part.variance].flat().map(Math.sqrt);
   }
 

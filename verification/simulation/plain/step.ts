@@ -1,11 +1,11 @@
 // One step of SGD, written from the model's definition and never from its ODEs. Vectors are u = w/√N, so that Q = u·u
 // and x = u·ξ.
-import { dot, type Matrix, vector } from "../../../lib/arrays.js";
+import { dot, type Matrix, matrix, vector } from "../../../lib/arrays.js";
 import type { Model } from "../../../theory/model/model.js";
 import { activate } from "../learner.js";
 import type { Rates } from "../protocol.js";
 import type { Space } from "./space.js";
-import { addTo, orthonormalize, pad, scale, triangulate, type Vector } from "./vectors.js";
+import { addTo, orthonormalize, scale, triangulate, type Vector } from "./vectors.js";
 
 export interface Student {
   spaces: readonly Pick<Space, "students">[];
@@ -71,7 +71,7 @@ export function step(model: Model, rates: Rates, N: number, networks: Networks, 
   const [outputChanges, biasChanges] = [vector(K, () => 0), vector(K, () => 0)];
   // Student i gains Σ_μ factors[i][μ] ξ_μ.
   const factors: Vector[] = v.map(() => []);
-  for (const { changes, axes } of spaces) for (const change of changes) pad(change, axes).fill(0).length = axes;
+  const changes = spaces.map(({ axes }) => matrix(K, axes, () => 0));
   for (let mu = 0; mu < batch; mu++) {
     const example = nextExample();
     const { units, error } = forward(model, networks, example);
@@ -79,7 +79,7 @@ export function step(model: Model, rates: Rates, N: number, networks: Networks, 
     for (let i = 0; i < K; i++) {
       const factor = rates.eta * share * v[i] * units[i].slope;
       factors[i].push(factor);
-      for (let j = 0; j < spaces.length; j++) addTo(spaces[j].changes[i], factor, example.input[j]);
+      for (let j = 0; j < spaces.length; j++) addTo(changes[j][i], factor, example.input[j]);
       outputChanges[i] += rates.etaOutput * share * units[i].value;
       biasChanges[i] += rates.etaBias * share * v[i] * units[i].slope;
     }
@@ -87,10 +87,10 @@ export function step(model: Model, rates: Rates, N: number, networks: Networks, 
   }
   // The remainders of the inputs are independent normal vectors, so K rotated sums of them have the same law as all.
   if (factors[0].length > K) triangulate(factors);
-  for (const space of spaces) {
+  for (const [j, space] of spaces.entries()) {
     space.students.forEach((u, i) => {
       if (rates.weightDecay) scale(u, 1 - rates.weightDecay / N);
-      addTo(u, 1, space.changes[i]);
+      addTo(u, 1, changes[j][i]);
     });
     space.addRemainders(factors);
     if (drift) driftTeachers(space, networks.teacherRows, 1 - drift / N);
