@@ -16,7 +16,7 @@ export function factorLu(A: Float64Array, n: number, pivots: Int32Array): boolea
     for (let row = top + n; row < n * n; row += n) {
       const factor = A[row + j] / A[top + j];
       A[row + j] = factor;
-      for (let k = j + 1; k < n; k++) A[row + k] -= factor * A[top + k];
+      if (factor !== 0) for (let k = j + 1; k < n; k++) A[row + k] -= factor * A[top + k];
     }
   }
   return true;

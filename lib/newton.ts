@@ -1,7 +1,9 @@
+import { resolventsOf } from "./coupled/matrix.js";
+import type { Parts } from "./coupled/parts.js";
 import { dot, maxAbs, tabulate } from "./arrays.js";
 import { createGmres } from "./gmres.js";
 import { factorLu, solveLu } from "./lu.js";
-import { Linearization } from "./ode/linearization.js";
+import { isCoupled, Linearization } from "./ode/linearization.js";
 import type { Flow, OdeSystem } from "./ode/system.js";
 
 /** A step this short, in units of the scales, is rounding. */
@@ -65,6 +67,20 @@ function krylovSolver(jacobian: Linearization, n: number, shift: number): () => 
   return () => (b) => Number.isFinite(gmres(product, b, RESIDUAL * Math.sqrt(dot(b, b))));
 }
 
+function coupledSolver(jacobian: Linearization, parts: Parts, shift: number): () => Solve {
+  let factor: ReturnType<typeof resolventsOf> | undefined;
+  return () => {
+    const J = jacobian.coupled(parts);
+    factor ??= resolventsOf(J);
+    const resolve = factor(J, shift);
+    return (b) => {
+      for (let i = 0; i < b.length; i++) b[i] = -b[i];
+      resolve?.(b);
+      return resolve !== undefined;
+    };
+  };
+}
+
 /** Newton's method for a system's flow, damped until the next step is shorter. It keeps its memory for many starts. */
 export function zeroFinder(system: OdeSystem, options: NewtonOptions = {}): (start: Float64Array) => Zero | undefined {
   const { reach = HOPELESS, shift = 0, tolerance = ROUNDING, isAllowed, isLost } = options;
@@ -75,7 +91,7 @@ export function zeroFinder(system: OdeSystem, options: NewtonOptions = {}): (sta
   };
   const n = system.size;
   const jacobian = new Linearization(system, flow);
-  const prepare = (n > MOST_DENSE ? krylovSolver : denseSolver)(jacobian, n, shift);
+  const prepare = isCoupled(system) ? coupledSolver(jacobian, system.parts, shift) : (n > MOST_DENSE ? krylovSolver : denseSolver)(jacobian, n, shift);
   const [y, trial, step, next] = tabulate(4, () => new Float64Array(n));
   return (start) => {
     y.set(start);

@@ -1,6 +1,7 @@
+import { type CoupledMatrix, type Resolvent, resolventsOf } from "../coupled/matrix.js";
 import { createGmres } from "../gmres.js";
 import { factorLu, solveLu } from "../lu.js";
-import { Linearization } from "./linearization.js";
+import { isCoupled, Linearization } from "./linearization.js";
 import type { OdeSystem } from "./system.js";
 import { type Meter, WORK } from "./work.js";
 
@@ -16,7 +17,8 @@ const LIFETIME = { products: 5, dense: 12 };
 
 /**
  * Solves (1 − cJ) x = b for an implicit step. A large system starts with GMRES, which needs few products
- * while only one cluster of modes is stiff, and moves to a dense LU once that is the cheaper way.
+ * while only one cluster of modes is stiff, and moves to a dense LU once that is the cheaper way. Coupled parts
+ * are solved one by one.
  */
 export class ImplicitSolver {
   /** Steps since J was taken. */
@@ -24,6 +26,7 @@ export class ImplicitSolver {
   private readonly jacobian: Linearization;
   private readonly gmres: ReturnType<typeof createGmres>;
   private dense?: { J: Float64Array; factors: Float64Array; pivots: Int32Array; c: number };
+  private coupled?: { J: CoupledMatrix; factor: ReturnType<typeof resolventsOf>; resolve?: Resolvent; c: number };
   private meanProducts = 0;
 
   constructor(
@@ -36,6 +39,7 @@ export class ImplicitSolver {
 
   /** Whether J has served for as many steps as a new one is worth. */
   get isOld(): boolean {
+    if (this.coupled) return this.age >= LIFETIME.dense + 2 * this.coupled.J.parts.size;
     return this.age >= (this.dense ? LIFETIME.dense + this.system.size : LIFETIME.products);
   }
 
@@ -44,6 +48,11 @@ export class ImplicitSolver {
     const n = this.system.size;
     this.age = 0;
     this.jacobian.moveTo(y, time);
+    if (isCoupled(this.system)) {
+      const J = this.jacobian.coupled(this.system.parts);
+      this.coupled = { J, factor: this.coupled?.factor ?? resolventsOf(J), c: 0 };
+      return;
+    }
     // The measured number of products per solution at which an LU is as fast. It is lower if each takes a costly flow.
     const breakEven = this.jacobian.flow === this.system.flow && this.system.cheapFlow ? n / 30 : (n * (40 + n)) / 1600;
     if (n <= ALWAYS_DENSE || (n <= NEVER_DENSE && this.meanProducts > breakEven)) {
@@ -68,9 +77,23 @@ export class ImplicitSolver {
   solve(c: number, x: Float64Array, tolerance: number): boolean {
     const { scale } = this.jacobian;
     for (let i = 0; i < x.length; i++) x[i] /= scale[i];
-    const solved = this.solveDense(c, x) ?? this.solveByProducts(c, x, tolerance);
+    const solved = this.solveCoupled(c, x) ?? this.solveDense(c, x) ?? this.solveByProducts(c, x, tolerance);
     for (let i = 0; i < x.length; i++) x[i] *= scale[i];
     return solved;
+  }
+
+  private solveCoupled(c: number, x: Float64Array): boolean | undefined {
+    const { coupled } = this;
+    if (!coupled) return undefined;
+    const n = coupled.J.parts.size;
+    if (coupled.c !== c) {
+      this.meter.work += WORK.factorization(n) * WORK.coupling;
+      [coupled.resolve, coupled.c] = [coupled.factor(coupled.J, 1 / c), c];
+    }
+    this.meter.work += WORK.substitution(n) * WORK.coupling;
+    for (let i = 0; i < x.length; i++) x[i] /= c;
+    coupled.resolve?.(x);
+    return coupled.resolve !== undefined;
   }
 
   private solveDense(c: number, x: Float64Array): boolean | undefined {

@@ -1,9 +1,19 @@
+import { type CoupledMatrix, probeMatrix } from "../coupled/matrix.js";
+import { mixParts, type Parts, placeAlone } from "../coupled/parts.js";
 import type { Flow, OdeSystem } from "./system.js";
 
 /** About the square root of the rounding, which balances it against the curvature. */
 const NUDGE = 1e-7;
 /** J is taken this many nudges toward the centre, so that no nudge leaves the domain. */
 const INSET = 6;
+/** A change of the flow below this share of its size is rounding. Leaving it out keeps the blocks sparse. */
+const ROUNDING = 4 * Number.EPSILON;
+/** The most entries of all the blocks of a coupled Jacobian, which then takes about 400 MB with its factors. */
+const MOST_ENTRIES = 1.2e7;
+
+/** Whether a system's Jacobian is best held as a coupled matrix. A few parts are cheaper taken together. */
+export const isCoupled = (system: OdeSystem): system is OdeSystem & { parts: Parts } =>
+  system.parts !== undefined && system.parts.count > 3 && system.parts.count * system.parts.size ** 2 <= MOST_ENTRIES;
 
 /** The Jacobian J of a flow at one state and time, by finite differences, in units of the system's scales there. */
 export class Linearization {
@@ -40,6 +50,30 @@ export class Linearization {
     for (let i = 0; i < x.length; i++) nudged[i] = state[i] + nudge * scale[i] * x[i];
     this.flow(nudged, out, this.time);
     for (let i = 0; i < x.length; i++) out[i] = (out[i] - slope[i]) / (nudge * scale[i]);
+  }
+
+  /** J for a system of parts. They must share their units, so `scale` becomes their mean. */
+  coupled(parts: Parts): CoupledMatrix {
+    const { scale, state, nudged, slope, spare } = this;
+    const mean = mixParts(scale, parts.size, parts.weights[0], spare.slice());
+    let longest = 1;
+    for (let j = 0; j < scale.length; j++) {
+      longest = Math.max(longest, scale[j] / mean[placeAlone(parts, j)]);
+      scale[j] = mean[placeAlone(parts, j)];
+    }
+    const step = Math.min(longest, 1 / NUDGE);
+    return probeMatrix(parts, scale.length, (x, keepsSums) => {
+      if (!keepsSums) this.times(x, spare);
+      else {
+        for (let i = 0; i < x.length; i++) nudged[i] = state[i] + step * scale[i] * x[i];
+        this.flow(nudged, spare, this.time);
+        for (let i = 0; i < x.length; i++) {
+          const change = spare[i] - slope[i];
+          spare[i] = Math.abs(change) <= ROUNDING * Math.abs(slope[i]) ? 0 : change / (step * scale[i]);
+        }
+      }
+      return spare;
+    });
   }
 
   /** Writes J by rows. */

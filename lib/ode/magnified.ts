@@ -1,4 +1,4 @@
-import type { Partition } from "./partition.js";
+import { overAllParts, type Partition } from "./partition.js";
 import type { Substitution } from "./reduced.js";
 import type { Flow, OdeSystem } from "./system.js";
 
@@ -19,8 +19,9 @@ export interface Magnified extends Substitution {
  * The system near a subspace that its flow keeps. Each variable but the leaders is replaced by its deviation from the
  * subspace, which keeps its relative accuracy even far below the rounding of y, as an unstable mode must.
  */
-export function magnifySystem(system: OdeSystem, { leader, sign }: Partition, start: Float64Array): Magnified {
-  const { size } = system;
+export function magnifySystem(system: OdeSystem, partition: Partition, start: Float64Array): Magnified {
+  const { size, parts } = system;
+  const { leader, sign } = overAllParts(partition, parts);
   const vector = (): Float64Array => new Float64Array(size);
   const [y, ahead, behind, unit] = [vector(), vector(), vector(), vector()];
   const followers = Int32Array.from(leader.keys()).filter((j) => leader[j] !== j);
@@ -64,7 +65,7 @@ export function magnifySystem(system: OdeSystem, { leader, sign }: Partition, st
   };
   const flows = { flow: magnify(system.flow), cheapFlow: system.cheapFlow && magnify(system.cheapFlow) };
   return {
-    system: { size, ...flows, measure, nudge: NUDGE },
+    system: { size, parts, ...flows, measure, nudge: NUDGE },
     toInner,
     toOuter: (z) => place(z, 1),
     deviation,

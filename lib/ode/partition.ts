@@ -1,3 +1,4 @@
+import { eachAlone, type Parts, placeAlone } from "../coupled/parts.js";
 import { lowest } from "../arrays.js";
 import { createRandom } from "../random.js";
 import type { Flow, OdeSystem } from "./system.js";
@@ -5,17 +6,41 @@ import type { Flow, OdeSystem } from "./system.js";
 /** The length of a random displacement, in units of the scales: it breaks chance equalities and stays in the domain. */
 const DISPLACEMENT = 0.03;
 
-/** Variables that move as one: y_j = sign_j · y[leader_j]. A leader has the sign 1; a sign of 0 means y_j = 0. */
+/**
+ * Variables that move as one: y_j = sign_j · y[leader_j]. A leader has the sign 1; a sign of 0 means y_j = 0. 
+ * Coupled parts all have the same classes, which are listed for one.
+ */
 export interface Partition {
   leader: Int32Array;
   sign: Int8Array;
+}
+
+/** The classes of one part and the shared variables, repeated for every part. */
+export function overAllParts(partition: Partition, parts: Parts | undefined): Partition {
+  if (!parts) return partition;
+  const places = Array.from({ length: partition.leader.length + (parts.count - 1) * parts.size }, (_, j) =>
+    placeAlone(parts, j),
+  );
+  const { leader, sign } = partition;
+  return {
+    leader: Int32Array.from(places, (place, j) => (leader[place] < 0 ? leader[place] : leader[place] + j - place)),
+    sign: Int8Array.from(places, (place) => sign[place]),
+  };
+}
+
+/** Splits the classes by the `values` of every part. Returns whether anything changed. */
+export function splitClasses(partition: Partition, values: Float64Array, slack: Float64Array, parts?: Parts): boolean {
+  const slacks = eachAlone(parts, slack);
+  return eachAlone(parts, values)
+    .map((own, j) => splitBy(partition, own, slacks[j]))
+    .includes(true);
 }
 
 /**
  * Splits each class into runs of nearly equal signed `values`. A variable held at zero that has a value is released,
  * with the sign of that value. Returns whether anything changed.
  */
-export function splitClasses({ leader, sign }: Partition, values: Float64Array, slack: Float64Array): boolean {
+function splitBy({ leader, sign }: Partition, values: Float64Array, slack: Float64Array): boolean {
   const before = leader.slice();
   const isReleased = (j: number): boolean => sign[j] === 0 && !(Math.abs(values[j]) <= slack[j]);
   const members = Array.from(leader.keys()).filter((j) => sign[j] !== 0 || isReleased(j));
@@ -52,14 +77,14 @@ export function refineByFlow(
   interior: Float64Array,
   slack: (rounding: number, derivative: number) => number,
 ): void {
-  const { leader, sign } = partition;
   const vector = (): Float64Array => new Float64Array(system.size);
   const [scale, rounding, slope] = [vector(), vector(), vector()];
   system.measure(interior, scale, rounding);
   const random = createRandom(0);
-  const spread = DISPLACEMENT / Math.sqrt(system.size);
+  const spread = DISPLACEMENT / Math.sqrt(partition.leader.length);
   do {
-    if (leader.every((head, j) => head === j)) return;
+    if (partition.leader.every((head, j) => head === j)) return;
+    const { leader, sign } = overAllParts(partition, system.parts);
     const free = interior.map((value, j) => value + spread * scale[j] * (random.uniform() - 0.5));
     flow(
       free.map((_, j) => sign[j] && sign[j] * free[leader[j]]),
@@ -70,6 +95,7 @@ export function refineByFlow(
       partition,
       slope,
       rounding.map((size, j) => slack(size, Math.abs(slope[j]))),
+      system.parts,
     )
   );
 }

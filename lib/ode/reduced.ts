@@ -1,4 +1,4 @@
-import type { Partition } from "./partition.js";
+import { overAllParts, type Partition } from "./partition.js";
 import type { Flow, OdeSystem } from "./system.js";
 
 /** A system in other variables z. */
@@ -10,10 +10,13 @@ export interface Substitution {
 }
 
 /** The system with one variable for each class, so that rounding cannot part what is equal. */
-export function reduceSystem(system: OdeSystem, { leader, sign }: Partition): Substitution {
+export function reduceSystem(system: OdeSystem, partition: Partition): Substitution {
+  const { parts } = system;
+  const { leader, sign } = overAllParts(partition, parts);
   const heads = leader.filter((head, j) => head === j);
   if (heads.length === system.size) return { system, toInner: (y) => y, toOuter: (z) => z };
-  const index = leader.map((head) => heads.indexOf(head));
+  const places = new Map(Array.from(heads, (head, i) => [head, i]));
+  const index = leader.map((head) => places.get(head) ?? -1);
   const vector = (): Float64Array => new Float64Array(system.size);
   const [y, first, second] = [vector(), vector(), vector()];
   const toOuter = (z: Float64Array): Float64Array => {
@@ -41,6 +44,7 @@ export function reduceSystem(system: OdeSystem, { leader, sign }: Partition): Su
     system: {
       centre: centre && ((z) => toInner(centre(toOuter(z)))),
       size: heads.length,
+      parts: parts && { ...parts, size: heads.filter((head) => head < parts.size).length },
       flow: reduce(system.flow),
       cheapFlow: system.cheapFlow && reduce(system.cheapFlow),
       measure,

@@ -1,3 +1,5 @@
+import type { Parts } from "../coupled/parts.js";
+
 /**
  * Writes dy/dt. Outside its domain it may write NaN, and the solvers then shorten their step. The solvers always give
  * the time, and a flow that wraps another passes it on. Only a caller who knows the flow to be autonomous omits it.
@@ -10,6 +12,8 @@ export interface OdeSystem {
   flow: Flow;
   /** A cheaper flow with the same fast modes. Only its Jacobian is used, so it does not affect the accuracy. */
   cheapFlow?: Flow;
+  /** Set if the variables are many coupled parts, whose Jacobian then costs no more than they do. */
+  parts?: Parts;
   /** The step of finite differences, in units of the scales, if not 1e-7. */
   nudge?: number;
   /** A state well inside the flow's domain, if the flow bends sharply at its edge. Jacobians are then taken a little toward it. */

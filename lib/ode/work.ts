@@ -17,5 +17,7 @@ export const WORK = {
   stiffStep: 4,
   factorization: (n: number): number => (n * n) / 90,
   substitution: (n: number): number => n / 30,
+  /** The factor on those two for each of many parts of n variables, whose coupling is solved for too. */
+  coupling: 2,
   orthogonalization: (products: number): number => (products * products) / 30,
 };
