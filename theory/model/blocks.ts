@@ -1,8 +1,8 @@
 import type { Row } from "../../lib/table.js";
 import type { Model } from "./model.js";
-import type { Overlaps, SymmetricOverlaps } from "./overlaps.js";
+import type { Overlaps, Spread, SymmetricOverlaps } from "./overlaps.js";
 
-export type BlockName = keyof Overlaps;
+export type BlockName = Exclude<keyof Overlaps, keyof Spread<never>>;
 
 /** A named part of the state: each student's overlaps with the units of one network, or one number for each student. */
 export type Block = { with: "students" | "teachers" } | { typicalSize(model: Model): number };

@@ -1,3 +1,4 @@
+import { fieldModel, fieldState } from "./parts.js";
 import type { Averages, Fields } from "../activations/activation.js";
 import { emptyFields, fieldsOf, setOutputWeights } from "./fields.js";
 import type { Model } from "./model.js";
@@ -44,6 +45,10 @@ const halfSquare = (mean: number, variance: number): number => Math.max(0, (mean
 
 /** The generalization error ε_g as a function of the student's state. Label noise is not included. */
 export function errorFunction(model: Model): (state: Overlaps) => number {
+  if (model.spectrum) {
+    const error = errorFunction(fieldModel(model));
+    return (state) => error(fieldState(model, state));
+  }
   const { K, M, averages } = model;
   const n = K + M;
   const { fields, c } = fieldsOf(model);
@@ -69,10 +74,9 @@ function setPair(a: number, b: number, overlap: number, weight: number): void {
 }
 
 /** ε_g of a site-symmetric state: each kind of pair weighted by its multiplicity. */
-export function symmetricError(
-  { K, M, T, a, teacherBias, averages }: UniformModel,
-  { R, S, Q, C, v, bias = 0 }: SymmetricOverlaps,
-): number {
+export function symmetricError(model: UniformModel, state: SymmetricOverlaps): number {
+  const { K, M, T, a, teacherBias, averages } = fieldModel(model);
+  const { R, S, Q, C, v, bias = 0 } = fieldState(model, state);
   sites.means[0] = sites.means[1] = bias;
   sites.means[2] = sites.means[3] = teacherBias;
   setPair(0, 0, Q, K * v * v);

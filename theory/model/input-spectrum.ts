@@ -1,7 +1,7 @@
 import { sum, tabulate } from "../../lib/arrays.js";
 import type { SpectrumInput } from "../experiment/spectrum-input.js";
 
-/** The input has the variance `values[j]` in the share `fractions[j]` of its directions. The shares sum to 1. */
+/** The input has the variance `values[j]` in the share `fractions[j]` of its directions. The values differ, and the shares sum to 1. */
 export interface Spectrum {
   values: number[];
   fractions: number[];
@@ -21,5 +21,7 @@ export function resolveSpectrum(input: SpectrumInput | undefined): Spectrum | un
   if (values.every((value) => value === 1)) return undefined;
   const shares = ("fractions" in input && input.fractions) || values.map(() => 1);
   const total = sum(shares);
-  return { values, fractions: shares.map((share) => share / total) };
+  const merged = new Map<number, number>();
+  for (const [j, value] of values.entries()) merged.set(value, (merged.get(value) ?? 0) + shares[j]);
+  return { values: [...merged.keys()], fractions: Array.from(merged.values(), (share) => share / total) };
 }

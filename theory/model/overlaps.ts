@@ -1,8 +1,20 @@
+import { mapParts } from "./parts.js";
 import { type Matrix, matrix, vector } from "../../lib/arrays.js";
 import { type Model, teacherOverlaps } from "./model.js";
 
+export type MatrixPart = { Q: Matrix; R: Matrix };
+export type SymmetricPart = { R: number; S: number; Q: number; C: number };
+
+/** What a state may add if the input has several eigenvalues λ_j. Without either, it is spread evenly over all directions. */
+export interface Spread<Part> {
+  /** Σ_j λ_j times the overlaps of part j: the fields' covariance, on which ε_g depends. */
+  weighted?: Part;
+  /** The overlaps within the directions of each eigenvalue. They add up to the whole. */
+  parts?: Part[];
+}
+
 /** The student's state: Q = w·w/N, R = (w·w*)/N and the output weights. */
-export interface Overlaps {
+export interface Overlaps extends Spread<MatrixPart> {
   Q: Matrix;
   R: Matrix;
   v: number[];
@@ -11,7 +23,7 @@ export interface Overlaps {
 }
 
 /** A site-symmetric state, in which every unit has the output weight `v` and the same bias. */
-export interface SymmetricOverlaps {
+export interface SymmetricOverlaps extends Spread<SymmetricPart> {
   R: number;
   S: number;
   Q: number;
@@ -24,19 +36,19 @@ export interface SymmetricOverlaps {
 export const withBias = <Bias>(bias: Bias | undefined): { bias?: Bias } => (bias === undefined ? {} : { bias });
 
 /** The matrices of a site-symmetric state. */
-export function expandOverlaps({ K, M }: Model, { R, S, Q, C, v, bias }: SymmetricOverlaps): Overlaps {
-  return {
+export function expandOverlaps({ K, M }: Model, state: SymmetricOverlaps): Overlaps {
+  return mapParts(state, ({ R, S, Q, C, v, bias }) => ({
     Q: matrix(K, K, (i, k) => (i === k ? Q : C)),
     R: matrix(K, M, (i, n) => (i === n ? R : S)),
     v: vector(K, () => v),
     ...(bias !== undefined && { bias: vector(K, () => bias) }),
-  };
+  }));
 }
 
 /** `structuredClone` would box each number, and the engine would then box those of every state that is compared with the copy. */
-export function copyOverlaps({ Q, R, v, bias }: Overlaps): Overlaps {
+export function copyOverlaps(state: Overlaps): Overlaps {
   const copy = (list: number[]): number[] => vector(list.length, (i) => list[i]);
-  return { Q: Q.map(copy), R: R.map(copy), v: copy(v), ...(bias && { bias: copy(bias) }) };
+  return mapParts(state, ({ Q, R, v, bias }) => ({ Q: Q.map(copy), R: R.map(copy), v: copy(v), ...(bias && { bias: copy(bias) }) }));
 }
 
 /** The covariance [[T, Rᵀ], [R, Q]] of all fields, teacher first. Its Cholesky factor holds coordinates of the vectors. */

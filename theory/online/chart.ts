@@ -6,7 +6,8 @@ import { holdsNorms } from "../rule/rule.js";
 export interface Chart<State> {
   system: OdeSystem;
   encode(state: State): Float64Array;
-  decode(y: Float64Array): State;
+  /** A brief state lacks its `parts`. */
+  decode(y: Float64Array, isBrief?: boolean): State;
   /** ε_g. */
   error(state: State): number;
   /** Each unit's Q_ii. */

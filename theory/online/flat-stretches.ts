@@ -12,6 +12,8 @@ export function curvePoint(time: number, state: Overlaps | SymmetricOverlaps, ep
       ? { time, R: state.R, S: state.S, Q: state.Q, C: state.C, v: state.v, epsilon }
       : { time, Q: state.Q, R: state.R, v: state.v, epsilon };
   if (state.bias !== undefined) point.bias = state.bias;
+  if (state.weighted) point.weighted = state.weighted;
+  if (state.parts) point.parts = state.parts;
   return point;
 }
 

@@ -1,3 +1,7 @@
+import { errorFunction } from "../model/error.js";
+import { fieldModel, meanEigenvalue } from "../model/parts.js";
+import { partsOfChart, spreadCoding, spreadFlow, spreadMeasure } from "./spread.js";
+import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { matrix } from "../../lib/arrays.js";
 import { lazy } from "../../lib/cache.js";
 import { valueAt } from "../model/blocks.js";
@@ -8,28 +12,40 @@ import { GeneralFlow } from "./general-flow.js";
 import { Packing } from "./packing.js";
 import { roughModel } from "./rough-model.js";
 
-/** The ODEs for the matrices Q and R. `held` gives the output weights and biases, unless those move. */
-export function generalChart(model: Model, held: Pick<Overlaps, "v" | "bias">): Chart<Overlaps> {
+/** The ODEs for the matrices Q and R. `held` gives what the rule holds fixed: the norms on the sphere, and the lists unless they move. */
+export function generalChart(model: Model, held: Overlaps): Chart<Overlaps> {
   const { K, M } = model;
   const packing = new Packing(model);
-  const flow = new GeneralFlow(model, packing, held);
-  const rough = lazy(() => new GeneralFlow(roughModel(model), packing, held));
+  const { length } = packing.entries;
+  const parts = partsOfChart(model, packing.overlaps);
+  const norms = ({ Q }: Overlaps): number[] => Q.map((row, i) => row[i]);
+  const flowOf = (flow: GeneralFlow): Flow =>
+    parts
+      ? spreadFlow(model, parts, length, flow.byParts(norms(held).map((Q) => meanEigenvalue(model) * Q)))
+      : (y, out, time) => flow.evaluate(y, out, time);
+  const flow = new GeneralFlow(fieldModel(model), packing, held);
+  const rough = lazy(() => flowOf(new GeneralFlow(roughModel(fieldModel(model)), packing, held)));
+  const measure: OdeSystem["measure"] = (y, scale, rounding) => flow.measure(y, scale, rounding);
+  const error = lazy(() => errorFunction(model));
   const chart: Chart<Overlaps> = {
     system: {
-      size: packing.entries.length,
-      flow: (y, out, time) => flow.evaluate(y, out, time),
-      cheapFlow: model.order === "full" ? (y, out, time) => rough().evaluate(y, out, time) : undefined,
-      measure: (y, scale, rounding) => flow.measure(y, scale, rounding),
+      size: length + (parts ? (parts.count - 1) * parts.size : 0),
+      parts,
+      flow: flowOf(flow),
+      cheapFlow: model.order === "full" ? (y, out, time) => rough()(y, out, time) : undefined,
+      measure: parts ? spreadMeasure(model, parts, length, measure, (y, out) => flow.scale(y, out)) : measure,
     },
-    encode: (state) => new Float64Array(packing.entries.map((entry) => valueAt(state, entry))),
-    decode: (y) => flow.decode(y),
-    error: flow.error,
-    norms: ({ Q }) => Q.map((row, i) => row[i]),
-    centre: (state) => ({
-      ...state,
-      Q: matrix(K, K, (i, k) => (i === k ? state.Q[i][i] : 0)),
-      R: matrix(K, M, () => 0),
+    ...spreadCoding<Overlaps>(model, packing.overlaps, {
+      encode: (state) => new Float64Array(packing.entries.map((entry) => valueAt(state, entry))),
+      decode: (y) => flow.decode(y),
+      centre: (state) => ({
+        ...state,
+        Q: matrix(K, K, (i, k) => (i === k ? state.Q[i][i] : 0)),
+        R: matrix(K, M, () => 0),
+      }),
     }),
+    error: (state) => error()(state),
+    norms,
   };
   addCentre(model, chart);
   return chart;

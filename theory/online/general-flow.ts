@@ -1,3 +1,5 @@
+import type { PartFlow } from "./spread.js";
+import { lazy } from "../../lib/cache.js";
 import { maxAbs } from "../../lib/arrays.js";
 import type { PairAverages } from "../activations/activation.js";
 import { entriesOf } from "../model/blocks.js";
@@ -6,13 +8,12 @@ import { fieldsOf, setOutputWeights } from "../model/fields.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { termsOf } from "../rule/rule.js";
-import { type Blocks, type GeneralForm, type GeneralState, type Sizes, toOverlaps } from "../rule/term.js";
+import { type Blocks, type GeneralForm, type GeneralPart, type GeneralState, type GeneralWhole, type Sizes, toOverlaps } from "../rule/term.js";
 import { addedVariance, normScaleOf } from "./chart.js";
 import type { Packing } from "./packing.js";
 
 /** The on-line ODEs for any K and M: the sum of the general forms of the rule's terms. */
 export class GeneralFlow {
-  readonly error: (state: Overlaps) => number;
   private readonly forms: GeneralForm[];
   /** The array behind the state's blocks, and the part of it that is Σ. */
   private readonly values: Float64Array;
@@ -20,6 +21,9 @@ export class GeneralFlow {
   private readonly state: GeneralState;
   /** Where the terms add up. */
   private readonly sum: { values: Float64Array; blocks: Blocks };
+  /** Isotropic input as one part, which is also the whole. */
+  private readonly part: GeneralPart;
+  private readonly whole: GeneralWhole;
   private readonly sizes: Sizes;
   private readonly teacherSize: number = 0;
   private readonly addedVariance: number;
@@ -35,7 +39,7 @@ export class GeneralFlow {
     const { K, M, averages } = model;
     const n = K + M;
     this.forms = termsOf(model).map((term) => term.general(model));
-    this.error = errorFunction(model);
+    const error = lazy(() => errorFunction(model));
     this.addedVariance = addedVariance(model);
     this.normScale = normScaleOf(model);
     const { values, blocks } = packing.allocate(n);
@@ -49,7 +53,9 @@ export class GeneralFlow {
     this.state.v.set(held.v);
     this.state.bias.set(held.bias ?? []);
     this.sum = packing.allocate(K);
-    const epsilon = (): number => this.error(toOverlaps(blocks, Boolean(held.bias)));
+    this.part = { ...blocks, lambda: 1, sigma: fields.sigma };
+    this.whole = { state: blocks, rate: this.sum.blocks };
+    const epsilon = (): number => error()(toOverlaps(blocks, Boolean(held.bias)));
     this.sizes = {
       lengths: new Float64Array(n),
       gradients: new Float64Array(K),
@@ -67,6 +73,53 @@ export class GeneralFlow {
 
   /** Writes dy/dt. */
   evaluate(y: Float64Array, out: Float64Array, time = 0): void {
+    const { part, whole, sum, forms } = this;
+    this.addRates(y, time);
+    for (const form of forms) form.addToPart?.(part, sum.blocks);
+    for (const form of forms) form.addHold?.(part, sum.blocks, whole);
+    this.packing.pack(sum.values, out);
+  }
+
+  /** The same for several parts, whose sum the sphere holds at `norms`. */
+  byParts(norms: readonly number[]): PartFlow {
+    const { packing, sum, forms, addedVariance } = this;
+    const { K, M } = this.model;
+    const { values, blocks } = packing.allocate(K + M);
+    values.set(this.values);
+    const part = { ...blocks, lambda: 0.5, sigma: values.subarray(packing.sigmaStart) };
+    const sums = lazy(() => [packing.allocate(K + M), packing.allocate(K + M)]);
+    const moveTo = (y: Float64Array): void => {
+      packing.unpack(y, values);
+      if (addedVariance) for (let i = 0; i < K; i++) part.Q[i][i] += addedVariance;
+      sum.values.fill(0);
+    };
+    return {
+      atFields: (y, out, time = 0) => {
+        this.addRates(y, time);
+        packing.pack(sum.values, out);
+      },
+      ofPart(y, lambda, out) {
+        moveTo(y);
+        part.lambda = lambda;
+        for (const form of forms) form.addToPart?.(part, sum.blocks);
+        packing.pack(sum.values, out);
+      },
+      holding(total, totalRate) {
+        const [state, rate] = sums();
+        packing.unpack(total, state.values);
+        packing.unpack(totalRate, rate.values);
+        const whole = { state: state.blocks, rate: rate.blocks, norms };
+        return (y, out) => {
+          moveTo(y);
+          for (const form of forms) form.addHold?.(part, sum.blocks, whole);
+          packing.pack(sum.values, out);
+        };
+      },
+    };
+  }
+
+  /** Starts the sum with the rates that follow from the fields alone. */
+  private addRates(y: Float64Array, time: number): void {
     const { state, sum, forms } = this;
     const { size: n, students: K, sigma } = state.fields;
     this.packing.unpack(y, this.values);
@@ -78,8 +131,16 @@ export class GeneralFlow {
       for (let i = 0; i < K; i++) sigma[i * n + i] += this.addedVariance;
     }
     sum.values.fill(0);
-    for (const form of forms) form.addRate(state, sum.blocks);
-    this.packing.pack(sum.values, out);
+    for (const form of forms) form.addRate?.(state, sum.blocks);
+  }
+
+  /** Writes the variables' scales. */
+  scale(y: Float64Array, out: Float64Array): void {
+    const { lengths } = this.sizes;
+    const { Q } = this.state;
+    this.packing.unpack(y, this.values);
+    for (let i = 0; i < Q.length; i++) lengths[i] = Math.sqrt(this.normScale(Q[i][i]));
+    this.packing.scale(y, lengths, out);
   }
 
   /** Writes the variables' scales, and the rounding errors of dy/dt. The sizes of the averages follow from |J_ia| ≤ √(J_ii J_aa). */
@@ -87,17 +148,15 @@ export class GeneralFlow {
     const { sizes, sum, forms } = this;
     const { lengths, gradients } = sizes;
     const { Q, v, bias } = this.state;
-    this.packing.unpack(y, this.values);
+    this.scale(y, scale);
     sizes.error = this.teacherSize;
     sizes.outputWeight = maxAbs(v);
     for (let i = 0; i < v.length; i++) {
       const variance = this.normScale(Q[i][i]);
-      lengths[i] = Math.sqrt(variance);
       gradients[i] = Math.abs(v[i]) * this.slope(this.model.averages.students, variance, bias[i]);
       sizes.error += gradients[i] * lengths[i];
     }
     for (let i = 0; i < v.length; i++) gradients[i] *= sizes.error;
-    this.packing.scale(y, lengths, scale);
     sum.values.fill(0);
     for (const form of forms) form.addRounding?.(sizes, sum.blocks);
     this.packing.pack(sum.values, rounding);

@@ -13,6 +13,8 @@ const firstField = (block: Block, K: number): number => ("with" in block && bloc
 export class Packing {
   /** What each variable is: the entries of the blocks that move. */
   readonly entries: Entry[];
+  /** How many of them are overlaps, which come first. */
+  readonly overlaps: number;
   readonly sigmaStart: number;
   /** Each variable's place in that array, and the place of its mirror image in Σ. */
   private readonly places: Int32Array;
@@ -23,6 +25,7 @@ export class Packing {
     const n = K + M;
     this.sigmaStart = K * LISTS.length;
     this.entries = ([] as Entry[]).concat(...movingBlocks(model).map((name) => entriesOf(name, K, M)));
+    this.overlaps = (K * (K + 1)) / 2 + K * M;
     this.places = new Int32Array(this.entries.length);
     this.mirrors = new Int32Array(this.entries.length);
     this.entries.forEach(({ block, row, column }, j) => {

@@ -1,3 +1,7 @@
+import { fieldModel, hasParts, meanEigenvalue } from "../model/parts.js";
+import { type PartFlow, partsOfChart, spreadCoding, spreadFlow, spreadMeasure } from "./spread.js";
+import { mixParts } from "../../lib/coupled/parts.js";
+import { highest } from "../../lib/arrays.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { symmetricError } from "../model/error.js";
 import type { SymmetricOverlaps } from "../model/overlaps.js";
@@ -18,8 +22,8 @@ export interface SymmetricChart extends Chart<SymmetricOverlaps> {
   deflated: OdeSystem;
   /** Whether the norm and Q − C are positive, as far as they are variables. */
   isAllowed(y: Float64Array): boolean;
-  /** The growth rate of R − S, or 0 if that is within rounding. */
-  growth(y: Float64Array): number;
+  /** The growth rate of R − S if all parts were one, and the rounding below which such a rate is 0. */
+  growth(y: Float64Array): { rate: number; rounding: number };
 }
 
 /** A difference keeps its relative accuracy until it has shrunk by this factor, below which no result shows it. */
@@ -34,30 +38,38 @@ const DEFLATED_NUDGE = 1e-5;
 const ROUNDING_MARGIN = 4;
 
 /** Floors for following a start. Δ drives E at the order Δ². */
-export function floorsOf({ R, S, Q, C }: SymmetricOverlaps): Floors {
+export function floorsOf(start: SymmetricOverlaps): Floors {
   const floor = (size: number): number => size && Math.max(SHRINKAGE * size, LEAST_SCALE);
-  const driven = R === S ? 0 : (R - S) ** 2 + LEAST_SCALE;
-  return { Delta: floor(Math.abs(R - S)), E: floor(Math.max(Math.abs(Q - C), driven)) };
+  const all = [start, ...(start.parts ?? [])];
+  const Delta = highest(all.map(({ R, S }) => Math.abs(R - S)));
+  const driven = Delta && Delta ** 2 + LEAST_SCALE;
+  return { Delta: floor(Delta), E: floor(highest([driven, ...all.map(({ Q, C }) => Math.abs(Q - C))])) };
 }
 
 /** The site-symmetric ODEs. `anchor` gives what the rule holds fixed: the norm on the sphere, and v and the bias unless those move. */
 export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, floors: Floors): SymmetricChart {
-  const { K, M, T } = model;
-  const flow = new SymmetricFlow(model, floors.E === 0);
-  const isNormHeld = holdsNorms(model);
+  const { K, M, T } = fieldModel(model);
+  const flow = new SymmetricFlow(fieldModel(model), floors.E === 0);
+  const mean = meanEigenvalue(model);
+  const norm = mean * anchor.Q;
+  // Of several parts, only the sum has a fixed norm.
+  const isNormHeld = holdsNorms(model) && !hasParts(model);
   const normScale = normScaleOf(model);
   // Each variable's place in y, after S. One that is constant has none.
   let size = 1;
   const place = (varies: unknown): number => (varies ? size++ : 0);
   const [atC, atDelta] = [place(!isNormHeld || floors.E), place(floors.Delta)];
-  const [atE, atV, atBias] = [place(!isNormHeld && floors.E), place(moves(model, "v")), place(moves(model, "bias"))];
-  const state: SiteState = { S: 0.5, C: anchor.Q, Delta: 0, E: 0, v: anchor.v, bias: anchor.bias ?? 0 };
+  const atE = place(!isNormHeld && floors.E);
+  const overlaps = size;
+  const parts = partsOfChart(model, overlaps);
+  const [atV, atBias] = [place(moves(model, "v")), place(moves(model, "bias"))];
+  const state: SiteState = { S: 0.5, C: norm, Delta: 0, E: 0, v: anchor.v, bias: anchor.bias ?? 0 };
 
   const read = (y: Float64Array): SiteState => {
     state.S = y[0];
     if (atC) state.C = y[atC];
     if (atDelta) state.Delta = y[atDelta];
-    if (floors.E) state.E = atE ? y[atE] : anchor.Q - state.C;
+    if (floors.E) state.E = atE ? y[atE] : norm - state.C;
     if (atV) state.v = y[atV];
     if (atBias) state.bias = y[atBias];
     return state;
@@ -71,55 +83,76 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     if (atBias) out[atBias] = values.bias;
     return out;
   };
-  const measureAbove =
-    (leastE: number): OdeSystem["measure"] =>
-    (y, scale, rounding, time) => {
-      write(flow.rounding(read(y), time), rounding);
-      const norm = normScale(state.C + state.E);
+  const measureAbove = (leastE: number): OdeSystem["measure"] => {
+    const scaleOf = (y: Float64Array, scale: Float64Array): void => {
+      const Q = normScale(read(y).C + state.E);
       // K of the off-diagonal overlaps add up, so each counts K times as much.
-      scale[0] = Math.abs(state.S) + Math.sqrt(norm * Math.max(T.diagonal, 1)) / M;
-      if (atC) scale[atC] = Math.abs(state.C) + norm / K;
-      if (atDelta) scale[atDelta] = Math.abs(state.Delta) + floors.Delta;
+      scale[0] = Math.abs(state.S) + Math.sqrt(Q * Math.max(T.diagonal, 1)) / M;
+      if (atC) scale[atC] = Math.abs(state.C) + Q / K;
+      if (atDelta) scale[atDelta] = Math.abs(state.Delta) + mean * floors.Delta;
       if (atE) scale[atE] = Math.abs(state.E) + state.Delta ** 2 + leastE;
       if (atV) scale[atV] = Math.max(Math.abs(state.v), Math.abs(model.v));
       if (atBias) scale[atBias] = Math.max(Math.abs(state.bias), 1);
     };
+    const measure: OdeSystem["measure"] = (y, scale, rounding, time) => {
+      write(flow.rounding(read(y), time), rounding);
+      scaleOf(y, scale);
+    };
+    return parts ? spreadMeasure(model, parts, size, measure, scaleOf) : measure;
+  };
+  const byParts: PartFlow = {
+    atFields: (y, out, time) => void write(flow.atFields(read(y), time), out),
+    ofPart: (y, lambda, out) => void write(flow.ofPart(read(y), lambda), out),
+    holding(total, rate) {
+      const whole = { Q: read(total).C + state.E, rate: read(rate).C + state.E, norm };
+      return (y, out) => void write(flow.holding(read(y), whole), out);
+    },
+  };
+  const plainFlow: Flow = parts
+    ? spreadFlow(model, parts, size, byParts)
+    : (y, out, time) => void write(flow.rate(read(y), time), out);
+  const mixed = new Float64Array(size);
+  const readFields = (y: Float64Array): SiteState => read(parts ? mixParts(y, overlaps, parts.weights[0], mixed) : y);
   const deflatedFlow: Flow = (y, out, time) => {
-    const rate = flow.rate(read(y), time);
-    write(rate, out);
-    if (atDelta) out[atDelta] = rate.growth;
-    else if (floors.E) out[atE || atC] /= state.E;
+    if (atDelta && !parts) {
+      const rate = flow.rate(read(y), time);
+      write(rate, out)[atDelta] = rate.growth;
+      return;
+    }
+    plainFlow(y, out, time);
+    if (!atDelta && !floors.E) return;
+    const divisor = readFields(y)[atDelta ? "Delta" : "E"];
+    for (let j = 0; j < (parts?.count ?? 1); j++) out[j * overlaps + (atDelta || atE || atC)] /= divisor;
   };
 
+  const layout = { size: size + (parts ? (parts.count - 1) * overlaps : 0), parts };
   const chart: SymmetricChart = {
-    system: {
-      size,
-      flow: (y, out, time) => void write(flow.rate(read(y), time), out),
-      measure: measureAbove(floors.E),
-    },
+    system: { ...layout, flow: plainFlow, measure: measureAbove(mean * floors.E) },
     deflated: {
-      size,
+      ...layout,
       flow: deflatedFlow,
       measure: measureAbove(DEFLATED_E * T.diagonal),
       nudge: !floors.Delta && floors.E ? DEFLATED_NUDGE : undefined,
     },
-    isAllowed: (y) => read(y).C + state.E > 0 && (!floors.E || state.E > 0),
+    isAllowed: (y) => readFields(y).C + state.E > 0 && (!floors.E || state.E > 0),
     growth(y) {
       // The costly η² term moves only Q, and so reaches R − S only through a norm that is held.
-      const source = isNormHeld ? flow : new SymmetricFlow({ ...model, order: "small-eta" }, floors.E === 0);
-      const { growth } = source.rate(read(y));
-      return Math.abs(growth) > ROUNDING_MARGIN * source.rounding(state).growth ? growth : 0;
+      const source = holdsNorms(model) ? flow : new SymmetricFlow({ ...fieldModel(model), order: "small-eta" }, floors.E === 0);
+      const rounding = ROUNDING_MARGIN * source.rounding(readFields(y)).growth;
+      return { rate: source.rate(state).growth, rounding };
     },
-    encode: ({ R, S, Q, C, v, bias = 0 }) => write({ S, C, Delta: R - S, E: Q - C, v, bias }, new Float64Array(size)),
-    decode(y) {
-      const { S, C, Delta, E, v, bias } = read(y);
-      const overlaps: SymmetricOverlaps = { R: S + Delta, S, Q: isNormHeld ? anchor.Q : C + E, C, v };
-      if (anchor.bias !== undefined) overlaps.bias = bias;
-      return overlaps;
-    },
-    error: (overlaps) => symmetricError(model, overlaps),
+    ...spreadCoding<SymmetricOverlaps>(model, overlaps, {
+      encode: ({ R, S, Q, C, v, bias = 0 }) => write({ S, C, Delta: R - S, E: Q - C, v, bias }, new Float64Array(size)),
+      decode(y) {
+        const { S, C, Delta, E, v, bias } = read(y);
+        const decoded: SymmetricOverlaps = { R: S + Delta, S, Q: isNormHeld ? norm : C + E, C, v };
+        if (anchor.bias !== undefined) decoded.bias = bias;
+        return decoded;
+      },
+      centre: (point) => ({ ...point, R: 0, S: 0, C: 0 }),
+    }),
+    error: (point) => symmetricError(model, point),
     norms: ({ Q }) => [Q],
-    centre: (overlaps) => ({ ...overlaps, R: 0, S: 0, C: 0 }),
   };
   addCentre(model, chart, chart.deflated);
   return chart;

@@ -3,16 +3,16 @@ import type { Slopes } from "../activations/activation.js";
 import { symmetricError } from "../model/error.js";
 import type { UniformModel } from "../model/start.js";
 import { termsOf } from "../rule/rule.js";
-import type { Site, SiteRates, SiteState, SymmetricForm } from "../rule/term.js";
+import type { Site, SitePart, SiteRates, SiteState, SiteWhole, SymmetricForm } from "../rule/term.js";
 import { addedVariance } from "./chart.js";
 import { representativeFields } from "./symmetric-fields.js";
 
 // Fields start as fractions, so that the engine stores them as doubles from the first.
-const emptyRates = (): SiteRates => ({ S: 0.5, C: 0.5, Delta: 0.5, E: 0.5, v: 0.5, bias: 0.5, growth: 0.5 });
+const emptyRates = (): SiteRates => ({ S: 0.5, C: 0.5, Delta: 0.5, E: 0.5, v: 0.5, bias: 0.5, growth: 0.5, drive: 0.5 });
 const emptySlopes = (): Slopes => ({ J: 0.5, H: 0.5 });
 
 function clear(rates: SiteRates): SiteRates {
-  rates.S = rates.C = rates.Delta = rates.E = rates.v = rates.bias = rates.growth = 0;
+  rates.S = rates.C = rates.Delta = rates.E = rates.v = rates.bias = rates.growth = rates.drive = 0;
   return rates;
 }
 
@@ -31,6 +31,8 @@ export class SymmetricFlow {
   private readonly forms: SymmetricForm[];
   private readonly site: Site;
   private readonly addedVariance: number;
+  private readonly part: SitePart = { S: 0.5, C: 0.5, Delta: 0.5, E: 0.5, v: 0.5, bias: 0.5, lambda: 0.5 };
+  private readonly whole: SiteWhole = { Q: 0.5, rate: 0.5 };
   private readonly sum = emptyRates();
 
   /** `areIdentical` promises E = 0. */
@@ -71,11 +73,43 @@ export class SymmetricFlow {
     this.site = site;
   }
 
+  /** The rates for isotropic input, which is one part and also the whole. Its `growth` is then all of (dΔ/dt)/Δ. */
   rate(state: SiteState, time = 0): SiteRates {
+    const { forms, whole } = this;
+    const rate = this.atFields(state, time);
+    const part = this.partAt(state, 1);
+    for (const form of forms) form.addToPart?.(part, rate);
+    whole.Q = this.site.Q;
+    whole.rate = rate.C + rate.E;
+    for (const form of forms) form.addHold?.(part, rate, whole);
+    rate.growth += rate.drive;
+    rate.Delta = part.Delta && rate.growth * part.Delta;
+    return rate;
+  }
+
+  /** The rates that follow from the fields alone. */
+  atFields(state: SiteState, time = 0): SiteRates {
     const site = this.moveTo(state, time);
     const rate = clear(this.sum);
-    for (const form of this.forms) form.addRate(site, rate);
-    rate.Delta = site.Delta && rate.growth * site.Delta;
+    for (const form of this.forms) form.addRate?.(site, rate);
+    return rate;
+  }
+
+  /** The rates that are linear in a part, at the latest fields. */
+  ofPart(state: SiteState, lambda: number): SiteRates {
+    const part = this.partAt(state, lambda);
+    const rate = clear(this.sum);
+    for (const form of this.forms) form.addToPart?.(part, rate);
+    rate.Delta = rate.growth * part.Delta + rate.drive * this.site.Delta;
+    return rate;
+  }
+
+  /** A part's share in holding the norm of the whole. */
+  holding(state: SiteState, whole: SiteWhole): SiteRates {
+    const part = this.partAt(state, 0);
+    const rate = clear(this.sum);
+    for (const form of this.forms) form.addHold?.(part, rate, whole);
+    rate.Delta = rate.growth * part.Delta;
     return rate;
   }
 
@@ -85,6 +119,17 @@ export class SymmetricFlow {
     const rounding = clear(this.sum);
     for (const form of this.forms) form.addRounding?.(site, rounding);
     return rounding;
+  }
+
+  private partAt({ S, C, Delta, E, v }: SiteState, lambda: number): SitePart {
+    const { part } = this;
+    part.S = S;
+    part.C = C;
+    part.Delta = Delta;
+    part.E = E;
+    part.v = v;
+    part.lambda = lambda;
+    return part;
   }
 
   private moveTo({ S, C, Delta, E, v, bias }: SiteState, time: number): Site {

@@ -6,7 +6,7 @@ import type { GeneralForm, SymmetricForm, Term } from "./term.js";
 
 function general(model: Model): GeneralForm {
   return {
-    addRate({ Q, R }, rate) {
+    addToPart({ Q, R }, rate) {
       const { K, M, weightDecay: gamma } = model;
       for (let i = 0; i < K; i++) {
         const dQ = rate.Q[i];
@@ -20,7 +20,7 @@ function general(model: Model): GeneralForm {
 
 function symmetric(model: Model): SymmetricForm {
   return {
-    addRate({ S, C, E }, rate) {
+    addToPart({ S, C, E }, rate) {
       const gamma = model.weightDecay;
       rate.S -= gamma * S;
       rate.C -= 2 * gamma * C;
@@ -43,6 +43,7 @@ export const decay: Term = {
   moves: ["Q", "R"],
   // The sphere undoes it.
   restsAtTeacher: ({ spherical }) => Boolean(spherical),
+  isIsotropic: true,
   general,
   symmetric,
 };

@@ -6,7 +6,7 @@ import type { GeneralForm, SymmetricForm, Term } from "./term.js";
 
 function general({ K, M, drift: delta }: Model): GeneralForm {
   return {
-    addRate({ R }, rate) {
+    addToPart({ R }, rate) {
       for (let i = 0; i < K; i++) for (let n = 0; n < M; n++) rate.R[i][n] -= delta * R[i][n];
     },
   };
@@ -14,7 +14,7 @@ function general({ K, M, drift: delta }: Model): GeneralForm {
 
 function symmetric({ drift: delta, averages }: Model): SymmetricForm {
   return {
-    addRate({ S }, rate) {
+    addToPart({ S }, rate) {
       rate.S -= delta * S;
       rate.growth -= delta;
     },
@@ -31,6 +31,7 @@ export const teacherDrift: Term = {
   isIn: ({ drift }) => Boolean(drift),
   moves: ["R"],
   restsAtTeacher: () => false,
+  isIsotropic: true,
   general,
   symmetric,
 };

@@ -23,19 +23,19 @@ function writeA({ eta, averages: { students, mixed } }: Model, { fields, c, v }:
   }
 }
 
-/** With F = AΣ: dR_in/dt = F_in and dQ_ik/dt = F_ik + F_ki. */
+/** With F = λAΣ in each part: dR_in/dt = F_in and dQ_ik/dt = F_ik + F_ki. */
 function general(model: Model): GeneralForm {
   const A = new Float64Array(model.K * (model.K + model.M));
   return {
-    addRate(state, rate) {
+    addRate: (state) => writeA(model, state, A),
+    addToPart({ sigma, lambda }, rate) {
       const { K, M } = model;
-      writeA(model, state, A);
-      const { values: F, stride } = matrixProduct(A, K, state.fields.sigma, K + M);
+      const { values: F, stride } = matrixProduct(A, K, sigma, K + M);
       for (let i = 0; i < K; i++) {
         const dQ = rate.Q[i];
         const dR = rate.R[i];
-        for (let k = i; k < K; k++) dQ[k] += F[i * stride + k] + F[k * stride + i];
-        for (let n = 0, at = i * stride + K; n < M; n++, at++) dR[n] += F[at];
+        for (let k = i; k < K; k++) dQ[k] += lambda * (F[i * stride + k] + F[k * stride + i]);
+        for (let n = 0, at = i * stride + K; n < M; n++, at++) dR[n] += lambda * F[at];
       }
     },
     addRounding({ lengths, gradients }, rounding) {
@@ -81,20 +81,28 @@ function secantOfJ({ averages: { mixed } }: Model, site: Site): number {
  */
 function symmetric(model: Model): SymmetricForm {
   const { K, M, averages } = model;
+  // Fields start as fractions, so that the engine stores them as doubles from the first.
+  const step = { A: 0.5, A_C: 0.5, A_S: 0.5, B: 0.5, BDelta: 0.5, T: 0.5, U: 0.5 };
   return {
-    addRate(site, rate) {
+    addRate(site) {
       const { eta } = model;
-      const { S, C, Delta, E, v, T, U, a, atQ, atC, atR, atS } = site;
+      const { Delta, v, T, U, a, atQ, atC, atR, atS } = site;
       const h = a * (atR.H + (M - 1) * atS.H) - v * (atQ.H + (K - 1) * atC.H);
-      const A = eta * v * (h - v * (atQ.J - atC.J));
-      const A_C = -eta * v * v * atC.J;
-      const A_S = eta * v * a * atS.J;
-      const B = eta * v * a * secantOfJ(model, site);
-
-      rate.S += A * S + A_C * (K * S + Delta) + B * Delta * U + A_S * (T + (M - 1) * U);
-      rate.C += 2 * (A * C + A_C * (K * C + E) + B * Delta * S + A_S * (M * S + Delta));
-      rate.growth += A + B * (T - U);
-      rate.E += 2 * (A * E + B * Delta * Delta);
+      step.A = eta * v * (h - v * (atQ.J - atC.J));
+      step.A_C = -eta * v * v * atC.J;
+      step.A_S = eta * v * a * atS.J;
+      step.B = eta * v * a * secantOfJ(model, site);
+      step.BDelta = step.B * Delta;
+      step.T = T;
+      step.U = U;
+    },
+    addToPart({ S, C, Delta, E, lambda }, rate) {
+      const { A, A_C, A_S, B, BDelta, T, U } = step;
+      rate.S += lambda * (A * S + A_C * (K * S + Delta) + BDelta * U + A_S * (T + (M - 1) * U));
+      rate.C += 2 * lambda * (A * C + A_C * (K * C + E) + BDelta * S + A_S * (M * S + Delta));
+      rate.growth += lambda * A;
+      rate.drive += lambda * B * (T - U);
+      rate.E += 2 * lambda * (A * E + BDelta * Delta);
     },
     addRounding(site, rounding) {
       const { abs } = Math;

@@ -35,6 +35,9 @@ export const isStationary = (rule: Rule): boolean => !termsOf(rule).some((term) 
 /** Whether a student that equals the teacher stays there. */
 export const restsAtTeacher = (rule: Rule): boolean => termsOf(rule).every((term) => term.restsAtTeacher(rule));
 
+/** Whether each part of the input moves at a pace in proportion to its eigenvalue, so that all rest at the same overlaps. */
+export const restsEvenly = (rule: Rule): boolean => !termsOf(rule).some((term) => term.isIsotropic);
+
 /** Whether a site-symmetric start can be followed without matrices. */
 export const hasSymmetricForm = (rule: Rule): boolean => termsOf(rule).every((term) => term.symmetric);
 

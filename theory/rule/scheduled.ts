@@ -5,7 +5,7 @@ import type { Model } from "../model/model.js";
 import type { Schedule } from "../model/schedule.js";
 import type { Term } from "./term.js";
 
-type Form = { addRate(state: never, rate: never): void };
+type Form = { addRate?(state: never, rate: never): void };
 
 function following<Made extends Form>(make: (model: Model) => Made): (model: Model) => Made {
   return (model) => {
@@ -16,7 +16,7 @@ function following<Made extends Form>(make: (model: Model) => Made): (model: Mod
       ...form,
       addRate(state: { time: number }, rate: never) {
         for (const [key, schedule] of schedules) now[key] = schedule.at(state.time);
-        form.addRate(state as never, rate);
+        form.addRate?.(state as never, rate);
       },
     };
   };

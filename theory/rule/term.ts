@@ -18,6 +18,8 @@ export interface Term {
   restsAtTeacher(rule: Rule): boolean;
   /** Whether it keeps each Q_ii at its start. */
   holdsNorms?: boolean;
+  /** Whether it acts alike in all directions, whatever the input's variance there. */
+  isIsotropic?: boolean;
   dependsOnTime?(rule: Rule): boolean;
   general(model: Model): GeneralForm;
   /**
@@ -27,16 +29,52 @@ export interface Term {
   symmetric?(model: Model): SymmetricForm;
 }
 
-export interface GeneralForm {
-  /** Adds to dQ_ik/dt for i ≤ k, to dR_in/dt, and so on. */
-  addRate(state: GeneralState, rate: Blocks): void;
-  /** Adds an estimate of the rounding error in those, below which the solvers resolve nothing. */
+/**
+ * A term's formula. Each eigenvalue λ of the input has its own part of the overlaps, and isotropic input is one part
+ * with λ = 1. The methods are called in this order, each for all terms.
+ */
+interface Form<State, Part, Rates, Whole> {
+  /** Once, at the fields' covariance. It adds to the rates of the lists, and to those of each part's overlaps times its λ. */
+  addRate?(state: State, rate: Rates): void;
+  /** For each part: what is linear in its own overlaps. */
+  addToPart?(part: Part, rate: Rates): void;
+  /** For each part: what holds the norms of the whole. */
+  addHold?(part: Part, rate: Rates, whole: Whole): void;
+}
+
+/** In Q, its rates are those for i ≤ k. */
+export interface GeneralForm extends Form<GeneralState, GeneralPart, Blocks, GeneralWhole> {
+  /** Adds an estimate of the rounding error in the rates, below which the solvers resolve nothing. */
   addRounding?(sizes: Sizes, rounding: Blocks): void;
 }
 
-export interface SymmetricForm {
-  addRate(site: Site, rate: SiteRates): void;
+export interface SymmetricForm extends Form<Site, SitePart, SiteRates, SiteWhole> {
   addRounding?(site: Site, rounding: SiteRates): void;
+}
+
+/** One part's overlaps, scaled so that its teacher has those of the whole. */
+export interface GeneralPart extends Blocks {
+  lambda: number;
+  /** Its Σ, by rows. */
+  sigma: Float64Array;
+}
+
+/** The sum of all parts, and its rates. With several parts, also the norms that it should have. */
+export interface GeneralWhole {
+  state: Blocks;
+  rate: Blocks;
+  norms?: readonly number[];
+}
+
+export interface SitePart extends SiteState {
+  lambda: number;
+}
+
+/** The norm of the sum of all parts, and its rate. With several parts, also the norm that it should have. */
+export interface SiteWhole {
+  Q: number;
+  rate: number;
+  norm?: number;
 }
 
 /** A number for each entry of the state. */
@@ -76,9 +114,10 @@ export interface SiteState {
   bias: number;
 }
 
-/** Their rates of change. A term gives that of Δ as `growth` = (dΔ/dt)/Δ, which has a limit at Δ = 0. */
+/** Their rates of change. A term gives that of a part's Δ as `growth` times it plus `drive` times the fields' Δ, which have limits at Δ = 0. */
 export interface SiteRates extends SiteState {
   growth: number;
+  drive: number;
 }
 
 /** A site-symmetric state, with what its terms share. */
