@@ -1,6 +1,6 @@
+import { dot, maxAbs, tabulate } from "./arrays.js";
 import { resolventsOf } from "./coupled/matrix.js";
 import type { Parts } from "./coupled/parts.js";
-import { dot, maxAbs, tabulate } from "./arrays.js";
 import { createGmres } from "./gmres.js";
 import { factorLu, solveLu } from "./lu.js";
 import { isCoupled, Linearization } from "./ode/linearization.js";
@@ -91,7 +91,9 @@ export function zeroFinder(system: OdeSystem, options: NewtonOptions = {}): (sta
   };
   const n = system.size;
   const jacobian = new Linearization(system, flow);
-  const prepare = isCoupled(system) ? coupledSolver(jacobian, system.parts, shift) : (n > MOST_DENSE ? krylovSolver : denseSolver)(jacobian, n, shift);
+  const prepare = isCoupled(system)
+    ? coupledSolver(jacobian, system.parts, shift)
+    : (n > MOST_DENSE ? krylovSolver : denseSolver)(jacobian, n, shift);
   const [y, trial, step, next] = tabulate(4, () => new Float64Array(n));
   return (start) => {
     y.set(start);

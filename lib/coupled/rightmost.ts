@@ -56,7 +56,10 @@ export interface RightmostOptions {
 const modulus = ({ real, imaginary }: Eigenvalue): number => Math.hypot(real, imaginary);
 
 /** The eigenvalue with the largest real part, at a cost linear in the number of parts. */
-export function rightmostEigenvalue(M: CoupledMatrix, { resolution = 0, idle = -1 }: RightmostOptions = {}): Eigenvalue {
+export function rightmostEigenvalue(
+  M: CoupledMatrix,
+  { resolution = 0, idle = -1 }: RightmostOptions = {},
+): Eigenvalue {
   const [order, size] = [orderOf(M), sizeOf(M)];
   const counts = (value: Eigenvalue): boolean => modulus(value) > idle;
   const resolved = (part: number): number => (Math.abs(part) <= resolution ? 0 : part);

@@ -1,5 +1,5 @@
-import { eachAlone, type Parts, placeAlone } from "../coupled/parts.js";
 import { lowest } from "../arrays.js";
+import { eachAlone, type Parts, placeAlone } from "../coupled/parts.js";
 import { createRandom } from "../random.js";
 import type { Flow, OdeSystem } from "./system.js";
 
@@ -7,7 +7,7 @@ import type { Flow, OdeSystem } from "./system.js";
 const DISPLACEMENT = 0.03;
 
 /**
- * Variables that move as one: y_j = sign_j · y[leader_j]. A leader has the sign 1; a sign of 0 means y_j = 0. 
+ * Variables that move as one: y_j = sign_j · y[leader_j]. A leader has the sign 1; a sign of 0 means y_j = 0.
  * Coupled parts all have the same classes, which are listed for one.
  */
 export interface Partition {

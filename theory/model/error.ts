@@ -1,8 +1,8 @@
-import { fieldModel, fieldState } from "./parts.js";
 import type { Averages, Fields } from "../activations/activation.js";
 import { emptyFields, fieldsOf, setOutputWeights } from "./fields.js";
 import type { Model } from "./model.js";
 import type { Overlaps, SymmetricOverlaps } from "./overlaps.js";
+import { fieldModel, fieldState } from "./parts.js";
 import type { UniformModel } from "./start.js";
 
 /**

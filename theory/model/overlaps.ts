@@ -1,4 +1,3 @@
-import { mapParts } from "./parts.js";
 import { type Matrix, matrix, vector } from "../../lib/arrays.js";
 import { type Model, teacherOverlaps } from "./model.js";
 
@@ -32,6 +31,31 @@ export interface SymmetricOverlaps extends Spread<SymmetricPart> {
   bias?: number;
 }
 
+type State = Overlaps | SymmetricOverlaps;
+export type Part = MatrixPart | SymmetricPart;
+export type PartOf<Kind extends Part> = Kind extends SymmetricPart ? SymmetricPart : MatrixPart;
+
+/** The overlaps alone. */
+export const overlapsOf = <Kind extends Part>(state: Kind): PartOf<Kind> =>
+  ("S" in state ? { R: state.R, S: state.S, Q: state.Q, C: state.C } : { Q: state.Q, R: state.R }) as PartOf<Kind>;
+
+/** The state with other overlaps, and without the parts of its own. */
+export function withOverlaps<Kind extends State>(state: Kind, overlaps: Part): Kind {
+  const { parts: _parts, weighted: _weighted, ...rest } = state;
+  return { ...rest, ...overlaps } as Kind;
+}
+
+/** The state after the same linear change of the overlaps in every part. */
+export function mapParts<From extends State, To extends State>(state: From, change: (state: From) => To): To {
+  if (!state.parts && !state.weighted) return change(state);
+  const changed = (part: Part): To => change(withOverlaps(state, part));
+  return {
+    ...changed(overlapsOf(state)),
+    ...(state.weighted && { weighted: overlapsOf(changed(state.weighted)) }),
+    ...(state.parts && { parts: state.parts.map((part) => overlapsOf(changed(part))) }),
+  };
+}
+
 /** The `bias` member of a state, to be spread into it. A state without biases has none. */
 export const withBias = <Bias>(bias: Bias | undefined): { bias?: Bias } => (bias === undefined ? {} : { bias });
 
@@ -48,7 +72,12 @@ export function expandOverlaps({ K, M }: Model, state: SymmetricOverlaps): Overl
 /** `structuredClone` would box each number, and the engine would then box those of every state that is compared with the copy. */
 export function copyOverlaps(state: Overlaps): Overlaps {
   const copy = (list: number[]): number[] => vector(list.length, (i) => list[i]);
-  return mapParts(state, ({ Q, R, v, bias }) => ({ Q: Q.map(copy), R: R.map(copy), v: copy(v), ...(bias && { bias: copy(bias) }) }));
+  return mapParts(state, ({ Q, R, v, bias }) => ({
+    Q: Q.map(copy),
+    R: R.map(copy),
+    v: copy(v),
+    ...(bias && { bias: copy(bias) }),
+  }));
 }
 
 /** The covariance [[T, Rᵀ], [R, Q]] of all fields, teacher first. Its Cholesky factor holds coordinates of the vectors. */

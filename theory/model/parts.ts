@@ -4,11 +4,17 @@ import { dot, type Matrix, vector } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import type { Spectrum } from "./input-spectrum.js";
 import type { Model } from "./model.js";
-import type { MatrixPart, Overlaps, SymmetricOverlaps, SymmetricPart } from "./overlaps.js";
+import {
+  type MatrixPart,
+  type Overlaps,
+  type Part,
+  type PartOf,
+  type SymmetricOverlaps,
+  type SymmetricPart,
+  withOverlaps,
+} from "./overlaps.js";
 
 type State = Overlaps | SymmetricOverlaps;
-type Part = MatrixPart | SymmetricPart;
-type PartOf<Kind extends Part> = Kind extends SymmetricPart ? SymmetricPart : MatrixPart;
 
 /** A mean this close to 1 is that of a normalized spectrum. Scaling by it would only round the overlaps. */
 const ROUNDING = 1e-14;
@@ -27,13 +33,10 @@ export const hasParts = (model: Model): model is Model & { spectrum: Spectrum } 
 /** ηλ̄, which sets the pace of learning. */
 export const effectiveEta = (model: Model): number => model.eta * meanEigenvalue(model);
 
-/** The overlaps alone. */
-export const overlapsOf = <Kind extends Part>(state: Kind): PartOf<Kind> =>
-  ("S" in state ? { R: state.R, S: state.S, Q: state.Q, C: state.C } : { Q: state.Q, R: state.R }) as PartOf<Kind>;
-
 /** Σ_j weights_j parts_j. */
 export function combineParts<Kind extends Part>(parts: readonly Kind[], weights: readonly number[]): PartOf<Kind> {
-  const total = (entry: (part: Kind) => number): number => parts.reduce((sum, part, j) => sum + weights[j] * entry(part), 0);
+  const total = (entry: (part: Kind) => number): number =>
+    parts.reduce((sum, part, j) => sum + weights[j] * entry(part), 0);
   const [first] = parts;
   if ("S" in first) {
     const [R, S, Q, C] = (["R", "S", "Q", "C"] as const).map((name) => total((part) => (part as SymmetricPart)[name]));
@@ -42,12 +45,6 @@ export function combineParts<Kind extends Part>(parts: readonly Kind[], weights:
   const block = (name: "Q" | "R"): Matrix =>
     first[name].map((row, i) => vector(row.length, (k) => total((part) => (part as MatrixPart)[name][i][k])));
   return { Q: block("Q"), R: block("R") } as PartOf<Kind>;
-}
-
-/** The state with other overlaps, and without the parts of its own. */
-export function withOverlaps<Kind extends State>(state: Kind, overlaps: Part): Kind {
-  const { parts: _parts, weighted: _weighted, ...rest } = state;
-  return { ...rest, ...overlaps } as Kind;
 }
 
 /** Each Σ^j. A state that does not list them is spread evenly, as p_j Σ. */
@@ -61,22 +58,12 @@ export function partStates<Kind extends State>({ spectrum }: Model, state: Kind)
   return state.parts.map((part, j) => withOverlaps(state, combineParts([part], [1 / spectrum.fractions[j]])));
 }
 
-/** The state after the same linear change of the overlaps in every part. */
-export function mapParts<From extends State, To extends State>(state: From, change: (state: From) => To): To {
-  if (!state.parts && !state.weighted) return change(state);
-  const changed = (part: Part): To => change(withOverlaps(state, part));
-  return {
-    ...changed(overlapsOf(state)),
-    ...(state.weighted && { weighted: overlapsOf(changed(state.weighted)) }),
-    ...(state.parts && { parts: state.parts.map((part) => overlapsOf(changed(part))) }),
-  };
-}
-
 /**
  * The isotropic model with the same fields: T and η are multiplied by λ̄. If the input has one eigenvalue, its flow is
  * that of λ̄ times the overlaps.
  */
-export const fieldModel = <Kind extends Model>(model: Kind): Kind => (model.spectrum ? (rescaled(model) as Kind) : model);
+export const fieldModel = <Kind extends Model>(model: Kind): Kind =>
+  model.spectrum ? (rescaled(model) as Kind) : model;
 
 const rescaled = cached(16, (model: Model): Model => {
   const { spectrum: _spectrum, T, schedules, ...rest } = model;
@@ -89,7 +76,10 @@ const rescaled = cached(16, (model: Model): Model => {
       : { diagonal: mean * T.diagonal, offDiagonal: mean * T.offDiagonal },
     eta: mean * model.eta,
     ...(schedules && {
-      schedules: { ...schedules, ...(eta && { eta: { ...eta, at: (time) => mean * eta.at(time), peak: mean * eta.peak } }) },
+      schedules: {
+        ...schedules,
+        ...(eta && { eta: { ...eta, at: (time) => mean * eta.at(time), peak: mean * eta.peak } }),
+      },
     }),
   };
 });
@@ -100,7 +90,8 @@ export function fieldState<Kind extends State>(model: Model, state: Kind): Kind 
   const { weighted, parts } = state;
   return withOverlaps(
     state,
-    weighted ?? (parts ? combineParts<Part>(parts, model.spectrum.values) : combineParts([state], [meanEigenvalue(model)])),
+    weighted ??
+      (parts ? combineParts<Part>(parts, model.spectrum.values) : combineParts([state], [meanEigenvalue(model)])),
   );
 }
 

@@ -2,6 +2,7 @@ import { maxAbs } from "../../lib/arrays.js";
 import { cached, lazy } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
+import { fieldModel, fieldState } from "../model/parts.js";
 import { holdsNorms } from "../rule/rule.js";
 import type { State } from "./route.js";
 
@@ -68,7 +69,9 @@ function matrixDistance(model: Model, { Q, R, v, bias }: Overlaps, other: Overla
   return { learnt, whole: Math.max(learnt, inQ, inV / weight, inBias) };
 }
 
+/** Under a spectrum it is that of the fields, so that directions which the input hardly has count as little. */
 export function distance(model: Model, a: State, b: State): Distance {
+  if (model.spectrum) return distance(fieldModel(model), fieldState(model, a), fieldState(model, b));
   if ("S" in a && "S" in b) return symmetricDistance(model, a, b);
   return matrixDistance(model, "S" in a ? expandOverlaps(model, a) : a, "S" in b ? expandOverlaps(model, b) : b);
 }

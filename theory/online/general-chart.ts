@@ -1,16 +1,16 @@
-import { errorFunction } from "../model/error.js";
-import { fieldModel, meanEigenvalue } from "../model/parts.js";
-import { partsOfChart, spreadCoding, spreadFlow, spreadMeasure } from "./spread.js";
-import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { matrix } from "../../lib/arrays.js";
 import { lazy } from "../../lib/cache.js";
+import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { valueAt } from "../model/blocks.js";
+import { errorFunction } from "../model/error.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
+import { fieldModel, meanEigenvalue } from "../model/parts.js";
 import { addCentre, type Chart } from "./chart.js";
 import { GeneralFlow } from "./general-flow.js";
 import { Packing } from "./packing.js";
 import { roughModel } from "./rough-model.js";
+import { partsOfChart, spreadCoding, spreadFlow, spreadMeasure } from "./spread.js";
 
 /** The ODEs for the matrices Q and R. `held` gives what the rule holds fixed: the norms on the sphere, and the lists unless they move. */
 export function generalChart(model: Model, held: Overlaps): Chart<Overlaps> {

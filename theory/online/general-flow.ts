@@ -1,6 +1,5 @@
-import type { PartFlow } from "./spread.js";
-import { lazy } from "../../lib/cache.js";
 import { maxAbs } from "../../lib/arrays.js";
+import { lazy } from "../../lib/cache.js";
 import type { PairAverages } from "../activations/activation.js";
 import { entriesOf } from "../model/blocks.js";
 import { errorFunction } from "../model/error.js";
@@ -8,9 +7,18 @@ import { fieldsOf, setOutputWeights } from "../model/fields.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { termsOf } from "../rule/rule.js";
-import { type Blocks, type GeneralForm, type GeneralPart, type GeneralState, type GeneralWhole, type Sizes, toOverlaps } from "../rule/term.js";
+import {
+  type Blocks,
+  type GeneralForm,
+  type GeneralPart,
+  type GeneralState,
+  type GeneralWhole,
+  type Sizes,
+  toOverlaps,
+} from "../rule/term.js";
 import { addedVariance, normScaleOf } from "./chart.js";
 import type { Packing } from "./packing.js";
+import type { PartFlow } from "./spread.js";
 
 /** The on-line ODEs for any K and M: the sum of the general forms of the rule's terms. */
 export class GeneralFlow {

@@ -1,5 +1,5 @@
 import { type Matrix, matrix, maxAbs } from "../../lib/arrays.js";
-import { ComputationError } from "../../lib/errors.js";
+import { ComputationError, InputError } from "../../lib/errors.js";
 import type { Flow } from "../../lib/ode/system.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { entryName } from "../model/blocks.js";
@@ -36,6 +36,7 @@ export function onlineFlow(
 ): OnlineFlow {
   refuseOptions(others, "terms");
   const model = withOwnTerms(buildModel(parseExperiment(input)), terms);
+  if (model.spectrum) throw new InputError("spectrum: is not covered by onlineFlow, whose states have one part.");
   checkMatrixSize(model);
   const chartAt = (given: GivenState) => {
     const full = modelFor(model, given);

@@ -1,7 +1,10 @@
 // The variables in which a start is followed, and what is known of them beforehand.
+
+import { eachAlone } from "../../lib/coupled/parts.js";
 import type { OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
+import { meanEigenvalue } from "../model/parts.js";
 import type { UniformModel } from "../model/start.js";
 import type { Chart } from "./chart.js";
 import { generalChart } from "./general-chart.js";
@@ -15,6 +18,7 @@ export interface Route {
   chart: Chart<State>;
   /** The chart's system, with scales that do not shrink with a variable. */
   plain: OdeSystem;
+  /** Of the variables of one part, and the lists. */
   kinds: Kind[];
   /** The variables of a state that has at least the start's symmetry. */
   encode(state: State): Float64Array;
@@ -26,7 +30,7 @@ export const DIFFERENCE: Kind = "R − S";
 function symmetricRoute(model: UniformModel, start: SymmetricOverlaps): Route {
   const floors = floorsOf(start);
   const chart = symmetricChart(model, start, floors);
-  const size = Math.max(start.Q, model.T.diagonal, 1);
+  const size = Math.max(start.Q, model.T.diagonal, 1 / meanEigenvalue(model));
   const plain = symmetricChart(model, start, { Delta: floors.Delta && size, E: floors.E && size }).system;
   const none = { R: 0, S: 0, Q: 0, C: 0, v: 0 };
   const parts: [Kind, Partial<SymmetricOverlaps>][] = [
@@ -38,7 +42,10 @@ function symmetricRoute(model: UniformModel, start: SymmetricOverlaps): Route {
     ["bias", { bias: 1 }],
   ];
   const kinds: Kind[] = [];
-  for (const [kind, part] of parts) kinds[chart.encode({ ...none, ...part }).indexOf(1)] ??= kind;
+  for (const [kind, part] of parts) {
+    const [y] = eachAlone(chart.system.parts, chart.encode({ ...none, ...part }));
+    kinds[y.findIndex(Boolean)] ??= kind;
+  }
   return { chart, plain, kinds: [...kinds], encode: chart.encode };
 }
 

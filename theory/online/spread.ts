@@ -3,8 +3,8 @@
 import { mixParts, type Parts } from "../../lib/coupled/parts.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
-import { combineParts, hasParts, mapParts, meanEigenvalue, overlapsOf, withOverlaps } from "../model/parts.js";
-import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
+import { mapParts, type Overlaps, overlapsOf, type SymmetricOverlaps, withOverlaps } from "../model/overlaps.js";
+import { combineParts, hasParts, meanEigenvalue } from "../model/parts.js";
 import { holdsNorms, restsEvenly } from "../rule/rule.js";
 import type { Chart } from "./chart.js";
 

@@ -140,7 +140,8 @@ function fastestAmong(
 function specializationRate(model: UniformModel, state: SymmetricOverlaps): number | null {
   if (state.R !== state.S || Math.min(model.K, model.M) === 1) return null;
   const chart = symmetricChart(model, state, { Delta: 0, E: state.Q === state.C ? 0 : state.Q });
-  return resolved(model, state, chart.growth(chart.encode(state)));
+  const { rate, rounding } = chart.growth(chart.encode(state));
+  return Math.abs(rate) > rounding ? resolved(model, state, rate) : 0;
 }
 
 /** The stability of a site-symmetric fixed point against every perturbation. Its eigenvalues are those within the symmetry. */

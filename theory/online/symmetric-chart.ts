@@ -1,14 +1,14 @@
-import { fieldModel, hasParts, meanEigenvalue } from "../model/parts.js";
-import { type PartFlow, partsOfChart, spreadCoding, spreadFlow, spreadMeasure } from "./spread.js";
-import { mixParts } from "../../lib/coupled/parts.js";
 import { highest } from "../../lib/arrays.js";
+import { mixParts } from "../../lib/coupled/parts.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { symmetricError } from "../model/error.js";
 import type { SymmetricOverlaps } from "../model/overlaps.js";
+import { fieldModel, hasParts, meanEigenvalue } from "../model/parts.js";
 import type { UniformModel } from "../model/start.js";
 import { holdsNorms, moves } from "../rule/rule.js";
 import type { SiteState } from "../rule/term.js";
 import { addCentre, type Chart, normScaleOf } from "./chart.js";
+import { type PartFlow, partsOfChart, spreadCoding, spreadFlow, spreadMeasure } from "./spread.js";
 import { SymmetricFlow } from "./symmetric-flow.js";
 
 /** The least scales of Δ = R − S and E = Q − C. A floor of 0 holds that difference at zero. */
@@ -137,7 +137,9 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     isAllowed: (y) => readFields(y).C + state.E > 0 && (!floors.E || state.E > 0),
     growth(y) {
       // The costly η² term moves only Q, and so reaches R − S only through a norm that is held.
-      const source = holdsNorms(model) ? flow : new SymmetricFlow({ ...fieldModel(model), order: "small-eta" }, floors.E === 0);
+      const source = holdsNorms(model)
+        ? flow
+        : new SymmetricFlow({ ...fieldModel(model), order: "small-eta" }, floors.E === 0);
       const rounding = ROUNDING_MARGIN * source.rounding(readFields(y)).growth;
       return { rate: source.rate(state).growth, rounding };
     },

@@ -8,7 +8,16 @@ import { addedVariance } from "./chart.js";
 import { representativeFields } from "./symmetric-fields.js";
 
 // Fields start as fractions, so that the engine stores them as doubles from the first.
-const emptyRates = (): SiteRates => ({ S: 0.5, C: 0.5, Delta: 0.5, E: 0.5, v: 0.5, bias: 0.5, growth: 0.5, drive: 0.5 });
+const emptyRates = (): SiteRates => ({
+  S: 0.5,
+  C: 0.5,
+  Delta: 0.5,
+  E: 0.5,
+  v: 0.5,
+  bias: 0.5,
+  growth: 0.5,
+  drive: 0.5,
+});
 const emptySlopes = (): Slopes => ({ J: 0.5, H: 0.5 });
 
 function clear(rates: SiteRates): SiteRates {

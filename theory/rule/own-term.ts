@@ -72,6 +72,9 @@ export function withOwnTerms(model: Model, terms: readonly OwnTerm[] = []): Mode
   if (!Array.isArray(terms) || !terms.every(isOwnTerm)) {
     throw new InputError('terms: must be a list of { name, rate(state, time) }, with moves: ["v"] if one changes v.');
   }
+  if (terms.length && model.spectrum) {
+    throw new InputError("spectrum: cannot be combined with terms, which do not say how each part of the input moves.");
+  }
   const toTerm = (term: OwnTerm): Term => ({
     isIn: () => true,
     moves: term.moves ?? [],

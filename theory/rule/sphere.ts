@@ -17,7 +17,8 @@ function general(model: Model): GeneralForm {
   const h = new Float64Array(K);
   return {
     addHold({ Q, R, v }, rate, whole) {
-      for (let i = 0; i < K; i++) h[i] = growthOf(model, v[i], whole.state.Q[i][i], whole.rate.Q[i][i], whole.norms?.[i]);
+      for (let i = 0; i < K; i++)
+        h[i] = growthOf(model, v[i], whole.state.Q[i][i], whole.rate.Q[i][i], whole.norms?.[i]);
       for (let i = 0; i < K; i++) {
         const dQ = rate.Q[i];
         const dR = rate.R[i];
