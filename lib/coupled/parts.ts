@@ -26,6 +26,15 @@ export function eachAlone(parts: Parts | undefined, y: Float64Array): Float64Arr
   });
 }
 
+/** The reverse of `eachAlone`. */
+export function joinParts(parts: Parts | undefined, alone: readonly Float64Array[]): Float64Array {
+  if (!parts) return alone[0];
+  const y = new Float64Array(alone[0].length + (parts.count - 1) * parts.size);
+  // Each part overwrites the shared variables of the one before.
+  for (const [j, own] of alone.entries()) y.set(own, j * parts.size);
+  return y;
+}
+
 /** Writes the sum of the parts of `y`, of `size` variables each, with these weights, and then the shared variables. */
 export function mixParts(y: Float64Array, size: number, weights: readonly number[], out: Float64Array): Float64Array {
   out.fill(0);

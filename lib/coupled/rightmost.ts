@@ -51,6 +51,8 @@ export interface RightmostOptions {
   resolution?: number;
   /** Eigenvalues this near to zero are left out. */
   idle?: number;
+  /** The size of the entries, if some have been made larger only to move their eigenvalues to the left. */
+  size?: number;
 }
 
 const modulus = ({ real, imaginary }: Eigenvalue): number => Math.hypot(real, imaginary);
@@ -58,9 +60,9 @@ const modulus = ({ real, imaginary }: Eigenvalue): number => Math.hypot(real, im
 /** The eigenvalue with the largest real part, at a cost linear in the number of parts. */
 export function rightmostEigenvalue(
   M: CoupledMatrix,
-  { resolution = 0, idle = -1 }: RightmostOptions = {},
+  { resolution = 0, idle = -1, size = sizeOf(M) }: RightmostOptions = {},
 ): Eigenvalue {
-  const [order, size] = [orderOf(M), sizeOf(M)];
+  const order = orderOf(M);
   const counts = (value: Eigenvalue): boolean => modulus(value) > idle;
   const resolved = (part: number): number => (Math.abs(part) <= resolution ? 0 : part);
   const none = { real: Number.NEGATIVE_INFINITY, imaginary: 0 };

@@ -1,4 +1,6 @@
 // Where the flow leads while the students stay alike. They either keep a distance E = Q − C > 0, or merge.
+import { growthFromZero } from "../../lib/coupled/growth.js";
+import { effectiveEta, meanEigenvalue } from "../model/parts.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findZero, type Zero } from "../../lib/newton.js";
 import type { Model } from "../model/model.js";
@@ -28,9 +30,11 @@ function staysMerged<Kind extends Model, State extends Alike>(
   spaceOf: SpaceOf<Kind, State>,
   point: State,
 ): boolean {
-  const { system, encode, decode } = spaceOf(model, point, true);
-  const pace = model.eta * point.v ** 2;
+  const { system, encode, decode, places } = spaceOf(model, point, true);
+  const pace = effectiveEta(model) * point.v ** 2;
+  const mean = meanEigenvalue(model);
   const growthAt = (E: number): number => {
+    if (system.parts) return growthFromZero(system.flow, system.parts, encode(point), places.E, mean * E) / pace;
     const y = encode(holdsNorms(model) ? { ...point, C: point.Q - E } : { ...point, Q: point.C + E });
     const rate = y.slice();
     system.flow(y, rate);
@@ -38,7 +42,7 @@ function staysMerged<Kind extends Model, State extends Alike>(
     return later / now - 1;
   };
   // With a kink the η² term parts them as √E, which wins only at a small E.
-  const E = PROBE[partsAsRoot(model) ? "kinked" : "smooth"] * normScale(model, point.Q);
+  const E = PROBE[partsAsRoot(model) ? "kinked" : "smooth"] * normScale(model, mean * point.Q) / mean;
   return 2 * growthAt(E) - growthAt(2 * E) <= NO_GROWTH;
 }
 
@@ -48,7 +52,7 @@ function mergedAttractor<Kind extends Model, State extends Alike>(
   spaceOf: SpaceOf<Kind, State>,
   from: State,
 ): State | undefined {
-  const start = holdsNorms(model) ? { ...from, C: from.Q } : { ...from, Q: from.C };
+  const start = { ...from, ...(holdsNorms(model) ? { C: from.Q } : { Q: from.C }), parts: undefined };
   const { system, encode, decode, isAllowed } = spaceOf(model, start, false);
   const zero = settle(system, encode(start), { isAllowed });
   if (typeof zero === "string" || (zero.uncertainty > ACCURACY && !hasVanished(decode(zero.y), from))) return undefined;

@@ -1,5 +1,7 @@
 // A plateau is a stretch where the state nearly rests by a saddle. This is the one place that decides it, for the
 // solutions of the ODEs and for simulated runs alike.
+import { effectiveEta } from "../model/parts.js";
+import { searchModel, searchStart } from "./search-model.js";
 import { lastOf, leastBy, maxAbs, sum } from "../../lib/arrays.js";
 import { lazy } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
@@ -56,8 +58,8 @@ function zeroBy(
   { N = Infinity, search = restingPoint }: CurveOptions,
 ): Zero | undefined {
   const scatter = scatterAt(N);
-  const from = isDrifting(model, state) ? withEvenWeights(state) : state;
-  return guided(search)(restingModel(model, state), from, (zero, slack = 1) => {
+  const from = searchStart(model, isDrifting(model, state) ? withEvenWeights(state) : state);
+  return guided(search)(searchModel(restingModel(model, state)), from, (zero, slack = 1) => {
     const { learnt, whole } = distance(model, zero, state);
     return (
       Math.abs(Math.log(zero.epsilon / state.epsilon)) <= slack * (NEAR.error + scatter.error / 4) &&
@@ -104,7 +106,7 @@ function isRest(
   const rate = Math.abs(point.escapeRate);
   // Near a marginal point the rate says nothing. The stay is then measured by the way there, or by the later fall,
   // which in a run is hidden by the scatter.
-  const outlastsApproach = length >= OUTLASTS * Math.max(entry, 1 / (model.eta * maxAbs([point.v].flat()) ** 2));
+  const outlastsApproach = length >= OUTLASTS * Math.max(entry, 1 / (effectiveEta(model) * maxAbs([point.v].flat()) ** 2));
   if (exit !== null) return outlastsApproach || length * Math.max(rate, N ? 0 : rest.laterSlope) >= LEAST_GROWTH;
   const away = distance(model, point, curve[rest.last]).whole;
   // Points without symmetry lie close together, so a curve that is still slowing down may be bound for a minimum.

@@ -3,10 +3,12 @@ import { valueAt } from "../model/blocks.js";
 import { type Model, teacherBiases, teacherOverlaps, teacherWeights } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
-import { holdsNorms, moves } from "../rule/rule.js";
+import { moves } from "../rule/rule.js";
 import { foldModel } from "./folding.js";
 import { generalChart } from "./general-chart.js";
-import { type Block, blocksAt, type Mode } from "./jacobian.js";
+import type { Block } from "./block.js";
+import { holdsEachNorm } from "./spread.js";
+import { blocksAt, type Mode } from "./jacobian.js";
 import { type Family, siteFamilies } from "./mode-families.js";
 import { symmetricChart } from "./symmetric-chart.js";
 
@@ -59,7 +61,7 @@ export function meanBlocks(full: Model): Block[] {
   const exact = exactSolution(small);
   const blockOf = blocksAt(small, generalChart(small, exact), exact);
   const isFree = ({ shift: { R, v, bias } }: Mode<Overlaps>): boolean =>
-    [R, v, bias].flat(2).some(Boolean) && !(holdsNorms(model) && R.some((row, i) => row[i]));
+    [R, v, bias].flat(2).some(Boolean) && !(holdsEachNorm(model) && R.some((row, i) => row[i]));
   const withQ = ({ shift, read }: Mode<Overlaps>): Mode<Overlaps> => ({
     shift: { ...shift, Q: matrix(small.K, small.K, (i, k) => shift.R[i][k] + shift.R[k][i]) },
     read,

@@ -4,7 +4,7 @@ import { matrix, tabulate } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import type { Averages, Fields } from "../activations/activation.js";
 import type { Model } from "../model/model.js";
-import { expandOverlaps, type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
+import { expandOverlaps, mapParts, type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
 import { hasUniformTeacher } from "../model/start.js";
 import { holdsNorms } from "../rule/rule.js";
 
@@ -63,11 +63,10 @@ export function foldModel(model: Model): Model {
 
 /** A state in which the students are alike, as one of the `folded` model. */
 export function foldState(model: Model, folded: Model, state: SymmetricOverlaps | Overlaps): Overlaps {
-  const { Q, R, v, bias } = "S" in state ? expandOverlaps(folded, state) : state;
-  return {
+  return mapParts("S" in state ? expandOverlaps(folded, state) : state, ({ Q, R, v, bias }) => ({
     Q: matrix(folded.K, folded.K, (i, k) => Q[i][k]),
     R: R.slice(0, folded.K),
     v: tabulate(folded.K, (i) => v[i] * shareOf(i, model.K)),
     ...withBias(bias?.slice(0, folded.K)),
-  };
+  }));
 }

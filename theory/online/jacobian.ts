@@ -1,4 +1,9 @@
-import { type Matrix, matrix, maxAbs, vector } from "../../lib/arrays.js";
+import { probeMatrix } from "../../lib/coupled/matrix.js";
+import { eachAlone, mixParts, type Parts } from "../../lib/coupled/parts.js";
+import { holdsNorms } from "../rule/rule.js";
+import type { Block, CoupledBlock, DenseBlock } from "./block.js";
+import { placeAlone } from "../../lib/coupled/parts.js";
+import { matrix, maxAbs, vector } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import { directionalDerivative, type Estimate } from "../../lib/derivative.js";
 import type { Model } from "../model/model.js";
@@ -10,14 +15,8 @@ const INWARD = 6;
 /** How many steps a rough block takes: the fewest that show their own error, for three digits, and then for about eight. */
 const ROUGH_LEVELS = [2, 5];
 
-/** A part of the Jacobian, and an estimate of the error of its entries. */
-export interface Block {
-  matrix: Matrix;
-  error: number;
-}
-
 /** Whether a rough block already answers the question, so that it need not be refined. */
-type Suffices = (rough: Block) => boolean;
+type Suffices = (rough: DenseBlock) => boolean;
 
 /** A mode: how it displaces a fixed point, and how to read its amplitude from a displacement. */
 export interface Mode<State> {
@@ -48,7 +47,7 @@ function differencesAt<State, Rate>(
     });
   const inward = rateAlong(new Float64Array(y.length), 1);
 
-  const block = (directions: ArrayLike<number>[], observe: (rate: Rate) => number[], suffices?: Suffices): Block => {
+  const block = (directions: ArrayLike<number>[], observe: (rate: Rate) => number[], suffices?: Suffices): DenseBlock => {
     const here = observe(inward(0));
     const lengths = directions.map((x) => maxAbs(vector(y.length, (i) => x[i] / scale[i])));
     const paths = directions.map((x, j) => rateAlong(x, lengths[j]));
@@ -58,7 +57,7 @@ function differencesAt<State, Rate>(
         hasKinks(model) ? 2 : 1,
         levels,
       );
-    const estimate = (levels?: number): Block => {
+    const estimate = (levels?: number): DenseBlock => {
       const base = slope(inward, levels);
       const columns = paths.map((path) => slope(path, levels));
       return {
@@ -76,8 +75,64 @@ function differencesAt<State, Rate>(
   return { scale, block };
 }
 
+/** Modes in the variables of one part and the lists: the direction of each, and the weights that read its amplitude. */
+interface Axis {
+  shift: Float64Array;
+  read: Float64Array;
+}
+
+/** The vector with the variables `alone` in every part. */
+const inAllParts = ({ system }: Chart<unknown>, alone: Float64Array): Float64Array =>
+  new Float64Array(system.size).map((_, j) => alone[placeAlone(system.parts, j)]);
+
+/** The function that restricts the Jacobian at `y` to some axes, which each part of the input has for itself. */
+function coupledBlocksAt<State>(model: Model, chart: Chart<State>, whole: Parts, y: Float64Array): (axes: Axis[]) => CoupledBlock {
+  const { block } = differencesAt(model, chart, y, (rate) => rate.slice());
+  const { count, size } = whole;
+  return (axes) => {
+    const isOwn = ({ shift }: Axis): boolean => shift.subarray(0, size).some(Boolean);
+    const own = axes.filter(isOwn);
+    // Where each amplitude's variables are in y, relative to their places in its axis.
+    const amplitudes = [
+      ...vector(count, (j) => j * size).flatMap((offset) => own.map((axis) => ({ axis, offset, from: 0, to: size }))),
+      ...axes.filter((axis) => !isOwn(axis)).map((axis) => ({ axis, offset: (count - 1) * size, from: size, to: axis.read.length })),
+    ];
+    const observe = (rate: Float64Array): number[] =>
+      vector(amplitudes.length, (at) => {
+        const { axis, offset, from, to } = amplitudes[at];
+        let total = 0;
+        for (let i = from; i < to; i++) total += axis.read[i] * rate[offset + i];
+        return total;
+      });
+    const parts = { ...whole, size: own.length };
+    let error = 0;
+    const coupled = probeMatrix(parts, amplitudes.length, (x) => {
+      const direction = new Float64Array(y.length);
+      for (const [at, { axis, offset, from, to }] of amplitudes.entries())
+        if (x[at]) for (let i = from; i < to; i++) direction[offset + i] += x[at] * axis.shift[i];
+      const column = block([direction], observe);
+      error = Math.max(error, column.error);
+      return column.matrix.map(([entry]) => entry);
+    });
+    const norms = holdsNorms(model) ? own.map(({ shift }) => chart.norms(chart.decode(inAllParts(chart, shift), true))) : [];
+    const held = (norms[0] ?? []).map((_, unit) => norms.map((each) => each[unit])).filter((norm) => norm.some(Boolean));
+    return { coupled, error, parts, held };
+  };
+}
+
+/** The Jacobian of all the variables at `y`, in units of their scales. */
+export function wholeBlock<State>(model: Model, chart: Chart<State>, y: Float64Array): Block {
+  const { parts } = chart.system;
+  if (!parts) return jacobianAt(model, chart, y);
+  const scales = y.slice();
+  chart.system.measure(y, scales, y.slice());
+  const scale = mixParts(scales, parts.size, parts.weights[0], eachAlone(parts, y)[0]);
+  const unit = (i: number, length: number): Float64Array => scale.map((_, k) => (k === i ? length : 0));
+  return coupledBlocksAt(model, chart, parts, y)(Array.from(scale, (size, i) => ({ shift: unit(i, size), read: unit(i, 1 / size) })));
+}
+
 /** The whole Jacobian at `y`, in units of `scale`. */
-export function jacobianAt<State>(model: Model, chart: Chart<State>, y: Float64Array): Block & { scale: Float64Array } {
+export function jacobianAt<State>(model: Model, chart: Chart<State>, y: Float64Array): DenseBlock & { scale: Float64Array } {
   const n = y.length;
   const { scale, block } = differencesAt(model, chart, y, (rate) => rate.slice());
   const axes = matrix(n, n, (j, i) => (i === j ? scale[i] : 0));
@@ -90,6 +145,14 @@ export function blocksAt<State>(
   chart: Chart<State>,
   point: State,
 ): (modes: Mode<State>[], suffices?: Suffices) => Block {
+  const { parts } = chart.system;
+  if (parts) {
+    const blockOf = coupledBlocksAt(model, chart, parts, chart.encode(point));
+    const aloneOf = (state: State): Float64Array => eachAlone(parts, chart.encode(state))[0];
+    const alone = aloneOf(point);
+    const units = Array.from(alone, (_, i) => chart.decode(inAllParts(chart, alone.map((_, k) => Number(k === i))), true));
+    return (modes) => blockOf(modes.map(({ shift, read }) => ({ shift: aloneOf(shift), read: Float64Array.from(units, read) })));
+  }
   const { block } = differencesAt(model, chart, chart.encode(point), chart.decode);
   return (modes, suffices) =>
     block(

@@ -7,7 +7,8 @@ import { valueAt } from "../model/blocks.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { hasUniformTeacher } from "../model/start.js";
-import { holdsNorms, moves } from "../rule/rule.js";
+import { moves } from "../rule/rule.js";
+import { holdsEachNorm } from "./spread.js";
 import { shareOf } from "./folding.js";
 import type { Mode } from "./jacobian.js";
 
@@ -52,7 +53,7 @@ function modeMaker(model: Model, folded: Model) {
   const none: Overlaps = { Q: matrix(K, K, () => 0), R: matrix(K, M, () => 0), v: tabulate(K, () => 0) };
   const inMatrix = (name: "Q" | "R", { entry, part }: Pattern): Family => {
     const X = matrix(K, name === "Q" ? K : M, entry);
-    const isHeld = name === "Q" && holdsNorms(model) && X[0][0] !== 0;
+    const isHeld = name === "Q" && holdsEachNorm(model) && X[0][0] !== 0;
     if (isHeld || !X.some(maxAbs)) return [];
     const shift = name === "Q" ? { ...none, Q: X } : { ...none, R: X };
     return [{ shift, read: (rate) => part(rate[name]) / part(X) }];

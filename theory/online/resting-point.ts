@@ -1,4 +1,5 @@
 // The fixed point by which a slow state rests, sought with the most symmetry first.
+import { effectiveEta, partStates } from "../model/parts.js";
 import { leastBy, maxAbs, tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findZero, type NewtonOptions } from "../../lib/newton.js";
@@ -64,7 +65,7 @@ function origin(model: Model, state: State): Zero | undefined {
   // The η² term lengthens any unit that has an output weight and a slope at its bias.
   const isKicked =
     model.order === "full" && !moves(model, "v") && maxAbs(biases.map((bias) => model.student.slope(bias))) > TOLERANCE;
-  return maxAbs(rate) <= TOLERANCE * model.eta && !isKicked ? withError(chart, y) : undefined;
+  return maxAbs(rate) <= TOLERANCE * effectiveEta(model) && !isKicked ? withError(chart, y) : undefined;
 }
 
 function withError<Kind>(chart: Chart<Kind>, y: Float64Array): Zero<Kind> {
@@ -110,7 +111,7 @@ function symmetricZerosNear(model: UniformModel, from: SymmetricOverlaps, isNear
     if (!zero || (floors.Delta && Math.abs(zero.R - zero.S) < LEAST_DELTA * size)) return [];
     // At large K a point with R ≠ S can be near in every overlap, and yet not be the one that R − S is close to.
     if (floors.Delta && Math.abs((from.R - from.S) / (zero.R - zero.S) - 1) > SAME_LEAN) return [];
-    return isRealizable(model, zero, ACCURACY) && isNear(zero) ? [zero] : [];
+    return partStates(model, zero).every((part) => isRealizable(model, part, ACCURACY)) && isNear(zero) ? [zero] : [];
   });
 }
 
@@ -143,7 +144,7 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
   if (weightless && isNear(weightless)) return weightless;
   if ("S" in state) return nearestFrom(state);
   // The chart of the gradient alone packs the state in the same way, and has no limit on its size.
-  const { encode, decode, system } = generalChart({ ...model, order: "small-eta" }, state);
+  const { encode, decode, system } = generalChart({ ...model, order: "small-eta", spectrum: undefined }, state);
   const hasMatrices = model.order !== "full" || model.K + model.M <= model.averages.maxFields;
   const search = (from: Overlaps, classes: Partition): Zero | undefined =>
     hasMatrices ? matrixZeroNear(model, generalChart(model, state), from, classes, isNear) : undefined;
@@ -174,5 +175,5 @@ export function matrixEscapeRate(model: Model, zero: Overlaps): number {
   const chart = generalChart(model, zero);
   const rate = rightmostRate(chart.system, chart.encode(zero));
   if (rate > 0 && partsAsRoot(model) && hasParallelStudents(model, zero)) return Number.POSITIVE_INFINITY;
-  return Math.abs(rate) > MARGINAL * model.eta * maxAbs(zero.v) ** 2 ? rate : 0;
+  return Math.abs(rate) > MARGINAL * effectiveEta(model) * maxAbs(zero.v) ** 2 ? rate : 0;
 }

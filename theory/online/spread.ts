@@ -18,6 +18,9 @@ export interface PartFlow {
   holding(y: Float64Array, rate: Float64Array): (part: Float64Array, out: Float64Array) => void;
 }
 
+/** Whether the norms are no variables. With several parts, the sphere holds only their sum. */
+export const holdsEachNorm = (model: Model): boolean => holdsNorms(model) && !hasParts(model);
+
 /** The parts of a chart that has `size` overlaps, if the input has several eigenvalues. */
 export function partsOfChart(model: Model, size: number): Parts | undefined {
   if (!hasParts(model)) return undefined;

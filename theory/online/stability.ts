@@ -1,14 +1,17 @@
-import { maxAbs } from "../../lib/arrays.js";
+import type { Parts } from "../../lib/coupled/parts.js";
+import { type Block, eigenvaluesOf, fastestMode, largestEntry } from "./block.js";
+import { growthFromZero } from "../../lib/coupled/growth.js";
+import { effectiveEta, evenState, hasParts } from "../model/parts.js";
 import { cholesky } from "../../lib/cholesky.js";
-import { type Eigenvalue, eigenvalues } from "../../lib/eigenvalues.js";
+import type { Eigenvalue } from "../../lib/eigenvalues.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import type { Model } from "../model/model.js";
-import { type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "../model/overlaps.js";
+import { mapParts, type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "../model/overlaps.js";
 import { isRealizable, type UniformModel } from "../model/start.js";
 import { type Chart, hasKinks } from "./chart.js";
 import { foldModel, foldState } from "./folding.js";
 import { generalChart } from "./general-chart.js";
-import { type Block, blocksAt, jacobianAt } from "./jacobian.js";
+import { blocksAt, wholeBlock } from "./jacobian.js";
 import { alikeFamilies, type Family, siteFamilies } from "./mode-families.js";
 import { symmetricChart } from "./symmetric-chart.js";
 
@@ -46,12 +49,13 @@ const withRate = (spectrum: Spectrum, escapeRate: number): Stability => ({
   stable: escapeRate <= 0,
 });
 
-const resolved = ({ eta, K }: Model, { v }: SymmetricOverlaps, rate: number): number =>
-  Math.abs(rate) > (NO_GROWTH * eta * v * v) / K ? rate : 0;
+const resolved = (model: Model, { v }: SymmetricOverlaps, rate: number): number =>
+  Math.abs(rate) > (NO_GROWTH * effectiveEta(model) * v * v) / model.K ? rate : 0;
 
-export function hasParallelStudents({ K }: Model, state: SymmetricOverlaps | Overlaps): boolean {
+export function hasParallelStudents(model: Model, point: SymmetricOverlaps | Overlaps): boolean {
+  const state = evenState(model, point);
   const areParallel = (p: number, q: number, c: number): boolean => c * c >= (1 - PARALLEL) * p * q;
-  if ("S" in state) return K > 1 && areParallel(state.Q, state.Q, state.C);
+  if ("S" in state) return model.K > 1 && areParallel(state.Q, state.Q, state.C);
   // With biases, the fields are parallel if their mean products are.
   const { Q, bias } = state;
   const product = (i: number, k: number): number => Q[i][k] + (bias ? bias[i] * bias[k] : 0);
@@ -68,9 +72,9 @@ const areAlikeButApart = (state: SymmetricOverlaps | Overlaps): boolean =>
 const INWARD_SHARES = [0, 1e-12, 1e-11, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6];
 const EDGE = 1e-13;
 
-function movedInside<State extends SymmetricOverlaps | Overlaps>(model: Model, state: State): State {
-  if (!hasKinks(model)) return state;
-  const moved = (share: number): SymmetricOverlaps | Overlaps => {
+function movedInside<State extends SymmetricOverlaps | Overlaps>(model: Model, point: State): State {
+  if (!hasKinks(model)) return point;
+  const moved = (state: SymmetricOverlaps | Overlaps, share: number): SymmetricOverlaps | Overlaps => {
     const shrunk = (overlap: number): number => overlap * (1 - share);
     if ("S" in state)
       return { ...state, R: shrunk(state.R), S: shrunk(state.S), C: state.C === state.Q ? state.C : shrunk(state.C) };
@@ -84,7 +88,8 @@ function movedInside<State extends SymmetricOverlaps | Overlaps>(model: Model, s
     "S" in each
       ? isRealizable(model as UniformModel, each, EDGE)
       : cholesky(teacherFirstCovariance(model, each), EDGE) !== undefined;
-  return moved(INWARD_SHARES.find((share) => isValid(moved(share))) ?? 0) as State;
+  const least = INWARD_SHARES.find((share) => isValid(moved(evenState(model, point), share))) ?? 0;
+  return mapParts(point, (state) => moved(state, least)) as State;
 }
 
 /** The stability of a fixed point within a chart, with the `known` rates of modes that the chart leaves out. */
@@ -95,11 +100,11 @@ function stabilityIn<State extends SymmetricOverlaps | Overlaps>(
   known: number[] = [],
 ): Stability {
   const y = chart.encode(state);
-  const { matrix: J, error } = jacobianAt(model, chart, y);
-  const size = maxAbs(J.map(maxAbs));
-  const eigenvalueError = AMPLIFICATION * error + ("S" in state ? ROUNDING : LOCATION) * size;
+  const J = wholeBlock(model, chart, y);
+  const size = largestEntry(J);
+  const eigenvalueError = AMPLIFICATION * J.error + ("S" in state ? ROUNDING : LOCATION) * size;
   if (eigenvalueError <= SINGULAR * size) {
-    const all = [...eigenvalues(J, eigenvalueError), ...known.map((real) => ({ real, imaginary: 0 }))];
+    const all = [...eigenvaluesOf(J, eigenvalueError), ...known.map((real) => ({ real, imaginary: 0 }))];
     all.sort((a, b) => b.real - a.real);
     return withRate({ eigenvalues: all, eigenvalueError }, all[0].real);
   }
@@ -127,20 +132,29 @@ function fastestAmong(
   const point = foldState(model, folded, state);
   const blockOf = blocksAt(folded, generalChart(folded, point), point);
   return familiesOf(folded).reduce((fastest, family) => {
-    const isSlower = ({ matrix: J, error }: Block): boolean =>
-      Number.isFinite(error) && eigenvalues(J)[0].real + AMPLIFICATION * error < fastest;
-    const { matrix: J, error } = blockOf(family, areAlikeButApart(state) ? isSlower : undefined);
-    const resolution = AMPLIFICATION * error + ROUNDING * maxAbs(J.map(maxAbs));
-    const [{ real }] = eigenvalues(J, resolution);
+    const isSlower = (rough: Block): boolean =>
+      Number.isFinite(rough.error) && fastestMode(rough).real + AMPLIFICATION * rough.error < fastest;
+    const J = blockOf(family, areAlikeButApart(state) ? isSlower : undefined);
+    const resolution = AMPLIFICATION * J.error + ROUNDING * largestEntry(J);
+    const { real } = fastestMode(J, { resolution });
     return real > fastest + resolution ? real : fastest;
   }, known);
+}
+
+/** An R − S so small that the flow is linear in it to all digits. */
+const TINY = 1e-100;
+
+function growthByParts(model: UniformModel, state: SymmetricOverlaps): number {
+  const { system, encode, places } = symmetricChart(model, state, { Delta: state.Q, E: state.Q === state.C ? 0 : state.Q });
+  return growthFromZero(system.flow, system.parts as Parts, encode(state), places.Delta, TINY);
 }
 
 /** The growth rate of R − S at a state with R = S, to more digits than differences give at large K. Null without such a mode. */
 function specializationRate(model: UniformModel, state: SymmetricOverlaps): number | null {
   if (state.R !== state.S || Math.min(model.K, model.M) === 1) return null;
   const chart = symmetricChart(model, state, { Delta: 0, E: state.Q === state.C ? 0 : state.Q });
-  const { rate, rounding } = chart.growth(chart.encode(state));
+  const { rate: asOne, rounding } = chart.growth(chart.encode(state));
+  const rate = hasParts(model) ? growthByParts(model, state) : asOne;
   return Math.abs(rate) > rounding ? resolved(model, state, rate) : 0;
 }
 

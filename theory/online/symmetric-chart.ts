@@ -3,12 +3,12 @@ import { mixParts } from "../../lib/coupled/parts.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { symmetricError } from "../model/error.js";
 import type { SymmetricOverlaps } from "../model/overlaps.js";
-import { fieldModel, hasParts, meanEigenvalue } from "../model/parts.js";
+import { fieldModel, meanEigenvalue } from "../model/parts.js";
 import type { UniformModel } from "../model/start.js";
 import { holdsNorms, moves } from "../rule/rule.js";
 import type { SiteState } from "../rule/term.js";
 import { addCentre, type Chart, normScaleOf } from "./chart.js";
-import { type PartFlow, partsOfChart, spreadCoding, spreadFlow, spreadMeasure } from "./spread.js";
+import { holdsEachNorm, type PartFlow, partsOfChart, spreadCoding, spreadFlow, spreadMeasure } from "./spread.js";
 import { SymmetricFlow } from "./symmetric-flow.js";
 
 /** The least scales of Δ = R − S and E = Q − C. A floor of 0 holds that difference at zero. */
@@ -22,6 +22,8 @@ export interface SymmetricChart extends Chart<SymmetricOverlaps> {
   deflated: OdeSystem;
   /** Whether the norm and Q − C are positive, as far as they are variables. */
   isAllowed(y: Float64Array): boolean;
+  /** Where Δ and E are among the variables of a part, if they are any. */
+  places: { Delta: number; E: number };
   /** The growth rate of R − S if all parts were one, and the rounding below which such a rate is 0. */
   growth(y: Float64Array): { rate: number; rounding: number };
 }
@@ -52,8 +54,7 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
   const flow = new SymmetricFlow(fieldModel(model), floors.E === 0);
   const mean = meanEigenvalue(model);
   const norm = mean * anchor.Q;
-  // Of several parts, only the sum has a fixed norm.
-  const isNormHeld = holdsNorms(model) && !hasParts(model);
+  const isNormHeld = holdsEachNorm(model);
   const normScale = normScaleOf(model);
   // Each variable's place in y, after S. One that is constant has none.
   let size = 1;
@@ -135,6 +136,7 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
       nudge: !floors.Delta && floors.E ? DEFLATED_NUDGE : undefined,
     },
     isAllowed: (y) => readFields(y).C + state.E > 0 && (!floors.E || state.E > 0),
+    places: { Delta: atDelta, E: atE },
     growth(y) {
       // The costly η² term moves only Q, and so reaches R − S only through a norm that is held.
       const source = holdsNorms(model)
