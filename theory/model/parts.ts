@@ -7,6 +7,7 @@ import type { Model } from "./model.js";
 import {
   type MatrixPart,
   type Overlaps,
+  overlapsOf,
   type Part,
   type PartOf,
   type SymmetricOverlaps,
@@ -100,3 +101,7 @@ export function evenState<Kind extends State>(model: Model, state: Kind): Kind {
   if (!state.weighted && !state.parts) return state;
   return withOverlaps(state, combineParts([fieldState(model, state)], [1 / meanEigenvalue(model)]));
 }
+
+/** The state with its fields' covariance, if that is not a multiple of its overlaps at all times. */
+export const withWeighted = <Kind extends State>(model: Model, state: Kind): Kind =>
+  hasParts(model) ? { ...state, weighted: overlapsOf(fieldState(model, state)) } : state;

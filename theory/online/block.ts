@@ -46,7 +46,7 @@ function withoutIdleModes({ coupled, parts, held }: CoupledBlock): { M: CoupledM
   const unfelt = [...weights[0].keys()].filter((j) => weights.every((weight) => weight[j] === 0));
   const D = coupled.D.slice();
   for (const j of unfelt) for (let i = 0; i < size; i++) D[(j * size + i) * size + i] += far;
-  const M = held.reduce(
+  const M = held.reduce<CoupledMatrix>(
     (rest, norm) => addDyad(rest, far / dot(norm, norm), norm, norm, weights[1], parts),
     { ...coupled, D },
   );

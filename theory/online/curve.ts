@@ -1,4 +1,5 @@
 // A learning curve through all the stages of a run: its points at the output times, and its plateaus.
+import { withWeighted } from "../model/parts.js";
 import { lastOf } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { OdeStatistics } from "../../lib/ode/system.js";
@@ -75,7 +76,7 @@ function protocolOf(stages: readonly Stage[]): (point: CurvePoint, finals: State
 export function solveCurve(stages: readonly Stage[], start: State, times: number[], looseness: number): Curve {
   const end = lastOf(times);
   let { model } = stages[0];
-  const first = curvePoint(0, "S" in start ? start : copyOverlaps(start), errorOf(model)(start));
+  const first = curvePoint(0, withWeighted(model, "S" in start ? start : copyOverlaps(start)), errorOf(model)(start));
   const withProtocol = protocolOf(stages);
   const finals: State["v"][] = [];
   const points = times[0] === 0 ? [withProtocol(first, finals)] : [];

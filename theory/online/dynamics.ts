@@ -3,7 +3,7 @@ import { version } from "../../lib/version.js";
 import { checkResultSize, echoTimes, endTime, outputTimes, type Result, single } from "../experiment/access.js";
 import { type Experiment, type ExperimentInput, type MatrixInit, parseExperiment } from "../experiment/schema.js";
 import { checkMatrixSize, echoModel } from "../model/model.js";
-import { expandOverlaps, type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
+import { expandOverlaps, mapParts, type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
 import { buildStages, type Stage } from "../model/stages.js";
 import { DEFAULT_N, hasUniformTeacher, initialOverlaps, isRandomStart, symmetricStart } from "../model/start.js";
 import { checkOwnCurve, type OwnTerm, ownTermsNote, refuseOptions, withOwnTerms } from "../rule/own-term.js";
@@ -28,10 +28,11 @@ export interface DynamicsOptions {
 /** A single unit has no off-diagonal overlaps, so its numbers are matrices of one entry. */
 function solveOneUnit(stages: Stage[], start: SymmetricOverlaps, times: number[], looseness: number): Curve {
   const curve = solveCurve(stages, expandOverlaps(stages[0].model, start), times, looseness);
-  const asNumbers = <Point extends State>(point: Point): Point => {
-    const { R, Q, v, bias } = point as Overlaps;
-    return { ...point, R: R[0][0], S: 0, Q: Q[0][0], C: 0, v: v[0], ...withBias(bias?.[0]) };
-  };
+  const asNumbers = <Point extends State>(point: Point): Point =>
+    mapParts(point, (each) => {
+      const { R, Q, v, bias } = each as Overlaps;
+      return { ...each, R: R[0][0], S: 0, Q: Q[0][0], C: 0, v: v[0], ...withBias(bias?.[0]) };
+    });
   const plateaus = curve.plateaus.map(asNumbers);
   return { ...curve, points: curve.points.map(asNumbers), plateaus, plateau: longestPlateau(plateaus, lastOf(times)) };
 }

@@ -43,8 +43,8 @@ function symmetricPoints(model: UniformModel, anchor: Anchor, plateau?: PlateauS
       "The site-symmetric flow has no isolated fixed point: it diverges, or its fixed points form a family.",
     );
   }
-  const points = zeros.map(({ R, S, Q, C, v, bias }) => {
-    const state = { R, S, Q, C, v, ...withBias(bias) };
+  const points = zeros.map(({ R, S, Q, C, v, bias, weighted, parts }) => {
+    const state = { R, S, Q, C, v, ...withBias(bias), ...(parts && { weighted, parts }) };
     const point = { epsilon: symmetricError(model, state), ...state, ...symmetricStability(model, state) };
     return { label: labelOf(model, point, plateau), ...point };
   });

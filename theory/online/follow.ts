@@ -131,7 +131,8 @@ function advance(
   const observe = (step: Step): boolean => {
     if (maxAbs(step.y) > RUNAWAY * size) throw diverged(model, step.to, normsAt(step.y));
     const pointOf = (time: number, z: Float64Array): CurvePoint => {
-      const state = chart.decode(toOuter(z));
+      // Only where a run may go on does a point list its parts, which are many numbers.
+      const state = chart.decode(toOuter(z), time < options.end);
       return curvePoint(time, state, chart.error(state));
     };
     const last = pointOf(step.to, step.y);
@@ -161,7 +162,7 @@ function advance(
 
 /** A student with a kink is not smooth where it meets a teacher, and by then it has left the plateaus. */
 function hasArrived(model: Model, { chart, reduced, origin }: Frame, z: Float64Array): boolean {
-  return hasKinks(model) && chart.error(chart.decode(reduced.toOuter(z))) < ARRIVED * chart.error(chart.centre(origin));
+  return hasKinks(model) && chart.error(chart.decode(reduced.toOuter(z), true)) < ARRIVED * chart.error(chart.centre(origin));
 }
 
 /**

@@ -1,3 +1,5 @@
+import { searchModel, searchStart } from "./search-model.js";
+import { effectiveEta, evenState, hasParts, partStates } from "../model/parts.js";
 import { maxAbs } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { ComputationError, InputError } from "../../lib/errors.js";
@@ -26,10 +28,10 @@ const SHIFT = 1e-9;
 
 /** The order of the flow's rates. */
 const paceOf = (model: Model, { v }: Overlaps): number =>
-  (model.eta + model.etaBias) * maxAbs(v) ** 2 + model.etaOutput;
+  (effectiveEta(model) + model.etaBias) * maxAbs(v) ** 2 + model.etaOutput;
 
 export function isValid(model: Model, state: Overlaps): boolean {
-  return cholesky(teacherFirstCovariance(model, state).map((row, a) => row.with(a, row[a] + SLACK))) !== undefined;
+  return partStates(model, state).every((part) => cholesky(teacherFirstCovariance(model, part).map((row, a) => row.with(a, row[a] + SLACK))));
 }
 
 /** How Newton's method looks for a fixed point with matrices near `start`. */
@@ -40,7 +42,7 @@ export function searchOptions(
 ): Required<Pick<NewtonOptions, "shift" | "isAllowed">> {
   return {
     shift: SHIFT * paceOf(model, start),
-    isAllowed: (y) => chart.norms(chart.decode(y)).every((norm) => norm > 0),
+    isAllowed: (y) => chart.norms(evenState(model, chart.decode(y, true))).every((norm) => norm > 0),
   };
 }
 
@@ -48,7 +50,9 @@ export function searchOptions(
  * The nearest of the fixed points that Newton's method reaches from `start` and from states along the flow from it.
  * The flow takes out the fast modes first, which widens Newton's reach a good deal.
  */
-export function nearestZero(model: Model, start: Overlaps): Overlaps {
+export function nearestZero(full: Model, given: Overlaps): Overlaps {
+  const model = searchModel(full);
+  const start = hasParts(model) ? given : searchStart(full, given);
   if (model.K + model.M > MOST_FIELDS) {
     throw new InputError(
       `K: K + M = ${model.K + model.M} is above the limit of ${MOST_FIELDS} for a fixed point with matrices. Give init as {R, S, Q, C}.`,

@@ -1,3 +1,5 @@
+import { searchModel } from "./search-model.js";
+import { withWeighted } from "../model/parts.js";
 import { sum } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { Experiment } from "../experiment/schema.js";
@@ -70,7 +72,7 @@ function attractor<Kind extends Model, State extends Alike>(
   spaceOf: SpaceOf<Kind, State>,
   start: State,
 ): State {
-  const outcome = alikeAttractor(model, spaceOf, start);
+  const outcome = alikeAttractor(searchModel(model), spaceOf, start);
   if (outcome === "restless") throw noPlateau("alike students do not settle at an isolated fixed point");
   if (outcome === "runaway") {
     const where = model.order === "full" ? `η = ${model.eta}. Lower eta` : "this setting";
@@ -104,7 +106,7 @@ function gradedPlateau(model: Model, anchor: Anchor): PlateauState {
     attractor(model, gradedSpace, { R, Q, C: 0, v: anchor.v, ...withBias(anchor.bias) }),
   );
   return {
-    ...state,
+    ...(state.parts ? withWeighted(model, state) : state),
     epsilon: errorFunction(model)(state),
     escapeRate: alikeEscapeRate(model, state),
     specializationRate: null,

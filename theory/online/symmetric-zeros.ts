@@ -1,8 +1,10 @@
+import { searchModel } from "./search-model.js";
+import { evenState, partStates } from "../model/parts.js";
 import { tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findZero } from "../../lib/newton.js";
 import { createRandom } from "../../lib/random.js";
-import { type SymmetricOverlaps, withBias } from "../model/overlaps.js";
+import { mapParts, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
 import { isRealizable, type UniformModel } from "../model/start.js";
 import { holdsNorms, moves, restsAtTeacher } from "../rule/rule.js";
 import type { Anchor } from "./anchor.js";
@@ -90,11 +92,11 @@ function zerosIn(model: UniformModel, anchor: Anchor, floors: Floors, uniform: (
   const typical: Shape = { norm: 1, apart: 1, lean: 0, aligned: 0.9 };
   const chart = symmetricChart(model, stateWith(model, anchor, floors, { ...typical, apart: 0 }), floors);
   const isInSmaller = (y: Float64Array): boolean => {
-    const { R, S, Q, C } = chart.decode(y);
+    const { R, S, Q, C } = evenState(model, chart.decode(y, true));
     const size = Math.sqrt((holdsNorms(model) ? Q : model.T.diagonal) * model.T.diagonal);
     return (floors.E > 0 && Q - C < LEAST_E * Q) || (floors.Delta > 0 && Math.abs(R - S) < LEAST_DELTA * size);
   };
-  const isLost = (y: Float64Array): boolean => hasSaturatedUnit(model, chart.decode(y));
+  const isLost = (y: Float64Array): boolean => hasSaturatedUnit(model, chart.decode(y, true));
   const stop = (y: Float64Array): boolean => isInSmaller(y) || isLost(y);
   const options = { residual: chart.deflated, isAllowed: chart.isAllowed, isLost, stop };
   const byFlow = (start: Float64Array) => settle(chart.system, start, options);
@@ -126,11 +128,11 @@ export function symmetricZeros(model: UniformModel, anchor: Anchor, known: Symme
     (floors) => floors !== false,
   );
   const found = spaces
-    .flatMap((floors) => zerosIn(model, anchor, floors, uniform))
-    .filter((state) => isRealizable(model, state, 10 * ACCURACY))
+    .flatMap((floors) => zerosIn(searchModel(model), anchor, floors, uniform))
+    .filter((state) => partStates(model, state).every((part) => isRealizable(model, part, 10 * ACCURACY)))
     .filter(({ Q }) => holdsNorms(model) || (Q > NORMS[0] && Q < NORMS[1] * T.diagonal))
     // With two units, R < S is the same state with the students swapped.
-    .map((state) => (K === 2 && state.R < state.S ? { ...state, R: state.S, S: state.R } : state));
+    .map((state) => (K === 2 && state.R < state.S ? mapParts(state, (each) => ({ ...each, R: each.S, S: each.R })) : state));
   const all = [...known, ...exactZeros(model, anchor), ...found];
   return all.filter((state, i) => all.findIndex((other) => isSameZero(model, other, state)) === i);
 }

@@ -1,3 +1,4 @@
+import { placeAlone } from "../../lib/coupled/parts.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { type Partition, refineByFlow, splitClasses } from "../../lib/ode/partition.js";
@@ -20,7 +21,9 @@ export type Kind = string;
 function refiner(partition: Partition, system: OdeSystem, kinds: Kind[], y: Float64Array, time: number) {
   const scale = y.slice();
   system.measure(y, scale, y.slice(), time);
-  const interior = y.map((value, j) => (kinds[j] === "norm" ? value + ROOM * Math.max(scale[j], 1) : value));
+  const interior = y.map((value, j) =>
+    kinds[placeAlone(system.parts, j)] === "norm" ? value + ROOM * Math.max(scale[j], 1) : value,
+  );
   return (flow: Flow, share: number): void => {
     const slack = (rounding: number, size: number): number => ROUNDING_MARGIN * rounding + share * size;
     refineByFlow(partition, system, (z, out) => flow(z, out, time), interior, slack);
@@ -45,7 +48,7 @@ export function findSymmetry(
   const canMeet = match === "exact" || !hasKinks(model);
   const families = kinds.map((kind) => (kind === "norm" && canMeet ? "Q" : kind));
   // Students that all start at w = 0 are identical, so Q_ik goes with Q_ii instead of staying zero.
-  const areAllZero = kinds.every((kind, j) => kind !== "norm" || y[j] === 0);
+  const areAllZero = y.every((value, j) => kinds[placeAlone(system.parts, j)] !== "norm" || value === 0);
   const partition = {
     leader: Int32Array.from(families, (family) => -1 - families.indexOf(family)),
     sign: Int8Array.from(kinds, (kind) => (kind === "norm" || (kind === "Q" && areAllZero) ? 1 : 0)),
@@ -54,6 +57,7 @@ export function findSymmetry(
     partition,
     y,
     scale.map((size) => (match === "near" ? NEARLY * size : 0)),
+    system.parts,
   );
   for (const time of times) {
     const refine = refiner(partition, system, kinds, y, time);
