@@ -3,14 +3,16 @@ import { cholesky } from "../../lib/cholesky.js";
 import { InputError } from "../../lib/errors.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "./error.js";
+import { readPart, withGivenParts } from "./given-parts.js";
 import { checkShape, symmetrized } from "./matrices.js";
 import { buildModel, checkMatrixSize, type Model, withBiases } from "./model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "./overlaps.js";
+import { fieldModel, fieldState } from "./parts.js";
 import { hasUniformTeacher, isRealizable } from "./start.js";
 
 /** A state as users give it, such as a point of a result. Without `v` it has the scaling's output weights, and without `bias` no biases. */
 export type GivenState =
-  | (Pick<Overlaps, "Q" | "R"> & { v?: number | number[]; bias?: number | number[] })
+  | (Pick<Overlaps, "Q" | "R" | "weighted" | "parts"> & { v?: number | number[]; bias?: number | number[] })
   | (Omit<SymmetricOverlaps, "v"> & { v?: number });
 
 /** A point of a computed curve may miss the valid covariances by its integration error, which is below this. */
@@ -74,13 +76,29 @@ export function readState(model: Model, given: GivenState): Overlaps {
 }
 
 /**
- * ε_g of a student with these overlaps. A site-symmetric state with K = M may have any size.
+ * ε_g of a student with these overlaps. A site-symmetric state with K = M may have any size. Under a spectrum
+ * it takes the state's `parts` or `weighted`, and spreads a state with neither evenly, as it would a start.
  *
  * @example generalizationError({ K: 1 }, { Q: [[0]], R: [[0]] }) // 1/6
  */
-export function generalizationError(input: ExperimentInput, state: GivenState): number {
-  const model = modelFor(buildModel({ ...parseExperiment(input), eta: undefined }, 0), state);
-  if (!(state && isNumbers(state) && hasUniformTeacher(model) && model.K === model.M)) {
+export function generalizationError(input: ExperimentInput, given: GivenState): number {
+  const model = modelFor(buildModel({ ...parseExperiment(input), eta: undefined }, 0), given);
+  const { weighted, parts, ...whole } = { ...given };
+  if (!model.spectrum || !(weighted || parts)) return errorAt(model, whole as GivenState);
+  // Each part is checked where they give the fields, and otherwise those are.
+  const state = (isNumbers(given) ? { v: model.v, ...whole } : readState(model, whole as GivenState)) as Overlaps;
+  const isValid = (part: Overlaps): boolean =>
+    isNumbers(part) && hasUniformTeacher(model)
+      ? isRealizable(model, part, SLACK)
+      : isCovariance(teacherFirstCovariance(model, "S" in part ? expandOverlaps(model, part as never) : part));
+  const fields = parts
+    ? fieldState(model, withGivenParts("state.parts", model, state, parts, isValid))
+    : { ...state, ...readPart("state.weighted", weighted, state) };
+  return errorAt(fieldModel(model), fields);
+}
+
+function errorAt(model: Model, state: GivenState): number {
+  if (!(isNumbers(state) && hasUniformTeacher(model) && model.K === model.M)) {
     return errorFunction(model)(readState(model, state));
   }
   if (!isRealizable(model, state, SLACK)) throw new InputError(`state: ${IMPOSSIBLE}`);

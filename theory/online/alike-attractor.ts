@@ -1,9 +1,9 @@
 // Where the flow leads while the students stay alike. They either keep a distance E = Q − C > 0, or merge.
 import { growthFromZero } from "../../lib/coupled/growth.js";
-import { effectiveEta, meanEigenvalue } from "../model/parts.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findZero, type Zero } from "../../lib/newton.js";
 import type { Model } from "../model/model.js";
+import { effectiveEta, meanEigenvalue } from "../model/parts.js";
 import { holdsNorms } from "../rule/rule.js";
 import type { Alike, AlikeSpace, SpaceOf } from "./alike-space.js";
 import { hasKinks, normScale, partsAsRoot } from "./chart.js";
@@ -42,7 +42,7 @@ function staysMerged<Kind extends Model, State extends Alike>(
     return later / now - 1;
   };
   // With a kink the η² term parts them as √E, which wins only at a small E.
-  const E = PROBE[partsAsRoot(model) ? "kinked" : "smooth"] * normScale(model, mean * point.Q) / mean;
+  const E = (PROBE[partsAsRoot(model) ? "kinked" : "smooth"] * normScale(model, mean * point.Q)) / mean;
   return 2 * growthAt(E) - growthAt(2 * E) <= NO_GROWTH;
 }
 

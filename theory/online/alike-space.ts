@@ -1,14 +1,14 @@
-import { eachAlone, joinParts, mixParts } from "../../lib/coupled/parts.js";
-import { holdsEachNorm } from "./spread.js";
-import { meanEigenvalue } from "../model/parts.js";
 import { dot, matrix, tabulate } from "../../lib/arrays.js";
+import { eachAlone, joinParts, mixParts } from "../../lib/coupled/parts.js";
 import type { OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
 import { type Overlaps, overlapsOf, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
+import { meanEigenvalue } from "../model/parts.js";
 import type { UniformModel } from "../model/start.js";
 import { moves } from "../rule/rule.js";
 import { foldModel, foldState } from "./folding.js";
 import { generalChart } from "./general-chart.js";
+import { holdsEachNorm } from "./spread.js";
 import { symmetricChart } from "./symmetric-chart.js";
 
 /** A state whose students are alike: each has the norm Q, the weight v, the same bias, and the overlap C with every other. */
@@ -96,7 +96,10 @@ export const gradedSpace: SpaceOf<Model, GradedOverlaps> = (model, anchor, apart
   const mixed = (y: Float64Array, weights: readonly number[] = [1]): GradedOverlaps =>
     unpack(mixParts(y, overlaps, weights, new Float64Array(M + names.length)));
   const toGeneral = (y: Float64Array): Float64Array =>
-    joinParts(general.parts, eachAlone(parts, y).map((alone) => encode(fold(unpack(alone)))));
+    joinParts(
+      general.parts,
+      eachAlone(parts, y).map((alone) => encode(fold(unpack(alone)))),
+    );
   /** The entries of the general ODEs' vector that belong to our variables. `sign` is that of Q_01 in E. */
   const pick = (values: Float64Array, sign: number): Float64Array =>
     joinParts(
@@ -122,7 +125,11 @@ export const gradedSpace: SpaceOf<Model, GradedOverlaps> = (model, anchor, apart
   };
   const atE = M + names.indexOf("E");
   const weights = parts?.weights[0] ?? [1];
-  const fieldE = (y: Float64Array): number => dot(weights, weights.map((_, j) => y[j * overlaps + atE]));
+  const fieldE = (y: Float64Array): number =>
+    dot(
+      weights,
+      weights.map((_, j) => y[j * overlaps + atE]),
+    );
   const deflatedFlow: OdeSystem["flow"] = (y, out) => {
     system.flow(y, out);
     const E = fieldE(y);

@@ -33,7 +33,10 @@ export const largestEntry = (block: Block): number =>
 export function combineBlocks(A: Block, x: number, B: Block, y: number): Block {
   const error = Math.abs(x) * A.error + Math.abs(y) * B.error;
   if ("coupled" in A) return { ...A, error, coupled: combineCoupled(A.coupled, x, (B as CoupledBlock).coupled, y) };
-  return { error, matrix: A.matrix.map((row, i) => row.map((value, j) => x * value + y * (B as DenseBlock).matrix[i][j])) };
+  return {
+    error,
+    matrix: A.matrix.map((row, i) => row.map((value, j) => x * value + y * (B as DenseBlock).matrix[i][j])),
+  };
 }
 
 /**

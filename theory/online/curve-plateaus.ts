@@ -1,10 +1,10 @@
 // A plateau is a stretch where the state nearly rests by a saddle. This is the one place that decides it, for the
 // solutions of the ODEs and for simulated runs alike.
-import { effectiveEta } from "../model/parts.js";
-import { searchModel, searchStart } from "./search-model.js";
+
 import { lastOf, leastBy, maxAbs, sum } from "../../lib/arrays.js";
 import { lazy } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
+import { effectiveEta } from "../model/parts.js";
 import { departure } from "./departure.js";
 import { distance } from "./distance.js";
 import { isDrifting, restingModel, withEvenWeights } from "./drift.js";
@@ -13,6 +13,7 @@ import { guided, withRates } from "./known-points.js";
 import { areAlike } from "./labels.js";
 import { canSpecialize, isPerfect, type PlateauState } from "./plateau-state.js";
 import { restingPoint, type Zero } from "./resting-point.js";
+import { searchModel, searchStart } from "./search-model.js";
 import { PLATEAU_BAND, type Stay, stayAt } from "./stay.js";
 
 /** A fixed point, and a curve's stay by it. */
@@ -106,7 +107,8 @@ function isRest(
   const rate = Math.abs(point.escapeRate);
   // Near a marginal point the rate says nothing. The stay is then measured by the way there, or by the later fall,
   // which in a run is hidden by the scatter.
-  const outlastsApproach = length >= OUTLASTS * Math.max(entry, 1 / (effectiveEta(model) * maxAbs([point.v].flat()) ** 2));
+  const outlastsApproach =
+    length >= OUTLASTS * Math.max(entry, 1 / (effectiveEta(model) * maxAbs([point.v].flat()) ** 2));
   if (exit !== null) return outlastsApproach || length * Math.max(rate, N ? 0 : rest.laterSlope) >= LEAST_GROWTH;
   const away = distance(model, point, curve[rest.last]).whole;
   // Points without symmetry lie close together, so a curve that is still slowing down may be bound for a minimum.

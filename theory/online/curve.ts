@@ -1,11 +1,12 @@
 // A learning curve through all the stages of a run: its points at the output times, and its plateaus.
-import { withWeighted } from "../model/parts.js";
+
 import { lastOf } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { OdeStatistics } from "../../lib/ode/system.js";
 import { SCHEDULED_KEYS, type ScheduledKey } from "../experiment/rule-keys.js";
 import type { Model } from "../model/model.js";
 import { copyOverlaps } from "../model/overlaps.js";
+import { withWeighted } from "../model/parts.js";
 import { errorOf, stageErrors, withHead } from "../model/stage-errors.js";
 import { rateOf, type Stage } from "../model/stages.js";
 import { isStationary } from "../rule/rule.js";

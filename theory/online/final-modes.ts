@@ -4,12 +4,12 @@ import { type Model, teacherBiases, teacherOverlaps, teacherWeights } from "../m
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
 import { moves } from "../rule/rule.js";
+import type { Block } from "./block.js";
 import { foldModel } from "./folding.js";
 import { generalChart } from "./general-chart.js";
-import type { Block } from "./block.js";
-import { holdsEachNorm } from "./spread.js";
 import { blocksAt, type Mode } from "./jacobian.js";
 import { type Family, siteFamilies } from "./mode-families.js";
+import { holdsEachNorm } from "./spread.js";
 import { symmetricChart } from "./symmetric-chart.js";
 
 // Near the exact solution w_i = w*_i the Jacobian is block triangular. The mean block moves R, v and the biases, on which ε_g depends

@@ -162,7 +162,9 @@ function advance(
 
 /** A student with a kink is not smooth where it meets a teacher, and by then it has left the plateaus. */
 function hasArrived(model: Model, { chart, reduced, origin }: Frame, z: Float64Array): boolean {
-  return hasKinks(model) && chart.error(chart.decode(reduced.toOuter(z), true)) < ARRIVED * chart.error(chart.centre(origin));
+  return (
+    hasKinks(model) && chart.error(chart.decode(reduced.toOuter(z), true)) < ARRIVED * chart.error(chart.centre(origin))
+  );
 }
 
 /**

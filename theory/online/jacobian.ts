@@ -1,12 +1,11 @@
-import { probeMatrix } from "../../lib/coupled/matrix.js";
-import { eachAlone, mixParts, type Parts } from "../../lib/coupled/parts.js";
-import { holdsNorms } from "../rule/rule.js";
-import type { Block, CoupledBlock, DenseBlock } from "./block.js";
-import { placeAlone } from "../../lib/coupled/parts.js";
 import { matrix, maxAbs, vector } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
+import { probeMatrix } from "../../lib/coupled/matrix.js";
+import { eachAlone, mixParts, type Parts, placeAlone } from "../../lib/coupled/parts.js";
 import { directionalDerivative, type Estimate } from "../../lib/derivative.js";
 import type { Model } from "../model/model.js";
+import { holdsNorms } from "../rule/rule.js";
+import type { Block, CoupledBlock, DenseBlock } from "./block.js";
 import { type Chart, hasKinks } from "./chart.js";
 
 /** The longest finite-difference step, in units of the scales, and how much further it leads inward. */
@@ -47,7 +46,11 @@ function differencesAt<State, Rate>(
     });
   const inward = rateAlong(new Float64Array(y.length), 1);
 
-  const block = (directions: ArrayLike<number>[], observe: (rate: Rate) => number[], suffices?: Suffices): DenseBlock => {
+  const block = (
+    directions: ArrayLike<number>[],
+    observe: (rate: Rate) => number[],
+    suffices?: Suffices,
+  ): DenseBlock => {
     const here = observe(inward(0));
     const lengths = directions.map((x) => maxAbs(vector(y.length, (i) => x[i] / scale[i])));
     const paths = directions.map((x, j) => rateAlong(x, lengths[j]));
@@ -86,7 +89,12 @@ const inAllParts = ({ system }: Chart<unknown>, alone: Float64Array): Float64Arr
   new Float64Array(system.size).map((_, j) => alone[placeAlone(system.parts, j)]);
 
 /** The function that restricts the Jacobian at `y` to some axes, which each part of the input has for itself. */
-function coupledBlocksAt<State>(model: Model, chart: Chart<State>, whole: Parts, y: Float64Array): (axes: Axis[]) => CoupledBlock {
+function coupledBlocksAt<State>(
+  model: Model,
+  chart: Chart<State>,
+  whole: Parts,
+  y: Float64Array,
+): (axes: Axis[]) => CoupledBlock {
   const { block } = differencesAt(model, chart, y, (rate) => rate.slice());
   const { count, size } = whole;
   return (axes) => {
@@ -95,7 +103,9 @@ function coupledBlocksAt<State>(model: Model, chart: Chart<State>, whole: Parts,
     // Where each amplitude's variables are in y, relative to their places in its axis.
     const amplitudes = [
       ...vector(count, (j) => j * size).flatMap((offset) => own.map((axis) => ({ axis, offset, from: 0, to: size }))),
-      ...axes.filter((axis) => !isOwn(axis)).map((axis) => ({ axis, offset: (count - 1) * size, from: size, to: axis.read.length })),
+      ...axes
+        .filter((axis) => !isOwn(axis))
+        .map((axis) => ({ axis, offset: (count - 1) * size, from: size, to: axis.read.length })),
     ];
     const observe = (rate: Float64Array): number[] =>
       vector(amplitudes.length, (at) => {
@@ -114,8 +124,12 @@ function coupledBlocksAt<State>(model: Model, chart: Chart<State>, whole: Parts,
       error = Math.max(error, column.error);
       return column.matrix.map(([entry]) => entry);
     });
-    const norms = holdsNorms(model) ? own.map(({ shift }) => chart.norms(chart.decode(inAllParts(chart, shift), true))) : [];
-    const held = (norms[0] ?? []).map((_, unit) => norms.map((each) => each[unit])).filter((norm) => norm.some(Boolean));
+    const norms = holdsNorms(model)
+      ? own.map(({ shift }) => chart.norms(chart.decode(inAllParts(chart, shift), true)))
+      : [];
+    const held = (norms[0] ?? [])
+      .map((_, unit) => norms.map((each) => each[unit]))
+      .filter((norm) => norm.some(Boolean));
     return { coupled, error, parts, held };
   };
 }
@@ -128,11 +142,20 @@ export function wholeBlock<State>(model: Model, chart: Chart<State>, y: Float64A
   chart.system.measure(y, scales, y.slice());
   const scale = mixParts(scales, parts.size, parts.weights[0], eachAlone(parts, y)[0]);
   const unit = (i: number, length: number): Float64Array => scale.map((_, k) => (k === i ? length : 0));
-  return coupledBlocksAt(model, chart, parts, y)(Array.from(scale, (size, i) => ({ shift: unit(i, size), read: unit(i, 1 / size) })));
+  return coupledBlocksAt(
+    model,
+    chart,
+    parts,
+    y,
+  )(Array.from(scale, (size, i) => ({ shift: unit(i, size), read: unit(i, 1 / size) })));
 }
 
 /** The whole Jacobian at `y`, in units of `scale`. */
-export function jacobianAt<State>(model: Model, chart: Chart<State>, y: Float64Array): DenseBlock & { scale: Float64Array } {
+export function jacobianAt<State>(
+  model: Model,
+  chart: Chart<State>,
+  y: Float64Array,
+): DenseBlock & { scale: Float64Array } {
   const n = y.length;
   const { scale, block } = differencesAt(model, chart, y, (rate) => rate.slice());
   const axes = matrix(n, n, (j, i) => (i === j ? scale[i] : 0));
@@ -150,8 +173,17 @@ export function blocksAt<State>(
     const blockOf = coupledBlocksAt(model, chart, parts, chart.encode(point));
     const aloneOf = (state: State): Float64Array => eachAlone(parts, chart.encode(state))[0];
     const alone = aloneOf(point);
-    const units = Array.from(alone, (_, i) => chart.decode(inAllParts(chart, alone.map((_, k) => Number(k === i))), true));
-    return (modes) => blockOf(modes.map(({ shift, read }) => ({ shift: aloneOf(shift), read: Float64Array.from(units, read) })));
+    const units = Array.from(alone, (_, i) =>
+      chart.decode(
+        inAllParts(
+          chart,
+          alone.map((_, k) => Number(k === i)),
+        ),
+        true,
+      ),
+    );
+    return (modes) =>
+      blockOf(modes.map(({ shift, read }) => ({ shift: aloneOf(shift), read: Float64Array.from(units, read) })));
   }
   const { block } = differencesAt(model, chart, chart.encode(point), chart.decode);
   return (modes, suffices) =>

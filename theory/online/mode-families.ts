@@ -8,9 +8,9 @@ import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { hasUniformTeacher } from "../model/start.js";
 import { moves } from "../rule/rule.js";
-import { holdsEachNorm } from "./spread.js";
 import { shareOf } from "./folding.js";
 import type { Mode } from "./jacobian.js";
+import { holdsEachNorm } from "./spread.js";
 
 /** Modes that the Jacobian maps among themselves. */
 export type Family = Mode<Overlaps>[];

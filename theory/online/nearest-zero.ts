@@ -1,5 +1,3 @@
-import { searchModel, searchStart } from "./search-model.js";
-import { effectiveEta, evenState, hasParts, partStates } from "../model/parts.js";
 import { maxAbs } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { ComputationError, InputError } from "../../lib/errors.js";
@@ -8,9 +6,11 @@ import { integrate } from "../../lib/ode/integrate.js";
 import { Stalled, type Step } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
 import { type Overlaps, teacherFirstCovariance } from "../model/overlaps.js";
+import { effectiveEta, evenState, hasParts, partStates } from "../model/parts.js";
 import type { Chart } from "./chart.js";
 import { generalChart } from "./general-chart.js";
 import { hasSaturatedUnit } from "./saturation.js";
+import { searchModel, searchStart } from "./search-model.js";
 
 /** The eigenvalues take a dense Jacobian of all the overlaps. */
 const MOST_FIELDS = 24;
@@ -31,7 +31,9 @@ const paceOf = (model: Model, { v }: Overlaps): number =>
   (effectiveEta(model) + model.etaBias) * maxAbs(v) ** 2 + model.etaOutput;
 
 export function isValid(model: Model, state: Overlaps): boolean {
-  return partStates(model, state).every((part) => cholesky(teacherFirstCovariance(model, part).map((row, a) => row.with(a, row[a] + SLACK))));
+  return partStates(model, state).every((part) =>
+    cholesky(teacherFirstCovariance(model, part).map((row, a) => row.with(a, row[a] + SLACK))),
+  );
 }
 
 /** How Newton's method looks for a fixed point with matrices near `start`. */

@@ -1,17 +1,17 @@
-import { searchModel } from "./search-model.js";
-import { withWeighted } from "../model/parts.js";
 import { sum } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { Experiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "../model/error.js";
 import { checkMatrixSize, type Model, teacherOverlaps, teacherWeights } from "../model/model.js";
 import { type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
+import { withWeighted } from "../model/parts.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
 import { holdsNorms, moves } from "../rule/rule.js";
 import { alikeAttractor, hasVanished } from "./alike-attractor.js";
 import { type Alike, expandGraded, gradedSpace, type SpaceOf, uniformSpace } from "./alike-space.js";
 import { type Anchor, anchorOf } from "./anchor.js";
 import { hasSaturatedUnit } from "./saturation.js";
+import { searchModel } from "./search-model.js";
 import { alikeEscapeRate, growthRates } from "./stability.js";
 
 /** What is reported of the fixed point by which a curve rests. */

@@ -9,6 +9,7 @@ import { changedOptions, type RuleKey } from "../experiment/rule-keys.js";
 import { type ExperimentInput, parseExperiment, type UniformOverlaps } from "../experiment/schema.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
+import { effectiveEta } from "../model/parts.js";
 import { hasUniformTeacher } from "../model/start.js";
 import { holdsNorms } from "../rule/rule.js";
 import { anchorOf, echoAnchor } from "./anchor.js";
@@ -16,7 +17,7 @@ import { type DynamicsResult, dynamics } from "./dynamics.js";
 import { findPlateau, type PlateauState } from "./plateau-state.js";
 import { echoStationary, stationaryModel } from "./stationary-model.js";
 
-type Formulas = Omit<PlateauState<SymmetricOverlaps>, "v">;
+type Formulas = Omit<PlateauState<SymmetricOverlaps>, "v" | "parts" | "weighted">;
 
 /** The fixed point has numbers if the teacher's units are alike, and otherwise matrices. */
 export type PlateauResult<State = SymmetricOverlaps | Overlaps> = Result &
@@ -43,7 +44,10 @@ function closedForm(model: Model, { v }: PlateauState): Formulas | null {
   if (!hasUniformTeacher(model) || model.hasBiases) return null;
   const { K, M, T, a, eta, student, teacher } = model;
   const isErf = student === teacher && ["erf", "shifted-erf"].includes(student.name);
-  const isPlain = model.order === "small-eta" && changedOptions(model).every((key) => IN_CLOSED_FORM.includes(key));
+  const isPlain =
+    model.order === "small-eta" &&
+    !model.spectrum &&
+    changedOptions(model).every((key) => IN_CLOSED_FORM.includes(key));
   if (!isErf || !isPlain || K !== M || T.diagonal !== 1 || T.offDiagonal || Math.abs(Number(v) / a - 1) > SAME_WEIGHT)
     return null;
   const [R, Q] = [1 / Math.sqrt(K * (2 * K - 1)), 1 / (2 * K - 1)];
@@ -79,7 +83,8 @@ function sketchStart(model: Model, point: PlateauState): { init: ExperimentInput
 
 function sketch(model: Model, experiment: ExperimentInput, point: PlateauState): DynamicsResult | false {
   const { init, rate } = sketchStart(model, point);
-  const time = rate > 0 ? SKETCH.growth / rate : (SKETCH.rest * model.K) / (model.eta * maxAbs([point.v].flat()) ** 2);
+  const time =
+    rate > 0 ? SKETCH.growth / rate : (SKETCH.rest * model.K) / (effectiveEta(model) * maxAbs([point.v].flat()) ** 2);
   const input = { ...experiment, eta: model.eta, init, time: Math.min(time, LIMITS.time), points: SKETCH.points };
   try {
     return dynamics(input, { looseness: SKETCH.looseness });

@@ -1,6 +1,5 @@
-import { linspace, type Matrix, maxAbs } from "../../lib/arrays.js";
+import { linspace, maxAbs } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
-import { eigenvalues } from "../../lib/eigenvalues.js";
 import { ComputationError, InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { findMinimum, findRoot } from "../../lib/roots.js";
@@ -8,11 +7,11 @@ import { version } from "../../lib/version.js";
 import { type Result, valuesOf } from "../experiment/access.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { buildModel, echoModel, type Model, teacherBiases, teacherOverlaps, teacherWeights } from "../model/model.js";
+import { meanEigenvalue } from "../model/parts.js";
 import { hasUniformTeacher } from "../model/start.js";
 import { holdsNorms, moves, restsAtTeacher } from "../rule/rule.js";
 import { echoAnchor, startingUnits } from "./anchor.js";
-import { meanBlocks, spreadBlock } from "./final-modes.js";
-import type { Block } from "./jacobian.js";
+import { decayRates } from "./final-rates.js";
 import { isScaleFree, plateauIfAny } from "./plateau-state.js";
 import { residualState } from "./residual.js";
 import { bestTracking, type Tracking } from "./tracking.js";
@@ -46,8 +45,6 @@ const TRAP_GRID = [1e-3, 0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 1];
 /** The relative accuracy of the special rates, and the range of η, in its natural unit, in which the critical one is sought. */
 const ACCURACY = 1e-9;
 const [LEAST_SHARE, MOST_ETA] = [1e-6, 1e12];
-/** An eigenvalue within this many errors of its block, or this near to 0, is that of a mode which ε_g does not see. */
-const IDLE = { errors: 100, rate: 1e-12 };
 
 /** The model at η = 1. Refuses one whose student cannot equal its teacher. */
 export function realizableModel(experiment: Experiment): Model {
@@ -72,35 +69,12 @@ export function realizableModel(experiment: Experiment): Model {
   if (holdsNorms(model) && differ(norms, teacherNorms)) {
     throw refuse("spherical: holds the norms at those of init, or at 1, and they must be the diagonal of T");
   }
+  if (holdsNorms(model) && model.spectrum?.values.includes(0)) {
+    throw new InputError(
+      "spectrum: with spherical, a value of 0 makes the rates depend on the weights in those directions, which are never learnt.",
+    );
+  }
   return model;
-}
-
-const combine = (A: Matrix, x: number, B: Matrix, y: number): Matrix =>
-  A.map((row, i) => row.map((value, j) => x * value + y * B[i][j]));
-
-/** The slowest decay rate of the block x·A + y·B, without the modes that are idle in `probe`. */
-function slowestRate(A: Matrix, B: Matrix, probe: Block): (x: number, y: number) => number {
-  const idle = eigenvalues(probe.matrix, IDLE.errors * probe.error + IDLE.rate).filter(({ real }) => real === 0).length;
-  return (x, y) => {
-    const rates = eigenvalues(combine(A, x, B, y)).map(({ real }) => -real);
-    return Math.min(...rates.sort((a, b) => Math.abs(a) - Math.abs(b)).slice(idle));
-  };
-}
-
-/** The decay rates of ε_g through the spread block and through the mean block, against η. The blocks are polynomials in η. */
-function decayRates(model: Model, unit: number): Record<"spread" | "mean", (eta: number) => number> {
-  const at = { ...model, eta: unit };
-  const drift = spreadBlock({ ...at, order: "small-eta" });
-  const spread = slowestRate(drift.matrix, combine(spreadBlock(at).matrix, 1, drift.matrix, -1), drift);
-  const doubled = meanBlocks({ ...at, eta: 2 * unit });
-  const means = meanBlocks(at).map((block, j) => {
-    const firstLayer = combine(doubled[j].matrix, 1, block.matrix, -1);
-    return slowestRate(firstLayer, combine(block.matrix, 1, firstLayer, -1), block);
-  });
-  return {
-    spread: (eta) => spread(eta / unit, (eta / unit) ** 2),
-    mean: (eta) => 2 * Math.min(...means.map((rate) => rate(eta / unit, 1))),
-  };
 }
 
 function criticalRate(spread: (eta: number) => number, unit: number): number {
@@ -137,11 +111,10 @@ export function learningRates(input: ExperimentInput): RatesResult {
   if (!restsAtTeacher(clean))
     throw new InputError("This learning rule has no exact solution, so it has no such rates.");
   // The η at which the gradient and its noise are comparable.
-  const unit = model.batch / (model.K * maxAbs([model.a].flat()) ** 2);
+  const unit = model.batch / (meanEigenvalue(model) * model.K * maxAbs([model.a].flat()) ** 2);
   if (!Number.isFinite(unit)) throw new InputError("a: must not be all zero.");
-  const { spread, mean } = decayRates(clean, unit);
-  const decayRate = (eta: number): number => Math.min(mean(eta), spread(eta));
-  const criticalEta = criticalRate(spread, unit);
+  const { rate: decayRate, margin } = decayRates(clean, unit);
+  const criticalEta = criticalRate(margin, unit);
   const optimalEta = findMinimum((eta) => -decayRate(eta), 0, criticalEta, ACCURACY * criticalEta);
   const trappingEta = trappingRate(experiment, model, criticalEta);
   const etas =

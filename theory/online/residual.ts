@@ -1,6 +1,7 @@
 import { maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { Model } from "../model/model.js";
+import { effectiveEta } from "../model/parts.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
 import { distance } from "./distance.js";
 import { exactSolution, symmetricSolution } from "./final-modes.js";
@@ -19,7 +20,7 @@ const STILL = 1e-5;
  * the flow, since Newton's method is unreliable this close to the edge of the valid covariances.
  */
 export function residualState(model: Model): CurvePoint | null {
-  const end = LONG / (model.eta * maxAbs([model.a].flat()) ** 2);
+  const end = LONG / (effectiveEta(model) * maxAbs([model.a].flat()) ** 2);
   const start = hasUniformTeacher(model) && model.K > 1 ? symmetricSolution(model) : exactSolution(model);
   const points: CurvePoint[] = [];
   try {

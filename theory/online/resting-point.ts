@@ -1,5 +1,5 @@
 // The fixed point by which a slow state rests, sought with the most symmetry first.
-import { effectiveEta, partStates } from "../model/parts.js";
+
 import { leastBy, maxAbs, tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findZero, type NewtonOptions } from "../../lib/newton.js";
@@ -9,6 +9,7 @@ import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import type { OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
 import { type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
+import { effectiveEta, partStates } from "../model/parts.js";
 import { hasUniformTeacher, isRealizable, type UniformModel } from "../model/start.js";
 import { hasSymmetricForm, holdsNorms, moves } from "../rule/rule.js";
 import { cellPartition, cellsOf, classMeans } from "./cells.js";

@@ -1,13 +1,13 @@
-import type { Parts } from "../../lib/coupled/parts.js";
-import { type Block, eigenvaluesOf, fastestMode, largestEntry } from "./block.js";
-import { growthFromZero } from "../../lib/coupled/growth.js";
-import { effectiveEta, evenState, hasParts } from "../model/parts.js";
 import { cholesky } from "../../lib/cholesky.js";
+import { growthFromZero } from "../../lib/coupled/growth.js";
+import type { Parts } from "../../lib/coupled/parts.js";
 import type { Eigenvalue } from "../../lib/eigenvalues.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import type { Model } from "../model/model.js";
 import { mapParts, type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "../model/overlaps.js";
+import { effectiveEta, evenState, hasParts } from "../model/parts.js";
 import { isRealizable, type UniformModel } from "../model/start.js";
+import { type Block, eigenvaluesOf, fastestMode, largestEntry } from "./block.js";
 import { type Chart, hasKinks } from "./chart.js";
 import { foldModel, foldState } from "./folding.js";
 import { generalChart } from "./general-chart.js";
@@ -145,7 +145,10 @@ function fastestAmong(
 const TINY = 1e-100;
 
 function growthByParts(model: UniformModel, state: SymmetricOverlaps): number {
-  const { system, encode, places } = symmetricChart(model, state, { Delta: state.Q, E: state.Q === state.C ? 0 : state.Q });
+  const { system, encode, places } = symmetricChart(model, state, {
+    Delta: state.Q,
+    E: state.Q === state.C ? 0 : state.Q,
+  });
   return growthFromZero(system.flow, system.parts as Parts, encode(state), places.Delta, TINY);
 }
 

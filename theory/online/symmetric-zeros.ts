@@ -1,15 +1,15 @@
-import { searchModel } from "./search-model.js";
-import { evenState, partStates } from "../model/parts.js";
 import { tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { findZero } from "../../lib/newton.js";
 import { createRandom } from "../../lib/random.js";
 import { mapParts, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
+import { evenState, partStates } from "../model/parts.js";
 import { isRealizable, type UniformModel } from "../model/start.js";
 import { holdsNorms, moves, restsAtTeacher } from "../rule/rule.js";
 import type { Anchor } from "./anchor.js";
 import { symmetricSolution } from "./final-modes.js";
 import { hasSaturatedUnit } from "./saturation.js";
+import { searchModel } from "./search-model.js";
 import { settle } from "./settle.js";
 import { type Floors, symmetricChart } from "./symmetric-chart.js";
 
@@ -132,7 +132,9 @@ export function symmetricZeros(model: UniformModel, anchor: Anchor, known: Symme
     .filter((state) => partStates(model, state).every((part) => isRealizable(model, part, 10 * ACCURACY)))
     .filter(({ Q }) => holdsNorms(model) || (Q > NORMS[0] && Q < NORMS[1] * T.diagonal))
     // With two units, R < S is the same state with the students swapped.
-    .map((state) => (K === 2 && state.R < state.S ? mapParts(state, (each) => ({ ...each, R: each.S, S: each.R })) : state));
+    .map((state) =>
+      K === 2 && state.R < state.S ? mapParts(state, (each) => ({ ...each, R: each.S, S: each.R })) : state,
+    );
   const all = [...known, ...exactZeros(model, anchor), ...found];
   return all.filter((state, i) => all.findIndex((other) => isSameZero(model, other, state)) === i);
 }

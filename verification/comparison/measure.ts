@@ -1,7 +1,7 @@
 import { highest, lowest } from "../../lib/arrays.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
 import { combineOverlaps, siteMeans } from "../../theory/model/matching.js";
-import { expandOverlaps, type SymmetricOverlaps, withBias } from "../../theory/model/overlaps.js";
+import { expandOverlaps, withBias } from "../../theory/model/overlaps.js";
 import type { DynamicsResult, MatrixPoint, SymmetricPoint } from "../../theory/online/dynamics.js";
 import { combineStageErrors } from "../runs/means.js";
 import type { Plan } from "../simulation/plan.js";
@@ -51,7 +51,7 @@ function pointOf(states: readonly RunPoint[], isSymmetric: boolean): ComparedPoi
   const combine = (statistic: Statistic): ComparedState => {
     const over = <Item>(items: readonly Item[], key: keyof Item): number =>
       statistic(items.map((item) => Number(item[key])));
-    const site = (key: keyof SymmetricOverlaps): number => over(sites, key);
+    const site = (key: keyof (typeof sites)[number]): number => over(sites, key);
     return {
       epsilon: over(states, "epsilon"),
       ...(states[0].trainingError !== undefined && { trainingError: over(states, "trainingError") }),

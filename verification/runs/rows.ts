@@ -8,8 +8,9 @@ export const stageColumns = (errors: readonly number[] = []): Record<string, num
   Object.fromEntries(errors.map((error, stage) => [`epsilon_${stage + 1}`, error]));
 
 /** A mean point as columns. Its overlaps are R, S, Q, C or, with graded teachers, R_1_1, R_1_2, … */
-export function pointRow({ low, high, stageErrors, weighted, parts, ...point }: SimulationPoint): Row {
-  const { R, Q, v, bias, ...others } = { v: undefined, bias: undefined, ...point };
+export function pointRow({ low, high, stageErrors, ...point }: SimulationPoint): Row {
+  const none = { v: undefined, bias: undefined, weighted: undefined, parts: undefined };
+  const { R, Q, v, bias, weighted, parts, ...others } = { ...none, ...point };
   return { ...("S" in point ? point : { ...others, ...overlapColumns(point) }), ...stageColumns(stageErrors) };
 }
 
