@@ -16,6 +16,13 @@ t.test("a list gives the phase diagram, and --landscape the free energy against 
   t.equal(header("equilibrium", "-K", "3", "--alpha", "40", "--landscape"), "Delta,R,S,C,epsilon,freeEnergy");
 });
 
-t.test("K ≠ M exits with 2 and names the key", async (t) => {
-  t.match(committee(["equilibrium", "-K", "3", "-M", "2"]), { status: 2, stderr: /^Error: M: .*K = M/ });
+t.test("states without site symmetry are named by their groups, and say that they come from a search", async (t) => {
+  const { stdout, stderr } = committee(["equilibrium", "-K", "4", "-M", "2", "--alpha", "50"]);
+  t.match(stdout, /continuous, at α_c = 33.9345\d+; into specialized 2×\(2:1\)\n/);
+  t.match(stdout, /\n50 +specialized +global +2×\(2:1\) /);
+  t.match(stderr, /come from a search/);
+  t.equal(
+    committee(["equilibrium", "-K", "2", "-M", "1", "--alpha", "9", "--csv"]).stdout.split("\n")[0],
+    "alpha,branch,stability,epsilon,freeEnergy,specialized,RMax,groups,unstableModes",
+  );
 });

@@ -1,14 +1,16 @@
-import type { Row } from "../lib/table.js";
+import { paragraphs, type Row } from "../lib/table.js";
 import type {
   EquilibriumPhases,
   EquilibriumResult,
+  EquilibriumState,
   EquilibriumStates,
   Landscape,
 } from "../theory/equilibrium/equilibrium.js";
-import { single, valuesOf } from "../theory/experiment/access.js";
+import { valuesOf } from "../theory/experiment/access.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
 import type { Command } from "./command.js";
 import {
+  cellsOf,
   landscapeText,
   PHASE_COLUMNS,
   PHASE_REASONS,
@@ -18,9 +20,24 @@ import {
   solvedText,
 } from "./phases.js";
 
+/** For reading: the groups stand beside the branch, and one column holds R or else the largest overlap. */
+function legible<Result extends { states: EquilibriumState[] }>(result: Result): Result {
+  if (!result.states.some((state) => "blocks" in state)) return result;
+  const hasSites = result.states.some((state) => "S" in state);
+  const states = result.states.map((state) => {
+    const { K, alpha, branch, stability, groups, R, RMax, S, C, epsilon, freeEnergy, unstableModes } = cellsOf(state);
+    const overlaps = hasSites ? { R: S === undefined ? RMax : R, S, C } : { RMax };
+    return { ...(K && { K }), alpha, branch, stability, groups, ...overlaps, epsilon, freeEnergy, unstableModes };
+  });
+  return { ...result, states };
+}
+
+const GROUPS_LEGEND =
+  "Groups are students:teachers: 2×(1:1) 3:3 is two pairs, beside three alike units of each. Without site symmetry, R is the largest overlap.";
+
 /** One row for each state. */
 export function equilibriumRows({ states }: Pick<EquilibriumResult, "states">): Row[] {
-  return states.map((state) => ({ ...state }));
+  return states.map(cellsOf);
 }
 
 /** One row for each R − S. */
@@ -35,31 +52,37 @@ export const equilibriumCommand: Command<EquilibriumStates | EquilibriumPhases |
     "equilibrium -K 5 --plot branches.png",
     "equilibrium --activation relu -K 5 --alpha 17 --landscape --plot landscape.png",
     "equilibrium -K 2:30 --plot phases.png",
+    "equilibrium -K 1000 -M 5 --alpha 70",
+    "equilibrium -K 3 -a 1,0.6,0.3 --plot graded.png",
     "equilibrium -K inf",
   ],
-  keys: ["activation", "K", "alpha", "points"],
-  fixes: ["teacherActivation", "M", "T", "a", "noise"],
+  keys: ["activation", "teacherActivation", "K", "M", "T", "a", "noise", "alpha", "points", "symmetry"],
+  // A result echoes these only where they differ from the usual teacher, which is no reason for a note.
+  unused: () => ({ teacherActivation: false, M: false, T: false, a: false }),
   lists: ["alpha"],
   gathers: () => ["K"],
   flags: [{ usage: "--landscape", help: "the free energy against R − S, at one α" }],
   reasons: { ...PHASE_REASONS, beta: "this is the limit β → 0, and α = βP/(KN)" },
   async load() {
-    const { equilibrium, equilibriumPhases, equilibriumStates, landscape, siteDiagram } = await import(
+    const { equilibrium, equilibriumPhases, equilibriumStates, landscape } = await import(
       "../theory/equilibrium/equilibrium.js"
     );
-    const { equilibriumKernel } = await import("../theory/equilibrium/setting.js");
+    const { checkSetting } = await import("../theory/equilibrium/solve.js");
     return {
       compute(input, options) {
         if (options.landscape) return landscape(input);
-        if (options.inGrid) return equilibriumStates(input);
-        return Array.isArray(parseExperiment(input).K) ? equilibriumPhases(input) : equilibrium(input);
+        if (options.inGrid) return equilibriumStates(input, options);
+        return Array.isArray(parseExperiment(input).K)
+          ? equilibriumPhases(input, options)
+          : equilibrium(input, options);
       },
       needs(input) {
         const experiment = parseExperiment(input);
-        const [K, kernel] = [single(experiment, "K"), equilibriumKernel(experiment)];
-        // One unit is refused there, before anything is solved.
-        if (K < 2) siteDiagram(kernel, K);
-        return { rows: 1 + 3 * valuesOf(experiment, "alpha").length };
+        const { searches } = checkSetting(experiment);
+        return {
+          rows: 1 + (searches ? 10 : 3) * valuesOf(experiment, "alpha").length,
+          ...(searches && { seconds: 0.3 }),
+        };
       },
     };
   },
@@ -70,8 +93,9 @@ export const equilibriumCommand: Command<EquilibriumStates | EquilibriumPhases |
   async text(result) {
     const { describeEquilibrium } = await import("../figures/equilibrium.js");
     const heading = `High-temperature equilibrium: ${describeEquilibrium(result)}; ${result.alphaDefinition}`;
-    if ("transitions" in result) return phasesText(heading, result);
-    return "points" in result ? landscapeText(heading, result) : solvedText(heading, result);
+    if ("points" in result) return landscapeText(heading, result);
+    const text = "transitions" in result ? phasesText(heading, legible(result)) : solvedText(heading, legible(result));
+    return paragraphs(text, /\d:\d/.test(text) && GROUPS_LEGEND);
   },
   async figure(result) {
     const { equilibriumFigure, equilibriumPhasesFigure, landscapeFigure } = await import("../figures/equilibrium.js");
@@ -79,5 +103,9 @@ export const equilibriumCommand: Command<EquilibriumStates | EquilibriumPhases |
     return "points" in result ? landscapeFigure(result) : equilibriumFigure(result as EquilibriumResult);
   },
   tables: (result, input) => phaseTables(result as EquilibriumStates, input),
-  columns: { shows: ["alphaC", "alphaS", "alphaD", "epsilon", "R", "S"], ...PHASE_COLUMNS },
+  columns: {
+    shows: ["alphaC", "alphaS", "alphaD", "epsilon", "R", "S"],
+    ...PHASE_COLUMNS,
+    apart: ["branch", "groups"],
+  },
 };

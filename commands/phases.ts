@@ -18,6 +18,7 @@ const SYMBOLS: Record<string, string> = {
     SHat: "Ŝ",
     pHat: "p̂",
     CTilde: "C̃",
+    RMax: "largest R",
     trainingError: "ε_t",
     unstableModes: "unstable modes",
   },
@@ -30,7 +31,9 @@ function table(rows: readonly object[], shown = thin(rows, 60), digits = 6): str
   return toText(named as Row[], digits) + more;
 }
 
-function transitionText({ order, alphaS, alphaC, alphaD }: Transition): string {
+function transitionText({ into, ...transition }: Transition): string {
+  if (into) return `${transitionText(transition)}; into ${into}`;
+  const { order, alphaS, alphaC, alphaD } = transition;
   const [s, c, d] = [alphaS, alphaC, alphaD].map((alpha) => (alpha ? formatNumber(alpha, DIGITS) : "none"));
   if (order === "continuous") return `continuous, at α_c = ${c}`;
   const window = alphaD && alphaD < 1.01 * alphaS ? ` (a window of ${formatNumber(alphaD - alphaS, 2)} in α)` : "";
@@ -44,11 +47,16 @@ export function solvedText(heading: string, { transition, laterTransitions, stat
   return [
     heading,
     `Transition: ${transition ? transitionText(transition) : "none"}`,
-    ...laterTransitions.map((later) => `Then, between specialized states: ${transitionText(later)}`),
+    ...laterTransitions.map(
+      (later) => `Then${later.into ? "" : ", between specialized states"}: ${transitionText(later)}`,
+    ),
     "",
     table(
       states,
-      states.filter(({ alpha }) => few.has(alpha)),
+      states.filter(({ alpha, branch, stability }) => {
+        // Over a range of α the many saddles of this branch would bury the rest.
+        return few.has(alpha) && !(alphas.length > 20 && branch === "partly-specialized" && stability === "unstable");
+      }),
     ),
   ].join("\n");
 }
@@ -65,15 +73,21 @@ export function landscapeText(heading: string, result: Landscape): string {
   return `${solvedText(heading, result)}\n\n${table(result.points, thin(result.points, 15))}`;
 }
 
+/** A state without its matrices and blocks, which no cell can hold. */
+export function cellsOf(state: object): Row {
+  if (!("blocks" in state)) return { ...state };
+  return Object.fromEntries(Object.entries(state).filter(([, value]) => typeof value !== "object")) as Row;
+}
+
 /** One row for each state if α was given, and otherwise for each transition. */
 export function phaseRows({ states, transitions }: PhaseTable<object, object>): Row[] {
-  return (states.length ? states : transitions).map((row) => ({ ...row }));
+  return (states.length ? states : transitions).map(cellsOf);
 }
 
 /** For a grid: the states at each α if α is given, and otherwise the transitions. */
 export function phaseTables(result: Solved<object> & { alphaDefinition: string }, input: ExperimentInput): Tables {
   const transitions = result.transition ? [result.transition, ...result.laterTransitions] : [];
-  const rows = ("alpha" in input ? result.states : transitions).map((row) => ({ ...row }));
+  const rows = ("alpha" in input ? result.states : transitions).map(cellsOf);
   return { rows, notes: [`Here ${result.alphaDefinition}.`] };
 }
 

@@ -49,6 +49,7 @@ const OTHER = {
     seed: 1,
     alpha: 3,
     beta: 2,
+    symmetry: "site",
   },
 };
 const OPTIONS = { threads: 1, of: ["erf"], mixtures: 0 };
@@ -70,7 +71,7 @@ const findings = ({ experiment, notes, statistics, ...rest }) =>
 t.test("each key changes a command's result, or is reported or refused, and never both", async (t) => {
   t.same(Object.keys(OTHER).sort(), EXPERIMENT_KEYS.toSorted(), "every key is tried");
   for (const command of COMMANDS) {
-    const run = (input) => answer(command, readRequest(command, input), OPTIONS);
+    const run = async (input) => answer(command, readRequest(command, input), OPTIONS);
     for (const setting of SETTINGS[command.name]) {
       const before = await run(setting);
       const wrong = [];
@@ -89,7 +90,7 @@ t.test("each key changes a command's result, or is reported or refused, and neve
 t.test("a result's own experiment repeats it without a note on its defaults", async (t) => {
   for (const [name, settings] of Object.entries(SETTINGS)) {
     const command = findCommand(name);
-    const run = (input) => answer(command, readRequest(command, input), OPTIONS);
+    const run = async (input) => answer(command, readRequest(command, input), OPTIONS);
     for (const setting of settings) {
       const { experiment, notes } = await run(setting);
       const again = await run(JSON.parse(JSON.stringify(experiment)));

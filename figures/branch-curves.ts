@@ -21,6 +21,7 @@ import type { Result } from "../theory/experiment/access.js";
 const COLOURS = {
   unspecialized: PALETTE[0],
   specialized: PALETTE[1],
+  "partly-specialized": PALETTE[3],
   "anti-specialized": PALETTE[2],
   barrier: PALETTE[7],
 };

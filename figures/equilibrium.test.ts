@@ -10,7 +10,7 @@ import { replicaFigure, replicaPhasesFigure } from "./replica.js";
 const linesOf = (panel) => panel.layer.find(({ encoding }) => encoding.strokeDash);
 
 t.test("the lines are solid, dashed or dotted by stability, and meet at the fold", async (t) => {
-  const result = equilibrium({ K: 5, alpha: [30, 80] });
+  const result = equilibrium({ K: 5, alpha: [30, 80], symmetry: "site" });
   const { data, encoding } = linesOf(equilibriumFigure(result).concat[1]);
   t.same(encoding.strokeDash.scale.domain, ["global", "metastable", "unstable"]);
   const atFold = (name) =>
@@ -19,7 +19,9 @@ t.test("the lines are solid, dashed or dotted by stability, and meet at the fold
 });
 
 t.test("a branch changes its dash where it turns stable", async (t) => {
-  const { values } = linesOf(equilibriumFigure(equilibrium({ activation: "relu", K: 7 })).concat[1]).data;
+  const { values } = linesOf(
+    equilibriumFigure(equilibrium({ activation: "relu", K: 7, symmetry: "site" })).concat[1],
+  ).data;
   const alphas = (label) =>
     values.filter((row) => `${row.branch} ${row.stability}` === label).map(({ alpha }) => alpha);
   t.equal(Math.max(...alphas("anti-specialized unstable")), Math.min(...alphas("anti-specialized metastable")));
@@ -38,7 +40,8 @@ t.test("a figure draws what the JSON holds, and solves nothing", async (t) => {
 });
 
 t.test("ReLU's narrow window gets a panel of its own", async (t) => {
-  const alphas = linesOf(equilibriumFigure(equilibrium({ activation: "relu", K: 5 })).concat[3]).data.values;
+  const alphas = linesOf(equilibriumFigure(equilibrium({ activation: "relu", K: 5, symmetry: "site" })).concat[3]).data
+    .values;
   t.ok(alphas.every(({ alpha }) => alpha > 6.27 && alpha < 6.3));
 });
 

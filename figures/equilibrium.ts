@@ -1,16 +1,17 @@
 import { highest } from "../lib/arrays.js";
 import { type Figure, figure, layer, linearAxis, type Panel, panel } from "../lib/figure.js";
 import { formatNumber } from "../lib/format.js";
+import type { Row } from "../lib/table.js";
 import type { EquilibriumPhases, EquilibriumResult, Landscape } from "../theory/equilibrium/index.js";
 import { describeModel } from "../theory/model/model.js";
-import { branchColour, branchPanel, branchRows } from "./branch-curves.js";
+import { type BranchRows, branchColour, branchPanel, branchRows } from "./branch-curves.js";
 import { phasePanels } from "./phases.js";
 
 /** One line that names the model, for tables and figures. */
 export function describeEquilibrium({ experiment }: Pick<EquilibriumResult, "experiment">): string {
-  const { activation, scaling, K } = experiment;
-  const model = describeModel({ activation, scaling });
-  return typeof K === "number" ? `${model}, K = ${formatNumber(K)}` : model;
+  const { activation, teacherActivation, scaling, K, M, T, a, noise } = experiment;
+  const sizes = [typeof K === "number" && `K = ${formatNumber(K)}`, M !== undefined && M !== K && `M = ${M}`];
+  return [describeModel({ activation, teacherActivation, scaling, T, a, noise }), ...sizes].filter(Boolean).join(", ");
 }
 
 function landscapePanel({ experiment, states, points }: Landscape): Panel {
@@ -55,20 +56,43 @@ export function landscapeFigure(result: Landscape): Figure {
   return figure({ text: "High-temperature free energy", subtitle }, [landscapePanel(result)]);
 }
 
-/** ε_g, R and S against α. A fourth panel has the landscape at a single α, and otherwise the transition close up. */
+/** Puts into `R` the largest overlap of the states without site symmetry. */
+function withLargestOverlaps({ lines, dots, ...rest }: BranchRows): BranchRows {
+  const filled = (rows: Row[]): Row[] => rows.map((row) => ("S" in row ? row : { ...row, R: row.RMax }));
+  return { ...rest, lines: filled(lines), dots: filled(dots) };
+}
+
+/** The rows that have a value in `field`. */
+function having(field: string, { lines, dots, ...rest }: BranchRows): BranchRows {
+  return { ...rest, lines: lines.filter((row) => field in row), dots: dots.filter((row) => field in row) };
+}
+
+/**
+ * ε_g and R against α, and then S, or the number of specialized students if the whole diagram is from a search. A fourth
+ * panel has the landscape at a single α, and otherwise the transition close up.
+ */
 export function equilibriumFigure(result: EquilibriumResult): Figure {
   const { experiment, alphaDefinition, closeUp, landscape } = result;
-  const curves = branchRows(result, result.curves);
+  const curves = withLargestOverlaps(branchRows(result, result.curves));
+  const isSearched = curves.lines.every((row) => "specialized" in row);
+  const overlap = curves.lines.every((row) => "S" in row) ? "R" : isSearched ? "largest R" : "R, or the largest R";
   const panels = [
     branchPanel(curves, "epsilon", "ε_g", alphaDefinition),
-    branchPanel(curves, "R", "R", alphaDefinition, true),
+    branchPanel(curves, "R", overlap, alphaDefinition, true),
   ];
-  if (Number.isFinite(experiment.K)) panels.push(branchPanel(curves, "S", "S", alphaDefinition));
-  if (landscape) panels.push(landscapePanel({ ...result, points: landscape }));
+  if (isSearched) panels.push(branchPanel(curves, "specialized", "specialized students", alphaDefinition));
+  else if (Number.isFinite(experiment.K)) panels.push(branchPanel(having("S", curves), "S", "S", alphaDefinition));
+  if (landscape) {
+    const states = result.states.filter((state): state is Landscape["states"][number] => "S" in state);
+    panels.push(landscapePanel({ ...result, states, points: landscape }));
+  }
   if (closeUp) {
-    const rows = branchRows(result, closeUp);
-    for (const row of [...rows.lines, ...rows.dots]) row.Delta = Number(row.R) - Number(row.S);
-    panels.push(branchPanel(rows, "Delta", "R − S", "α, close to the transition"));
+    const rows = withLargestOverlaps(branchRows(result, closeUp));
+    for (const row of [...rows.lines, ...rows.dots]) if ("S" in row) row.Delta = Number(row.R) - Number(row.S);
+    const near = "α, close to the transition";
+    panels.push(
+      isSearched ? branchPanel(rows, "R", overlap, near) : branchPanel(having("Delta", rows), "Delta", "R − S", near),
+    );
   }
   return figure({ text: "High-temperature equilibrium", subtitle: describeEquilibrium(result) }, panels);
 }

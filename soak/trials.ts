@@ -1,7 +1,7 @@
 // For each command of the registry: its share of the experiments, its input, its judge, and the errors that are true
 // answers even to an ordinary experiment.
 import { equilibrium, replica } from "../entry/index.js";
-import { equilibriumFaults } from "../theory/equilibrium/testing.js";
+import { bruteForce, equilibriumFaults } from "../theory/equilibrium/search/testing.js";
 import { FORMULAS } from "./experiments.js";
 import { demand } from "./invariants.js";
 import { judgeDynamics, judgeFixedPoints, judgePlateau, judgeRates, neverRests } from "./online.js";
@@ -22,6 +22,16 @@ function atSomeAlpha(solve, { pick, chance, between }, input) {
     (chance(0.4) && transition?.[pick(["alphaS", "alphaC", "alphaD"])]) ||
     (transition?.alphaC ?? 1) * between(1e-3, 1e4);
   return { ...input, activation, alpha };
+}
+
+/** Half are the usual networks at any size. The others have any K and M, and perhaps a correlated or graded teacher. */
+function equilibriumInput(_, chooser) {
+  const { pick, chance, between } = chooser;
+  if (chance(0.5)) return atSomeAlpha(equilibrium, chooser, { K: pick([2, 3, 4, 5, 7, 40, 1e6, "Infinity"]) });
+  const [K, M] = [pick([1, 2, 3, 4, 6, 300]), pick([2, 3, 4])];
+  const graded = Array.from({ length: M }, () => between(0.3, 1.5));
+  const teacher = pick([{}, { T: { offDiagonal: between(0.05, 0.7) } }, { T: graded }, { a: graded }, { noise: 0.3 }]);
+  return { activation: pick(["erf", "relu", "sign", "abs(x)"]), K, M, ...teacher, alpha: between(0.1, 300) };
 }
 
 function judgeBranches({ transition, states }) {
@@ -80,11 +90,18 @@ export const TRIALS = {
   simulate: { weight: 2, input: smallRun, judge: judgeSimulation },
   compare: { input: (input, chooser) => smallRun(input, chooser), excuses: ({ beta }) => beta !== undefined },
   equilibrium: {
-    input: (_, chooser) => atSomeAlpha(equilibrium, chooser, { K: chooser.pick([2, 3, 4, 5, 7, 40, 1e6, "Infinity"]) }),
+    input: equilibriumInput,
     judge(result) {
       judgeBranches(result);
       const faults = equilibriumFaults(result);
       demand(faults.length === 0, faults[0]);
+      const { experiment, states, search } = result;
+      if (!search || experiment.K + experiment.M > 8 || experiment.alpha > 1e4) return;
+      const [lowest] = bruteForce(experiment, experiment.alpha, 3);
+      demand(
+        !states.every(({ freeEnergy }) => lowest?.freeEnergy < freeEnergy - 1e-6),
+        "a random start finds a lower state",
+      );
     },
   },
   replica: {

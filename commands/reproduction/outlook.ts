@@ -1,7 +1,7 @@
 import { lastOf, tabulate } from "../../lib/arrays.js";
 
 import { mean } from "../../lib/statistics.js";
-import { type EquilibriumState, equilibriumStates } from "../../theory/equilibrium/equilibrium.js";
+import { type SiteEquilibriumState, siteStates } from "../../theory/equilibrium/equilibrium.js";
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
 import type { SymmetricOverlaps } from "../../theory/model/overlaps.js";
 import { fixedPoints } from "../../theory/online/index.js";
@@ -72,8 +72,8 @@ export function antiFixedPoint(K: number, eta?: number): SymmetricOverlaps & { e
 }
 
 /** The anti-specialized and the specialized ReLU state in equilibrium. */
-export function equilibriumPair(K: number, alpha: number): EquilibriumState[] {
-  const { states } = equilibriumStates({ activation: "relu", K, alpha });
+export function equilibriumPair(K: number, alpha: number): SiteEquilibriumState[] {
+  const { states } = siteStates({ activation: "relu", K, alpha });
   return ["anti-specialized", "specialized"].flatMap((name) => states.filter(({ branch }) => branch === name));
 }
 

@@ -1,6 +1,6 @@
 import { lastOf, matrix, rising } from "../../lib/arrays.js";
 import { mean } from "../../lib/statistics.js";
-import { type EquilibriumResult, equilibrium } from "../../theory/equilibrium/index.js";
+import { equilibrium, type SiteEquilibrium } from "../../theory/equilibrium/index.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import { matchUnits, siteMeans } from "../../theory/model/matching.js";
 import { buildModel } from "../../theory/model/model.js";
@@ -29,7 +29,7 @@ export interface Study {
   online: SymmetricPoint[];
   /** Their fixed point with R = S. */
   symmetric: PlateauResult<SymmetricOverlaps>;
-  equilibrium: EquilibriumResult;
+  equilibrium: SiteEquilibrium;
 }
 
 export type Studies = Record<StudyName, Study>;
@@ -49,11 +49,11 @@ export function valuesIn(states: readonly RunPoint[], quantity: Quantity): numbe
 }
 
 /** The usual α, and more just past α_d, where R − S grows as a square root and an even grid would draw a jump. */
-function equilibriumOf({ activation, K }: Setting): EquilibriumResult {
-  const { transition, states } = equilibrium({ activation, K });
+function equilibriumOf({ activation, K }: Setting): SiteEquilibrium {
+  const { transition, states } = equilibrium({ activation, K, symmetry: "site" });
   const close = [1e-5, 1e-4, 1e-3, 4e-3].map((distance) => (transition?.alphaD as number) * (1 + distance));
   const alpha = rising([...states.map((state) => state.alpha), ...close]);
-  return equilibrium({ activation, K, alpha });
+  return equilibrium({ activation, K, alpha, symmetry: "site" });
 }
 
 export function studyOf(setting: Setting, { experiment, runs: all }: SimulationResult): Study {

@@ -34,9 +34,10 @@ t.test("typed erf and ReLU give the built-in learning curves with the η² term"
 
 t.test("typed erf and ReLU give the built-in transitions", async (t) => {
   const critical = (activation) =>
-    [equilibrium({ activation, K: 5, alpha: 17 }), replica({ activation, beta: 1, alpha: 80 })].flatMap(
-      ({ transition }) => [transition.alphaS, transition.alphaC, transition.alphaD ?? 0],
-    );
+    [
+      equilibrium({ activation, K: 5, alpha: 17, symmetry: "site" }),
+      replica({ activation, beta: 1, alpha: 80 }),
+    ].flatMap(({ transition }) => [transition.alphaS, transition.alphaC, transition.alphaD ?? 0]);
   agree(t, critical, { relative: 1e-8 });
 });
 

@@ -1,7 +1,7 @@
 import type { Stretch } from "./path.js";
 import { checkAbove, type Transition, transitionsOf } from "./transitions.js";
 
-export type BranchName = "unspecialized" | "specialized" | "anti-specialized" | "barrier";
+export type BranchName = "unspecialized" | "specialized" | "partly-specialized" | "anti-specialized" | "barrier";
 export type Stability = "global" | "metastable" | "unstable";
 
 export interface Thermodynamics {

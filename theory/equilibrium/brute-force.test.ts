@@ -2,8 +2,8 @@ import t from "tap";
 import { linspace } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
 import { statesAt } from "./branches.js";
-import { equilibrium, landscape, siteDiagram } from "./equilibrium.js";
-import { descend, KERNELS, plainFreeEnergy, polynomial } from "./testing.js";
+import { landscape, siteDiagram } from "./equilibrium.js";
+import { descend, siteEquilibrium as equilibrium, KERNELS, plainFreeEnergy, polynomial } from "./testing.js";
 
 /** The distinct minima of the printed free energy that a search finds from starts along R − S, lowest first. */
 function search(k, K, alpha) {

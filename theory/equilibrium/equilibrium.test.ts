@@ -4,8 +4,8 @@ import { phaseRows } from "../../commands/phases.js";
 import { toJson } from "../../lib/format.js";
 import { near } from "../../lib/testing.js";
 import { dynamics } from "../online/index.js";
-import { equilibrium, equilibriumPhases, equilibriumStates } from "./equilibrium.js";
-import { criticals, labels, stateOn } from "./testing.js";
+import { equilibriumPhases, siteStates } from "./equilibrium.js";
+import { criticals, siteEquilibrium as equilibrium, labels, stateOn } from "./testing.js";
 
 const INF = Number.POSITIVE_INFINITY;
 const transitionAt = (activation, K) => equilibrium({ activation, K, alpha: 1 }).transition;
@@ -70,7 +70,7 @@ t.test("the branches change at each critical α, and exactly on it each state is
 
 t.test("ε_g is the model's, which the on-line theory starts from", async (t) => {
   for (const activation of ["erf", "relu"]) {
-    for (const { R, S, C, epsilon } of equilibriumStates({ activation, K: 6, alpha: [1, 50, 100] }).states) {
+    for (const { R, S, C, epsilon } of siteStates({ activation, K: 6, alpha: [1, 50, 100] }).states) {
       const [start] = dynamics({
         activation,
         K: 6,
@@ -98,7 +98,7 @@ t.test("random inputs give valid states whose labels agree with their free energ
   const units = fc.oneof(fc.integer({ min: 2, max: 12 }), log(1, 6).map(Math.round), fc.constant(INF));
   const alphas = fc.oneof(log(-12, 15), log(0, 2));
   const property = fc.property(fc.constantFrom("erf", "relu"), units, alphas, (activation, K, alpha) => {
-    const { states } = equilibriumStates({ activation, K, alpha });
+    const { states } = siteStates({ activation, K, alpha });
     const global = states.filter(({ stability }) => stability === "global");
     const valid = ({ R, S, C, epsilon, freeEnergy }) =>
       Math.max(R * R, S * S, C * C) <= 1 && epsilon > 0 && freeEnergy >= global[0].freeEnergy * (1 - 1e-12);
@@ -120,7 +120,7 @@ t.test("the automatic range holds the critical values, and the echo repeats the 
 t.test("a list of K gives each K's transition, and its states if α is given", async (t) => {
   t.same(phaseRows(equilibriumPhases({ K: "2:3" }))[1], { K: 3, ...transitionAt("erf", 3) });
   const [state] = equilibrium({ K: 3, alpha: 9 }).states;
-  t.same(phaseRows(equilibriumPhases({ K: "2:3", alpha: 9 }))[1], { K: 3, ...state });
+  t.same(phaseRows(equilibriumPhases({ K: "2:3", alpha: 9, symmetry: "site" }))[1], { K: 3, ...state });
 });
 
 t.test("α → ∞ gives the fixed points of on-line learning on the sphere at small η", async (t) => {
@@ -158,7 +158,7 @@ t.test("a linear activation has one branch and no transition", async (t) => {
   t.match(notes[0], /no transition/);
 });
 
-t.test("a key that the theory does not have is refused by name", async (t) => {
+t.test("a key that site symmetry does not cover is refused by name", async (t) => {
   for (const [key, value] of [
     ["alpha", 0],
     ["K", 1],
@@ -167,7 +167,6 @@ t.test("a key that the theory does not have is refused by name", async (t) => {
     ["T", { offDiagonal: 0.2 }],
     ["T", [1, 2, 3]],
     ["a", 1],
-    ["noise", 0.1],
     ["teacherActivation", "relu"],
   ]) {
     t.throws(() => equilibrium({ K: 3, [key]: value }), { name: "InputError", message: new RegExp(`^${key}: `) });

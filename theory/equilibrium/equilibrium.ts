@@ -1,110 +1,216 @@
+import { distinct, type Matrix } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { version } from "../../lib/version.js";
-import { DEFAULT_POINTS, type Result, single, valuesOf } from "../experiment/access.js";
+import { checkResultSize, DEFAULT_POINTS, type Result, single, valuesOf } from "../experiment/access.js";
+import { LIMITS } from "../experiment/limits.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
-import { type Diagram, diagramOf, type Label, type Solutions } from "./branches.js";
+import { type Diagram, diagramOf, type Label, phasesOf, statesAt } from "./branches.js";
 import { type Curves, closeUpOf, curvesFor } from "./curves.js";
-import { finiteSolutions } from "./finite.js";
-import { infiniteSolutions } from "./infinite.js";
 import type { Kernel } from "./kernel.js";
 import { type LandscapePoint, landscapePoints } from "./landscape.js";
-import { type PhaseTable, phaseTable } from "./phase-table.js";
-import { echoAlpha, equilibriumKernel, linearNotes, type Solved, solveAt } from "./setting.js";
+import type { PhaseTable } from "./phase-table.js";
+import { matricesOf, type SearchedState } from "./search/describe.js";
+import { type FoundState, type Request, siteHolds } from "./search/diagram.js";
+import { echoAlpha, type Solved, solveAt } from "./setting.js";
+import {
+  equilibriumDiagram,
+  networksFor,
+  type Search,
+  type Setup,
+  type Solution,
+  setupOf,
+  siteAttempt,
+  siteKernel,
+  siteNotes,
+  siteOnly,
+  siteSolutions,
+} from "./solve.js";
 import type { SiteState } from "./state.js";
 
-export type EquilibriumState = Label & SiteState;
+/** A state without site symmetry. `Q` and `R` are left out where they would be too large; `blocks` always holds them. */
+export type MatrixState = SearchedState & { Q?: Matrix; R?: Matrix };
+type AnyState = SiteState | FoundState | MatrixState;
+export type EquilibriumState = Label & AnyState;
+export type SiteEquilibriumState = Label & SiteState;
+/** A point of a curve has no matrices and no blocks. */
+export type CurveState = SiteState | Omit<SearchedState, "blocks">;
 
-export interface EquilibriumStates extends Result, Solved<SiteState> {
+export interface EquilibriumStates<State = AnyState> extends Result, Solved<State> {
   alphaDefinition: string;
+  /** Null where no state comes from a search. */
+  search: Search | null;
 }
 
-export interface EquilibriumResult extends EquilibriumStates {
-  curves: Curves<SiteState>;
+export interface EquilibriumResult<State = AnyState> extends EquilibriumStates<State> {
+  curves: Curves<CurveState>;
   /** The curves around a narrow first-order transition, unless a single α was given. */
-  closeUp: Curves<SiteState> | null;
-  /** At a single α: the `points` of its landscape. */
+  closeUp: Curves<CurveState> | null;
+  /** At a single α, where the transitions are between site-symmetric states: the `points` of its landscape. */
   landscape: LandscapePoint[] | null;
 }
 
-export interface Landscape extends EquilibriumStates {
+/** What `symmetry: "site"` gives. */
+export type SiteEquilibrium = EquilibriumResult<SiteState>;
+
+export interface Landscape extends EquilibriumStates<SiteState> {
   /** The lowest site-symmetric free energy at each Δ = R − S, in rising order. The `states` are its stationary points. */
   points: LandscapePoint[];
 }
 
-export interface EquilibriumPhases extends Result, PhaseTable<{ K: number }, SiteState> {
+export interface EquilibriumPhases extends Result, PhaseTable<{ K: number }, AnyState> {
   alphaDefinition: string;
 }
 
+type Options = Pick<Request, "onProgress">;
+
 const alphaDefinition = "α = βP/(KN)";
+/** A result holds whole matrices up to this many numbers in all, which are some 20 MB of JSON. */
+const MOST_ENTRIES = 1e6;
+/** About the numbers in the states at one α. */
+const NUMBERS_PER_ALPHA = { site: 40, searched: 400 };
 
-function siteSolutions(kernel: Kernel, K: number): Solutions<SiteState> {
-  if (K < 2) throw new InputError("K: must be at least 2 here, since one unit has nothing to specialize to.");
-  return Number.isFinite(K) ? finiteSolutions(kernel, K) : infiniteSolutions(kernel);
-}
-
-/** The branches of the high-temperature free energy at one K. */
+/** The branches of the high-temperature free energy among the site-symmetric states at one K. */
 export function siteDiagram(kernel: Kernel, K: number): Diagram<SiteState> {
   return diagramOf(siteSolutions(kernel, K));
 }
 
-function notesOn(experiment: Experiment, kernel: Kernel): string[] {
-  const notes = linearNotes(kernel);
-  if (valuesOf(experiment, "K").includes(Number.POSITIVE_INFINITY)) {
-    notes.push("At K = ∞ the free energy is given per hidden unit, and S and C, of order 1/K, are 0.");
-    if (!kernel.quadratic && kernel.drop(0, -1) === 0) {
-      notes.push(
-        "At K = ∞ the anti-specialized state ties with the specialized one per unit. It is higher at every finite K, and so metastable.",
-      );
-    }
-  }
-  return notes;
+function noiseNotes({ noise }: Experiment): string[] {
+  return noise > 0
+    ? ["As β → 0 label noise changes no state. It adds the constant αK·noise²/2, which freeEnergy leaves out."]
+    : [];
 }
 
-function solve(input: ExperimentInput) {
-  const experiment = parseExperiment(input);
+function oneSetup(experiment: Experiment): Setup {
   if (valuesOf(experiment, "K").length > 1) {
     throw new InputError("K: takes one value here. A list of K gives the phase diagram, from equilibriumPhases.");
   }
-  const K = single(experiment, "K");
-  const kernel = equilibriumKernel(experiment);
-  const diagram = siteDiagram(kernel, K);
-  const result: EquilibriumStates = {
-    experiment: { activation: experiment.activation, K, M: K, scaling: "sqrt", ...echoAlpha(experiment) },
-    ...{ version, notes: [...notesOn(experiment, kernel), ...diagram.notes], alphaDefinition },
-    ...solveAt(experiment, diagram),
-  };
-  return { experiment, K, kernel, diagram, result };
+  return setupOf(experiment, single(experiment, "K"));
 }
 
-/** `equilibrium` without the curves of its figure, which at a single α are most of the work. */
-export function equilibriumStates(input: ExperimentInput): EquilibriumStates {
-  return solve(input).result;
+/** The states at each α, with matrices for those without site symmetry if all fit into `room` numbers. */
+function statesOf({ diagram, alphas, networks }: Solution, room = MOST_ENTRIES) {
+  const states: EquilibriumState[] = alphas.flatMap((alpha) => statesAt(diagram, alpha));
+  const bare = states.filter((state): state is Label & MatrixState => !("S" in state));
+  if (!networks || !bare.length) return { states, notes: [] };
+  const { K, M } = networks;
+  if (K + M > LIMITS.fields || bare.length * K * (K + M) > room) {
+    return {
+      states,
+      notes: ["The matrices Q and R would be too large to list. Each state's blocks hold all their values."],
+    };
+  }
+  for (const state of bare) Object.assign(state, matricesOf(networks, state.blocks));
+  return { states, notes: [] };
+}
+
+function solve(input: ExperimentInput, { onProgress }: Options) {
+  const experiment = parseExperiment(input);
+  const setup = oneSetup(experiment);
+  const { symmetry } = experiment;
+  const solution = equilibriumDiagram(experiment, setup, onProgress);
+  const { diagram, search } = solution;
+  const { states, notes } = statesOf(solution);
+  const [transition = null, ...laterTransitions] = diagram.transitions;
+  const result: EquilibriumStates = {
+    experiment: { ...setup.echo, ...(symmetry && { symmetry }), ...echoAlpha(experiment) },
+    ...{ version, notes: [...diagram.notes, ...noiseNotes(experiment), ...notes], alphaDefinition },
+    ...{ transition, laterTransitions, states, search },
+  };
+  return { ...solution, experiment, K: setup.K, result };
+}
+
+/** `equilibrium` without the curves of its figure. */
+export function equilibriumStates(input: ExperimentInput, options: Options = {}): EquilibriumStates {
+  return solve(input, options).result;
+}
+
+function solveSite(input: ExperimentInput, subject: string) {
+  const experiment = parseExperiment(input);
+  const setup = oneSetup(experiment);
+  const { K, echo } = setup;
+  const kernel = siteKernel(setup, subject);
+  const diagram = siteDiagram(kernel, K);
+  const result: EquilibriumStates<SiteState> = {
+    experiment: { ...echo, symmetry: "site", ...echoAlpha(experiment) },
+    ...{ version, notes: [...siteNotes(kernel, K), ...diagram.notes, ...noiseNotes(experiment)], alphaDefinition },
+    ...{ ...solveAt(experiment, diagram), search: null },
+  };
+  return { K, kernel, result };
+}
+
+/** The site-symmetric states alone, which take no search. */
+export function siteStates(input: ExperimentInput): EquilibriumStates<SiteState> {
+  return solveSite(input, "a site-symmetric state").result;
+}
+
+function withoutBlocks(diagram: Solution["diagram"]): Diagram<CurveState> {
+  const branches = diagram.branches.map((branch) => ({
+    ...branch,
+    at(alpha: number) {
+      const state = branch.at(alpha);
+      if (!("blocks" in state)) return state;
+      const { blocks: _, ...rest } = state;
+      return rest;
+    },
+  }));
+  return { ...diagram, branches };
 }
 
 /**
- * High-temperature equilibrium at one K: every branch at each α = βP/(KN), and the transition.
+ * High-temperature equilibrium at one K: the branches at each α = βP/(KN), and the transitions.
  *
  * @example equilibrium({ activation: "erf", K: 5, alpha: 50 }).transition // α_c = 45.9137…
  */
-export function equilibrium(input: ExperimentInput): EquilibriumResult {
-  const { experiment, K, kernel, diagram, result } = solve(input);
+export function equilibrium(input: ExperimentInput & { symmetry: "site" }): SiteEquilibrium;
+export function equilibrium(input: ExperimentInput, options?: Options): EquilibriumResult;
+export function equilibrium(input: ExperimentInput, options: Options = {}): EquilibriumResult {
+  const { experiment, K, kernel, diagram, result } = solve(input, options);
   const alphas = valuesOf(experiment, "alpha");
-  const landscape = alphas.length === 1 ? landscapePoints(kernel, K, result.states, DEFAULT_POINTS) : null;
-  return { ...result, curves: curvesFor(diagram, alphas), closeUp: landscape ? null : closeUpOf(diagram), landscape };
+  const wells = result.states.filter((state): state is Label & SiteState => "S" in state);
+  const landscape = kernel && alphas.length === 1 ? landscapePoints(kernel, K, wells, DEFAULT_POINTS) : null;
+  const plain = withoutBlocks(diagram);
+  return {
+    ...result,
+    curves: curvesFor(plain, alphas),
+    closeUp: alphas.length === 1 ? null : closeUpOf(plain),
+    landscape,
+  };
 }
 
 /**
- * The free energy against Δ = R − S at one α, minimized over the other two order parameters.
+ * The free energy of site-symmetric states against Δ = R − S at one α, minimized over the other two order parameters.
  *
  * @example landscape({ activation: "relu", K: 5, alpha: 17 }).points
  */
 export function landscape(input: ExperimentInput): Landscape {
   const given = parseExperiment(input);
   for (const key of ["K", "alpha"] as const) single(given, key);
-  const { K, kernel, result } = solve(input);
+  const { K, kernel, result } = solveSite(input, "the landscape");
   const { points: count = DEFAULT_POINTS } = given;
   const points = landscapePoints(kernel, K, result.states, count);
   return { ...result, experiment: { ...result.experiment, points: count }, points };
+}
+
+/** The transitions of the site-symmetric solver, unless a quick search finds a lower state at one of them. */
+function quickPhases(
+  experiment: Experiment,
+  setup: Setup,
+): { transitions: Diagram<SiteState>["transitions"]; notes: string[] } | undefined {
+  const { K, obstacle } = setup;
+  const reason = siteOnly(experiment, setup);
+  if (obstacle && !reason) return undefined;
+  const kernel = siteKernel(setup, reason ?? "");
+  const solve = () => phasesOf(siteSolutions(kernel, K));
+  const phases = reason ? solve() : siteAttempt(solve);
+  if (!phases) return undefined;
+  const { transitions, winners } = phases;
+  const holds = (alpha: number, i: number): boolean =>
+    siteHolds(networksFor(setup), alpha, winners[i].at(alpha).freeEnergy);
+  if (!reason && !transitions.every(({ order, alphaC }, i) => order === "continuous" || holds(alphaC, i)))
+    return undefined;
+  const searched =
+    "At K = M the search for states without site symmetry was short: a few partly specialized ones at each α_c.";
+  return { transitions, notes: [...siteNotes(kernel, K), ...(reason ? [] : [searched])] };
 }
 
 /**
@@ -112,13 +218,39 @@ export function landscape(input: ExperimentInput): Landscape {
  *
  * @example equilibriumPhases({ activation: "erf", K: "2:20" }).transitions
  */
-export function equilibriumPhases(input: ExperimentInput): EquilibriumPhases {
+export function equilibriumPhases(input: ExperimentInput, { onProgress }: Options = {}): EquilibriumPhases {
   const experiment = parseExperiment(input);
-  const { activation, K, alpha } = experiment;
-  const kernel = equilibriumKernel(experiment);
-  const { notes, ...table } = phaseTable(experiment, "K", (K) => [{ K }, siteSolutions(kernel, K)]);
+  const { K, M, alpha, symmetry } = experiment;
+  const [sizes, alphas] = [valuesOf(experiment, "K"), valuesOf(experiment, "alpha")];
+  if (!sizes.length) throw new InputError("K: is required, and has no default.");
+  checkResultSize(NUMBERS_PER_ALPHA[symmetry === "site" ? "site" : "searched"] * sizes.length * alphas.length, [
+    "K",
+    "alpha",
+  ]);
+  const follows = M === undefined || String(M) === String(K);
+  const setups = sizes.map((size) => setupOf(experiment, size, follows ? size : single(experiment, "M")));
+  const table: PhaseTable<{ K: number }, AnyState> = { transitions: [], states: [], notes: [] };
+  for (const [i, setup] of setups.entries()) {
+    const report = (share: number): void => onProgress?.((i + share) / setups.length);
+    const quick = alphas.length ? undefined : quickPhases(experiment, setup);
+    const solution = quick ? undefined : equilibriumDiagram(experiment, setup, report);
+    const { transitions, notes } = quick ?? (solution as Solution).diagram;
+    const listed =
+      solution && alphas.length ? statesOf(solution, MOST_ENTRIES / setups.length) : { states: [], notes: [] };
+    for (const transition of transitions) table.transitions.push({ K: setup.K, ...transition });
+    for (const state of listed.states) table.states.push({ K: setup.K, ...state });
+    table.notes = distinct([...table.notes, ...notes, ...listed.notes]);
+  }
+  const { M: _, ...echo } = Object.assign({}, ...setups.map((setup) => setup.echo)) as ExperimentInput;
   return {
-    experiment: { activation, K, scaling: "sqrt", ...(alpha !== undefined && { alpha }) },
-    ...{ version, notes: [...notesOn(experiment, kernel), ...notes], alphaDefinition, ...table },
+    experiment: {
+      ...echo,
+      K,
+      ...(!follows && { M }),
+      ...(symmetry && { symmetry }),
+      ...(alpha !== undefined && { alpha }),
+    },
+    ...{ version, notes: [...table.notes, ...noiseNotes(experiment)], alphaDefinition },
+    ...{ transitions: table.transitions, states: table.states },
   };
 }

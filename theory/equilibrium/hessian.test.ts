@@ -3,9 +3,10 @@ import t from "tap";
 import { tabulate } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
 import { diagramOf, statesAt } from "./branches.js";
-import { equilibrium, siteDiagram } from "./equilibrium.js";
+import { siteDiagram } from "./equilibrium.js";
+import { equilibriumFaults } from "./search/testing.js";
 import {
-  equilibriumFaults,
+  siteEquilibrium as equilibrium,
   fullCoordinates,
   fullFreeEnergy,
   KERNELS,

@@ -7,5 +7,9 @@ export {
   equilibriumPhases,
   type Landscape,
   landscape,
+  type MatrixState,
+  type SiteEquilibrium,
+  type SiteEquilibriumState,
 } from "./equilibrium.js";
+export type { OverlapBlocks } from "./search/describe.js";
 export type { Transition } from "./transitions.js";

@@ -15,7 +15,7 @@ export function infiniteState(kernel: Kernel, alpha: number, Delta: number, gap 
 function pathOf(kernel: Kernel, side: number): Stretch<SiteState>[] {
   const solve = (x: number): Point & { Delta: number; gap: number; D: number } => {
     const [Delta, gap] = [-side * Math.expm1(-x), Math.exp(-x)];
-    const D = kernel.meanCurvature(0, Delta);
+    const D = kernel.chord(Delta, gap);
     return { x, lambda: gap * (2 - gap) * D, Delta, gap, D };
   };
   const stationary: Stationary<ReturnType<typeof solve>, SiteState> = {
@@ -41,6 +41,6 @@ export function infiniteSolutions(kernel: Kernel): Solutions<SiteState> {
   const unspecialized: Solutions<SiteState>["unspecialized"] = (alpha, stable) =>
     Object.assign(infiniteState(kernel, alpha, 0), { unstableModes: stable ? 0 : Number.POSITIVE_INFINITY });
   if (kernel.plateau === 0) return { unspecialized, positive: [] };
-  const negative = () => ({ stretches: pathOf(kernel, -1), notes: [] });
+  const negative = () => ({ stretches: kernel.even ? [] : pathOf(kernel, -1), notes: [] });
   return { unspecialized, positive: pathOf(kernel, 1), negative, mirrored: kernel.quadratic };
 }

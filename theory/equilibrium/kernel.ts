@@ -1,7 +1,6 @@
 import { InputError } from "../../lib/errors.js";
 import { shortMean } from "../../lib/short-mean.js";
-import type { Averages } from "../activations/activation.js";
-import { unitKernel } from "./unit-kernel.js";
+import { type TwoPoint, unitKernel } from "./unit-kernel.js";
 
 /** k(c) = ⟨g(x) g(y)⟩ − ⟨g⟩² at unit variances and correlation c, and h(c) = k(c) − k'(0) c, its nonlinear part. */
 export interface Kernel {
@@ -13,11 +12,15 @@ export interface Kernel {
   rounding: number;
   /** Whether h(c) = h(1) c², as for x + x². Rotating the students among themselves then costs nothing. */
   quadratic: boolean;
+  /** Whether k(−c) = k(c), so that a student and its negative are the same function. */
+  even: boolean;
   h(c: number): number;
   slope(c: number): number;
   curvature(c: number): number;
   /** (k'(b) − k'(a))/(b − a), also where a and b are close or equal. */
   meanCurvature(a: number, b: number): number;
+  /** h'(c)/c, where `gap` is 1 − |c|. */
+  chord(c: number, gap: number): number;
   /** h(1) − h(c) at c = side·(1 − gap), accurate relative to a small gap. */
   drop(gap: number, side?: number): number;
 }
@@ -33,13 +36,19 @@ const MARGIN = 10;
 /** The step at which k'''(0) is read: the term in c³ of k'' is cancelled, and that in c⁵ is then rounding. */
 const CUBIC_STEP = 1e-3;
 
+/** Whether ⟨x g(x)⟩ ≠ 0. */
+export function hasLinearPart(averages: TwoPoint): boolean {
+  const [k, slope] = unitKernel(averages);
+  return slope(0) > LEAST_LINEAR * k(1);
+}
+
 /** The kernel of an activation. Refuses one whose free energy the solvers do not cover. */
-export function kernelOf(averages: Averages): Kernel {
+export function kernelOf(averages: TwoPoint, needsLinearPart = true): Kernel {
   const [k, slope, curvature] = unitKernel(averages);
   const [variance, linear] = [k(1), slope(0)];
-  if (!(linear > LEAST_LINEAR * variance)) {
+  if (needsLinearPart && !hasLinearPart(averages)) {
     throw new InputError(
-      "activation: has no linear part, ⟨x g(x)⟩ = 0, as with an even function. The equilibrium theory needs one: it is what draws the student to the plateau, from which the branches are followed.",
+      "activation: has no linear part, ⟨x g(x)⟩ = 0, as with an even function. This theory needs one: it is what draws the student to the plateau, from which the branches are followed.",
     );
   }
   const floor = MARGIN * averages.rounding * variance;
@@ -74,7 +83,9 @@ export function kernelOf(averages: Averages): Kernel {
   const rounding = (MARGIN * floor) / (plateau || variance);
   // No power of c has a negative coefficient in k, so k'' is constant if it is the same at two places.
   const quadratic = curvature(0.5) - curvature(0) <= rounding * plateau;
-  return { linear, plateau, rounding, quadratic, h, slope, curvature, meanCurvature, drop };
+  const chord = (c: number): number => meanCurvature(0, c);
+  const even = significant(variance - k(-1)) === 0;
+  return { linear, plateau, rounding, quadratic, even, h, slope, curvature, meanCurvature, chord, drop };
 }
 
 /** Whether k'''(0) > 0, which makes the transition first order at K = ∞. */

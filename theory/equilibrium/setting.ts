@@ -9,7 +9,7 @@ import { automaticRange } from "./range.js";
 import type { Transition } from "./transitions.js";
 
 /** An output weight within this share of the scaling's differs from it only by rounding. */
-const SAME_WEIGHT = 1e-12;
+export const SAME_WEIGHT = 1e-12;
 
 /** The kernel of an experiment. Refuses the keys that would change the answer and that the theory does not have. */
 export function equilibriumKernel(experiment: Experiment): Kernel {

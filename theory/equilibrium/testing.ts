@@ -1,6 +1,6 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import { dot, matrix, maxAbs, sum, tabulate } from "../../lib/arrays.js";
-import { resolveActivation } from "../activations/index.js";
+import { equilibrium } from "./equilibrium.js";
 import { kernelOf } from "./kernel.js";
 
 /** The textbook kernels k(c), written out apart from the activations' own code. */
@@ -130,16 +130,8 @@ export function stateFaults(k, K, state) {
     .map((fault) => `K = ${K}, α = ${alpha}, ${branch} ${stability}: ${fault}`);
 }
 
-/**
- * Judges a result of `equilibrium` by the dense Hessian of F over all Q and R, and returns a sentence for each false
- * label. Differences serve for K ≤ 8 and α ≤ 1e4; other states are passed over. One takes about 30 ms at K = 5.
- */
-export function equilibriumFaults({ experiment: { activation, K }, states }) {
-  const { students } = resolveActivation(activation).averages;
-  const known = new Map();
-  const k = (c) => known.get(c) ?? known.set(c, students.covariance(1, 1, c)).get(c);
-  return states.filter(({ alpha }) => K <= 8 && alpha <= 1e4).flatMap((state) => stateFaults(k, K, state));
-}
+/** `equilibrium` without the search. */
+export const siteEquilibrium = (input) => equilibrium({ ...input, symmetry: "site" });
 
 export const stateOn = (result, branch) => result.states.find((state) => state.branch === branch);
 export const labels = (states) => states.map(({ branch, stability }) => `${branch} ${stability}`);

@@ -9,6 +9,8 @@ export interface Transition {
   alphaS: number;
   alphaC: number;
   alphaD: number | null;
+  /** Where the transitions come from a search: the branch of the new minimum, and its groups at α_c. */
+  into?: string;
 }
 
 type Phase = Stretch<{ freeEnergy: number }>;

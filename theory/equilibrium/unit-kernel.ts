@@ -5,9 +5,12 @@ import { sineOf } from "../../lib/normal-tails.js";
 import { fitPieces, joinPieces } from "../../lib/piecewise.js";
 import type { Averages } from "../activations/activation.js";
 
+/** The averages of at most two fields, which are all that equilibrium needs. */
+export type TwoPoint = Pick<Averages, "studentMean" | "teacherMean" | "students" | "mixed" | "teachers" | "rounding">;
+
 type OfCorrelation = (c: number) => number;
 /** k, k' and k'' at unit variances. */
-type UnitKernel = [OfCorrelation, OfCorrelation, OfCorrelation];
+export type UnitKernel = [OfCorrelation, OfCorrelation, OfCorrelation];
 
 /** A kink makes k'' infinite at ±1. */
 const EDGE = 1 - Number.EPSILON;
@@ -15,7 +18,7 @@ const EDGE = 1 - Number.EPSILON;
 const ANGLES = [0, 0.09, 0.18, 0.36, 0.72];
 const INNER = Math.cos(lastOf(ANGLES));
 
-function direct({ students }: Averages): UnitKernel {
+function direct({ students }: TwoPoint): UnitKernel {
   const slopes = { J: 0, H: 0 };
   const slope = (c: number): number => {
     students.slopes(1, 1, clamp(c, -1, 1), slopes);
@@ -58,6 +61,6 @@ function fitted(exact: UnitKernel): UnitKernel {
 
 export const unitKernel = cached(
   16,
-  (averages: Averages): UnitKernel =>
+  (averages: TwoPoint): UnitKernel =>
     averages.rounding > Number.EPSILON ? fitted(direct(averages)) : direct(averages),
 );

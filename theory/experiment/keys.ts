@@ -210,4 +210,10 @@ export const KEYS = {
     flag: "--beta <values>",
     help: "inverse temperature β",
   },
+  symmetry: {
+    value: choice(["any", "site"]).optional(),
+    form: "word",
+    flag: "--symmetry <name>",
+    help: "equilibrium states: any (default), or site for the site-symmetric ones alone, without a search",
+  },
 } satisfies Record<string, Key>;

@@ -4,6 +4,7 @@ import { version } from "../../lib/version.js";
 import { type ActivationInput, resolveActivation } from "../activations/index.js";
 import { equilibriumPhases, type Transition } from "../equilibrium/index.js";
 import { type Result, single } from "../experiment/access.js";
+import { checkPlainModel } from "../experiment/coverage.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { plateau } from "../online/index.js";
 
@@ -15,7 +16,9 @@ export interface SurveyOptions {
 }
 
 /** A transition, with the relative width (α_c − α_s)/α_c of its first-order window. Null where there is none. */
-export type SurveyTransition = { [Key in keyof Transition | "window"]: (Transition & { window: number })[Key] | null };
+export type SurveyTransition = {
+  [Key in keyof Omit<Transition, "into"> | "window"]: (Transition & { window: number })[Key] | null;
+};
 /** The on-line plateau. Null where there is none. */
 export type SurveyPlateau = Record<"R" | "Q" | "C" | "epsilon" | "escapeRate", number | null>;
 
@@ -87,6 +90,7 @@ export function compareActivations(input: ExperimentInput = {}, options: SurveyO
   };
   const transitionOf = (label: string, experiment: ExperimentInput): SurveyTransition =>
     orNone("transition", label, NO_TRANSITION, () => {
+      checkPlainModel(parseExperiment(experiment), "the equilibrium theory");
       const [first] = equilibriumPhases({ ...experiment, K, alpha: undefined }).transitions;
       if (!first) throw new ComputationError("The units of a linear network gain nothing by specializing.");
       const { order, alphaS, alphaC, alphaD } = first;

@@ -1,5 +1,5 @@
 import { InputError } from "../../lib/errors.js";
-import { type EquilibriumState, equilibriumStates } from "../../theory/equilibrium/equilibrium.js";
+import { type SiteEquilibriumState, siteStates } from "../../theory/equilibrium/equilibrium.js";
 import { equilibriumKernel } from "../../theory/equilibrium/setting.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import { type ReplicaState, replicaStates } from "../../theory/replica/replica.js";
@@ -11,7 +11,7 @@ export interface GibbsPlan {
   experiment: ExperimentInput;
   simulations: Plan[];
   /** The minima of each theory, for each simulation. */
-  minima: { highTemperature: EquilibriumState[]; replica: ReplicaState[] }[];
+  minima: { highTemperature: SiteEquilibriumState[]; replica: ReplicaState[] }[];
   notes: string[];
 }
 
@@ -46,7 +46,7 @@ export function planGibbs(input: ExperimentInput): GibbsPlan {
     states.filter(({ stability }) => stability !== "unstable");
   const minima = simulations.map((plan) => {
     const [alpha, beta] = [storedAlpha(plan), plan.beta as number];
-    const hot = equilibriumStates({ activation, K: plan.model.K, alpha: alpha * beta });
+    const hot = siteStates({ activation, K: plan.model.K, alpha: alpha * beta });
     notes.push(...hot.notes);
     return { highTemperature: stable(hot), replica: stable(replicaStates({ activation, beta, alpha })) };
   });

@@ -2,7 +2,7 @@ import { distinct } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
 import { version } from "../../lib/version.js";
-import type { EquilibriumState } from "../../theory/equilibrium/equilibrium.js";
+import type { SiteEquilibriumState } from "../../theory/equilibrium/equilibrium.js";
 import type { Result } from "../../theory/experiment/access.js";
 import { siteMeans } from "../../theory/model/matching.js";
 import type { ReplicaState } from "../../theory/replica/replica.js";
@@ -32,7 +32,7 @@ export interface GibbsSample {
   /** R − S, with the units matched. */
   Delta: Estimate;
   /** The limit β → 0 at this K. */
-  highTemperature: Prediction<EquilibriumState>;
+  highTemperature: Prediction<SiteEquilibriumState>;
   /** The limit K → ∞ at this β. Null on the anti-specialized branch, which it does not list. */
   replica: Prediction<ReplicaState> | null;
 }
