@@ -8,8 +8,8 @@ const ROUNDING = 1e-13;
 
 export const withoutRounding = (value: number): number => (Math.abs(value) < ROUNDING ? 0 : value);
 
-/** R and Q as tables, and v where the students differ in it. */
-export function matricesText({ R, Q, v }: Overlaps): string {
+/** R and Q as tables, v where the students differ in it, and any biases. */
+export function matricesText({ R, Q, v, bias }: Overlaps): string {
   const table = (name: string, rows: number[][]): string =>
     toText(
       rows.map((row, i) => ({
@@ -17,14 +17,20 @@ export function matricesText({ R, Q, v }: Overlaps): string {
         ...Object.fromEntries(row.map((value, n) => [`${n + 1} `, withoutRounding(value)])),
       })),
     );
-  return paragraphs(table("R", R), table("Q", Q), v.some((weight) => weight !== v[0]) && table("v", [v]));
+  return paragraphs(
+    table("R", R),
+    table("Q", Q),
+    v.some((weight) => weight !== v[0]) && table("v", [v]),
+    bias !== undefined && table("bias", [bias]),
+  );
 }
 
 /** The overlaps of a point, if a few numbers give them all. */
 function namedOverlaps(point: Overlaps | SymmetricOverlaps): Record<string, number> | undefined {
+  const bias = point.bias !== undefined && { bias_pl: [point.bias].flat()[0] };
   if ("S" in point)
-    return { R_pl: point.R, ...(point.S !== point.R && { S_pl: point.S }), Q_pl: point.Q, C_pl: point.C };
-  return point.R.flat().length === 1 ? { R_pl: point.R[0][0], Q_pl: point.Q[0][0] } : undefined;
+    return { R_pl: point.R, ...(point.S !== point.R && { S_pl: point.S }), Q_pl: point.Q, C_pl: point.C, ...bias };
+  return point.R.flat().length === 1 ? { R_pl: point.R[0][0], Q_pl: point.Q[0][0], ...bias } : undefined;
 }
 
 /** A curve's plateau in two lines: the fixed point, and the stay. Beside idle teachers it has matrices whatever its symmetry. */

@@ -23,6 +23,8 @@ export function unusedInModel(used: ExperimentInput, given: ExperimentInput): Re
   const hasV = (given.init as SymmetricInit | undefined)?.v !== undefined;
   return {
     scaling: hasV && overridesScaling(used, given) ? "a and init.v give the output weights" : undefined,
+    // Biases of 0 are not echoed.
+    teacherBias: false,
     "T.offDiagonal":
       M === 1 && Boolean(Number((given.T as UniformOverlaps | undefined)?.offDiagonal)) && "there is one teacher unit",
     "init.S": K === 1 && M === 1 && Boolean(S) && "there is one student unit",
@@ -56,5 +58,5 @@ export function unusedAtRest(used: ExperimentInput, given: ExperimentInput): Rea
 
 export const STATIONARY_REASONS: Reasons = {
   order: "without eta the result is the limit of small η",
-  init: "these fixed points take from the start only init.v, and the norm under spherical",
+  init: "these fixed points take from the start only init.v, init.bias, and the norm under spherical",
 };
