@@ -122,5 +122,5 @@ export const dynamicsCommand: Command<DynamicsResult> = {
     const errors = protocolColumns({ stageErrors: lastOf(result.points).stageErrors }, "epsilon", rateColumn);
     return { rows, summary: [{ time, epsilon, ...errors, R, S, Q, C, ...stay }] };
   },
-  columns: { shows: ["epsilon", "plateauLength", "plateauEpsilon"] },
+  columns: { shows: ["epsilon", "epsilon_1", "plateauLength", "plateauEpsilon"] },
 };

@@ -10,5 +10,7 @@ const SYMBOLS: Record<string, string | undefined> = {
 
 /** A column's name in a figure: its symbol, or its words. */
 export function symbolOf(column: string): string {
+  if (/^epsilon_\d+$/.test(column)) return `ε_g on the teacher of stage ${column.split("_")[1]}`;
+  if (column.endsWith("_t") && SYMBOLS[column.slice(0, -2)]) return `${SYMBOLS[column.slice(0, -2)]}(t)`;
   return SYMBOLS[column] ?? column.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (capital) => ` ${capital.toLowerCase()}`);
 }

@@ -153,9 +153,9 @@ export function describeModel(listed: ExperimentInput, swept: readonly string[] 
     M !== K && given("M", M),
     describeTeacher(experiment),
     given("η", eta),
-    ...changedOptions(experiment).map(
-      (key) => given(symbolOf(key), experiment[key]) || (experiment[key] === true && key),
-    ),
+    ...changedOptions(experiment)
+      .filter((key) => key !== "order")
+      .map((key) => (experiment[key] === true ? key : given(symbolOf(key), experiment[key]))),
     experiment.order === "small-eta" && "small η",
     describeSpectrum(experiment.spectrum),
     Array.isArray(stages) && `${stages.length + 1} stages`,
