@@ -93,7 +93,7 @@ function diverged(model: Model, time: number, norms: number[]): ComputationError
   );
 }
 
-function stopped({ time, refusal }: Stalled, norms: number[]): ComputationError {
+function stopped(time: number, { refusal }: Stalled, norms: number[]): ComputationError {
   const range = `${formatNumber(Math.min(...norms), 3)} to ${formatNumber(Math.max(...norms), 3)}`;
   const reason =
     refusal?.message ??
@@ -103,13 +103,16 @@ function stopped({ time, refusal }: Stalled, norms: number[]): ComputationError 
   );
 }
 
-/** The system between two breaks of its schedules. At either end it has the rates from inside, also where they jump. */
+/**
+ * The system between two breaks, on a clock that starts at the first, so that short steps are resolved however late that
+ * is. At either end it has the rates from inside, also where they jump.
+ */
 function within(system: OdeSystem, from: number, to: number): OdeSystem {
   const [first, last] = interior(from, to);
   const inside =
     (flow: Flow): Flow =>
-    (y, out, time = last) =>
-      flow(y, out, clamp(time, first, last));
+    (y, out, elapsed = to - from) =>
+      flow(y, out, clamp(from + elapsed, first, last));
   return { ...system, flow: inside(system.flow), cheapFlow: system.cheapFlow && inside(system.cheapFlow) };
 }
 
@@ -128,35 +131,41 @@ function advance(
   const tolerance = toleranceOf(model, options.looseness);
   let { explicitSteps } = statistics;
   let isStopped = false;
+  let piece = { from: 0, to: 0 };
+  /** The run's time, from that of the piece's clock. */
+  const timeAt = (elapsed: number): number =>
+    elapsed < piece.to - piece.from ? Math.min(piece.from + elapsed, piece.to) : piece.to;
+  let now = from.time;
   const observe = (step: Step): boolean => {
-    if (maxAbs(step.y) > RUNAWAY * size) throw diverged(model, step.to, normsAt(step.y));
+    const [before, after] = [now, timeAt(step.to)];
+    now = after;
+    if (maxAbs(step.y) > RUNAWAY * size) throw diverged(model, after, normsAt(step.y));
     const pointOf = (time: number, z: Float64Array): CurvePoint => {
       // Only where a run may go on does a point list its parts, which are many numbers.
       const state = chart.decode(toOuter(z), time < options.end);
       return curvePoint(time, state, chart.error(state));
     };
-    const last = pointOf(step.to, step.y);
-    const at = (time: number): CurvePoint => (time === step.to ? last : pointOf(time, step.at(time)));
-    options.observe({ from: step.from, to: step.to, isExplicit: statistics.explicitSteps > explicitSteps, at });
+    const last = pointOf(after, step.y);
+    const at = (time: number): CurvePoint => (time === after ? last : pointOf(time, step.at(time - piece.from)));
+    options.observe({ from: before, to: after, isExplicit: statistics.explicitSteps > explicitSteps, at });
     explicitSteps = statistics.explicitSteps;
     // A small ε_g needs small errors even while the state drifts far along a direction that ε_g does not see.
     const allowed = ACCURACY.relative * last.epsilon + ACCURACY.absolute;
     tolerance.ceiling = (options.looseness * allowed) / (ACCURACY.steps * sensitivity(model));
-    isStopped = isDone(step.y, step.to);
+    isStopped = isDone(step.y, after);
     return !isStopped;
   };
-  const course = { time: from.time, y: from.z, end: options.end, tolerance, observe };
   try {
-    for (const piece of piecesOf(Object.values(model.schedules ?? {}), from.time, options.end)) {
-      if (isStopped) break;
-      course.end = piece.to;
-      integrate(model.schedules ? within(system, piece.from, piece.to) : system, course, statistics);
+    for (piece of piecesOf(Object.values(model.schedules ?? {}), options.from ?? 0, options.end)) {
+      if (isStopped || piece.to <= now) continue;
+      const course = { time: now - piece.from, y: from.z, end: piece.to - piece.from, tolerance, observe };
+      integrate(model.schedules || piece.from ? within(system, piece.from, piece.to) : system, course, statistics);
     }
-    return course.time;
+    return now;
   } catch (error) {
     if (!(error instanceof Stalled)) throw error;
     const hasRunAway = !error.refusal && maxAbs(error.y) > STALLED_RUNAWAY * size;
-    throw hasRunAway ? diverged(model, error.time, normsAt(error.y)) : stopped(error, normsAt(error.y));
+    throw hasRunAway ? diverged(model, now, normsAt(error.y)) : stopped(now, error, normsAt(error.y));
   }
 }
 
