@@ -16,6 +16,7 @@ const CASES = [
   ["dynamics", { K: 2, eta: 1, etaOutput: 0.1, time: 20, points: 5 }],
   ["fixed-points", { K: 2, eta: 1 }],
   ["rates", { K: 2, noise: 0.1, eta: [0.5, 1] }],
+  ["schedule", { K: 1, noise: 0.3, init: { R: 0, S: 0, Q: 0.5, C: 0 }, time: 10 }],
   ["simulate", runs],
   ["simulate", { ...runs, alpha: [1, 2] }],
   ["compare", { ...runs, init, N: [20, 40] }],

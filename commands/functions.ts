@@ -7,6 +7,7 @@ import type { SymmetricOverlaps } from "../theory/model/overlaps.js";
 import * as online from "../theory/online/index.js";
 import type { UniformInput } from "../theory/online/plateau.js";
 import * as replicas from "../theory/replica/index.js";
+import { bestSchedule } from "../theory/schedule/schedule.js";
 import * as survey from "../theory/survey/index.js";
 import { activationsCommand } from "./activations.js";
 import { dynamicsCommand } from "./dynamics.js";
@@ -17,6 +18,7 @@ import { plateauOrScan } from "./plateau-scan.js";
 import { ratesCommand } from "./rates.js";
 import { replicaCommand } from "./replica.js";
 import { asFunction } from "./request.js";
+import { scheduleCommand } from "./schedule.js";
 import type { SweepInput } from "./sweep/options.js";
 
 type OneSetting = Partial<Record<"K" | "M" | "eta" | "N", number>>;
@@ -37,6 +39,7 @@ export const plateau = asFunction(plateauCommand, (input: SweepInput) =>
 export const dynamics = asFunction(dynamicsCommand, online.dynamics);
 export const fixedPoints = asFunction(fixedPointsCommand, online.fixedPoints);
 export const learningRates = asFunction(ratesCommand, online.learningRates);
+export const schedule = asFunction(scheduleCommand, bestSchedule);
 export const equilibrium = asFunction(equilibriumCommand, thermal.equilibrium);
 export const equilibriumPhases = asFunction(equilibriumCommand, thermal.equilibriumPhases);
 export const landscape = asFunction(equilibriumCommand, thermal.landscape);

@@ -9,6 +9,7 @@ import { fixedPointsCommand } from "./fixed-points.js";
 import { plateauCommand } from "./plateau.js";
 import { ratesCommand } from "./rates.js";
 import { replicaCommand } from "./replica.js";
+import { scheduleCommand } from "./schedule.js";
 import { simulateCommand } from "./simulate.js";
 
 /** The commands that take an experiment, in the order of `--help`. */
@@ -17,6 +18,7 @@ export const COMMANDS: readonly Command[] = [
   dynamicsCommand,
   fixedPointsCommand,
   ratesCommand,
+  scheduleCommand,
   simulateCommand,
   compareCommand,
   equilibriumCommand,

@@ -22,7 +22,7 @@ import type { DynamicsResult } from "../theory/online/dynamics.js";
 type Point = DynamicsResult["points"][number];
 
 /** The log axis of ε_g ends here, a decade below the absolute accuracy. */
-const LEAST_ERROR = 1e-12;
+export const LEAST_ERROR = 1e-12;
 const MOST_ROWS = 40_000;
 const LINE = { type: "line", clip: true } as const;
 

@@ -7,6 +7,8 @@ export const LIMITS = {
   /** Distinct variances of the input. */
   eigenvalues: 10_000,
   stages: 1000,
+  /** Variables of the ODEs whose best schedule is sought. Its cost grows as their cube. */
+  controlled: 250,
   N: 1e9,
   runs: 1_000_000,
   /** Output times, and values in any list or range. */

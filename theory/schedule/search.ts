@@ -1,0 +1,43 @@
+// The order of the search: a scan of constant rates, annealed guesses, and a descent from each.
+import { leastBy, rising } from "../../lib/arrays.js";
+import { firstNodes, type Optimum, optimize } from "./optimize.js";
+import { annealedGuesses, bestConstant, type Constant, type Guess, scanConstants } from "./scan.js";
+import { type Problem, RESOLUTION } from "./trial.js";
+import { paceAt, type Variables } from "./variables.js";
+
+/** The scan begins at the rate that lets the start's fastest mode relax by this much in the whole run. */
+const LEAST_PROGRESS = 0.01;
+/** The shortest interval of a first schedule, in relaxation times of that mode. */
+const SHORTEST = 0.5;
+/** In ln ε_g: what rival guesses could still gain when they are compared, and what the winner could at the end. */
+const TOLERANCE = { rough: 0.01, final: 0.0003 };
+
+/** An interval this many times shorter than both of its neighbours is an accident, which would only leave a spike. */
+const CROWDED = 3;
+
+/** The times without the inner end of each such interval. */
+const spread = (times: number[]): number[] =>
+  times.filter((time, k) => {
+    const gaps = [times[k - 1] - times[k - 2], times[k + 1] - time];
+    return !(CROWDED * (time - times[k - 1]) < Math.min(...gaps));
+  });
+
+export function search(problem: Problem, variables: Variables): { best: Optimum; constant: Constant } {
+  const { start, end } = problem;
+  const pace = paceAt(variables, start);
+  const scan = scanConstants(problem, LEAST_PROGRESS / (pace * end), variables.unlearnt);
+  const constant = bestConstant(problem, scan);
+  if (constant.cost < Math.log(RESOLUTION)) {
+    const schedule = [0, end].map((time) => ({ time, value: constant.eta }));
+    return { best: { schedule, cost: constant.cost, gain: 0 }, constant };
+  }
+  const descendFrom = ({ at, times }: Guess): Optimum => {
+    const nodes = spread(rising([...firstNodes(end, SHORTEST / (pace * at(0))), ...times]));
+    const guess = nodes.map((time) => ({ time, value: at(time) }));
+    return optimize(problem, variables, guess, TOLERANCE.rough);
+  };
+  const rivals = annealedGuesses(problem, scan).map(descendFrom);
+  if (rivals.every(({ cost }) => cost > constant.cost)) rivals.push(descendFrom({ at: () => constant.eta, times: [] }));
+  const { schedule } = leastBy(rivals, ({ cost }) => cost);
+  return { best: optimize(problem, variables, schedule, TOLERANCE.final), constant };
+}

@@ -1,0 +1,119 @@
+// How ln ε_g(T) responds to η at each time. With the adjoint λ = ∂ ln ε_g(T)/∂y(t) and the Hamiltonian H = λ·f,
+//
+//   δ ln ε_g(T) = ∫ δH dt,    dλ/dt = −(∂f/∂y)ᵀ λ
+//
+// The flow f is quadratic in η, and so is H.
+import { dot, lastOf, maxAbs, sum, tabulate } from "../../lib/arrays.js";
+import { ComputationError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
+import { adjointStep, RADAU } from "../../lib/ode/adjoint.js";
+import { Linearization } from "../../lib/ode/linearization.js";
+import type { SchedulePoint } from "../experiment/schedule-input.js";
+import type { CurvePoint } from "../online/flat-stretches.js";
+import { RESOLUTION } from "./trial.js";
+import type { Variables } from "./variables.js";
+
+/** A node of the quadrature over an interval of a schedule. Scaling η there by 1 + x changes H by slope·x + curvature·x²/2. */
+export interface Response {
+  /** How far through the interval it is, and its weight in an integral over time. */
+  share: number;
+  weight: number;
+  eta: number;
+  slope: number;
+  curvature: number;
+}
+
+/** The times at which the adjoint needs a run, in rising order. */
+export function sampleTimes(schedule: SchedulePoint[]): number[] {
+  const inside = schedule.slice(1).flatMap(({ time: to }, k) => {
+    const from = schedule[k].time;
+    return RADAU.map(({ share }) => from + (1 - share) * (to - from)).reverse();
+  });
+  return [...inside, lastOf(schedule).time];
+}
+
+/** How far a run moves in each interval: the most of any variable in units of its scale, or of ln ε_g. */
+export function movesOf({ system, encode }: Variables, points: CurvePoint[]): number[] {
+  const places = points.map((point) => {
+    const [y, scale] = [encode(point), new Float64Array(system.size)];
+    system.measure(y, scale, y.slice(), point.time);
+    return { y, scale, cost: Math.log(point.epsilon + RESOLUTION) };
+  });
+  const steps = places.slice(1).map((to, j) => {
+    const from = places[j];
+    const shares = to.y.map((value, i) => (value - from.y[i]) / Math.sqrt(from.scale[i]) / Math.sqrt(to.scale[i]));
+    return Math.max(maxAbs(shares), Math.abs(to.cost - from.cost));
+  });
+  return tabulate(steps.length / RADAU.length, (k) => sum(steps.slice(k * RADAU.length, (k + 1) * RADAU.length)));
+}
+
+/** λ(T), with the scales of the variables there as its `units`. */
+function finalAdjoint(
+  { system, encode, error }: Variables,
+  point: CurvePoint,
+): { adjoint: Float64Array; units: Float64Array } {
+  const n = system.size;
+  const J = new Float64Array(n * n);
+  const ofError = new Linearization(system, (y, out) => out.fill(error(y)));
+  ofError.moveTo(encode(point), point.time);
+  ofError.dense(J);
+  return { adjoint: J.slice(0, n).map((entry) => (entry * ofError.scale[0]) / point.epsilon), units: ofError.scale };
+}
+
+interface Expansion {
+  /** ∂f/∂y at η, and f at 0, 2η and η. */
+  J: Float64Array;
+  flows: Float64Array[];
+  scale: Float64Array;
+}
+
+/** The flow about a point, with the variables in the given `units`. */
+function expand(
+  { system, control, encode }: Variables,
+  point: CurvePoint,
+  eta: number,
+  units: Float64Array,
+): Expansion {
+  const n = system.size;
+  const y = encode(point);
+  const flows = [0, 2 * eta, eta].map((rate) => {
+    const f = new Float64Array(n);
+    control.eta = rate;
+    system.flow(y, f, point.time);
+    return f.map((entry, i) => entry / units[i]);
+  });
+  const J = new Float64Array(n * n);
+  const linearization = new Linearization(system, system.flow);
+  linearization.moveTo(y, point.time);
+  linearization.dense(J);
+  const ratios = linearization.scale.map((size, i) => size / units[i]);
+  for (let i = 0; i < n; i++) for (let j = 0; j < n; j++) J[i * n + j] *= ratios[i] / ratios[j];
+  return { J, flows, scale: linearization.scale };
+}
+
+/** The responses in each interval of a schedule, from its run's points at `sampleTimes`. */
+export function responsesOf(variables: Variables, schedule: SchedulePoint[], points: CurvePoint[]): Response[][] {
+  let { adjoint, units } = finalAdjoint(variables, lastOf(points));
+  const responses: Response[][] = [];
+  for (let k = schedule.length - 2; k >= 0; k--) {
+    const [from, to] = [schedule[k], schedule[k + 1]];
+    const h = to.time - from.time;
+    const rates = RADAU.map(({ share }) => to.value + share * (from.value - to.value));
+    const stages = rates.map((eta, p) => expand(variables, points[(k + 1) * RADAU.length - 1 - p], eta, units));
+    const jacobians = stages.map(({ J }) => J);
+    const adjoints = adjointStep(adjoint, h, jacobians);
+    responses[k] = RADAU.map(({ share, weight }, p) => {
+      const [H0, H2, H1] = stages[p].flows.map((f) => dot(adjoints[p], f));
+      if (!Number.isFinite(H0 + H1 + H2)) {
+        throw new ComputationError(
+          `The ODEs have no derivative near t = ${formatNumber(from.time)}, so no gradient leads to the best schedule.`,
+        );
+      }
+      return { share: 1 - share, weight: weight * h, eta: rates[p], slope: (H2 - H0) / 2, curvature: H2 - 2 * H1 + H0 };
+    });
+    const { scale } = lastOf(stages);
+    adjoint = lastOf(adjoints).map((entry, i) => (entry * scale[i]) / units[i]);
+    units = scale;
+  }
+  return responses;
+}
