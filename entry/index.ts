@@ -13,11 +13,13 @@ export {
   plateau,
   replica,
   replicaPhases,
+  schedule,
 } from "../commands/functions.js";
 export { phaseRows } from "../commands/phases.js";
 export { plateauRows } from "../commands/plateau.js";
 export { learningRatesRows } from "../commands/rates.js";
 export { replicaRows } from "../commands/replica.js";
+export { scheduleRows } from "../commands/schedule.js";
 export { activationFigure } from "../figures/activations.js";
 export { dynamicsFigure } from "../figures/dynamics.js";
 export {
@@ -30,6 +32,7 @@ export { plateauFigure } from "../figures/plateau.js";
 export type { PlateauPoint, PlateauScan } from "../figures/plateau-scan.js";
 export { learningRatesFigure } from "../figures/rates.js";
 export { replicaFigure, replicaPhasesFigure } from "../figures/replica.js";
+export { scheduleFigure } from "../figures/schedule.js";
 export type { Matrix } from "../lib/arrays.js";
 export { ComputationError, InputError, MemoryError } from "../lib/errors.js";
 export type { Figure } from "../lib/figure.js";
@@ -46,4 +49,5 @@ export { type OnlineFlow, onlineFlow } from "../theory/online/online-flow.js";
 export type * from "../theory/replica/index.js";
 export { replicaFreeEnergy } from "../theory/replica/index.js";
 export type { OwnTerm } from "../theory/rule/own-term.js";
+export type { ScheduleResult } from "../theory/schedule/schedule.js";
 export type * from "../theory/survey/index.js";

@@ -1,7 +1,8 @@
 // For each command of the registry: its share of the experiments, its input, its judge, and the errors that are true
 // answers even to an ordinary experiment.
-import { equilibrium, replica } from "../entry/index.js";
+import { dynamics, equilibrium, replica } from "../entry/index.js";
 import { bruteForce, equilibriumFaults } from "../theory/equilibrium/search/testing.js";
+
 import { FORMULAS } from "./experiments.js";
 import { demand } from "./invariants.js";
 import { judgeDynamics, judgeFixedPoints, judgePlateau, judgeRates, neverRests } from "./online.js";
@@ -46,6 +47,19 @@ function judgeBranches({ transition, states }) {
   demand(global && global.freeEnergy - lowest <= 1e-9 * Math.abs(lowest) + 1e-12, "the global state is not the lowest");
 }
 
+/** Neither the best constant nor the same schedule made a little faster or slower ends lower. */
+function judgeSchedule({ experiment, epsilon, converged, constant, schedule }) {
+  const isNoLower = (other) => other > 0.99 * epsilon - 1e-11;
+  demand(isNoLower(constant.epsilon), "the best constant ends lower");
+  for (const factor of converged ? [0.9, 1.05] : []) {
+    const eta = schedule.map(({ time, value }) => ({ time, value: factor * value }));
+    demand(
+      isNoLower(dynamics({ ...experiment, eta }).points.at(-1).epsilon),
+      `${factor} times the schedule ends lower`,
+    );
+  }
+}
+
 export const TRIALS = {
   dynamics: { weight: 5, judge: judgeDynamics },
   plateau: {
@@ -86,6 +100,14 @@ export const TRIALS = {
     }),
     judge: judgeRates,
     excuses: ({ spherical, T }, message) => /^spherical: holds/.test(message) && spherical && T,
+  },
+  schedule: {
+    input: (input, { between }) => ({
+      ...input,
+      ...(FORMULAS.includes(input.activation) && { activation: "erf" }),
+      ...{ eta: undefined, order: undefined, stages: undefined, times: undefined, time: between(1, 100) },
+    }),
+    judge: judgeSchedule,
   },
   simulate: { weight: 2, input: smallRun, judge: judgeSimulation },
   compare: { input: (input, chooser) => smallRun(input, chooser), excuses: ({ beta }) => beta !== undefined },

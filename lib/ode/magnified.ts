@@ -47,6 +47,10 @@ export function magnifySystem(system: OdeSystem, partition: Partition, start: Fl
     (z, out, time) => {
       const factor = gain(z);
       flow(place(z, 1), out, time);
+      if (factor === 1) {
+        for (const j of followers) out[j] -= led(out, j);
+        return;
+      }
       flow(place(z, factor), ahead, time);
       flow(place(z, -factor), behind, time);
       for (const j of followers) {

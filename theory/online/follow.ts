@@ -49,6 +49,8 @@ export interface FollowOptions {
   /** Multiplies the default tolerance. */
   looseness: number;
   observe(step: CurveStep): void;
+  /** Whether every point lists its parts under a spectrum. They are many numbers, so by default only the last does. */
+  keepsParts?: boolean;
   /** Those of the stage before, which ended at this start. */
   position?: Position;
   statistics?: OdeStatistics;
@@ -141,8 +143,7 @@ function advance(
     now = after;
     if (maxAbs(step.y) > RUNAWAY * size) throw diverged(model, after, normsAt(step.y));
     const pointOf = (time: number, z: Float64Array): CurvePoint => {
-      // Only where a run may go on does a point list its parts, which are many numbers.
-      const state = chart.decode(toOuter(z), time < options.end);
+      const state = chart.decode(toOuter(z), time < options.end && !options.keepsParts);
       return curvePoint(time, state, chart.error(state));
     };
     const last = pointOf(after, step.y);

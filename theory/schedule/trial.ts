@@ -57,6 +57,7 @@ export function runTrial(problem: Problem, eta: SchedulePoint[], times = [proble
       end,
       looseness,
       observe,
+      keepsParts: true,
     });
   } catch (error) {
     if (error instanceof ComputationError) return { cost: Number.POSITIVE_INFINITY, points: [] };

@@ -244,6 +244,14 @@ exports[`dist/commands/figures.test.js > TAP > figures > replica {"beta":1,"alph
     {mark:{type:circle,size:36,opacity:1},encoding:{x:{field:alpha,type:quantitative,title:α = P/(KN),scale:{zero:false,domain:[0,180],nice:false},axis:{tickCount:6,format:.6~g}},y:{field:delta,type:quantitative,title:δ = q − p,scale:{zero:false,domain:[-0.035,0.989],nice:false},axis:{tickCount:6,format:.6~g}},color:{field:branch,type:nominal,title:null,scale:{domain:[unspecialized,specialized,barrier],range:[#0072B2,#D55E00,#999999]},legend:null}},drawn:{alpha:[80,80],delta:[0,0.657],branch:[unspecialized,specialized,barrier]}}
 `
 
+exports[`dist/commands/figures.test.js > TAP > figures > schedule {"K":1,"noise":0.3,"init":{"R":0,"S":0,"Q":0.5,"C":0},"time":10} 1`] = `
+{title:Best learning rate: erf, K = 1, noise = 0.3, unit scaling,columns:2,spacing:28,resolve:{scale:{color:independent,strokeDash:independent,shape:independent}}}
+  {width:340,height:230}
+    {mark:line,encoding:{x:{field:time,type:quantitative,title:time t = steps/N,scale:{zero:true,nice:false,padding:8},axis:{tickCount:6,format:.6~g}},y:{field:eta,type:quantitative,title:learning rate η,scale:{zero:true},axis:{tickCount:6,format:.6~g}},color:{field:rate,type:nominal,title:null,scale:{domain:[best η(t),best constant, η = 0.743]},legend:null}},drawn:{time:[0,10],eta:[0.392,1.45],rate:[best η(t),best constant, η = 0.743]}}
+  {width:340,height:230}
+    {mark:{type:line,point:false},encoding:{x:{field:time,type:quantitative,title:time t = steps/N,scale:{zero:true,nice:false,padding:8},axis:{tickCount:6,format:.6~g}},y:{field:epsilon,type:quantitative,title:generalization error ε_g,scale:{type:log,domain:[0.00717,0.316],nice:false},axis:{values:[0.01,0.02,0.05,0.1,0.2]}},color:{field:rate,type:nominal,title:null,scale:{domain:[best η(t),best constant, η = 0.743]}}},drawn:{time:[0,10],epsilon:[0.00825,0.275],rate:[best η(t),best constant, η = 0.743]}}
+`
+
 exports[`dist/commands/figures.test.js > TAP > figures > simulate {"K":2,"eta":1,"N":20,"runs":2,"time":4,"points":5,"alpha":[1,2]} 1`] = `
 {title:{text:SGD on a fixed set, N = 20, 2 runs,subtitle:erf, K = 2, η = 1, unit scaling; mean and range of the runs},columns:2,spacing:28,resolve:{scale:{color:independent,strokeDash:independent,shape:independent}}}
   {width:340,height:230}
