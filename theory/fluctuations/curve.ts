@@ -18,7 +18,7 @@ export interface GridPoint {
 }
 
 /** Neighbours differ by half of one of these or more: in the variables, in ln ε_g, and in the logarithm of the time. */
-const SPACING = { state: 0.025, error: 0.16, time: 0.07 };
+const SPACING = { state: 0.0125, error: 0.16, time: 0.07 };
 /** Nodes lie at least this many spacings apart. */
 const NODE_SPACING = 1.1;
 const MOST_HALVINGS = 30;

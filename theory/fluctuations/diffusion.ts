@@ -5,7 +5,7 @@ import { addScaled, product, type Square, transposed } from "../../lib/square.js
 import type { Noise } from "./noise.js";
 
 /** The errors of successive nodes average out, so a node takes this many points for each relaxation time that it stands for. */
-const POINTS = { perTime: 2048, least: 1024, most: 16384 };
+const POINTS = { perTime: 2048, least: 1536, most: 16384 };
 /** φ² grows about as the fourth power of the fields, so the points are drawn wider: their variance is 1 + this/dimension. */
 const WIDENING = 2.5;
 

@@ -46,6 +46,9 @@ const HANDOVER_SHIFT = 0.05;
 /** A variable whose √V is below this share of its scale does not fluctuate. */
 const STILL = 1e-6;
 
+/** The Gaussian picture costs the cube of the number of variables, so beyond this many the paths do all. */
+const MOST_GAUSSIAN_VARIABLES = 160;
+
 interface Coefficients {
   time: number;
   A: Square;
@@ -68,7 +71,7 @@ function coefficientsOf({ system, noise }: Leg): (point: GridPoint, V: Square, g
 }
 
 /** The law at the start. */
-export function startingMoments({ size, start, scatter, legs }: Course): Moments {
+function startingMoments({ size, start, scatter, legs }: Course): Moments {
   const V = new Float64Array(size * size);
   for (const way of scatter)
     for (const [i, entry] of way.entries()) if (entry) addScaled(rowOf(V, i, size), entry, way);
@@ -87,12 +90,7 @@ export function startingMoments({ size, start, scatter, legs }: Course): Moments
 }
 
 /** Follows the Gaussian picture from the start for as long as it holds at this N. */
-export function gaussianStretch(
-  course: Course,
-  N: number,
-  times: readonly number[],
-  onTime?: (time: number) => void,
-): GaussianStretch {
+function gaussianStretch(course: Course, N: number, times: readonly number[]): GaussianStretch {
   const { size } = course;
   const stretch: GaussianStretch = { outputs: [], errors: [] };
   let calm = startingMoments(course);
@@ -123,7 +121,6 @@ export function gaussianStretch(
       Phi = identity(size);
     }
     if (ratio <= HANDOVER_SHIFT) calm = { ...moments, Phi };
-    onTime?.(time);
     return true;
   };
 
@@ -176,4 +173,11 @@ export function gaussianStretch(
     if (!holds) return { ...stretch, handover: calm };
   }
   return stretch;
+}
+
+/** The Gaussian stretch, or none if the paths must do all. */
+export function stretchOf(course: Course, N: number, times: readonly number[], allPaths = false): GaussianStretch {
+  return allPaths || course.size > MOST_GAUSSIAN_VARIABLES
+    ? { outputs: [], errors: [], handover: startingMoments(course) }
+    : gaussianStretch(course, N, times);
 }

@@ -12,7 +12,7 @@ import { flowCosts, heldFlow } from "./held-flow.js";
 import { leastError } from "./resolution.js";
 
 /** A step is at most this many relaxation times of the fastest mode, and moves the variables by at most `LONGEST_MOVE`. */
-const LONGEST_STEP = 1.5;
+export const LONGEST_STEP = 1.7;
 const LONGEST_MOVE = 0.15;
 /** The fastest rate and the held part of the flow are found anew after this move, change of ln ε_g, or count of steps. */
 const RENEWAL = { state: 0.04, error: 1, steps: 12 };
@@ -25,6 +25,10 @@ const KICK = 0.1;
 const PAIRS = { kick: 1, force: 5 };
 /** A path whose variables have grown by this factor has diverged. */
 const RUNAWAY = 1e6;
+/** Without noise in the rule, a path rests at this share of the least resolved ε_g, which is rounding. */
+const AT_REST = 1e-4;
+/** One path may take about this many microseconds, so that all take some minutes at most. */
+const MOST_WORK = 3e6;
 
 /** Sees ε_g after each step, and returns false to end the path. */
 export type PathObserver = (time: number, y: Float64Array, epsilon: number) => boolean;
@@ -34,6 +38,12 @@ export interface Walker {
   walk(y: Float64Array, time: number, observe: PathObserver): boolean;
   /** An estimate of the microseconds spent so far, which is the same on every machine. */
   work(): number;
+}
+
+/** About how many microseconds a step takes. */
+export function stepCost({ model, noise, system }: Leg): number {
+  const example = 0.03 * noise.dimension + 0.004 * system.size;
+  return 5 * flowCosts(model).held + 2 * (PAIRS.force + 2 * PAIRS.kick) * example;
 }
 
 export function walkerOf(leg: Leg, N: number, times: readonly number[], random: Random, isLast: boolean): Walker {
@@ -47,11 +57,13 @@ export function walkerOf(leg: Leg, N: number, times: readonly number[], random: 
   const mayRest = isLast && restsAtTeacher(model);
   const mostSteps = isStationary(model) ? RENEWAL.steps : 1;
   const costs = flowCosts(model);
-  const exampleCost = 0.03 * noise.dimension + 0.004 * system.size;
+  const perStep = stepCost(leg);
   let work = 0;
+  let isQuiet = false;
 
   /** Adds noise of the covariance `variance` × D. */
   const addNoise = (out: Float64Array, at: Float64Array, time: number, variance: number, pairs: number): void => {
+    if (isQuiet) return;
     const size = Math.sqrt(variance / (2 * pairs));
     noise.moveTo(at, time);
     for (let example = 0; example < 2 * pairs; example++) {
@@ -75,7 +87,7 @@ export function walkerOf(leg: Leg, N: number, times: readonly number[], random: 
     system.flow(moved(y, h, k3), k4, time + h);
     for (let i = 0; i < y.length; i++) y[i] += h * (force[i] + (k1[i] + 2 * k2[i] + 2 * k3[i] + k4[i]) / 6);
     addNoise(y, y, time + h, (KICK * h) / N, PAIRS.kick);
-    work += 5 * costs.held + 2 * (PAIRS.force + 2 * PAIRS.kick) * exampleCost;
+    work += isQuiet ? 5 * costs.held : perStep;
   };
   const longestStep = (y: Float64Array, time: number): number => {
     renew();
@@ -89,12 +101,12 @@ export function walkerOf(leg: Leg, N: number, times: readonly number[], random: 
   return {
     work: () => work,
     walk(y, from, observe) {
-      const size = Math.max(1, maxAbs(y));
+      const [size, before] = [Math.max(1, maxAbs(y)), work];
       let [time, epsilon] = [from, leg.error(y)];
       let [longest, anchorError, steps] = [0, epsilon, mostSteps];
       for (const stop of stops) {
         while (time < stop) {
-          if (mayRest && epsilon <= least) time = stop;
+          if (mayRest && epsilon <= AT_REST * least) time = stop;
           else {
             trial.set(y);
             const hasMoved =
@@ -103,6 +115,7 @@ export function walkerOf(leg: Leg, N: number, times: readonly number[], random: 
             if (steps++ >= mostSteps || hasMoved) [longest, anchorError, steps] = [longestStep(y, time), epsilon, 1];
             const count = Math.max(1, Math.ceil((stop - time) / longest));
             const h = (stop - time) / count;
+            isQuiet = mayRest && epsilon <= least;
             step(y, time, h);
             time = count === 1 ? stop : time + h;
             epsilon = leg.error(y);
@@ -111,6 +124,11 @@ export function walkerOf(leg: Leg, N: number, times: readonly number[], random: 
                 `At N = ${N} some runs diverge, at about t = ${formatNumber(time, 3)}, so they have no spread to give. Lower the learning rate, or raise N.`,
               );
             }
+          }
+          if (work - before > MOST_WORK) {
+            throw new ComputationError(
+              `Runs at N = ${N} are not Gaussian, and following sample paths beyond t = ${formatNumber(time, 3)} would take too long. Ask for an earlier end time.`,
+            );
           }
           if (!observe(time, y, epsilon)) return false;
         }

@@ -18,10 +18,10 @@ import { checkDimension, isRandomStart } from "../model/start.js";
 import { dynamics } from "../online/dynamics.js";
 import { plateauIfAny } from "../online/plateau-state.js";
 import { isStationary } from "../rule/rule.js";
-import { type Course, courseOf } from "./course.js";
+import { courseOf } from "./course.js";
 import { crossingTimes, SHARES, watchCrossing } from "./crossing.js";
 import { followPaths } from "./ensemble.js";
-import { type GaussianStretch, gaussianStretch, type Moments, startingMoments } from "./gaussian.js";
+import { type Moments, stretchOf } from "./gaussian.js";
 import { historyOf } from "./history.js";
 import { leastDimension } from "./least-dimension.js";
 import { type Observables, observablesOf } from "./observables.js";
@@ -71,8 +71,6 @@ export interface PredictionOptions {
 }
 
 const PATHS = { least: 128, most: 8192, seconds: 2.5 };
-/** The Gaussian picture costs the cube of the number of variables, so beyond this many the paths do all. */
-const MOST_GAUSSIAN_VARIABLES = 160;
 const MOST_VARIABLES = 3000;
 /** The ODEs' curve is needed to about five digits. */
 const LOOSENESS = 30;
@@ -142,13 +140,6 @@ function covarianceOf(observables: Observables, outputs: readonly Moments[], N: 
     });
   };
   return covariance;
-}
-
-/** The Gaussian stretch, or none if the paths must do all. */
-export function stretchOf(course: Course, N: number, times: readonly number[], allPaths = false): GaussianStretch {
-  return allPaths || course.size > MOST_GAUSSIAN_VARIABLES
-    ? { outputs: [], errors: [], handover: startingMoments(course) }
-    : gaussianStretch(course, N, times);
 }
 
 /** Refuses what the theory does not cover, and gives the stages. */

@@ -1,0 +1,100 @@
+// How long runs from a symmetric start stay on the model's plateau. Each sample path is timed as a simulated run is.
+import { mean } from "../../lib/statistics.js";
+import { createRateGauge } from "../../lib/ode/stiffness.js";
+import { maxAbs, sum } from "../../lib/arrays.js";
+import type { Experiment, SymmetricInit } from "../experiment/schema.js";
+import { type Model, teacherOverlaps } from "../model/model.js";
+import { withBias } from "../model/overlaps.js";
+import type { Anchor } from "../online/anchor.js";
+import { scatterAt } from "../online/flat-stretches.js";
+import type { PlateauState } from "../online/plateau-state.js";
+import { PLATEAU_BAND, stayAt } from "../online/stay.js";
+import { holdsNorms } from "../rule/rule.js";
+import { courseOf } from "./course.js";
+import { rangeOf } from "./crossing.js";
+import { followPaths } from "./ensemble.js";
+import { stretchOf } from "./gaussian.js";
+import { leastDimension, smallDimensionNote } from "./least-dimension.js";
+import { LONGEST_STEP, stepCost } from "./path.js";
+import { flowCosts } from "./held-flow.js";
+
+/** The stay of runs at one N, or only the notes that say why it is not given. */
+export interface ExpectedStay {
+  /** The median. */
+  predictedLength?: number;
+  /** The 10% and 90% quantiles, and the mean. */
+  predictedLengthLow?: number;
+  predictedLengthHigh?: number;
+  predictedLengthMean?: number;
+  notes: string[];
+}
+
+/** With many units the stays differ little, so few paths do. */
+const PATHS = { least: 32, most: 2048, seconds: 1 };
+/** No stay is computed if the least paths would take longer than this. */
+const MOST_SECONDS = 20;
+/** Beyond this many overlaps that is certain. */
+const MOST_OVERLAPS = 600;
+/** Beyond this many variables the Gaussian stretch costs more than the steps that it saves. */
+const QUICK_VARIABLES = 50;
+/** Paths are followed for at most this many e-folds of the escape beyond ln N, and this many times K/(η v²) to arrive. */
+const HORIZON = { folds: 30, arrival: 100 };
+/** A path has left for good below this share of ε_pl. */
+const GONE = 0.6;
+/** About how often a path evaluates the η² term in full. */
+const RENEWALS = 20;
+
+type Curve = { time: number; epsilon: number }[];
+
+/** Students that are orthogonal to each other and to the teachers, at half the teachers' norm unless theirs is held. */
+function symmetricInit(model: Model, { Q, v, bias }: Anchor): SymmetricInit {
+  const norm = holdsNorms(model) ? Q : sum(teacherOverlaps(model).map((row, n) => row[n])) / (2 * model.M);
+  return { R: 0, S: 0, Q: norm, C: 0, v, ...withBias(bias) };
+}
+
+/** 0 for a path that passes without a rest, and Infinity for one that does not leave. */
+function lengthOf(curve: Curve, level: number, N: number): number {
+  const inside = curve.flatMap(({ epsilon }, index) => (Math.abs(epsilon / level - 1) <= PLATEAU_BAND ? index : []));
+  if (!inside.length) return 0;
+  return stayAt(curve, inside[inside.length >> 1], level, scatterAt(N).error, () => true).length ?? Number.POSITIVE_INFINITY;
+}
+
+export function expectedStay(experiment: Experiment, model: Model, anchor: Anchor, plateau: PlateauState, N: number): ExpectedStay {
+  const { K, M, eta, spectrum } = model;
+  const { epsilon: level, escapeRate } = plateau;
+  const declined = (reason: string): ExpectedStay => ({ notes: [`The stay at N = ${N} is not given, since ${reason}.`] });
+  const tooCostly = "it needs paths of all K × (K + M) overlaps, which would take too long at this size";
+  if (model.order !== "full")
+    return declined("the noise that ends it vanishes in the limit of small η. Give eta, with the full order");
+  if (N < K + M) return declined(`N must be at least K + M = ${K + M}`);
+  if ((spectrum?.values.length ?? 1) * K * (M + K / 2) > MOST_OVERLAPS || K + M > model.averages.maxFields) return declined(tooCostly);
+
+  const end = (Math.log(N) + HORIZON.folds) / escapeRate + (HORIZON.arrival * K) / (eta * maxAbs([plateau.v].flat()) ** 2);
+  const course = courseOf({ ...experiment, init: symmetricInit(model, anchor) }, [{ from: 0, to: end, model }]);
+  const [leg] = course.legs;
+  const steps = (createRateGauge(leg.system)(course.start, 0) * Math.log(N)) / (2 * escapeRate * LONGEST_STEP);
+  if (PATHS.least * (steps * stepCost(leg) + RENEWALS * flowCosts(model).full) > 1e6 * MOST_SECONDS) return declined(tooCostly);
+
+  const { errors, handover } = stretchOf(course, N, [], course.size > QUICK_VARIABLES);
+  if (!handover) return declined("runs from a symmetric start do not leave by this plateau");
+  const before = errors.filter(({ time }) => time < handover.time);
+  const curves: Curve[] = [];
+  followPaths(course, handover, { N, seed: 0, times: [], paths: PATHS }, (start) => {
+    const curve: Curve = [...before, { time: handover.time, epsilon: leg.error(start) }];
+    curves.push(curve);
+    return (time, _, epsilon) => {
+      curve.push({ time, epsilon });
+      // ε_g may dip on its way to the plateau, but no run leaves within one e-fold.
+      return epsilon > GONE * level || time * escapeRate < 1;
+    };
+  });
+  const lengths = curves.map((curve) => lengthOf(curve, level, N)).sort((a, b) => a - b || 0);
+  const { low, median, high } = rangeOf(lengths);
+  if (low === null || median === null || high === null) return declined("many runs end at about this ε_g, and so never leave");
+  const average = mean(lengths);
+  return {
+    ...{ predictedLength: median, predictedLengthLow: low, predictedLengthHigh: high },
+    ...(Number.isFinite(average) && { predictedLengthMean: average }),
+    notes: smallDimensionNote(N, leastDimension(course)),
+  };
+}
