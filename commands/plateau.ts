@@ -14,7 +14,40 @@ export function plateauRows(result: PlateauResult | PlateauScan): Row[] {
   if ("points" in result) return result.points.map((point) => ({ ...point }));
   const { K, M, eta = null } = result.experiment as Row;
   const { epsilon, escapeRate, specializationRate } = result;
-  return [{ K, M, eta, ...overlapColumns(result), epsilon, escapeRate, specializationRate }];
+  return [
+    {
+      K,
+      M,
+      eta,
+      ...overlapColumns(result),
+      epsilon,
+      escapeRate,
+      specializationRate,
+      ...(result.experiment.N !== undefined && stayColumns(result)),
+    },
+  ];
+}
+
+const STAY_COLUMNS = [
+  "predictedLength",
+  "predictedLengthLow",
+  "predictedLengthHigh",
+  "predictedLengthMean",
+  "lengthPerDecade",
+] as const;
+
+const stayColumns = (result: PlateauResult): Row =>
+  Object.fromEntries(STAY_COLUMNS.map((name) => [name, result[name] ?? null]));
+
+function stayText(result: PlateauResult, unit: string): string | false {
+  if (result.lengthPerDecade === undefined) return false;
+  const [median, low, high, average, perDecade] = STAY_COLUMNS.map(
+    (name) => result[name] !== undefined && formatNumber(result[name], 3),
+  );
+  const growth = `At large N, each factor of ten in N adds ln 10/(2·rate) = ${perDecade}${unit} to the stay.`;
+  if (!median) return growth;
+  const stay = `At N = ${result.experiment.N}, runs from a symmetric start stay for ${median} (median${average ? `; mean ${average}` : ""}), and 80% of them for ${low} to ${high}.`;
+  return `${stay}\n${growth}`;
 }
 
 /** The overlaps that tell all about alike students: those of the first, named as in the papers. */
@@ -28,7 +61,7 @@ function namedOverlaps({ R, S, Q, C, v, R_1_1, Q_1_1, Q_1_2, v_1, bias_1, bias =
 
 export function plateauTables(result: PlateauResult, input: ExperimentInput): Tables {
   const [row] = plateauRows(result);
-  return { rows: ["N" in input ? { ...row, predictedLength: result.predictedLength ?? null } : row] };
+  return { rows: ["N" in input ? { ...row, ...stayColumns(result) } : row] };
 }
 
 function plateauText(result: PlateauResult | PlateauScan): string {
@@ -54,7 +87,12 @@ function plateauText(result: PlateauResult | PlateauScan): string {
       const { S_pl, ...values } = named(row);
       const listed = result.swept.filter((key) => key in row).map((key) => [key, row[key]]);
       const setting = { K, ...(K !== M && { M }), ...(eta !== null && { η: eta }), ...Object.fromEntries(listed) };
-      const length = experiment.N && { [`ln N/(2·rate${unit})`]: row.predictedLength };
+      const length = experiment.N && {
+        "median stay": row.predictedLength,
+        "10%": row.predictedLengthLow,
+        "90%": row.predictedLengthHigh,
+        [`per decade of N${unit}`]: row.lengthPerDecade,
+      };
       return { ...setting, ...values, ...length, ...(reason && { "": reason }) };
     });
     return paragraphs(heading, toText(lines, 7));
@@ -65,13 +103,7 @@ function plateauText(result: PlateauResult | PlateauScan): string {
     "from the flow": value,
     ...(closed && { "closed form": closed[name] }),
   }));
-  const length = result.predictedLength;
-  return paragraphs(
-    heading,
-    toText(lines, 10),
-    length !== undefined &&
-      `At N = ${experiment.N} a symmetric start stays for ln N/(2·rate) = ${formatNumber(length, 4)}${unit}, plus a constant.`,
-  );
+  return paragraphs(heading, toText(lines, 10), stayText(result, unit));
 }
 
 export const plateauCommand: Command<PlateauResult | PlateauScan> = {

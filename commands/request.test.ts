@@ -67,7 +67,7 @@ t.test("plateau gives a point for each setting of any keys", async (t) => {
     eta: null,
     N: 1000,
     epsilon: alone.epsilon,
-    predictedLength: alone.predictedLength,
+    lengthPerDecade: alone.lengthPerDecade,
   });
   t.same(
     scan.points.map(({ activation }) => activation),

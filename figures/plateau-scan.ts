@@ -21,8 +21,13 @@ export interface PlateauScan extends Result {
 /** The plateau against the listed key with most values, with the other keys in colour. */
 export function scanFigure({ experiment, swept, points }: PlateauScan): Figure {
   const unit = experiment.eta === undefined ? " per unit η" : "";
-  const length = `ln N/(2·rate${unit})`;
-  const titles = { R: "R_pl", Q: "Q_pl", epsilon: "ε_pl", escapeRate: `escape rate${unit}`, predictedLength: length };
+  const titles = {
+    R: "R_pl",
+    Q: "Q_pl",
+    epsilon: "ε_pl",
+    escapeRate: `escape rate${unit}`,
+    predictedLength: "median stay",
+  };
   const panels = Object.entries(titles).flatMap(([y, title]) =>
     gridPanel({ rows: points, swept, columns: {} }, y, { title }),
   );

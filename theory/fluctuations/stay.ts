@@ -1,7 +1,8 @@
 // How long runs from a symmetric start stay on the model's plateau. Each sample path is timed as a simulated run is.
-import { mean } from "../../lib/statistics.js";
+
+import { linspace, maxAbs, sum } from "../../lib/arrays.js";
 import { createRateGauge } from "../../lib/ode/stiffness.js";
-import { maxAbs, sum } from "../../lib/arrays.js";
+import { mean } from "../../lib/statistics.js";
 import type { Experiment, SymmetricInit } from "../experiment/schema.js";
 import { type Model, teacherOverlaps } from "../model/model.js";
 import { withBias } from "../model/overlaps.js";
@@ -14,9 +15,9 @@ import { courseOf } from "./course.js";
 import { rangeOf } from "./crossing.js";
 import { followPaths } from "./ensemble.js";
 import { stretchOf } from "./gaussian.js";
+import { flowCosts } from "./held-flow.js";
 import { leastDimension, smallDimensionNote } from "./least-dimension.js";
 import { LONGEST_STEP, stepCost } from "./path.js";
-import { flowCosts } from "./held-flow.js";
 
 /** The stay of runs at one N, or only the notes that say why it is not given. */
 export interface ExpectedStay {
@@ -39,6 +40,8 @@ const MOST_OVERLAPS = 600;
 const QUICK_VARIABLES = 50;
 /** Paths are followed for at most this many e-folds of the escape beyond ln N, and this many times K/(η v²) to arrive. */
 const HORIZON = { folds: 30, arrival: 100 };
+/** ε_g wanders in and out of the band, so a path is looked at as often as a run: at least this often in e-folds. */
+const SPACING = 0.06;
 /** A path has left for good below this share of ε_pl. */
 const GONE = 0.6;
 /** About how often a path evaluates the η² term in full. */
@@ -56,30 +59,44 @@ function symmetricInit(model: Model, { Q, v, bias }: Anchor): SymmetricInit {
 function lengthOf(curve: Curve, level: number, N: number): number {
   const inside = curve.flatMap(({ epsilon }, index) => (Math.abs(epsilon / level - 1) <= PLATEAU_BAND ? index : []));
   if (!inside.length) return 0;
-  return stayAt(curve, inside[inside.length >> 1], level, scatterAt(N).error, () => true).length ?? Number.POSITIVE_INFINITY;
+  return (
+    stayAt(curve, inside[inside.length >> 1], level, scatterAt(N).error, () => true).length ?? Number.POSITIVE_INFINITY
+  );
 }
 
-export function expectedStay(experiment: Experiment, model: Model, anchor: Anchor, plateau: PlateauState, N: number): ExpectedStay {
+export function expectedStay(
+  experiment: Experiment,
+  model: Model,
+  anchor: Anchor,
+  plateau: PlateauState,
+  N: number,
+): ExpectedStay {
   const { K, M, eta, spectrum } = model;
   const { epsilon: level, escapeRate } = plateau;
-  const declined = (reason: string): ExpectedStay => ({ notes: [`The stay at N = ${N} is not given, since ${reason}.`] });
+  const declined = (reason: string): ExpectedStay => ({
+    notes: [`The stay at N = ${N} is not given, since ${reason}.`],
+  });
   const tooCostly = "it needs paths of all K × (K + M) overlaps, which would take too long at this size";
   if (model.order !== "full")
     return declined("the noise that ends it vanishes in the limit of small η. Give eta, with the full order");
   if (N < K + M) return declined(`N must be at least K + M = ${K + M}`);
-  if ((spectrum?.values.length ?? 1) * K * (M + K / 2) > MOST_OVERLAPS || K + M > model.averages.maxFields) return declined(tooCostly);
+  if ((spectrum?.values.length ?? 1) * K * (M + K / 2) > MOST_OVERLAPS || K + M > model.averages.maxFields)
+    return declined(tooCostly);
 
-  const end = (Math.log(N) + HORIZON.folds) / escapeRate + (HORIZON.arrival * K) / (eta * maxAbs([plateau.v].flat()) ** 2);
+  const end =
+    (Math.log(N) + HORIZON.folds) / escapeRate + (HORIZON.arrival * K) / (eta * maxAbs([plateau.v].flat()) ** 2);
   const course = courseOf({ ...experiment, init: symmetricInit(model, anchor) }, [{ from: 0, to: end, model }]);
   const [leg] = course.legs;
   const steps = (createRateGauge(leg.system)(course.start, 0) * Math.log(N)) / (2 * escapeRate * LONGEST_STEP);
-  if (PATHS.least * (steps * stepCost(leg) + RENEWALS * flowCosts(model).full) > 1e6 * MOST_SECONDS) return declined(tooCostly);
+  if (PATHS.least * (steps * stepCost(leg) + RENEWALS * flowCosts(model).full) > 1e6 * MOST_SECONDS)
+    return declined(tooCostly);
 
   const { errors, handover } = stretchOf(course, N, [], course.size > QUICK_VARIABLES);
   if (!handover) return declined("runs from a symmetric start do not leave by this plateau");
   const before = errors.filter(({ time }) => time < handover.time);
   const curves: Curve[] = [];
-  followPaths(course, handover, { N, seed: 0, times: [], paths: PATHS }, (start) => {
+  const times = linspace(0, end, Math.ceil((end * escapeRate) / SPACING));
+  followPaths(course, handover, { N, seed: 0, times, paths: PATHS }, (start) => {
     const curve: Curve = [...before, { time: handover.time, epsilon: leg.error(start) }];
     curves.push(curve);
     return (time, _, epsilon) => {
@@ -90,7 +107,8 @@ export function expectedStay(experiment: Experiment, model: Model, anchor: Ancho
   });
   const lengths = curves.map((curve) => lengthOf(curve, level, N)).sort((a, b) => a - b || 0);
   const { low, median, high } = rangeOf(lengths);
-  if (low === null || median === null || high === null) return declined("many runs end at about this ε_g, and so never leave");
+  if (low === null || median === null || high === null)
+    return declined("many runs end at about this ε_g, and so never leave");
   const average = mean(lengths);
   return {
     ...{ predictedLength: median, predictedLengthLow: low, predictedLengthHigh: high },

@@ -98,15 +98,9 @@ t.test("the escape rate is the largest eigenvalue of the general ODEs, with unit
     { K: 6, M: 3, T: [1, 2, 3], eta: 0.2, etaOutput: 0.1 },
   ];
   const faster = inputs.filter((input) => {
-    const result = plateau({ ...input, N: 1000 });
+    const result = plateau(input);
     const [{ real }] = fixedPoints({ ...input, init: matricesOf(result) }).nearest.eigenvalues;
-    near(
-      t,
-      [result.escapeRate, result.predictedLength],
-      [real, Math.log(1000) / (2 * real)],
-      { relative: 1e-5 },
-      JSON.stringify(input),
-    );
+    near(t, result.escapeRate, real, { relative: 1e-5 }, JSON.stringify(input));
     return result.escapeRate > result.specializationRate && result.notes.some((note) => /is not R − S/.test(note));
   });
   t.ok(faster.length >= 3);

@@ -7,6 +7,7 @@ import { type Result, single } from "../experiment/access.js";
 import { LIMITS } from "../experiment/limits.js";
 import { changedOptions, type RuleKey } from "../experiment/rule-keys.js";
 import { type ExperimentInput, parseExperiment, type UniformOverlaps } from "../experiment/schema.js";
+import { type ExpectedStay, expectedStay } from "../fluctuations/stay.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { effectiveEta } from "../model/parts.js";
@@ -21,11 +22,12 @@ type Formulas = Omit<PlateauState<SymmetricOverlaps>, "v" | "parts" | "weighted"
 
 /** The fixed point has numbers if the teacher's units are alike, and otherwise matrices. */
 export type PlateauResult<State = SymmetricOverlaps | Overlaps> = Result &
-  PlateauState<State> & {
+  PlateauState<State> &
+  ExpectedStay & {
     /** The published formulas, where they apply, as a check on the solver. */
     closedForm: Formulas | null;
-    /** With `N`: ln N/(2·escapeRate), the time on the plateau from a symmetric start, up to a constant. */
-    predictedLength?: number;
+    /** With `N`: ln 10/(2·escapeRate), by which the stay grows for each factor of ten in a large N. */
+    lengthPerDecade?: number;
     /** A sketch of a learning curve through the plateau, or false if that fails. It is computed when first read. */
     readonly curve: DynamicsResult | false;
   };
@@ -113,16 +115,18 @@ export function plateau(input: ExperimentInput): PlateauResult;
 export function plateau(input: ExperimentInput): PlateauResult {
   const experiment = parseExperiment(input);
   const model = stationaryModel(experiment);
-  const point = findPlateau(model, anchorOf(experiment, model));
+  const anchor = anchorOf(experiment, model);
+  const point = findPlateau(model, anchor);
   const echo = echoStationary(experiment, model);
   const N = experiment.N === undefined || point.escapeRate <= 0 ? undefined : single(experiment, "N");
+  const stay = N ? expectedStay(experiment, model, anchor, point, N) : undefined;
   const result = {
     experiment: { ...echo, ...echoAnchor(experiment), ...(N && { N }) },
     version,
     ...point,
     closedForm: closedForm(model, point),
-    ...(N && { predictedLength: Math.log(N) / (2 * point.escapeRate) }),
-    notes: rateNotes(point),
+    ...(N && { ...stay, lengthPerDecade: Math.LN10 / (2 * point.escapeRate) }),
+    notes: [...rateNotes(point), ...(stay?.notes ?? [])],
   };
   return withLazy(result, "curve", () => sketch(model, echo, point));
 }
