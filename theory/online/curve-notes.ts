@@ -48,7 +48,7 @@ export function stuckNote(
   last: CurvePlateau | undefined,
   { isHeldBy }: Trajectory,
 ): string[] {
-  if (!last || last.exit !== null || isDrifting(model, last)) return [];
+  if (!last || last.exit !== null || last.creeping || isDrifting(model, last)) return [];
   if (last.escapeRate <= 0) return ["The curve ends on a plateau that is stable: no small asymmetry grows there."];
   // At large K only the closed form resolves the growth of R − S.
   const specializes = "S" in start && start.R !== start.S && (last.specializationRate ?? 0) > 0;

@@ -2,15 +2,16 @@
 // solutions of the ODEs and for simulated runs alike.
 
 import { lastOf, leastBy, maxAbs, sum } from "../../lib/arrays.js";
-import { lazy } from "../../lib/cache.js";
+import { cached, lazy } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import { effectiveEta } from "../model/parts.js";
+import { moves } from "../rule/rule.js";
 import { departure } from "./departure.js";
 import { distance } from "./distance.js";
 import { isDrifting, restingModel, withEvenWeights } from "./drift.js";
 import { type CurvePoint, flatStretches, type Stretch, scatterAt } from "./flat-stretches.js";
 import { guided, withRates } from "./known-points.js";
-import { areAlike } from "./labels.js";
+import { areAlike, favoursNoTeacher } from "./labels.js";
 import { canSpecialize, isPerfect, type PlateauState } from "./plateau-state.js";
 import { restingPoint, type Zero } from "./resting-point.js";
 import { searchModel, searchStart } from "./search-model.js";
@@ -21,6 +22,8 @@ export type CurvePlateau = PlateauState &
   Stay & {
     /** The curve's own ε_g where it is flattest. The closer it passes, the nearer this is to `epsilon`. */
     height: number;
+    /** Set if the biases creep during the stay. The point and its rates are then those with the biases held. */
+    creeping?: true;
   };
 
 /** How far from its fixed point a resting state may be: in ln ε_g, and as `distance` measures it. */
@@ -37,6 +40,8 @@ const UNLEARNT = 1e-6;
 const LEAST_GROWTH = 0.5;
 /** So is one that lasts this many times as long as the way there, and as 1/(η v²). */
 const OUTLASTS = 3;
+/** While biases creep, a stay counts if the later fall of ε_g would have taken this many e-folds in it. */
+const CREEP = 2;
 /** The flat stretches that are examined. */
 const MOST_STRETCHES = 8;
 
@@ -86,13 +91,17 @@ function restOf(model: Model, curve: readonly CurvePoint[], stretch: Stretch, op
 
 /**
  * Whether a point holds up learning: a saddle; a marginal point that the curve is seen to leave; or a trap, in which
- * the students are still alike or have learnt nothing.
+ * the students are still alike, differ only by their biases, or have learnt nothing.
  */
 function holdsUp(model: Model, point: PlateauState, { exit }: Stay): boolean {
   if (isPerfect(model, point.epsilon)) return false;
   if (point.escapeRate > 0 || (point.escapeRate === 0 && exit !== null)) return true;
-  return !isDrifting(model, point) && areAlike(point) && (canSpecialize(model) || maxAbs([point.R].flat(2)) < UNLEARNT);
+  const isUnspecialized = areAlike(point) || (model.hasBiases && exit === null && favoursNoTeacher(point));
+  return !isDrifting(model, point) && isUnspecialized && (canSpecialize(model) || maxAbs([point.R].flat(2)) < UNLEARNT);
 }
+
+const outlasts = (model: Model, { v }: PlateauState, entry: number, length: number): boolean =>
+  length >= OUTLASTS * Math.max(entry, 1 / (effectiveEta(model) * maxAbs([v].flat()) ** 2));
 
 /** Whether the curve rests there, and does not only pass. */
 function isRest(
@@ -107,8 +116,7 @@ function isRest(
   const rate = Math.abs(point.escapeRate);
   // Near a marginal point the rate says nothing. The stay is then measured by the way there, or by the later fall,
   // which in a run is hidden by the scatter.
-  const outlastsApproach =
-    length >= OUTLASTS * Math.max(entry, 1 / (effectiveEta(model) * maxAbs([point.v].flat()) ** 2));
+  const outlastsApproach = outlasts(model, point, entry, length);
   if (exit !== null) return outlastsApproach || length * Math.max(rate, N ? 0 : rest.laterSlope) >= LEAST_GROWTH;
   const away = distance(model, point, curve[rest.last]).whole;
   // Points without symmetry lie close together, so a curve that is still slowing down may be bound for a minimum.
@@ -177,12 +185,18 @@ function plateauOf(
 }
 
 /** The rests, slowest first. Each is sought only when it is asked for. */
-function* restsOf(model: Model, curve: readonly CurvePoint[], options: CurveOptions): Generator<Rest> {
+function* restsOf(
+  model: Model,
+  curve: readonly CurvePoint[],
+  options: CurveOptions,
+  known: Stay[] = [],
+): Generator<Rest> {
   const scatter = scatterAt(options.N);
   const examined: CurvePoint[] = [];
   for (const stretch of flatStretches(model, curve, options.N)) {
     // Scatter cuts one long rest into many stretches, and two of those are enough.
     const point = curve[stretch.middle];
+    if (known.some(({ entry, exit }) => entry <= point.time && point.time <= (exit ?? Infinity))) continue;
     const isSame = (other: CurvePoint): boolean =>
       Math.abs(Math.log(point.epsilon / other.epsilon)) < scatter.error &&
       distance(model, point, other).learnt < 2 * scatter.overlap;
@@ -195,6 +209,27 @@ function* restsOf(model: Model, curve: readonly CurvePoint[], options: CurveOpti
 
 const overlap = (a: Stay, b: Stay): boolean => a.entry < (b.exit ?? Infinity) && b.entry < (a.exit ?? Infinity);
 
+const withHeldBiases = cached(4, (model: Model): Model => ({ ...model, etaBias: 0 }));
+
+/**
+ * Trained biases can creep along a valley of ε_g, far from any fixed point. The weights then rest by the fixed point that
+ * they have at the biases of the time being. This adds such stays to the `plateaus`.
+ */
+function addCreeping(full: Model, curve: readonly CurvePoint[], options: CurveOptions, plateaus: CurvePlateau[]): void {
+  const model = withHeldBiases(full);
+  for (const rest of restsOf(model, curve, options, plateaus)) {
+    const rated = lazy(() => withRates(model, rest.zero));
+    const stay = stayBy(model, curve, rest, [], rated, options.N);
+    if (!stay || isPerfect(model, rest.zero.epsilon) || plateaus.some((known) => overlap(known, stay))) continue;
+    const length = (stay.exit ?? lastOf(curve).time) - stay.entry;
+    const isHeldUp =
+      stay.exit === null
+        ? outlasts(model, rated(), stay.entry, length) && holdsUp(model, rated(), stay)
+        : length * rest.laterSlope >= CREEP;
+    if (isHeldUp) plateaus.push({ ...rated(), ...stay, creeping: true });
+  }
+}
+
 /** The plateaus that a curve really has, in the order of time. */
 export function findPlateaus(model: Model, curve: readonly CurvePoint[], options: CurveOptions = {}): CurvePlateau[] {
   const rests = [...restsOf(model, curve, options)];
@@ -204,6 +239,7 @@ export function findPlateaus(model: Model, curve: readonly CurvePoint[], options
     const plateau = plateauOf(model, curve, rest, others, options.N);
     if (plateau && !plateaus.some((known) => overlap(known, plateau))) plateaus.push(plateau);
   }
+  if (moves(model, "bias") && !options.N) addCreeping(model, curve, options, plateaus);
   return plateaus.sort((a, b) => a.entry - b.entry);
 }
 

@@ -16,6 +16,12 @@ export function areAlike(state: State): boolean {
   return rows.every((row) => maxAbs(row.map((value, n) => value - rows[0][n])) < SAME);
 }
 
+/** Whether each student has the same overlap with every teacher, as students that only their biases tell apart do. */
+export function favoursNoTeacher(state: State): boolean {
+  if ("S" in state) return state.R === state.S;
+  return state.R.every((row) => maxAbs(row.map((value) => value - row[0])) < SAME);
+}
+
 /** How a student's overlap with one teacher stands out from those with the others: by its sign, or 0 if none does. */
 function standout(row: number[]): { teacher: number; sign: number } {
   const deviations = row.map((value) => value - sum(row) / row.length);
