@@ -6,6 +6,7 @@ import { type Experiment, type ExperimentInput, parseExperiment } from "../theor
 import { overlapColumns } from "../theory/model/blocks.js";
 import { drawnFrom } from "../theory/model/drawn-start.js";
 import { describeModel } from "../theory/model/model.js";
+import { withBias } from "../theory/model/overlaps.js";
 import { buildStages, initialModel } from "../theory/model/stages.js";
 import { initialOverlaps } from "../theory/model/start.js";
 import type { Protocol } from "../theory/online/curve.js";
@@ -49,7 +50,7 @@ function plateausText({ experiment, plateaus, changing = [], points }: DynamicsR
 function dynamicsText(result: DynamicsResult): string {
   const rows = thin(result.points, result.experiment.times ? 21 : 11).map((point) => {
     const row = { time: point.time, ε_g: point.epsilon, ...protocolColumns(point, "ε", symbolOf) };
-    if ("S" in point) return { ...row, R: point.R, S: point.S, Q: point.Q, C: point.C };
+    if ("S" in point) return { ...row, R: point.R, S: point.S, Q: point.Q, C: point.C, ...withBias(point.bias) };
     const [overlaps, norms] = [point.R.flat(), point.Q.map((line, i) => line[i])];
     return {
       ...row,
@@ -57,6 +58,7 @@ function dynamicsText(result: DynamicsResult): string {
       "largest R_in": Math.max(...overlaps),
       "least Q_ii": Math.min(...norms),
       "largest Q_ii": Math.max(...norms),
+      ...(point.bias && { "least bias": Math.min(...point.bias), "largest bias": Math.max(...point.bias) }),
     };
   });
   const hidden =

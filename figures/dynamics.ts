@@ -103,24 +103,26 @@ function teacherNames(points: Point[]): Map<number, string> {
   return new Map(groups.size > 1 ? [...groups].map(([first, alike]) => [first, name(alike)]) : []);
 }
 
-/** The learning curve, the overlaps, and the output weights and the rates if those change. */
+/** The learning curve, the overlaps, and the output weights, the biases and the rates if those change. */
 export function dynamicsFigure(result: DynamicsResult): Figure {
   const { experiment, points } = result;
   const x = timeAxis(points.map(({ time }) => time));
   const shown = thin(points, Math.min(500, Math.max(20, Math.floor(MOST_ROWS / entries(points[0], "R").length))));
   const isMatrix = !("S" in points[0]);
-  const weights = shown.flatMap(({ time, v }) =>
-    [v].flat().map((value, i) => ({
-      time,
-      value,
-      entry: i,
-      group: isMatrix && Number(experiment.K) <= 8 ? `i = ${i + 1}` : "all i",
-    })),
-  );
+  const perUnit = (block: "v" | "bias"): Row[] =>
+    shown.flatMap((point) =>
+      [point[block] ?? []].flat().map((value, i) => ({
+        time: point.time,
+        value,
+        entry: i,
+        group: isMatrix && Number(experiment.K) <= 8 ? `i = ${i + 1}` : "all i",
+      })),
+    );
   const rates = thin(points, 2000).flatMap(({ time, rates = {} }) =>
     Object.entries(rates).map(([key, value]) => ({ time, value, entry: key, group: symbolOf(key as ScheduledKey) })),
   );
   const movesWeights = experiment.etaOutput || points.some(({ v }) => String(v) !== String(points[0].v));
+  const movesBiases = experiment.etaBias || points.some(({ bias }) => String(bias) !== String(points[0].bias));
   const panels = [
     errorPanel(result, x),
     linesPanel(
@@ -133,7 +135,8 @@ export function dynamicsFigure(result: DynamicsResult): Figure {
       x,
       `student overlaps${isMatrix ? " Q_ik" : ""}`,
     ),
-    ...(movesWeights ? [linesPanel(weights, x, "output weights v_i")] : []),
+    ...(movesWeights ? [linesPanel(perUnit("v"), x, "output weights v_i")] : []),
+    ...(movesBiases ? [linesPanel(perUnit("bias"), x, "biases β_i")] : []),
     ...(rates.length ? [linesPanel(rates, x, "rate")] : []),
   ];
   return figure(`On-line learning: ${describeModel(experiment)}`, panels, panels.length === 4 ? 2 : 3);

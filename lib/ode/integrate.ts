@@ -41,6 +41,7 @@ export function integrate(system: OdeSystem, course: Course, statistics = emptyS
   };
   const gauge = createRateGauge(counted);
   const referee = new Referee(course, meter, gauge, flowWork);
+  if (system.isRough) referee.retireExplicit();
 
   let isStopped = false;
   let start: Start | undefined;

@@ -69,7 +69,7 @@ export function magnifySystem(system: OdeSystem, partition: Partition, start: Fl
   };
   const flows = { flow: magnify(system.flow), cheapFlow: system.cheapFlow && magnify(system.cheapFlow) };
   return {
-    system: { size, parts, ...flows, measure, nudge: NUDGE },
+    system: { size, parts, ...flows, measure, isRough: system.isRough, nudge: NUDGE },
     toInner,
     toOuter: (z) => place(z, 1),
     deviation,

@@ -47,6 +47,7 @@ export function reduceSystem(system: OdeSystem, partition: Partition): Substitut
       parts: parts && { ...parts, size: heads.filter((head) => head < parts.size).length },
       flow: reduce(system.flow),
       cheapFlow: system.cheapFlow && reduce(system.cheapFlow),
+      isRough: system.isRough,
       measure,
     },
     toInner,

@@ -14,6 +14,8 @@ export interface OdeSystem {
   cheapFlow?: Flow;
   /** Set if the variables are many coupled parts, whose Jacobian then costs no more than they do. */
   parts?: Parts;
+  /** Set if the flow has tiny jumps, as a quadrature's has. odex spends hundreds of evaluations on each, so BDF keeps the course. */
+  isRough?: boolean;
   /** The step of finite differences, in units of the scales, if not 1e-7. */
   nudge?: number;
   /** A state well inside the flow's domain, if the flow bends sharply at its edge. Jacobians are then taken a little toward it. */

@@ -93,6 +93,24 @@ t.test("different fixed biases part students that are otherwise alike", async (t
   t.throws(() => plateau({ K: 2, init: { bias: [0.5, -0.5] } }), /init.bias gives the students different biases/);
 });
 
+t.test("opposite biases trap the students, or creep along a valley in which the weights rest", async (t) => {
+  const init = { Q: diagonal(0.3, 0.2), R: diagonal(1e-6, 0), bias: [1, -1] };
+  const run = (teacherBias, times) => dynamics({ K: 2, eta: 0.5, etaBias: 0.5, teacherBias, init, times });
+  const trapped = run(0, [3000]).plateau;
+  t.ok(trapped.escapeRate < 0 && !trapped.creeping);
+  near(t, run(0, [1e6]).points[0].bias, trapped.bias, { absolute: 1e-6 });
+
+  const { plateau: valley, points } = run(1, [300, 500, 1500]);
+  t.ok(valley.creeping && valley.entry < 300 && valley.exit > 500);
+  const [early, late] = points.map(({ R }) => R[0][0] - R[0][1]);
+  near(t, Math.log(late / early) / 200, valley.escapeRate, { relative: 0.1 });
+});
+
+t.test("biases that are only slow to learn make no plateau", async (t) => {
+  const init = { Q: diagonal(1, 1), R: diagonal(1, 1) };
+  t.same(dynamics({ K: 2, eta: 0.5, etaBias: 1e-3, teacherBias: [0.6, -0.3], init, time: 3e4 }).plateaus, []);
+});
+
 t.test("erf's plateau with equal trained biases has the overlaps of that without any", async (t) => {
   // At small η, β = K R β* makes L_ia the same for every unit, which leaves the equations for R and Q unchanged.
   for (const K of [2, 1000]) {

@@ -21,6 +21,9 @@ export const hasKinks = ({ student }: Model): boolean => student.kinks.length > 
 /** Whether the η² term parts nearly identical students as √(Q − C), as it does with a kink. */
 export const partsAsRoot = (model: Model): boolean => hasKinks(model) && model.order === "full";
 
+/** Whether the η² term may come from a quadrature, whose rules change in steps. */
+export const isRough = ({ order, averages }: Model): boolean => order === "full" && Boolean(averages.isCostly);
+
 const hasKinkAtZero = ({ student }: Model): boolean => student.kinks.includes(0);
 
 /** A unit with a kink at 0 has no gradient at w = 0. This much added variance gives it one, and changes nothing else. */

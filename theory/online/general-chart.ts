@@ -6,7 +6,7 @@ import { errorFunction } from "../model/error.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { fieldModel, meanEigenvalue } from "../model/parts.js";
-import { addCentre, type Chart } from "./chart.js";
+import { addCentre, type Chart, isRough } from "./chart.js";
 import { GeneralFlow } from "./general-flow.js";
 import { Packing } from "./packing.js";
 import { roughModel } from "./rough-model.js";
@@ -33,6 +33,7 @@ export function generalChart(model: Model, held: Overlaps): Chart<Overlaps> {
       parts,
       flow: flowOf(flow),
       cheapFlow: model.order === "full" ? (y, out, time) => rough()(y, out, time) : undefined,
+      isRough: isRough(model),
       measure: parts ? spreadMeasure(model, parts, length, measure, (y, out) => flow.scale(y, out)) : measure,
     },
     ...spreadCoding<Overlaps>(model, packing.overlaps, {

@@ -7,7 +7,7 @@ import { fieldModel, meanEigenvalue } from "../model/parts.js";
 import type { UniformModel } from "../model/start.js";
 import { holdsNorms, moves } from "../rule/rule.js";
 import type { SiteState } from "../rule/term.js";
-import { addCentre, type Chart, normScaleOf } from "./chart.js";
+import { addCentre, type Chart, isRough, normScaleOf } from "./chart.js";
 import { holdsEachNorm, type PartFlow, partsOfChart, spreadCoding, spreadFlow, spreadMeasure } from "./spread.js";
 import { SymmetricFlow } from "./symmetric-flow.js";
 
@@ -128,7 +128,7 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
 
   const layout = { size: size + (parts ? (parts.count - 1) * overlaps : 0), parts };
   const chart: SymmetricChart = {
-    system: { ...layout, flow: plainFlow, measure: measureAbove(mean * floors.E) },
+    system: { ...layout, flow: plainFlow, isRough: isRough(model), measure: measureAbove(mean * floors.E) },
     deflated: {
       ...layout,
       flow: deflatedFlow,
