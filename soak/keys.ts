@@ -17,6 +17,8 @@ const CHANGES = {
   eta: ({ eta = 0.1 }) => 0.9 * eta,
   etaOutput: ({ eta = 0.1 }) => 0.0917 * eta,
   order: ({ order }) => other(order, "small-eta", "full"),
+  batch: ({ batch }) => other(batch, 3, 4),
+  drift: ({ eta = 0.1 }) => 9.17e-4 * eta,
   noise: () => 0.00917,
   weightDecay: ({ eta = 0.1 }) => 9.17e-5 * eta,
   spherical: ({ spherical }) => !spherical,

@@ -6,6 +6,7 @@ import { answer, readRequest } from "../commands/request.js";
 import { createChooser, randomExperiment, withRandomBiases } from "./experiments.js";
 import { checkNumbers, isClear } from "./invariants.js";
 import { checkKey } from "./keys.js";
+import { changesInTime, judgeProtocol, withRandomProtocol } from "./protocols.js";
 import { TRIALS } from "./trials.js";
 
 const [count = 150, firstSeed = 0] = process.argv.slice(2).map(Number);
@@ -24,6 +25,10 @@ async function attempt(command, input, isOrdinary, chooser) {
   });
   if (!result) return "refusals";
   checkNumbers(result);
+  if (changesInTime(input)) {
+    if (command.name === "dynamics") judgeProtocol(result);
+    return "results";
+  }
   await judge?.(result, chooser, input);
   if (!options && chooser.chance(KEY_SHARE)) await checkKey(input, result, chooser, (changed) => run(command, changed));
   return "results";
@@ -39,7 +44,8 @@ t.test(
       const chooser = createChooser(seed);
       const [command, isOrdinary] = [WHEEL[seed % WHEEL.length], chooser.chance(ORDINARY_SHARE)];
       const experiment = withRandomBiases(randomExperiment(chooser, isOrdinary), seed);
-      const input = JSON.parse(JSON.stringify(TRIALS[command.name].input?.(experiment, chooser) ?? experiment));
+      const plain = TRIALS[command.name].input?.(experiment, chooser) ?? experiment;
+      const input = JSON.parse(JSON.stringify(withRandomProtocol(plain, seed, command)));
       const begin = process.cpuUsage();
       try {
         tally[await attempt(command, input, isOrdinary, chooser)]++;
