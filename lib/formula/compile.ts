@@ -1,5 +1,6 @@
+import { countOf } from "../format.js";
 import { type Expression, FormulaError, type Operator, parts } from "./expression.js";
-import { CONSTANTS, FUNCTIONS } from "./functions.js";
+import { CONSTANTS, FUNCTIONS, STAIRS } from "./functions.js";
 
 type Compiled = (x: number) => number;
 
@@ -35,8 +36,11 @@ function closure(expression: Expression, variable: string): Compiled {
       return OPERATORS[expression.operator](a, b);
     case "call": {
       if (expression.name === "root") return (x) => root(a(x), b(x));
-      const f = FUNCTIONS.get(expression.name);
+      const f = FUNCTIONS.get(expression.name) ?? STAIRS.get(expression.name);
       if (!f) throw new FormulaError(expression.column, `${expression.name} cannot be used here`);
+      if (STAIRS.has(expression.name) && f.length !== expression.args.length) {
+        throw new FormulaError(expression.column, `${expression.name} takes ${countOf(f.length, "argument")}`);
+      }
       return c ? (x) => f(a(x), b(x), c(x)) : b ? (x) => f(a(x), b(x)) : (x) => f(a(x));
     }
   }

@@ -28,6 +28,11 @@ export const FUNCTIONS = new Map<string, (...args: number[]) => number>(
   }),
 );
 
+/** Functions with endlessly many jumps. A formula can call them only if its reader is given their names. */
+export const STAIRS = new Map<string, (...args: number[]) => number>(
+  Object.entries({ floor: Math.floor, ceil: Math.ceil, mod: (x: number, y: number) => x - y * Math.floor(x / y) }),
+);
+
 const ALIASES = new Map(
   Object.entries({
     ...{ log: "ln", sgn: "sign", heaviside: "step", logistic: "sigmoid", silu: "swish", clip: "clamp" },

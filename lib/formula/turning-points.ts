@@ -7,8 +7,18 @@ import { binary, type Expression, parts } from "./expression.js";
 
 type Compiled = (x: number) => number;
 
-/** Functions that turn or have a pole at multiples of π/2, and those that are not monotone on each side of 0. */
-const PERIODIC = ["sin", "cos", "tan", "cot", "sec"];
+/** Functions that jump, turn or have a pole at each multiple of a spacing. */
+const QUARTER = Math.PI / 2;
+const SPACING: Record<string, number> = {
+  sin: QUARTER,
+  cos: QUARTER,
+  tan: QUARTER,
+  cot: QUARTER,
+  sec: QUARTER,
+  floor: 1,
+  ceil: 1,
+};
+/** Functions that are not monotone on each side of 0. */
 const DIPPING = ["swish", "gelu"];
 /** The arguments beside 0 at which a function's domain ends. */
 const EDGES: Record<string, number[]> = { asin: [-1, 1], acos: [-1, 1], atanh: [-1, 1], acosh: [1], log1p: [-1] };
@@ -94,22 +104,23 @@ export function turningPoints(
     });
     return merged(points, found.flat());
   };
-  const quarterTurns = (one: number, other: number): number[] => {
-    const [first, last] = rising([one, other]).map((angle) => angle / (Math.PI / 2));
+  const multiples = (spacing: number, one: number, other: number): number[] => {
+    const [first, last] = rising([one, other]).map((value) => value / spacing);
     if (last - first > limit) throw new TooMany();
-    return tabulate(Math.floor(last) - Math.ceil(first) + 1 || 0, (k) => ((Math.ceil(first) + k) * Math.PI) / 2);
+    return tabulate(Math.floor(last) - Math.ceil(first) + 1 || 0, (k) => (Math.ceil(first) + k) * spacing);
   };
   /** The turning points of an argument, and where it passes a value at which the function `name` of it has one. */
   const asArgument = (argument: Expression, name = ""): number[] => {
     const f = compileFormula(argument, variable);
     return refined(pointsOf(argument), (first, last) => {
-      const levels = PERIODIC.includes(name) ? quarterTurns(f(first), f(last)) : [0, ...(EDGES[name] ?? [])];
+      const levels = name in SPACING ? multiples(SPACING[name], f(first), f(last)) : [0, ...(EDGES[name] ?? [])];
       return levels.flatMap((level) => crossing(f, level, first, last));
     });
   };
   const ofParts = (node: Expression & { args: Expression[] }): number[][] => {
     const [first, ...others] = node.args;
     if (node.kind === "call") {
+      if (node.name === "mod") return [asArgument(binary("/", first, others[0]), "floor")];
       const isChoice = ["max", "min", "clamp"].includes(node.name);
       return isChoice
         ? others.map((other) => asArgument(binary("-", first, other)))

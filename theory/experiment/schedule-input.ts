@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { compileFormula } from "../../lib/formula/compile.js";
-import { FormulaError, parts } from "../../lib/formula/expression.js";
+import { type Expression, FormulaError, parts } from "../../lib/formula/expression.js";
+import { STAIRS } from "../../lib/formula/functions.js";
 import { readFormula } from "../../lib/formula/read.js";
 import { LIMITS } from "./limits.js";
 import { isMapping } from "./names.js";
-import { type Bounds, byForm, list, number, reader, show, splitWords, Unreadable } from "./values.js";
+import { type Bounds, byForm, list, number, reader, series, show, splitWords, Unreadable } from "./values.js";
 
 export interface SchedulePoint {
   time: number;
@@ -29,10 +30,14 @@ export const hasFormula = (value: unknown): value is string =>
 export const splitFormulas = (text: string): string[] =>
   /(^|[^\d.])\d+,\d/.test(text.replace(/\([^()]*\)/g, "")) ? [text] : splitWords(text);
 
+/** A formula in t. `T` is not another spelling of it, since it is as likely to mean the end time. */
+export const readFormulaInTime = (text: string): Expression =>
+  readFormula(text, { names: ["t"], functions: [...STAIRS.keys()], caseless: [] });
+
 /** The text of a formula in t, or the value of one without t. */
 function readScheduleFormula(text: string): string | number {
   try {
-    const expression = readFormula(text);
+    const expression = readFormulaInTime(text);
     const valueAt = compileFormula(expression, "t");
     return parts(expression).some((part) => part.kind === "name" && part.name === "t") ? text.trim() : valueAt(0);
   } catch (error) {
@@ -62,4 +67,15 @@ export function scheduled(bounds: Bounds): z.ZodType<number | ScheduleInput> {
     (value) => (typeof value === "string" ? z.string() : constant),
   );
   return byForm((value) => (isTable(value) ? table : hasFormula(value) ? formula : constant));
+}
+
+/** One value of `scheduled`, or several constant ones as a list or a range. */
+export function scheduledOrSeries(bounds: Bounds): z.ZodType<number | number[] | ScheduleInput> {
+  const one = scheduled(bounds);
+  const constant = one.refine((value) => !isSchedule(value), "changes in time, and this list takes constant rates");
+  const several = series(bounds, constant as z.ZodType<number>);
+  return reader(
+    (value) => (hasFormula(value) && splitFormulas(value).length > 1 ? splitFormulas(value) : value),
+    (value) => (isTable(value) || hasFormula(value) ? one : several),
+  );
 }

@@ -1,6 +1,7 @@
 import { type Matrix, tabulate } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { InputError } from "../../lib/errors.js";
+import { RULE_DEFAULTS } from "../experiment/rule-keys.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "./error.js";
 import { readPart, withGivenParts } from "./given-parts.js";
@@ -82,7 +83,7 @@ export function readState(model: Model, given: GivenState): Overlaps {
  * @example generalizationError({ K: 1 }, { Q: [[0]], R: [[0]] }) // 1/6
  */
 export function generalizationError(input: ExperimentInput, given: GivenState): number {
-  const model = modelFor(buildModel({ ...parseExperiment(input), eta: undefined }, 0), given);
+  const model = modelFor(buildModel({ ...parseExperiment(input), ...RULE_DEFAULTS, eta: undefined }, 0), given);
   const { weighted, parts, ...whole } = { ...given };
   if (!model.spectrum || !(weighted || parts)) return errorAt(model, whole as GivenState);
   // Each part is checked where they give the fields, and otherwise those are.

@@ -3,10 +3,9 @@ import { distinct, highest, lastOf, rising } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { compileFormula } from "../../lib/formula/compile.js";
-import { readFormula } from "../../lib/formula/read.js";
 import { bisect, interior, turningPoints } from "../../lib/formula/turning-points.js";
 import { LIMITS } from "../experiment/limits.js";
-import type { ScheduleInput, SchedulePoint } from "../experiment/schedule-input.js";
+import { readFormulaInTime, type ScheduleInput, type SchedulePoint } from "../experiment/schedule-input.js";
 
 /** A rate that changes in time, over one stage. */
 export interface Schedule {
@@ -35,7 +34,7 @@ const SHORTEST = 1e-13;
 
 function breaksOf(key: string, input: ScheduleInput, from: number, to: number): number[] {
   if (typeof input !== "string") return distinct(input.map(({ time }) => time)).filter((t) => t > from && t < to);
-  const breaks = turningPoints(readFormula(input), "t", from, to, LIMITS.points);
+  const breaks = turningPoints(readFormulaInTime(input), "t", from, to, LIMITS.points);
   if (breaks) return breaks;
   throw new InputError(`${key}: turns more than the limit of ${LIMITS.points} times by t = ${formatNumber(to)}.`);
 }
@@ -48,7 +47,7 @@ function faultOf(value: number): string {
 
 /** The schedule of `key` between two times. One that is negative or has no finite value there is refused. */
 export function buildSchedule(key: string, input: ScheduleInput, from: number, to: number): Schedule {
-  const exact = typeof input === "string" ? compileFormula(readFormula(input), "t") : interpolate(input);
+  const exact = typeof input === "string" ? compileFormula(readFormulaInTime(input), "t") : interpolate(input);
   const breaks = breaksOf(key, input, from, to);
   // Each piece is monotone, so its ends have its extreme values. The time `from` belongs to the stage before.
   const ends = [from, ...breaks].flatMap((start, i) => [...interior(start, breaks[i] ?? to), breaks[i] ?? to]);

@@ -21,6 +21,8 @@ t.test("at small η a schedule only changes the clock to ∫η dt, however short
     ["2e4 exp(-((t - 333.3)/0.001)^2)", 20 * Math.sqrt(Math.PI)],
     ["relu(10 - 5 abs(t - 900))", 20],
     ["0.1 sin(pi t/20)^2", 50],
+    ["0.1 * 0.5^floor(t/400)", 65],
+    ["0.001 mod(t, 100)", 50],
     [table, 20],
   ];
   for (const start of [init, matrices]) {
@@ -52,6 +54,7 @@ t.test("bad schedules, stages and spectra name their key, and the time", async (
     [{ etaOutput: "1/(t - 50.5)^2" }, /^etaOutput: is infinite.* at t = 50\.49/],
     [{ eta: "sqrt(70 - t)" }, /^eta: has no value at t = 70\./],
     [{ eta: "1/t" }, /^eta: is infinite.* at t = 0\./],
+    [{ eta: "1 - t/T" }, /^eta: .* unknown name T/],
     [{ eta: "1/(1 + x)" }, /^eta: must be a number or a formula in t/],
     [{ eta: "1 - t/40", stages: [{ from: 10, noise: 0.1 }] }, /^eta: turns negative at t = 40\./],
     [{ stages: [{ from: 10, eta: "1 - t/40" }] }, /^stages, entry 1\.eta: turns negative at t = 40\./],
