@@ -17,6 +17,7 @@ const CASES = [
   ["fixed-points", { K: 2, eta: 1 }],
   ["rates", { K: 2, noise: 0.1, eta: [0.5, 1] }],
   ["schedule", { K: 1, noise: 0.3, init: { R: 0, S: 0, Q: 0.5, C: 0 }, time: 10 }],
+  ["fluctuations", { K: 2, eta: 1, N: 1e6, init, time: 60, points: 7 }],
   ["simulate", runs],
   ["simulate", { ...runs, alpha: [1, 2] }],
   ["compare", { ...runs, init, N: [20, 40] }],

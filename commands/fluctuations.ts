@@ -23,6 +23,8 @@ function pointRow(point: SpreadPoint): Row {
   };
 }
 
+export const fluctuationsRows = ({ points }: FluctuationsResult): Row[] => points.map(pointRow);
+
 function escapeText({ level, low, median, high, share }: Escape, end: number): string {
   const what = `ε_g = ${formatNumber(level, 4)}`;
   if (!share) return `No run crosses ${what} by t = ${formatNumber(end)}.`;
@@ -57,21 +59,29 @@ function text({ experiment, points, escape: crossing, paths, isMatched }: Fluctu
   );
 }
 
-export const fluctuationsCommand: Command<FluctuationsResult> = {
+export const fluctuationsCommand: Command<FluctuationsResult, { paths?: number }> = {
   name: "fluctuations",
   summary: "predict the spread of runs and their escape times at finite N",
   examples: [
     'fluctuations -K 2 --eta 1 -N 1e6 --init "{R: 0.25, S: 0, Q: 0.5, C: 0}" --time 60',
     "fluctuations --activation relu -K 2 --eta 0.5 -N 10000 --time 120 --plot band.png",
   ],
-  keys: TRAJECTORY_KEYS,
+  keys: [...TRAJECTORY_KEYS, "level"],
+  fixes: ["alpha"],
+  flags: [
+    {
+      usage: "--paths <count>",
+      help: "sample paths to follow where runs are not Gaussian (default: 3 s worth)",
+      read: Number,
+    },
+  ],
   unused: unusedInModel,
   reasons: { seed: "the runs are Gaussian throughout, so nothing is drawn" },
   async load() {
     const { fluctuations } = await import("../theory/fluctuations/fluctuations.js");
     const { checkedStages } = await import("../theory/fluctuations/predict.js");
     return {
-      compute: (input, { onProgress }) => fluctuations(input, { onProgress }),
+      compute: (input, { paths, onProgress }) => fluctuations(input, { paths, onProgress }),
       needs(input) {
         const experiment = parseExperiment(input);
         const [{ model }] = checkedStages(experiment);
@@ -79,7 +89,7 @@ export const fluctuationsCommand: Command<FluctuationsResult> = {
       },
     };
   },
-  rows: ({ points }) => points.map(pointRow),
+  rows: fluctuationsRows,
   text,
   figure: async (result) => (await import("../figures/fluctuations.js")).fluctuationsFigure(result),
   tables({ points, escape: crossing }) {

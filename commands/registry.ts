@@ -6,6 +6,7 @@ import { compareCommand } from "./compare.js";
 import { dynamicsCommand } from "./dynamics.js";
 import { equilibriumCommand } from "./equilibrium.js";
 import { fixedPointsCommand } from "./fixed-points.js";
+import { fluctuationsCommand } from "./fluctuations.js";
 import { plateauCommand } from "./plateau.js";
 import { ratesCommand } from "./rates.js";
 import { replicaCommand } from "./replica.js";
@@ -19,6 +20,7 @@ export const COMMANDS: readonly Command[] = [
   fixedPointsCommand,
   ratesCommand,
   scheduleCommand,
+  fluctuationsCommand,
   simulateCommand,
   compareCommand,
   equilibriumCommand,

@@ -19,6 +19,7 @@ const SETTINGS = {
   dynamics: [curve, { ...curve, init, order: "small-eta" }, { ...curve, init, spherical: true }],
   "fixed-points": [{ K: 3, M: 2, eta: 0.5, order: "small-eta" }],
   rates: [{ K: 2, eta: 0.5 }],
+  fluctuations: [{ ...curve, N: 1e6, time: 0.6 }],
   simulate: [runs, { ...runs, alpha: 2, init }, gibbs],
   compare: [runs, gibbs],
   equilibrium: [{ K: 3, alpha: 9 }, { K: [2, 3] }],
@@ -50,9 +51,10 @@ const OTHER = {
     alpha: 3,
     beta: 2,
     symmetry: "site",
+    level: 0.7,
   },
 };
-const OPTIONS = { threads: 1, of: ["erf"], mixtures: 0 };
+const OPTIONS = { threads: 1, of: ["erf"], mixtures: 0, paths: 16 };
 
 const isReported = (key, { notes }) =>
   notes.some((note) =>

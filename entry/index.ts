@@ -2,12 +2,14 @@ export { activationRows } from "../commands/activations.js";
 export { dynamicsRows } from "../commands/dynamics.js";
 export { equilibriumRows, landscapeRows } from "../commands/equilibrium.js";
 export { fixedPointsRows } from "../commands/fixed-points.js";
+export { fluctuationsRows } from "../commands/fluctuations.js";
 export {
   compareActivations,
   dynamics,
   equilibrium,
   equilibriumPhases,
   fixedPoints,
+  fluctuations,
   landscape,
   learningRates,
   plateau,
@@ -28,6 +30,7 @@ export {
   landscapeFigure,
 } from "../figures/equilibrium.js";
 export { fixedPointsFigure } from "../figures/fixed-points.js";
+export { fluctuationsFigure } from "../figures/fluctuations.js";
 export { plateauFigure } from "../figures/plateau.js";
 export type { PlateauPoint, PlateauScan } from "../figures/plateau-scan.js";
 export { learningRatesFigure } from "../figures/rates.js";
@@ -41,6 +44,8 @@ export { version } from "../lib/version.js";
 export type * from "../theory/equilibrium/index.js";
 export { continued } from "../theory/experiment/continued.js";
 export type { ExperimentInput } from "../theory/experiment/schema.js";
+export type { Escape, FluctuationsResult } from "../theory/fluctuations/fluctuations.js";
+export type { SpreadPoint } from "../theory/fluctuations/predict.js";
 export { type GaussianAverages, gaussianAverages } from "../theory/model/gaussian-averages.js";
 export { type GivenState, generalizationError } from "../theory/model/given-state.js";
 export type { Overlaps } from "../theory/model/overlaps.js";

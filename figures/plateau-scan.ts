@@ -27,6 +27,7 @@ export function scanFigure({ experiment, swept, points }: PlateauScan): Figure {
     epsilon: "ε_pl",
     escapeRate: `escape rate${unit}`,
     predictedLength: "median stay",
+    lengthPerDecade: `stay per decade of N${unit}`,
   };
   const panels = Object.entries(titles).flatMap(([y, title]) =>
     gridPanel({ rows: points, swept, columns: {} }, y, { title }),

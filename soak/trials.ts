@@ -4,6 +4,7 @@ import { dynamics, equilibrium, replica } from "../entry/index.js";
 import { bruteForce, equilibriumFaults } from "../theory/equilibrium/search/testing.js";
 
 import { FORMULAS } from "./experiments.js";
+import { fluctuationsInput, judgeFluctuations } from "./fluctuations.js";
 import { demand } from "./invariants.js";
 import { judgeDynamics, judgeFixedPoints, judgePlateau, judgeRates, neverRests } from "./online.js";
 import { judgeSimulation, smallRun } from "./runs.js";
@@ -108,6 +109,12 @@ export const TRIALS = {
       ...{ eta: undefined, order: undefined, stages: undefined, times: undefined, time: between(1, 100) },
     }),
     judge: judgeSchedule,
+  },
+  fluctuations: {
+    input: fluctuationsInput,
+    options: { paths: 32 },
+    judge: judgeFluctuations,
+    excuses: (_, message) => /diverge|would take too long/.test(message),
   },
   simulate: { weight: 2, input: smallRun, judge: judgeSimulation },
   compare: { input: (input, chooser) => smallRun(input, chooser), excuses: ({ beta }) => beta !== undefined },

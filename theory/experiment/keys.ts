@@ -216,4 +216,10 @@ export const KEYS = {
     flag: "--symmetry <name>",
     help: "equilibrium states: any (default), or site for the site-symmetric ones alone, without a search",
   },
+  level: {
+    value: number({ above: 0 }).optional(),
+    form: "real",
+    flag: "--level <epsilon>",
+    help: "the ε_g whose first crossing counts as the escape (default: half of ε_pl)",
+  },
 } satisfies Record<string, Key>;

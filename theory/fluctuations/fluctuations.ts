@@ -71,20 +71,20 @@ function spreadNotes({ points, paths }: Prediction, least: number): string[] {
  */
 export function fluctuations(
   input: ExperimentInput,
-  options: Omit<PredictionOptions, "allPaths"> = {},
+  options: Pick<PredictionOptions, "paths" | "onProgress"> = {},
 ): FluctuationsResult {
   const experiment = parseExperiment(input);
   const [{ model }] = checkedStages(experiment);
   const prediction = predictRuns(input, options);
-  const { points, paths, isMatched, level, leastN } = prediction;
-  const { init, seed } = experiment;
+  const { points, paths, isMatched, leastN } = prediction;
+  const { init, seed, level } = experiment;
   const N = single(experiment, "N");
   return {
     experiment: {
       ...echoModel(experiment, model),
       ...(init && { init }),
       ...echoTimes(experiment),
-      ...{ N, ...(paths && { seed }), ...(level !== null && { level }) },
+      ...{ N, ...(paths && { seed }), ...(level !== undefined && { level }) },
     },
     version,
     points,

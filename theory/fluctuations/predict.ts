@@ -4,7 +4,7 @@ import { cached } from "../../lib/cache.js";
 import { InputError } from "../../lib/errors.js";
 import { normalQuantile } from "../../lib/halton.js";
 import { createRandom } from "../../lib/random.js";
-import { addApplied, bilinear } from "../../lib/square.js";
+import { addApplied, bilinear, identity } from "../../lib/square.js";
 import { mean, quantile, standardDeviation } from "../../lib/statistics.js";
 import { checkResultSize, outputTimes, single } from "../experiment/access.js";
 import { LIMITS } from "../experiment/limits.js";
@@ -67,10 +67,14 @@ export interface PredictionOptions {
   paths?: number;
   /** Follows paths from the start, even if all points are Gaussian. */
   allPaths?: boolean;
+  /** Gives paths in any case, at most this many and within about this time. */
+  sample?: { most: number; seconds: number };
   onProgress?: (fraction: number) => void;
 }
 
 const PATHS = { least: 128, most: 8192, seconds: 2.5 };
+/** Fewer have no 10% quantile. */
+const FEWEST_PATHS = 10;
 const MOST_VARIABLES = 3000;
 /** The ODEs' curve is needed to about five digits. */
 const LOOSENESS = 30;
@@ -159,10 +163,16 @@ export function checkedStages(experiment: Experiment): Stage[] {
 }
 
 /** `level`, or half of ε_pl if the rule has a plateau and the start lies above that. */
-function levelOf(experiment: Experiment & { level?: number }, model: Model, startingError: number): number | null {
+function levelOf(experiment: Experiment, model: Model, startingError: number): number | null {
   if (experiment.level !== undefined) return experiment.level;
   const plateau = isStationary(model) && model.eta > 0 && plateauIfAny(experiment, model);
   return plateau && plateau.epsilon / 2 < startingError ? plateau.epsilon / 2 : null;
+}
+
+function budgetOf({ paths, sample }: PredictionOptions, numbersPerPath: number): typeof PATHS {
+  if (paths !== undefined) return { ...PATHS, least: paths, most: paths };
+  const { least, most, seconds } = { ...PATHS, ...sample };
+  return { least, most: clamp(Math.floor(LIMITS.resultNumbers / numbersPerPath), least, most), seconds };
 }
 
 /** What runs of on-line SGD do at the experiment's N. */
@@ -175,22 +185,25 @@ export function predictRuns(input: ExperimentInput, options: PredictionOptions =
   const observables = observablesOf(course, model);
   const { names } = observables;
   const perPath = times.length * names.length;
-  checkResultSize(perPath * (options.paths ?? PATHS.least), ["K", experiment.times ? "times" : "points"]);
+  const { paths: asked = PATHS.least } = options;
+  if (!(Number.isInteger(asked) && asked >= FEWEST_PATHS && asked <= LIMITS.runs))
+    throw new InputError(`paths: must be a whole number from ${FEWEST_PATHS} to ${LIMITS.runs}, not ${asked}.`);
+  checkResultSize(perPath * asked, ["K", experiment.times ? "times" : "points"]);
 
   const init = isRandomStart(experiment.init) ? course.decode(course.start) : experiment.init;
   const curve = dynamics({ ...input, init }, { looseness: LOOSENESS }).points;
   const level = levelOf(experiment, model, error(course.start));
   const side = error(course.start) >= (level ?? 0) ? 1 : -1;
   const stretch = stretchOf(course, N, times, options.allPaths);
-  const { outputs, handover } = stretch;
+  const { outputs } = stretch;
+  const handover = stretch.handover ?? (options.sample && { ...lastOf(outputs), Phi: identity(course.size) });
 
   const paths: Float64Array[] = [];
   const crossings: { time: number }[] = [];
   if (handover) {
     const earlier = outputs.filter(({ time }) => time <= handover.time);
     const history = historyOf(earlier, handover, N, createRandom(seed, 2));
-    const most = options.paths ?? clamp(Math.floor(LIMITS.resultNumbers / perPath), PATHS.least, PATHS.most);
-    const budget = { ...PATHS, least: options.paths ?? PATHS.least, most };
+    const budget = budgetOf(options, perPath);
     followPaths(course, handover, { N, seed, times, paths: budget, onProgress: options.onProgress }, (start) => {
       const values = paths[paths.push(new Float64Array(perPath)) - 1];
       const record = (index: number, y: Float64Array, epsilon: number): void =>

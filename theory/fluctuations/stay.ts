@@ -42,6 +42,8 @@ const QUICK_VARIABLES = 50;
 const HORIZON = { folds: 30, arrival: 100 };
 /** ε_g wanders in and out of the band, so a path is looked at as often as a run: at least this often in e-folds. */
 const SPACING = 0.06;
+/** With fewer dimensions than this for each unit, a run is as far from the plateau as the plateau is from its end. */
+const LEAST_PER_FIELD = 5;
 /** A path has left for good below this share of ε_pl. */
 const GONE = 0.6;
 /** About how often a path evaluates the η² term in full. */
@@ -79,7 +81,7 @@ export function expectedStay(
   const tooCostly = "it needs paths of all K × (K + M) overlaps, which would take too long at this size";
   if (model.order !== "full")
     return declined("the noise that ends it vanishes in the limit of small η. Give eta, with the full order");
-  if (N < K + M) return declined(`N must be at least K + M = ${K + M}`);
+  if (N < LEAST_PER_FIELD * (K + M)) return declined("runs at so small an N scatter too much to rest on a plateau");
   if ((spectrum?.values.length ?? 1) * K * (M + K / 2) > MOST_OVERLAPS || K + M > model.averages.maxFields)
     return declined(tooCostly);
 
