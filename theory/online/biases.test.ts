@@ -104,6 +104,17 @@ t.test("opposite biases trap the students, or creep along a valley in which the 
   t.ok(valley.creeping && valley.entry < 300 && valley.exit > 500);
   const [early, late] = points.map(({ R }) => R[0][0] - R[0][1]);
   near(t, Math.log(late / early) / 200, valley.escapeRate, { relative: 0.1 });
+
+  // This valley leads to a saddle of the same height, whose escape rate is forty times smaller.
+  const passing = dynamics({
+    K: 2,
+    eta: 0.5,
+    etaBias: 0.5,
+    teacherBias: 1,
+    init: { bias: [1, -1] },
+    time: 400,
+  }).plateau;
+  near(t, passing.escapeRate, valley.escapeRate, { relative: 0.2 });
 });
 
 t.test("biases that are only slow to learn make no plateau", async (t) => {

@@ -26,8 +26,8 @@ export type CurvePlateau = PlateauState &
     creeping?: true;
   };
 
-/** How far from its fixed point a resting state may be: in ln ε_g, and as `distance` measures it. */
-const NEAR = { error: 0.2, learnt: 0.4, whole: 0.6 };
+/** How far from its fixed point a resting state may be: in ln ε_g, and as `distance` measures it. Rates change much with the biases. */
+const NEAR = { error: 0.2, learnt: 0.4, bias: 0.15, whole: 0.6 };
 /** No search goes further, which is five times the norm. Long vectors make numerical averages slow. */
 const FARTHEST = 0.8;
 /** A state this near is at the fixed point, whatever its rates. */
@@ -66,10 +66,11 @@ function zeroBy(
   const scatter = scatterAt(N);
   const from = searchStart(model, isDrifting(model, state) ? withEvenWeights(state) : state);
   return guided(search)(searchModel(restingModel(model, state)), from, (zero, slack = 1) => {
-    const { learnt, whole } = distance(model, zero, state);
+    const { learnt, bias, whole } = distance(model, zero, state);
     return (
       Math.abs(Math.log(zero.epsilon / state.epsilon)) <= slack * (NEAR.error + scatter.error / 4) &&
       learnt <= slack * (NEAR.learnt + scatter.overlap / 2) &&
+      bias <= slack * (NEAR.bias + scatter.overlap / 2) &&
       whole <= Math.min(slack * NEAR.whole, FARTHEST)
     );
   });

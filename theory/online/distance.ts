@@ -10,6 +10,7 @@ import type { State } from "./route.js";
 export interface Distance {
   /** In R, which says what each student has learnt. */
   learnt: number;
+  bias: number;
   /** In Q, R, v and the biases. */
   whole: number;
 }
@@ -46,7 +47,7 @@ function symmetricDistance(model: Model, a: SymmetricOverlaps, b: SymmetricOverl
   const inQ = Math.max(Math.abs(a.Q - b.Q), K > 1 ? Math.abs(a.C - b.C) : 0) / student ** 2;
   const inV = Math.abs(a.v - b.v) / Math.max(Math.abs(a.v), Math.abs(b.v), Math.abs(model.v));
   const inBias = Math.abs((a.bias ?? 0) - (b.bias ?? 0)) / Math.max(student, 1);
-  return { learnt, whole: Math.max(learnt, inQ, inV, inBias) };
+  return { learnt, bias: inBias, whole: Math.max(learnt, inQ, inV, inBias) };
 }
 
 function matrixDistance(model: Model, { Q, R, v, bias }: Overlaps, other: Overlaps): Distance {
@@ -66,7 +67,7 @@ function matrixDistance(model: Model, { Q, R, v, bias }: Overlaps, other: Overla
     if (bias && otherBias) inBias = Math.max(inBias, Math.abs(bias[i] - otherBias[i]) / Math.max(students[i], 1));
     weight = Math.max(weight, Math.abs(v[i]), Math.abs(otherV[i]));
   }
-  return { learnt, whole: Math.max(learnt, inQ, inV / weight, inBias) };
+  return { learnt, bias: inBias, whole: Math.max(learnt, inQ, inV / weight, inBias) };
 }
 
 /** Under a spectrum it is that of the fields, so that directions which the input hardly has count as little. */
