@@ -12,7 +12,7 @@ t.test("each command says which α it uses, and reports the window", async (t) =
 t.test("a list gives the phase diagram, and --landscape the free energy against R − S", async (t) => {
   const header = (...args) => committee([...args, "--csv"]).stdout.split("\n")[0];
   t.equal(header("equilibrium", "-K", "2:4"), "K,order,alphaS,alphaC,alphaD");
-  t.equal(header("replica", "--beta", "1:100:x10"), "beta,order,alphaS,alphaC,alphaD");
+  t.equal(header("replica", "--beta", "1:100:x10"), "beta,order,alphaS,alphaC,alphaD,replicaSymmetry");
   t.equal(header("equilibrium", "-K", "3", "--alpha", "40", "--landscape"), "Delta,R,S,C,epsilon,freeEnergy");
 });
 

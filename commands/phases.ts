@@ -4,7 +4,6 @@ import { distinct } from "../lib/arrays.js";
 import { formatNumber } from "../lib/format.js";
 import { type Row, thin, toText } from "../lib/table.js";
 import type { Landscape, Transition } from "../theory/equilibrium/index.js";
-import type { PhaseTable } from "../theory/equilibrium/phase-table.js";
 import type { Solved } from "../theory/equilibrium/setting.js";
 import type { ExperimentInput } from "../theory/experiment/schema.js";
 import type { Tables } from "./command.js";
@@ -19,13 +18,15 @@ const SYMBOLS: Record<string, string> = {
     pHat: "p̂",
     CTilde: "C̃",
     RMax: "largest R",
+    replicaSymmetry: "replica symmetry",
+    bayesError: "Bayes error",
     trainingError: "ε_t",
     unstableModes: "unstable modes",
   },
 };
 
 /** A table with symbols for headings. `shown` is what is printed of `rows`. */
-function table(rows: readonly object[], shown = thin(rows, 60), digits = 6): string {
+export function table(rows: readonly object[], shown = thin(rows, 60), digits = 6): string {
   const named = shown.map((row) => Object.fromEntries(Object.entries(row).map(([key, x]) => [SYMBOLS[key] ?? key, x])));
   const more = shown.length < rows.length ? `\n${shown.length} of ${rows.length} rows; --csv prints them all.` : "";
   return toText(named as Row[], digits) + more;
@@ -73,14 +74,19 @@ export function landscapeText(heading: string, result: Landscape): string {
   return `${solvedText(heading, result)}\n\n${table(result.points, thin(result.points, 15))}`;
 }
 
-/** A state without its matrices and blocks, which no cell can hold. */
+/** A state without its matrices and blocks, which no cell can hold, and with a column for each of its errors. */
 export function cellsOf(state: object): Row {
+  if ("errors" in state) {
+    const { errors, ...values } = state;
+    const columns = Object.entries(errors as Row).map(([key, error]) => [`${key}Error`, error]);
+    return { ...values, ...Object.fromEntries(columns) };
+  }
   if (!("blocks" in state)) return { ...state };
   return Object.fromEntries(Object.entries(state).filter(([, value]) => typeof value !== "object")) as Row;
 }
 
 /** One row for each state if α was given, and otherwise for each transition. */
-export function phaseRows({ states, transitions }: PhaseTable<object, object>): Row[] {
+export function phaseRows({ states, transitions }: Record<"states" | "transitions", object[]>): Row[] {
   return (states.length ? states : transitions).map(cellsOf);
 }
 

@@ -47,7 +47,14 @@ export function phasePanels(all: (Transition & { height: number })[], alphaTitle
   const shape = {
     field: "order",
     title: null,
-    scale: { domain: ["first order", "continuous"], range: ["circle", "diamond"] },
+    scale: {
+      domain: [
+        "first order",
+        "continuous",
+        ...(rows.some(({ order }) => order === "unresolved") ? ["unresolved"] : []),
+      ],
+      range: ["circle", "diamond", "triangle-up"],
+    },
   };
   const dots = { type: "point", filled: true, opacity: 1, size: transitions.length > 60 ? 10 : 32 } as const;
   const lines = panel([layer(rows, "line", { ...encoding, ...along }), layer(rows, dots, { ...encoding, y, shape })]);

@@ -4,14 +4,15 @@ function accumulate(total: v128, factor: v128, row: v128): v128 {
 }
 
 /**
- * out = A B, for A of `rows` × n and B of n × n, at byte addresses. It works in blocks of 2 × 8 and runs past the ends:
- * the rows of `out` are `stride` numbers long, a multiple of 8, and it needs room for an even number of them.
+ * out = A B, for A of `rows` × n and B of n × `columns`, at byte addresses. It works in blocks of 2 × 8 and runs past the
+ * ends: the rows of `out` are `stride` numbers long, a multiple of 8, and it needs room for an even number of them.
  */
-export function multiply(A: usize, rows: i32, B: usize, n: i32, out: usize, stride: i32): void {
+export function multiply(A: usize, rows: i32, B: usize, n: i32, columns: i32, out: usize, stride: i32): void {
   const line: usize = 8 * n;
+  const width: usize = 8 * columns;
   const outLine: usize = 8 * stride;
   for (let i = 0; i < rows; i += 2, A += 2 * line, out += 2 * outLine) {
-    for (let column: usize = 0; column < line; column += 64) {
+    for (let column: usize = 0; column < width; column += 64) {
       let p0 = f64x2.splat(0);
       let p1 = p0;
       let p2 = p0;
@@ -20,7 +21,7 @@ export function multiply(A: usize, rows: i32, B: usize, n: i32, out: usize, stri
       let q1 = p0;
       let q2 = p0;
       let q3 = p0;
-      for (let a = A, b = B + column; a < A + line; a += 8, b += line) {
+      for (let a = A, b = B + column; a < A + line; a += 8, b += width) {
         const upper = v128.load64_splat(a);
         const lower = v128.load64_splat(a + line);
         p0 = inline.always(accumulate(p0, upper, v128.load(b, 0)));

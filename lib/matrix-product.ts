@@ -2,7 +2,7 @@ import { type Kernel, loadKernel } from "./kernel.js";
 import bytes from "./matrix-product.wasm.js";
 
 interface Functions {
-  multiply(A: number, rows: number, B: number, n: number, out: number, stride: number): void;
+  multiply(A: number, rows: number, B: number, n: number, columns: number, out: number, stride: number): void;
 }
 
 /** A product whose entry (i, j) is `values[i * stride + j]`. The next product overwrites it. */
@@ -25,6 +25,6 @@ export function matrixProduct(A: Float64Array, rows: number, B: Float64Array, n:
   }
   layout.memory.set(A);
   layout.memory.set(B, rows * n);
-  kernel.functions.multiply(0, rows, 8 * rows * n, n, 8 * (end + 8), layout.stride);
+  kernel.functions.multiply(0, rows, 8 * rows * n, n, n, 8 * (end + 8), layout.stride);
   return layout;
 }

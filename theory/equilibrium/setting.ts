@@ -6,17 +6,18 @@ import { checkTeacher } from "../model/teacher.js";
 import { type Diagram, type Label, statesAt } from "./branches.js";
 import { type Kernel, kernelOf } from "./kernel.js";
 import { automaticRange } from "./range.js";
+import { isSign } from "./sign.js";
 import type { Transition } from "./transitions.js";
 
 /** An output weight within this share of the scaling's differs from it only by rounding. */
 export const SAME_WEIGHT = 1e-12;
 
-/** The kernel of an experiment. Refuses the keys that would change the answer and that the theory does not have. */
-export function equilibriumKernel(experiment: Experiment): Kernel {
-  const { activation, teacherActivation = activation, T, a, noise } = experiment;
+/** Refuses a teacher other than the replica theory's: orthonormal, and of the student's own form. */
+export function checkMatchedTeacher(experiment: Experiment): void {
+  const { activation, teacherActivation = activation, T, a } = experiment;
   const [K, M] = [valuesOf(experiment, "K"), valuesOf(experiment, "M")];
   const needs = (key: string, what: string): never => {
-    throw new InputError(`${key}: the equilibrium theory needs ${what}.`);
+    throw new InputError(`${key}: the replica theory needs ${what}.`);
   };
   if (M.length && String(M) !== String(K)) needs("M", "as many teacher units as student units, K = M");
   for (const units of K.length ? K : [Array.isArray(T) ? T.length : Number.POSITIVE_INFINITY]) {
@@ -28,12 +29,22 @@ export function equilibriumKernel(experiment: Experiment): Kernel {
       needs("a", "the output weights 1/√K; leave a out");
     }
   }
-  if (noise > 0) needs("noise", "noise-free labels");
-  const student = resolveActivation(activation);
-  if (teacherActivation !== activation && resolveActivation(teacherActivation, "teacherActivation") !== student) {
+  if (teacherActivation === activation || (isSign(activation) && isSign(teacherActivation))) return;
+  if (
+    isSign(activation) ||
+    resolveActivation(teacherActivation, "teacherActivation") !== resolveActivation(activation)
+  ) {
     needs("teacherActivation", "the same activation in teacher and student");
   }
-  return kernelOf(student.averages);
+}
+
+/** The kernel of the replica theory at K → ∞. Refuses the keys that would change the answer and that it does not have. */
+export function equilibriumKernel(experiment: Experiment): Kernel {
+  const { activation, noise } = experiment;
+  checkMatchedTeacher(experiment);
+  if (noise > 0) throw new InputError("noise: the replica theory has label noise only at a finite K. Give K.");
+  if (isSign(activation)) throw new InputError("activation: the replica theory has sign only at a finite K. Give K.");
+  return kernelOf(resolveActivation(activation).averages);
 }
 
 /** What the two theories report at one K or β. */

@@ -5,7 +5,8 @@ import type { Stretch } from "./path.js";
 
 /** The new minimum appears at α_s and becomes global at α_c; the old one loses its stability at α_d, if ever. */
 export interface Transition {
-  order: "first" | "continuous";
+  /** `unresolved` where a quadrature's error could hide or feign a first-order window. */
+  order: "first" | "continuous" | "unresolved";
   alphaS: number;
   alphaC: number;
   alphaD: number | null;

@@ -9,7 +9,7 @@ import { replica, replicaPhases, replicaStates } from "./replica.js";
 
 const VARIABLES = ["Delta", "delta", "SHat", "pHat", "CTilde"];
 
-// These values solve ∇f = 0 for the f of docs/equilibrium.md, by a solver apart from this package.
+// These values solve ∇f = 0 for the f of docs/replica.md, by a solver apart from this package.
 t.test("the saddles and transitions have their independently computed values", async (t) => {
   for (const [experiment, transition, values] of [
     [
@@ -98,12 +98,18 @@ t.test("β = ∞ is the limit of large β, with a perfect student beyond α = 1"
     t.same(labels(limit), labels(large));
     near(t, values(limit), values(large), { absolute: 1e-7 });
   }
-  t.same(replica({ beta: "inf", alpha: 2 }).transition, { order: "first", alphaS: 1, alphaC: 1, alphaD: null });
+  t.same(replica({ beta: "inf", alpha: 2 }).transition, {
+    order: "first",
+    alphaS: 1,
+    alphaC: 1,
+    alphaD: null,
+    replicaSymmetry: "stable",
+  });
 });
 
 t.test("at β = ∞ a quadratic activation has Δ = 2α − 1, and reaches the teacher without a jump", async (t) => {
   const { laterTransitions, states } = replica({ activation: "x + x^2", beta: "inf", alpha: [0.8, 1, 1.5] });
-  t.same(laterTransitions, [{ order: "continuous", alphaS: 1, alphaC: 1, alphaD: 1 }]);
+  t.same(laterTransitions, [{ order: "continuous", alphaS: 1, alphaC: 1, alphaD: 1, replicaSymmetry: "stable" }]);
   const global = states.filter(({ stability }) => stability === "global");
   near(
     t,

@@ -1,96 +1,72 @@
+// The replica theory at a finite K or, without one, at K → ∞.
+
 import { InputError } from "../../lib/errors.js";
-import { version } from "../../lib/version.js";
-import type { Label } from "../equilibrium/branches.js";
-import { type Curves, curvesFor } from "../equilibrium/curves.js";
-import type { Kernel } from "../equilibrium/kernel.js";
-import { type PhaseTable, phaseTable } from "../equilibrium/phase-table.js";
-import { echoAlpha, equilibriumKernel, linearNotes, type Solved, solveAt } from "../equilibrium/setting.js";
-import { type Result, single, valuesOf } from "../experiment/access.js";
+import { single, valuesOf } from "../experiment/access.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
-import { replicaDiagram, replicaSolutions, type Saddle } from "./saddle.js";
+import {
+  type FiniteReplicaPhases,
+  type FiniteReplicaResult,
+  type FiniteReplicaStates,
+  finiteReplica,
+  finiteReplicaPhases,
+  finiteReplicaStates,
+  type ReplicaOptions,
+} from "./finite/replica.js";
+import {
+  infiniteReplica,
+  infiniteReplicaPhases,
+  infiniteReplicaStates,
+  type ReplicaPhases,
+  type ReplicaResult,
+  type ReplicaStates,
+} from "./infinite.js";
 
-export type ReplicaState = Label & Saddle;
-
-export interface ReplicaStates extends Result, Solved<Saddle> {
-  alphaDefinition: string;
+/** A function whose result is `Finite` where K is a number, and `Infinite` where it is left out. */
+export interface BySize<Infinite, Finite> {
+  (input: ExperimentInput & { K?: "inf" }, options?: ReplicaOptions): Infinite;
+  (input: ExperimentInput & { K: number }, options?: ReplicaOptions): Finite;
+  (input: ExperimentInput, options?: ReplicaOptions): Infinite | Finite;
 }
 
-export interface ReplicaResult extends ReplicaStates {
-  curves: Curves<Saddle>;
-}
+export const hasFiniteK = (experiment: Experiment): boolean =>
+  Number.isFinite(single(experiment, "K", Number.POSITIVE_INFINITY));
 
-export interface ReplicaPhases extends Result, PhaseTable<{ beta: number }, Saddle> {
-  alphaDefinition: string;
-}
-
-const echoBeta = (beta: number): number | string => beta || "0+";
-
-function notesOn(experiment: Experiment, kernel: Kernel): string[] {
-  const notes = ["These results are replica symmetric, at K → ∞.", ...linearNotes(kernel)];
-  const betas = valuesOf(experiment, "beta");
-  if (betas.length > 1 && betas.includes(0)) notes.push("In the limit β → 0, listed as β = 0, α stands for βP/(KN).");
-  if (betas.includes(Number.POSITIVE_INFINITY))
-    notes.push("At β = ∞, f diverges, and the free energy given is f/ln β.");
-  return notes;
-}
-
-/** As β → ∞, f/ln β tends to α, except that it tends to 1 for the perfect student. */
-function reported<State extends Saddle & { alpha: number }>(state: State, beta: number): State {
-  if (Number.isFinite(beta)) return state;
-  return { ...state, freeEnergy: state.epsilon > 0 ? state.alpha : state.Delta };
-}
-
-function solve(input: ExperimentInput) {
-  const experiment = parseExperiment(input);
-  if (valuesOf(experiment, "beta").length > 1) {
-    throw new InputError("beta: takes one value here. A list of β gives the phase diagram, from replicaPhases.");
-  }
-  const beta = single(experiment, "beta");
-  const kernel = equilibriumKernel(experiment);
-  const diagram = replicaDiagram(kernel, beta);
-  const solved = solveAt(experiment, diagram);
-  const result: ReplicaStates = {
-    experiment: { activation: experiment.activation, beta: echoBeta(beta), scaling: "sqrt", ...echoAlpha(experiment) },
-    ...{ version, notes: notesOn(experiment, kernel), alphaDefinition: beta ? "α = P/(KN)" : "α = βP/(KN)" },
-    ...solved,
-    states: solved.states.map((state) => reported(state, beta)),
-  };
-  return { experiment, beta, diagram, result };
-}
-
-/** `replica` without the curves of its figure, which at a single α are most of the work. */
-export function replicaStates(input: ExperimentInput): ReplicaStates {
-  return solve(input).result;
+function bySize<Infinite, Finite>(
+  infinite: (experiment: Experiment) => Infinite,
+  finite: (experiment: Experiment, options: ReplicaOptions) => Finite,
+  takesBetas = false,
+): BySize<Infinite, Finite> {
+  return ((input: ExperimentInput, options: ReplicaOptions = {}) => {
+    const experiment = parseExperiment(input);
+    if (!takesBetas && valuesOf(experiment, "beta").length > 1) {
+      throw new InputError("beta: takes one value here. A list of β gives the phase diagram, from replicaPhases.");
+    }
+    return hasFiniteK(experiment) ? finite(experiment, options) : infinite(experiment);
+  }) as BySize<Infinite, Finite>;
 }
 
 /**
- * Replica-symmetric equilibrium at K → ∞ and one β: the saddles at each α = P/(KN), and the transition.
- * `beta: "0+"` is the limit β → 0, in which α stands for αβ.
+ * Replica-symmetric equilibrium at one β: the saddles at each α = P/(KN), and the transition. Without K it is the limit
+ * K → ∞, where `beta: "0+"` is the limit β → 0, in which α stands for αβ.
  *
  * @example replica({ activation: "erf", beta: 1, alpha: 80 }).transition // α_c = 70.1844…
+ * @example replica({ activation: "erf", K: 2, beta: 8, alpha: 8 }).states // ε_g = 0.00939…
  */
-export function replica(input: ExperimentInput): ReplicaResult {
-  const { experiment, beta, diagram, result } = solve(input);
-  const curves = curvesFor(diagram, valuesOf(experiment, "alpha"));
-  for (const line of curves.lines) line.points = line.points.map((point) => reported(point, beta));
-  return { ...result, curves };
-}
+export const replica: BySize<ReplicaResult, FiniteReplicaResult> = bySize(infiniteReplica, finiteReplica);
+
+/** `replica` without the curves of its figure, which at a single α are most of the work at K → ∞. */
+export const replicaStates: BySize<ReplicaStates, FiniteReplicaStates> = bySize(
+  infiniteReplicaStates,
+  finiteReplicaStates,
+);
 
 /**
  * The phase diagram in (α, 1/β): the transitions at each β of a list, and the states too if α is given.
  *
  * @example replicaPhases({ activation: "erf", beta: "0.01:1e4:x10" }).transitions
  */
-export function replicaPhases(input: ExperimentInput): ReplicaPhases {
-  const experiment = parseExperiment(input);
-  const { activation, alpha } = experiment;
-  const kernel = equilibriumKernel(experiment);
-  const { transitions, states } = phaseTable(experiment, "beta", (beta) => [{ beta }, replicaSolutions(kernel, beta)]);
-  const betas = valuesOf(experiment, "beta");
-  const beta = betas.includes(0) ? betas.map(echoBeta).join(", ") : betas;
-  return {
-    experiment: { activation, beta, scaling: "sqrt", ...(alpha !== undefined && { alpha }) },
-    ...{ version, notes: notesOn(experiment, kernel), alphaDefinition: "α = P/(KN)", transitions },
-    states: states.map((state) => reported(state, state.beta)),
-  };
-}
+export const replicaPhases: BySize<ReplicaPhases, FiniteReplicaPhases> = bySize(
+  infiniteReplicaPhases,
+  finiteReplicaPhases,
+  true,
+);

@@ -3,6 +3,7 @@ import { findNearRoot } from "../../lib/secant.js";
 import { type Diagram, diagramOf, type Solutions, type Thermodynamics } from "../equilibrium/branches.js";
 import { hasCubicTerm, type Kernel } from "../equilibrium/kernel.js";
 import { GRID, optionsFor, PERFECT, type Stationary, type Stretch, stretchesOf } from "../equilibrium/path.js";
+import { type Replicon, repliconOf } from "./replicon.js";
 import { freeEnergyOf, type Temperature, type Terms, temperatureOf } from "./terms.js";
 
 /** Δ = R − S, δ = q − p, Ŝ = KS, p̂ = Kp and C̃ = K(1 + Ĉ − δ − p̂). */
@@ -14,7 +15,7 @@ export interface ReplicaPoint {
   CTilde: number;
 }
 
-export interface Saddle extends ReplicaPoint, Thermodynamics {
+export interface Saddle extends ReplicaPoint, Thermodynamics, Replicon {
   trainingError: number;
 }
 
@@ -32,12 +33,18 @@ interface SaddlePoint extends Point, Terms {
   D: number;
 }
 
-/** At β = ∞ the path ends at α = 1, where P = KN examples fix the weights. Beyond it the student is the teacher. */
+/** A replicon this near to 1 may be on either side by rounding, also in a numerical kernel. */
+const ROUNDING = 1e-9;
+
+/**
+ * At β = ∞ the path ends at α = 1, where P = KN examples fix the weights. Beyond it the student is the teacher, and its
+ * replicon is the limit from finite β.
+ */
 const TEACHER: Stretch<Saddle> = {
   ...{ kind: "minimum", from: 1, to: Number.POSITIVE_INFINITY, start: PERFECT },
-  at: () => ({
+  at: (alpha) => ({
     ...{ Delta: 1, delta: 1, SHat: 0, pHat: 0, CTilde: 0, epsilon: 0, trainingError: 0 },
-    ...{ freeEnergy: Number.NEGATIVE_INFINITY, unstableModes: 0 },
+    ...{ freeEnergy: Number.NEGATIVE_INFINITY, ...repliconOf(1 / alpha, ROUNDING), unstableModes: 0 },
   }),
 };
 
@@ -101,6 +108,15 @@ function asymmetricModes(kernel: Kernel, { weight }: Temperature, point: SaddleP
   return inner > 0 && outer > 0 ? 0 : Number.POSITIVE_INFINITY;
 }
 
+/** κ⟨X ⊗ X⟩ across the units: α (β(1 − δ)/B)² (A h''(δ) + h'(δ)²). In the limit β → 0 at a fixed αβ it vanishes. */
+function replicon(kernel: Kernel, { weight, coupling }: Temperature, point: SaddlePoint, alpha: number): number {
+  const { delta, rest, A, B } = point;
+  if (kernel.plateau === 0) return 0;
+  if (rest === 0 || B === 0) return weight && 1 / alpha;
+  const slope = delta * kernel.meanCurvature(0, delta);
+  return alpha * coupling * weight * (rest / B) ** 2 * (A * kernel.meanCurvature(delta, delta) + slope ** 2);
+}
+
 /** The replica-symmetric saddles with Δ ≥ 0. */
 export function replicaSolutions(kernel: Kernel, beta: number): Solutions<Saddle> {
   const temperature = temperatureOf(beta);
@@ -113,7 +129,8 @@ export function replicaSolutions(kernel: Kernel, beta: number): Solutions<Saddle
       const CTilde = B / (alpha * temperature.coupling * kernel.linear);
       const trainingError = zeroTemperature ? 0 : (A / B + H) / (2 * B);
       const freeEnergy = freeEnergyOf(temperature, alpha, point);
-      return { Delta, delta, SHat: gap, pHat: rest, CTilde, epsilon, trainingError, freeEnergy };
+      const verdict = repliconOf(replicon(kernel, temperature, point, alpha), ROUNDING);
+      return { Delta, delta, SHat: gap, pHat: rest, CTilde, epsilon, trainingError, freeEnergy, ...verdict };
     },
   };
   const plateau = solve(kernel, temperature, 0);

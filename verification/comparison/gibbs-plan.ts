@@ -2,7 +2,8 @@ import { InputError } from "../../lib/errors.js";
 import { type SiteEquilibriumState, siteStates } from "../../theory/equilibrium/equilibrium.js";
 import { equilibriumKernel } from "../../theory/equilibrium/setting.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
-import { type ReplicaState, replicaStates } from "../../theory/replica/replica.js";
+import type { ReplicaState } from "../../theory/replica/infinite.js";
+import { replicaStates } from "../../theory/replica/replica.js";
 import type { Plan } from "../simulation/plan.js";
 import { echoSettings, planSettings } from "./settings.js";
 

@@ -53,7 +53,7 @@ t.test("lists give every combination, a figure, and an experiment that repeats t
 
 t.test("a model that the equilibrium theories lack is refused", async (t) => {
   const input = { K: 2, N: 10, alpha: 2, beta: 1 };
-  await t.rejects(compare({ ...input, M: 3 }), /M: the equilibrium theory/);
+  await t.rejects(compare({ ...input, M: 3 }), /M: the replica theory/);
   await t.rejects(compare({ ...input, noise: 0.1 }), /noise: /);
   await t.rejects(compare({ ...input, init: { R: 0, S: 0, Q: 2, C: 0 } }), /init.Q: /);
   await t.rejects(compare({ ...input, init: { R: 0, S: 0, Q: 1, C: 0, v: 1 } }), /init.v: /);

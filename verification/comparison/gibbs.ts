@@ -5,7 +5,7 @@ import { version } from "../../lib/version.js";
 import type { SiteEquilibriumState } from "../../theory/equilibrium/equilibrium.js";
 import type { Result } from "../../theory/experiment/access.js";
 import { siteMeans } from "../../theory/model/matching.js";
-import type { ReplicaState } from "../../theory/replica/replica.js";
+import type { ReplicaState } from "../../theory/replica/infinite.js";
 import { type SimulationRun, summarizeRuns } from "../runs/summary.js";
 import type { Plan } from "../simulation/plan.js";
 import type { RunRecord } from "../simulation/run.js";

@@ -1,0 +1,119 @@
+// The states with R ≠ S, from where they leave the unspecialized one.
+
+import { highest, lastOf, linspace, lowest, maxAbs } from "../../../lib/arrays.js";
+import { interpolateRows } from "../../../lib/interpolation.js";
+import { shortMean } from "../../../lib/short-mean.js";
+import { optionsFor, type Stationary, type Stretch, stretchesOf } from "../../equilibrium/path.js";
+import { Curve, type Job, type Reading, type Sample, STEP } from "./curve.js";
+import { coordinateOf, firstGuess } from "./equations.js";
+import { TOLERANCE, UNKNOWNS } from "./node.js";
+import { errorsOf, type Track } from "./saddle.js";
+import type { Setting } from "./setting.js";
+import { lost } from "./unspecialized.js";
+
+/** A curve in the coordinate x ≥ 0, which is −ln(1 − |R − S|) while α stays near its value at x = 0. */
+export interface Path extends Track {
+  /** The x of each node. */
+  nodes: number[];
+}
+
+/** Nodes go down to this |R − S|. The rest of the way is extrapolated, since the equations for it become 0 = 0. */
+const LEAST_DELTA = 0.006;
+/** Past this R − S no new transition is expected, and the curve is straight enough for longer steps. */
+const [SETTLED, LONG_STEP] = [0.9, 1.1];
+/** The path goes on to this multiple of its least α, beyond the range that shows the transitions. */
+const PAST = 5.5;
+/** A 1/α at R = S below this share of the first node's is 0: the unspecialized state never turns unstable. */
+const NEVER = 0.1;
+/** Below this V a kink is too sharp for the lattice to give the rotation's eigenvalue. */
+const SHARP_KINK = 0.03;
+/** Windows narrower than this share of α get α_c from the equal-area rule, as the free energies are too close. */
+export const WEAK = 0.01;
+
+const flatten = ({ alpha, along, across, logZ, trainingError, replicon, rotation }: Sample): number[] => [
+  ...[1 / alpha, logZ, trainingError, replicon, rotation],
+  ...[along, across].flatMap(({ R, excess, V }) => [R, excess, V]),
+];
+
+function unflatten([lambda, logZ, trainingError, replicon, rotation, ...modes]: number[]): Sample {
+  const [along, across] = [0, 3].map((i) => ({ R: modes[i], excess: Math.max(0, modes[i + 1]), V: modes[i + 2] }));
+  return { alpha: 1 / lambda, logZ, trainingError, replicon, rotation, along, across };
+}
+
+function pathOf(curve: Curve): Path {
+  const origin = coordinateOf(0, curve.at(curve.nodes[0].c).alpha);
+  const [xOf, cOf] = [(c: number) => Math.log1p(Math.exp(c - origin)), (x: number) => origin + Math.log(Math.expm1(x))];
+  const nodes = curve.nodes.map(({ c }) => xOf(c));
+  function at(x: number, reading?: Reading): Sample {
+    if (x >= nodes[0]) return curve.at(cOf(x), reading);
+    const rows = curve.nodes.slice(0, 3).map(({ c }) => flatten(curve.at(c, reading)));
+    const row = interpolateRows(nodes.slice(0, 3), rows, x, reading === "rough" ? 2 : 3);
+    return unflatten(x === 0 && row[0] < NEVER * rows[0][0] ? row.with(0, 0) : row);
+  }
+  return { nodes, at, around: (x) => curve.around(cOf(x)).map(xOf) };
+}
+
+const stepAt = ({ across }: Sample): number => (Math.abs(across.R) > SETTLED ? LONG_STEP : STEP);
+
+/** The path with R > S as far as α = `upTo` at least, and a function for the one with R < S, which may end `early`. */
+export function pathsOf(job: Job, upTo: number) {
+  const curve = new Curve(job, "specialized");
+  const guess = firstGuess(job.setting, "specialized");
+  if (!curve.add(coordinateOf(0, Math.exp(guess[0])), guess)) lost("specialized", Math.exp(guess[0]));
+  const alphas = (): number[] => curve.nodes.map(({ c }) => curve.at(c).alpha);
+  if (!curve.extend(-1, ({ across }) => (across.R > LEAST_DELTA ? STEP : 0))) lost("specialized", alphas()[0]);
+  const end = (): number => Math.max(upTo, PAST * lowest(alphas()));
+  const isReached = curve.extend(1, (last) => (last.across.R < SETTLED || last.alpha < end() ? stepAt(last) : 0));
+  if (!isReached) lost("specialized", lastOf(alphas()));
+
+  function negative(): { path?: Path; early?: number } {
+    const mirror = new Curve(job, "anti-specialized");
+    const [first] = curve.nodes;
+    if (alphas()[0] > end()) return {};
+    if (!mirror.add(first.c, first.coarse.slice(0, UNKNOWNS), first)) return { early: alphas()[0] };
+    const isWhole = mirror.extend(1, (last) => (last.alpha < end() ? stepAt(last) : 0));
+    const early = isWhole ? undefined : mirror.at(lastOf(mirror.nodes).c).alpha;
+    return mirror.nodes.length < 3 ? { early } : { path: pathOf(mirror), early };
+  }
+  return { positive: pathOf(curve), negative };
+}
+
+/** A turn of α by less than this share of itself could come from the rules, which change from node to node. */
+export function resolutionOf(path: Path): number {
+  const shifts = path.nodes.slice(0, 5).map((x) => Math.log(path.at(x, "coarse").alpha / path.at(x).alpha));
+  return TOLERANCE + highest(shifts) - lowest(shifts) + maxAbs(shifts) / 2;
+}
+
+/** The path cut at its folds, and where the students start or cease to rotate among the teachers. */
+export function stretchesAlong<State extends { R: number; S: number }>(
+  { K, shape }: Setting,
+  path: Path,
+  reading: Reading,
+  state: (x: number) => State,
+): Stretch<State>[] {
+  const solve = (x: number) => ({ x, lambda: 1 / path.at(x, reading).alpha });
+  const stationary: Stationary<ReturnType<typeof solve>, State> = {
+    solve,
+    state: ({ x }) => state(x),
+    asymmetricModes({ x }) {
+      if (K < 3) return 0;
+      const { rotation, across } = path.at(x);
+      const [error] = errorsOf(path, x, (sample) => [sample.rotation]);
+      if (x < path.nodes[0] || Math.abs(rotation - 1) < 2 * error) return undefined;
+      if (shape.cuts.length && across.V < SHARP_KINK) return undefined;
+      return rotation < 1 ? 0 : ((K - 1) * (K - 2)) / 2;
+    },
+  };
+  const xs = [0, ...path.nodes].flatMap((x, i) =>
+    i < path.nodes.length ? linspace(x, path.nodes[i], 4).slice(0, 3) : x,
+  );
+  const stretches = stretchesOf(stationary, xs.map(solve), optionsFor({ rounding: resolutionOf(path) }));
+  const [barrier, well] = stretches;
+  if (barrier.kind !== "barrier" || !well || barrier.to > (1 + WEAK) * barrier.from) return stretches;
+  function area(alpha: number): number {
+    const { R, S } = well.at(alpha);
+    const end = -Math.log1p(-Math.abs(R - S));
+    return shortMean((share) => share * (1 / alpha - solve(share * end).lambda), 0, 1);
+  }
+  return stretches.with(1, { ...well, area });
+}

@@ -1,0 +1,81 @@
+// How finely the averages are taken. Every grid follows from one number, so two values of it measure the error.
+
+import { dot, highest, sum } from "../../../lib/arrays.js";
+import { bivariateTail, upperTail } from "../../../lib/normal-tails.js";
+import type { Reach } from "./grids.js";
+import { type Control, type Slice, slicesOf } from "./lattice.js";
+import { conditionalFields, type Mode, type Modes, overlapsOf, type Setting } from "./setting.js";
+
+/** The number of standard deviations, in each variable and in its frequency, that the grids cover. */
+export type Resolution = number;
+
+/** The finest feature, in a field, that the lattice follows at K = 1, 2, …. It steps a single field by 1/K of its spacing. */
+const FINEST = [0.02, 0.1, 0.22, 0.32, 0.42, 0.52];
+/** A label's density is blurred by this many thermal widths 1/√β, over the resolution, to fit the grid in τ. */
+const LABEL_BLUR = 3.4;
+
+/** A Gaussian bound is least true of the inner fields, so their grids reach this much farther. */
+const WIDER = 0.7;
+/** Slices are shifted against one another by this share of a field's step, so that together they fill its gaps. */
+const STAGGER = (3 - Math.sqrt(5)) / 2;
+/** Kinks are sharp beside the lattice once this many fit into a standard deviation. */
+const SHARP = 2;
+
+/** Whether two fields lie on the same side of a kink. The lattice's largest error is in this, and its mean is known. */
+function kinkControl(setting: Setting, modes: Modes): Control {
+  const { K, shape } = setting;
+  const { q, p } = overlapsOf(setting, modes);
+  const [along, across] = [modes.along, modes.across].map((mode) => conditionalFields(mode).student.amplitude);
+  const exact = sum(shape.cuts.map((cut) => K * (K - 1) * (bivariateTail(cut, cut, p) - upperTail(cut) ** 2)));
+  return (t, levels) => {
+    let total = -exact;
+    for (const cut of shape.cuts) {
+      const fields = levels.map((level) => (along * t) / Math.sqrt(K) + across * level);
+      const sides = fields.map((field) => upperTail((cut - field) / Math.sqrt(1 - q)) - upperTail(cut));
+      total += sum(sides) ** 2 - dot(sides, sides);
+    }
+    return total;
+  };
+}
+
+function outerRule(setting: Setting, modes: Modes, T: Resolution): Slice[] {
+  const { K, beta, shape } = setting;
+  const narrowest = shape.cuts.length ? 0 : 1 / (2 * shape.sharpness);
+  // ln Z is sharper than the fields' own averages: the more so the colder it is, and the fewer the units that share it.
+  const cold = Math.log1p(beta * shape.nonlinear);
+  const sharpening = 1 + (2 + cold) / K ** 2;
+  /** How many features of the averages pass as a standard normal variable moves by 1. */
+  const featuresOf = (mode: Mode): number =>
+    highest(
+      Object.values(conditionalFields(mode)).map(
+        ({ amplitude, variance }) =>
+          Math.abs(amplitude) / Math.max(FINEST[K - 1], Math.sqrt(variance + narrowest ** 2) / sharpening),
+      ),
+    );
+  const stepFor = (features: number): number => (2 * Math.PI) / (T * Math.hypot(1, features));
+  const hasAcross = K > 1 && modes.across.excess > 0;
+  const features = K > 1 ? featuresOf(modes.across) : Math.max(2 * sharpening, featuresOf(modes.along));
+  const across = hasAcross ? Math.SQRT2 * stepFor(features) : Number.POSITIVE_INFINITY;
+  // Along (1, …, 1) the average across has smoothed the features, and the more so the more units there are.
+  let along = stepFor(K > 1 ? Math.hypot(1.5 + cold / K, features / K) / Math.sqrt(K - 1) : features);
+  const isSharp = hasAcross && features > SHARP;
+  if (isSharp) {
+    const shift = (along * Math.sqrt(K)) / across;
+    along *= (Math.round(shift - 0.5) + (shift % 1 > 0.5 ? 1 - STAGGER : STAGGER)) / shift;
+  }
+  const spacing = { along, across, radius: Math.sqrt(T * T + 2 * (hasAcross ? K : 1)) };
+  const controls = isSharp && shape.cuts.length ? [kinkControl(setting, modes)] : [];
+  return slicesOf(K, spacing, shape.parity !== "neither", controls);
+}
+
+/** The outer rule, and what the inner grids are sized by. */
+export function rulesAt(setting: Setting, modes: Modes, T: Resolution) {
+  const { beta, noise } = setting;
+  // ln Z and the training error are of this size, beside terms of order 1 that cancel.
+  const signal = beta * (2 * overlapsOf(setting, modes).epsilon + noise ** 2);
+  const reach: Reach = { output: Math.sqrt(T * T + 2 * Math.log1p(10 / Math.abs(signal))), fields: T + WIDER };
+  const labelBlur = Math.max(noise ** 2, (LABEL_BLUR / T) ** 2 / beta);
+  const spacing = (2 * Math.PI) / (reach.output + 2) / Math.max(Math.sqrt(beta), 1 / Math.sqrt(labelBlur));
+
+  return { slices: outerRule(setting, modes, T), reach, spacing, labelBlur };
+}
