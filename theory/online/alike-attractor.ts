@@ -8,7 +8,7 @@ import { holdsNorms } from "../rule/rule.js";
 import type { Alike, AlikeSpace, SpaceOf } from "./alike-space.js";
 import { hasKinks, normScale, partsAsRoot } from "./chart.js";
 import { roughModel } from "./rough-model.js";
-import { attracts, settle } from "./settle.js";
+import { attracts, isSettled, settle } from "./settle.js";
 
 /** Students are about to merge when E is below this share of Q. They are tested again each time E has shrunk by `RETEST`. */
 const MERGING = 0.02;
@@ -73,7 +73,7 @@ function fromRoughGuess<State extends Alike>(
   });
   if (typeof guess === "string") return undefined;
   const zero = findZero(space.deflated, guess.y, { isAllowed: space.isAllowed, reach: ROUGH_REACH });
-  return zero && attracts(space.system, zero.y) ? zero : undefined;
+  return zero && isSettled(space.system, zero) && attracts(space.system, zero.y) ? zero : undefined;
 }
 
 /** The fixed point that attracts `start` among the states with alike students, or what the flow does instead. */

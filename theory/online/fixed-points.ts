@@ -7,6 +7,7 @@ import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "../model/error.js";
 import type { Model } from "../model/model.js";
 import { type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
+import { hasParts } from "../model/parts.js";
 import {
   hasUniformTeacher,
   initialOverlaps,
@@ -15,9 +16,11 @@ import {
   type UniformModel,
 } from "../model/start.js";
 import { type Anchor, anchorOf } from "./anchor.js";
+import { MOST_LISTED } from "./block.js";
 import { type Label, labelOf } from "./labels.js";
 import { nearestZero } from "./nearest-zero.js";
 import { isScaleFree, type PlateauState, plateauIfAny } from "./plateau-state.js";
+import { noInputNote } from "./search-model.js";
 import { matrixStability, type Stability, symmetricStability } from "./stability.js";
 import { echoStationary, stationaryModel } from "./stationary-model.js";
 import { type Place, streamlines } from "./streamlines.js";
@@ -68,6 +71,17 @@ function nearestWithMatrices(model: Model, start: Overlaps, plateau?: PlateauSta
   return { label: labelOf(model, point, plateau), ...point };
 }
 
+function spectrumNotes(model: Model, points: Stability[]): string[] {
+  if (!hasParts(model)) return [];
+  const isCut = points.some(
+    ({ eigenvalues }) => eigenvalues && eigenvalues.length < model.spectrum.values.filter(Boolean).length,
+  );
+  return [
+    ...(isCut ? [`With more than ${MOST_LISTED} variables, only the largest eigenvalues are listed.`] : []),
+    ...noInputNote(model),
+  ];
+}
+
 /**
  * The fixed points of the site-symmetric on-line ODEs, and the fixed point nearest to `init`, with their eigenvalues.
  *
@@ -81,7 +95,7 @@ export function fixedPoints(input: ExperimentInput): FixedPointsResult {
   const header = { experiment: { ...echoStationary(experiment, model), ...(init && { init }) }, version };
   if (!isRandomStart(init) && !symmetric) {
     const nearest = nearestWithMatrices(model, initialOverlaps(experiment, model), plateauIfAny(experiment, model));
-    return { ...header, points: [], nearest, streamlines: [], notes: [] };
+    return { ...header, points: [], nearest, streamlines: [], notes: spectrumNotes(model, [nearest]) };
   }
   if (!hasUniformTeacher(model)) {
     throw new InputError(
@@ -96,5 +110,9 @@ export function fixedPoints(input: ExperimentInput): FixedPointsResult {
       ? []
       : ["With K ≠ M only states with R = S are site-symmetric. Give matrices in init for other fixed points."];
   const lines = (): Place[][] => (model.K === model.M && model.K > 1 ? streamlines(model, anchor) : []);
-  return withLazy({ ...header, points, nearest, notes }, "streamlines", lines);
+  return withLazy(
+    { ...header, points, nearest, notes: [...notes, ...spectrumNotes(model, points)] },
+    "streamlines",
+    lines,
+  );
 }

@@ -1,5 +1,6 @@
 // The runs of one model rest by the same few fixed points, so what is costly about those is remembered. It is computed
 // from the first digits of a point, so that a run's result does not depend on the runs before it.
+
 import { cached } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import type { UniformModel } from "../model/start.js";
@@ -8,6 +9,7 @@ import { restingModel } from "./drift.js";
 import { type PlateauState, symmetricPlateau } from "./plateau-state.js";
 import { matrixEscapeRate, restingPoint, type Zero } from "./resting-point.js";
 import { roughModel } from "./rough-model.js";
+import { stabilityModel } from "./search-model.js";
 
 const DIGITS = 12;
 /** The bounds on a rough fixed point are this many times as wide, and the true one lies within `REACH` of it. */
@@ -31,7 +33,7 @@ const ratesAt = remembered(
 );
 
 export const withRates = (model: Model, zero: Zero): PlateauState =>
-  ({ ...ratesAt(restingModel(model, zero), zero), ...zero }) as PlateauState;
+  ({ ...ratesAt(stabilityModel(restingModel(model, zero)), zero), ...zero }) as PlateauState;
 
 const roughOf = cached(4, roughModel<Model>);
 const trueZeroBy = remembered((model, guess) =>

@@ -16,6 +16,7 @@ import { holdsNorms } from "../rule/rule.js";
 import { anchorOf, echoAnchor } from "./anchor.js";
 import { type DynamicsResult, dynamics } from "./dynamics.js";
 import { findPlateau, type PlateauState } from "./plateau-state.js";
+import { noInputNote } from "./search-model.js";
 import { echoStationary, stationaryModel } from "./stationary-model.js";
 
 type Formulas = Omit<PlateauState<SymmetricOverlaps>, "v" | "parts" | "weighted">;
@@ -126,7 +127,7 @@ export function plateau(input: ExperimentInput): PlateauResult {
     ...point,
     closedForm: closedForm(model, point),
     ...(N && { ...stay, lengthPerDecade: Math.LN10 / (2 * point.escapeRate) }),
-    notes: [...rateNotes(point), ...(stay?.notes ?? [])],
+    notes: [...rateNotes(point), ...noInputNote(model), ...(stay?.notes ?? [])],
   };
   return withLazy(result, "curve", () => sketch(model, echo, point));
 }

@@ -1,25 +1,45 @@
-// Where fixed points are sought under an input spectrum. Their stability is always that in the full model.
+// Where fixed points are sought under an input spectrum. Their stability is always that against all parts.
 import { cached } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { evenState, hasParts, meanEigenvalue } from "../model/parts.js";
 import { holdsNorms, restsEvenly } from "../rule/rule.js";
 
-/** Directions without input could rest anywhere, so they are placed as those of an eigenvalue this share of the mean. */
-const NEARLY_NONE = 1e-14;
+/**
+ * Directions without input could rest anywhere, so no eigenvalue counts as less than this share of the mean. On the
+ * sphere they take up the norm that is left over, which differences of the flow cannot resolve at the first share.
+ */
+const NEARLY_NONE = { free: 1e-9, held: 1e-7 };
+
+const leastEigenvalue = (model: Model): number =>
+  NEARLY_NONE[holdsNorms(model) ? "held" : "free"] * meanEigenvalue(model);
+
+const withInputEverywhere = cached(4, (model: Model): Model => {
+  const least = leastEigenvalue(model);
+  if (!model.spectrum?.values.some((value) => value < least)) return model;
+  return {
+    ...model,
+    spectrum: { ...model.spectrum, values: model.spectrum.values.map((value) => Math.max(value, least)) },
+  };
+});
+
+/** The model in which stability is taken. On the sphere, that must be the one in which the point was found. */
+export const stabilityModel = (model: Model): Model =>
+  hasParts(model) && holdsNorms(model) ? withInputEverywhere(model) : model;
+
+/** Says what the overlaps of a fixed point assume about directions without input, if there are any. */
+export function noInputNote(model: Model): string[] {
+  if (!model.spectrum?.values.some((value) => value <= 2 * leastEigenvalue(model))) return [];
+  return [
+    "Some directions have next to no input, so a run keeps there much of what it started with. The overlaps given are those at which a very small eigenvalue finally rests.",
+  ];
+}
 
 /** The model with the mean eigenvalue in all directions. */
 export const meanModel = <Kind extends Model>(model: Kind): Kind =>
   hasParts(model) ? { ...model, spectrum: { values: [meanEigenvalue(model)], fractions: [1] } } : model;
 
-const simplified = cached(4, (model: Model): Model => {
-  if (!hasParts(model) || restsEvenly(model)) return meanModel(model);
-  const { values, fractions } = model.spectrum;
-  return {
-    ...model,
-    spectrum: { values: values.map((value) => value || NEARLY_NONE * meanEigenvalue(model)), fractions },
-  };
-});
+const simplified = cached(4, (model: Model) => (restsEvenly(model) ? meanModel(model) : withInputEverywhere(model)));
 
 /** A model with the same fixed points. Without decay, drift or the sphere, all parts rest where one of the mean eigenvalue does. */
 export const searchModel = <Kind extends Model>(model: Kind): Kind =>

@@ -22,6 +22,10 @@ const REACH = 0.03;
 const RUNAWAY = 1e6;
 const STALLED_RUNAWAY = 1e3;
 
+/** Newton's method can stall short of a point whose slowest parts have far to go. The flow then takes them there. */
+const STALLED = 1e-8;
+export const isSettled = ({ parts }: OdeSystem, { uncertainty }: Zero): boolean => !parts || uncertainty <= STALLED;
+
 /** Whether no mode of the system grows at its zero `y`. */
 export const attracts = (system: OdeSystem, y: Float64Array): boolean => rightmostRate(system, y) <= 0;
 
@@ -37,7 +41,7 @@ export function settle(system: OdeSystem, start: Float64Array, options: SettleOp
     else if (to >= nextProbe) {
       nextProbe = 2 * to;
       const zero = zeroNear(y);
-      if (zero && attracts(system, zero.y)) outcome = zero;
+      if (zero && isSettled(system, zero) && attracts(system, zero.y)) outcome = zero;
     }
     return outcome === "restless" && ++steps < MOST_STEPS;
   };
