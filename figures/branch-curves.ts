@@ -29,6 +29,9 @@ const DASHES = { global: [1, 0], metastable: [6, 4], unstable: [1.5, 3] };
 /** The share of the panel that each marker keeps from α_c. The label of α_s points away from it, and so needs less. */
 const CLEARANCE: Record<string, number> = { s: 0.008, c: 0, d: 0.05 };
 
+/** The share of the panel that a label takes. */
+const LABEL = 0.075;
+
 /** Curves as rows, with the transitions to mark on them, and the states to draw as dots. */
 export interface BranchRows extends Omit<Curves<object>, "lines"> {
   transitions: readonly Transition[];
@@ -77,19 +80,24 @@ export function stabilityDash(rows: readonly Row[], legend: Legend): Style {
 function transitionMarkers({ from, to, logarithmic, transitions }: BranchRows, x: Axis): Layer[] {
   const place = (alpha: number): number =>
     logarithmic ? Math.log(alpha / from) / Math.log(to / from) : (alpha - from) / (to - from);
-  return transitions.flatMap(({ alphaS, alphaC, alphaD }, i) => {
-    const marks = Object.entries({ s: alphaS, c: alphaC, d: alphaD ?? Number.POSITIVE_INFINITY });
-    return marks
+  const marks = transitions.flatMap(({ alphaS, alphaC, alphaD }, rank) =>
+    Object.entries({ s: alphaS, c: alphaC, d: alphaD ?? Number.POSITIVE_INFINITY })
       .filter(([name, alpha]) => Math.abs(place(alpha) - place(alphaC)) >= CLEARANCE[name])
       .filter(([, alpha]) => alpha >= from && alpha <= to)
-      .flatMap(([name, alpha]) => {
-        const [rule, text] = marker("x", x, alpha, `α_${name}${i ? i + 1 : ""}`);
-        const shift: Partial<Mark> = name === "s" ? { align: "right", dx: -4 } : {};
-        return [
-          { ...rule, mark: { type: "rule", color: "#999", strokeWidth: 0.6 } },
-          { ...text, mark: { ...(text.mark as Mark), ...shift } },
-        ];
-      });
+      .map(([name, alpha]) => ({ name, alpha, rank, middle: place(alpha) + (name === "s" ? -LABEL / 2 : LABEL / 2) })),
+  );
+  // Where labels of different transitions would overlap, α_c goes before the others, and the earlier before the later.
+  const labelled: typeof marks = [];
+  for (const mark of marks.toSorted((a, b) => Number(b.name === "c") - Number(a.name === "c"))) {
+    if (labelled.every(({ rank, middle }) => rank === mark.rank || Math.abs(middle - mark.middle) > LABEL)) labelled.push(mark);
+  }
+  return marks.flatMap((mark): Layer[] => {
+    const { name, alpha, rank } = mark;
+    const [rule, text] = marker("x", x, alpha, `α_${name}${rank ? rank + 1 : ""}`);
+    const line: Layer = { ...rule, mark: { type: "rule", color: "#999", strokeWidth: 0.6 } };
+    if (!labelled.includes(mark)) return name === "c" ? [line] : [];
+    const shift: Partial<Mark> = name === "s" ? { align: "right", dx: -4 } : {};
+    return [line, { ...text, mark: { ...(text.mark as Mark), ...shift } }];
   });
 }
 

@@ -27,7 +27,8 @@ export function phasePanels(all: (Transition & { height: number })[], alphaTitle
   let rank = 0;
   for (const [i, transition] of transitions.entries()) {
     const { height, order, alphaS, alphaC } = transition;
-    rank = height === transitions[i - 1]?.height ? rank + 1 : 0;
+    // The later transitions of a search lead to different states at each height, so no line joins them.
+    rank = height !== transitions[i - 1]?.height ? 0 : transition.into ? -i : rank + 1;
     // α_c goes last, to lie on top where the three are close.
     for (const key of ["alphaS", "alphaD", "alphaC"] as const) {
       if (transition[key] !== null)

@@ -1,6 +1,6 @@
 import { highest, linspace, lowest } from "../../lib/arrays.js";
 import type { Branch, Diagram, Label } from "./branches.js";
-import { rangeEnd } from "./range.js";
+import { logarithmicStart, rangeEnd } from "./range.js";
 
 /** The branches on a range of α, as lines that meet at the folds and transitions whatever α was asked for. */
 export interface Curves<State> {
@@ -47,10 +47,12 @@ export function curvesOn<State>(
 /** The curves that go with the given values of α, if any. */
 export function curvesFor<State>(diagram: Diagram<State>, alphas: readonly number[]): Curves<State> {
   const end = rangeEnd(diagram.transitions);
-  if (!alphas.length) return curvesOn(diagram, end / AUTOMATIC_RATIO, end);
+  const start = logarithmicStart(diagram.transitions);
+  if (!alphas.length) return start ? curvesOn(diagram, start, end, true) : curvesOn(diagram, end / AUTOMATIC_RATIO, end);
   const [first, last] = [lowest(alphas), highest(alphas)];
   if (alphas.length > FEW_ALPHAS && first < last) return curvesOn(diagram, first, last);
   const to = Math.max(end, ROOM.after * last);
+  if (start) return curvesOn(diagram, Math.min(first, start), to, true);
   return curvesOn(diagram, Math.min(first, end / ROOM.before, to / AUTOMATIC_RATIO), to);
 }
 

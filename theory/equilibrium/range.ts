@@ -17,11 +17,23 @@ export function rangeEnd(transitions: readonly Transition[]): number {
   return Number(Math.max(END.pastAlphaC * last, END.pastAlphaD * Math.max(...near)).toPrecision(2));
 }
 
+/** Transitions that lie farther apart than this factor are shown on ln α, from a tenth of the first. */
+const SPREAD = { ratio: 5, before: 10 };
+
+/** The start of a logarithmic range, if the transitions need one. */
+export function logarithmicStart(transitions: readonly Transition[]): number | undefined {
+  if (!transitions.length || lastOf(transitions).alphaC < SPREAD.ratio * transitions[0].alphaC) return undefined;
+  return Number((transitions[0].alphaC / SPREAD.before).toPrecision(1));
+}
+
 /** `count` values of α: even steps, and among them the critical values themselves. */
 export function automaticRange(transitions: readonly Transition[], count: number): number[] {
   const end = rangeEnd(transitions);
   const critical = criticalValues(transitions).filter((alpha) => alpha < end);
   const extra = count > 3 * critical.length ? critical : [];
-  const steps = linspace(0, end, count - extra.length + 1).map((alpha) => Number(alpha.toPrecision(12)));
-  return rising([...steps.slice(1), ...extra]);
+  const start = logarithmicStart(transitions);
+  const steps = start
+    ? linspace(0, 1, count - extra.length).map((share) => start * (end / start) ** share)
+    : linspace(0, end, count - extra.length + 1).slice(1);
+  return rising([...steps.map((alpha) => Number(alpha.toPrecision(12))), ...extra]);
 }

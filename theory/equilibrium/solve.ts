@@ -21,8 +21,8 @@ import type { SiteState } from "./state.js";
 import type { Transition } from "./transitions.js";
 import type { TwoPoint } from "./unit-kernel.js";
 
-/** K·M beyond which rounding leaves the search too short a range of α. */
-const MOST_PAIRS = 1e7;
+/** With more units, or more pairs K·M, rounding hides what moving one student changes. */
+const MOST_SEARCHED = { units: 10_000, pairs: 1e7 };
 
 /** The networks of an experiment at one K. */
 export interface Setup extends Teacher {
@@ -86,7 +86,9 @@ export function siteSolutions(kernel: Kernel, K: number): Solutions<SiteState> {
 export function siteOnly({ symmetry }: Experiment, { K, M }: Setup): string | undefined {
   if (symmetry === "site") return "symmetry: site";
   if (!Number.isFinite(K + M)) return "an infinite network";
-  return K * M > MOST_PAIRS ? `a product K·M above ${MOST_PAIRS}` : undefined;
+  const { units, pairs } = MOST_SEARCHED;
+  if (Math.max(K, M) > units) return `a network of more than ${units} units`;
+  return K * M > pairs ? `a product K·M above ${pairs}` : undefined;
 }
 
 export function siteNotes(kernel: Kernel, K: number): string[] {

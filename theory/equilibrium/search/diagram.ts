@@ -29,8 +29,8 @@ export interface Request {
 const MOST_ROUNDING = 1e-6;
 /** Branches are followed to this multiple of the α at which the weakest teacher is learned, or past the given α. */
 const END = { scales: 256, past: 1.25 };
-/** Wide searches are made an octave apart from `first` to `last` times those α, and then once at `far` times. */
-const PROBES = { first: 0.5, last: 4, far: 32 };
+/** Wide searches are made an octave apart from `first` to `last` times those α, and then at `far` times. */
+const PROBES = { first: 0.5, last: 4, far: 16 };
 /** A stretch narrower than this share of α is what rounding makes of the place where its branch is born. */
 const SLIVER = 1e-5;
 
@@ -105,7 +105,8 @@ export function searchedDiagram(networks: Networks, request: Request): Diagram<F
   if (!start) throw new ComputationError("The unspecialized state is not found at small α.");
   const origin = pool.addBranch(start);
   addLadder(pool);
-  searchWidely(pool, request);
+  const end = lastOf(pool.grid);
+  searchWidely(pool, request, [end / 4, end]);
   const { winners, transitions } = envelopeOf(pool, origin);
   for (const [i, transition] of transitions.entries()) {
     const next = winners[i + 1];

@@ -134,8 +134,15 @@ export function searchMinima(networks: Networks, alpha: number, { from = [], str
   const isNew = (state: State): boolean =>
     !seen.some((other) => isSame(networks, state, other)) && seen.push(state) > 0;
   function descend(start: Blocks, side = 1, round = 0): void {
-    let state = relaxed(networks, start, alpha, side);
-    if (!state || !isNew(state) || state.layout.groups.length > MOST_GROUPS) return;
+    const state = relaxed(networks, start, alpha, side);
+    if (state) settle(state, round);
+  }
+  function settle(stationary: State, round = 0): void {
+    let state = stationary;
+    if (!isNew(state) || state.layout.groups.length > MOST_GROUPS) return;
+    // A descent among many units can set them apart one at a time, so a long one must be leading.
+    const isBehind = minima.some(({ freeEnergy }) => freeEnergy < stationary.freeEnergy);
+    if (round > 1 && hasManyUnits(networks) && isBehind) return;
     if (resizes || (round > 0 && hasManyUnits(networks))) {
       const better = resized(networks, state);
       if (better !== state && !isNew(better)) return;
@@ -148,7 +155,7 @@ export function searchMinima(networks: Networks, alpha: number, { from = [], str
 
   for (const start of from) descend(start);
   if (stream !== undefined) {
-    for (const count of rising([0, K, ...ladder(K)])) descend(ladderStart(networks, count));
+    for (const count of rising([0, K, ...ladder(K)]).reverse()) descend(ladderStart(networks, count));
     if (!networks.even) descend(ladderStart(networks, K, -1));
     const random = createRandom(0, stream);
     const starts = K * M + (K * (K - 1)) / 2 > RANDOM.overlaps ? 0 : RANDOM.starts;
@@ -157,7 +164,11 @@ export function searchMinima(networks: Networks, alpha: number, { from = [], str
   for (let explored: State | undefined; minima.length; ) {
     const best = leastBy(minima, ({ freeEnergy }) => freeEnergy);
     if (best === explored) break;
-    for (const start of neighbours(networks, best)) descend(start);
+    for (const start of neighbours(networks, best)) {
+      // Among many units F is nearly convex in the sizes, so a role in which a few students lose is not worth resizing.
+      const state = relaxed(networks, start, alpha);
+      if (state && (!resizes || state.freeEnergy < best.freeEnergy)) settle(state);
+    }
     explored = best;
   }
   return minima.sort((a, b) => a.freeEnergy - b.freeEnergy);

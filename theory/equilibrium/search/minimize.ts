@@ -68,7 +68,8 @@ export function minimize(networks: Networks, start: Blocks, alpha: number, side 
     // Beside a valley of equal minima the curvature along it is as large as the slope, with either sign.
     const isSaddle = downhill !== undefined && shift > 10 * slope;
     if (isSaddle && !side) return slope < networks.rounding(alpha) ? state : undefined;
-    const step = solveLdl(factors, size, gradient).map((value) => -value);
+    const step = solveLdl(factors, size, gradient);
+    for (let i = 0; i < size; i++) step[i] = -step[i];
     const [promise, length] = [-dot(gradient, step) / 2, Math.sqrt(dot(step, step))];
     if (downhill && isSaddle && length < KICK) {
       const sign = dot(gradient, downhill) > unresolved * KICK ? -1 : 1;

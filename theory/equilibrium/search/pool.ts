@@ -1,4 +1,6 @@
 import { rising, tabulate } from "../../../lib/arrays.js";
+import { ComputationError } from "../../../lib/errors.js";
+import { formatNumber } from "../../../lib/format.js";
 import type { Thermodynamics } from "../branches.js";
 import type { State } from "./free-energy.js";
 import { isSame, searchMinima } from "./minima.js";
@@ -8,6 +10,8 @@ import { SIDES, Track } from "./track.js";
 
 /** Of the minima that one search meets, only this many of the lowest are followed. */
 const MOST_FOLLOWED = 8;
+/** Far more than the searches at all their α add, unless each transition keeps leading to others. */
+const MOST_TRACKS = 400;
 /** The grid has this many steps to an octave of α near the transitions, and one elsewhere. */
 const DENSE = { steps: 4, below: 4, above: 8 };
 /** The grid starts this far below the first transition. There the entropy makes F convex. */
@@ -61,6 +65,9 @@ export class Pool {
   /** Adds the range on which a minimum stays one. */
   private addMinimum(seed: State): void {
     const { networks, grid, resizes } = this;
+    if (this.tracks.length >= MOST_TRACKS) {
+      throw new ComputationError(`The search stops near α = ${formatNumber(seed.alpha)}: there are over ${MOST_TRACKS} branches.`);
+    }
     const earlier = this.tracks.filter(({ stable }) => stable);
     const met = new Set<Track>();
     const isTaken = (state: State): boolean => earlier.some((other) => other.holds(state) && met.add(other));

@@ -1,7 +1,7 @@
 import { lastOf, maxAbs } from "../../../lib/arrays.js";
 import { ComputationError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
-import { asymmetry } from "./coarsen.js";
+import { asymmetry, EQUAL } from "./coarsen.js";
 import type { State } from "./free-energy.js";
 import { isSame, resized, resolution } from "./minima.js";
 import { flatness, minimize } from "./minimize.js";
@@ -14,6 +14,8 @@ const END = { rough: 3e-3, sharp: 1e-9, doubt: 0.02 };
 const LARGEST_CHANGE = 0.15;
 /** Toward a merger the least curvature falls by at most this many times the relative change of α. */
 const MERGING = 100;
+/** Away from a transition the overlaps change by less than this many times that. */
+const SMOOTH = 10;
 
 function lost(alpha: number): never {
   throw new ComputationError(`A branch of the search is lost at α = ${formatNumber(alpha)}.`);
@@ -69,11 +71,14 @@ export class Track {
   private continued(near: State, alpha: number): State | undefined {
     const { networks } = this;
     const state = minimize(networks, near, alpha, 0);
-    if (!state || maxAbs(state.x.map((value, e) => value - near.x[e])) > LARGEST_CHANGE) return undefined;
-    // Branches merge only where a curvature vanishes. Elsewhere a difference has just become too small to see.
-    const soft = MERGING * (Math.abs(alpha / near.alpha - 1) + flatness(networks, alpha));
-    if (asymmetry(networks, state) < asymmetry(networks, near) && curvaturesBelow(networks, near, soft))
-      return undefined;
+    if (!state) return undefined;
+    const change = maxAbs(state.x.map((value, e) => value - near.x[e]));
+    if (change > LARGEST_CHANGE) return undefined;
+    if (asymmetry(networks, state) < asymmetry(networks, near)) {
+      // Branches merge with a jump, or where a curvature vanishes. Elsewhere a difference has become too small to see.
+      const step = Math.abs(alpha / near.alpha - 1) + flatness(networks, alpha);
+      if (change > EQUAL + SMOOTH * step || curvaturesBelow(networks, near, MERGING * step)) return undefined;
+    }
     return this.options.resizes ? resized(networks, state) : state;
   }
 
