@@ -89,7 +89,8 @@ function transitionMarkers({ from, to, logarithmic, transitions }: BranchRows, x
   // Where labels of different transitions would overlap, α_c goes before the others, and the earlier before the later.
   const labelled: typeof marks = [];
   for (const mark of marks.toSorted((a, b) => Number(b.name === "c") - Number(a.name === "c"))) {
-    if (labelled.every(({ rank, middle }) => rank === mark.rank || Math.abs(middle - mark.middle) > LABEL)) labelled.push(mark);
+    if (labelled.every(({ rank, middle }) => rank === mark.rank || Math.abs(middle - mark.middle) > LABEL))
+      labelled.push(mark);
   }
   return marks.flatMap((mark): Layer[] => {
     const { name, alpha, rank } = mark;

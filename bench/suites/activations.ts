@@ -7,7 +7,7 @@ const CURVE = { eta: 0.4, N: 1000, time: 500 };
 const JOBS: Record<string, (activation: ActivationInput) => unknown> = {
   "plateau, K = 5, small η": (activation) => plateau({ activation, K: 5 }),
   "plateau, K = 5, η = 0.1": (activation) => plateau({ activation, K: 5, eta: 0.1 }),
-  "equilibrium, K = 5, 200 α": (activation) => equilibrium({ activation, K: 5, points: 200 }),
+  "equilibrium, K = 5, 200 α": (activation) => equilibrium({ activation, K: 5, points: 200, symmetry: "site" }),
   "curve, K = 4, small η": (activation) => dynamics({ activation, ...CURVE, K: 4, order: "small-eta" }),
   "curve, K = 2, η² term": (activation) => dynamics({ activation, ...CURVE, K: 2 }),
 };

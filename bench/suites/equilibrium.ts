@@ -3,7 +3,10 @@ import { replica, replicaPhases } from "../../theory/replica/index.js";
 import { fastest, type Suite } from "../timing.js";
 
 const JOBS: Record<string, (activation: string) => unknown> = {
-  "equilibrium, K = 5, 200 α": (activation) => equilibrium({ activation, K: 5, points: 200 }),
+  "search, K = 5, 200 α": (activation) => equilibrium({ activation, K: 5, points: 200 }),
+  "search, K = 4, M = 2, 200 α": (activation) => equilibrium({ activation, K: 4, M: 2, points: 200 }),
+  "search, K = 1000, M = 2, 200 α": (activation) => equilibrium({ activation, K: 1000, M: 2, points: 200 }),
+  "equilibrium, K = 5, 200 α": (activation) => equilibrium({ activation, K: 5, points: 200, symmetry: "site" }),
   "equilibrium, K = 1e6, 200 α": (activation) => equilibrium({ activation, K: 1e6, points: 200 }),
   "landscape, K = 5, 200 points": (activation) => landscape({ activation, K: 5, alpha: 50, points: 200 }),
   "phase diagram, 50 K": (activation) => equilibriumPhases({ activation, K: "2:51" }),

@@ -48,7 +48,8 @@ export function curvesOn<State>(
 export function curvesFor<State>(diagram: Diagram<State>, alphas: readonly number[]): Curves<State> {
   const end = rangeEnd(diagram.transitions);
   const start = logarithmicStart(diagram.transitions);
-  if (!alphas.length) return start ? curvesOn(diagram, start, end, true) : curvesOn(diagram, end / AUTOMATIC_RATIO, end);
+  if (!alphas.length)
+    return start ? curvesOn(diagram, start, end, true) : curvesOn(diagram, end / AUTOMATIC_RATIO, end);
   const [first, last] = [lowest(alphas), highest(alphas)];
   if (alphas.length > FEW_ALPHAS && first < last) return curvesOn(diagram, first, last);
   const to = Math.max(end, ROOM.after * last);

@@ -4,18 +4,8 @@ import { tabulate } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
 import { diagramOf, statesAt } from "./branches.js";
 import { siteDiagram } from "./equilibrium.js";
-import { equilibriumFaults } from "./search/testing.js";
-import {
-  siteEquilibrium as equilibrium,
-  fullCoordinates,
-  fullFreeEnergy,
-  KERNELS,
-  labels,
-  minimize,
-  polynomial,
-  stateFaults,
-  stateOn,
-} from "./testing.js";
+import { descendFrom, equilibriumFaults, plainProblem, stateFaults } from "./search/testing.js";
+import { siteEquilibrium as equilibrium, labels, polynomial, stateOn } from "./testing.js";
 
 const INF = Number.POSITIVE_INFINITY;
 const anti = (activation, K, alpha) => stateOn(equilibrium({ activation, K, alpha }), "anti-specialized");
@@ -51,17 +41,20 @@ t.test("every label and count agrees with the dense Hessian of the full free ene
   }
   const weights = fc.array(fc.constantFrom(0, 0.01, 0.05, 0.2), { minLength: 6, maxLength: 6 });
   const property = fc.property(weights, fc.integer({ min: 2, max: 4 }), fc.nat(30), (higher, K, step) => {
-    const { k, kernel } = polynomial([0, 1, ...higher, 0.01]);
+    const { averages, kernel } = polynomial([0, 1, ...higher, 0.01]);
     const diagram = siteDiagram(kernel, K);
     const alpha = diagram.transitions[0].alphaS * 1.1 ** (step - 2.5);
-    return statesAt(diagram, alpha).every((state) => stateFaults(k, K, state).length === 0);
+    return statesAt(diagram, alpha).every(
+      (state) => stateFaults(plainProblem({ K }, alpha, averages), state).length === 0,
+    );
   });
   t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 40 }));
 });
 
 t.test("the dense Hessian catches a saddle that is called metastable, and a wrong count", async (t) => {
   const state = anti("relu", 4, 17);
-  const faults = (change) => stateFaults(KERNELS.relu, 4, { ...state, ...change }).join();
+  const faults = (change) =>
+    stateFaults(plainProblem({ activation: "relu", K: 4 }, 17), { ...state, ...change }).join();
   t.match(faults({ stability: "metastable", unstableModes: 0 }), /3 to 3 unstable modes, not 0$/);
   t.match(faults({ unstableModes: 4 }), /not 4$/);
   t.match(faults({ R: state.R + 1e-3 }), /gradient/);
@@ -76,12 +69,14 @@ t.test(
       ["relu", 4, 17],
     ]) {
       const { states } = equilibrium({ activation, K, alpha });
-      const f = fullFreeEnergy(KERNELS[activation], K, alpha);
+      const problem = plainProblem({ activation, K }, alpha);
+      const bottom = (state, size, seed) =>
+        descendFrom(problem, nudged(problem.coordinates(state), size, seed)).freeEnergy;
       for (const state of states) {
-        const drop = state.freeEnergy - minimize(f, nudged(fullCoordinates(K, state), 3e-3, 1));
+        const drop = state.freeEnergy - bottom(state, 3e-3, 1);
         t.equal(drop > 1e-7, state.stability === "unstable", `${activation}, K = ${K}, ${state.branch}`);
       }
-      const lowest = Math.min(...tabulate(3, (i) => minimize(f, nudged(fullCoordinates(K, states[0]), 0.5, i + 1))));
+      const lowest = Math.min(...tabulate(3, (i) => bottom(states[0], 0.5, i + 1)));
       t.ok(lowest > states.find(({ stability }) => stability === "global").freeEnergy - 1e-9);
     }
   },

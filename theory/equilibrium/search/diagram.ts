@@ -39,9 +39,9 @@ const STABILITIES: Stability[] = ["global", "metastable", "unstable"];
 
 /** The largest α of a search, to one digit. */
 export function reachOf({ rounding, scales }: Networks): number {
-  let reach = 10 ** Math.floor(Math.log10(scales[0]));
-  while (rounding(10 * reach) < MOST_ROUNDING) reach *= 10;
-  return reach;
+  let [reach] = scales;
+  while (rounding(2 * reach) < MOST_ROUNDING) reach *= 2;
+  return Number(reach.toPrecision(1));
 }
 
 export function endOf(networks: Networks, alphas: readonly number[]): number {

@@ -66,7 +66,9 @@ export class Pool {
   private addMinimum(seed: State): void {
     const { networks, grid, resizes } = this;
     if (this.tracks.length >= MOST_TRACKS) {
-      throw new ComputationError(`The search stops near α = ${formatNumber(seed.alpha)}: there are over ${MOST_TRACKS} branches.`);
+      throw new ComputationError(
+        `The search stops near α = ${formatNumber(seed.alpha)}: there are over ${MOST_TRACKS} branches.`,
+      );
     }
     const earlier = this.tracks.filter(({ stable }) => stable);
     const met = new Set<Track>();

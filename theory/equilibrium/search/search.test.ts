@@ -4,7 +4,7 @@ import { toJson } from "../../../lib/format.js";
 import { near } from "../../../lib/testing.js";
 import { parseExperiment } from "../../experiment/schema.js";
 import { dynamics } from "../../online/index.js";
-import { siteDiagram, equilibrium, equilibriumPhases, equilibriumStates, siteStates } from "../equilibrium.js";
+import { equilibrium, equilibriumPhases, equilibriumStates, siteDiagram, siteStates } from "../equilibrium.js";
 import { networksFor, setupOf, siteKernel } from "../solve.js";
 import { criticals, labels } from "../testing.js";
 import { describe, matricesOf } from "./describe.js";
@@ -41,9 +41,17 @@ t.test("the stable states are the minima that random starts over all matrices fi
     { activation: "relu", teacherActivation: "erf", K: 2, alpha: 20 },
   ]) {
     const result = equilibriumStates(input);
-    const stable = result.states.filter(({ stability }) => stability !== "unstable").sort((a, b) => a.freeEnergy - b.freeEnergy);
+    const stable = result.states
+      .filter(({ stability }) => stability !== "unstable")
+      .sort((a, b) => a.freeEnergy - b.freeEnergy);
     const energies = (states) => states.map(({ freeEnergy }) => freeEnergy);
-    near(t, energies(stable), energies(bruteForce(result.experiment, input.alpha, 24)), { absolute: 1e-8 }, toJson(input));
+    near(
+      t,
+      energies(stable),
+      energies(bruteForce(result.experiment, input.alpha, 24)),
+      { absolute: 1e-8 },
+      toJson(input),
+    );
     t.equal(stable[0], globalOf(result));
     t.same(equilibriumFaults(result), []);
   }
@@ -59,11 +67,20 @@ t.test("the unstable modes of states with several families are those of the dens
   ]) {
     const setup = setupFor(input);
     const networks = networksFor(setup);
-    const roles = [aimedRole(networks, aimed, 0), aimedRole(networks, against, 0, -1), sharedRole(networks, input.K - aimed - against)];
+    const roles = [
+      aimedRole(networks, aimed, 0),
+      aimedRole(networks, against, 0, -1),
+      sharedRole(networks, input.K - aimed - against),
+    ];
     const state = minimize(networks, startOf(networks, roles), input.alpha);
     const described = describe(networks, state);
     const modes = unstableModes(networks, state);
-    const listed = { ...described, ...matricesOf(networks, described.blocks), alpha: input.alpha, stability: "unstable" };
+    const listed = {
+      ...described,
+      ...matricesOf(networks, described.blocks),
+      alpha: input.alpha,
+      stability: "unstable",
+    };
     const faults = (count) => stateFaults(plainProblem(setup.echo, input.alpha), { ...listed, unstableModes: count });
     t.same(faults(modes), [], described.groups);
     t.match(faults(modes + 1), [/unstable modes, not/], "one more is caught");
@@ -73,18 +90,30 @@ t.test("the unstable modes of states with several families are those of the dens
 t.test("the search alone finds the transitions of the site-symmetric solver", async (t) => {
   for (const input of [{ K: 2 }, { K: 4 }, { activation: "relu", K: 3 }]) {
     const setup = setupFor(input);
-    const [found, exact] = [searchedDiagram(networksFor(setup), { asked: [], wanted: () => [] }), siteDiagram(siteKernel(setup), input.K)];
-    t.same(found.transitions.map(({ order }) => order), exact.transitions.map(({ order }) => order));
+    const [found, exact] = [
+      searchedDiagram(networksFor(setup), { asked: [], wanted: () => [] }),
+      siteDiagram(siteKernel(setup), input.K),
+    ];
+    t.same(
+      found.transitions.map(({ order }) => order),
+      exact.transitions.map(({ order }) => order),
+    );
     near(t, criticals(found.transitions[0]), criticals(exact.transitions[0]), { relative: 1e-7 });
   }
 });
 
-t.test("the search leaves the site-symmetric states as they are, and adds every number of specialized students", async (t) => {
-  const input = { K: 6, alpha: 55 };
-  const [{ states }, site] = [equilibriumStates(input), siteStates(input).states];
-  t.strictSame(states.slice(0, site.length), site);
-  t.same(states.slice(site.length).map(({ specialized }) => specialized), [1, 2, 3, 4]);
-});
+t.test(
+  "the search leaves the site-symmetric states as they are, and adds every number of specialized students",
+  async (t) => {
+    const input = { K: 6, alpha: 55 };
+    const [{ states }, site] = [equilibriumStates(input), siteStates(input).states];
+    t.strictSame(states.slice(0, site.length), site);
+    t.same(
+      states.slice(site.length).map(({ specialized }) => specialized),
+      [1, 2, 3, 4],
+    );
+  },
+);
 
 t.test("among 1,000 students the global state has the best of all numbers of specialized ones", async (t) => {
   const input = { K: 1000, M: 3, alpha: 54 };
@@ -114,8 +143,12 @@ t.test("an even activation specializes at α k''(0) = 1, at any K", async (t) =>
 
 t.test("sign at large K approaches K = ∞, where ε_g falls as 1/α", async (t) => {
   const [large, limit] = [500, "inf"].map((K) => equilibriumStates({ activation: "sign", K, alpha: 8 }));
-  near(t, [large.transition.alphaC, globalOf(large).epsilon], [limit.transition.alphaC, globalOf(limit).epsilon], { relative: 1e-2 });
-  near(t, globalOf(equilibriumStates({ activation: "sign", K: "inf", alpha: 1e12 })).epsilon, 1e-12, { relative: 1e-9 });
+  near(t, [large.transition.alphaC, globalOf(large).epsilon], [limit.transition.alphaC, globalOf(limit).epsilon], {
+    relative: 1e-2,
+  });
+  near(t, globalOf(equilibriumStates({ activation: "sign", K: "inf", alpha: 1e12 })).epsilon, 1e-12, {
+    relative: 1e-9,
+  });
 });
 
 t.test("the echo repeats a search, noise changes no state, and a list of K takes one M", async (t) => {

@@ -7,15 +7,15 @@ import { createRandom } from "../../../lib/random.js";
 import { averagesOf, resolveActivation } from "../../activations/index.js";
 import { isSign, SIGN } from "../sign.js";
 
+const averagesFor = ({ activation, teacherActivation = activation }) =>
+  isSign(activation) ? SIGN : averagesOf(resolveActivation(activation), resolveActivation(teacherActivation));
+
 /**
  * F and its gradient for the experiment that a result echoes. Student i has M coordinates in the teachers' span and
  * i + 1 across it, the last as a logarithm. It is normalized, and a penalty pins its length.
  */
-export function plainProblem(experiment, alpha) {
-  const { activation, teacherActivation = activation, K, M, T = { diagonal: 1, offDiagonal: 0 } } = experiment;
-  const averages = isSign(activation)
-    ? SIGN
-    : averagesOf(resolveActivation(activation), resolveActivation(teacherActivation));
+export function plainProblem(experiment, alpha, averages = averagesFor(experiment)) {
+  const { K, M = K, T = { diagonal: 1, offDiagonal: 0 } } = experiment;
   const overlaps = Array.isArray(T) ? T : matrix(M, M, (n, m) => (n === m ? T.diagonal : T.offDiagonal));
   const teachers = cholesky(overlaps).map((row) => [...row, ...tabulate(K, () => 0)]);
   const a = tabulate(M, (n) => experiment.a?.[n] ?? experiment.a ?? 1 / Math.sqrt(M));
