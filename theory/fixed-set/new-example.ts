@@ -1,0 +1,76 @@
+// Averages over an example that the student has never seen. They are those of the on-line ODEs, and known exactly.
+import { type Matrix, matrix, sum, vector } from "../../lib/arrays.js";
+import { errorFunction } from "../model/error.js";
+import { fieldsOf, setOutputWeights } from "../model/fields.js";
+import type { Model } from "../model/model.js";
+import type { Overlaps } from "../model/overlaps.js";
+import type { Symmetry } from "./sectors.js";
+
+/** Means of the force f_i = e v_i g'(x_i). */
+export interface NewExample {
+  /** ⟨∂f_i/∂x_k⟩ and ⟨∂f_i/∂y_n⟩. */
+  byStudent: Matrix;
+  byTeacher: Matrix;
+  /** ⟨f_i f_k⟩, unless it would take longer than to sample it. */
+  forceSquared?: Matrix;
+  /** ⟨e²⟩ and ⟨e g(x_i)⟩. */
+  errorSquared: number;
+  outputForce: number[];
+  /** The traces of the curvature of e²/2 in each layer: Σ v_i² ⟨g'²⟩ and Σ ⟨g²⟩. */
+  curvature: number;
+  outputCurvature: number;
+  /** The part v_i ⟨e g''(x_i)⟩ of ⟨∂f_i/∂x_i⟩. */
+  bending: number[];
+}
+
+export function newExampleAverages(model: Model, { classOf }: Symmetry): (state: Overlaps) => NewExample {
+  const { K, M, noise, averages } = model;
+  const n = K + M;
+  const { fields, c } = fieldsOf(model);
+  const { sigma } = fields;
+  const epsilonOf = errorFunction(model);
+  const slopes = { J: 0.5, H: 0.5 };
+
+  // One pair of students stands for all the pairs of its kind.
+  const kinds = new Map<string, number>();
+  const pairs: [number, number][] = [];
+  const pairOf = matrix(K, K, (i, k) => {
+    const kind = `${Math.min(classOf[i], classOf[k])} ${Math.max(classOf[i], classOf[k])} ${i === k}`;
+    if (!kinds.has(kind)) kinds.set(kind, pairs.push([i, k]) - 1);
+    return kinds.get(kind) as number;
+  });
+  fields.pairs = pairs;
+  const fourPoint = averages.isCostly || n > averages.maxFields ? undefined : new Float64Array(pairs.length);
+
+  return (state) => {
+    const { Q, R, v } = state;
+    for (let i = 0; i < K; i++) {
+      for (let a = 0; a < n; a++) sigma[i * n + a] = sigma[a * n + i] = a < K ? Q[Math.min(i, a)][Math.max(i, a)] : R[i][a - K];
+    }
+    setOutputWeights(fields, c, v);
+    const means = vector(n, (a) => (a < K ? averages.studentMean(Q[a][a]) : averages.teacherMean(sigma[a * n + a])));
+    const [I, J, H] = [0, 1, 2].map(() => matrix(K, n, () => 0));
+    for (let i = 0; i < K; i++) {
+      for (let a = 0; a < n; a++) {
+        const pair = a < K ? averages.students : averages.mixed;
+        pair.slopes(Q[i][i], sigma[a * n + a], sigma[i * n + a], slopes);
+        I[i][a] = pair.covariance(Q[i][i], sigma[a * n + a], sigma[i * n + a]) + means[i] * means[a];
+        J[i][a] = slopes.J;
+        H[i][a] = slopes.H;
+      }
+    }
+    if (fourPoint) averages.fourPoint(fields, fourPoint);
+    const weighed = (row: number[]): number => sum(row.map((value, a) => c[a] * value));
+    const bending = vector(K, (i) => v[i] * weighed(H[i]));
+    return {
+      byStudent: matrix(K, K, (i, k) => v[i] * c[k] * J[i][k] + (i === k ? bending[i] : 0)),
+      byTeacher: matrix(K, M, (i, m) => v[i] * c[K + m] * J[i][K + m]),
+      forceSquared: fourPoint && matrix(K, K, (i, k) => v[i] * v[k] * (fourPoint[pairOf[i][k]] + noise ** 2 * J[i][k])),
+      errorSquared: 2 * epsilonOf(state) + noise ** 2,
+      outputForce: I.map(weighed),
+      curvature: sum(vector(K, (i) => v[i] ** 2 * J[i][i])),
+      outputCurvature: sum(vector(K, (i) => I[i][i])),
+      bending,
+    };
+  };
+}

@@ -1,0 +1,114 @@
+// The fields of a cohort of examples in one sector, at the steps in which the cohort is visited. An example's field is
+//
+//   x_t = ω_t + Σ_{visits s < t} G(t, s) F_s,    ω_t = ⟨φ_t z⟩ z + (L ζ)_t
+//
+// where F is the force of a visit, ζ are standard normal, and L is the Cholesky factor of C at the cohort's visits.
+import type { Weights } from "./weights.js";
+import type { Workspace } from "./workspace.js";
+
+/** A field with less than this share of its variance left is a sum of the earlier ones. */
+const DEPENDENT = 1e-13;
+const GROWTH = 1.5;
+
+/** Sampling errors have left C with a negative direction. */
+export class NotPositive extends Error {}
+
+const triangle = (rows: number): number => (rows * (rows + 1)) / 2;
+
+export class Path {
+  /** The column in the two-time functions of each row of L, ζ and F. */
+  readonly columns: number[] = [];
+  private capacity = 0;
+  private factor = 0;
+  private normals = 0;
+  private forces = 0;
+
+  /** A row holds the sector's copies for all the examples, `width` numbers in all. */
+  constructor(
+    private readonly space: Workspace,
+    private readonly weights: Weights,
+    private readonly width: number,
+    expectedVisits: number,
+  ) {
+    this.reserve(expectedVisits * weights.sector.size);
+  }
+
+  private reserve(capacity: number): void {
+    const { space, width, columns } = this;
+    const moved = (from: number, used: number, length: number): number => {
+      const to = space.allocate(length);
+      if (used) space.heap.copyWithin(to, from, from + used);
+      return to;
+    };
+    this.factor = moved(this.factor, triangle(columns.length), triangle(capacity));
+    this.normals = moved(this.normals, columns.length * width, capacity * width);
+    this.forces = moved(this.forces, columns.length * width, capacity * width);
+    this.capacity = capacity;
+  }
+
+  /** The addresses of a row of L, whose last entry is 1/L_rr, and of ζ. */
+  factorRow(row: number): number {
+    return this.factor + triangle(row);
+  }
+
+  normalRow(row: number): number {
+    return this.normals + row * this.width;
+  }
+
+  /** Adds a visit: L ζ to the rows at `omega`, and G F to those at `memory`. `least` has a floor for each L_rr². */
+  draw(omega: number, memory: number, least: number[], trust: boolean, scratch: number): void {
+    const { space, weights, width, columns } = this;
+    const { heap } = space;
+    const { size } = weights.sector;
+    const past = columns.length;
+    if (past + size > this.capacity) this.reserve(Math.ceil(GROWTH * past) + size);
+    space.drawNormals(this.normalRow(past), size * width);
+
+    for (let i = 0; i < size; i++) {
+      const row = this.factorRow(past + i);
+      const covariance = weights.seen.covariance.row(i);
+      const response = weights.response.row(i);
+      for (let r = 0; r < past; r++) {
+        heap[row + r] = heap[covariance + columns[r]];
+        heap[scratch + r] = heap[response + columns[r]];
+      }
+      for (let j = 0; j <= i; j++) heap[row + past + j] = weights.seen.variance[i][j];
+      const variance = heap[row + past + i];
+      const rounding = DEPENDENT * Math.abs(variance);
+      const left = variance - space.solveLower(this.factor, row, past + i);
+      if (trust && left < -rounding - least[i]) throw new NotPositive();
+      const pivot = Math.max(left, least[i]) > rounding ? Math.sqrt(Math.max(left, least[i])) : 0;
+      heap[row + past + i] = pivot;
+      space.combine(omega + i * width, row, this.normals, past + i + 1, width);
+      heap[row + past + i] = pivot && 1 / pivot;
+      space.combine(memory + i * width, scratch, this.forces, past, width);
+      columns.push(weights.step * size + i);
+    }
+  }
+
+  /**
+   * Stores the visit's force F, and adds `share` of its products with the earlier forces to D. Adds the derivatives of
+   * `residual` by ω to Γ, by Stein's lemma: ⟨∂F/∂ω⟩ = L⁻ᵀ ⟨F ζ⟩. That holds at kinks too.
+   */
+  deposit(force: number, residual: number, share: number, scratch: number): void {
+    const { space, weights, width, columns } = this;
+    const { heap } = space;
+    const { size } = weights.sector;
+    const rows = columns.length;
+    const products = scratch + rows;
+    heap.copyWithin(this.forces + (rows - size) * width, force, force + size * width);
+
+    for (let i = 0; i < size; i++) {
+      space.clear(scratch, 2 * rows);
+      space.project(scratch, residual + i * width, this.normals, rows, width);
+      space.solveUpper(this.factor, scratch, rows);
+      space.project(products, force + i * width, this.forces, rows, width);
+      const kernel = weights.kernel.row(i);
+      const noise = weights.noise.row(i);
+      for (let r = 0; r < rows; r++) {
+        heap[kernel + columns[r]] += share * heap[scratch + r];
+        heap[noise + columns[r]] += share * heap[products + r];
+      }
+    }
+  }
+}

@@ -1,0 +1,131 @@
+// A symmetry of the start splits every K × K matrix of the theory into small blocks. Under site symmetry these are two
+// numbers, along (1, …, 1) and across it. That makes the theory cheap, and keeps sampling noise from breaking the symmetry.
+import { distinct, type Matrix, matrix, tabulate, vector } from "../../lib/arrays.js";
+import { cholesky } from "../../lib/cholesky.js";
+import { type Model, teacherOverlaps } from "../model/model.js";
+import type { Overlaps } from "../model/overlaps.js";
+import { hasUniformTeacher } from "../model/start.js";
+import { overlapsOf, solveLower, transposed } from "./small-matrices.js";
+
+/** `size` student directions that are coupled to each other and to `teachers` teacher directions, in equal `copies`. */
+export interface Sector {
+  size: number;
+  teachers: number;
+  copies: number;
+  /** Direction i of a copy is row `first + i · copies + copy` of the basis, and likewise for the teacher's. */
+  first: number;
+  firstTeacher: number;
+  /** The class of students that each direction belongs to. */
+  classes: number[];
+}
+
+export interface Symmetry {
+  sectors: Sector[];
+  /** Orthonormal directions among the students, as rows. Those in which identical students never differ are left out. */
+  basis: Matrix;
+  /** The teacher's fields are y = loadings · z, for standard normal z. */
+  loadings: Matrix;
+  /** The class of each student. The students of a class are interchangeable. */
+  classOf: number[];
+  /** Whether the teacher's units are interchangeable, but the start tells them apart. */
+  breaksTeacherSymmetry: boolean;
+}
+
+/** Helmert's orthonormal rows: first the mean of `size` units, then their differences. */
+export function helmert(size: number): Matrix {
+  return matrix(size, size, (r, i) => {
+    if (r === 0) return 1 / Math.sqrt(size);
+    return i > r ? 0 : (i < r ? 1 : -r) / Math.sqrt(r * (r + 1));
+  });
+}
+
+function loadingsOf(model: Model): Matrix {
+  if (!hasUniformTeacher(model)) return cholesky(teacherOverlaps(model)) as Matrix;
+  const { M, T } = model;
+  const variance = (r: number): number => T.diagonal + (r ? -1 : M - 1) * T.offDiagonal;
+  const rows = helmert(M);
+  return matrix(M, M, (n, r) => rows[r][n] * Math.sqrt(Math.max(0, variance(r))));
+}
+
+/** The overlaps ⟨x z⟩ with the teacher's normals, from R = ⟨x y⟩. */
+export function whitened(model: Model, { loadings }: Symmetry, R: Matrix): Matrix {
+  const columns = transposed(loadings);
+  const variances = overlapsOf(columns, columns).map((row, r) => row[r]);
+  if (hasUniformTeacher(model))
+    return overlapsOf(R, columns).map((row) => row.map((value, r) => variances[r] && value / variances[r]));
+  return R.map((row) => solveLower(loadings, row));
+}
+
+const isUniform = (A: Matrix): boolean =>
+  A.every((row, i) => row.every((value, j) => value === (i === j ? A[0][0] : A[0][1])));
+
+function areInterchangeable({ Q, R, v }: Overlaps, i: number, k: number): boolean {
+  const isLikeOthers = Q[i].every((value, j) => j === i || j === k || value === Q[k][j]);
+  return v[i] === v[k] && Q[i][i] === Q[k][k] && isLikeOthers && R[i].every((value, n) => value === R[k][n]);
+}
+
+export function symmetryOf(model: Model, start: Overlaps): Symmetry {
+  const { K, M } = model;
+  const { Q, R, v } = start;
+  const loadings = loadingsOf(model);
+  const isTeacherAlike = hasUniformTeacher(model);
+  const breaksTeacherSymmetry = isTeacherAlike && R.some((row) => distinct(row).length > 1);
+
+  if (breaksTeacherSymmetry && K === M && isUniform(R) && isUniform(Q) && distinct(v).length === 1) {
+    const along = { size: 1, teachers: 1, copies: 1, first: 0, firstTeacher: 0, classes: [0] };
+    const across = { ...along, copies: K - 1, first: 1, firstTeacher: 1 };
+    return { sectors: [along, across], basis: helmert(K), loadings, classOf: v.map(() => 0), breaksTeacherSymmetry };
+  }
+
+  const leaderOf = tabulate(K, (i) => v.findIndex((_, k) => areInterchangeable(start, i, k)));
+  const leaders = distinct(leaderOf);
+  const members = leaders.map((leader) => [...leaderOf.keys()].filter((i) => leaderOf[i] === leader));
+  const directions = members.map((units) =>
+    helmert(units.length).map((row) => vector(K, (i) => row[units.indexOf(i)] ?? 0)),
+  );
+  const basis = directions.map(([mean]) => mean);
+  const teachers = isTeacherAlike && !breaksTeacherSymmetry ? 1 : M;
+  const sectors = [{ size: leaders.length, teachers, copies: 1, first: 0, firstTeacher: 0, classes: [...leaders.keys()] }];
+  for (const [index, [i, k]] of members.entries()) {
+    if (k === undefined || Q[i][k] === Q[i][i]) continue;
+    const differences = directions[index].slice(1);
+    const copies = differences.length;
+    sectors.push({ size: 1, teachers: 0, copies, first: basis.length, firstTeacher: 0, classes: [index] });
+    basis.push(...differences);
+  }
+  const classOf = leaderOf.map((leader) => leaders.indexOf(leader));
+  return { sectors, basis, loadings, classOf, breaksTeacherSymmetry };
+}
+
+/** A sector's block of a K × K matrix. */
+export function studentBlock({ basis }: Symmetry, { size, copies, first }: Sector, A: Matrix): Matrix {
+  const rows = tabulate(size, (i) => basis[first + i * copies]);
+  return overlapsOf(rows, overlapsOf(rows, A));
+}
+
+/** A sector's block of a K × M matrix between the students and the teacher's normals. */
+export function teacherBlock({ basis }: Symmetry, sector: Sector, A: Matrix): Matrix {
+  const { size, teachers, copies, first, firstTeacher } = sector;
+  const columns = tabulate(teachers, (j) => A.map((row) => row[firstTeacher + j * copies]));
+  return overlapsOf(
+    tabulate(size, (i) => basis[first + i * copies]),
+    columns,
+  );
+}
+
+/** Q and R of the units, from each sector's blocks of ⟨x x⟩ and ⟨x z⟩. */
+export function assemble(symmetry: Symmetry, blocks: { Q: Matrix; R: Matrix }[]): Pick<Overlaps, "Q" | "R"> {
+  const { sectors, basis, loadings } = symmetry;
+  const Q = matrix(basis.length, basis.length, () => 0);
+  const R = matrix(loadings.length, basis.length, () => 0);
+  for (const [index, { size, teachers, copies, first, firstTeacher }] of sectors.entries()) {
+    for (let copy = 0; copy < copies; copy++) {
+      for (let i = 0, row = first + copy; i < size; i++, row += copies) {
+        for (let j = 0; j < size; j++) Q[row][first + j * copies + copy] = blocks[index].Q[i][j];
+        for (let j = 0; j < teachers; j++) R[firstTeacher + j * copies + copy][row] = blocks[index].R[i][j];
+      }
+    }
+  }
+  const units = transposed(basis);
+  return { Q: overlapsOf(units, overlapsOf(units, Q)), R: overlapsOf(overlapsOf(units, R), loadings) };
+}

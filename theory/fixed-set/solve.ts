@@ -1,0 +1,244 @@
+// One solution of the dynamical mean-field equations, forwards in time, with one population of sample examples.
+import { clamp, lastOf, matrix, sum, tabulate, vector } from "../../lib/arrays.js";
+import { cholesky } from "../../lib/cholesky.js";
+import { ComputationError } from "../../lib/errors.js";
+import { formatNumber } from "../../lib/format.js";
+import { LIMITS } from "../experiment/limits.js";
+import { errorFunction } from "../model/error.js";
+import type { Model } from "../model/model.js";
+import type { Overlaps } from "../model/overlaps.js";
+import { modelAt } from "../model/stages.js";
+import { type Cohort, Examples } from "./examples.js";
+import { type NewExample, newExampleAverages } from "./new-example.js";
+import { NotPositive } from "./path.js";
+import { assemble, type Symmetry, studentBlock, teacherBlock, whitened } from "./sectors.js";
+import { plus, product, scaled, trace } from "./small-matrices.js";
+import { fastestRate, nextStep } from "./steps.js";
+import { Visits } from "./visits.js";
+import { Weights } from "./weights.js";
+import type { Workspace } from "./workspace.js";
+
+export interface Problem {
+  model: Model;
+  start: Overlaps;
+  symmetry: Symmetry;
+  /** κ = P/N = αK. Each example is visited at the rate 1/κ. */
+  kappa: number;
+  end: number;
+}
+
+export interface Resolution {
+  /** The step, as a fraction of the time of the fastest mode. */
+  pace: number;
+  /** The visits in a unit of time. Without its control, the sample has the noise of one simulation at this N. */
+  N: number;
+  cohortSize: number;
+  /** The steps that are expected, and those that there is room for. */
+  steps: number;
+  mostSteps: number;
+}
+
+export interface Solution {
+  /** The state at the start and after each step. It stops early where ε_g is lost in rounding. */
+  states: (Overlaps & { time: number; epsilon: number })[];
+  /** In each step, the training error over the error on new examples, both with the label noise. */
+  errorRatios: number[];
+}
+
+/** Below this share of the teacher's and the student's mean square, ε_g and the steps of the weights are mostly rounding. */
+export const ROUNDING = 1e-11;
+/** Between two visits a field gains at least half a step's white noise. Half of that is a floor against sampling errors. */
+const LEAST_NOISE = 0.25;
+/** A relative change of ε_g counts this much beside the fastest rate, since errors in an exponent add up. */
+const ERROR_RATE_WEIGHT = 2;
+/** The weight that earlier steps keep in the regression on the control. */
+const RETAINED = 0.5;
+
+/** The multiple of a control that takes most noise out of a mean. It comes from earlier steps, so it adds no bias. */
+class Regression {
+  private mixed = 0;
+  private control = 0;
+
+  get slope(): number {
+    return this.control > 0 ? clamp(this.mixed / this.control, 0, 1) : 1;
+  }
+
+  add(mixed: number, control: number): void {
+    this.mixed = RETAINED * this.mixed + mixed;
+    this.control = RETAINED * this.control + control;
+  }
+}
+
+function pivotFloors({ white }: Weights): number[] {
+  const factor = cholesky(white);
+  return white.map((_, i) => (factor ? LEAST_NOISE * factor[i][i] ** 2 : 0));
+}
+
+class Solver {
+  private readonly weights: Weights[];
+  private readonly examples: Examples;
+  private readonly visits: Visits<Cohort>;
+  private readonly averagesAt: (state: Overlaps) => NewExample;
+  private readonly forceControls: Regression[];
+  private readonly errorControl = new Regression();
+  /** The students of each class. */
+  private readonly members: number[][];
+  private v: number[];
+  private vChange: number[];
+  /** The rate at which each unit shrank in the last step, by decay or on the sphere. */
+  shrinking: number[];
+  averages: NewExample;
+
+  constructor(
+    space: Workspace,
+    private readonly problem: Problem,
+    private readonly resolution: Resolution,
+    private readonly trust: boolean,
+  ) {
+    const { model, start, symmetry, kappa } = problem;
+    const { N, cohortSize, mostSteps } = resolution;
+    const R = whitened(model, symmetry, start.R);
+    this.weights = symmetry.sectors.map((sector) => {
+      const moments = { Q: studentBlock(symmetry, sector, start.Q), R: teacherBlock(symmetry, sector, R) };
+      return new Weights(space, sector, moments, mostSteps);
+    });
+    const cohorts = Math.ceil((N * kappa) / cohortSize);
+    this.examples = new Examples(space, model, symmetry, this.weights, (cohorts * cohortSize) / kappa, cohortSize, mostSteps);
+    this.visits = new Visits(cohorts, space.uniform);
+    this.averagesAt = newExampleAverages(model, symmetry);
+    this.averages = this.averagesAt(start);
+    this.forceControls = this.weights.map(() => new Regression());
+    const { classOf } = symmetry;
+    this.members = tabulate(Math.max(...classOf) + 1, (index) => [...classOf.keys()].filter((i) => classOf[i] === index));
+    this.v = start.v;
+    this.vChange = start.v.map(() => 0);
+    this.shrinking = start.v.map(() => (model.spherical ? 0 : modelAt(model, 0).weightDecay));
+  }
+
+  state(): Overlaps {
+    const moments = this.weights.map((each) => each.moments());
+    return { ...assemble(this.problem.symmetry, moments), v: this.v };
+  }
+
+  /** A step of the length h from `time`, whose middle is reached by `c` times the last step. Returns its error ratio. */
+  step(time: number, h: number, c: number): number {
+    const { weights, examples, errorControl } = this;
+    const { model, symmetry, kappa, end } = this.problem;
+    const { eta, etaOutput, weightDecay } = modelAt(model, time + h / 2);
+    const moments = weights.map((each) => each.begin(c));
+    const middle = { ...assemble(symmetry, moments), v: this.v.map((value, i) => value + c * this.vChange[i]) };
+    this.averages = this.averagesAt(middle);
+
+    const control = this.forceControls.map(({ slope }) => slope);
+    examples.begin({ eta, v: middle.v, control, least: weights.map(pivotFloors), trust: this.trust });
+    this.visits.step(
+      h / kappa,
+      () => examples.createCohort(visitsToStore((end - time) / kappa, this.resolution.steps)),
+      (cohort, count) => examples.visit(cohort, count),
+    );
+    for (const index of weights.keys()) this.respond(index, eta, h);
+
+    const mu = this.members.map((_, index) => (model.spherical ? this.normHolder(index) : weightDecay * h));
+    this.shrinking = symmetry.classOf.map((index) => mu[index] / h);
+    for (const each of weights) {
+      each.shrink(each.sector.classes.map((index) => mu[index]));
+      each.finish();
+    }
+
+    const { error, outputForce, outputControl } = examples.sums;
+    const { slope } = errorControl;
+    const { errorSquared, outputForce: exact } = this.averages;
+    const forces = outputForce.map((force, i) => force - slope * (outputControl[i] - h * exact[i]));
+    const means = this.members.map((units) => sum(units.map((i) => forces[i])) / units.length);
+    this.vChange = symmetry.classOf.map((index) => etaOutput * means[index]);
+    this.v = this.v.map((value, i) => value + this.vChange[i]);
+    errorControl.add(error.mixed, error.control);
+    return slope ** 2 + (errorSquared && (error.squared - slope ** 2 * error.control) / (h * errorSquared));
+  }
+
+  /** Completes a sector's Γ, D and drift with the exact means of the controls, and lets its weights respond. */
+  private respond(index: number, eta: number, h: number): void {
+    const { symmetry } = this.problem;
+    const { byStudent, byTeacher, forceSquared } = this.averages;
+    const weights = this.weights[index];
+    const { sector, step } = weights;
+    const sums = this.examples.sums.sectors[index];
+    const { slope } = this.forceControls[index];
+
+    const A = scaled(studentBlock(symmetry, sector, byStudent), eta * h);
+    const fromTeacher = scaled(teacherBlock(symmetry, sector, product(byTeacher, symmetry.loadings)), eta * h);
+    weights.kernel.addToBlock(step, A, slope);
+    weights.drift = plus(sums.drift, plus(fromTeacher, product(A, weights.overlap)), slope);
+
+    const exact = forceSquared && this.trust ? scaled(studentBlock(symmetry, sector, forceSquared), eta * eta * h) : sums.control;
+    const correction = scaled(plus(exact, sums.control, -1), slope ** 2);
+    weights.noise.addToBlock(step, correction);
+
+    const shrinking = vector(sector.size, (i) => h * this.shrinking[this.members[sector.classes[i]][0]]);
+    const relaxation = matrix(sector.size, sector.size, (i, j) => (i === j ? shrinking[i] : 0) - A[i][j]);
+    weights.respond(relaxation, plus(sums.squared, correction));
+    this.forceControls[index].add(sums.mixed, trace(sums.control));
+  }
+
+  /** The μ that brings the students of a class back to their first norm: the small root of a quadratic. */
+  private normHolder(index: number): number {
+    const units = this.members[index];
+    const polynomial = [-units.length * this.problem.start.Q[units[0]][units[0]], 0, 0];
+    for (const weights of this.weights) {
+      const { classes, copies } = weights.sector;
+      if (!classes.includes(index)) continue;
+      for (const [power, value] of weights.norm(classes.indexOf(index)).entries()) polynomial[power] += copies * value;
+    }
+    const [constant, linear, quadratic] = polynomial;
+    return (2 * constant) / (Math.sqrt(linear ** 2 - 4 * quadratic * constant) - linear);
+  }
+}
+
+/** The steps with a visit that a cohort gets room for, if it expects `visits` more. Few need more, and those are moved. */
+export function visitsToStore(visits: number, steps: number): number {
+  const busy = -steps * Math.expm1(-visits / steps);
+  return Math.round(1 + busy + Math.sqrt(busy));
+}
+
+function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep: (share: number) => void): Solution {
+  const { model, start, kappa, end } = problem;
+  const epsilonOf = errorFunction(model);
+  const states = [{ time: 0, epsilon: epsilonOf(start), ...start }];
+  const errorRatios: number[] = [];
+  const scale = states[0].epsilon + epsilonOf({ ...start, v: start.v.map(() => 0) });
+
+  let [time, last, errorRate] = [0, 0, 0];
+  while (time < end) {
+    const rate = fastestRate(modelAt(model, time), kappa, solver.averages, solver.shrinking);
+    const h = nextStep(model, resolution.pace, Math.max(rate, rate / 2 + ERROR_RATE_WEIGHT * errorRate), time, last, end);
+    errorRatios.push(solver.step(time, h, last && h / (2 * last)));
+    [time, last] = [h < end - time ? time + h : end, h];
+    const state = solver.state();
+    const [before, epsilon] = [lastOf(states).epsilon, epsilonOf(state)];
+    states.push({ time, epsilon, ...state });
+
+    if (!(epsilon <= LIMITS.magnitude * (scale + model.noise ** 2)) || states.length > resolution.mostSteps) {
+      throw new ComputationError(
+        `Learning on the fixed set diverges: ε_g has reached ${formatNumber(before)} by t = ${formatNumber(time)}. Lower the learning rate, or end before then.`,
+      );
+    }
+    if (epsilon < ROUNDING * scale && epsilon < before) break;
+    errorRate = Math.abs(epsilon - before) / (h * (Math.max(epsilon, before) + model.noise ** 2 / 2)) || 0;
+    onStep(time / end);
+  }
+  return { states, errorRatios };
+}
+
+/** `onStep` is told the share of the time that is done. */
+export function solve(space: Workspace, problem: Problem, resolution: Resolution, onStep: (share: number) => void): Solution {
+  // With none of the surplus taken out, C is a covariance by construction.
+  for (let trust = true; ; trust = false) {
+    try {
+      space.reset();
+      return follow(new Solver(space, problem, resolution, trust), problem, resolution, onStep);
+    } catch (error) {
+      if (!(error instanceof NotPositive)) throw error;
+      if (globalThis.DBG) console.log("retry", trust);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import type { Matrix } from "../../lib/arrays.js";
+import { ComputationError } from "../../lib/errors.js";
+import { loadKernel } from "../../lib/kernel.js";
+import bytes from "./products.wasm.js";
+
+/** The functions of `products.as.ts`. */
+interface Products {
+  seed(value: number, stream: number): void;
+  uniform(): number;
+  drawNormals(out: number, count: number): void;
+  clear(out: number, count: number): void;
+  combine(out: number, weights: number, rows: number, count: number, width: number): void;
+  project(out: number, vector: number, rows: number, count: number, width: number): void;
+  solveLower(L: number, x: number, size: number): number;
+  solveUpper(L: number, x: number, size: number): void;
+}
+
+/** The kernel and its memory. An array is known by its address in `heap`. */
+export interface Workspace extends Products {
+  heap: Float64Array;
+  /** The address of `count` new zeros. */
+  allocate(count: number): number;
+  /** The address of a copy of the matrix, by rows. */
+  place(values: Matrix): number;
+  /** Frees every array. */
+  reset(): void;
+}
+
+/** The kernel takes rows whose width is a multiple of this. */
+export const LANES = 16;
+/** The kernel's own data lies below this address. */
+const FIRST = 2 ** 17;
+
+export const padded = (count: number): number => LANES * Math.ceil(count / LANES);
+
+/** A workspace of `room` bytes. Only the part in use takes memory. */
+export function createWorkspace(room: number): Workspace {
+  const kernel = loadKernel<Products>(bytes, room);
+  const heap = new Float64Array(kernel.reserve(8 * FIRST + room));
+  let next = FIRST;
+  const allocate = (count: number): number => {
+    const address = next;
+    next += 2 * Math.ceil(count / 2);
+    if (next > heap.length) {
+      throw new ComputationError(
+        `The fixed-set theory has outgrown its ${Math.round(room / 1e6)} MB, since learning has become much faster than at the start. Ask for a shorter time.`,
+      );
+    }
+    kernel.functions.clear(address, next - address);
+    return address;
+  };
+  return {
+    ...kernel.functions,
+    ...{ heap, allocate },
+    place(values) {
+      const entries = values.flat();
+      const address = allocate(entries.length);
+      heap.set(entries, address);
+      return address;
+    },
+    reset() {
+      next = FIRST;
+    },
+  };
+}
