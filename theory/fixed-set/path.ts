@@ -10,7 +10,7 @@ import type { Workspace } from "./workspace.js";
 const DEPENDENT = 1e-13;
 const GROWTH = 1.5;
 
-/** Sampling errors have left C with a negative direction. */
+/** The control in D has left C with a negative direction. */
 export class NotPositive extends Error {}
 
 const triangle = (rows: number): number => (rows * (rows + 1)) / 2;
@@ -56,7 +56,7 @@ export class Path {
   }
 
   /** Adds a visit: L ζ to the rows at `omega`, and G F to those at `memory`. `least` has a floor for each L_rr². */
-  draw(omega: number, memory: number, least: number[], trust: boolean, scratch: number): void {
+  draw(omega: number, memory: number, least: number[], mayFail: boolean, scratch: number): void {
     const { space, weights, width, columns } = this;
     const { heap } = space;
     const { size } = weights.sector;
@@ -76,7 +76,7 @@ export class Path {
       const variance = heap[row + past + i];
       const rounding = DEPENDENT * Math.abs(variance);
       const left = variance - space.solveLower(this.factor, row, past + i);
-      if (trust && left < -rounding - least[i]) throw new NotPositive();
+      if (mayFail && left < -rounding - least[i]) throw new NotPositive();
       const pivot = Math.max(left, least[i]) > rounding ? Math.sqrt(Math.max(left, least[i])) : 0;
       heap[row + past + i] = pivot;
       space.combine(omega + i * width, row, this.normals, past + i + 1, width);

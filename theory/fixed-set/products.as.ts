@@ -55,27 +55,28 @@ function total(pair: v128): f64 {
   return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
 }
 
+export function dot(a: usize, b: usize, width: usize): f64 {
+  let s0 = f64x2.splat(0);
+  let s1 = s0;
+  let s2 = s0;
+  let s3 = s0;
+  for (let at = a * 8, row = b * 8, end = at + width * 8; at < end; at += 128, row += 128) {
+    s0 = inline.always(accumulate(s0, v128.load(at, 0), v128.load(row, 0)));
+    s1 = inline.always(accumulate(s1, v128.load(at, 16), v128.load(row, 16)));
+    s2 = inline.always(accumulate(s2, v128.load(at, 32), v128.load(row, 32)));
+    s3 = inline.always(accumulate(s3, v128.load(at, 48), v128.load(row, 48)));
+    s0 = inline.always(accumulate(s0, v128.load(at, 64), v128.load(row, 64)));
+    s1 = inline.always(accumulate(s1, v128.load(at, 80), v128.load(row, 80)));
+    s2 = inline.always(accumulate(s2, v128.load(at, 96), v128.load(row, 96)));
+    s3 = inline.always(accumulate(s3, v128.load(at, 112), v128.load(row, 112)));
+  }
+  return inline.always(total(f64x2.add(f64x2.add(s0, s1), f64x2.add(s2, s3))));
+}
+
 /** out_j += vector · rows_j. */
 export function project(out: usize, vector: usize, rows: usize, count: usize, width: usize): void {
-  const end = (vector + width) * 8;
-  let row = rows * 8;
-  for (let to = out * 8, last = to + count * 8; to < last; to += 8) {
-    let s0 = f64x2.splat(0);
-    let s1 = s0;
-    let s2 = s0;
-    let s3 = s0;
-    for (let at = vector * 8; at < end; at += 128, row += 128) {
-      s0 = inline.always(accumulate(s0, v128.load(at, 0), v128.load(row, 0)));
-      s1 = inline.always(accumulate(s1, v128.load(at, 16), v128.load(row, 16)));
-      s2 = inline.always(accumulate(s2, v128.load(at, 32), v128.load(row, 32)));
-      s3 = inline.always(accumulate(s3, v128.load(at, 48), v128.load(row, 48)));
-      s0 = inline.always(accumulate(s0, v128.load(at, 64), v128.load(row, 64)));
-      s1 = inline.always(accumulate(s1, v128.load(at, 80), v128.load(row, 80)));
-      s2 = inline.always(accumulate(s2, v128.load(at, 96), v128.load(row, 96)));
-      s3 = inline.always(accumulate(s3, v128.load(at, 112), v128.load(row, 112)));
-    }
-    store<f64>(to, load<f64>(to) + inline.always(total(f64x2.add(f64x2.add(s0, s1), f64x2.add(s2, s3)))));
-  }
+  for (let to = out * 8, last = to + count * 8; to < last; to += 8, rows += width)
+    store<f64>(to, load<f64>(to) + inline.always(dot(vector, rows, width)));
 }
 
 // A triangle L is packed by rows, with 1/L_jj on its diagonal, or 0 for a row that depends on the earlier ones.
@@ -118,4 +119,43 @@ export function solveUpper(L: usize, x: usize, size: usize): void {
     }
     for (; at < to; at += 8, row += 8) store<f64>(at, load<f64>(at) - value * load<f64>(row));
   }
+}
+
+/** out += factor · a. */
+export function addScaled(out: usize, factor: f64, a: usize, width: usize): void {
+  const factors = f64x2.splat(factor);
+  for (let to = out * 8, from = a * 8, end = to + width * 8; to < end; to += 32, from += 32) {
+    v128.store(to, inline.always(accumulate(v128.load(to, 0), factors, v128.load(from, 0))), 0);
+    v128.store(to, inline.always(accumulate(v128.load(to, 16), factors, v128.load(from, 16))), 16);
+  }
+}
+
+/** out = factor · a · b, entry by entry. */
+export function multiply(out: usize, factor: f64, a: usize, b: usize, width: usize): void {
+  const factors = f64x2.splat(factor);
+  for (let at: usize = 0; at < width * 8; at += 16)
+    v128.store(out * 8 + at, f64x2.mul(factors, f64x2.mul(v128.load(a * 8 + at), v128.load(b * 8 + at))));
+}
+
+/** g and g' at each x, from the cells that activation-table.ts lays out. Returns false if it left NaN for some. */
+export function activate(table: usize, x: usize, values: usize, slopes: usize, width: usize): bool {
+  let check = f64x2.splat(0);
+  for (let at: usize = 0; at < width * 8; at += 8) {
+    const place = 8 * load<f64>(x * 8 + at) + 128;
+    const whole = Math.floor(place);
+    const cell = table * 8 + (min<u32>(whole as i32, 256) << 7);
+    const t = f64x2.splat(place - whole);
+    const square = f64x2.mul(t, t);
+    let even = inline.always(accumulate(v128.load(cell, 64), square, v128.load(cell, 96)));
+    let odd = inline.always(accumulate(v128.load(cell, 80), square, v128.load(cell, 112)));
+    even = inline.always(accumulate(v128.load(cell, 32), square, even));
+    odd = inline.always(accumulate(v128.load(cell, 48), square, odd));
+    even = inline.always(accumulate(v128.load(cell, 0), square, even));
+    odd = inline.always(accumulate(v128.load(cell, 16), square, odd));
+    const both = inline.always(accumulate(even, t, odd));
+    v128.store64_lane(values * 8 + at, both, 0);
+    v128.store64_lane(slopes * 8 + at, both, 1);
+    check = f64x2.add(check, both);
+  }
+  return !isNaN(total(check));
 }

@@ -10,7 +10,7 @@ import type { Weights } from "./weights.js";
 import type { Workspace } from "./workspace.js";
 
 /** Once a path tells this much about a direction of z, the plain z is about as good, and much cheaper. */
-const TELLING = 0.1;
+const TELLING = globalThis.TELL ?? 0.02;
 
 /** What a cohort's paths say about z. With W = L⁻¹ ⟨φ z⟩, a change δ of z has the log likelihood δᵀ b − δᵀ H δ/2. */
 export interface Evidence {
@@ -64,7 +64,7 @@ export class Relabelling {
           for (let r = 0; r < row; r++) entry -= heap[factor + r] * column[r];
           entry *= heap[factor + row];
           column.push(entry);
-          for (let at = 0; at < copies * cohortSize; at++) heap[b + first * cohortSize + at] += entry * heap[normals + at];
+          this.space.addScaled(b + first * cohortSize, entry, normals, copies * cohortSize);
           for (let k = firstTeacher ? 0 : 1; k <= j; k++) {
             for (let r = first, s = firstTeacher + k * copies; r < first + copies; r++, s++)
               heap[H + s * M + r] = heap[H + r * M + s] += entry * columns[k][row];

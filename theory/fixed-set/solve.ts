@@ -39,18 +39,22 @@ export interface Resolution {
 }
 
 export interface Solution {
-  /** The state at the start and after each step. It stops early where ε_g is lost in rounding. */
+  /** The state at the start and after each step. Without schedules, it stops at `lostAt`. */
   states: (Overlaps & { time: number; epsilon: number })[];
   /** In each step, the training error over the error on new examples, both with the label noise. */
   errorRatios: number[];
+  /** The time from which ε_g is lost in rounding, or ∞. */
+  lostAt: number;
 }
 
 /** Below this share of the teacher's and the student's mean square, ε_g and the steps of the weights are mostly rounding. */
-export const ROUNDING = 1e-11;
+const ROUNDING = 1e-11;
 /** Between two visits a field gains at least half a step's white noise. Half of that is a floor against sampling errors. */
 const LEAST_NOISE = 0.25;
 /** A relative change of ε_g counts this much beside the fastest rate, since errors in an exponent add up. */
 const ERROR_RATE_WEIGHT = 2;
+/** Only a control that follows the force this closely enters D. A looser one gains little, and risks its positivity. */
+const CLOSE_CONTROL = 0.7;
 /** The weight that earlier steps keep in the regression on the control. */
 const RETAINED = 0.5;
 
@@ -93,7 +97,7 @@ class Solver {
     space: Workspace,
     private readonly problem: Problem,
     private readonly resolution: Resolution,
-    private readonly trust: boolean,
+    private readonly controlsNoise: boolean,
   ) {
     const { model, start, symmetry, kappa } = problem;
     const { N, cohortSize, mostSteps } = resolution;
@@ -130,7 +134,7 @@ class Solver {
     this.averages = this.averagesAt(middle);
 
     const control = this.forceControls.map(({ slope }) => slope);
-    examples.begin({ eta, v: middle.v, control, least: weights.map(pivotFloors), trust: this.trust });
+    examples.begin({ eta, v: middle.v, control, least: weights.map(pivotFloors), controlsNoise: this.controlsNoise });
     this.visits.step(
       h / kappa,
       () => examples.createCohort(visitsToStore((end - time) / kappa, this.resolution.steps)),
@@ -145,15 +149,15 @@ class Solver {
       each.finish();
     }
 
-    const { error, outputForce, outputControl } = examples.sums;
+    const error = examples.rule.sums;
     const { slope } = errorControl;
     const { errorSquared, outputForce: exact } = this.averages;
-    const forces = outputForce.map((force, i) => force - slope * (outputControl[i] - h * exact[i]));
+    const forces = exact.map((mean, i) => (error.outputForce[i] - slope * error.outputControl[i]) / examples.N + slope * h * mean);
     const means = this.members.map((units) => sum(units.map((i) => forces[i])) / units.length);
     this.vChange = symmetry.classOf.map((index) => etaOutput * means[index]);
     this.v = this.v.map((value, i) => value + this.vChange[i]);
     errorControl.add(error.mixed, error.control);
-    return slope ** 2 + (errorSquared && (error.squared - slope ** 2 * error.control) / (h * errorSquared));
+    return slope ** 2 + (errorSquared && (error.squared - slope ** 2 * error.control) / (examples.N * h * errorSquared));
   }
 
   /** Completes a sector's Γ, D and drift with the exact means of the controls, and lets its weights respond. */
@@ -162,7 +166,7 @@ class Solver {
     const { byStudent, byTeacher, forceSquared } = this.averages;
     const weights = this.weights[index];
     const { sector, step } = weights;
-    const sums = this.examples.sums.sectors[index];
+    const sums = this.examples.sums[index];
     const { slope } = this.forceControls[index];
 
     const A = scaled(studentBlock(symmetry, sector, byStudent), eta * h);
@@ -170,7 +174,7 @@ class Solver {
     weights.kernel.addToBlock(step, A, slope);
     weights.drift = plus(sums.drift, plus(fromTeacher, product(A, weights.overlap)), slope);
 
-    const exact = forceSquared && this.trust ? scaled(studentBlock(symmetry, sector, forceSquared), eta * eta * h) : sums.control;
+    const exact = forceSquared && this.controlsNoise && slope > CLOSE_CONTROL ? scaled(studentBlock(symmetry, sector, forceSquared), eta * eta * h) : sums.control;
     const correction = scaled(plus(exact, sums.control, -1), slope ** 2);
     weights.noise.addToBlock(step, correction);
 
@@ -194,10 +198,13 @@ class Solver {
   }
 }
 
-/** The steps with a visit that a cohort gets room for, if it expects `visits` more. Few need more, and those are moved. */
+/** How many of the steps have a visit to an example, on average. */
+export const busySteps = (visits: number, steps: number): number => -steps * Math.expm1(-visits / steps);
+
+/** The steps that a cohort gets room for, if it expects `visits` more. Few need more, and those are moved. */
 export function visitsToStore(visits: number, steps: number): number {
-  const busy = -steps * Math.expm1(-visits / steps);
-  return Math.round(1 + busy + Math.sqrt(busy));
+  const busy = busySteps(visits, steps);
+  return Math.round(1 + busy + 2 * Math.sqrt(busy));
 }
 
 function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep: (share: number) => void): Solution {
@@ -207,7 +214,7 @@ function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep
   const errorRatios: number[] = [];
   const scale = states[0].epsilon + epsilonOf({ ...start, v: start.v.map(() => 0) });
 
-  let [time, last, errorRate] = [0, 0, 0];
+  let [time, last, errorRate, lostAt] = [0, 0, 0, Number.POSITIVE_INFINITY];
   while (time < end) {
     const rate = fastestRate(modelAt(model, time), kappa, solver.averages, solver.shrinking);
     const h = nextStep(model, resolution.pace, Math.max(rate, rate / 2 + ERROR_RATE_WEIGHT * errorRate), time, last, end);
@@ -217,28 +224,30 @@ function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep
     const [before, epsilon] = [lastOf(states).epsilon, epsilonOf(state)];
     states.push({ time, epsilon, ...state });
 
-    if (!(epsilon <= LIMITS.magnitude * (scale + model.noise ** 2)) || states.length > resolution.mostSteps) {
-      throw new ComputationError(
-        `Learning on the fixed set diverges: ε_g has reached ${formatNumber(before)} by t = ${formatNumber(time)}. Lower the learning rate, or end before then.`,
-      );
-    }
-    if (epsilon < ROUNDING * scale && epsilon < before) break;
-    errorRate = Math.abs(epsilon - before) / (h * (Math.max(epsilon, before) + model.noise ** 2 / 2)) || 0;
+    const fail = (what: string, advice: string): ComputationError =>
+      new ComputationError(`Learning on the fixed set ${what} by t = ${formatNumber(time)}, where ε_g = ${formatNumber(before)}. ${advice}`);
+    if (!(epsilon <= LIMITS.magnitude * (scale + model.noise ** 2))) throw fail("diverges", "Lower the learning rate, or end before then.");
+    if (states.length > resolution.mostSteps) throw fail("has become too fast to follow", "End before then.");
+    if (epsilon < ROUNDING * scale && epsilon <= before) lostAt = Math.min(lostAt, time);
+    if (time >= lostAt && !model.schedules) break;
+    errorRate = Math.abs(epsilon - before) / (h * (Math.max(epsilon, before) + model.noise ** 2 / 2 + ROUNDING * scale)) || 0;
     onStep(time / end);
   }
-  return { states, errorRatios };
+  return { states, errorRatios, lostAt };
 }
 
 /** `onStep` is told the share of the time that is done. */
 export function solve(space: Workspace, problem: Problem, resolution: Resolution, onStep: (share: number) => void): Solution {
-  // With none of the surplus taken out, C is a covariance by construction.
-  for (let trust = true; ; trust = false) {
-    try {
-      space.reset();
-      return follow(new Solver(space, problem, resolution, trust), problem, resolution, onStep);
-    } catch (error) {
-      if (!(error instanceof NotPositive)) throw error;
-      if (globalThis.DBG) console.log("retry", trust);
-    }
+  const attempt = (controlsNoise: boolean): Solution => {
+    space.reset();
+    return follow(new Solver(space, problem, resolution, controlsNoise), problem, resolution, onStep);
+  };
+  try {
+    return attempt(true);
+  } catch (error) {
+    // Without the control, D is a sum of squares.
+    if (globalThis.DBG) console.log("retry");
+    if (error instanceof NotPositive) return attempt(false);
+    throw error;
   }
 }

@@ -11,8 +11,6 @@ const FEWEST_STEPS = 12;
 const MOST_HALVINGS = 5;
 /** A rate below this share of its peak may change by any factor. */
 const NEGLIGIBLE = 0.02;
-/** Where in a step schedules are read. The uneven places do not fall in with a period. */
-const PROBES = [0, 0.23, 0.5, 0.81, 1];
 
 /** A bound on the rate of the fastest mode, for the constant rates of `model`. `shrinking` is each unit's rate of decay. */
 export function fastestRate(model: Model, kappa: number, averages: NewExample, shrinking: number[]): number {
@@ -24,7 +22,7 @@ export function fastestRate(model: Model, kappa: number, averages: NewExample, s
 
 function changesMuch({ schedules = {} }: Model, from: number, step: number, share: number): boolean {
   return Object.values(schedules).some(({ at, breaks, peak }) => {
-    const times = [...PROBES.map((place) => from + place * step), ...breaks.filter((t) => t > from && t < from + step)];
+    const times = [from, from + step, ...breaks.filter((t) => t > from && t < from + step)];
     const values = times.map(at);
     return highest(values) - lowest(values) > share * Math.max(highest(values), NEGLIGIBLE * peak);
   });

@@ -33,20 +33,13 @@ export class Strip {
 
   /** Adds `other`, with each row times its factor. */
   add(other: Strip, columns: number, factors: number | number[] = 1): void {
-    const { heap } = this.space;
-    for (let i = 0; i < this.size; i++) {
-      const [to, from, factor] = [this.row(i), other.row(i), Array.isArray(factors) ? factors[i] : factors];
-      for (let column = 0; column < columns; column++) heap[to + column] += factor * heap[from + column];
-    }
+    for (let i = 0; i < this.size; i++)
+      this.space.addScaled(this.row(i), Array.isArray(factors) ? factors[i] : factors, other.row(i), padded(columns));
   }
 
   /** Row i times row j of `other`. */
   dot(i: number, other: Strip, j: number, columns: number): number {
-    const { heap } = this.space;
-    const [first, second] = [this.row(i), other.row(j)];
-    let total = 0;
-    for (let column = 0; column < columns; column++) total += heap[first + column] * heap[second + column];
-    return total;
+    return this.space.dot(this.row(i), other.row(j), padded(columns));
   }
 }
 

@@ -11,6 +11,10 @@ interface Products {
   clear(out: number, count: number): void;
   combine(out: number, weights: number, rows: number, count: number, width: number): void;
   project(out: number, vector: number, rows: number, count: number, width: number): void;
+  addScaled(out: number, factor: number, a: number, width: number): void;
+  multiply(out: number, factor: number, a: number, b: number, width: number): void;
+  activate(table: number, x: number, values: number, slopes: number, width: number): boolean;
+  dot(a: number, b: number, width: number): number;
   solveLower(L: number, x: number, size: number): number;
   solveUpper(L: number, x: number, size: number): void;
 }
@@ -20,8 +24,8 @@ export interface Workspace extends Products {
   heap: Float64Array;
   /** The address of `count` new zeros. */
   allocate(count: number): number;
-  /** The address of a copy of the matrix, by rows. */
-  place(values: Matrix): number;
+  /** The address of a copy of the values, by rows. */
+  place(values: Matrix | Float64Array): number;
   /** Frees every array. */
   reset(): void;
 }
@@ -53,7 +57,7 @@ export function createWorkspace(room: number): Workspace {
     ...kernel.functions,
     ...{ heap, allocate },
     place(values) {
-      const entries = values.flat();
+      const entries = Array.isArray(values) ? values.flat() : values;
       const address = allocate(entries.length);
       heap.set(entries, address);
       return address;

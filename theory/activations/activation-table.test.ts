@@ -1,7 +1,7 @@
 import t from "tap";
 import { linspace } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
-import { resolveActivation } from "../../theory/activations/index.js";
+import { resolveActivation } from "./index.js";
 import { activationTable } from "./activation-table.js";
 
 function lookUp(activation, x, part) {

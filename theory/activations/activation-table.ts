@@ -1,6 +1,6 @@
 import { tabulate } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
-import type { Activation } from "../../theory/activations/activation.js";
+import type { Activation } from "./activation.js";
 
 // 256 cells of width 1/8 cover [−16, 16). Each holds polynomials of degree 7 for g and g′ in the position t ∈ [0, 1)
 // within it, their coefficients interleaved. A cell of NaN, and the one after the last, send the kernel back to g itself.

@@ -1,0 +1,205 @@
+// The curve and its standard errors. Independent solutions give the error of sampling. As many coarser ones, with longer
+// steps and fewer examples, give the error that all of them share. More are added until the accuracy is met.
+import { highest, vector } from "../../lib/arrays.js";
+import { ComputationError } from "../../lib/errors.js";
+import type { Overlaps } from "../model/overlaps.js";
+import { type Cost, checkFits, coarser, costOf, DEFAULT_ACCURACY, firstResolution, fits, resolutionOf } from "./cost.js";
+import { type Problem, type Resolution, solve } from "./solve.js";
+import { COLUMNS, Tally } from "./tally.js";
+import { createWorkspace, type Workspace } from "./workspace.js";
+
+export interface Request {
+  times: number[];
+  accuracy: number;
+  seed: number;
+  /** The numbers of a state that are wanted. */
+  overlapsOf(state: Overlaps): number[];
+  onProgress?(fraction: number): void;
+}
+
+export interface Values {
+  epsilon: number;
+  trainingError: number;
+  overlaps: number[];
+}
+
+export interface Estimate extends Values {
+  standardError: Values;
+  /** Twice the standard error over what the accuracy allows, for the worst of ε_g and the overlaps. */
+  shortfall: number;
+  /** Whether ε_g has fallen so far that its exponent is what sampling must resolve, and whether it is lost in rounding. */
+  isSmall: boolean;
+  isLost: boolean;
+}
+
+export interface Effort {
+  /** The independent solutions, and the time steps and sample examples of each. */
+  solutions: number;
+  steps: number;
+  examples: number;
+}
+
+const LEAST_SOLUTIONS = 8;
+/** The seconds that the default accuracy may take: at least these, and this many times those of the least solutions. */
+const BUDGET = { seconds: 3, rounds: 3 };
+/** Errors below this share of the curve's largest are small, and get only this share of the budget. */
+const SMALL = { error: 0.005, budget: 0.3 };
+/** More solutions are planned than the errors so far ask for, so that one more round is usually the last. */
+const MARGIN = 1.25;
+/** A difference between the two resolutions is no accident from this many of its standard errors. */
+const SIGNIFICANT = 3;
+/** The workspace has room for this many times the memory that is expected, within WebAssembly's reach. */
+const ROOM = { factor: 6, least: 64e6, most: 2e9 };
+
+/** Solutions at a resolution and at its coarser check. */
+class Ensemble {
+  readonly fine: Tally;
+  private readonly coarse: Tally;
+  private readonly check: { coarse: Resolution; factor: number };
+  /** Of one solution of each kind. */
+  readonly cost: Cost;
+  steps = 0;
+
+  constructor(
+    private readonly problem: Problem,
+    private readonly request: Request,
+    readonly resolution: Resolution,
+  ) {
+    [this.fine, this.coarse] = [0, 1].map(() => new Tally(request.times, request.overlapsOf));
+    this.check = coarser(problem, resolution);
+    const [fine, coarse] = [resolution, this.check.coarse].map((each) => costOf(problem, each));
+    this.cost = { seconds: fine.seconds + coarse.seconds, bytes: fine.bytes };
+  }
+
+  get leastCost(): Cost {
+    return { ...this.cost, seconds: LEAST_SOLUTIONS * this.cost.seconds };
+  }
+
+  /** Adds a solution of each kind, from two streams of the seed. Returns the failure of the coarse one, if it fails. */
+  extend(space: Workspace, stream: number, onStep: (share: number) => void): ComputationError | undefined {
+    const { problem, request } = this;
+    // Stream 0 draws a random start.
+    space.seed(request.seed, 2 * stream + 1);
+    const solution = solve(space, problem, this.resolution, onStep);
+    this.steps = solution.errorRatios.length;
+    this.fine.add(solution);
+    space.seed(request.seed, 2 * stream + 2);
+    try {
+      this.coarse.add(solve(space, problem, this.check.coarse, () => onStep(1)));
+    } catch (error) {
+      if (error instanceof ComputationError) return error;
+      throw error;
+    }
+  }
+
+  /** The error that the fine solutions share, by Richardson's rule, and the variance of this estimate. */
+  private bias(index: number, column: number): { bias: number; variance: number } {
+    const { fine, coarse } = this;
+    const excess = this.check.factor - 1;
+    return {
+      bias: (coarse.means[index][column] - fine.means[index][column]) / excess,
+      variance: (coarse.variance(index, column) + fine.variance(index, column)) / excess ** 2,
+    };
+  }
+
+  private standardError(index: number, column: number): number {
+    return Math.sqrt(this.fine.variance(index, column) + this.bias(index, column).bias ** 2);
+  }
+
+  /** Whether the shared error alone takes most of what the accuracy allows, so that more solutions would not help. */
+  isTooCoarse(index: number): boolean {
+    return this.allowedErrors(index).some((allowed, column) => {
+      const { bias, variance } = this.bias(index, column);
+      return bias ** 2 > Math.max(allowed ** 2 / 2, SIGNIFICANT ** 2 * variance);
+    });
+  }
+
+  /** Half of the accuracy: relative in ε_g, and in the overlaps half of that again, in units of the largest above 1. */
+  private allowedErrors(index: number): number[] {
+    const means = this.fine.means[index];
+    const size = highest([1, ...means.subarray(COLUMNS.overlaps).map(Math.abs)]);
+    const { accuracy } = this.request;
+    return [accuracy / 2, Number.POSITIVE_INFINITY, ...vector(means.length - COLUMNS.overlaps, () => (size * accuracy) / 4)];
+  }
+
+  estimates(): Estimate[] {
+    const { times } = this.request;
+    const noiseError = this.problem.model.noise ** 2 / 2;
+    const largest = this.fine.largestError;
+    return this.fine.means.map(([logError, ratio, ...overlaps], index) => {
+      const errors = vector(COLUMNS.overlaps + overlaps.length, (column) => this.standardError(index, column));
+      const isLost = times[index] >= this.fine.lostAt;
+      const epsilon = Math.exp(logError) - Number.MIN_VALUE;
+      const epsilonError = epsilon * (isLost ? 1 : Math.sinh(errors[COLUMNS.logError]));
+      const trainingError = Math.hypot(ratio * epsilonError, errors[COLUMNS.errorRatio] * (epsilon + noiseError));
+      const shortfall = highest(this.allowedErrors(index).map((allowed, column) => errors[column] / allowed));
+      return {
+        ...{ epsilon, trainingError: Math.max(0, ratio) * (epsilon + noiseError), overlaps },
+        standardError: { epsilon: epsilonError, trainingError, overlaps: errors.slice(COLUMNS.overlaps) },
+        shortfall: isLost ? Number.POSITIVE_INFINITY : shortfall,
+        isSmall: isLost || epsilon < SMALL.error * largest,
+        isLost,
+      };
+    });
+  }
+
+  /** The same with half the shared error. */
+  refined(): Ensemble {
+    const { pace, N, steps } = this.resolution;
+    return new Ensemble(this.problem, this.request, resolutionOf(this.problem, steps * pace, pace / Math.SQRT2, 2 * N));
+  }
+}
+
+function firstEnsemble(problem: Problem, request: Request): Ensemble {
+  const ensemble = new Ensemble(problem, request, firstResolution(problem, request.accuracy));
+  checkFits(ensemble.leastCost, problem, ensemble.resolution);
+  return ensemble;
+}
+
+/** The least that `estimate` takes. It refuses a job that cannot fit. */
+export const leastCost = (problem: Problem, request: Request): Cost => firstEnsemble(problem, request).leastCost;
+
+/** The solutions that would meet the accuracy, as far as the `seconds` that are left, or the `smallSeconds`, allow. */
+function solutionsWanted(ensemble: Ensemble, estimates: Estimate[], seconds: number, smallSeconds: number): number {
+  const { count } = ensemble.fine;
+  const wanted = estimates.map(({ shortfall, isSmall }) => {
+    const affordable = count + Math.floor((isSmall ? smallSeconds : seconds) / ensemble.cost.seconds);
+    const needed = shortfall > 1 ? Math.ceil(MARGIN * count * shortfall ** 2) : count;
+    return isSmall && needed > affordable ? count : Math.min(needed, affordable);
+  });
+  return highest([count, ...wanted]);
+}
+
+export function estimate(problem: Problem, request: Request): { estimates: Estimate[]; effort: Effort } {
+  let ensemble = firstEnsemble(problem, request);
+  const first = ensemble.leastCost;
+  const budget = Math.max(BUDGET.seconds * (DEFAULT_ACCURACY / request.accuracy) ** 2, BUDGET.rounds * first.seconds);
+  const space = createWorkspace(Math.min(ROOM.most, ROOM.least + ROOM.factor * first.bytes));
+  const hasRoom = ({ leastCost: cost }: Ensemble): boolean => fits(cost) && cost.bytes <= space.heap.byteLength / 1.5;
+
+  let [spent, stream, wanted] = [0, 0, LEAST_SOLUTIONS];
+  for (;;) {
+    const { seconds } = ensemble.cost;
+    const failure = ensemble.extend(space, stream++, (share) => request.onProgress?.(Math.min(1, (spent + share * seconds) / budget)));
+    spent += seconds;
+    if (failure) {
+      // Only the longer steps diverge.
+      [ensemble, wanted] = [ensemble.refined(), LEAST_SOLUTIONS];
+      if (spent > budget || !hasRoom(ensemble)) throw failure;
+    }
+    if (ensemble.fine.count < wanted) continue;
+
+    const estimates = ensemble.estimates();
+    const refined = ensemble.refined();
+    const isTooCoarse = estimates.some(({ shortfall, isSmall }, index) => shortfall > 1 && !isSmall && ensemble.isTooCoarse(index));
+    if (isTooCoarse && hasRoom(refined) && spent + refined.leastCost.seconds <= budget) {
+      [ensemble, wanted] = [refined, LEAST_SOLUTIONS];
+      continue;
+    }
+    wanted = solutionsWanted(ensemble, estimates, budget - spent, SMALL.budget * budget - spent);
+    if (wanted > ensemble.fine.count) continue;
+    request.onProgress?.(1);
+    const examples = Math.round(ensemble.resolution.N * problem.kappa);
+    return { estimates, effort: { solutions: wanted, steps: ensemble.steps, examples } };
+  }
+}

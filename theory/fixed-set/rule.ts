@@ -1,0 +1,114 @@
+// The learning rule on a cohort of examples. Each array has a row of `size` examples for each unit.
+import { vector } from "../../lib/arrays.js";
+import type { Activation } from "../activations/activation.js";
+import { activationTable } from "../activations/activation-table.js";
+import { type Model, teacherWeights } from "../model/model.js";
+import type { Workspace } from "./workspace.js";
+
+/** Sums over the visits of a step. The control of a visit, marked 0, is what it would be at x = ω, without its memory. */
+export interface ErrorSums {
+  /** e², e e0 and e0². */
+  squared: number;
+  mixed: number;
+  control: number;
+  /** e g(x_i) and e0 g(ω_i). */
+  outputForce: number[];
+  outputControl: number[];
+}
+
+/** The addresses of a cohort's fields and of its forces. */
+export type Rows = Record<"omega" | "memory" | "force" | "control", number>;
+
+export class Rule {
+  private readonly tables: Map<Activation, number>;
+  /** The addresses of g and g' at the last fields, and of e, e0 and one unit's force. */
+  private readonly values: number;
+  private readonly slopes: number;
+  private readonly error: number;
+  private readonly controlError: number;
+  private readonly kick: number;
+  private readonly a: number[];
+  private eta = 0;
+  private v: number[] = [];
+  sums!: ErrorSums;
+
+  constructor(
+    private readonly space: Workspace,
+    private readonly model: Model,
+    private readonly size: number,
+  ) {
+    const { K, M, student, teacher } = model;
+    this.tables = new Map([...new Set([student, teacher])].map((g) => [g, space.place(activationTable(g))]));
+    [this.values, this.slopes] = vector(2, () => space.allocate(Math.max(K, M) * size));
+    [this.error, this.controlError, this.kick] = vector(3, () => space.allocate(size));
+    this.a = teacherWeights(model);
+  }
+
+  begin(eta: number, v: number[]): void {
+    [this.eta, this.v] = [eta, v];
+    this.sums = { squared: 0, mixed: 0, control: 0, outputForce: v.map(() => 0), outputControl: v.map(() => 0) };
+  }
+
+  private activate(g: Activation, fields: number, units: number): void {
+    const { space, values, slopes } = this;
+    const { heap } = space;
+    const count = units * this.size;
+    if (space.activate(this.tables.get(g) as number, fields, values, slopes, count)) return;
+    for (let at = 0; at < count; at++) {
+      if (!Number.isNaN(heap[values + at])) continue;
+      heap[values + at] = g.value(heap[fields + at]);
+      heap[slopes + at] = g.slope(heap[fields + at]);
+    }
+  }
+
+  /** The address of new labels Σ a_n g(y_n) + ζ. */
+  drawLabels(y: number): number {
+    const { space, size, error } = this;
+    const { M, teacher, noise } = this.model;
+    const labels = space.allocate(size);
+    this.activate(teacher, y, M);
+    for (let n = 0; n < M; n++) space.addScaled(labels, this.a[n], this.values + n * size, size);
+    if (noise) {
+      space.drawNormals(error, size);
+      space.addScaled(labels, noise, error, size);
+    }
+    return labels;
+  }
+
+  /** e = label − Σ v_i g(x_i), with the g of the last fields. Adds `count` times e g(x_i) to `outputForce`. */
+  private takeError(error: number, labels: number, outputForce: number[], count: number): void {
+    const { space, size, values, v } = this;
+    space.clear(error, size);
+    space.addScaled(error, 1, labels, size);
+    for (let i = 0; i < v.length; i++) space.addScaled(error, -v[i], values + i * size, size);
+    if (!this.model.etaOutput) return;
+    for (let i = 0; i < v.length; i++) outputForce[i] += count * space.dot(error, values + i * size, size);
+  }
+
+  /**
+   * The force F = Σ η e v g'(x) of `count` visits, each of which moves the example's own field, and the control of one
+   * visit. It turns the memory into x. A cohort that `isNew` has none.
+   */
+  apply({ omega, memory: x, force, control }: Rows, labels: number, count: number, isNew: boolean): void {
+    const { space, size, slopes, error, controlError, kick, eta, v, sums } = this;
+    const { K, student } = this.model;
+    this.activate(student, omega, K);
+    this.takeError(controlError, labels, sums.outputControl, count);
+    for (let i = 0; i < K; i++) space.multiply(control + i * size, eta * v[i], controlError, slopes + i * size, size);
+    sums.control += count * space.dot(controlError, controlError, size);
+
+    space.addScaled(x, 1, omega, K * size);
+    space.clear(force, K * size);
+    for (let visit = 0; visit < count; visit++) {
+      if (visit || !isNew) this.activate(student, x, K);
+      this.takeError(error, labels, sums.outputForce, 1);
+      for (let i = 0; i < K; i++) {
+        space.multiply(kick, eta * v[i], error, slopes + i * size, size);
+        space.addScaled(force + i * size, 1, kick, size);
+        if (visit < count - 1) space.addScaled(x + i * size, 1, kick, size);
+      }
+      sums.squared += space.dot(error, error, size);
+      sums.mixed += space.dot(error, controlError, size);
+    }
+  }
+}
