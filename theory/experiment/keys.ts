@@ -204,6 +204,12 @@ export const KEYS = {
     flag: "--alpha <values>",
     help: "training-set size α",
   },
+  accuracy: {
+    value: number({ min: 1e-3, max: 0.2 }).optional(),
+    form: "real",
+    flag: "--accuracy <share>",
+    help: "of the fixed-set theory: two standard errors of ε_g, as a share of it (default: 0.02)",
+  },
   beta: {
     value: series({}, beta).optional(),
     form: "real",

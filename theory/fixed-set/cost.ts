@@ -1,6 +1,6 @@
 // How finely a problem is first solved, and what that takes. The times are those of one core of a present-day machine.
 // They only share out the work, and nothing reads a clock, so a result is the same on every machine.
-import { linspace, matrix, sum } from "../../lib/arrays.js";
+import { lastOf, linspace, matrix, sum } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
@@ -13,19 +13,19 @@ import { fastestRate } from "./steps.js";
 export const DEFAULT_ACCURACY = 0.02;
 /** The pace that gives the default accuracy, and the most at which the step's error is still of second order. */
 const USUAL_PACE = 0.33;
-const FASTEST_PACE = { fine: 0.45, coarse: 0.66 };
+const FASTEST_PACE = { fine: 0.42, coarse: 0.6 };
 /** Sampling biases a solution by about its rows of history over N, and needs some examples at a small α too. */
-const LEAST_N = { always: 512, perRow: 16, examples: 2048 };
-/** Cohorts are as large as leaves this many visits to cohorts in a unit of time. */
+const LEAST_N = { always: 512, perRow: 8, examples: 2048 };
+/** Cohorts are as large as leaves this many of them, and this many visits to them in a unit of time. */
 const COHORT_SIZES = [64, 32, 16];
-const LEAST_COHORTS = 12;
+const LEAST_COHORTS = { inAll: 48, visited: 12 };
 /** The start and the end of a curve take about this many steps at a pace of 1, beside those of its fastest mode. */
 const EXTRA_STEPS = 16;
 /** A solution may take this many times the steps that are expected, as when the second layer grows. */
 const SPARE_STEPS = 16;
 const MOST = { bytes: 1e9, seconds: 3600 };
 /** Nanoseconds for a product in the kernel, for a field's activation and its normal, and for the bookkeeping. */
-const NANOSECONDS = { product: 0.2, field: 9, cohort: 500, row: 6, step: 40_000 };
+const NANOSECONDS = { product: 0.2, field: 9, cohort: 500, row: 6, step: 90_000 };
 
 export interface Cost {
   seconds: number;
@@ -53,7 +53,8 @@ export function stepsAtUnitPace({ model, start, symmetry, kappa, end }: Problem)
 
 export function resolutionOf({ kappa }: Problem, unitSteps: number, pace: number, N: number): Resolution {
   const steps = Math.ceil(unitSteps / pace);
-  const cohortSize = COHORT_SIZES.find((size) => N * Math.min(1, kappa) >= LEAST_COHORTS * size) ?? COHORT_SIZES[2];
+  const largest = N * Math.min(kappa / LEAST_COHORTS.inAll, 1 / LEAST_COHORTS.visited);
+  const cohortSize = COHORT_SIZES.find((size) => size <= largest) ?? lastOf(COHORT_SIZES);
   return { pace, N, cohortSize, steps, mostSteps: SPARE_STEPS * steps };
 }
 
@@ -106,11 +107,9 @@ export function firstResolution(problem: Problem, accuracy: number): Resolution 
   return resolutionOf(problem, unitSteps, pace, N);
 }
 
-export const fits = ({ bytes, seconds }: Cost): boolean => bytes <= MOST.bytes && seconds <= MOST.seconds;
-
 /** Refuses a job whose least `cost` is too large. */
 export function checkFits(cost: Cost, { end, kappa }: Problem, { steps }: Resolution): void {
-  if (fits(cost)) return;
+  if (cost.bytes <= MOST.bytes && cost.seconds <= MOST.seconds) return;
   const rough = (value: number): string => formatNumber(Number(value.toPrecision(2)));
   throw new InputError(
     `time: the fixed-set theory keeps every pair of its time steps. This job has about ${rough(steps)} steps and ${rough(end / kappa)} passes over the set, and would take ${rough(cost.bytes / 1e9)} GB and ${rough(cost.seconds / 60)} minutes. The limits are ${MOST.bytes / 1e9} GB and ${MOST.seconds / 60} minutes. Ask for a shorter time, a larger accuracy or a site-symmetric init, or use simulate.`,

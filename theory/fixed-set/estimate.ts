@@ -1,9 +1,9 @@
 // The curve and its standard errors. Independent solutions give the error of sampling. As many coarser ones, with longer
-// steps and fewer examples, give the error that all of them share. More are added until the accuracy is met.
-import { highest, vector } from "../../lib/arrays.js";
+// steps and fewer examples, give the error that all of them share. The sample grows until the accuracy is met.
+import { highest, leastBy, vector } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { Overlaps } from "../model/overlaps.js";
-import { type Cost, checkFits, coarser, costOf, DEFAULT_ACCURACY, firstResolution, fits, resolutionOf } from "./cost.js";
+import { type Cost, checkFits, coarser, costOf, DEFAULT_ACCURACY, firstResolution, resolutionOf } from "./cost.js";
 import { type Problem, type Resolution, solve } from "./solve.js";
 import { COLUMNS, Tally } from "./tally.js";
 import { createWorkspace, type Workspace } from "./workspace.js";
@@ -48,8 +48,8 @@ const SMALL = { error: 0.005, budget: 0.3 };
 const MARGIN = 1.25;
 /** A difference between the two resolutions is no accident from this many of its standard errors. */
 const SIGNIFICANT = 3;
-/** The workspace has room for this many times the memory that is expected, within WebAssembly's reach. */
-const ROOM = { factor: 6, least: 64e6, most: 2e9 };
+/** The workspace has room for this many times the memory of the first solutions. Later ones leave a margin. */
+const ROOM = { factor: 6, least: 300e6, most: 2e9, margin: 1.5 };
 
 /** Solutions at a resolution and at its coarser check. */
 class Ensemble {
@@ -103,7 +103,8 @@ class Ensemble {
   }
 
   private standardError(index: number, column: number): number {
-    return Math.sqrt(this.fine.variance(index, column) + this.bias(index, column).bias ** 2);
+    const { bias, variance } = this.bias(index, column);
+    return Math.sqrt(this.fine.variance(index, column) + Math.max(0, bias ** 2 - variance));
   }
 
   /** Whether the shared error alone takes most of what the accuracy allows, so that more solutions would not help. */
@@ -143,10 +144,10 @@ class Ensemble {
     });
   }
 
-  /** The same with half the shared error. */
-  refined(): Ensemble {
+  /** A new ensemble with `larger` times the examples, and steps that are `shorter` by a factor. */
+  changed(larger: number, shorter = 1): Ensemble {
     const { pace, N, steps } = this.resolution;
-    return new Ensemble(this.problem, this.request, resolutionOf(this.problem, steps * pace, pace / Math.SQRT2, 2 * N));
+    return new Ensemble(this.problem, this.request, resolutionOf(this.problem, steps * pace, pace / shorter, larger * N));
   }
 }
 
@@ -159,47 +160,72 @@ function firstEnsemble(problem: Problem, request: Request): Ensemble {
 /** The least that `estimate` takes. It refuses a job that cannot fit. */
 export const leastCost = (problem: Problem, request: Request): Cost => firstEnsemble(problem, request).leastCost;
 
-/** The solutions that would meet the accuracy, as far as the `seconds` that are left, or the `smallSeconds`, allow. */
-function solutionsWanted(ensemble: Ensemble, estimates: Estimate[], seconds: number, smallSeconds: number): number {
-  const { count } = ensemble.fine;
-  const wanted = estimates.map(({ shortfall, isSmall }) => {
-    const affordable = count + Math.floor((isSmall ? smallSeconds : seconds) / ensemble.cost.seconds);
-    const needed = shortfall > 1 ? Math.ceil(MARGIN * count * shortfall ** 2) : count;
-    return isSmall && needed > affordable ? count : Math.min(needed, affordable);
+/** A way to go on: an ensemble, and the solutions that it is to have. */
+interface Stage {
+  ensemble: Ensemble;
+  solutions: number;
+}
+
+const secondsLeft = ({ ensemble, solutions }: Stage): number => (solutions - ensemble.fine.count) * ensemble.cost.seconds;
+
+/** The quickest way to `growth` times the examples: more solutions, or new and larger ones. */
+function grown(ensemble: Ensemble, growth: number, hasRoom: (ensemble: Ensemble) => boolean): Stage {
+  const solutions = Math.ceil(growth * ensemble.fine.count);
+  const stages = [{ ensemble, solutions }];
+  for (let count = LEAST_SOLUTIONS; count < solutions; count *= 2) {
+    const larger = ensemble.changed(solutions / count);
+    if (hasRoom(larger)) stages.push({ ensemble: larger, solutions: count });
+  }
+  return leastBy(stages, secondsLeft);
+}
+
+/** What to do next with the seconds that are left of the budget, if anything would help. */
+function nextStage(ensemble: Ensemble, budget: number, spent: number, hasRoom: (ensemble: Ensemble) => boolean): Stage | undefined {
+  const missed = [...ensemble.estimates().entries()].filter(([, { shortfall, isLost }]) => shortfall > 1 && !isLost);
+  const growthWithin = (seconds: number): number => {
+    let growth = 1;
+    while (secondsLeft(grown(ensemble, growth * MARGIN, hasRoom)) <= seconds) growth *= MARGIN;
+    return growth;
+  };
+  if (!missed.length) return undefined;
+  const [most, mostIfSmall] = [budget, SMALL.budget * budget].map((seconds) => growthWithin(seconds - spent));
+  const growths = missed.map(([, { shortfall, isSmall }]) => {
+    const needed = MARGIN * shortfall ** 2;
+    return isSmall && needed > mostIfSmall ? 1 : Math.min(needed, most);
   });
-  return highest([count, ...wanted]);
+
+  if (missed.some(([index, { isSmall }]) => !isSmall && ensemble.isTooCoarse(index))) {
+    const refined = { ensemble: ensemble.changed(2, Math.SQRT2), solutions: LEAST_SOLUTIONS };
+    if (hasRoom(refined.ensemble) && secondsLeft(refined) <= budget - spent) return refined;
+  }
+  return highest(growths) > 1 ? grown(ensemble, highest(growths), hasRoom) : undefined;
 }
 
 export function estimate(problem: Problem, request: Request): { estimates: Estimate[]; effort: Effort } {
-  let ensemble = firstEnsemble(problem, request);
-  const first = ensemble.leastCost;
+  let stage: Stage = { ensemble: firstEnsemble(problem, request), solutions: LEAST_SOLUTIONS };
+  const first = stage.ensemble.leastCost;
   const budget = Math.max(BUDGET.seconds * (DEFAULT_ACCURACY / request.accuracy) ** 2, BUDGET.rounds * first.seconds);
-  const space = createWorkspace(Math.min(ROOM.most, ROOM.least + ROOM.factor * first.bytes));
-  const hasRoom = ({ leastCost: cost }: Ensemble): boolean => fits(cost) && cost.bytes <= space.heap.byteLength / 1.5;
+  const room = Math.min(ROOM.most, ROOM.least + ROOM.factor * first.bytes);
+  const space = createWorkspace(room);
+  const hasRoom = ({ cost }: Ensemble): boolean => cost.bytes <= room / ROOM.margin;
 
-  let [spent, stream, wanted] = [0, 0, LEAST_SOLUTIONS];
-  for (;;) {
+  for (let [spent, stream] = [0, 0]; ; stream++) {
+    const { ensemble, solutions } = stage;
     const { seconds } = ensemble.cost;
-    const failure = ensemble.extend(space, stream++, (share) => request.onProgress?.(Math.min(1, (spent + share * seconds) / budget)));
+    const failure = ensemble.extend(space, stream, (share) => request.onProgress?.(Math.min(1, (spent + share * seconds) / budget)));
     spent += seconds;
     if (failure) {
       // Only the longer steps diverge.
-      [ensemble, wanted] = [ensemble.refined(), LEAST_SOLUTIONS];
-      if (spent > budget || !hasRoom(ensemble)) throw failure;
+      stage = { ensemble: ensemble.changed(2, Math.SQRT2), solutions: LEAST_SOLUTIONS };
+      if (spent > budget || !hasRoom(stage.ensemble)) throw failure;
+    } else if (ensemble.fine.count === solutions) {
+      const next = nextStage(ensemble, budget, spent, hasRoom);
+      if (!next) {
+        request.onProgress?.(1);
+        const examples = Math.round(ensemble.resolution.N * problem.kappa);
+        return { estimates: ensemble.estimates(), effort: { solutions, steps: ensemble.steps, examples } };
+      }
+      stage = next;
     }
-    if (ensemble.fine.count < wanted) continue;
-
-    const estimates = ensemble.estimates();
-    const refined = ensemble.refined();
-    const isTooCoarse = estimates.some(({ shortfall, isSmall }, index) => shortfall > 1 && !isSmall && ensemble.isTooCoarse(index));
-    if (isTooCoarse && hasRoom(refined) && spent + refined.leastCost.seconds <= budget) {
-      [ensemble, wanted] = [refined, LEAST_SOLUTIONS];
-      continue;
-    }
-    wanted = solutionsWanted(ensemble, estimates, budget - spent, SMALL.budget * budget - spent);
-    if (wanted > ensemble.fine.count) continue;
-    request.onProgress?.(1);
-    const examples = Math.round(ensemble.resolution.N * problem.kappa);
-    return { estimates, effort: { solutions: wanted, steps: ensemble.steps, examples } };
   }
 }

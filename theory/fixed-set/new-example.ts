@@ -1,5 +1,5 @@
 // Averages over an example that the student has never seen. They are those of the on-line ODEs, and known exactly.
-import { type Matrix, matrix, sum, vector } from "../../lib/arrays.js";
+import { highest, type Matrix, matrix, sum, vector } from "../../lib/arrays.js";
 import { errorFunction } from "../model/error.js";
 import { fieldsOf, setOutputWeights } from "../model/fields.js";
 import type { Model } from "../model/model.js";
@@ -16,7 +16,8 @@ export interface NewExample {
   /** ⟨e²⟩ and ⟨e g(x_i)⟩. */
   errorSquared: number;
   outputForce: number[];
-  /** The traces of the curvature of e²/2 in each layer: Σ v_i² ⟨g'²⟩ and Σ ⟨g²⟩. */
+  /** The largest curvature of e²/2 across the teacher, and its trace in each layer: Σ v_i² ⟨g'²⟩ and Σ ⟨g²⟩. */
+  stiffness: number;
   curvature: number;
   outputCurvature: number;
   /** The part v_i ⟨e g''(x_i)⟩ of ⟨∂f_i/∂x_i⟩. */
@@ -68,6 +69,7 @@ export function newExampleAverages(model: Model, { classOf }: Symmetry): (state:
       forceSquared: fourPoint && matrix(K, K, (i, k) => v[i] * v[k] * (fourPoint[pairOf[i][k]] + noise ** 2 * J[i][k])),
       errorSquared: 2 * epsilonOf(state) + noise ** 2,
       outputForce: I.map(weighed),
+      stiffness: highest(vector(K, (i) => sum(vector(K, (k) => Math.abs(v[i] * v[k] * J[i][k]))))),
       curvature: sum(vector(K, (i) => v[i] ** 2 * J[i][i])),
       outputCurvature: sum(vector(K, (i) => I[i][i])),
       bending,

@@ -12,12 +12,16 @@ const MOST_HALVINGS = 5;
 /** A rate below this share of its peak may change by any factor. */
 const NEGLIGIBLE = 0.02;
 
-/** A bound on the rate of the fastest mode, for the constant rates of `model`. `shrinking` is each unit's rate of decay. */
+/** Within the span of the weights, a mode can be as fast as the trace of the curvature. This share of it keeps that stable. */
+const TRACE_SHARE = 0.7;
+
+/** About the rate of the fastest mode, for the constant rates of `model`. `shrinking` is each unit's rate of decay. */
 export function fastestRate(model: Model, kappa: number, averages: NewExample, shrinking: number[]): number {
   const { eta, etaOutput } = model;
   const own = maxAbs(averages.bending.map((bending, i) => eta * bending - shrinking[i]));
   // An example's own visits relax its field too, at the rate 1/κ.
-  return eta * averages.curvature * (1 + 1 / kappa) + own + etaOutput * averages.outputCurvature;
+  const fastest = Math.max(averages.stiffness, TRACE_SHARE * averages.curvature) + averages.curvature / kappa;
+  return eta * fastest + own + etaOutput * averages.outputCurvature;
 }
 
 function changesMuch({ schedules = {} }: Model, from: number, step: number, share: number): boolean {
