@@ -3,6 +3,7 @@ import { paragraphs, type Row, thin, toText } from "../lib/table.js";
 import { endTime, outputTimes } from "../theory/experiment/access.js";
 import { type ScheduledKey, symbolOf } from "../theory/experiment/rule-keys.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../theory/experiment/schema.js";
+import type { FixedSetResult } from "../theory/fixed-set/fixed-set.js";
 import { overlapColumns } from "../theory/model/blocks.js";
 import { drawnFrom } from "../theory/model/drawn-start.js";
 import { describeModel } from "../theory/model/model.js";
@@ -12,6 +13,7 @@ import { initialOverlaps } from "../theory/model/start.js";
 import type { Protocol } from "../theory/online/curve.js";
 import type { DynamicsResult } from "../theory/online/dynamics.js";
 import { type Command, TRAJECTORY_KEYS } from "./command.js";
+import { fixedSetRows, fixedSetTables, fixedSetText } from "./fixed-set.js";
 import { curvePlateauText } from "./state-text.js";
 import { unusedInFlow } from "./unused-online.js";
 
@@ -29,8 +31,9 @@ function protocolColumns(
 
 const rateColumn = (key: string): string => `${key}_t`;
 
-export function dynamicsRows({ points }: DynamicsResult): Row[] {
-  return points.map((point) => ({
+export function dynamicsRows(result: DynamicsResult | FixedSetResult): Row[] {
+  if (!("plateaus" in result)) return fixedSetRows(result);
+  return result.points.map((point) => ({
     time: point.time,
     epsilon: point.epsilon,
     ...protocolColumns(point, "epsilon", rateColumn),
@@ -83,25 +86,31 @@ function isDrawn(used: ExperimentInput, { init, N, seed }: ExperimentInput): boo
   return N >= K + M && drawnFrom(experiment) !== undefined;
 }
 
-export const dynamicsCommand: Command<DynamicsResult> = {
+export const dynamicsCommand: Command<DynamicsResult | FixedSetResult> = {
   name: "dynamics",
-  summary: "integrate the on-line ODEs",
+  summary: "the learning curve as N → ∞: on-line, or with alpha on a fixed training set",
   examples: [
     "dynamics -K 3 --eta 0.5 --time 600 --plot curve.png",
     'dynamics -K 200 --eta 0.002 --init "{R: 0.001, S: 0, Q: 0.5, C: 0}" --time 3e6',
     'dynamics -K 2 --eta "1/(1+t/200)" --noise 0.2 --time 5000',
     'dynamics -K 2 --eta 1 --task-overlap 0.5 --stages "{from: 200, task: 2}" --time 400',
+    "dynamics --activation relu -K 2 --eta 0.5 --alpha 3 --time 50  # on a fixed training set",
   ],
-  keys: TRAJECTORY_KEYS,
+  keys: [...TRAJECTORY_KEYS, "alpha", "accuracy"],
   unused(used, given) {
     const drawn = !isDrawn(used, given) && "init gives the start, and the ODEs are the limit N → ∞";
+    if (used.alpha !== undefined)
+      return { ...unusedInFlow(used, given), N: drawn && "init gives the start, and the theory is the limit N → ∞" };
     return { ...unusedInFlow(used, given), N: drawn, seed: drawn };
   },
   async load() {
     const { dynamics, symmetricRun } = await import("../theory/online/dynamics.js");
+    const { fixedSetCost, fixedSetDynamics } = await import("../theory/fixed-set/fixed-set.js");
     return {
-      compute: (input) => dynamics(input),
+      compute: (input, { onProgress }) =>
+        input.alpha === undefined ? dynamics(input) : fixedSetDynamics(input, { onProgress }),
       needs(input) {
+        if (input.alpha !== undefined) return fixedSetCost(input);
         const experiment = parseExperiment(input);
         const stages = buildStages(experiment, endTime(experiment));
         const [{ model }] = stages;
@@ -114,9 +123,10 @@ export const dynamicsCommand: Command<DynamicsResult> = {
     };
   },
   rows: dynamicsRows,
-  text: dynamicsText,
+  text: (result) => ("plateaus" in result ? dynamicsText(result) : fixedSetText(result)),
   figure: async (result) => (await import("../figures/dynamics.js")).dynamicsFigure(result),
   tables(result) {
+    if (!("plateaus" in result)) return fixedSetTables(result);
     const rows = dynamicsRows(result);
     const { time, epsilon, R, S, Q, C } = lastOf(rows);
     const { epsilon: plateauEpsilon = null, entry = null, exit = null, length = null } = result.plateau ?? {};
@@ -124,5 +134,5 @@ export const dynamicsCommand: Command<DynamicsResult> = {
     const errors = protocolColumns({ stageErrors: lastOf(result.points).stageErrors }, "epsilon", rateColumn);
     return { rows, summary: [{ time, epsilon, ...errors, R, S, Q, C, ...stay }] };
   },
-  columns: { shows: ["epsilon", "epsilon_1", "plateauLength", "plateauEpsilon"] },
+  columns: { shows: ["epsilon", "trainingError", "epsilon_1", "plateauLength", "plateauEpsilon"] },
 };

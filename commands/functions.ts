@@ -2,9 +2,10 @@
 
 import type { PlateauScan } from "../figures/plateau-scan.js";
 import * as thermal from "../theory/equilibrium/index.js";
-import type { ExperimentInput } from "../theory/experiment/schema.js";
+import type { ExperimentInput, MatrixInit } from "../theory/experiment/schema.js";
+import { type FixedSetOptions, type FixedSetResult, fixedSetDynamics } from "../theory/fixed-set/fixed-set.js";
 import * as finite from "../theory/fluctuations/fluctuations.js";
-import type { SymmetricOverlaps } from "../theory/model/overlaps.js";
+import type { Overlaps, SymmetricOverlaps } from "../theory/model/overlaps.js";
 import * as online from "../theory/online/index.js";
 import type { UniformInput } from "../theory/online/plateau.js";
 import * as replicas from "../theory/replica/index.js";
@@ -38,7 +39,20 @@ interface Plateau {
 export const plateau = asFunction(plateauCommand, (input: SweepInput) =>
   plateauOrScan(input, plateauTables),
 ) as Plateau;
-export const dynamics = asFunction(dynamicsCommand, online.dynamics);
+
+type OnFixedSet = ExperimentInput & Required<Pick<ExperimentInput, "alpha">>;
+type Dynamics = {
+  (input: OnFixedSet & { init?: MatrixInit }, options?: FixedSetOptions): FixedSetResult<Overlaps>;
+  (input: OnFixedSet, options?: FixedSetOptions): FixedSetResult;
+} & typeof online.dynamics;
+
+/**
+ * The learning curve as N → ∞: from the on-line ODEs, or with `alpha` from the theory of a fixed training set.
+ * @example dynamics({ K: 3, eta: 0.5, time: 600 }).points.at(-1).epsilon
+ */
+export const dynamics = asFunction(dynamicsCommand, (input: ExperimentInput, options?: object) =>
+  input.alpha === undefined ? online.dynamics(input, options) : fixedSetDynamics(input, options),
+) as Dynamics;
 export const fixedPoints = asFunction(fixedPointsCommand, online.fixedPoints);
 export const learningRates = asFunction(ratesCommand, online.learningRates);
 export const schedule = asFunction(scheduleCommand, bestSchedule);

@@ -13,6 +13,7 @@ const USUAL_REASONS: Reasons = {
   ...each(["alpha", "beta"], "on-line learning has no training set to store or to sample"),
   ...each(["eta", ...RULE_KEYS], "a state of thermal equilibrium does not depend on a learning rule"),
   taskOverlap: "no stage has a second task",
+  accuracy: "it is that of the fixed-set theory, which dynamics and compare solve when alpha is given",
   N: "the theory is the limit N → ∞",
   init: "the result does not depend on the start",
 };

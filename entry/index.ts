@@ -44,6 +44,7 @@ export { version } from "../lib/version.js";
 export type * from "../theory/equilibrium/index.js";
 export { continued } from "../theory/experiment/continued.js";
 export type { ExperimentInput } from "../theory/experiment/schema.js";
+export type { FixedSetOptions, FixedSetPoint, FixedSetResult } from "../theory/fixed-set/fixed-set.js";
 export type { Escape, FluctuationsResult } from "../theory/fluctuations/fluctuations.js";
 export type { SpreadPoint } from "../theory/fluctuations/predict.js";
 export { type GaussianAverages, gaussianAverages } from "../theory/model/gaussian-averages.js";

@@ -16,8 +16,10 @@ import {
 import { type Row, thin } from "../lib/table.js";
 import { type ScheduledKey, symbolOf } from "../theory/experiment/rule-keys.js";
 import type { StageInput } from "../theory/experiment/stage-input.js";
+import type { FixedSetResult } from "../theory/fixed-set/fixed-set.js";
 import { describeModel } from "../theory/model/model.js";
 import type { DynamicsResult } from "../theory/online/dynamics.js";
+import { fixedSetErrorPanel } from "./fixed-set.js";
 
 type Point = DynamicsResult["points"][number];
 
@@ -104,8 +106,9 @@ function teacherNames(points: Point[]): Map<number, string> {
 }
 
 /** The learning curve, the overlaps, and the output weights, the biases and the rates if those change. */
-export function dynamicsFigure(result: DynamicsResult): Figure {
-  const { experiment, points } = result;
+export function dynamicsFigure(result: DynamicsResult | FixedSetResult): Figure {
+  const { experiment } = result;
+  const points: Point[] = result.points;
   const x = timeAxis(points.map(({ time }) => time));
   const shown = thin(points, Math.min(500, Math.max(20, Math.floor(MOST_ROWS / entries(points[0], "R").length))));
   const isMatrix = !("S" in points[0]);
@@ -124,7 +127,7 @@ export function dynamicsFigure(result: DynamicsResult): Figure {
   const movesWeights = experiment.etaOutput || points.some(({ v }) => String(v) !== String(points[0].v));
   const movesBiases = experiment.etaBias || points.some(({ bias }) => String(bias) !== String(points[0].bias));
   const panels = [
-    errorPanel(result, x),
+    "plateaus" in result ? errorPanel(result, x) : fixedSetErrorPanel(result.points, x, LEAST_ERROR),
     linesPanel(
       shown.flatMap((point) => entries(point, "R")),
       x,
@@ -139,5 +142,6 @@ export function dynamicsFigure(result: DynamicsResult): Figure {
     ...(movesBiases ? [linesPanel(perUnit("bias"), x, "biases β_i")] : []),
     ...(rates.length ? [linesPanel(rates, x, "rate")] : []),
   ];
-  return figure(`On-line learning: ${describeModel(experiment)}`, panels, panels.length === 4 ? 2 : 3);
+  const subject = "plateaus" in result ? "On-line learning" : `SGD on a fixed set, α = ${experiment.alpha}, N → ∞`;
+  return figure(`${subject}: ${describeModel(experiment)}`, panels, panels.length === 4 ? 2 : 3);
 }

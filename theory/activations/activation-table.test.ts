@@ -1,8 +1,8 @@
 import t from "tap";
 import { linspace } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
-import { resolveActivation } from "./index.js";
 import { activationTable } from "./activation-table.js";
+import { resolveActivation } from "./index.js";
 
 function lookUp(activation, x, part) {
   const [table, cell] = [activationTable(activation), Math.floor(8 * x)];

@@ -88,7 +88,8 @@ export function costOf(problem: Problem, { N, cohortSize, steps }: Resolution): 
     NANOSECONDS.field * K * cohortSize;
   const examples = cohorts * busy * visit + (N * end * K * NANOSECONDS.field) / 2;
 
-  const cohort = perSector((size, width) => 2 * stored * size * width + (stored * size) ** 2 / 2) + (2 * M + 1) * cohortSize;
+  const cohort =
+    perSector((size, width) => 2 * stored * size * width + (stored * size) ** 2 / 2) + (2 * M + 1) * cohortSize;
   const weights = perSector((size) => (steps * size) ** 2 + 10 * SPARE_STEPS * steps * size ** 2);
   return {
     seconds: weightSeconds(problem, steps) + 1e-9 * examples,

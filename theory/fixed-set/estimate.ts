@@ -120,7 +120,11 @@ class Ensemble {
     const means = this.fine.means[index];
     const size = highest([1, ...means.subarray(COLUMNS.overlaps).map(Math.abs)]);
     const { accuracy } = this.request;
-    return [accuracy / 2, Number.POSITIVE_INFINITY, ...vector(means.length - COLUMNS.overlaps, () => (size * accuracy) / 4)];
+    return [
+      accuracy / 2,
+      Number.POSITIVE_INFINITY,
+      ...vector(means.length - COLUMNS.overlaps, () => (size * accuracy) / 4),
+    ];
   }
 
   estimates(): Estimate[] {
@@ -147,7 +151,11 @@ class Ensemble {
   /** A new ensemble with `larger` times the examples, and steps that are `shorter` by a factor. */
   changed(larger: number, shorter = 1): Ensemble {
     const { pace, N, steps } = this.resolution;
-    return new Ensemble(this.problem, this.request, resolutionOf(this.problem, steps * pace, pace / shorter, larger * N));
+    return new Ensemble(
+      this.problem,
+      this.request,
+      resolutionOf(this.problem, steps * pace, pace / shorter, larger * N),
+    );
   }
 }
 
@@ -166,7 +174,8 @@ interface Stage {
   solutions: number;
 }
 
-const secondsLeft = ({ ensemble, solutions }: Stage): number => (solutions - ensemble.fine.count) * ensemble.cost.seconds;
+const secondsLeft = ({ ensemble, solutions }: Stage): number =>
+  (solutions - ensemble.fine.count) * ensemble.cost.seconds;
 
 /** The quickest way to `growth` times the examples: more solutions, or new and larger ones. */
 function grown(ensemble: Ensemble, growth: number, hasRoom: (ensemble: Ensemble) => boolean): Stage {
@@ -180,7 +189,12 @@ function grown(ensemble: Ensemble, growth: number, hasRoom: (ensemble: Ensemble)
 }
 
 /** What to do next with the seconds that are left of the budget, if anything would help. */
-function nextStage(ensemble: Ensemble, budget: number, spent: number, hasRoom: (ensemble: Ensemble) => boolean): Stage | undefined {
+function nextStage(
+  ensemble: Ensemble,
+  budget: number,
+  spent: number,
+  hasRoom: (ensemble: Ensemble) => boolean,
+): Stage | undefined {
   const missed = [...ensemble.estimates().entries()].filter(([, { shortfall, isLost }]) => shortfall > 1 && !isLost);
   const growthWithin = (seconds: number): number => {
     let growth = 1;
@@ -212,7 +226,9 @@ export function estimate(problem: Problem, request: Request): { estimates: Estim
   for (let [spent, stream] = [0, 0]; ; stream++) {
     const { ensemble, solutions } = stage;
     const { seconds } = ensemble.cost;
-    const failure = ensemble.extend(space, stream, (share) => request.onProgress?.(Math.min(1, (spent + share * seconds) / budget)));
+    const failure = ensemble.extend(space, stream, (share) =>
+      request.onProgress?.(Math.min(1, (spent + share * seconds) / budget)),
+    );
     spent += seconds;
     if (failure) {
       // Only the longer steps diverge.

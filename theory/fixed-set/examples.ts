@@ -96,7 +96,8 @@ export class Examples {
   begin(round: Round): void {
     const zeros = (rows: number, columns: number): number[][] => matrix(rows, columns, () => 0);
     this.round = round;
-    for (const [index, { overlap }] of this.weights.entries()) this.space.heap.set(overlap.flat(), this.overlaps[index]);
+    for (const [index, { overlap }] of this.weights.entries())
+      this.space.heap.set(overlap.flat(), this.overlaps[index]);
     this.rule.begin(round.eta, round.v);
     this.sums = this.symmetry.sectors.map(({ size, teachers }) => {
       return { squared: zeros(size, size), control: zeros(size, size), mixed: 0, drift: zeros(size, teachers) };
@@ -116,7 +117,8 @@ export class Examples {
     this.transform(inSectors.force, this.toSectors, directions, inUnits.force, K);
     this.transform(inSectors.control, this.toSectors, directions, inUnits.control, K);
 
-    if (cohort.evidence && !relabelling?.observe(cohort.evidence, cohort.paths, this.weights)) cohort.evidence = undefined;
+    if (cohort.evidence && !relabelling?.observe(cohort.evidence, cohort.paths, this.weights))
+      cohort.evidence = undefined;
     const z = relabelling && cohort.evidence ? relabelling.meanOf(cohort.z, cohort.evidence) : cohort.z;
     for (let index = 0; index < cohort.paths.length; index++) this.deposit(index, cohort.paths[index], z, count);
   }
@@ -130,8 +132,20 @@ export class Examples {
       const omega = inSectors.omega + first * this.size;
       const width = copies * this.size;
       for (let i = 0; i < size; i++)
-        space.combine(omega + i * width, this.overlaps[index] + i * teachers, z + firstTeacher * this.size, teachers, width);
-      paths[index].draw(omega, inSectors.memory + first * this.size, this.round.least[index], this.round.controlsNoise, this.scratch);
+        space.combine(
+          omega + i * width,
+          this.overlaps[index] + i * teachers,
+          z + firstTeacher * this.size,
+          teachers,
+          width,
+        );
+      paths[index].draw(
+        omega,
+        inSectors.memory + first * this.size,
+        this.round.least[index],
+        this.round.controlsNoise,
+        this.scratch,
+      );
     }
   }
 

@@ -4,7 +4,7 @@ import { InputError } from "../../lib/errors.js";
 import { version } from "../../lib/version.js";
 import { checkResultSize, echoTimes, outputTimes, type Result, single } from "../experiment/access.js";
 import { LIMITS } from "../experiment/limits.js";
-import { RULE_DEFAULTS, type RuleKey } from "../experiment/rule-keys.js";
+import { RULE_DEFAULTS, type RuleKey, type ScheduledKey } from "../experiment/rule-keys.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { echoModel, type Model } from "../model/model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
@@ -25,6 +25,8 @@ export type FixedSetPoint<Of extends State = State> = { time: number } & Errors 
     standardError: Errors & Of;
     /** Whether two standard errors are within the accuracy, in ε_g and in every overlap. */
     resolved: boolean;
+    /** The present values of the rates that change. */
+    rates?: Partial<Record<ScheduledKey, number>>;
   };
 
 export interface FixedSetResult<Of extends State = State> extends Result {
@@ -47,11 +49,17 @@ const COVERED = [
 
 function checkCoverage(experiment: Experiment, model: Model): void {
   const parts = Object.entries(experiment.init ?? {}).filter(([, value]) => [value].flat().some(Boolean));
-  const set = Object.entries(echoModel(experiment, model)).filter(([key, value]) => value !== RULE_DEFAULTS[key as RuleKey]);
-  const key = [...set.map(([name]) => name), ...parts.map(([name]) => `init.${name}`)].find((name) => !COVERED.includes(name));
-  if (key) throw new InputError(`${key}: is not covered by ${NAME}. Use simulate, or leave out alpha for on-line learning.`);
+  const set = Object.entries(echoModel(experiment, model)).filter(
+    ([key, value]) => value !== RULE_DEFAULTS[key as RuleKey],
+  );
+  const key = [...set.map(([name]) => name), ...parts.map(([name]) => `init.${name}`)].find(
+    (name) => !COVERED.includes(name),
+  );
+  if (key)
+    throw new InputError(`${key}: is not covered by ${NAME}. Use simulate, or leave out alpha for on-line learning.`);
   const fields = model.K + model.M;
-  if (fields > LIMITS.fields) throw new InputError(`K: K + M = ${fields} is above the limit of ${LIMITS.fields} for ${NAME}.`);
+  if (fields > LIMITS.fields)
+    throw new InputError(`K: K + M = ${fields} is above the limit of ${LIMITS.fields} for ${NAME}.`);
 }
 
 /** A state as the list of its numbers, and back. */
@@ -99,7 +107,11 @@ function prepare(input: ExperimentInput) {
 /** Validates an experiment without solving it, and gives the least that it takes. */
 export function fixedSetCost(input: ExperimentInput): Cost & { rows: number; columns: number } {
   const { problem, request } = prepare(input);
-  return { ...leastCost(problem, request), rows: request.times.length, columns: 6 + 2 * request.overlapsOf(problem.start).length };
+  return {
+    ...leastCost(problem, request),
+    rows: request.times.length,
+    columns: 6 + 2 * request.overlapsOf(problem.start).length,
+  };
 }
 
 /**
@@ -107,16 +119,32 @@ export function fixedSetCost(input: ExperimentInput): Cost & { rows: number; col
  *
  * @example fixedSetDynamics({ K: 2, eta: 0.7, alpha: 3, time: 50 }).points.at(-1).trainingError
  */
-export function fixedSetDynamics(input: ExperimentInput, { onProgress }: FixedSetOptions = {}): FixedSetResult {
+export function fixedSetDynamics(
+  input: ExperimentInput,
+  { onProgress, ...others }: FixedSetOptions = {},
+): FixedSetResult {
+  const [option] = Object.entries(others).flatMap(([name, value]) => (value === undefined ? [] : name));
+  if (option) throw new InputError(`${option}: is not an option of ${NAME}, which takes only onProgress.`);
   const { problem, request, layout, drawn, echo } = prepare(input);
   const { estimates, effort } = estimate(problem, { ...request, onProgress });
   const timed = estimates.map((each, index) => ({ time: request.times[index], ...each }));
-  const numbersOf = ({ epsilon, trainingError, overlaps }: Values) => ({ epsilon, trainingError, ...layout.stateOf(overlaps) });
+  const numbersOf = ({ epsilon, trainingError, overlaps }: Values) => ({
+    epsilon,
+    trainingError,
+    ...layout.stateOf(overlaps),
+  });
+  const { schedules } = problem.model;
   const points = timed.map((point) => {
     const { time, standardError, shortfall } = point;
-    return { time, ...numbersOf(point), standardError: numbersOf(standardError), resolved: shortfall <= 1 };
+    const rates = schedules && {
+      rates: Object.fromEntries(Object.entries(schedules).map(([key, { at }]) => [key, at(time)])),
+    };
+    return { time, ...numbersOf(point), ...rates, standardError: numbersOf(standardError), resolved: shortfall <= 1 };
   });
   const notes = accuracyNotes(timed, request.accuracy);
-  if (drawn) notes.unshift(`The start is random, drawn at N = ${drawn.N} from seed ${request.seed}. Another seed or N gives another curve.`);
+  if (drawn)
+    notes.unshift(
+      `The start is random, drawn at N = ${drawn.N} from seed ${request.seed}. Another seed or N gives another curve.`,
+    );
   return { experiment: echo, version, points, statistics: effort, notes };
 }

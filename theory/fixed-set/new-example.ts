@@ -4,6 +4,8 @@ import { errorFunction } from "../model/error.js";
 import { fieldsOf, setOutputWeights } from "../model/fields.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
+import type { UniformModel } from "../model/start.js";
+import { representativeFields } from "../online/symmetric-fields.js";
 import type { Symmetry } from "./sectors.js";
 
 /** Means of the force f_i = e v_i g'(x_i). */
@@ -24,7 +26,10 @@ export interface NewExample {
   bending: number[];
 }
 
-export function newExampleAverages(model: Model, { classOf }: Symmetry): (state: Overlaps) => NewExample {
+export function newExampleAverages(
+  model: Model,
+  { classOf, isSiteSymmetric }: Symmetry,
+): (state: Overlaps) => NewExample {
   const { K, M, noise, averages } = model;
   const n = K + M;
   const { fields, c } = fieldsOf(model);
@@ -41,12 +46,15 @@ export function newExampleAverages(model: Model, { classOf }: Symmetry): (state:
     return kinds.get(kind) as number;
   });
   fields.pairs = pairs;
-  const fourPoint = averages.isCostly || n > averages.maxFields ? undefined : new Float64Array(pairs.length);
+  const fewFields = isSiteSymmetric && representativeFields(model as UniformModel, 2);
+  const fourPoint =
+    averages.isCostly || (n > averages.maxFields && !fewFields) ? undefined : new Float64Array(pairs.length);
 
   return (state) => {
     const { Q, R, v } = state;
     for (let i = 0; i < K; i++) {
-      for (let a = 0; a < n; a++) sigma[i * n + a] = sigma[a * n + i] = a < K ? Q[Math.min(i, a)][Math.max(i, a)] : R[i][a - K];
+      for (let a = 0; a < n; a++)
+        sigma[i * n + a] = sigma[a * n + i] = a < K ? Q[Math.min(i, a)][Math.max(i, a)] : R[i][a - K];
     }
     setOutputWeights(fields, c, v);
     const means = vector(n, (a) => (a < K ? averages.studentMean(Q[a][a]) : averages.teacherMean(sigma[a * n + a])));
@@ -60,7 +68,8 @@ export function newExampleAverages(model: Model, { classOf }: Symmetry): (state:
         H[i][a] = slopes.H;
       }
     }
-    if (fourPoint) averages.fourPoint(fields, fourPoint);
+    if (fourPoint)
+      averages.fourPoint(fewFields ? fewFields(R[0][0], R[0][1], Q[0][0], Q[0][1], v[0], 0) : fields, fourPoint);
     const weighed = (row: number[]): number => sum(row.map((value, a) => c[a] * value));
     const bending = vector(K, (i) => v[i] * weighed(H[i]));
     return {

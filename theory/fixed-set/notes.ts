@@ -25,6 +25,7 @@ export function accuracyNotes(points: Timed[], accuracy: number): string[] {
       `${span(large)} some points miss the accuracy of ${aim}, which is two standard errors: one is up to ${worst(large)} of ε_g, and ${worstOverlap} in an overlap. Half the accuracy gets four times the work.`,
     small.length &&
       `${span(small)}, ε_g is ${rough(highest(small.map(({ epsilon }) => epsilon)))} or less, and too small to resolve to ${aim}: its standard error is up to ${worst(small)}.`,
-    lost.length && `From t = ${formatNumber(lost[0].time)} on, ε_g has been too small to resolve at all, and its value is only rounding.`,
+    lost.length &&
+      `From t = ${formatNumber(lost[0].time)} on, ε_g has been too small to resolve at all, and its value is only rounding.`,
   ].filter((note) => typeof note === "string");
 }

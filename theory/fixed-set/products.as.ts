@@ -157,5 +157,5 @@ export function activate(table: usize, x: usize, values: usize, slopes: usize, w
     v128.store64_lane(slopes * 8 + at, both, 1);
     check = f64x2.add(check, both);
   }
-  return !isNaN(total(check));
+  return i64x2.all_true(f64x2.eq(check, check));
 }

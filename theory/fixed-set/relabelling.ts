@@ -10,7 +10,7 @@ import type { Weights } from "./weights.js";
 import type { Workspace } from "./workspace.js";
 
 /** Once a path tells this much about a direction of z, the plain z is about as good, and much cheaper. */
-const TELLING = globalThis.TELL ?? 0.02;
+const TELLING = 0.02;
 
 /** What a cohort's paths say about z. With W = L⁻¹ ⟨φ z⟩, a change δ of z has the log likelihood δᵀ b − δᵀ H δ/2. */
 export interface Evidence {

@@ -29,6 +29,8 @@ export interface Symmetry {
   classOf: number[];
   /** Whether the teacher's units are interchangeable, but the start tells them apart. */
   breaksTeacherSymmetry: boolean;
+  /** Whether R, S, Q and C describe the state. */
+  isSiteSymmetric: boolean;
 }
 
 /** Helmert's orthonormal rows: first the mean of `size` units, then their differences. */
@@ -74,7 +76,15 @@ export function symmetryOf(model: Model, start: Overlaps): Symmetry {
   if (breaksTeacherSymmetry && K === M && isUniform(R) && isUniform(Q) && distinct(v).length === 1) {
     const along = { size: 1, teachers: 1, copies: 1, first: 0, firstTeacher: 0, classes: [0] };
     const across = { ...along, copies: K - 1, first: 1, firstTeacher: 1 };
-    return { sectors: [along, across], basis: helmert(K), loadings, classOf: v.map(() => 0), breaksTeacherSymmetry };
+    const classOf = v.map(() => 0);
+    return {
+      sectors: [along, across],
+      basis: helmert(K),
+      loadings,
+      classOf,
+      breaksTeacherSymmetry,
+      isSiteSymmetric: true,
+    };
   }
 
   const leaderOf = tabulate(K, (i) => v.findIndex((_, k) => areInterchangeable(start, i, k)));
@@ -85,7 +95,9 @@ export function symmetryOf(model: Model, start: Overlaps): Symmetry {
   );
   const basis = directions.map(([mean]) => mean);
   const teachers = isTeacherAlike && !breaksTeacherSymmetry ? 1 : M;
-  const sectors = [{ size: leaders.length, teachers, copies: 1, first: 0, firstTeacher: 0, classes: [...leaders.keys()] }];
+  const sectors = [
+    { size: leaders.length, teachers, copies: 1, first: 0, firstTeacher: 0, classes: [...leaders.keys()] },
+  ];
   for (const [index, [i, k]] of members.entries()) {
     if (k === undefined || Q[i][k] === Q[i][i]) continue;
     const differences = directions[index].slice(1);
@@ -94,7 +106,8 @@ export function symmetryOf(model: Model, start: Overlaps): Symmetry {
     basis.push(...differences);
   }
   const classOf = leaderOf.map((leader) => leaders.indexOf(leader));
-  return { sectors, basis, loadings, classOf, breaksTeacherSymmetry };
+  const isSiteSymmetric = leaders.length === 1 && teachers === 1 && Math.min(K, M) > 1;
+  return { sectors, basis, loadings, classOf, breaksTeacherSymmetry, isSiteSymmetric };
 }
 
 /** A sector's block of a K × K matrix. */

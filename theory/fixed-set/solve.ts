@@ -107,13 +107,23 @@ class Solver {
       return new Weights(space, sector, moments, mostSteps);
     });
     const cohorts = Math.ceil((N * kappa) / cohortSize);
-    this.examples = new Examples(space, model, symmetry, this.weights, (cohorts * cohortSize) / kappa, cohortSize, mostSteps);
+    this.examples = new Examples(
+      space,
+      model,
+      symmetry,
+      this.weights,
+      (cohorts * cohortSize) / kappa,
+      cohortSize,
+      mostSteps,
+    );
     this.visits = new Visits(cohorts, space.uniform);
     this.averagesAt = newExampleAverages(model, symmetry);
     this.averages = this.averagesAt(start);
     this.forceControls = this.weights.map(() => new Regression());
     const { classOf } = symmetry;
-    this.members = tabulate(Math.max(...classOf) + 1, (index) => [...classOf.keys()].filter((i) => classOf[i] === index));
+    this.members = tabulate(Math.max(...classOf) + 1, (index) =>
+      [...classOf.keys()].filter((i) => classOf[i] === index),
+    );
     this.v = start.v;
     this.vChange = start.v.map(() => 0);
     this.shrinking = start.v.map(() => (model.spherical ? 0 : modelAt(model, 0).weightDecay));
@@ -152,12 +162,16 @@ class Solver {
     const error = examples.rule.sums;
     const { slope } = errorControl;
     const { errorSquared, outputForce: exact } = this.averages;
-    const forces = exact.map((mean, i) => (error.outputForce[i] - slope * error.outputControl[i]) / examples.N + slope * h * mean);
+    const forces = exact.map(
+      (mean, i) => (error.outputForce[i] - slope * error.outputControl[i]) / examples.N + slope * h * mean,
+    );
     const means = this.members.map((units) => sum(units.map((i) => forces[i])) / units.length);
     this.vChange = symmetry.classOf.map((index) => etaOutput * means[index]);
     this.v = this.v.map((value, i) => value + this.vChange[i]);
     errorControl.add(error.mixed, error.control);
-    return slope ** 2 + (errorSquared && (error.squared - slope ** 2 * error.control) / (examples.N * h * errorSquared));
+    return (
+      slope ** 2 + (errorSquared && (error.squared - slope ** 2 * error.control) / (examples.N * h * errorSquared))
+    );
   }
 
   /** Completes a sector's Γ, D and drift with the exact means of the controls, and lets its weights respond. */
@@ -174,7 +188,10 @@ class Solver {
     weights.kernel.addToBlock(step, A, slope);
     weights.drift = plus(sums.drift, plus(fromTeacher, product(A, weights.overlap)), slope);
 
-    const exact = forceSquared && this.controlsNoise && slope > CLOSE_CONTROL ? scaled(studentBlock(symmetry, sector, forceSquared), eta * eta * h) : sums.control;
+    const exact =
+      forceSquared && this.controlsNoise && slope > CLOSE_CONTROL
+        ? scaled(studentBlock(symmetry, sector, forceSquared), eta * eta * h)
+        : sums.control;
     const correction = scaled(plus(exact, sums.control, -1), slope ** 2);
     weights.noise.addToBlock(step, correction);
 
@@ -217,7 +234,14 @@ function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep
   let [time, last, errorRate, lostAt] = [0, 0, 0, Number.POSITIVE_INFINITY];
   while (time < end) {
     const rate = fastestRate(modelAt(model, time), kappa, solver.averages, solver.shrinking);
-    const h = nextStep(model, resolution.pace, Math.max(rate, rate / 2 + ERROR_RATE_WEIGHT * errorRate), time, last, end);
+    const h = nextStep(
+      model,
+      resolution.pace,
+      Math.max(rate, rate / 2 + ERROR_RATE_WEIGHT * errorRate),
+      time,
+      last,
+      end,
+    );
     errorRatios.push(solver.step(time, h, last && h / (2 * last)));
     [time, last] = [h < end - time ? time + h : end, h];
     const state = solver.state();
@@ -225,19 +249,28 @@ function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep
     states.push({ time, epsilon, ...state });
 
     const fail = (what: string, advice: string): ComputationError =>
-      new ComputationError(`Learning on the fixed set ${what} by t = ${formatNumber(time)}, where ε_g = ${formatNumber(before)}. ${advice}`);
-    if (!(epsilon <= LIMITS.magnitude * (scale + model.noise ** 2))) throw fail("diverges", "Lower the learning rate, or end before then.");
+      new ComputationError(
+        `Learning on the fixed set ${what} by t = ${formatNumber(time)}, where ε_g = ${formatNumber(before)}. ${advice}`,
+      );
+    if (!(epsilon <= LIMITS.magnitude * (scale + model.noise ** 2)))
+      throw fail("diverges", "Lower the learning rate, or end before then.");
     if (states.length > resolution.mostSteps) throw fail("has become too fast to follow", "End before then.");
     if (epsilon < ROUNDING * scale && epsilon <= before) lostAt = Math.min(lostAt, time);
     if (time >= lostAt && !model.schedules) break;
-    errorRate = Math.abs(epsilon - before) / (h * (Math.max(epsilon, before) + model.noise ** 2 / 2 + ROUNDING * scale)) || 0;
+    errorRate =
+      Math.abs(epsilon - before) / (h * (Math.max(epsilon, before) + model.noise ** 2 / 2 + ROUNDING * scale)) || 0;
     onStep(time / end);
   }
   return { states, errorRatios, lostAt };
 }
 
 /** `onStep` is told the share of the time that is done. */
-export function solve(space: Workspace, problem: Problem, resolution: Resolution, onStep: (share: number) => void): Solution {
+export function solve(
+  space: Workspace,
+  problem: Problem,
+  resolution: Resolution,
+  onStep: (share: number) => void,
+): Solution {
   const attempt = (controlsNoise: boolean): Solution => {
     space.reset();
     return follow(new Solver(space, problem, resolution, controlsNoise), problem, resolution, onStep);
@@ -246,7 +279,6 @@ export function solve(space: Workspace, problem: Problem, resolution: Resolution
     return attempt(true);
   } catch (error) {
     // Without the control, D is a sum of squares.
-    if (globalThis.DBG) console.log("retry");
     if (error instanceof NotPositive) return attempt(false);
     throw error;
   }

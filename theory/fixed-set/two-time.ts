@@ -28,7 +28,8 @@ export class Strip {
 
   addToBlock(step: number, A: Matrix, factor = 1): void {
     const { size, space } = this;
-    for (let i = 0; i < size; i++) for (let j = 0; j < size; j++) space.heap[this.row(i) + step * size + j] += factor * A[i][j];
+    for (let i = 0; i < size; i++)
+      for (let j = 0; j < size; j++) space.heap[this.row(i) + step * size + j] += factor * A[i][j];
   }
 
   /** Adds `other`, with each row times its factor. */

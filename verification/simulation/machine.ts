@@ -1,8 +1,8 @@
 import { lastOf, type Matrix, matrix } from "../../lib/arrays.js";
 import { type Kernel, loadKernel } from "../../lib/kernel.js";
+import { activationTable } from "../../theory/activations/activation-table.js";
 import { teacherBiases, teacherWeights } from "../../theory/model/model.js";
 import type { Overlaps } from "../../theory/model/overlaps.js";
-import { activationTable } from "../../theory/activations/activation-table.js";
 import bytes from "./kernel/index.wasm.js";
 import { activate, coordinates, Divergence, RUN_STREAM, type Setting } from "./learner.js";
 import type { RunStage } from "./protocol.js";
