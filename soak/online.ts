@@ -106,7 +106,7 @@ export function judgeRates(result, chooser) {
   // Above the critical η the norms grow past what the η² term of a formula covers.
   if (isCostly(experiment) && experiment.K > 1) return;
   const isAbove = chooser.chance(0.5);
-  const clean = { ...experiment, noise: 0, weightDecay: 0, eta: (isAbove ? 1.1 : 0.9) * criticalEta };
+  const clean = { ...experiment, noise: 0, weightDecay: 0, drift: 0, eta: (isAbove ? 1.1 : 0.9) * criticalEta };
   const model = buildModel(parseExperiment(clean));
   const hasLeft = leaves(model, clean, exactSolution(model), (isAbove ? 1 : -1) * optimalDecayRate, chooser);
   demand(hasLeft === isAbove, `the solution is ${hasLeft ? "left below" : "kept above"} the critical η`);
