@@ -58,3 +58,18 @@ export function stuckNote(
     `The curve ends at a saddle, which is unstable. It stays there only because the start is exactly symmetric and the ODEs keep that symmetry. A general perturbation grows ${rate}, as from init with matrices that differ even by 1e-12.`,
   ];
 }
+
+/** An asymmetry that needs this many e-folds to show was below 1e-9, where a shrinking one has three digits at most. */
+const UNRESOLVED = 20;
+
+/** Says so if a plateau after the first `change` of the settings is left by an asymmetry that the solver may have lost. */
+export function unresolvedNote(plateaus: readonly CurvePlateau[], change: number): string[] {
+  const late = plateaus.find(
+    ({ entry, length, escapeRate }) =>
+      entry >= change && Number.isFinite(escapeRate) && (length ?? 0) * escapeRate > UNRESOLVED,
+  );
+  if (!late) return [];
+  return [
+    `The plateau from t = ${formatNumber(late.entry, 5)} ends by an asymmetry that was below 1e-9. If the earlier settings shrank it that far, rounding decides when the curve leaves. At any real N the noise of SGD ends it sooner, which simulate shows.`,
+  ];
+}

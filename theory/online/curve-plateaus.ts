@@ -37,7 +37,7 @@ const SAME = 1e-3;
 /** Overlaps with the teacher below this are none. */
 const UNLEARNT = 1e-6;
 /** A stay is a rest if the fastest mode has the time to grow by this many e-folds. */
-const LEAST_GROWTH = 0.5;
+export const LEAST_GROWTH = 0.5;
 /** So is one that lasts this many times as long as the way there, and as 1/(η v²). */
 const OUTLASTS = 3;
 /** While biases creep, a stay counts if the later fall of ε_g would have taken this many e-folds in it. */
@@ -101,7 +101,7 @@ function holdsUp(model: Model, point: PlateauState, { exit }: Stay): boolean {
   return !isDrifting(model, point) && isUnspecialized && (canSpecialize(model) || maxAbs([point.R].flat(2)) < UNLEARNT);
 }
 
-const outlasts = (model: Model, { v }: PlateauState, entry: number, length: number): boolean =>
+export const outlasts = (model: Model, { v }: PlateauState, entry: number, length: number): boolean =>
   length >= OUTLASTS * Math.max(entry, 1 / (effectiveEta(model) * maxAbs([v].flat()) ** 2));
 
 /** Whether the curve rests there, and does not only pass. */

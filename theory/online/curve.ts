@@ -9,8 +9,9 @@ import { copyOverlaps } from "../model/overlaps.js";
 import { withWeighted } from "../model/parts.js";
 import { errorOf, stageErrors, withHead } from "../model/stage-errors.js";
 import { rateOf, type Stage } from "../model/stages.js";
+import { checkNorms } from "../model/start.js";
 import { isStationary } from "../rule/rule.js";
-import { roundingNote, runawayNote, stuckNote } from "./curve-notes.js";
+import { roundingNote, runawayNote, stuckNote, unresolvedNote } from "./curve-notes.js";
 import { longestPlateau } from "./curve-plateaus.js";
 import { distance } from "./distance.js";
 import { type CurvePoint, curvePoint } from "./flat-stretches.js";
@@ -94,18 +95,20 @@ export function solveCurve(stages: readonly Stage[], start: State, times: number
     if (phases[phase].model) sample(model, samples[phase], step);
   };
 
-  let trajectory = follow(model, start, { end: stages[0].to, looseness, observe });
+  let trajectory = follow(model, start, { end: stages[0].to, looseness, observe, isLast: stages[0].to === end });
   for (const stage of stages.slice(1).filter(({ from }) => from < end)) {
     const { state, position, statistics } = trajectory;
     finals.push(state.v);
     model = stage.model;
-    const options = { from: stage.from, end: stage.to, looseness, observe, statistics };
+    checkNorms(model, position.frame.chart.norms(state));
+    const options = { isLast: stage.to === end, from: stage.from, end: stage.to, looseness, observe, statistics };
     trajectory = follow(model, withHead(state, stage.head ?? state.v), { ...options, position });
   }
 
   const plateaus = phases.flatMap((each, index) =>
     each.model && isStationary(each.model) ? plateausIn(each, samples[index], end) : [],
   );
+  const keepsDigits = "S" in start && trajectory.position.frame.origin === start;
   const changing = phases.filter((each) => !each.model).map(({ from, to }) => ({ from, to }));
   return {
     points,
@@ -115,6 +118,7 @@ export function solveCurve(stages: readonly Stage[], start: State, times: number
     statistics: trajectory.statistics,
     notes: [
       ...stuckNote(phases.at(-1)?.model ?? model, first, plateaus.at(-1), trajectory),
+      ...(keepsDigits ? [] : unresolvedNote(plateaus, phases[0]?.to ?? end)),
       ...runawayNote(model, points, first),
       ...roundingNote(model, points),
     ],

@@ -51,6 +51,8 @@ export interface FollowOptions {
   observe(step: CurveStep): void;
   /** Whether every point lists its parts under a spectrum. They are many numbers, so by default only the last does. */
   keepsParts?: boolean;
+  /** False if another stage follows. */
+  isLast?: boolean;
   /** Those of the stage before, which ended at this start. */
   position?: Position;
   statistics?: OdeStatistics;
@@ -72,6 +74,8 @@ const STALLED_RUNAWAY = 1e4;
 const PLAIN = 1e-3;
 /** Below this share of its ε_g without overlaps, a student has met the teacher. */
 const ARRIVED = 1e-3;
+/** Times that are rounded by less than this do not disturb the solvers. */
+const COARSE_TICK = 1e-12;
 /** The stated accuracy of ε_g, and how many steps' errors may add up within it. */
 const ACCURACY = { relative: 1e-6, absolute: 1e-11, steps: 30 };
 
@@ -109,13 +113,24 @@ function stopped(time: number, { refusal }: Stalled, norms: number[]): Computati
  * The system between two breaks, on a clock that starts at the first, so that short steps are resolved however late that
  * is. At either end it has the rates from inside, also where they jump.
  */
-function within(system: OdeSystem, from: number, to: number): OdeSystem {
+function within(system: OdeSystem, from: number, to: number, hasSchedules = false): OdeSystem {
   const [first, last] = interior(from, to);
   const inside =
     (flow: Flow): Flow =>
     (y, out, elapsed = to - from) =>
       flow(y, out, clamp(from + elapsed, first, last));
-  return { ...system, flow: inside(system.flow), cheapFlow: system.cheapFlow && inside(system.cheapFlow) };
+  const flow = inside(system.flow);
+  const [now, later] = [new Float64Array(system.size), new Float64Array(system.size)];
+  const measure: OdeSystem["measure"] = (y, scale, rounding, elapsed = to - from) => {
+    system.measure(y, scale, rounding, from + elapsed);
+    const tick = Number.EPSILON * (from + elapsed);
+    if (!hasSchedules || tick < COARSE_TICK) return;
+    // So late, a schedule is a staircase from one representable time to the next, and its steps are rounding.
+    flow(y, now, elapsed - tick);
+    flow(y, later, elapsed + tick);
+    for (let i = 0; i < rounding.length; i++) rounding[i] += Math.abs(later[i] - now[i]);
+  };
+  return { ...system, flow, cheapFlow: system.cheapFlow && inside(system.cheapFlow), measure };
 }
 
 /** Integrates the chart in the substitution's variables `z`, from `time` until the end or until `isDone`. */
@@ -133,6 +148,7 @@ function advance(
   const tolerance = toleranceOf(model, options.looseness);
   let { explicitSteps } = statistics;
   let isStopped = false;
+  const schedules = Object.values(model.schedules ?? {});
   let piece = { from: 0, to: 0 };
   /** The run's time, from that of the piece's clock. */
   const timeAt = (elapsed: number): number =>
@@ -157,10 +173,14 @@ function advance(
     return !isStopped;
   };
   try {
-    for (piece of piecesOf(Object.values(model.schedules ?? {}), options.from ?? 0, options.end)) {
+    for (piece of piecesOf(schedules, options.from ?? 0, options.end)) {
       if (isStopped || piece.to <= now) continue;
       const course = { time: now - piece.from, y: from.z, end: piece.to - piece.from, tolerance, observe };
-      integrate(model.schedules || piece.from ? within(system, piece.from, piece.to) : system, course, statistics);
+      integrate(
+        schedules.length || piece.from ? within(system, piece.from, piece.to, schedules.length > 0) : system,
+        course,
+        statistics,
+      );
     }
     return now;
   } catch (error) {
@@ -181,14 +201,15 @@ function hasArrived(model: Model, { chart, reduced, origin }: Frame, z: Float64A
  * The position at which a start is taken up. Overlaps lose the digits of a slight asymmetry, so a stage goes on in the
  * variables of the one before, where those mean the same under its model.
  */
-function startingPosition(model: Model, start: State, { from = 0, end, position }: FollowOptions): Position {
+function startingPosition(model: Model, start: State, options: FollowOptions): Position {
+  const { from = 0, end, position, isLast = true } = options;
   if (position && (position.isMagnified || "S" in start)) {
     const { origin, layout } = position.frame;
     const hasSameHead = String(start.v) === String(stateAt(position).v);
-    const frame = hasSameHead && frameOf(model, origin, from, end);
+    const frame = hasSameHead && frameOf(model, origin, from, end, isLast);
     if (frame && frame.layout === layout) return { ...position, frame };
   }
-  const frame = frameOf(model, start, from, end);
+  const frame = frameOf(model, start, from, end, isLast);
   const z = frame.reduced.toInner(frame.encode(start));
   if (frame.magnified && !hasArrived(model, frame, z))
     return { frame, z: frame.magnified.toInner(z), isMagnified: true };

@@ -24,9 +24,9 @@ export interface Frame extends Pick<Route, "chart" | "encode"> {
   check(z: Float64Array, time: number, isMagnified: boolean): void;
 }
 
-/** The frame for following `origin` between two times. */
-export function frameOf(model: Model, origin: State, from: number, end: number): Frame {
-  const route = routeOf(model, origin);
+/** The frame for following `origin` between two times, in a stage that `isLast` in its run or not. */
+export function frameOf(model: Model, origin: State, from: number, end: number, isLast: boolean): Frame {
+  const route = routeOf(model, origin, !isLast || from > 0 || Boolean(model.schedules));
   const { chart, kinds, encode } = route;
   // A schedule may be 0 at any time that is tried. With every rate at its peak, the flow breaks all that it ever does.
   const { schedules, ...steady } = model;

@@ -6,7 +6,7 @@ import { RULE_KEYS } from "../experiment/rule-keys.js";
 import type { Model } from "../model/model.js";
 import { piecesOf } from "../model/schedule.js";
 import { modelAt, type Stage } from "../model/stages.js";
-import { type CurvePlateau, findPlateaus } from "./curve-plateaus.js";
+import { type CurvePlateau, findPlateaus, LEAST_GROWTH, outlasts } from "./curve-plateaus.js";
 import type { CurvePoint } from "./flat-stretches.js";
 
 /** A plateau that a change of the settings ended is `interrupted`, and its `exit` is the time of that change. */
@@ -53,9 +53,14 @@ export function plateausIn({ from, to, model }: Phase, curve: readonly CurvePoin
   if (!model?.eta) return [];
   // A stay is judged against the time that the curve took to get there.
   const shifted = from ? curve.map((point) => ({ ...point, time: point.time - from })) : curve;
-  return findPlateaus(model, shifted).map((plateau) => {
+  return findPlateaus(model, shifted).flatMap((plateau): RunPlateau | [] => {
     const entry = from + plateau.entry;
     if (plateau.exit !== null) return { ...plateau, entry, exit: from + plateau.exit };
-    return to < end ? { ...plateau, entry, exit: to, length: to - entry, interrupted: true } : { ...plateau, entry };
+    if (to === end) return { ...plateau, entry };
+    // This stay is over too, and so must have been long.
+    const length = to - entry;
+    const isLong =
+      length * Math.abs(plateau.escapeRate) >= LEAST_GROWTH || outlasts(model, plateau, plateau.entry, length);
+    return isLong ? { ...plateau, entry, exit: to, length, interrupted: true } : [];
   });
 }

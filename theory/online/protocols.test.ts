@@ -91,6 +91,25 @@ t.test("a stage that changes nothing changes nothing, down to an asymmetry far b
   }
 });
 
+t.test("an asymmetry that one stage shrinks by 40 decades grows again, or its loss is reported", async (t) => {
+  // On the plateau R − S changes at the specialization rate of the present settings.
+  const base = { K: 2, eta: 1, order: "small-eta" };
+  const [falling, rising] = [0.2, 0].map((weightDecay) => plateau({ ...base, weightDecay }).specializationRate);
+  const run = (from, start) =>
+    dynamics({ ...base, weightDecay: 0.2, stages: [{ from, weightDecay: 0 }], init: start, time: 4000 });
+  const [early, late] = [run(100, init), run(700, init)];
+  const [first, second] = [early, late].map(({ plateaus }) => plateaus.at(-1).exit);
+  close(t, second - first, 600 * (1 - falling / rising), "delay", 1e-4);
+  t.same(late.notes, []);
+  t.match(dynamics({ K: 2, eta: 1, stages: [{ from: 2000, task: 2 }], time: 4000 }).notes.join(), /rounding decides/);
+});
+
+t.test("a pulse late in a long run acts as it would early", async (t) => {
+  const base = { K: 2, eta: 1, init: { R: 1, S: 0, Q: 1, C: 0 } };
+  const [early, late] = [10, 1e9].map((at) => last({ ...base, weightDecay: `exp(-(t - ${at})^2)`, times: [at + 10] }));
+  close(t, late.epsilon, early.epsilon, "ε_g", 1e-5);
+});
+
 t.test("each stretch of constant settings has the plateau of those settings", async (t) => {
   const base = { K: 3, init: { ...init, R: 1e-6 }, time: 1500 };
   for (const change of [{ eta: 0.3, stages: [{ from: 100, eta: 0.5 }] }, { eta: "0.3 + 0.2 step(t - 100)" }]) {

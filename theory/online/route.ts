@@ -26,9 +26,12 @@ export interface Route {
 
 /** The site-symmetric chart keeps R − S to its relative accuracy by itself. */
 export const DIFFERENCE: Kind = "R − S";
+/** It does so down to this size where R − S may grow again. Each decade costs about 50 steps. */
+const DEEPEST = 1e-100;
 
-function symmetricRoute(model: UniformModel, start: SymmetricOverlaps): Route {
+function symmetricRoute(model: UniformModel, start: SymmetricOverlaps, mayRegrow: boolean): Route {
   const floors = floorsOf(start);
+  if (mayRegrow) floors.Delta = Math.min(floors.Delta, DEEPEST);
   const chart = symmetricChart(model, start, floors);
   const size = Math.max(start.Q, model.T.diagonal, 1 / meanEigenvalue(model));
   const plain = symmetricChart(model, start, { Delta: floors.Delta && size, E: floors.E && size }).system;
@@ -58,6 +61,7 @@ function generalRoute(model: Model, start: Overlaps): Route {
   return { chart, plain: chart.system, kinds, encode };
 }
 
-export function routeOf(model: Model, start: State): Route {
-  return "S" in start ? symmetricRoute(model as UniformModel, start) : generalRoute(model, start);
+/** `mayRegrow` says that the settings will change, so that an asymmetry which has died away can matter again. */
+export function routeOf(model: Model, start: State, mayRegrow = false): Route {
+  return "S" in start ? symmetricRoute(model as UniformModel, start, mayRegrow) : generalRoute(model, start);
 }

@@ -1,5 +1,6 @@
 // The learning rule as a list of terms, and what other code may ask of it without knowing its options.
 import { distinct } from "../../lib/arrays.js";
+import { formatNumber } from "../../lib/format.js";
 import { symbolOf } from "../experiment/rule-keys.js";
 import type { BlockName } from "../model/blocks.js";
 import { bias } from "./bias.js";
@@ -43,6 +44,8 @@ export const hasSymmetricForm = (rule: Rule): boolean => termsOf(rule).every((te
 
 /** The learning rates, for a message that one of them is too large: "η = 1 or η_v = 0.3". */
 export function describeRates(rule: Rule): string {
-  const others = termsOf(rule).flatMap(({ learningRate: key }) => (key ? [`${symbolOf(key)} = ${rule[key]}`] : []));
-  return [`η = ${rule.eta}`, ...others, ...(rule.ownTerms ? ["an added term"] : [])].join(" or ");
+  const others = termsOf(rule).flatMap(({ learningRate: key }) =>
+    key ? [`${symbolOf(key)} = ${formatNumber(Number(rule[key]))}`] : [],
+  );
+  return [`η = ${formatNumber(Number(rule.eta))}`, ...others, ...(rule.ownTerms ? ["an added term"] : [])].join(" or ");
 }
