@@ -202,7 +202,7 @@ function hasArrived(model: Model, { chart, reduced, origin }: Frame, z: Float64A
  * variables of the one before, where those mean the same under its model.
  */
 function startingPosition(model: Model, start: State, options: FollowOptions): Position {
-  const { from = 0, end, position, isLast = true } = options;
+  const { from = 0, end, position, isLast } = options;
   if (position && (position.isMagnified || "S" in start)) {
     const { origin, layout } = position.frame;
     const hasSameHead = String(start.v) === String(stateAt(position).v);

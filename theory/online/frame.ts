@@ -25,7 +25,7 @@ export interface Frame extends Pick<Route, "chart" | "encode"> {
 }
 
 /** The frame for following `origin` between two times, in a stage that `isLast` in its run or not. */
-export function frameOf(model: Model, origin: State, from: number, end: number, isLast: boolean): Frame {
+export function frameOf(model: Model, origin: State, from: number, end: number, isLast = true): Frame {
   const route = routeOf(model, origin, !isLast || from > 0 || Boolean(model.schedules));
   const { chart, kinds, encode } = route;
   // A schedule may be 0 at any time that is tried. With every rate at its peak, the flow breaks all that it ever does.
