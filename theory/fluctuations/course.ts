@@ -1,6 +1,6 @@
 // A run as the theory of fluctuations sees it: one set of variables throughout, and the ODEs and the noise of each stage.
 import { distinct, lastOf, linspace, matrix, rising, tabulate } from "../../lib/arrays.js";
-import { reduceSystem } from "../../lib/ode/reduced.js";
+import { reduceSystem, type Substitution } from "../../lib/ode/reduced.js";
 import type { OdeSystem } from "../../lib/ode/system.js";
 import { SCHEDULED_KEYS } from "../experiment/rule-keys.js";
 import type { Experiment } from "../experiment/schema.js";
@@ -71,15 +71,17 @@ function keepingVariables(stages: readonly Stage[]): (model: Model) => Model {
 
 /** For each student, the first that is the same. SGD gives those the same steps, so not even its noise parts them. */
 function twinsOf(start: Overlaps, stages: readonly Stage[]): number[] {
-  const { Q, R, v, bias } = start;
+  const { Q, R, v, bias, parts } = start;
   const heads = stages.map(({ head }) => head).filter(Array.isArray);
-  const marks = Q.map((row, i) => String([row, R[i], v[i], bias?.[i], heads.map((head) => head[i])]));
+  const marks = Q.map((row, i) =>
+    String([row, R[i], parts?.map((part) => [part.Q[i], part.R[i]]), v[i], bias?.[i], heads.map((head) => head[i])]),
+  );
   return marks.map((mark) => marks.indexOf(mark));
 }
 
 /** The independent ways in which the overlaps of random weights scatter. Each part has a `fraction` of the dimensions. */
 function scatterOf(model: Model, layout: Layout, start: Float64Array, norm: number | undefined): Float64Array[] {
-  const { K, M, size, parts } = layout;
+  const { K, M, size, unit, parts } = layout;
   const Q0 = norm ?? 1;
   const teachers = Float64Array.from(teacherOverlaps(model).flat());
   factorInPlace(teachers, M);
@@ -89,9 +91,9 @@ function scatterOf(model: Model, layout: Layout, start: Float64Array, norm: numb
     for (let i = 0; i < K; i++) {
       for (let l = 0; l < M; l++) {
         const way = newWay();
-        for (let n = l; n < M; n++) way[R[i][n]] = Math.sqrt(Q0 / fraction) * teachers[n * M + l];
+        for (let n = l; n < M; n++) way[R[i][n]] = unit * Math.sqrt(Q0 / fraction) * teachers[n * M + l];
       }
-      for (let k = i; k < K; k++) newWay()[Q[i][k]] = Q0 * Math.sqrt((i === k ? 2 : 1) / fraction);
+      for (let k = i; k < K; k++) newWay()[Q[i][k]] = unit * Q0 * Math.sqrt((i === k ? 2 : 1) / fraction);
     }
   }
   const keepNorms = normKeeper(layout);
@@ -99,7 +101,8 @@ function scatterOf(model: Model, layout: Layout, start: Float64Array, norm: numb
   return ways;
 }
 
-function meanStart(experiment: Experiment, model: Model): Overlaps {
+/** The start, or the mean of random ones. */
+export function meanStart(experiment: Experiment, model: Model): Overlaps {
   const drawn = initialOverlaps(experiment, model);
   if (!isRandomStart(experiment.init)) return drawn;
   const { K, M } = model;
@@ -116,7 +119,9 @@ export function courseOf(experiment: Experiment, allStages: readonly Stage[]): C
   const state = meanStart(experiment, stages[0].model);
   const whole = generalChart(first, state);
   const ties = tiesOf(layout, twinsOf(state, stages));
-  const { toInner, toOuter, system } = reduceSystem(whole.system, ties);
+  // The ties name the variables of all parts, so the system is taken as a whole.
+  const tied = (system: OdeSystem): Substitution => reduceSystem({ ...system, parts: undefined }, ties);
+  const { toInner, toOuter, system } = tied(whole.system);
   const start = whole.encode(state);
   const places = Array.from(toInner(start.map((_, j) => j)));
 
@@ -128,14 +133,14 @@ export function courseOf(experiment: Experiment, allStages: readonly Stage[]): C
     const heads = head === undefined ? [] : tabulate(model.K, (i) => (Array.isArray(head) ? head[i] : head));
     return {
       ...{ from, to, model: stage.model, stops: stopsOf(stage) },
-      system: reduceSystem(chart.system, ties).system,
-      systemWith: (averages) => reduceSystem(generalChart({ ...model, averages }, state).system, ties).system,
+      system: tied(chart.system).system,
+      systemWith: (averages) => tied(generalChart({ ...model, averages }, state).system).system,
       noise: {
         dimension: noise.dimension,
         moveTo: (y, time) => noise.moveTo(toOuter(y), time),
         example: (normals) => toInner(noise.example(normals)),
       },
-      error: (y) => chart.error(chart.decode(toOuter(y))),
+      error: (y) => chart.error(chart.decode(toOuter(y), true)),
       resets: heads.map((weight, i) => [places.indexOf(ties.leader[layout.v[i]]), weight]),
     };
   });
@@ -145,6 +150,6 @@ export function courseOf(experiment: Experiment, allStages: readonly Stage[]): C
     size: system.size,
     start: toInner(start),
     scatter: isRandomStart(init) ? scatterOf(first, layout, start, drawnNorm(init, first)) : [],
-    decode: (y) => whole.decode(toOuter(y)),
+    decode: (y) => whole.decode(toOuter(y), true),
   };
 }

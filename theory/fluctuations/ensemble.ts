@@ -28,7 +28,9 @@ export function followPaths(
 ): void {
   const random = createRandom(seed, 1);
   const legs = course.legs.slice(from.leg);
-  const walkers = legs.map((leg, index) => walkerOf(leg, N, times, random, index === legs.length - 1));
+  const walkers = legs.map((leg, index) =>
+    walkerOf(leg, { N, times, random, isLast: index === legs.length - 1, law: index ? undefined : from }),
+  );
   const ways = waysOf(from.V);
   const pointAt = haltonNormals(ways.length, random);
   for (let count = 1; count <= paths.most; count++) {

@@ -2,9 +2,10 @@ import { matrix, tabulate } from "../../lib/arrays.js";
 import type { Partition } from "../../lib/ode/partition.js";
 import { type BlockName, entriesOf } from "../model/blocks.js";
 import type { Model } from "../model/model.js";
+import { meanEigenvalue } from "../model/parts.js";
 import { movingBlocks } from "../rule/rule.js";
 
-/** A part of the spectrum, and the places of its overlaps. The variables are those overlaps over `fraction`. */
+/** A part of the spectrum, and the places of its overlaps. The variables are those overlaps times λ̄/`fraction`. */
 export interface PartLayout {
   value: number;
   fraction: number;
@@ -17,6 +18,8 @@ export interface Layout {
   K: number;
   M: number;
   size: number;
+  /** The mean eigenvalue λ̄. */
+  unit: number;
   parts: PartLayout[];
   v: number[];
   bias: number[];
@@ -33,7 +36,7 @@ export function layoutOf(model: Model): Layout {
   });
   const lists: { [Name in BlockName]?: number[] } = {};
   for (const name of movingBlocks(model)) if (name !== "Q" && name !== "R") lists[name] = tabulate(K, () => size++);
-  return { K, M, size, parts, v: lists.v ?? [], bias: lists.bias ?? [] };
+  return { K, M, size, unit: meanEigenvalue(model), parts, v: lists.v ?? [], bias: lists.bias ?? [] };
 }
 
 /** The variables that are equal if each student `i` is the same as the student `twins[i]`, the first of its kind. */

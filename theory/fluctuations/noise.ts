@@ -59,7 +59,7 @@ export function normKeeper({ K, M, parts }: Layout): (y: Float64Array, change: F
 /** `held` gives the output weights and biases that are not variables. */
 export function noiseOf(model: Model, layout: Layout, held: Overlaps): Noise {
   const { K, M, student, teacher, noise, batch, drift } = model;
-  const { parts, size } = layout;
+  const { parts, size, unit } = layout;
   const n = K + M;
   const [T, a, teacherBias] = [teacherOverlaps(model), teacherWeights(model), teacherBiases(model)];
   const [etaAt, etaOutputAt, etaBiasAt] = (["eta", "etaOutput", "etaBias"] as const).map((key) => rateOf(model, key));
@@ -101,7 +101,7 @@ export function noiseOf(model: Model, layout: Layout, held: Overlaps): Noise {
       for (let j = 0; j < parts.length; j++) {
         const { Q, R } = parts[j];
         const L = factors[j];
-        for (let m = 0; m < M; m++) for (let l = 0; l <= m; l++) L[m * n + l] = T[m][l];
+        for (let m = 0; m < M; m++) for (let l = 0; l <= m; l++) L[m * n + l] = unit * T[m][l];
         for (let i = 0; i < K; i++) {
           for (let m = 0; m < M; m++) L[(M + i) * n + m] = y[R[i][m]];
           for (let k = 0; k <= i; k++) L[(M + i) * n + M + k] = y[Q[i][k]];
@@ -113,7 +113,7 @@ export function noiseOf(model: Model, layout: Layout, held: Overlaps): Noise {
       for (let j = 0; j < parts.length; j++) {
         const L = factors[j];
         const share = shares[j];
-        const length = Math.sqrt(parts[j].value * parts[j].fraction);
+        const length = Math.sqrt((parts[j].value * parts[j].fraction) / unit);
         for (let b = 0; b < n; b++) {
           let field = 0;
           for (let k = 0; k <= b; k++) field += L[b * n + k] * normals[j * n + k];
@@ -136,8 +136,8 @@ export function noiseOf(model: Model, layout: Layout, held: Overlaps): Noise {
       for (let j = 0; j < parts.length; j++) {
         const { value, fraction, Q, R } = parts[j];
         const z = shares[j];
-        const linear = perBatch / fraction;
-        const square = (perBatch * value) / batch;
+        const linear = (perBatch * unit) / fraction;
+        const square = (perBatch * unit * value) / batch;
         for (let i = 0; i < K; i++) {
           const ofQ = Q[i];
           const ofR = R[i];

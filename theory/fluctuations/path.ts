@@ -1,6 +1,6 @@
 // A sample path of the diffusion dy = f dt + √(D/N) dW, which holds where the Gaussian picture does not. Its steps are
 // as long as the flow allows, whatever N is.
-import { maxAbs, rising, tabulate } from "../../lib/arrays.js";
+import { clamp, maxAbs, rising, tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { createRateGauge, scaledSize } from "../../lib/ode/stiffness.js";
@@ -8,19 +8,22 @@ import type { Random } from "../../lib/random.js";
 import { addScaled } from "../../lib/square.js";
 import { isStationary, restsAtTeacher } from "../rule/rule.js";
 import type { Leg } from "./course.js";
+import type { Moments } from "./gaussian.js";
 import { flowCosts, heldFlow } from "./held-flow.js";
 import { leastError } from "./resolution.js";
 
 /** A step is at most this many relaxation times of the fastest mode, and moves the variables by at most `LONGEST_MOVE`. */
 export const LONGEST_STEP = 1.7;
 const LONGEST_MOVE = 0.15;
+/** Fast modes are far from rest when a stage begins, so steps grow from this share of the longest, with the time since. */
+const FIRST_STEPS = { share: 0.25, ofAge: 0.1 };
 /** The fastest rate and the held part of the flow are found anew after this move, change of ln ε_g, or count of steps. */
 const RENEWAL = { state: 0.04, error: 1, steps: 12 };
 /**
  * A step's noise is a constant force, and a kick at each end with this share of the variance. A force alone gives a
  * mode of the rate r too little variance by (rh)²/12, and kicks alone too much by (rh)²/3.
  */
-const KICK = 0.1;
+const KICK = 0.12;
 /** Noise is a sum of differences between two examples, which has the covariance D without D being known. */
 const PAIRS = { kick: 1, force: 5 };
 /** A path whose variables have grown by this factor has diverged. */
@@ -46,9 +49,18 @@ export function stepCost({ model, noise, system }: Leg): number {
   return 5 * flowCosts(model).held + 2 * (PAIRS.force + 2 * PAIRS.kick) * example;
 }
 
-export function walkerOf(leg: Leg, N: number, times: readonly number[], random: Random, isLast: boolean): Walker {
+export interface WalkerOptions {
+  N: number;
+  times: readonly number[];
+  random: Random;
+  isLast: boolean;
+  /** The law of the paths where they begin, if that is in this leg. */
+  law?: Moments;
+}
+
+export function walkerOf(leg: Leg, { N, times, random, isLast, law }: WalkerOptions): Walker {
   const { model, noise } = leg;
-  const { system, renew } = heldFlow(leg);
+  const { system, restart, renew } = heldFlow(leg, law);
   const gauge = createRateGauge(system);
   const stops = rising([...leg.stops, ...times.filter((time) => time > leg.from && time < leg.to)]);
   const [k1, k2, k3, k4, trial, force, anchor, scale] = tabulate(8, () => new Float64Array(system.size));
@@ -90,7 +102,7 @@ export function walkerOf(leg: Leg, N: number, times: readonly number[], random: 
     work += isQuiet ? 5 * costs.held : perStep;
   };
   const longestStep = (y: Float64Array, time: number): number => {
-    renew();
+    renew(y, time);
     system.flow(y, k1, time);
     system.measure(y, scale, k2, time);
     anchor.set(y);
@@ -101,6 +113,7 @@ export function walkerOf(leg: Leg, N: number, times: readonly number[], random: 
   return {
     work: () => work,
     walk(y, from, observe) {
+      restart();
       const [size, before] = [Math.max(1, maxAbs(y)), work];
       let [time, epsilon] = [from, leg.error(y)];
       let [longest, anchorError, steps] = [0, epsilon, mostSteps];
@@ -113,7 +126,8 @@ export function walkerOf(leg: Leg, N: number, times: readonly number[], random: 
               scaledSize(addScaled(trial, -1, anchor), scale) > RENEWAL.state ||
               Math.abs(Math.log((epsilon + least) / (anchorError + least))) > RENEWAL.error;
             if (steps++ >= mostSteps || hasMoved) [longest, anchorError, steps] = [longestStep(y, time), epsilon, 1];
-            const count = Math.max(1, Math.ceil((stop - time) / longest));
+            const allowed = clamp(FIRST_STEPS.ofAge * (time - leg.from), FIRST_STEPS.share * longest, longest);
+            const count = Math.max(1, Math.ceil((stop - time) / allowed));
             const h = (stop - time) / count;
             isQuiet = mayRest && epsilon <= least;
             step(y, time, h);

@@ -18,7 +18,7 @@ import { checkDimension, isRandomStart } from "../model/start.js";
 import { dynamics } from "../online/dynamics.js";
 import { plateauIfAny } from "../online/plateau-state.js";
 import { isStationary } from "../rule/rule.js";
-import { courseOf } from "./course.js";
+import { courseOf, meanStart } from "./course.js";
 import { crossingTimes, SHARES, watchCrossing } from "./crossing.js";
 import { followPaths } from "./ensemble.js";
 import { type Moments, stretchOf } from "./gaussian.js";
@@ -190,7 +190,7 @@ export function predictRuns(input: ExperimentInput, options: PredictionOptions =
     throw new InputError(`paths: must be a whole number from ${FEWEST_PATHS} to ${LIMITS.runs}, not ${asked}.`);
   checkResultSize(perPath * asked, ["K", experiment.times ? "times" : "points"]);
 
-  const init = isRandomStart(experiment.init) ? course.decode(course.start) : experiment.init;
+  const init = isRandomStart(experiment.init) ? meanStart(experiment, model) : experiment.init;
   const curve = dynamics({ ...input, init }, { looseness: LOOSENESS }).points;
   const level = levelOf(experiment, model, error(course.start));
   const side = error(course.start) >= (level ?? 0) ? 1 : -1;
