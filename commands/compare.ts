@@ -1,14 +1,28 @@
+import { leastBy } from "../lib/arrays.js";
 import { InputError } from "../lib/errors.js";
-import { formatNumber } from "../lib/format.js";
-import { paragraphs, type Row, toText } from "../lib/table.js";
+import { countOf, formatNumber } from "../lib/format.js";
+import { paragraphs, type Row, thin, toText } from "../lib/table.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
 import { describeComparison, formatEstimate } from "../verification/comparison/describe.js";
 import type { Estimate } from "../verification/comparison/estimates.js";
-import type { ComparisonResult, CurveComparison, GibbsComparison } from "../verification/comparison/index.js";
+import type {
+  ComparisonResult,
+  CurveComparison,
+  DataComparison,
+  GibbsComparison,
+} from "../verification/comparison/index.js";
+import type { RunData } from "../verification/comparison/own/data.js";
+import type { DataOptions } from "../verification/comparison/own/own-runs.js";
+import { describeVerdict } from "../verification/comparison/verdict/describe.js";
+import type { VerdictOptions } from "../verification/comparison/verdict/expectation.js";
 import { type Command, TRAJECTORY_KEYS } from "./command.js";
 import { loadSimulationNeeds, SIMULATION_REASONS } from "./simulate.js";
 import { curvePlateauText } from "./state-text.js";
 import { unusedInModel } from "./unused-online.js";
+
+type AnyComparison = ComparisonResult | DataComparison;
+
+const TABLE_ROWS = 11;
 
 const cell = (estimate: Estimate | null): string | null => estimate && formatEstimate(estimate);
 const percent = (gap?: Estimate): string | undefined =>
@@ -36,6 +50,7 @@ function curveText(result: CurveComparison): (string | null)[] {
     result.theory.plateau && curvePlateauText(result.theory.plateau),
     toText(rows),
     fits.filter(Boolean).join("\n"),
+    simulations.flatMap(({ N, verdict }) => (verdict ? `N = ${N}: ${describeVerdict(verdict)}` : [])).join("\n"),
   ];
 }
 
@@ -50,20 +65,38 @@ function gibbsText({ samples }: GibbsComparison): string[] {
   return [toText(rows, 4)];
 }
 
-function text(result: ComparisonResult): string {
+function dataText({ runs, columns, points, band, verdict }: DataComparison): string[] {
+  const rows = thin<{ time: number; low?: number; high?: number }>(
+    band ?? points.map(({ time }) => ({ time })),
+    TABLE_ROWS,
+  ).map(({ time, low, high }) => {
+    const point = leastBy(points, (each) => Math.abs(each.time - time));
+    return {
+      time,
+      "mean ε_g": point.mean,
+      ODEs: point.theory,
+      ...(band && { "10% of runs below": low, "90% below": high }),
+    };
+  });
+  return [`Read ${countOf(runs, "run")}, with ${columns.join(", ")}.`, toText(rows, 4), describeVerdict(verdict)];
+}
+
+function text(result: AnyComparison): string {
+  if (result.mode === "data") return paragraphs(describeComparison(result), ...dataText(result));
   return paragraphs(describeComparison(result), ...(result.mode === "gibbs" ? gibbsText(result) : curveText(result)));
 }
 
-interface Options {
+interface Options extends VerdictOptions, DataOptions {
+  data?: RunData;
   heatMap?: boolean;
 }
 
-async function rows(result: ComparisonResult, { heatMap }: Options = {}): Promise<Row[]> {
+async function rows(result: AnyComparison, { heatMap }: Options = {}): Promise<Row[]> {
   const { comparisonRows, heatMapRows } = await import("../verification/comparison/browser.js");
-  return heatMap && result.mode !== "gibbs" ? heatMapRows(result) : comparisonRows(result);
+  return heatMap && "simulations" in result ? heatMapRows(result) : comparisonRows(result);
 }
 
-export const compareCommand: Command<ComparisonResult, Options> = {
+export const compareCommand: Command<AnyComparison, Options> = {
   name: "compare",
   summary: "set simulations beside the theory",
   examples: [
@@ -74,10 +107,19 @@ export const compareCommand: Command<ComparisonResult, Options> = {
   keys: [...TRAJECTORY_KEYS, "runs", "alpha", "beta"],
   lists: ["N"],
   gathers: ({ alpha, beta }) => (alpha !== undefined && beta !== undefined ? ["K", "alpha", "beta"] : ["alpha"]),
-  flags: [{ usage: "--heat-map", help: "make --plot and --csv give R as a heat map over time" }],
+  flags: [
+    { usage: "--heat-map", help: "make --plot and --csv give R as a heat map over time" },
+    { usage: "--data <files...>", help: "judge your own runs, from tables of time and ε_g, in place of simulating" },
+    { usage: "--precision <share>", help: "relative error of ε_g in the data (default: 0)", read: Number },
+    { usage: "--verdict", help: "predict the band and give a verdict, even if that is slow" },
+    { usage: "--no-verdict", help: "leave both out" },
+  ],
   unused: unusedInModel,
   reasons: {
     ...SIMULATION_REASONS,
+    ...Object.fromEntries(
+      ["time", "times", "points", "runs"].map((key) => [key, "the data have their own times and runs"]),
+    ),
     scaling: "the equilibrium theories, and so these samples, have the sqrt scaling",
   },
   async load() {
@@ -85,11 +127,18 @@ export const compareCommand: Command<ComparisonResult, Options> = {
     const { planSettings } = await import("../verification/comparison/settings.js");
     const needsOf = await loadSimulationNeeds();
     return {
-      compute(input, { heatMap, threads, onProgress }) {
+      async compute(input, { heatMap, data, precision, verdict, threads, onProgress }) {
+        if (data !== undefined) {
+          if (heatMap) throw new InputError("heat-map: shows a simulated run, and with data there is none.");
+          const { tablesOf } = await import("../verification/comparison/own/data.js");
+          const { compareTables } = await import("../verification/comparison/own/own-runs.js");
+          return compareTables(input, tablesOf(data), { precision, verdict });
+        }
+        if (precision !== undefined) throw new InputError("precision: describes your own runs, so it needs data.");
         if (heatMap && input.alpha !== undefined && input.beta !== undefined) {
           throw new InputError("heat-map: shows a learning curve, which Gibbs sampling does not have.");
         }
-        return compare(input, { threads, onProgress });
+        return compare(input, { verdict, threads, onProgress });
       },
       needs(input) {
         const experiment = parseExperiment(input);
@@ -106,15 +155,16 @@ export const compareCommand: Command<ComparisonResult, Options> = {
   rows,
   text,
   async figure(result, { heatMap }) {
-    if (heatMap && result.mode !== "gibbs")
+    if (heatMap && "simulations" in result)
       return (await import("../figures/comparison/heat-map.js")).overlapHeatMap(result);
     return (await import("../figures/comparison/comparison.js")).comparisonFigure(result);
   },
   async tables(result) {
-    if (result.mode === "gibbs") return { rows: await rows(result) };
-    const summary = result.simulations.map(({ N, runs, deviation, epsilonDeviation, plateauLength }) => ({
+    if (!("simulations" in result)) return { rows: await rows(result) };
+    const summary = result.simulations.map(({ N, runs, deviation, epsilonDeviation, plateauLength, verdict }) => ({
       ...{ N, runs, deviation: deviation?.value ?? null, epsilonDeviation: epsilonDeviation?.value ?? null },
       ...{ plateauLength: plateauLength?.value ?? null, exponent: result.exponent?.value ?? null },
+      ...(verdict && { verdict: verdict.outcome }),
     }));
     return { rows: await rows(result), summary };
   },

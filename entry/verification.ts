@@ -1,4 +1,4 @@
-export { compare, simulate } from "../commands/async-functions.js";
+export { compare, compareRuns, simulate } from "../commands/async-functions.js";
 export * from "../commands/reproduction/index.js";
 export * from "../commands/sweep/index.js";
 export { checkFigure } from "../figures/check.js";

@@ -22,11 +22,10 @@ import { describeComparison, describeSetting, listedKeys } from "../../verificat
 import { type ComparedSimulation, largestBegun } from "../../verification/comparison/measure.js";
 import { changes, quantities } from "../../verification/comparison/rows.js";
 import { timeAxis } from "../dynamics.js";
-import { errorAxis, heading, spanOf, THEORY_COLOUR } from "./marks.js";
+import { BAND_CAPTION, bandEdges } from "./band.js";
+import { errorAxis, heading, LEAST_ERROR, spanOf, THEORY_COLOUR } from "./marks.js";
 import { deviationPanel, lengthPanel } from "./scaling.js";
 
-/** The log axis of ε_g ends here, a decade below the theory's absolute accuracy. */
-const LEAST_ERROR = 1e-12;
 const MOST_TIMES = 400;
 const MOST_CURVES = 6;
 const DOTS = 25;
@@ -107,6 +106,11 @@ function errorPanel(result: CurveComparison): Panel {
       };
     }),
   );
+  const bands = simulations.flatMap(({ band }, j) =>
+    shown(band ?? []).map(({ time, low, high }) => ({
+      ...{ time, series: names[j], low: floored({ epsilon: low }), high: floored({ epsilon: high }) },
+    })),
+  );
   const line = shown(theory.points).map((point) => ({ time: point.time, series: "theory", value: floored(point) }));
   const levels = [...spanOf([...line, ...rows], "value", "high"), ...(theory.plateau ? [theory.plateau.epsilon] : [])];
   const y = errorAxis(levels.map((level) => Math.max(level, LEAST_ERROR)));
@@ -119,6 +123,7 @@ function errorPanel(result: CurveComparison): Panel {
     [
       ...(theory.plateau ? marker("y", y, theory.plateau.epsilon, "ε_pl") : []),
       ...overlay(result, rows, { x, y, color }, layer(line, THEORY, { x, y, color })),
+      ...(bands.length ? [bandEdges(bands, { x, y, color })] : []),
     ],
     { title: heading("Learning curve") },
   );
@@ -196,6 +201,6 @@ export function curveFigure(result: CurveComparison): Figure {
     ...overlaps,
   ];
   const runs = experiment.runs === 1 ? "one run" : `the mean and range of ${experiment.runs} runs, units matched`;
-  const subtitle = `Black: the ODEs, N → ∞. Colour: ${runs}.`;
+  const subtitle = `Black: the ODEs, N → ∞. Colour: ${runs}.${simulations.some(({ band }) => band) ? ` ${BAND_CAPTION}` : ""}`;
   return figure({ text: describeComparison(result), subtitle, offset: 14 }, panels, panels.length === 4 ? 2 : 3);
 }

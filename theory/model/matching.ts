@@ -19,7 +19,7 @@ export interface Labels {
 const RIDGE = 0.02;
 
 /** Whether −w is the same student as w: always for an even g, and with −v for an odd g if v is trained. The bias turns with w. */
-function canFlip(model: Model): boolean {
+export function canFlip(model: Model): boolean {
   const { parity } = model.student;
   return parity === "even" || (parity === "odd" && moves(model, "v"));
 }

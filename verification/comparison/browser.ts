@@ -5,4 +5,7 @@ export type { Estimate } from "./estimates.js";
 export type { GibbsComparison, GibbsSample } from "./gibbs.js";
 export { heatMapRows } from "./heat-map-rows.js";
 export type { ComparedPoint, ComparedSimulation, ComparedState } from "./measure.js";
+export type { DataComparison } from "./own/own-runs.js";
 export { comparisonRows } from "./rows.js";
+export type { BandPoint } from "./verdict/expectation.js";
+export type { ComparisonVerdict } from "./verdict/verdict.js";

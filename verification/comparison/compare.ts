@@ -4,27 +4,32 @@ import { planComparison } from "./curve-plan.js";
 import { type CurveComparison, summarizeComparison } from "./curves.js";
 import { type GibbsComparison, summarizeGibbs } from "./gibbs.js";
 import { planGibbs } from "./gibbs-plan.js";
+import type { VerdictOptions } from "./verdict/expectation.js";
 
 export type ComparisonResult = CurveComparison | GibbsComparison;
+export type ComparisonOptions = RunOptions & VerdictOptions;
 
 /**
  * Sets simulations beside the theory: SGD beside the on-line ODEs from the same overlaps or, with `alpha` and `beta`,
  * Gibbs samples beside the equilibrium theories.
  * @example const { exponent } = await compare({ K: 2, eta: 1, N: [100, 1000, 10000], time: 20 });
  */
-export function compare(input: ExperimentInput & { beta?: undefined }, options?: RunOptions): Promise<CurveComparison>;
+export function compare(
+  input: ExperimentInput & { beta?: undefined },
+  options?: ComparisonOptions,
+): Promise<CurveComparison>;
 export function compare(
   input: ExperimentInput & Required<Pick<ExperimentInput, "alpha" | "beta">>,
-  options?: RunOptions,
+  options?: ComparisonOptions,
 ): Promise<GibbsComparison>;
-export function compare(input: ExperimentInput, options?: RunOptions): Promise<ComparisonResult>;
-export async function compare(input: ExperimentInput, options: RunOptions = {}): Promise<ComparisonResult> {
+export function compare(input: ExperimentInput, options?: ComparisonOptions): Promise<ComparisonResult>;
+export async function compare(input: ExperimentInput, options: ComparisonOptions = {}): Promise<ComparisonResult> {
   const { alpha, beta } = parseExperiment(input);
   const { dispatchAll } = await import("../runs/dispatch.js");
   if (alpha !== undefined && beta !== undefined) {
     const plan = planGibbs(input);
     return summarizeGibbs(plan, await dispatchAll(plan.simulations, options));
   }
-  const plan = planComparison(input);
+  const plan = planComparison(input, options);
   return summarizeComparison(plan, await dispatchAll(plan.simulations, options));
 }

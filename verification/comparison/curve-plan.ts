@@ -1,4 +1,5 @@
 import { linspace, rising } from "../../lib/arrays.js";
+import { lazy } from "../../lib/cache.js";
 import { InputError } from "../../lib/errors.js";
 import { checkResultSize } from "../../theory/experiment/access.js";
 import { LIMITS } from "../../theory/experiment/limits.js";
@@ -8,6 +9,7 @@ import { DEFAULT_N, initialOverlaps, isRandomStart } from "../../theory/model/st
 import { type DynamicsResult, dynamics } from "../../theory/online/dynamics.js";
 import type { Plan } from "../simulation/plan.js";
 import { echoSettings, planSettings, risingValues } from "./settings.js";
+import { type Expectation, expectationOf, type VerdictOptions } from "./verdict/expectation.js";
 
 /** The theory's learning curve, and the simulations to set beside it. */
 export interface ComparisonPlan {
@@ -15,6 +17,8 @@ export interface ComparisonPlan {
   theory: DynamicsResult;
   /** One for each N, and on a fixed set for each α. Pass one to `runPoints`, or its `experiment` to a Web Worker. */
   simulations: Plan[];
+  /** For each on-line simulation, what the theory of fluctuations expects, or why it cannot say. Found when first asked. */
+  expectations: (() => Expectation | string)[];
   notes: string[];
 }
 
@@ -38,7 +42,7 @@ function theoryTimes(plans: readonly Plan[]): number[] {
 }
 
 /** Validates a comparison of learning curves, and integrates the ODEs. It simulates nothing. */
-export function planComparison(input: ExperimentInput): ComparisonPlan {
+export function planComparison(input: ExperimentInput, options: VerdictOptions = {}): ComparisonPlan {
   const given = parseExperiment(input);
   if (given.alpha !== undefined && given.beta !== undefined) {
     throw new InputError("beta: Gibbs sampling has no learning curve to plan. Call compare, or leave beta out.");
@@ -61,5 +65,9 @@ export function planComparison(input: ExperimentInput): ComparisonPlan {
     given.alpha !== undefined &&
       "The theory is that of on-line learning, the limit α → ∞ of a fixed set. At finite α the runs leave it as examples repeat, in a time of order αK, however large N is.",
   ].filter((note) => typeof note === "string");
-  return { experiment: { ...echoSettings(given, KEYS, simulations), order: given.order }, theory, simulations, notes };
+  const expectations = simulations
+    .filter(({ mode }) => mode === "online")
+    .map((plan) => lazy(() => expectationOf({ ...plan.experiment, order: given.order }, plan.times, options)));
+  const experiment = { ...echoSettings(given, KEYS, simulations), order: given.order };
+  return { experiment, theory, simulations, expectations, notes };
 }

@@ -5,6 +5,7 @@ import type { ComparisonPlan } from "./curve-plan.js";
 import type { ComparedRun } from "./escape.js";
 import { type Estimate, slopeOf } from "./estimates.js";
 import { type ComparedSimulation, measure } from "./measure.js";
+import { type Judgement, judgeSimulation } from "./verdict/simulated.js";
 
 type Plateau = DynamicsResult["plateau"];
 
@@ -14,7 +15,7 @@ export interface CurveComparison extends Result {
   /** At every time that a simulation records, and perhaps between them. */
   theory: Pick<DynamicsResult, "points" | "plateau" | "plateaus">;
   /** By rising N, and within that by rising α. */
-  simulations: ComparedSimulation[];
+  simulations: (ComparedSimulation & Judgement)[];
   /** On-line at several N: the slopes of ln deviation and ln epsilonDeviation against ln N. */
   exponent: Estimate | null;
   epsilonExponent: Estimate | null;
@@ -70,7 +71,10 @@ function escapeNotes(simulations: ComparedSimulation[], plateau: Plateau): strin
  */
 export function summarizeComparison(plan: ComparisonPlan, runs: readonly (readonly ComparedRun[])[]): CurveComparison {
   const { experiment, theory } = plan;
-  const simulations = plan.simulations.map((simulation, j) => measure(simulation, theory, runs[j] ?? []));
+  const simulations = plan.simulations.map((simulation, j) => ({
+    ...measure(simulation, theory, runs[j] ?? []),
+    ...judgeSimulation(simulation, plan.expectations[j], runs[j] ?? []),
+  }));
   const isOnline = experiment.alpha === undefined;
   const notes = [plan, theory, ...plan.simulations].flatMap((part) => part.notes);
   return {

@@ -2,11 +2,13 @@ import { formatNumber } from "../../lib/format.js";
 import { describeModel } from "../../theory/model/model.js";
 import type { ComparisonResult } from "./compare.js";
 import type { Estimate } from "./estimates.js";
+import type { DataComparison } from "./own/own-runs.js";
 import type { ListKey } from "./settings.js";
 
 const TITLES = {
   online: "On-line learning, theory and simulation",
   "fixed-set": "SGD on a fixed set, and the on-line theory (α → ∞)",
+  data: "Your runs and the on-line theory",
   gibbs: "Gibbs samples and the equilibrium theories",
 };
 const SYMBOLS = { K: "K", beta: "β", N: "N", alpha: "α", alphaBeta: "αβ" };
@@ -14,8 +16,8 @@ const SYMBOLS = { K: "K", beta: "β", N: "N", alpha: "α", alphaBeta: "αβ" };
 export type SettingKey = ListKey | "alphaBeta";
 
 /** One line that says what was compared. */
-export function describeComparison({ mode, experiment }: ComparisonResult): string {
-  return `${TITLES[mode]}: ${describeModel(experiment)}`;
+export function describeComparison({ mode, experiment }: ComparisonResult | DataComparison): string {
+  return `${TITLES[mode]}${mode === "data" ? ` at N = ${experiment.N}` : ""}: ${describeModel(experiment)}`;
 }
 
 /** Such as "N = 100, α = 2". */

@@ -1,2 +1,2 @@
 export * from "./browser.js";
-export { type ComparisonResult, compare } from "./compare.js";
+export { type ComparisonOptions, type ComparisonResult, compare } from "./compare.js";

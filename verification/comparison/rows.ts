@@ -7,7 +7,9 @@ import type { ComparisonResult } from "./compare.js";
 import type { CurveComparison } from "./curves.js";
 import type { Estimate } from "./estimates.js";
 import type { GibbsSample } from "./gibbs.js";
-import { type ComparedSimulation, type ComparedState, theoryAt } from "./measure.js";
+import { type ComparedState, theoryAt } from "./measure.js";
+import type { DataComparison } from "./own/own-runs.js";
+import type { BandPoint } from "./verdict/expectation.js";
 
 /** An estimate as two columns. */
 function columns(name: string, estimate?: Estimate | null): Row {
@@ -36,7 +38,13 @@ export function quantities(result: CurveComparison, state: ComparedState): Recor
   };
 }
 
-function curveRows(result: CurveComparison, { N, alpha, points }: ComparedSimulation): Row[] {
+/** The predicted band as columns, which are empty at the times that it skips. */
+function bandColumns(band: readonly BandPoint[] | null, time?: number): Row {
+  const point = band?.find((each) => each.time === time);
+  return band ? { bandLow: point?.low ?? null, bandHigh: point?.high ?? null } : {};
+}
+
+function curveRows(result: CurveComparison, { N, alpha, points, band }: CurveComparison["simulations"][number]): Row[] {
   const predicted = theoryAt(
     result.theory.points,
     points.map(({ time }) => time),
@@ -47,6 +55,7 @@ function curveRows(result: CurveComparison, { N, alpha, points }: ComparedSimula
     return Object.keys(mean).map((quantity) => ({
       ...{ N, ...(alpha && { alpha }), time: point.time, quantity, theory: theory[quantity] ?? null },
       ...{ mean: mean[quantity], std: std[quantity], low: low[quantity], high: high[quantity] },
+      ...bandColumns(band, quantity === "epsilon" ? point.time : undefined),
     }));
   });
 }
@@ -63,7 +72,9 @@ function sampleRow({ epsilon, trainingError, Delta, highTemperature: hot, replic
 }
 
 /** A row for each N, α, time and quantity, with the theory beside the runs. For Gibbs sampling, a row for each sample. */
-export function comparisonRows(result: ComparisonResult): Row[] {
+export function comparisonRows(result: ComparisonResult | DataComparison): Row[] {
+  if (result.mode === "data")
+    return result.points.map((point) => ({ ...point, ...bandColumns(result.band, point.time) }));
   if (result.mode === "gibbs") return result.samples.map(sampleRow);
   return result.simulations.flatMap((simulation) => curveRows(result, simulation));
 }

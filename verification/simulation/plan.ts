@@ -49,7 +49,7 @@ const SIMULATION_LIMITS = {
   /** One training set, which must fit WebAssembly's addresses. */
   setBytes: 4.2e9,
 };
-const DEFAULT_RUNS: Record<SimulationMode, number> = { online: 10, "fixed-set": 10, gibbs: 4 };
+export const DEFAULT_RUNS: Record<SimulationMode, number> = { online: 10, "fixed-set": 10, gibbs: 4 };
 const DEFAULT_MOVES = 200;
 /** The default output points keep a result to about this many numbers. */
 const DEFAULT_NUMBERS = 4e6;

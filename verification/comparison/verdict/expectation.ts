@@ -1,0 +1,76 @@
+// What the theory of fluctuations expects of runs at one N: a band to draw, and sample paths to set the runs among.
+import { lastOf, rising } from "../../../lib/arrays.js";
+import { ComputationError, InputError } from "../../../lib/errors.js";
+import { thin } from "../../../lib/table.js";
+import { type ExperimentInput, parseExperiment } from "../../../theory/experiment/schema.js";
+import { flowCosts } from "../../../theory/fluctuations/held-flow.js";
+import { type Prediction, predictRuns } from "../../../theory/fluctuations/predict.js";
+import type { Model } from "../../../theory/model/model.js";
+import { buildStages } from "../../../theory/model/stages.js";
+
+export interface Expectation extends Pick<Prediction, "names" | "points" | "isMatched" | "leastN"> {
+  N: number;
+  /** Those of all stages. */
+  models: Model[];
+  /** Which of the runs' output times it has. */
+  indices: number[];
+  paths: Float64Array[];
+}
+
+/** The 10%, 50% and 90% quantiles of ε_g over runs. */
+export interface BandPoint {
+  time: number;
+  low: number;
+  median: number;
+  high: number;
+}
+
+export interface VerdictOptions {
+  /** Whether to predict the band and give a verdict. By default, if that takes no more than a few seconds. */
+  verdict?: boolean;
+}
+
+/** The first output times show the transient, and the others are thinned. */
+export const FIRST_TIMES = 6;
+const SPREAD_TIMES = 41;
+const SAMPLE = { most: 512, seconds: 0.25 };
+/** Beyond these microseconds for one evaluation of the flow, with its η² term held or in full, a prediction is slow. */
+const AFFORDABLE = { held: 30, full: 800 };
+
+function isAffordable(model: Model): boolean {
+  const { held, full } = flowCosts(model);
+  return held <= AFFORDABLE.held && full <= AFFORDABLE.full;
+}
+
+/** The expectation for an experiment with one N, or else a clause that can follow "There is no verdict, since". */
+export function expectationOf(
+  input: ExperimentInput,
+  allTimes: readonly number[],
+  { verdict }: VerdictOptions,
+): Expectation | string {
+  if (verdict === false) return "none was asked for";
+  const all = [...allTimes.keys()];
+  const indices = rising([...all.slice(0, FIRST_TIMES), ...thin(all, SPREAD_TIMES)]);
+  const times = indices.map((index) => allTimes[index]);
+  if (lastOf(times) === 0) return "the runs take no step";
+  const experiment = parseExperiment({ ...input, times, time: undefined, points: undefined });
+  const models = buildStages(experiment, lastOf(times)).map(({ model }) => model);
+  if (models.some(({ order }) => order !== "full")) return "real steps have the η² term, which order: small-eta drops";
+  if (!verdict && !models.every(isAffordable))
+    return "this model's fluctuations are slow to predict. Ask with --verdict";
+  try {
+    const { paths, ...prediction } = predictRuns(experiment, { sample: SAMPLE });
+    return { ...prediction, N: Number(experiment.N), models, indices, paths: paths?.values ?? [] };
+  } catch (error) {
+    if (!(error instanceof InputError || error instanceof ComputationError)) throw error;
+    return `the fluctuations cannot be predicted. ${error.message.replace(/\.$/, "")}`;
+  }
+}
+
+/** Null where N is too small for the theory. */
+export function bandOf(expectation: Expectation | string): BandPoint[] | null {
+  if (typeof expectation === "string" || expectation.N < expectation.leastN) return null;
+  return expectation.points.map(({ time, epsilonLow, epsilonMedian, epsilonHigh }) => ({
+    ...{ time, low: Math.max(0, epsilonLow), median: epsilonMedian, high: epsilonHigh },
+  }));
+}

@@ -1,0 +1,62 @@
+// How a value at one time is scored against the theory's sample paths.
+import { bisectLeft, bisectRight } from "d3-array";
+import { highest, tabulate } from "../../../lib/arrays.js";
+import { cached } from "../../../lib/cache.js";
+import { normalQuantile } from "../../../lib/halton.js";
+import { mean, standardDeviation } from "../../../lib/statistics.js";
+import { leastError } from "../../../theory/fluctuations/resolution.js";
+import type { Expectation } from "./expectation.js";
+import { ERROR, type Summary, summarize } from "./summaries.js";
+
+/** Under the theory, the score of a run's value is a standard normal. */
+export interface Scale {
+  time: number;
+  /** The time's place in a run. */
+  index: number;
+  score(value: number): number;
+  /** Whether the score is linear in the value. If not, it is bounded. */
+  isLinear: boolean;
+  /** The scores of the paths. */
+  paths: number[];
+  /** The typical value, in units of the spread. */
+  size: number;
+}
+
+/** Times this, `leastError` is 1e-6 Σa². Below that, an ε_g that was computed in single precision is rounding. */
+const FLOOR = 1e4;
+/** A value whose spread is below this share of its size does not fluctuate. */
+const STILL = 1e-7;
+/** A standard normal lies above 1 with this chance. */
+const ONE_SIGMA = 0.16;
+
+/** The standard normals of the ranks ½, 1, 1½, … among `count` values. */
+const normalScores = cached(4, (count: number): number[] =>
+  tabulate(2 * count + 1, (halves) => normalQuantile((halves + 0.5) / (2 * count + 1))),
+);
+
+/** A score by rank has the same law whatever shape the spread has, as it must around an escape. */
+function byRank(sorted: Float64Array): Scale["score"] {
+  const scores = normalScores(sorted.length);
+  return (value) => scores[bisectLeft(sorted, value) + bisectRight(sorted, value)];
+}
+
+/** A scale for each time at which the summary fluctuates, and ε_g is resolved. */
+export function scalesOf({ names, points, indices, models, paths }: Expectation, summary: Summary): Scale[] {
+  const places = summary.of.map((name) => names.indexOf(name));
+  const floor = FLOOR * highest(models.map(leastError));
+  const floored = (value: number): number => (summary === ERROR ? Math.max(value, floor) : value);
+  return points.flatMap(({ time, method, epsilonMedian }, j): Scale | [] => {
+    if (epsilonMedian < 2 * floor) return [];
+    const values = paths.map((path) => floored(summarize(summary, (a) => path[j * names.length + places[a]])));
+    const sorted = Float64Array.from(values).sort();
+    const at = (share: number): number => sorted[Math.floor(share * sorted.length)];
+    const isLinear = method === "gaussian" && !summary.isSquared;
+    const [centre, spread] = isLinear
+      ? [mean(values), standardDeviation(values)]
+      : [at(0.5), (at(1 - ONE_SIGMA) - at(ONE_SIGMA)) / 2];
+    if (!(spread > STILL * Math.abs(centre))) return [];
+    const ofFloored = isLinear ? (value: number): number => (value - centre) / spread : byRank(sorted);
+    const score = (value: number): number => ofFloored(floored(value));
+    return { time, index: indices[j], score, isLinear, paths: values.map(score), size: Math.abs(centre) / spread };
+  });
+}

@@ -1,0 +1,142 @@
+// Do these runs agree with the theory at this N? Each value is scored against the theory's sample paths, and the scores
+// are averaged over windows of time. The same averages of the paths give the standard errors, which so allow for any
+// correlation in time. The largest difference decides, with Bonferroni's correction for the number of windows.
+import { highest, lastOf, leastBy, sum, tabulate } from "../../../lib/arrays.js";
+import { upperTail } from "../../../lib/normal-tails.js";
+import { mean, standardDeviation } from "../../../lib/statistics.js";
+import { canFlip } from "../../../theory/model/matching.js";
+import type { Expectation } from "./expectation.js";
+import { type Scale, scalesOf } from "./scales.js";
+import { ERROR, overlapSummaries, type Summary, summarize } from "./summaries.js";
+
+/** A run's values over time, by name: epsilon, and any of R_1_1, R_1_2, … */
+export type RunColumns = Record<string, number[]>;
+
+/** What the runs to be judged are like. */
+export interface RunsForm {
+  names: readonly string[];
+  /** Given if there is one curve, which is the mean of this many runs. */
+  meanOf?: number;
+  /** The relative error of the values of ε_g. */
+  precision?: number;
+}
+
+/** Where the runs are farthest from the theory. */
+export interface Difference {
+  quantity: string;
+  from: number;
+  to: number;
+  /** In standard errors, and above 0 if the runs lie higher. */
+  errors: number;
+}
+
+export type ComparisonVerdict =
+  | {
+      outcome: "agree" | "disagree";
+      /** At most this share of correct experiments is said to disagree. */
+      falseAlarmRate: number;
+      /** A bound on the chance of so large a difference. */
+      pValue: number;
+      largest: Difference;
+    }
+  | { outcome: "undecided"; reason: string };
+
+export const FALSE_ALARM_RATE = 0.01;
+/**
+ * The theory's mean may be off by this many of one run's standard deviations: by its solvers' errors, and by terms of
+ * order 1/N against a spread of order 1/√(N·batch), which are larger with more units.
+ */
+const BIAS = { solvers: 0.05, steps: 0.5 };
+/** A window is this many times as long as the next shorter kind. */
+const WIDENING = 3;
+
+/** The mean score of one summary over some times, and its law under the theory. */
+interface Window {
+  summary: Summary;
+  scales: Scale[];
+  centre: number;
+  spread: number;
+  /** A difference of this size is the theory's own error, or that of the data. */
+  allowance: number;
+}
+
+/** The whole, its thirds, their thirds and so on, and the first times alone. */
+function stretchesOf(scales: readonly Scale[]): Scale[][] {
+  const stretches = scales.slice(0, WIDENING).map((scale) => [scale]);
+  for (let count = 1; 2 * count <= scales.length; count *= WIDENING) {
+    const border = (stretch: number): number => Math.round((stretch * scales.length) / count);
+    stretches.push(...tabulate(count, (stretch) => scales.slice(border(stretch), border(stretch + 1))));
+  }
+  return stretches;
+}
+
+function windowsOf(expectation: Expectation, summary: Summary, { meanOf, precision = 0 }: RunsForm): Window[] {
+  const { models, N, paths } = expectation;
+  const [{ K, M }] = models;
+  const bias = BIAS.solvers + BIAS.steps * Math.sqrt(((K + M) * highest(models.map(({ batch }) => batch))) / N);
+  // Only a linear score of a mean is the mean of the scores.
+  const usable = scalesOf(expectation, summary).filter(({ isLinear }) => isLinear || !meanOf);
+  return stretchesOf(usable).map((scales) => {
+    const scores = paths.map(
+      (_, path) => scales.reduce((total, scale) => total + scale.paths[path], 0) / scales.length,
+    );
+    const imprecision = summary === ERROR ? precision * mean(scales.map(({ size }) => size)) : 0;
+    return { summary, scales, centre: mean(scores), spread: standardDeviation(scores), allowance: bias + imprecision };
+  });
+}
+
+/** The normal deviate with the tail of Student's t, by Wallace's approximation. */
+const asNormal = (t: number, degrees: number): number =>
+  Math.sign(t) * Math.sqrt((degrees - 0.5) * Math.log1p((t * t) / degrees));
+
+/** The runs' difference in a window, the chance of its `excess` over the allowance, and the least that this chance can be. */
+function testIn(window: Window, runs: readonly RunColumns[], count: number, paths: number) {
+  const { summary, scales, centre, spread, allowance } = window;
+  const error = spread * Math.sqrt(1 / count + 1 / paths);
+  const gapOf = (valueAt: (scale: Scale) => number): number =>
+    sum(scales.map((scale) => scale.score(valueAt(scale)))) / scales.length - centre;
+  const excessOf = (gap: number): number => asNormal((Math.abs(gap) - allowance) / error, paths - 1);
+  const gap = mean(runs.map((run) => gapOf(({ index }) => summarize(summary, (a) => run[summary.of[a]][index]))));
+  const [from, to] = [scales[0].time, lastOf(scales).time];
+  return {
+    difference: { quantity: summary.name, from, to, errors: gap / error },
+    ...{ excess: excessOf(gap), reach: excessOf(gapOf(() => Number.POSITIVE_INFINITY)) },
+  };
+}
+
+const undecided = (reason: string): ComparisonVerdict => ({ outcome: "undecided", reason });
+
+/** The function that judges runs of this form. `expectation` may be the reason why there is none. */
+export function judgeOf(
+  expectation: Expectation | string,
+  form: RunsForm,
+): (runs: readonly RunColumns[]) => ComparisonVerdict {
+  if (typeof expectation === "string") return () => undecided(expectation);
+  const { N, leastN, models, isMatched, names, paths } = expectation;
+  if (N < leastN) return () => undecided(`N is too small: the theory of fluctuations needs N ≥ ${leastN} here`);
+
+  const isKnown = ({ of }: Summary): boolean => of.every((name) => names.includes(name) && form.names.includes(name));
+  const overlaps = overlapSummaries(models[0], isMatched && models.some(canFlip)).filter(isKnown);
+  // ε_g gets as much of the false-alarm rate as all the overlaps together.
+  const families = [[ERROR], overlaps]
+    .map((summaries) => summaries.flatMap((summary) => windowsOf(expectation, summary, form)))
+    .filter(({ length }) => length);
+  if (!families.length) return () => undecided("at no output time has ε_g a spread that can be tested");
+
+  return (runs) => {
+    const tests = families.flatMap((family) =>
+      family.map((window) => {
+        const { difference, excess, reach } = testIn(window, runs, form.meanOf ?? runs.length, paths.length);
+        const chanceOf = (errors: number): number => 2 * upperTail(errors) * family.length * families.length;
+        return { difference, excess, chance: chanceOf(excess), canFail: chanceOf(reach) < FALSE_ALARM_RATE };
+      }),
+    );
+    if (!tests.some(({ canFail }) => canFail)) return undecided("the runs are too few to show any difference");
+    // Far in the tail, the chances round to zero.
+    const { chance, difference } = leastBy(tests, (test) => test.chance || -test.excess);
+    return {
+      outcome: chance < FALSE_ALARM_RATE ? "disagree" : "agree",
+      ...{ falseAlarmRate: FALSE_ALARM_RATE, pValue: Math.min(1, chance), largest: difference },
+    };
+  };
+}
