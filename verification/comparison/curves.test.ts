@@ -12,7 +12,7 @@ import { toSvg } from "../../lib/svg.js";
 import { near } from "../../lib/testing.js";
 import { runPoints, simulate } from "../runs/index.js";
 
-const run = (input) => compare(input, { threads: 1 });
+const run = (input) => compare(input, { threads: 1, verdict: false });
 const verdicts = async (input) => (await run(input)).simulations.map(({ noiseDecidesEscape }) => noiseDecidesEscape);
 const RELU = { activation: "relu", K: 2, eta: 0.5, N: 500, time: 100, runs: 8 };
 const start = (R) => ({ R, S: 0, Q: 1, C: 0 });

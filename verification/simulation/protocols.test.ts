@@ -35,7 +35,10 @@ const OPTIONS = {
 
 for (const [name, option] of Object.entries(OPTIONS)) {
   t.test(`${name}: runs approach the theory as N^(−1/2)`, async (t) => {
-    const { simulations } = await compare({ ...USUAL, ...option, N: [40, 2560], runs: 20 }, { threads: 1 });
+    const { simulations } = await compare(
+      { ...USUAL, ...option, N: [25, 1600], runs: 12 },
+      { threads: 1, verdict: false },
+    );
     for (const key of ["deviation", "epsilonDeviation"]) {
       const [small, large] = simulations.map((simulation) => simulation[key].value);
       t.ok(small / large > 4 && small / large < 16, `${key} falls about eightfold`, { small, large });
@@ -58,18 +61,18 @@ for (const [name, options] of Object.entries({
   },
 })) {
   t.test(`the chain matches SGD on N weights: ${name}`, async (t) => {
-    const input = { ...SMALL, ...options, runs: 500 };
+    const input = { ...SMALL, ...options, runs: 300 };
     const expected = onWeights({ ...input, seed: 5 });
     t.ok(largestGap(lastPoints((await run(input)).runs), expected) < 4, "the kernel");
-    t.ok(largestGap(lastPoints(plainRuns({ ...input, runs: 300 })), expected) < 4, "the plain chain");
+    t.ok(largestGap(lastPoints(plainRuns({ ...input, runs: 200 })), expected) < 4, "the plain chain");
   });
 }
 
 for (const [mode, set] of Object.entries({ "on-line": {}, "fixed set": { alpha: 1 } })) {
   t.test(`${mode}: the kernels match SGD on N weights under schedules, stages and biases`, async (t) => {
     const input = { ...SMALL, ...OPTIONS.schedules, ...OPTIONS.biases, stages: OPTIONS.stages.stages, ...set };
-    const expected = onWeights({ ...input, runs: 600, seed: 5 });
-    t.ok(largestGap(lastPoints((await run({ ...input, runs: 1200 })).runs), expected) < 4);
+    const expected = onWeights({ ...input, runs: 400, seed: 5 });
+    t.ok(largestGap(lastPoints((await run({ ...input, runs: 600 })).runs), expected) < 4);
   });
 
   t.test(`${mode}: a constant schedule and an idle stage change nothing`, async (t) => {

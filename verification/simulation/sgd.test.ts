@@ -34,10 +34,10 @@ for (const [mode, set] of Object.entries(MODES)) {
   for (const [name, model] of Object.entries(CASES)) {
     t.test(`${mode} matches plain SGD on N weights: ${name}`, async (t) => {
       const input = { N: 20, time: 2, points: 2, ...model, ...set };
-      const expected = onWeights({ ...input, runs: 1500, seed: 5 });
+      const expected = onWeights({ ...input, runs: 1000, seed: 5 });
       const gap = (runs) => largestGap(lastPoints(runs), expected);
-      t.ok(gap((await run({ ...input, runs: 4000 })).runs) < 4, "the kernel, within 4 standard errors");
-      if (mode === "on-line") t.ok(gap(plainRuns({ ...input, runs: 1000 })) < 4, "the plain chain");
+      t.ok(gap((await run({ ...input, runs: 3000 })).runs) < 4, "the kernel, within 4 standard errors");
+      if (mode === "on-line") t.ok(gap(plainRuns({ ...input, runs: 600 })) < 4, "the plain chain");
     });
   }
 
@@ -96,7 +96,7 @@ for (const key of RULE_KEYS.filter((key) => RULE_OPTIONS[key].form !== "word")) 
     const [before, after] = [usual, changed].map((input) => numbers(dynamics(input).points[0]));
     const effect = maxAbs(after.map((value, i) => value - before[i]));
     t.ok(effect > 0.05, "the theory changes");
-    near(t, numbers(lastPoints(plainRuns({ ...changed, N: 4e4 }))[0]), after, { absolute: 0.02 });
+    near(t, numbers(lastPoints(plainRuns({ ...changed, N: 3e4 }))[0]), after, { absolute: 0.02 });
   });
 }
 

@@ -5,7 +5,12 @@ import { mean } from "../../../lib/statistics.js";
 import { thin } from "../../../lib/table.js";
 import { version } from "../../../lib/version.js";
 import { type Result, single } from "../../../theory/experiment/access.js";
-import { type Experiment, type ExperimentInput, type MatrixInit, parseExperiment } from "../../../theory/experiment/schema.js";
+import {
+  type Experiment,
+  type ExperimentInput,
+  type MatrixInit,
+  parseExperiment,
+} from "../../../theory/experiment/schema.js";
 import { type BlockName, entryName } from "../../../theory/model/blocks.js";
 import { checkMatrixSize, echoModel, type Model } from "../../../theory/model/model.js";
 import { initialModel } from "../../../theory/model/stages.js";
