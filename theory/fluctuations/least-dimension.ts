@@ -1,10 +1,10 @@
 import { lowest } from "../../lib/arrays.js";
-import type { Course } from "./course.js";
+import type { Stage } from "../model/stages.js";
 
 const PER_FIELD = 25;
 
 /** The N from which on SGD is the diffusion. */
-export function leastDimension({ legs }: Course): number {
+export function leastDimension({ legs }: { legs: readonly Pick<Stage, "model">[] }): number {
   const { K, M, spectrum } = legs[0].model;
   return Math.ceil((PER_FIELD * (K + M)) / lowest(spectrum?.fractions ?? [1]));
 }

@@ -28,7 +28,10 @@ const BASE = { K: 2, eta: 1, N: [100, 1000, 10_000], time: 8, points: 17, runs: 
 
 for (const [name, option] of Object.entries(OPTIONS)) {
   t.test(`${name}: runs approach the ODEs as N^(−1/2)`, async (t) => {
-    const { exponent, epsilonExponent, simulations } = await compare({ ...BASE, ...option }, { threads: 1, verdict: false });
+    const { exponent, epsilonExponent, simulations } = await compare(
+      { ...BASE, ...option },
+      { threads: 1, verdict: false },
+    );
     near(t, [exponent.value, epsilonExponent.value], [-0.5, -0.5], { absolute: 0.1 });
     t.ok(simulations[2].deviation.value < 0.02);
   });
@@ -45,7 +48,10 @@ t.test("small-eta: the gap closes as N grows and η falls, and not with N alone"
 });
 
 t.test("a fixed set approaches the on-line ODEs as α grows", async (t) => {
-  const result = await compare({ ...BASE, N: 300, alpha: [0.5, 2, 32], time: 20, runs: 4 }, { threads: 1, verdict: false });
+  const result = await compare(
+    { ...BASE, N: 300, alpha: [0.5, 2, 32], time: 20, runs: 4 },
+    { threads: 1, verdict: false },
+  );
   const [small, middle, large] = result.simulations.map(({ deviation }) => deviation.value);
   t.ok(small > 1.5 * middle && middle > 1.5 * large, `${[small, middle, large]}`);
   t.match(result, { mode: "fixed-set", exponent: null });

@@ -88,7 +88,7 @@ t.test("a comparison can be drawn at every stage, and ends as compare's", async 
   const runs = plan.simulations.map((simulation) =>
     [0, 1].map((index) => ({ points: [...runPoints(simulation, index)] })),
   );
-  t.same(summarizeComparison(plan, runs), await run(input));
+  t.same(summarizeComparison(plan, runs), await compare(input));
   const partial = summarizeComparison(plan, [
     [runs[0][0], { points: runs[0][1].points.slice(0, 5) }],
     [{ points: [] }],

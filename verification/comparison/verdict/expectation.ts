@@ -4,11 +4,12 @@ import { ComputationError, InputError } from "../../../lib/errors.js";
 import { thin } from "../../../lib/table.js";
 import { type ExperimentInput, parseExperiment } from "../../../theory/experiment/schema.js";
 import { flowCosts } from "../../../theory/fluctuations/held-flow.js";
+import { leastDimension } from "../../../theory/fluctuations/least-dimension.js";
 import { type Prediction, predictRuns } from "../../../theory/fluctuations/predict.js";
 import type { Model } from "../../../theory/model/model.js";
 import { buildStages } from "../../../theory/model/stages.js";
 
-export interface Expectation extends Pick<Prediction, "names" | "points" | "isMatched" | "leastN"> {
+export interface Expectation extends Pick<Prediction, "names" | "points" | "isMatched"> {
   N: number;
   /** Those of all stages. */
   models: Model[];
@@ -54,22 +55,24 @@ export function expectationOf(
   const times = indices.map((index) => allTimes[index]);
   if (lastOf(times) === 0) return "the runs take no step";
   const experiment = parseExperiment({ ...input, times, time: undefined, points: undefined });
-  const models = buildStages(experiment, lastOf(times)).map(({ model }) => model);
+  const stages = buildStages(experiment, lastOf(times));
+  const models = stages.map(({ model }) => model);
+  const [N, leastN] = [Number(experiment.N), leastDimension({ legs: stages })];
   if (models.some(({ order }) => order !== "full")) return "real steps have the η² term, which order: small-eta drops";
+  if (N < leastN) return `N is too small: the theory of fluctuations needs N ≥ ${leastN} here`;
   if (!verdict && !models.every(isAffordable))
     return "this model's fluctuations are slow to predict. Ask with --verdict";
   try {
     const { paths, ...prediction } = predictRuns(experiment, { sample: SAMPLE });
-    return { ...prediction, N: Number(experiment.N), models, indices, paths: paths?.values ?? [] };
+    return { ...prediction, N, models, indices, paths: paths?.values ?? [] };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof ComputationError)) throw error;
     return `the fluctuations cannot be predicted. ${error.message.replace(/\.$/, "")}`;
   }
 }
 
-/** Null where N is too small for the theory. */
 export function bandOf(expectation: Expectation | string): BandPoint[] | null {
-  if (typeof expectation === "string" || expectation.N < expectation.leastN) return null;
+  if (typeof expectation === "string") return null;
   return expectation.points.map(({ time, epsilonLow, epsilonMedian, epsilonHigh }) => ({
     ...{ time, low: Math.max(0, epsilonLow), median: epsilonMedian, high: epsilonHigh },
   }));

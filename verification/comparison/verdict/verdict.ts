@@ -112,8 +112,7 @@ export function judgeOf(
   form: RunsForm,
 ): (runs: readonly RunColumns[]) => ComparisonVerdict {
   if (typeof expectation === "string") return () => undecided(expectation);
-  const { N, leastN, models, isMatched, names, paths } = expectation;
-  if (N < leastN) return () => undecided(`N is too small: the theory of fluctuations needs N ≥ ${leastN} here`);
+  const { models, isMatched, names, paths } = expectation;
 
   const isKnown = ({ of }: Summary): boolean => of.every((name) => names.includes(name) && form.names.includes(name));
   const overlaps = overlapSummaries(models[0], isMatched && models.some(canFlip)).filter(isKnown);
