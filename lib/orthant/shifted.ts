@@ -20,7 +20,7 @@ const GONE = 8.4;
 /** The least distance of a normal from the span of the others. It stays above the rounding of a face's faces. */
 const THINNEST = 1e-14;
 
-/** Where `count` fields are all positive. */
+/** Where the first `count` of `size` fields are all positive. The others may have any sign. */
 class Region {
   /** The unit normals n_m, as rows of four, and the means h_m. */
   readonly normals = new Float64Array(16);
@@ -33,21 +33,24 @@ class Region {
   private readonly values = new Float64Array(NODES);
   private readonly slopes = new Float64Array(NODES);
 
-  constructor(private readonly count: number) {
-    this.faces = count > 1 ? tabulate(count, () => new Region(count - 1)) : [];
+  constructor(
+    private readonly count: number,
+    private readonly size: number,
+  ) {
+    this.faces = size > 1 ? tabulate(count, () => new Region(count - 1, size - 1)) : [];
   }
 
   /** Takes P to s = 1. */
   integrate(): void {
     this.start();
-    for (let from = 0; from < 1; ) {
+    for (let from = 0; from < 1 && this.count > 0; ) {
       const to = Math.min(1, from + PANEL / this.fastest(from));
       this.advance(from, to);
       from = to;
     }
   }
 
-  /** ⟨z_a z_b; all z > 0⟩, by Stein's lemma. */
+  /** ⟨z_a z_b⟩ over the region, by Stein's lemma. */
   secondMoment(a: number, b: number): number {
     const { normals, means, faces } = this;
     let total = means[a] * this.firstMoment(b) + dotRows(normals, a, b) * this.probability;
@@ -60,7 +63,7 @@ class Region {
     return total;
   }
 
-  /** ⟨z_b; all z > 0⟩. */
+  /** ⟨z_b⟩ over the region. */
   private firstMoment(b: number): number {
     const { count, normals, means, faces } = this;
     let total = means[b] * this.probability;
@@ -72,12 +75,12 @@ class Region {
 
   /** Sets up the faces, and P at s = 0. */
   private start(): void {
-    const { count, normals, faces } = this;
+    const { count, size, normals, faces } = this;
     if (count === 4) this.probability = fourPositive(normals, normals[5] * normals[10] * normals[15]);
     else if (count === 3) this.probability = threePositive(normals, 0, 1, 2);
-    else this.probability = count === 2 ? dihedralAngle(normals, 0, 1) / (2 * Math.PI) : 0.5;
+    else this.probability = count === 2 ? dihedralAngle(normals, 0, 1) / (2 * Math.PI) : 0.5 ** count;
     for (let m = 0; m < faces.length; m++) {
-      for (let n = 0; n < count; n++) if (n !== m) faces[m].setField(n > m ? n - 1 : n, this, n, m);
+      for (let n = 0; n < size; n++) if (n !== m) faces[m].setField(n > m ? n - 1 : n, this, n, m);
       faces[m].start();
     }
   }
@@ -139,28 +142,37 @@ class Region {
 }
 
 const regions: Region[] = [];
+const triangle = new Float64Array(16);
 const order = new Int32Array(4);
 
-/** `orthantMoments` for fields of unit variance that have `means`, one for each row of `vectors`. */
+/**
+ * ⟨z_a z_b; the fields `positive` > 0⟩ at [4a + b], for the up to four `members`, which include those. The fields have
+ * unit variance, their directions are the rows of `vectors`, and each has one of `means`.
+ */
 export function shiftedMoments(
   vectors: Float64Array,
   means: Float64Array,
   members: readonly number[],
-  out: Float64Array,
-  offset: number,
-): void {
-  const count = members.length;
-  regions[count] ??= new Region(count);
-  const region = regions[count];
-  triangularize(vectors, means.length, members, region.normals, order);
-  for (let m = 0; m < count; m++) {
-    region.normals[5 * m] = Math.max(region.normals[5 * m], THINNEST);
-    region.means[m] = means[members[order[m]]];
+  positive: readonly number[],
+): number[] {
+  const [size, count] = [members.length, positive.length];
+  regions[5 * size + count] ??= new Region(count, size);
+  const region = regions[5 * size + count];
+  triangularize(vectors, means.length, members, triangle, order);
+  // Each member's row in the region. Four positive fields keep the triangular order, which their probability needs.
+  const rows = [0, 0, 0, 0];
+  for (let j = 0, bounded = 0, free = count; j < size; j++) {
+    const member = members[order[j]];
+    const row = positive.includes(member) ? bounded++ : free++;
+    triangle[5 * j] = Math.max(triangle[5 * j], THINNEST);
+    for (let k = 0; k < 4; k++) region.normals[4 * row + k] = triangle[4 * j + k];
+    region.means[row] = means[member];
+    rows[order[j]] = row;
   }
   region.integrate();
-  for (let a = 0; a < count; a++) {
-    for (let b = 0; b <= a; b++) {
-      out[offset + 4 * order[a] + order[b]] = out[offset + 4 * order[b] + order[a]] = region.secondMoment(a, b);
-    }
+  const moments = new Array<number>(16).fill(0.5);
+  for (let a = 0; a < size; a++) {
+    for (let b = 0; b <= a; b++) moments[4 * a + b] = moments[4 * b + a] = region.secondMoment(rows[a], rows[b]);
   }
+  return moments;
 }

@@ -3,7 +3,9 @@ import { dot, maxAbs, sum, tabulate } from "../../lib/arrays.js";
 import { gaussLegendre, normalPanels } from "../../lib/quadrature.js";
 import { createRandom } from "../../lib/random.js";
 import { near } from "../../lib/testing.js";
+import { shapeOf } from "./fitted.js";
 import { biasedAveragesOf, resolveActivation } from "./index.js";
+import { numericFourPoint } from "./numeric/four-point.js";
 import { bruteForce } from "./numeric/testing.js";
 
 const averagesOf = (f, g = f) => biasedAveragesOf(resolveActivation(f), resolveActivation(g));
@@ -19,6 +21,7 @@ const PAIRS = [
   ["shifted-erf"],
   ["linear"],
   ["relu"],
+  ["max(x, 0.3x)", "abs(x)"],
   ["gelu"],
   ["clamp(x, -0.5, 1)"],
   ["elu(x)"],
@@ -105,7 +108,7 @@ const IN_PLANE = {
 };
 
 for (const [first, second = first] of PAIRS) {
-  const isClosedForm = first === second && ["erf", "shifted-erf", "linear", "relu"].includes(first);
+  const isClosedForm = !averagesOf(first, second).roughness && first !== "gelu";
   const tolerance = isClosedForm ? 1e-9 : first === "elu(x)" ? 1e-4 : 1e-6;
   t.test(`the η² term of ${first} with ${second} matches plain quadrature in a plane`, async (t) => {
     const [f, g] = [first, second].map((name) => resolveActivation(name));
@@ -130,7 +133,7 @@ t.test("erf's η² term in closed form matches quadrature for independent fields
   }
 });
 
-t.test("ReLU's η² term over orthants matches quadrature, and vanishes with the error", async (t) => {
+t.test("the η² term of straight lines, over orthants, matches quadrature, and vanishes with the error", async (t) => {
   const { normal } = createRandom(3);
   const direction = () => tabulate(4, () => normal() / 2);
   const teachers = tabulate(2, direction);
@@ -151,8 +154,11 @@ t.test("ReLU's η² term over orthants matches quadrature, and vanishes with the
       [...students, ...teachers],
       [...biases, ...TEACHER_BIASES],
     ];
-    const [got, want] = ["relu", "max(x, 0)"].map((g) => fourPoint(averagesOf(g), ...state));
-    near(t, got, want, { relative: 1e-5 }, name);
+    for (const g of ["relu", "max(x, 0.3x)"]) {
+      const shape = shapeOf(resolveActivation(g).value);
+      const want = fourPoint({ fourPoint: numericFourPoint(shape, shape) }, ...state);
+      near(t, fourPoint(averagesOf(g), ...state), want, { relative: 1e-5 }, name);
+    }
   }
   for (const gap of [0, 1e-12, 1e-8]) {
     const students = teachers.map((vector) => vector.map((entry) => entry + gap * normal()));

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { leastBy, linspace } from "../../lib/arrays.js";
-import { cached, lazy } from "../../lib/cache.js";
+import { cached } from "../../lib/cache.js";
 import { InputError } from "../../lib/errors.js";
 import { compileFormula } from "../../lib/formula/compile.js";
 import { FormulaError } from "../../lib/formula/expression.js";
@@ -15,7 +15,6 @@ import { linear } from "./linear.js";
 import { numericAverages } from "./numeric/averages.js";
 import { blindProbes, formulaProbes } from "./probes.js";
 import { relu } from "./relu.js";
-import { reluFourPoint } from "./relu-four-point.js";
 
 /** A name, a formula in x, or a function. */
 export type ActivationInput = string | ((x: number) => number);
@@ -79,11 +78,7 @@ export function averagesOf(student: Activation, teacher: Activation): Averages {
   return student === teacher ? student.averages : between(student)(teacher);
 }
 
-/** ReLU's η² term is an average over orthants, which is far quicker than the quadrature. */
-const biasedRelu = lazy((): Averages => ({ ...betweenBiased(relu)(relu), fourPoint: reluFourPoint, roughness: 0 }));
-
 /** The same at fields with means. */
 export function biasedAveragesOf(student: Activation, teacher: Activation): Averages {
-  if (student === relu && teacher === relu) return biasedRelu();
   return (student === teacher && student.biasedAverages) || betweenBiased(student)(teacher);
 }

@@ -1,14 +1,13 @@
 import { pivotedCholesky } from "../../lib/cholesky.js";
 import { dotRows } from "../../lib/orthant/cone.js";
 import { orthantMoments } from "../../lib/orthant/moments.js";
-import { shiftedMoments } from "../../lib/orthant/shifted.js";
 import type { Fields } from "./activation.js";
 
 /**
  * Unit vectors (rows) with the fields' correlations, by a pivoted Cholesky factorization that absorbs a slightly
  * indefinite Σ. All terms share them: the angle of nearly parallel fields must round alike in terms that cancel.
  */
-function directions({ size: n, sigma }: Fields): Float64Array {
+export function directions({ size: n, sigma }: Fields): Float64Array {
   const correlations = new Float64Array(n * n);
   for (let a = 0; a < n; a++) {
     for (let b = 0; b < n; b++) {
@@ -23,19 +22,12 @@ function directions({ size: n, sigma }: Fields): Float64Array {
   return vectors;
 }
 
-/** Stands for a variance of 0 or less, by which a bias would be divided. */
-const LEAST_VARIANCE = 1e-60;
-
 let moments = new Float64Array(4096);
 
 /** I4_ikab = ⟨z_a z_b; x_i, x_k, z_a, z_b > 0⟩. The terms with one set of distinct fields share one cone. */
 export function reluFourPoint(fields: Fields, out: Float64Array): void {
-  const { size: n, sigma, means, weights, pairs } = fields;
-  const isCentred = means.every((mean) => mean === 0);
-  const norms = means.map((_, a) =>
-    Math.sqrt(isCentred ? sigma[a * n + a] : Math.max(sigma[a * n + a], LEAST_VARIANCE)),
-  );
-  const standardized = isCentred ? means : means.map((mean, a) => mean / norms[a]);
+  const { size: n, sigma, weights, pairs } = fields;
+  const norms = Float64Array.from({ length: n }, (_, a) => Math.sqrt(sigma[a * n + a]));
   const vectors = directions(fields);
   // A set is a bit mask, which is why ReLU takes at most 32 fields.
   const offsets = new Map<number, number>();
@@ -53,8 +45,7 @@ export function reluFourPoint(fields: Fields, out: Float64Array): void {
           offset = 16 * offsets.size;
           offsets.set(set, offset);
           if (offset === moments.length) moments = new Float64Array([...moments, ...moments]);
-          if (isCentred) orthantMoments(vectors, n, members, moments, offset);
-          else shiftedMoments(vectors, standardized, members, moments, offset);
+          orthantMoments(vectors, n, members, moments, offset);
         }
         const moment = moments[offset + 4 * members.indexOf(a) + members.indexOf(b)];
         total += (b < a ? 2 : 1) * weights[a * n + b] * norms[a] * norms[b] * moment;

@@ -1,8 +1,9 @@
 import { sum } from "../../../lib/arrays.js";
 import type { Averages } from "../activation.js";
 import { relu } from "../relu.js";
+import { biasedLeakyFourPoint, MOST_FIELDS } from "./biased-leaky-four-point.js";
 import { numericFourPoint } from "./four-point.js";
-import { asLeaky, leakyFourPoint } from "./leaky-four-point.js";
+import { asLeaky, type Leaky, leakyFourPoint } from "./leaky-four-point.js";
 import { type Expanded, numericMean, numericPair, withShifts } from "./pair.js";
 import type { Shape } from "./shape.js";
 
@@ -21,6 +22,12 @@ function roundingOf({ shape, levels }: Expanded): number {
   return Math.max(ROUNDING, (Number.EPSILON * jumps ** 2) / meanSquareSlope || 0);
 }
 
+function leakyTerm(f: Leaky, g: Leaky, areBiased: boolean): Pick<Averages, "fourPoint" | "maxFields" | "isCostly"> {
+  return areBiased
+    ? { fourPoint: biasedLeakyFourPoint(f, g), maxFields: MOST_FIELDS, isCostly: true }
+    : { fourPoint: leakyFourPoint(f, g), maxFields: relu.averages.maxFields };
+}
+
 /** Every average between two fitted activations, which may be the same. */
 export function numericAverages(student: Shape, teacher: Shape, areBiased = false): Averages {
   const f = withShifts(student);
@@ -33,9 +40,8 @@ export function numericAverages(student: Shape, teacher: Shape, areBiased = fals
     students: numericPair(f, f),
     mixed: numericPair(f, g),
     teachers: numericPair(g, g),
-    // The closed form needs the kinks at the centres of the fields.
-    ...(first && second && !areBiased
-      ? { fourPoint: leakyFourPoint(first, second), maxFields: relu.averages.maxFields }
+    ...(first && second
+      ? leakyTerm(first, second, areBiased)
       : {
           fourPoint: numericFourPoint(student, teacher),
           maxFields: MAX_FIELDS,
