@@ -77,7 +77,7 @@ function spectrumNotes(model: Model, points: Stability[]): string[] {
     ({ eigenvalues }) => eigenvalues && eigenvalues.length < model.spectrum.values.filter(Boolean).length,
   );
   return [
-    ...(isCut ? [`With more than ${MOST_LISTED} variables, only the largest eigenvalues are listed.`] : []),
+    ...(isCut ? [`With more than ${MOST_LISTED} variables, only the largest eigenvalue is listed.`] : []),
     ...noInputNote(model),
   ];
 }

@@ -1,5 +1,6 @@
 import { matrix } from "../../lib/arrays.js";
 import { lazy } from "../../lib/cache.js";
+import { InputError } from "../../lib/errors.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { valueAt } from "../model/blocks.js";
 import { errorFunction } from "../model/error.js";
@@ -12,12 +13,20 @@ import { Packing } from "./packing.js";
 import { roughModel } from "./rough-model.js";
 import { partsOfChart, spreadCoding, spreadFlow, spreadMeasure } from "./spread.js";
 
+/** The stiff solver can hold a few hundred vectors, which then take up to a gigabyte. */
+const MOST_VARIABLES = 400_000;
+
 /** The ODEs for the matrices Q and R. `held` gives what the rule holds fixed: the norms on the sphere, and the lists unless they move. */
 export function generalChart(model: Model, held: Overlaps): Chart<Overlaps> {
   const { K, M } = model;
   const packing = new Packing(model);
   const { length } = packing.entries;
   const parts = partsOfChart(model, packing.overlaps);
+  if (parts && parts.count * parts.size > MOST_VARIABLES) {
+    throw new InputError(
+      `spectrum: ${parts.count} values with ${parts.size} overlaps each are above the limit of ${MOST_VARIABLES} overlaps. Use fewer values, or a site-symmetric init: {R, S, Q, C}.`,
+    );
+  }
   const norms = ({ Q }: Overlaps): number[] => Q.map((row, i) => row[i]);
   const flowOf = (flow: GeneralFlow): Flow =>
     parts

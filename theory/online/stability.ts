@@ -165,14 +165,17 @@ function specializationRate(model: UniformModel, state: SymmetricOverlaps): numb
 export function symmetricStability(model: UniformModel, found: SymmetricOverlaps): Stability {
   const state = movedInside(model, found);
   const { R, S, Q } = state;
+  const specialization = specializationRate(model, state);
+  // Each part has a mode R − S, and `specialization` is only the fastest of those.
+  const isInChart = specialization !== null && hasParts(model);
   const chart = symmetricChart(model, state, {
-    Delta: R === S ? 0 : Math.sqrt(Q * model.T.diagonal),
+    Delta: R === S && !isInChart ? 0 : Math.sqrt(Q * model.T.diagonal),
     E: model.K > 1 ? Q : 0,
   });
-  const specialization = specializationRate(model, state);
-  const within = stabilityIn(model, chart, state, specialization === null ? [] : [specialization]);
+  const within = stabilityIn(model, chart, state, specialization === null || isInChart ? [] : [specialization]);
+  const isFastest = isInChart && specialization >= within.escapeRate - (within.eigenvalueError ?? 0);
   const breaking = (folded: Model): Family[] => (R === S ? alikeFamilies : siteFamilies)(model, folded).slice(1);
-  const fastest = fastestAmong(model, state, breaking, within.escapeRate);
+  const fastest = fastestAmong(model, state, breaking, isFastest ? specialization : within.escapeRate);
   return withRate(within, fastest > 0 ? resolved(model, state, fastest) : fastest);
 }
 
