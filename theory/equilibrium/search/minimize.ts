@@ -12,6 +12,8 @@ const CONVERGED = 1e-8;
 const UNRESOLVED = 100;
 /** So many steps that shrink by less have reached the rounding of the gradient. At a degenerate minimum they shrink by 2/3. */
 const STALLED = { steps: 4, ratio: 0.9 };
+/** Rounding drives a state along a flat valley and so off its floor. A last step with this shift only puts it back. */
+const LAST_SHIFT = 1e-3;
 /** The shortest and the longest multiple of a step that is tried. */
 const LENGTHS = { least: 1e-7, most: 1024 };
 /** The first step off a saddle. The line search lengthens it. */
@@ -55,7 +57,8 @@ export function minimize(networks: Networks, start: Blocks, alpha: number, side 
     factors ??= new Float64Array(size * size);
     const slope = Math.sqrt(dot(gradient, gradient));
     let downhill: Float64Array | undefined;
-    let shift = flat;
+    const isLast = stalls === STALLED.steps;
+    let shift = isLast ? LAST_SHIFT : flat;
     for (;;) {
       const [row] = factorLdl(hessian, size, shift, factors, 1);
       if (row === undefined) break;
@@ -80,9 +83,8 @@ export function minimize(networks: Networks, start: Blocks, alpha: number, side 
     } else if (promise > unresolved) state = lineSearch(networks, state, step, promise);
     else {
       [shortest, stalls] = length < STALLED.ratio * shortest ? [length, 0] : [shortest, stalls + 1];
-      if (stalls === STALLED.steps) return state;
       state = moved(networks, state, step, 1);
-      if (length < CONVERGED) return state;
+      if (isLast || length < CONVERGED) return state;
     }
   }
   return undefined;

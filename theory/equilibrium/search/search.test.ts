@@ -141,6 +141,11 @@ t.test("an even activation specializes at α k''(0) = 1, at any K", async (t) =>
   }
 });
 
+t.test("a quadratic kernel, whose minima drift in flat valleys, has one transition", async (t) => {
+  const { transition, laterTransitions, states } = equilibriumStates({ activation: "x + x^2", K: 5, M: 3, alpha: 2 });
+  t.same([transition.order, laterTransitions, states.length], ["continuous", [], 2]);
+});
+
 t.test("sign at large K approaches K = ∞, where ε_g falls as 1/α", async (t) => {
   const [large, limit] = [500, "inf"].map((K) => equilibriumStates({ activation: "sign", K, alpha: 8 }));
   near(t, [large.transition.alphaC, globalOf(large).epsilon], [limit.transition.alphaC, globalOf(limit).epsilon], {

@@ -43,6 +43,8 @@ export class Track {
   readonly stable: boolean;
   /** On each side, the nearest α that it is known not to reach. */
   private readonly limits = new Map<Side, number>();
+  /** The directions in which a continuous symmetry lets its states drift, as with a quadratic kernel. */
+  private readonly flats: number;
   private readonly counts = new Map<State, number>();
 
   constructor(
@@ -52,6 +54,7 @@ export class Track {
   ) {
     this.samples = [seed];
     this.stable = options.stable;
+    this.flats = curvaturesBelow(networks, seed, flatness(networks, seed.alpha));
     for (const side of options.sides ?? SIDES) this.extend(side, END.rough);
   }
 
@@ -77,7 +80,8 @@ export class Track {
     if (asymmetry(networks, state) < asymmetry(networks, near)) {
       // Branches merge with a jump, or where a curvature vanishes. Elsewhere a difference has become too small to see.
       const step = Math.abs(alpha / near.alpha - 1) + flatness(networks, alpha);
-      if (change > EQUAL + SMOOTH * step || curvaturesBelow(networks, near, MERGING * step)) return undefined;
+      const jumps = !this.flats && change > EQUAL + SMOOTH * step;
+      if (jumps || curvaturesBelow(networks, near, MERGING * step) > this.flats) return undefined;
     }
     return this.options.resizes ? resized(networks, state) : state;
   }
