@@ -44,7 +44,7 @@ function randomStages({ pick, between }, { eta, K, M, time }) {
 export function withRandomProtocol(experiment, seed, { name, keys }) {
   const chooser = createChooser(seed + 3e6);
   const { chance, pick, between } = chooser;
-  const { eta, K, time, init } = experiment;
+  const { eta = 0.1, K, time, init } = experiment;
   if (!keys.includes("drift") || experiment.alpha !== undefined) return experiment;
   const changes = {};
   if (chance(0.1)) changes.batch = pick([2, 5]);

@@ -155,7 +155,8 @@ function advance(
     elapsed < piece.to - piece.from ? Math.min(piece.from + elapsed, piece.to) : piece.to;
   let now = from.time;
   const observe = (step: Step): boolean => {
-    const [before, after] = [now, timeAt(step.to)];
+    const before = now;
+    const after = timeAt(step.to);
     now = after;
     if (maxAbs(step.y) > RUNAWAY * size) throw diverged(model, after, normsAt(step.y));
     const pointOf = (time: number, z: Float64Array): CurvePoint => {
