@@ -16,7 +16,13 @@ export interface UniformOverlaps {
 }
 
 /** A site-symmetric state: R_in = R or S, and Q_ik = Q or C, on or off the diagonal. */
-export interface SymmetricInit {
+/** What a point under an input spectrum adds. It is read where the spectrum is known. */
+interface SpreadInit {
+  parts?: unknown;
+  weighted?: unknown;
+}
+
+export interface SymmetricInit extends SpreadInit {
   R: number;
   S: number;
   Q: number;
@@ -25,7 +31,7 @@ export interface SymmetricInit {
   bias?: number | number[];
 }
 
-export interface MatrixInit {
+export interface MatrixInit extends SpreadInit {
   Q: Matrix;
   R: Matrix;
   v?: number | number[];
@@ -48,9 +54,18 @@ const units = series({ whole: true, min: 1, max: LIMITS.units, infinite: true })
 const uniformTeacher = z.object({ diagonal: notNegative.default(1), offDiagonal: real.default(0) });
 const perUnit = series({}).optional();
 const randomInit = z.object({ Q: notNegative.optional(), v: perUnit, bias: perUnit });
-const symmetricInit = z.object({ R: real, S: real, Q: notNegative, C: real, v: real.optional(), bias: perUnit });
+const spread = { parts: z.unknown().optional(), weighted: z.unknown().optional() };
+const symmetricInit = z.object({
+  R: real,
+  S: real,
+  Q: notNegative,
+  C: real,
+  v: real.optional(),
+  bias: perUnit,
+  ...spread,
+});
 const offDiagonal = refuse("belongs to a site-symmetric start, where Q and R are numbers").optional();
-const matrixInit = z.object({ Q: rows, R: rows, S: offDiagonal, C: offDiagonal, v: perUnit, bias: perUnit });
+const matrixInit = z.object({ Q: rows, R: rows, S: offDiagonal, C: offDiagonal, v: perUnit, bias: perUnit, ...spread });
 const notATime = refuse("is the teacher's overlap matrix, not a number; for the end time, use the key time");
 const positiveBeta = number({ above: 0, max: 1e12, infinite: true });
 /** 0 stands for the limit β → 0, which is written "0+". */
@@ -64,7 +79,8 @@ const init = byForm<SymmetricInit | MatrixInit | RandomInit>((value) => {
   if (!isMapping(value)) return refuse(`must be a mapping of keys (R, S, Q, C, …) to values, not ${show(value)}`);
   const { Q, R } = value;
   const hasMatrices = Array.isArray(Q) || Array.isArray(R);
-  if (!hasMatrices && ["R", "S", "C"].every((part) => value[part] === undefined)) return randomInit;
+  if (!hasMatrices && ["R", "S", "C", "parts", "weighted"].every((part) => value[part] === undefined))
+    return randomInit;
   const missing = (hasMatrices ? ["Q", "R"] : ["R", "S", "Q", "C"]).filter((part) => value[part] === undefined);
   if (missing.length)
     return refuse(
@@ -158,7 +174,16 @@ export const KEYS = {
   init: {
     value: init.optional(),
     form: "mapping",
-    parts: { R: "matrix", S: "real", Q: "matrix", C: "real", v: "perUnit", bias: "list" },
+    parts: {
+      R: "matrix",
+      S: "real",
+      Q: "matrix",
+      C: "real",
+      v: "perUnit",
+      bias: "list",
+      parts: "stages",
+      weighted: "mapping",
+    },
     flag: "--init <mapping>",
     help: "the start, also as --init.R, .S, .Q, .C, .v, .bias (default: random weights at N)",
   },

@@ -2,14 +2,20 @@ import { type Matrix, tabulate } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { InputError } from "../../lib/errors.js";
 import { RULE_DEFAULTS } from "../experiment/rule-keys.js";
-import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
+import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { errorFunction, symmetricError } from "./error.js";
 import { readPart, withGivenParts } from "./given-parts.js";
 import { checkShape, symmetrized } from "./matrices.js";
 import { buildModel, checkMatrixSize, type Model, withBiases } from "./model.js";
-import { expandOverlaps, type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "./overlaps.js";
+import {
+  expandOverlaps,
+  type Overlaps,
+  type SymmetricOverlaps,
+  teacherFirstCovariance,
+  withOverlaps,
+} from "./overlaps.js";
 import { fieldModel, fieldState } from "./parts.js";
-import { hasUniformTeacher, isRealizable } from "./start.js";
+import { hasUniformTeacher, isRandomStart, isRealizable } from "./start.js";
 
 /** A state as users give it, such as a point of a result. Without `v` it has the scaling's output weights, and without `bias` no biases. */
 export type GivenState =
@@ -55,6 +61,32 @@ function readList(key: string, given: number | number[], K: number): number[] {
   throw new InputError(`state.${key}: must be one number, or a list of ${K}.`);
 }
 
+type State = Overlaps | SymmetricOverlaps;
+
+const isValidIn =
+  (model: Model) =>
+  (state: State): boolean =>
+    "S" in state && hasUniformTeacher(model) && (model.K === model.M || state.R === state.S)
+      ? isRealizable(model, state, SLACK)
+      : isCovariance(teacherFirstCovariance(model, "S" in state ? expandOverlaps(model, state) : state));
+
+/** A start with the parts that `init` lists, if it does. */
+export function startWithParts<Start extends State>(model: Model, start: Start, init: Experiment["init"]): Start {
+  if (isRandomStart(init)) return start;
+  if (init.weighted && !init.parts) {
+    throw new InputError(
+      "init.parts: is needed beside init.weighted, which is not the whole state. The last point of a result has them.",
+    );
+  }
+  if (!init.parts || "S" in start === (typeof init.R === "number"))
+    return withGivenParts("init.parts", model, start, init.parts, isValidIn(model));
+  const { parts } = expandOverlaps(
+    model,
+    withGivenParts("init.parts", model, init as SymmetricOverlaps, init.parts, isValidIn(model)),
+  );
+  return parts ? { ...start, parts } : start;
+}
+
 /** The validated matrices of a state. */
 export function readState(model: Model, given: GivenState): Overlaps {
   const { K, M } = model;
@@ -86,15 +118,10 @@ export function generalizationError(input: ExperimentInput, given: GivenState): 
   const model = modelFor(buildModel({ ...parseExperiment(input), ...RULE_DEFAULTS, eta: undefined }, 0), given);
   const { weighted, parts, ...whole } = { ...given };
   if (!model.spectrum || !(weighted || parts)) return errorAt(model, whole as GivenState);
-  // Each part is checked where they give the fields, and otherwise those are.
-  const state = (isNumbers(given) ? { v: model.v, ...whole } : readState(model, whole as GivenState)) as Overlaps;
-  const isValid = (part: Overlaps): boolean =>
-    isNumbers(part) && hasUniformTeacher(model)
-      ? isRealizable(model, part, SLACK)
-      : isCovariance(teacherFirstCovariance(model, "S" in part ? expandOverlaps(model, part as never) : part));
+  const state = (isNumbers(given) ? { v: model.v, ...whole } : readState(model, whole as GivenState)) as State;
   const fields = parts
-    ? fieldState(model, withGivenParts("state.parts", model, state, parts, isValid))
-    : { ...state, ...readPart("state.weighted", weighted, state) };
+    ? fieldState(model, withGivenParts("state.parts", model, state, parts, isValidIn(model)))
+    : withOverlaps(state, readPart("state.weighted", weighted, state));
   return errorAt(fieldModel(model), fields);
 }
 

@@ -7,7 +7,13 @@ import type { Experiment, MatrixInit, RandomInit, SymmetricInit, UniformOverlaps
 import { taskCount } from "../experiment/stage-input.js";
 import { checkShape, symmetrized } from "./matrices.js";
 import { checkMatrixSize, type Model, teacherOverlaps } from "./model.js";
-import { expandOverlaps, type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "./overlaps.js";
+import {
+  expandOverlaps,
+  type Overlaps,
+  overlapsOf,
+  type SymmetricOverlaps,
+  teacherFirstCovariance,
+} from "./overlaps.js";
 import { checkMoves, clipped, createDenoiser, unrounded } from "./rounding.js";
 import { withLaterTasks } from "./tasks.js";
 
@@ -81,8 +87,15 @@ export function perStudent(key: string, values: number | number[], { K }: Model)
   return values;
 }
 
+/** A start is spread evenly over the input's directions, unless its caller has taken the parts from `init`. */
+function refuseParts(init: Experiment["init"]): void {
+  if (!isRandomStart(init) && (init.parts || init.weighted))
+    throw new InputError(`init.${init.parts ? "parts" : "weighted"}: is taken by dynamics alone.`);
+}
+
 /** The start as five numbers, if `init` gave numbers and the problem keeps their symmetry. */
 export function symmetricStart({ init }: Experiment, model: Model): SymmetricOverlaps | undefined {
+  refuseParts(init);
   if (!isNumbers(init) || !hasUniformTeacher(model)) return undefined;
   const biases = Array.isArray(init.bias) ? perStudent("init.bias", init.bias, model) : [init.bias ?? 0];
   if (biases.some((bias) => bias !== biases[0])) return undefined;
@@ -125,11 +138,12 @@ export function initialOverlaps(experiment: Experiment, model: Model): Overlaps 
   checkMatrixSize(model);
   const { K, M } = model;
   const { init, seed } = experiment;
+  refuseParts(init);
   const given = isRandomStart(init)
     ? { ...init, ...randomOverlaps(model, single(experiment, "N", DEFAULT_N), seed, drawnNorm(init, model)) }
     : init;
   const ofOneTask = { ...model, M: M / taskCount(experiment) };
-  const matrices = isNumbers(given) ? expandOverlaps(ofOneTask, { ...given, v: 0, bias: undefined }) : given;
+  const matrices = isNumbers(given) ? expandOverlaps(ofOneTask, { ...overlapsOf(given), v: 0 }) : given;
   const [{ Q }, R, { v = model.v }] = [matrices, withLaterTasks(matrices.R, experiment, model), given];
   checkShape("init.Q", Q, K, K);
   checkShape("init.R", R, K, M);

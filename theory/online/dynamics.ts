@@ -2,6 +2,7 @@ import { lastOf } from "../../lib/arrays.js";
 import { version } from "../../lib/version.js";
 import { checkResultSize, echoTimes, endTime, outputTimes, type Result, single } from "../experiment/access.js";
 import { type Experiment, type ExperimentInput, type MatrixInit, parseExperiment } from "../experiment/schema.js";
+import { startWithParts } from "../model/given-state.js";
 import { checkMatrixSize, echoModel } from "../model/model.js";
 import { expandOverlaps, mapParts, type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
 import { buildStages, type Stage } from "../model/stages.js";
@@ -60,7 +61,8 @@ export function dynamics(
   { looseness = 1, terms, ...others }: DynamicsOptions = {},
 ): DynamicsResult {
   refuseOptions(others, "terms and looseness");
-  const experiment = parseExperiment(input);
+  const given = parseExperiment(input);
+  const experiment = { ...given, init: given.init && { ...given.init, parts: undefined, weighted: undefined } };
   const stages = buildStages(experiment, endTime(experiment)).map((stage) => ({
     ...stage,
     model: withOwnTerms(stage.model, terms),
@@ -72,12 +74,13 @@ export function dynamics(
   const echo = { ...echoModel(experiment, model), ...echoTimes(experiment) };
   const symmetric = symmetricRun(experiment, stages);
   if (symmetric) {
-    const curve = (model.K === 1 ? solveOneUnit : solveCurve)(stages, symmetric, times, looseness);
-    return { experiment: { ...echo, init: symmetric }, version, ...curve };
+    const init = startWithParts(model, symmetric, given.init);
+    const curve = (model.K === 1 ? solveOneUnit : solveCurve)(stages, init, times, looseness);
+    return { experiment: { ...echo, init }, version, ...curve };
   }
   checkMatrixSize(model);
   checkResultSize(times.length * model.K * (model.K + model.M), ["K", experiment.times ? "times" : "points"]);
-  const init = initialOverlaps(experiment, model);
+  const init = startWithParts(model, initialOverlaps(experiment, model), given.init);
   const curve = solveCurve(stages, init, times, looseness);
   if (terms?.length) checkOwnCurve(model, curve.points as MatrixPoint[], looseness);
   curve.notes.push(...ownTermsNote(terms));

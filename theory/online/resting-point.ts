@@ -8,8 +8,8 @@ import { reduceSystem } from "../../lib/ode/reduced.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import type { OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
-import { type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
-import { effectiveEta, partStates } from "../model/parts.js";
+import { mapParts, type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
+import { effectiveEta, hasParts, partStates } from "../model/parts.js";
 import { hasUniformTeacher, isRealizable, type UniformModel } from "../model/start.js";
 import { hasSymmetricForm, holdsNorms, moves } from "../rule/rule.js";
 import { cellPartition, cellsOf, classMeans } from "./cells.js";
@@ -18,6 +18,7 @@ import { distance } from "./distance.js";
 import { generalChart } from "./general-chart.js";
 import { isValid, searchOptions } from "./nearest-zero.js";
 import { routeOf, type State } from "./route.js";
+import { settle } from "./settle.js";
 import { hasParallelStudents } from "./stability.js";
 import { type Floors, symmetricChart } from "./symmetric-chart.js";
 
@@ -88,17 +89,18 @@ function zeroOf(system: OdeSystem, start: Float64Array, options: NewtonOptions):
 /** The site-symmetric fixed points that Newton's method reaches from a state: with identical students, with R = S, and any. */
 function symmetricZerosNear(model: UniformModel, from: SymmetricOverlaps, isNear: IsNear): Zero[] {
   const { Q, C } = from;
-  const mixed = from.S + (from.R - from.S) / model.M;
-  const alike = { ...from, R: mixed, S: mixed };
-  const merged = holdsNorms(model) ? Q : C + (Q - C) / model.K;
+  const alike = mapParts(from, (each) => {
+    const mixed = each.S + (each.R - each.S) / model.M;
+    return { ...each, R: mixed, S: mixed };
+  });
+  const identical = mapParts(alike, (each) => {
+    const merged = holdsNorms(model) ? each.Q : each.C + (each.Q - each.C) / model.K;
+    return { ...each, Q: merged, C: merged };
+  });
   const size = Math.sqrt(Q * model.T.diagonal);
   const searches: [SymmetricOverlaps, Floors][] = [];
   // With a kink the η² term parts students as √(Q − C), so only identical ones can rest where they are identical.
-  if (Q <= C || !partsAsRoot(model))
-    searches.push([
-      { ...alike, Q: merged, C: merged },
-      { Delta: 0, E: 0 },
-    ]);
+  if (Q <= C || !partsAsRoot(model)) searches.push([identical, { Delta: 0, E: 0 }]);
   if (Q > C) searches.push([alike, { Delta: 0, E: Number.EPSILON * Q }]);
   if (Math.abs(from.R - from.S) > LEAST_DELTA * size) searches.push([from, { Delta: size, E: Q }]);
   return searches.flatMap(([start, floors]) => {
@@ -106,8 +108,17 @@ function symmetricZerosNear(model: UniformModel, from: SymmetricOverlaps, isNear
     const isLost = (y: Float64Array): boolean => !isNear(withError(chart, y), DETOUR);
     const solve = (system: OdeSystem): Float64Array | undefined =>
       zeroOf(system, chart.encode(start), { isAllowed: chart.isAllowed, isLost });
+    // On the sphere, slow parts can be too far from their rest for Newton's method, though the fields are near theirs.
+    const follow = (): Float64Array | undefined => {
+      const options = { residual: chart.deflated, isAllowed: chart.isAllowed, stop: isLost };
+      const outcome = settle(chart.system, chart.encode(start), options);
+      return typeof outcome === "string" ? undefined : outcome.y;
+    };
     // The deflated flow cannot settle at the tiny Q − C that a kink may leave. The plain flow can.
-    const y = solve(chart.deflated) ?? (floors.E && hasKinks(model) ? solve(chart.system) : undefined);
+    const y =
+      solve(chart.deflated) ??
+      (floors.E && hasKinks(model) ? solve(chart.system) : undefined) ??
+      (hasParts(model) && holdsNorms(model) && !floors.Delta ? follow() : undefined);
     const zero = y && withError(chart, y);
     if (!zero || (floors.Delta && Math.abs(zero.R - zero.S) < LEAST_DELTA * size)) return [];
     // At large K a point with R ≠ S can be near in every overlap, and yet not be the one that R − S is close to.
@@ -135,6 +146,11 @@ function matrixZeroNear(
   return zero && isValid(model, zero) && isNear(zero) ? zero : undefined;
 }
 
+/** The numbers of a state whose students are alike, and whose teachers are. */
+function asAlike({ R: [[R]], Q: [[Q, C]], v: [v], bias }: Overlaps): SymmetricOverlaps {
+  return { R, S: R, Q, C, v, ...withBias(bias?.[0]) };
+}
+
 /** A fixed point near a slow state: the most symmetric one that is found, and of several such the nearest. */
 export function restingPoint(model: Model, state: State & { epsilon: number }, isNear: IsNear): Zero | undefined {
   const nearestFrom = (from: SymmetricOverlaps): Zero | undefined => {
@@ -155,13 +171,10 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
     if (new Set(cells).size === tried) continue;
     tried = new Set(cells).size;
     const classes = cellPartition(model, state, cells);
-    const from = decode(classMeans(classes, encode(state)));
+    const from = mapParts<Overlaps, Overlaps>(state, (each) => decode(classMeans(classes, encode(each))));
     if (!isNear({ ...from, epsilon: state.epsilon })) continue;
-    const [[R], [Q, C], v] = [from.R[0], from.Q[0], from.v[0]];
     const canBeSymmetric = model.K > 1 && tried === 1 && hasUniformTeacher(model) && hasSymmetricForm(model);
-    const zero =
-      (canBeSymmetric ? nearestFrom({ R, S: R, Q, C, v, ...withBias(from.bias?.[0]) }) : undefined) ??
-      search(from, classes);
+    const zero = (canBeSymmetric ? nearestFrom(mapParts(from, asAlike)) : undefined) ?? search(from, classes);
     if (zero) return zero;
   }
   if (system.size > MOST_VARIABLES) return undefined;

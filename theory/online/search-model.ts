@@ -1,8 +1,9 @@
 // Where fixed points are sought under an input spectrum. Their stability is always that against all parts.
+import { dot } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
-import { evenState, hasParts, meanEigenvalue } from "../model/parts.js";
+import { combineParts, evenState, hasParts, meanEigenvalue } from "../model/parts.js";
 import { holdsNorms, restsEvenly } from "../rule/rule.js";
 
 /**
@@ -10,6 +11,9 @@ import { holdsNorms, restsEvenly } from "../rule/rule.js";
  * sphere they take up the norm that is left over, which differences of the flow cannot resolve at the first share.
  */
 const NEARLY_NONE = { free: 1e-9, held: 1e-7 };
+
+/** Eigenvalues that differ too little to show in this share of a mean are alike. */
+const ROUNDING = 1e-10;
 
 const leastEigenvalue = (model: Model): number =>
   NEARLY_NONE[holdsNorms(model) ? "held" : "free"] * meanEigenvalue(model);
@@ -45,27 +49,27 @@ const simplified = cached(4, (model: Model) => (restsEvenly(model) ? meanModel(m
 export const searchModel = <Kind extends Model>(model: Kind): Kind =>
   hasParts(model) ? (simplified(model) as Kind) : model;
 
-/** An evenly spread state from which to seek the fixed point near `state`: with its fields, and on the sphere its norms. */
+/**
+ * A state with the fields of `state`, from which to seek the fixed point near it. It is spread evenly, but on the sphere it
+ * must also have the plain overlaps, and the difference then goes mostly to the small eigenvalues.
+ */
 export function searchStart<State extends Overlaps | SymmetricOverlaps>(model: Model, state: State): State {
   const even = evenState(model, state);
-  if (even === state || !holdsNorms(model)) return even;
-  if ("S" in even) {
-    const share = Number(state.Q) / even.Q;
-    return {
-      ...even,
-      R: Math.sqrt(share) * even.R,
-      S: Math.sqrt(share) * even.S,
-      Q: state.Q,
-      C: even.C === even.Q ? state.Q : share * even.C,
-    };
-  }
-  const { Q } = state as Overlaps;
-  const stretch = even.Q.map((row, i) => Math.sqrt(Q[i][i] / row[i]));
+  if (even === state || !hasParts(model) || !holdsNorms(model)) return even;
+  if (state.parts) return state;
+  const { values, fractions } = model.spectrum;
+  const mean = meanEigenvalue(model);
+  const slowness = values.map((value) => 1 / (value + mean));
+  // Shares with the mean 0 in the fields, and 1 in the whole.
+  const inFields =
+    dot(
+      fractions,
+      slowness.map((each, j) => each * values[j]),
+    ) / mean;
+  const inWhole = dot(fractions, slowness) - inFields;
+  const shares = slowness.map((each) => (inWhole > ROUNDING / mean ? (each - inFields) / inWhole : 1));
   return {
-    ...even,
-    R: even.R.map((row, i) => row.map((overlap) => stretch[i] * overlap)),
-    Q: even.Q.map((row, i) =>
-      row.map((overlap, k) => (overlap === row[i] ? Q[i][i] : stretch[i] * stretch[k] * overlap)),
-    ),
+    ...state,
+    parts: fractions.map((p, j) => combineParts([even, state], [p * (1 - shares[j]), p * shares[j]])),
   };
 }

@@ -126,6 +126,22 @@ t.test("the sphere holds the plain norm, and the points give their own ε_g", as
   t.throws(() => generalizationError(run, { ...last, parts: parts.slice(1) }), /state.parts: must list/);
 });
 
+t.test("a run goes on from the parts of its last point, and from nothing less", async (t) => {
+  for (const start of [init, asMatrices(init)]) {
+    const run = { K: 2, eta: 0.5, spectrum: geometric(4, 100), time: 50, points: 3 };
+    const [, middle, last] = dynamics({ ...run, init: start }).points.map(({ time, epsilon, ...state }) => state);
+    near(finalError({ ...run, init: last }), finalError({ ...run, init: start, time: 100 }), 1e-7, "ε_g");
+    t.throws(() => dynamics({ ...run, init: middle }), /init.parts: is needed/);
+    t.throws(() => fixedPoints({ ...run, init: last }), /init.parts: is taken by dynamics alone/);
+  }
+});
+
+t.test("a curve on the sphere has the plateau that it rests on", async () => {
+  const run = { K: 3, eta: 0.3, spectrum: { values: [2, 0.5] }, spherical: true, batch: 2, noise: 0.2 };
+  const found = dynamics({ ...run, init: { R: 0.01, S: 0.01, Q: 1, C: 0 }, times: [2e4] }).plateau;
+  near(Number(found?.epsilon), plateau(run).epsilon, 1e-8, "ε_pl");
+});
+
 t.test("an asymmetry on the plateau grows at its escape rate", async () => {
   const run = { K: 3, eta: 0.5, spectrum: { exponent: 1, count: 50 }, weightDecay: 0.002 };
   const points = dynamics({ ...run, init: { ...init, R: 1e-70 }, times: [1750, 1760] }).points as SymmetricPoint[];
