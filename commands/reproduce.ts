@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { toText } from "../lib/table.js";
+import { paragraphs, toText } from "../lib/table.js";
 import { type OutputFlags, printOutput } from "./cli/output.js";
 import { withProgress } from "./cli/progress.js";
 import { readThreads, type Subcommand } from "./cli/register.js";
@@ -18,16 +18,23 @@ async function run(flags: ReproduceFlags): Promise<void> {
   const { checkFigureId, reproductionFigure, reproductionRows } = await import("./reproduction/result.js");
   const { PAGE_FILE } = await import("./reproduction/page.js");
   const { tally } = await import("./reproduction/verdict.js");
+  const { antiStabilityText } = await import("./reproduction/anti-stability.js");
   if (figure !== undefined) checkFigureId(figure);
   const result = await withProgress((onProgress) => reproduce({ quick, seed }, { folder, threads, onProgress }));
-  const table = result.numbers.map(({ where, quantity, report, ours, verdict }) => ({
-    where,
-    quantity,
-    report,
-    ours,
-    verdict,
+  const table = result.numbers.map(({ where, quantity, printed, report, ours, theory, verdict }) => ({
+    ...{ " ": verdict === "differs" ? "✗" : "", where, quantity, printed, converted: report, ours, theory, verdict },
   }));
-  const text = (): string => `${toText(table, 4)}\n\n${tally(result.numbers)} The page gives the reasons.`;
+  const onsets = result.onsets.map(({ network, time, asymmetry, alpha, simulated }) => ({
+    ...{ network, time, "R − S at the start": asymmetry, "α: theory, N → ∞": alpha, "α: median run": simulated },
+  }));
+  const text = (): string =>
+    paragraphs(
+      toText(table, 4),
+      `${tally(result.numbers)} The page gives the reasons.`,
+      "The α from which ε_g ends below half of the plateau's, from the report's own start and in its time:",
+      toText(onsets, 3),
+      antiStabilityText(result.antiStability).join("\n"),
+    );
   await printOutput(
     { result, text, rows: () => reproductionRows(result, figure), figure: () => reproductionFigure(result, figure) },
     flags,

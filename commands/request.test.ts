@@ -18,7 +18,7 @@ t.test("a list makes a grid, unless the command takes it whole or it has no effe
     "activation",
     "spherical",
   ]);
-  t.same(listed("dynamics", { K: [2], N: [10, 20], init: { ...init, R: [0.1, 0.2] }, alpha: "1:8" }), ["init.R"]);
+  t.same(listed("dynamics", { K: [2], N: [10, 20], init: { ...init, R: [0.1, 0.2] }, beta: "1:8" }), ["init.R"]);
   t.same(listed("dynamics", { N: [10, 20], noise: [0.1, 0.2], order: "small-eta,full" }), ["N", "noise", "order"]);
   t.same(listed("equilibrium", { K: "2:5", alpha: "1:8" }), []);
   t.same(listed("simulate", { alpha: "1:8" }), []);

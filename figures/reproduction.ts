@@ -14,7 +14,7 @@ import {
   type Style,
 } from "../lib/figure.js";
 
-/** A value at a place on the x axis. A mean over several runs has their number and their standard deviation. */
+/** A value at a place on the x axis. A mean over several runs has their number and their standard deviation, and a value of the fixed-set theory its standard error. */
 export interface ExhibitPoint {
   x: number;
   value: number;
@@ -24,8 +24,8 @@ export interface ExhibitPoint {
 
 export interface ExhibitSeries {
   name: string;
-  source: "simulation" | "on-line theory" | "equilibrium theory" | "formula";
-  style: "dots" | "joined dots" | "rings" | "line" | "dashes";
+  source: "simulation" | "fixed-set theory" | "on-line theory" | "equilibrium theory" | "formula";
+  style: "dots" | "rings" | "line" | "dashes";
   colour: string;
   points: ExhibitPoint[];
 }
@@ -48,7 +48,6 @@ export interface ExhibitPanel {
 
 const LEGEND_SHAPES: Record<ExhibitSeries["style"], string> = {
   dots: "M-.4,0a.4,.4 0 1 0 .8,0a.4,.4 0 1 0-.8,0",
-  "joined dots": "M-1.6,0H1.6M-.4,0a.4,.4 0 1 0 .8,0a.4,.4 0 1 0-.8,0",
   rings: "M-.8,0a.8,.8 0 1 0 1.6,0a.8,.8 0 1 0-1.6,0a.8,.8 0 1 1 1.6,0a.8,.8 0 1 1-1.6,0",
   line: "M-1.6,0H1.6",
   dashes: "M-1.6,0H-.4M.4,0H1.6",
@@ -101,7 +100,6 @@ function drawPanel({ title, series, marker: mark, ...axes }: ExhibitPanel, width
     if (style === "line") return [draw("line", { strokeWidth: 1.6 })];
     if (style === "dashes") return [draw("line", { strokeWidth: 1.4, strokeDash: [5, 3] })];
     return [
-      ...(style === "joined dots" ? [draw("line", { strokeWidth: 1 })] : []),
       draw("rule", { opacity: 0.5 }, { x, y: { ...y, field: "low" }, y2: { field: "high" } }),
       draw("circle", { size: 26, opacity: 1 }),
     ];

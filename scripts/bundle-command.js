@@ -25,12 +25,13 @@ await build({
     outDir: "dist/bin",
     license: { fileName: "LICENSES.md" },
     rolldownOptions: {
-      // The last three are started by their file names, as neighbours of the module that starts them.
+      // All but the first are started by their file names, as neighbours of the module that starts them.
       input: {
         committee: "dist/commands/cli/main.js",
         worker: "dist/commands/sweep/worker.js",
         "slurm-task": "dist/commands/sweep/slurm-task.js",
         "batch-worker": "dist/verification/runs/batch-worker.js",
+        "theory-worker": "dist/commands/reproduction/theory-worker.js",
       },
       output: { chunkFileNames: "[name]-[hash].js" },
     },

@@ -75,7 +75,7 @@ export function heightExhibit({ classics }: Size, results: SimulationResult[]): 
       GREY,
       [0, 0.8].map((x) => ({ x, value: height() })),
     ),
-    simulated("simulation", BLUE, averages, "dots"),
+    simulated("simulation", BLUE, averages),
   ];
   const listed = (values: number[]): string => values.map((value) => formatNumber(value, 4)).join(", ");
   return {
@@ -106,7 +106,7 @@ export function raceExhibit({ classics }: Size, results: SimulationResult[]): Ex
       );
       const curve = theory.map((point) => ({ x: point.time, value: point[quantity] }));
       return [
-        simulated(name, colour, means.filter(shown), "dots"),
+        simulated(name, colour, means.filter(shown)),
         fromOdes(`${name} ODE`, colour, curve.filter(shown), "line"),
       ];
     };

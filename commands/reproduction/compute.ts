@@ -2,14 +2,20 @@ import type { ExperimentInput } from "../../theory/experiment/schema.js";
 import type { RunOptions } from "../../verification/run-options.js";
 import { dispatchAll } from "../../verification/runs/dispatch.js";
 import { planSimulation, type SimulationResult, summarizeRuns } from "../../verification/runs/index.js";
+import { antiStability } from "./anti-stability.js";
 import { heightExhibit, heightExperiments, raceExhibit, raceExperiments } from "./classics.js";
 import { methodsExhibits } from "./methods-figures.js";
 import { reproducedNumbers } from "./numbers.js";
+import { onsetOf } from "./onsets.js";
 import { outlookExperiments, outlookOf } from "./outlook.js";
 import type { ReproductionResult } from "./result.js";
 import { resultsExhibits } from "./results-figures.js";
 import { experimentOf, type Size, settingsOf } from "./settings.js";
 import { type Studies, studyOf } from "./study.js";
+import { theoryCurves } from "./theory-curves.js";
+
+/** About this share of the work is simulation, and the rest the fixed-set theory. */
+const SIMULATION_SHARE = 0.4;
 
 /** The results of groups of simulations. */
 async function simulateAll(
@@ -36,15 +42,22 @@ export async function compute(
     [{ ...experimentOf(tracedSetting), points: 251 }],
     ...[outlookExperiments(size), heightExperiments(size), raceExperiments(size)],
   ];
-  const results = await simulateAll(groups, seed, options);
+  const share = (from: number, to: number): RunOptions => ({
+    ...options,
+    onProgress: (fraction) => options.onProgress?.(from + fraction * (to - from)),
+  });
+  const results = await simulateAll(groups, seed, share(0, SIMULATION_SHARE));
+  const curves = await theoryCurves(Object.values(settings), size.theory.halvings, seed, share(SIMULATION_SHARE, 1));
   const [series, [tracedRuns], outlookRuns, heightRuns, raceRuns] = results;
   const studies = Object.fromEntries(
-    Object.entries(settings).map(([name, setting], i) => [name, studyOf(setting, series[i])]),
+    Object.entries(settings).map(([name, setting], i) => [name, studyOf(setting, series[i], curves[i])]),
   ) as Studies;
-  const traced = studyOf(tracedSetting, tracedRuns);
+  const traced = studyOf(tracedSetting, tracedRuns, studies.relu2.fixedSet);
   const outlook = outlookOf(size, outlookRuns);
   return {
     numbers: reproducedNumbers(studies, traced),
+    onsets: Object.values(studies).map(onsetOf),
+    antiStability: antiStability(),
     outlook: outlook.rows,
     figures: [
       ...[...methodsExhibits(traced), ...resultsExhibits(studies), outlook.exhibit],

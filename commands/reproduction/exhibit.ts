@@ -37,7 +37,8 @@ const seriesFrom =
     ...{ name, source, style, colour, points },
   });
 
-export const simulated = seriesFrom("simulation", "joined dots");
+export const simulated = seriesFrom("simulation", "dots");
+export const fromFixedSet = seriesFrom("fixed-set theory", "line");
 export const fromOdes = seriesFrom("on-line theory", "dashes");
 export const fromEquilibrium = seriesFrom("equilibrium theory", "line");
 export const fromFormula = seriesFrom("formula", "line");

@@ -18,6 +18,7 @@ export async function reproductionFiles(result: ReproductionResult): Promise<Rec
   return {
     ...files,
     [TABLE_FILES.numbers]: toCsv(reproductionRows(result)),
+    [TABLE_FILES.onsets]: toCsv(result.onsets.map((row) => ({ ...row }))),
     [TABLE_FILES.outlook]: toCsv(result.outlook.map((row) => ({ ...row }))),
     [PAGE_FILE]: reproductionPage(result, (id) => files[figureFile(id, "svg")]),
   };

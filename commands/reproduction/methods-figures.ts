@@ -6,6 +6,8 @@ import {
   type Exhibit,
   type ExhibitPanel,
   type ExhibitPoint,
+  type ExhibitSeries,
+  fromFixedSet,
   fromFormula,
   fromOdes,
   GREEN,
@@ -18,7 +20,7 @@ import {
   simulated,
 } from "./exhibit.js";
 import { describeSetting } from "./settings.js";
-import type { Study } from "./study.js";
+import type { Quantity, Study } from "./study.js";
 
 function activationExhibit(id: string, activation: string, name: string, caption: string): Exhibit {
   const g = resolveActivation(activation);
@@ -41,12 +43,23 @@ function activationExhibit(id: string, activation: string, name: string, caption
 }
 
 /** The first run at one α, step by step. */
-function runExhibit(id: string, { setting, experiment, alphas, online }: Study, alpha: number): Exhibit {
+function runExhibit(id: string, { setting, experiment, alphas, online, fixedSet }: Study, alpha: number): Exhibit {
   const [{ points }] = alphas[setting.alpha.indexOf(alpha)].runs;
   const along = <Point extends { time: number }>(curve: Point[], value: (point: Point) => number): ExhibitPoint[] =>
     curve.map((point) => ({ x: Math.round(point.time * setting.N), value: value(point) }));
   const x = { name: "steps", title: "training steps" };
   const resolved = online.filter(({ epsilon }) => epsilon > RESOLVED_ERROR);
+  const curve = fixedSet.find((each) => each.alpha === alpha)?.points;
+  const theoryLine = (quantity: Quantity, name: string, colour: string): ExhibitSeries[] =>
+    curve
+      ? [
+          fromFixedSet(
+            name,
+            colour,
+            along(curve, (point) => point[quantity]),
+          ),
+        ]
+      : [];
   const errors = [
     simulated(
       "this run",
@@ -54,6 +67,7 @@ function runExhibit(id: string, { setting, experiment, alphas, online }: Study, 
       along(points, ({ epsilon }) => epsilon),
       "line",
     ),
+    ...theoryLine("epsilon", "fixed-set theory", BLACK),
     fromOdes(
       "on-line ODEs",
       BLACK,
@@ -70,6 +84,8 @@ function runExhibit(id: string, { setting, experiment, alphas, online }: Study, 
     );
   });
   const theory = [
+    ...theoryLine("R", "theory R", BLACK),
+    ...theoryLine("S", "theory S", GREY),
     fromOdes(
       "ODE R",
       BLACK,
@@ -89,12 +105,17 @@ function runExhibit(id: string, { setting, experiment, alphas, online }: Study, 
   );
   return {
     ...{ id, section: "report", title: `Figure ${id}: one run at α = ${alpha}, ReLU, K = 2` },
-    caption: `The first run at α = ${alpha} (${describeSetting(setting)}). The dashed curves are the on-line ODEs from the same start. They never see an example twice, while this run has only ${alpha * setting.K * setting.N} examples. E is the mean over the set.`,
+    caption: `The first run at α = ${alpha} (${describeSetting(setting)}). The solid black and grey curves are the fixed-set theory (N → ∞), and the dashed ones the on-line ODEs, from the same start. The ODEs never see an example twice, while this run has only ${alpha * setting.K * setting.N} examples. E is the mean over the set.`,
     simulations: [{ ...experiment, alpha, runs: 1 }],
     panels: [
       { title: "Generalization error", x, y: LOG_ERROR, series: errors },
       { title: "Student–teacher overlaps", x, y: OVERLAP, series: [...overlaps, ...theory] },
-      { title: "Training error", x, y: { name: "trainingError", title: "E", log: true }, series: [training] },
+      {
+        title: "Training error",
+        x,
+        y: { name: "trainingError", title: "E", log: true },
+        series: [training, ...theoryLine("trainingError", "fixed-set theory", BLACK)],
+      },
     ],
   };
 }

@@ -1,5 +1,7 @@
 import { withMinus } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
+import { RESOLVED_ERROR } from "./exhibit.js";
+import { onsetOf } from "./onsets.js";
 import { equilibriumPair } from "./outlook.js";
 import {
   antiSpecializedEnd,
@@ -9,7 +11,7 @@ import {
   slowerThanOnline,
   unsettledEnd,
 } from "./reasons.js";
-import { FULL, nameOf } from "./settings.js";
+import { FULL, labelOf } from "./settings.js";
 import {
   type AtAlpha,
   CONVERGED,
@@ -18,8 +20,10 @@ import {
   type StateName,
   type Studies,
   type Study,
+  theoryState,
   valuesIn,
 } from "./study.js";
+import { LEFT } from "./theory-curves.js";
 import { criticalAlpha } from "./theory-panels.js";
 import { brief, judge, type ReproducedNumber } from "./verdict.js";
 
@@ -34,17 +38,10 @@ interface Place {
 
 const SYMBOLS: Record<Quantity, string> = { epsilon: "ε_g", trainingError: "E", R: "R", S: "S" };
 
-/** Runs have left the plateau if they end below this share of its ε_g. */
-const LEFT = 0.5;
-
 /** Half of the last printed digit. An overlap printed as 0 or 1 is taken to one decimal, like the others. */
 function roundingOf(printed: string): number {
   const [digits, power = "0"] = printed.split("e");
   return 0.5 * 10 ** (Number(power) - (digits.split(".")[1]?.length ?? 1));
-}
-
-function labelOf({ setting }: Study): string {
-  return `${nameOf(setting)}, K = ${setting.K}${setting.branch === "specialized" ? "" : ", anti"}`;
 }
 
 function reasonFor(difference: Difference, state: StateName): string {
@@ -73,8 +70,19 @@ function measured(
     ...(converged && { verdict: "both converged" as const, reason: exponentialFall(difference) }),
   };
   const erratum = factor > 1 ? `The report's (A.2) lacks a factor 1/K, so this is ${brief(report, 4)}. ` : "";
-  const label = `${labelOf(study)}: ${state} ${SYMBOLS[quantity]} at α = ${at.alpha}`;
-  return { where, quantity: label, printed: withMinus(printed), report, ...judgement, reason: erratum + reason };
+  const label = `${labelOf(study.setting)}: ${state} ${SYMBOLS[quantity]} at α = ${at.alpha}`;
+  const curve = study.fixedSet.find((one) => one.alpha === at.alpha);
+  const point = curve && theoryState(study, curve, state);
+  const theory = point && (!isError || point.epsilon > RESOLVED_ERROR) ? point[quantity] : null;
+  return {
+    where,
+    quantity: label,
+    printed: withMinus(printed),
+    report,
+    theory,
+    ...judgement,
+    reason: erratum + reason,
+  };
 }
 
 /** The first α at which the runs end below half of their plateau's ε_g, against the α that the report reads off. */
@@ -91,8 +99,9 @@ function onset(where: string, study: Study, from: number, to = from): Reproduced
   const shares = around.map(percent).join(" and ");
   const rule = `We take the first α at which ε_g ends below half of the plateau's: it ends at ${shares}.`;
   return {
-    ...{ where, quantity: `${labelOf(study)}: α at which the plateau is left` },
+    ...{ where, quantity: `${labelOf(study.setting)}: α at which the plateau is left` },
     ...{ printed: from === to ? `≈ ${from}` : `${from} to ${to}`, report: (from + to) / 2 },
+    theory: onsetOf(study).alpha,
     ...{ ours: alphas[index].alpha, std: null, verdict: agrees ? "agrees" : "differs" },
     reason: agrees
       ? `${rule} That interval meets the report's.`
@@ -111,6 +120,7 @@ function quoted(quantity: string, printed: string, ours: number, remark: string)
     quantity,
     printed: withMinus(printed),
     report: claim.report,
+    theory: null,
     ...judgement,
     reason: `${reason} ${remark}`,
   };

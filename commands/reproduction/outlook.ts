@@ -50,7 +50,7 @@ export interface OutlookRow {
 
 const ETA = 1;
 /** The report's largest α at K = 5. */
-const BETA_ALPHA = 17;
+export const BETA_ALPHA = 17;
 const UNITS: ExhibitAxis = { name: "K", title: "hidden units K", log: true };
 
 const modelAt = (K: number): ExperimentInput => ({ activation: "relu", K, scaling: "sqrt", spherical: true });
@@ -90,7 +90,7 @@ function approachPanel(Ks: readonly number[], anti: readonly SimulationResult[])
     const colour = [BLUE, RED, GREEN, PINK][i];
     const runs = simulationRows(anti[i]).map(({ time, R }) => ({ x: (time as number) / K, value: R as number }));
     const theory = odeCurve(onlineAt(K, -0.5)).map(({ time, R }) => ({ x: time / K, value: R }));
-    return [simulated(`K = ${K}`, colour, runs, "dots"), fromOdes(`ODE, K = ${K}`, colour, theory, "line")];
+    return [simulated(`K = ${K}`, colour, runs), fromOdes(`ODE, K = ${K}`, colour, theory, "line")];
   });
   const x = { name: "timePerUnit", title: "t/K = steps/(KN)" };
   return { title: "The approach to the anti-specialized state", x, y: { ...OVERLAP, title: "R" }, series };
@@ -132,13 +132,13 @@ export function outlookOf({ outlook }: Size, results: SimulationResult[]): { row
       curve((K) => -1 + 2 / K),
     ),
     fromOdes(`fixed point, η = ${ETA}`, BLACK, column("theoryR"), "rings"),
-    simulated("simulation", GREEN, measured(anti, "R"), "dots"),
+    simulated("simulation", GREEN, measured(anti, "R")),
   ];
   const errors = [
     fromOdes(`anti: fixed point, η = ${ETA}`, BLACK, column("theoryGap"), "rings"),
     fromOdes("anti: fixed point, η → 0", GREY, column("smallEtaGap")),
-    simulated("anti: simulation", GREEN, measured(anti, "epsilon"), "dots"),
-    simulated("specialized: simulation", BLUE, measured(specialized, "epsilon"), "dots"),
+    simulated("anti: simulation", GREEN, measured(anti, "epsilon")),
+    simulated("specialized: simulation", BLUE, measured(specialized, "epsilon")),
   ];
   const gap = fromEquilibrium("anti-specialized minus specialized", GREEN, curve(equilibriumGap));
   const [first, final] = [rows[0], lastOf(rows)];

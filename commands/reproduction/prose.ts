@@ -16,8 +16,10 @@ The <b>plateau</b> state is the middle of the slowest stretch in which a run nea
 specialized, whether or not it leaves. A run with no such stretch has none; the CSV counts the runs behind each dot. Before averaging, each run gets the labels of its units that bring
 its last R nearest to the pattern of the start. That picks out fluctuations, so R and S differ a little even in an unspecialized state.</p>
 <h3>Which theory, and which α</h3>
-<p>Neither theory describes SGD on a fixed set at finite α, and no curve here is a fit.</p>
+<p>No curve here is a fit.</p>
 <ul>
+<li>The <b>fixed-set theory</b>, a dynamical mean-field theory, describes these very runs as N → ∞, at their own α, η, start
+and time. Near the α at which a plateau is left, runs at the report's N scatter widely about it, and their mean ε_g is that of the slowest.</li>
 <li>The <b>on-line ODEs</b> hold at N → ∞ with a new example in each step. They use the runs' own η, start and number of
 steps, so the runs must approach them as α = P/(KN) and N grow.</li>
 <li>The <b>equilibrium theory</b> describes a Gibbs ensemble at high temperature, β → 0, as a function of βP/(KN). SGD on a
@@ -39,9 +41,17 @@ are K times ours.</li>
 <li>Its equation (2.10) sums the training error over the set, but the values it prints have the size of means. Ours are means.</li>
 </ul>`;
 
+export const ONSETS = `<p>A network has left its plateau if, after the report's number of steps, ε_g is below half of that at the
+fixed point of the on-line ODEs with R = S. The α at which this begins is no phase transition: it depends on the time, and on the
+asymmetry R − S of the start.</p>
+<p>The theory starts from the asymmetry that the report itself puts in, and <b>nothing is added to stand for its finite N</b>. Noise adds
+about N^(−1/2) to each overlap of a run, with either sign. That is less than the report's asymmetry, so the start and not the noise
+decides the typical run, and the median of our runs can be set beside the theory. From a start with R = S the theory would never leave.</p>`;
+
 export const VERDICTS = `<p>A number <b>agrees</b> if the difference is within half of its last printed digit plus two standard
 errors, so a few verdicts change with the seed. Two errors below 0.001 are <b>both converged</b>, and are not compared
-further. Our values are means ± the standard deviation between runs. R and S are means over the diagonal of the overlap
+further. Rows that differ are shaded. The report's number is converted to our conventions before it is compared. The theory is
+that of the fixed set at N → ∞, and does not enter the verdict. Our values are means ± the standard deviation between runs. R and S are means over the diagonal of the overlap
 matrix and over the rest.</p>`;
 
 export const OUTLOOK = `<p>The report's anti-specialized runs end near R = −0.5. It asks whether another start would reach

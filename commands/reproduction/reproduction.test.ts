@@ -14,6 +14,7 @@ const TINY = {
   ...{ everyAlpha: false, runs: { 2: 4, 5: 2 }, largeN: 60 },
   outlook: { K: [5, 10], N: 100, runs: 2 },
   classics: { N: 600, runs: 2 },
+  theory: { alpha: { relu2: [2, 4] }, accuracy: 0.2, halvings: 1 },
 };
 const progress = [];
 const parts = await compute(TINY, 0, { threads: 1, onProgress: (fraction) => progress.push(fraction) });
@@ -70,6 +71,21 @@ t.test("the anti-specialized branch at K = 5 is drawn as the saddle that it is",
   );
 });
 
+t.test("the theory leaves the plateau where the report's runs do, and is drawn through ours", async (t) => {
+  // The report reads α = 3 to 4 off its figure 3.2.
+  const [{ alpha, from, to, asymmetry }] = result.onsets;
+  t.equal(to - from, 1);
+  near(t, [alpha, asymmetry], [3, 0.2], { absolute: 0.6 });
+  const at = (series) => reproductionRows(result, "3.1").find((row) => row.series === series && row.alpha === 2).value;
+  near(t, at("final, theory"), at("final"), { relative: 0.3 });
+});
+
+t.test("the anti-specialized state is a saddle at K = 5, and stable at larger K", async (t) => {
+  // The full Hessian at βP/(KN) = 17, computed apart, has six negative eigenvalues at K = 5 and none at K = 7.
+  t.match(lastOf(result.antiStability), { isSaddle: true });
+  t.ok([6, 7].includes(lastOf(result.antiStability).stableFrom));
+});
+
 t.test("the anti-specialized runs meet the fixed point, near −1 + 2/K", async (t) => {
   near(t, [result.outlook[0].smallEtaR, result.outlook[0].smallEtaGap], [-0.602061, 0.009578], { absolute: 1e-6 });
   for (const row of result.outlook) {
@@ -120,6 +136,10 @@ t.test("the page holds every figure, and links only to the files beside it", asy
   );
   const page = files["index.html"];
   t.equal(page.match(/<svg /g).length, FIGURE_IDS.length);
+  t.equal(
+    page.match(/<tr class="differs">/g).length,
+    result.numbers.filter(({ verdict }) => verdict === "differs").length,
+  );
   t.notMatch(page, /<script|<link|src=|url\(/);
   const targets = [...page.matchAll(/href="([^#][^"]*)"/g)].map(([, target]) => target);
   t.same(targets.toSorted(), FILE_NAMES.slice(0, -1).toSorted());

@@ -2,7 +2,9 @@ import { drawExhibit } from "../../figures/reproduction.js";
 import { InputError } from "../../lib/errors.js";
 import type { Figure } from "../../lib/figure.js";
 import type { Row } from "../../lib/table.js";
+import type { AntiStability } from "./anti-stability.js";
 import { type Exhibit, exhibitRows } from "./exhibit.js";
+import type { Onset } from "./onsets.js";
 import type { OutlookRow } from "./outlook.js";
 import type { ReproducedNumber } from "./verdict.js";
 
@@ -12,6 +14,8 @@ export interface ReproductionResult {
   version: string;
   notes: string[];
   numbers: ReproducedNumber[];
+  onsets: Onset[];
+  antiStability: AntiStability[];
   outlook: OutlookRow[];
   figures: Exhibit[];
 }

@@ -10,6 +10,7 @@ import {
   type ExhibitPanel,
   type ExhibitPoint,
   type ExhibitSeries,
+  fromFixedSet,
   fromOdes,
   GREEN,
   GREY,
@@ -22,7 +23,7 @@ import {
   simulated,
 } from "./exhibit.js";
 import { describeSetting, nameOf } from "./settings.js";
-import { LEARNT, onlineState, type StateName, type Studies, type Study, strayRuns } from "./study.js";
+import { LEARNT, onlineState, type StateName, type Studies, type Study, strayRuns, theoryState } from "./study.js";
 import { BRANCH_COLOURS, equilibriumErrors, equilibriumOverlaps, onlineOverlaps } from "./theory-panels.js";
 
 const ALPHA: ExhibitAxis = { name: "alpha", title: "α = P/(KN)" };
@@ -51,6 +52,22 @@ function level({ setting: { alpha } }: Study, name: string, colour: string, valu
   );
 }
 
+/** The fixed-set theory against α, if it was solved, and as far as its errors are above rounding. */
+function theoryLine(
+  study: Study,
+  state: StateName,
+  quantity: "epsilon" | "R" | "S",
+  name: string,
+  colour: string,
+): ExhibitSeries[] {
+  const points = study.fixedSet.flatMap((curve) => {
+    const point = theoryState(study, curve, state);
+    if (!point || (quantity === "epsilon" && point.epsilon < RESOLVED_ERROR)) return [];
+    return { x: curve.alpha, value: point[quantity], std: point.standardError[quantity] };
+  });
+  return points.length ? [fromFixedSet(name, colour, points)] : [];
+}
+
 function errorSeries(studies: readonly Study[], summary: typeof overRuns): ExhibitSeries[] {
   const series = studies.flatMap((study, index) => {
     const [prefix, colour] = [index ? "anti: " : "", BRANCH_COLOURS[study.setting.branch]];
@@ -58,7 +75,9 @@ function errorSeries(studies: readonly Study[], summary: typeof overRuns): Exhib
     const end = lastOf(study.online).epsilon;
     return [
       simulated(`${prefix}plateau`, index ? PINK : RED, errors("plateau")),
+      ...theoryLine(study, "plateau", "epsilon", `${prefix}plateau, theory`, index ? PINK : RED),
       simulated(`${prefix}final`, colour, errors("final")),
+      ...theoryLine(study, "final", "epsilon", `${prefix}final, theory`, colour),
       ...(end > RESOLVED_ERROR ? [level(study, `${prefix}ODE at end`, colour, end)] : []),
     ];
   });
@@ -91,7 +110,11 @@ function overlapPanel(title: string, study: Study, state: StateName, rows: reado
   );
   const { R, S } = onlineState(study, state);
 
-  const series = [...entries, level(study, "ODE R", BLACK, R), level(study, "ODE S", GREY, S)];
+  const theory = [
+    ...theoryLine(study, state, "R", "theory R", BLACK),
+    ...theoryLine(study, state, "S", "theory S", GREY),
+  ];
+  const series = [...entries, ...theory, level(study, "ODE R", BLACK, R), level(study, "ODE S", GREY, S)];
   return { title, x: ALPHA, y: OVERLAP, series };
 }
 
@@ -99,11 +122,13 @@ function exhibit(id: string, subject: string, caption: string, studies: Study[],
   const settings = new Set(studies.map(({ setting }) => describeSetting(setting)));
   return {
     ...{ id, section: "report", title: `Figure ${id}: ${subject}`, panels },
-    caption: `${caption} Settings: ${[...settings].join("; ")}.`,
+    caption: `${THEORY} ${caption} Settings: ${[...settings].join("; ")}.`,
     simulations: studies.map(({ experiment }) => experiment),
   };
 }
 
+const THEORY =
+  "Solid lines are the fixed-set theory (N → ∞) from the same start: at the end, or at the mean time of the runs' plateau states at that α.";
 const ERRORS = `The dashed levels are the on-line ODEs (α = ∞): their fixed point with R = S, and their ε_g after the same number of steps, where it is above ${RESOLVED_ERROR}. The start already has R ≠ S, so the runs pass beside that fixed point and not through it. The right panel is the equilibrium theory, with its transition marked.`;
 const OVERLAPS = {
   final:
@@ -119,7 +144,7 @@ function rowWise(id: string, study: Study, state: StateName): Exhibit {
   const subject = `${state} overlaps, ${nameOf(study.setting)}, K = ${K}, ${branch} start`;
   const strays =
     branch === "anti-specialized" && state === "final"
-      ? ` At finite N some units can specialize positively instead, which the site-symmetric ODEs leave out: at the largest α, ${strayRuns(lastOf(study.alphas))} end with an overlap above ${LEARNT}.`
+      ? ` At finite N some units can specialize positively instead, which both theories leave out, since their start is exactly site-symmetric: at the largest α, ${strayRuns(lastOf(study.alphas))} end with an overlap above ${LEARNT}.`
       : "";
   const caption = `Each panel is a row of R, with the student's own teacher in black. ${OVERLAPS[state]}${strays}`;
   return exhibit(id, subject, caption, [study], [...panels, theory]);

@@ -10,6 +10,8 @@ export interface Size {
   largeN: number;
   outlook: { K: number[]; N: number; runs: number };
   classics: { N: number; runs: number };
+  /** The fixed-set theory: its α in each study, its accuracy, and how often the interval of each onset is halved. */
+  theory: { alpha: Partial<Record<StudyName, number[]>>; accuracy: number; halvings: number };
 }
 
 /** The report's own sizes and numbers of runs. */
@@ -17,6 +19,16 @@ export const FULL: Size = {
   ...{ everyAlpha: true, runs: { 2: 30, 5: 10 }, largeN: 600 },
   outlook: { K: [5, 10, 20, 50], N: 300, runs: 3 },
   classics: { N: 5000, runs: 10 },
+  theory: {
+    alpha: {
+      relu2: [1, 2, 3, 4, 5, 6, 8, 12, 16],
+      sigmoid2: [1, 2, 3, 4, 5, 6, 8, 10, 15, 23],
+      relu5: [1, 2, 3, 4, 5, 7, 11, 17],
+      anti5: [1, 2, 3, 4, 5, 7, 11, 17],
+      sigmoid5: [1, 3, 4, 5, 6, 8, 11, 17],
+    },
+    ...{ accuracy: 0.025, halvings: 2 },
+  },
 };
 
 /** The report's N and steps stay, so that its numbers can still be compared. */
@@ -24,6 +36,16 @@ export const QUICK: Size = {
   ...{ everyAlpha: false, runs: { 2: 6, 5: 2 }, largeN: 600 },
   outlook: { K: [5, 10, 20, 50], N: 100, runs: 1 },
   classics: { N: 1000, runs: 3 },
+  theory: {
+    alpha: {
+      relu2: [1, 2, 4, 8, 16],
+      sigmoid2: [1, 3, 6, 23],
+      relu5: [1, 3, 5, 17],
+      anti5: [1, 3, 5, 17],
+      sigmoid5: [3, 6, 17],
+    },
+    ...{ accuracy: 0.1, halvings: 0 },
+  },
 };
 
 export type StudyName = "relu2" | "sigmoid2" | "relu5" | "anti5" | "sigmoid5";
@@ -39,6 +61,7 @@ export interface Setting {
   branch: "specialized" | "anti-specialized";
   alpha: number[];
   runs: number;
+  theory: { alpha: number[]; accuracy: number };
 }
 
 /** The report's equations (3.1), and (3.2) with (3.3). */
@@ -50,18 +73,30 @@ export const STARTS = {
 /** The two learning rates that the report names. */
 export const RATES = [0.5, 0.8];
 
-export function settingsOf({ everyAlpha, runs, largeN }: Size): Record<StudyName, Setting> {
+export function settingsOf({ everyAlpha, runs, largeN, theory }: Size): Record<StudyName, Setting> {
   const upTo = (...few: number[]): number[] => (everyAlpha ? tabulate(Math.max(...few), (i) => i + 1) : few);
   // 25,000 steps at K = 2, and 90,000 at K = 5.
   const two = { K: 2, N: 100, rate: RATES[0], time: 250, branch: "specialized", runs: runs[2] } as const;
   const five = { K: 5, rate: RATES[1], branch: "specialized", runs: runs[5] } as const;
-  const relu5: Setting = { ...five, activation: "relu", N: largeN, time: 150, alpha: upTo(1, 3, 5, 17) };
+  const relu5 = { ...five, activation: "relu", N: largeN, time: 150, alpha: upTo(1, 3, 5, 17) } as const;
+  const theoryOf = (name: StudyName, looser = 1) => ({
+    alpha: theory.alpha[name] ?? [],
+    accuracy: Math.min(0.2, looser * theory.accuracy),
+  });
   return {
-    relu2: { ...two, activation: "relu", alpha: upTo(1, 2, 3, 4, 6, 8, 16) },
-    sigmoid2: { ...two, activation: "shifted-erf", alpha: upTo(1, 3, 5, 6, 10, 23) },
-    relu5,
-    anti5: { ...relu5, branch: "anti-specialized" },
-    sigmoid5: { ...five, activation: "shifted-erf", N: 100, time: 900, alpha: upTo(1, 3, 4, 6, 10, 17) },
+    relu2: { ...two, activation: "relu", alpha: upTo(1, 2, 3, 4, 6, 8, 16), theory: theoryOf("relu2") },
+    sigmoid2: { ...two, activation: "shifted-erf", alpha: upTo(1, 3, 5, 6, 10, 23), theory: theoryOf("sigmoid2") },
+    relu5: { ...relu5, theory: theoryOf("relu5") },
+    anti5: { ...relu5, branch: "anti-specialized", theory: theoryOf("anti5") },
+    // The theory's cost grows as the cube of the time.
+    sigmoid5: {
+      ...five,
+      activation: "shifted-erf",
+      N: 100,
+      time: 900,
+      alpha: upTo(1, 3, 4, 6, 10, 17),
+      theory: theoryOf("sigmoid5", 2),
+    },
   };
 }
 
@@ -81,6 +116,9 @@ export function experimentOf(setting: Setting): ExperimentInput {
 }
 
 export const nameOf = ({ activation }: Setting): string => (activation === "relu" ? "ReLU" : "sigmoid");
+
+export const labelOf = (setting: Setting): string =>
+  `${nameOf(setting)}, K = ${setting.K}${setting.branch === "specialized" ? "" : ", anti"}`;
 
 export const whole = (count: number): string => Math.round(count).toLocaleString("en-US");
 

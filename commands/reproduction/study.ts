@@ -10,6 +10,7 @@ import type { RunPoint, SimulationResult, SimulationRun } from "../../verificati
 import { pointAt } from "../../verification/runs/plateau.js";
 import { byAlpha } from "../../verification/runs/summary.js";
 import { modelOf, onlineOf, type Setting, STARTS, type StudyName } from "./settings.js";
+import { endOf, type TheoryCurve } from "./theory-curves.js";
 
 export type StateName = "plateau" | "final";
 export type Quantity = "epsilon" | "trainingError" | "R" | "S";
@@ -25,6 +26,8 @@ export interface Study {
   setting: Setting;
   experiment: ExperimentInput;
   alphas: AtAlpha[];
+  /** The fixed-set theory from the same start, for the same time, by rising α. */
+  fixedSet: TheoryCurve[];
   /** The on-line ODEs from the same start, for the same time. */
   online: SymmetricPoint[];
   /** Their fixed point with R = S. */
@@ -56,7 +59,7 @@ function equilibriumOf({ activation, K }: Setting): SiteEquilibrium {
   return equilibrium({ activation, K, alpha, symmetry: "site" });
 }
 
-export function studyOf(setting: Setting, { experiment, runs: all }: SimulationResult): Study {
+export function studyOf(setting: Setting, { experiment, runs: all }: SimulationResult, fixedSet: TheoryCurve[]): Study {
   const model = buildModel(parseExperiment(experiment));
   // Some anti-specialized runs turn a few units towards a teacher. Labels like the start's keep those off the diagonal.
   const { R, S } = STARTS[setting.branch];
@@ -67,7 +70,7 @@ export function studyOf(setting: Setting, { experiment, runs: all }: SimulationR
     return { alpha: runs[0].alpha as number, runs, plateau: matched("plateau"), final: matched("final") };
   });
   return {
-    ...{ setting, experiment, alphas },
+    ...{ setting, experiment, alphas, fixedSet },
     online: odeCurve(onlineOf(setting)),
     symmetric: plateau(modelOf(setting) as { K: number; eta: number }),
     equilibrium: equilibriumOf(setting),
@@ -88,4 +91,15 @@ export function largestWith({ alphas }: Study, state: StateName): AtAlpha {
 /** Where the ODEs are at the end, or at the mean time of the plateau states of the largest α. */
 export function onlineState(study: Study, state: StateName): SymmetricPoint {
   return pointAt(study.online, mean(largestWith(study, state)[state].map(({ time }) => time)));
+}
+
+/** Where the fixed-set theory is at the end, or at the mean time of the runs' plateau states at its α, if they have any. */
+export function theoryState(
+  { alphas }: Study,
+  curve: TheoryCurve,
+  state: StateName,
+): TheoryCurve["points"][number] | undefined {
+  if (state === "final") return endOf(curve);
+  const times = alphas.find(({ alpha }) => alpha === curve.alpha)?.plateau.map(({ time }) => time) ?? [];
+  return times.length ? pointAt(curve.points, mean(times)) : undefined;
 }

@@ -13,6 +13,8 @@ export interface ReproducedNumber {
   /** The mean over runs, with their standard deviation, or a value of the theory. */
   ours: number;
   std: number | null;
+  /** The fixed-set theory's value, where it was solved at this α. */
+  theory: number | null;
   verdict: "agrees" | "both converged" | "differs";
   reason: string;
 }

@@ -33,7 +33,7 @@ export interface Estimate extends Values {
 }
 
 export interface Effort {
-  /** The independent solutions, and the time steps and sample examples of each. */
+  /** The independent solutions, and the time steps and visited sample examples of each. */
   solutions: number;
   steps: number;
   examples: number;
@@ -218,7 +218,8 @@ function nextStage(
 export function estimate(problem: Problem, request: Request): { estimates: Estimate[]; effort: Effort } {
   let stage: Stage = { ensemble: firstEnsemble(problem, request), solutions: LEAST_SOLUTIONS };
   const first = stage.ensemble.leastCost;
-  const budget = Math.max(BUDGET.seconds * (DEFAULT_ACCURACY / request.accuracy) ** 2, BUDGET.rounds * first.seconds);
+  const effort = (DEFAULT_ACCURACY / request.accuracy) ** 2;
+  const budget = Math.max(effort * BUDGET.seconds, Math.max(1, Math.min(1, effort) * BUDGET.rounds) * first.seconds);
   const room = Math.min(ROOM.most, ROOM.least + ROOM.factor * first.bytes);
   const space = createWorkspace(room);
   const hasRoom = ({ cost }: Ensemble): boolean => cost.bytes <= room / ROOM.margin;
@@ -238,7 +239,7 @@ export function estimate(problem: Problem, request: Request): { estimates: Estim
       const next = nextStage(ensemble, budget, spent, hasRoom);
       if (!next) {
         request.onProgress?.(1);
-        const examples = Math.round(ensemble.resolution.N * problem.kappa);
+        const examples = Math.round(-ensemble.resolution.N * problem.kappa * Math.expm1(-problem.end / problem.kappa));
         return { estimates: ensemble.estimates(), effort: { solutions, steps: ensemble.steps, examples } };
       }
       stage = next;
