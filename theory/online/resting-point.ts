@@ -20,7 +20,7 @@ import { isValid, searchOptions } from "./nearest-zero.js";
 import { routeOf, type State } from "./route.js";
 import { settle } from "./settle.js";
 import { hasParallelStudents } from "./stability.js";
-import { type Floors, symmetricChart } from "./symmetric-chart.js";
+import { type Floors, type SymmetricChart, symmetricChart } from "./symmetric-chart.js";
 
 export type Zero<Kind = State> = Kind & { epsilon: number };
 /** Whether a state is near enough to be the one that is sought. With `slack` above 1 the bounds are that much wider. */
@@ -86,6 +86,20 @@ function zeroOf(system: OdeSystem, start: Float64Array, options: NewtonOptions):
   }
 }
 
+/** The fixed point to which the flow leads from `start`, unless students that are apart merge on the way. */
+function attractorIn(chart: SymmetricChart, start: SymmetricOverlaps): Float64Array | undefined {
+  const stop = (y: Float64Array): boolean => {
+    const { Q, C } = chart.decode(y, true);
+    return start.Q > start.C && Q - C < TOLERANCE * Q;
+  };
+  const outcome = settle(chart.system, chart.encode(start), {
+    residual: chart.deflated,
+    isAllowed: chart.isAllowed,
+    stop,
+  });
+  return typeof outcome === "string" ? undefined : outcome.y;
+}
+
 /** The site-symmetric fixed points that Newton's method reaches from a state: with identical students, with R = S, and any. */
 function symmetricZerosNear(model: UniformModel, from: SymmetricOverlaps, isNear: IsNear): Zero[] {
   const { Q, C } = from;
@@ -108,22 +122,18 @@ function symmetricZerosNear(model: UniformModel, from: SymmetricOverlaps, isNear
     const isLost = (y: Float64Array): boolean => !isNear(withError(chart, y), DETOUR);
     const solve = (system: OdeSystem): Float64Array | undefined =>
       zeroOf(system, chart.encode(start), { isAllowed: chart.isAllowed, isLost });
-    // On the sphere, slow parts can be too far from their rest for Newton's method, though the fields are near theirs.
-    const follow = (): Float64Array | undefined => {
-      const options = { residual: chart.deflated, isAllowed: chart.isAllowed, stop: isLost };
-      const outcome = settle(chart.system, chart.encode(start), options);
-      return typeof outcome === "string" ? undefined : outcome.y;
-    };
+    const isValidZero = (y: Float64Array): boolean =>
+      partStates(model, chart.decode(y)).every((part) => isRealizable(model, part, ACCURACY));
     // The deflated flow cannot settle at the tiny Q − C that a kink may leave. The plain flow can.
-    const y =
-      solve(chart.deflated) ??
-      (floors.E && hasKinks(model) ? solve(chart.system) : undefined) ??
-      (hasParts(model) && holdsNorms(model) && !floors.Delta ? follow() : undefined);
-    const zero = y && withError(chart, y);
+    let y = solve(chart.deflated) ?? (floors.E && hasKinks(model) ? solve(chart.system) : undefined);
+    // On the sphere, slow parts can be too far from their rest for Newton's method, though the fields are near theirs.
+    if (hasParts(model) && holdsNorms(model) && !floors.Delta && !(y && isValidZero(y)) && !isLost(chart.encode(start)))
+      y = attractorIn(chart, start);
+    const zero = y && isValidZero(y) && withError(chart, y);
     if (!zero || (floors.Delta && Math.abs(zero.R - zero.S) < LEAST_DELTA * size)) return [];
     // At large K a point with R ≠ S can be near in every overlap, and yet not be the one that R − S is close to.
     if (floors.Delta && Math.abs((from.R - from.S) / (zero.R - zero.S) - 1) > SAME_LEAN) return [];
-    return partStates(model, zero).every((part) => isRealizable(model, part, ACCURACY)) && isNear(zero) ? [zero] : [];
+    return isNear(zero) ? [zero] : [];
   });
 }
 

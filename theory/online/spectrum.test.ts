@@ -140,6 +140,12 @@ t.test("a curve on the sphere has the plateau that it rests on", async () => {
   const run = { K: 3, eta: 0.3, spectrum: { values: [2, 0.5] }, spherical: true, batch: 2, noise: 0.2 };
   const found = dynamics({ ...run, init: { R: 0.01, S: 0.01, Q: 1, C: 0 }, times: [2e4] }).plateau;
   near(Number(found?.epsilon), plateau(run).epsilon, 1e-8, "ε_pl");
+  // Here the slow parts are still far from their rest when the curve leaves.
+  for (const spectrum of [{ exponent: 1, count: 12 }, { values: [2, 1, 0] }]) {
+    const broad = { K: 3, eta: 0.3, spherical: true, spectrum };
+    const curve = dynamics({ ...broad, init: { R: 1e-9, S: 0, Q: 1, C: 0 }, times: [2500] }, { looseness: 1e3 });
+    near(Number(curve.plateau?.epsilon), plateau(broad).epsilon, 1e-6, "ε_pl");
+  }
 });
 
 t.test("an asymmetry on the plateau grows at its escape rate", async () => {
