@@ -4,7 +4,7 @@ import type { Key } from "./key.js";
 import { LIMITS } from "./limits.js";
 import { isMapping } from "./names.js";
 import { RULE_OPTIONS } from "./rule-keys.js";
-import { hasFormula, isTable, type ScheduleInput, scheduled } from "./schedule-input.js";
+import { scheduledOrSeries } from "./schedule-input.js";
 import { spectrumInput } from "./spectrum-input.js";
 import { activationInput as activation, stagesInput } from "./stage-input.js";
 import { byForm, choice, list, number, refuse, series, show } from "./values.js";
@@ -88,8 +88,6 @@ const init = byForm<SymmetricInit | MatrixInit | RandomInit>((value) => {
     );
   return hasMatrices ? matrixInit : symmetricInit;
 });
-const [oneEta, etas] = [scheduled({ above: 0 }), series({ above: 0 })];
-const eta = byForm<number | number[] | ScheduleInput>((value) => (isTable(value) || hasFormula(value) ? oneEta : etas));
 const risingTimes = series({ min: 0, max: LIMITS.time })
   .transform((times) => [times].flat())
   .refine((times) => times.every((time, i) => i === 0 || time > times[i - 1]), "must rise from each to the next");
@@ -153,7 +151,7 @@ export const KEYS = {
     help: "output weights: unit (default), sqrt or mean",
   },
   eta: {
-    value: eta.optional(),
+    value: scheduledOrSeries({ above: 0 }).optional(),
     form: "schedule",
     flag: "--eta <rate>",
     help: "learning rate η, or a formula in t",
