@@ -7,7 +7,7 @@ import { flowCosts } from "../../../theory/fluctuations/held-flow.js";
 import { leastDimension } from "../../../theory/fluctuations/least-dimension.js";
 import { type Prediction, predictRuns } from "../../../theory/fluctuations/predict.js";
 import type { Model } from "../../../theory/model/model.js";
-import { buildStages } from "../../../theory/model/stages.js";
+import { buildStages, type Stage } from "../../../theory/model/stages.js";
 
 export interface Expectation extends Pick<Prediction, "names" | "points" | "isMatched"> {
   N: number;
@@ -36,9 +36,12 @@ export const FIRST_TIMES = 6;
 const SPREAD_TIMES = 41;
 const SAMPLE = { most: 512, seconds: 0.25 };
 /** Beyond these microseconds for one evaluation of the flow, with its η² term held or in full, a prediction is slow. */
-const AFFORDABLE = { held: 30, full: 800 };
+const AFFORDABLE = { held: 10, full: 150 };
+/** So it is beyond this ηt, unless N is so large that the simulation takes longer still. */
+const LONG_RUN = { length: 2000, N: 1000 };
 
-function isAffordable(model: Model): boolean {
+function isAffordable({ model, from, to }: Stage, N: number): boolean {
+  if (model.eta * (to - from) > LONG_RUN.length && N < LONG_RUN.N) return false;
   const { held, full } = flowCosts(model);
   return held <= AFFORDABLE.held && full <= AFFORDABLE.full;
 }
@@ -60,7 +63,7 @@ export function expectationOf(
   const [N, leastN] = [Number(experiment.N), leastDimension({ legs: stages })];
   if (models.some(({ order }) => order !== "full")) return "real steps have the η² term, which order: small-eta drops";
   if (N < leastN) return `N is too small: the theory of fluctuations needs N ≥ ${leastN} here`;
-  if (!verdict && !models.every(isAffordable))
+  if (!verdict && !stages.every((stage) => isAffordable(stage, N)))
     return "this model's fluctuations are slow to predict. Ask with --verdict";
   try {
     const { paths, ...prediction } = predictRuns(experiment, { sample: SAMPLE });
