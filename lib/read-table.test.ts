@@ -12,6 +12,7 @@ const SAVED = {
   "pandas, with its index": ",time,eps\n0,0.0,0.5\n1,1500.0,0.025\n",
   "a German Excel": "\uFEFFsep=;\r\nRuns of 2024;;\r\n;;\r\nTime;EPS;\r\n0;0,5;\r\n1.500;0,025;\r\n;;\r\n",
   "quotes and thousands": '"time","eps"\r"0","0.5"\r"1,500","0.025"',
+  "a line of units, and spaces in thousands": "time;eps\n-;-\n0;0,5\n1\u00a0500;0,025",
   "two files joined": "time\teps\n0\t0.5\ntime\teps\n1500\t0.025\n",
 };
 for (const [name, text] of Object.entries(SAVED)) {

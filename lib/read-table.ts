@@ -1,5 +1,6 @@
 // Tables of numbers as NumPy, pandas and spreadsheets save them.
 import { dsvFormat } from "d3-dsv";
+import { leastBy } from "./arrays.js";
 import { InputError } from "./errors.js";
 
 export interface TableRow {
@@ -20,7 +21,7 @@ export interface Table {
 
 /** In order of precedence, since a comma can also be a decimal mark. Without any of them, spaces part the cells. */
 const DELIMITERS = ["\t", ";", "|", ","];
-const COMMENT = /^\s*[#%]+/;
+const COMMENT = /^\s*[#%`]+/;
 const NUMERIC = /^[+-]?(\d[\d.,]*|[.,]\d+)(e[+-]?\d+)?$/i;
 const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const THOUSANDS = { ".": /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/, ",": /^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$/ };
@@ -28,13 +29,19 @@ const THOUSANDS = { ".": /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/, ",": /^[+-]?[1-
 const middleOf = <Item>(items: readonly Item[]): Item => items[items.length >> 1];
 const numbersOn = ({ cells }: TableRow): number => cells.filter((cell) => NUMERIC.test(cell)).length;
 
+/** A cell with plain digits and signs, and without spaces between a number's thousands. */
+function tidied(cell: string): string {
+  const plain = cell.normalize("NFKC").trim().replaceAll("−", "-");
+  return /^[+-]?\d{1,3}( \d{3})+([.,]\d*)?$/.test(plain) ? plain.replaceAll(" ", "") : plain;
+}
+
 function splitterFor(sample: string): (line: string) => string[] {
   const unquoted = sample.replaceAll(/"[^"]*"/g, "");
   const delimiter = DELIMITERS.find((mark) => unquoted.includes(mark));
   const { parseRows } = dsvFormat(delimiter ?? " ");
   return (line) => {
     const [cells = []] = parseRows(delimiter ? line : line.trim().replaceAll(/\s+/g, " "));
-    const trimmed = cells.map((cell) => cell.trim().replaceAll("−", "-"));
+    const trimmed = cells.map(tidied);
     return trimmed.slice(0, trimmed.findLastIndex(Boolean) + 1);
   };
 }
@@ -66,7 +73,9 @@ export function parseTable(text: string, name: string): Table {
   const isHeadedByIndex = (row: TableRow): boolean => row === all[0] && !row.cells[0] && !!middleOf(numeric).cells[0];
   const first = numeric.find((row) => numbersOn(row) >= fewest && !isHeadedByIndex(row)) ?? numeric[0];
   const above = all.filter(({ line }) => line < first.line);
-  const header = (above.findLast(({ cells }) => cells.length >= first.cells.length) ?? above.at(-1))?.cells;
+  // A header has a cell for each column. Of several such lines, one of units has fewer different ones.
+  const fitting = above.filter(({ cells }) => cells.length === first.cells.length).reverse();
+  const header = (fitting.length ? leastBy(fitting, ({ cells }) => -new Set(cells).size) : above.at(-1))?.cells;
   const rows = all
     .filter(({ line, cells, isComment }) => line >= first.line && !isComment && String(cells) !== String(header))
     .map(({ line, cells }) => ({ line, cells }));

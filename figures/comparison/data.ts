@@ -30,6 +30,6 @@ export function dataFigure(result: DataComparison): Figure {
     bandEdges(edges, { x, y, color }),
   ];
   const legend = `Black: the ODEs, N → ∞. Colour: the mean and range of the data. ${band ? BAND_CAPTION : ""}`;
-  const title = { text: describeComparison(result), subtitle: [legend, describeVerdict(verdict)] };
+  const title = { text: describeComparison(result), subtitle: [legend, describeVerdict(verdict)], offset: 12 };
   return figure(title, [panel(layers, { width: 560, height: 300 })]);
 }

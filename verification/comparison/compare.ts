@@ -1,3 +1,4 @@
+import { checkPlainModel } from "../../theory/experiment/coverage.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import type { RunOptions } from "../run-options.js";
 import { planComparison } from "./curve-plan.js";
@@ -27,6 +28,7 @@ export async function compare(input: ExperimentInput, options: ComparisonOptions
   const { alpha, beta } = parseExperiment(input);
   const { dispatchAll } = await import("../runs/dispatch.js");
   if (alpha !== undefined && beta !== undefined) {
+    checkPlainModel(input, "the theory of Gibbs samples");
     const plan = planGibbs(input);
     return summarizeGibbs(plan, await dispatchAll(plan.simulations, options));
   }

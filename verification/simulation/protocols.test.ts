@@ -152,4 +152,5 @@ const REFUSED = [
   [{ N: 10, stages: [{ from: 1, weightDecay: 20 }] }, /^weightDecay: must be below N/],
   [{ N: 1e9, batch: 1000 }, /^time, N, runs, batch: /],
 ];
+t.rejects(compare({ K: 2, N: 10, alpha: 1, beta: 1, teacherBias: 1 }), /^teacherBias: the theory of Gibbs samples/);
 for (const [input, message] of REFUSED) t.throws(() => planSimulation({ ...USUAL, ...input }), message);

@@ -77,7 +77,8 @@ export function compareTables(
   checkMatrixSize(model);
   const own = readRuns(tables, model, N);
   const { runs, times } = own;
-  const found = isRandomStart(given.init) && sharedStart(own, model);
+  // Under a spectrum, the overlaps do not say how a start is spread over the eigenvalues.
+  const found = isRandomStart(given.init) && !model.spectrum && sharedStart(own, model);
   const init = found ? ({ ...given.init, ...found } as MatrixInit) : given.init;
   const meanOf = own.isMean ? (given.runs ?? DEFAULT_RUNS.online) : undefined;
   const experiment = { ...given, init, time: undefined, points: undefined, N } as Experiment;

@@ -38,6 +38,8 @@ export type ComparisonVerdict =
       /** A bound on the chance of so large a difference. */
       pValue: number;
       largest: Difference;
+      /** The last time that was tested. */
+      until: number;
     }
   | { outcome: "undecided"; reason: string };
 
@@ -136,6 +138,7 @@ export function judgeOf(
     return {
       outcome: chance < FALSE_ALARM_RATE ? "disagree" : "agree",
       ...{ falseAlarmRate: FALSE_ALARM_RATE, pValue: Math.min(1, chance), largest: difference },
+      until: highest(tests.map((test) => test.difference.to)),
     };
   };
 }
