@@ -110,7 +110,10 @@ function gaussianStretch(course: Course, N: number, times: readonly number[]): G
       size,
       (i) => Math.abs(b[i]) / (Math.sqrt(Math.abs(V[i * size + i])) + STILL * scale[i]),
     );
-    const ratio = highest([Math.abs(shift) / (spread + STILL * point.epsilon) || 0, ...ofVariables]) / Math.sqrt(N);
+    // Noise that multiplies ε_g skews it without shifting its mean, as a shift of spread²/2ε_g would.
+    const skew = isResolved ? spread / (2 * point.epsilon) : 0;
+    const ratio =
+      highest([Math.abs(shift) / (spread + STILL * point.epsilon) || 0, skew, ...ofVariables]) / Math.sqrt(N);
     if (!(ratio <= MOST_SHIFT)) return false;
     const errors = { time, epsilon: point.epsilon + shift / N, epsilonStd: spread / Math.sqrt(N) };
     const mean = addScaled(point.y.slice(), 1 / N, b);

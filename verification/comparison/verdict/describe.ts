@@ -9,7 +9,8 @@ export function describeVerdict(verdict: ComparisonVerdict): string {
   if (verdict.outcome === "undecided") return `There is no verdict, since ${verdict.reason}.`;
   const { outcome, falseAlarmRate, pValue, largest, until } = verdict;
   const rate = `false alarms: at most ${100 * falseAlarmRate}%`;
-  if (outcome === "agree") return `The runs agree with the theory, tested up to t = ${formatNumber(until, 4)} (${rate}).`;
+  if (outcome === "agree")
+    return `The runs agree with the theory, tested up to t = ${formatNumber(until, 4)} (${rate}).`;
   const [from, to] = [largest.from, largest.to].map((time) => formatNumber(time, 3));
   const when = from === to ? `At t = ${from}` : `From t = ${from} to ${to}`;
   const gap = `${formatNumber(Math.abs(largest.errors), 2)} standard errors too ${largest.errors > 0 ? "high" : "low"}`;

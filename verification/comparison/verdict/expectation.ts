@@ -8,6 +8,7 @@ import { leastDimension } from "../../../theory/fluctuations/least-dimension.js"
 import { type Prediction, predictRuns } from "../../../theory/fluctuations/predict.js";
 import type { Model } from "../../../theory/model/model.js";
 import { buildStages, type Stage } from "../../../theory/model/stages.js";
+import { omittedShifts } from "./omitted.js";
 
 export interface Expectation extends Pick<Prediction, "names" | "points" | "isMatched"> {
   N: number;
@@ -16,6 +17,8 @@ export interface Expectation extends Pick<Prediction, "names" | "points" | "isMa
   /** Which of the runs' output times it has. */
   indices: number[];
   paths: Float64Array[];
+  /** At each point, how far terms that the theory leaves out can move ε_g. */
+  shifts: number[];
 }
 
 /** The 10%, 50% and 90% quantiles of ε_g over runs. */
@@ -67,7 +70,8 @@ export function expectationOf(
     return "this model's fluctuations are slow to predict. Ask with --verdict";
   try {
     const { paths, ...prediction } = predictRuns(experiment, { sample: SAMPLE });
-    return { ...prediction, N, models, indices, paths: paths?.values ?? [] };
+    const shifts = omittedShifts(experiment, stages, N, times);
+    return { ...prediction, shifts, N, models, indices, paths: paths?.values ?? [] };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof ComputationError)) throw error;
     return `the fluctuations cannot be predicted. ${error.message.replace(/\.$/, "")}`;

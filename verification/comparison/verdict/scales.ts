@@ -20,6 +20,10 @@ export interface Scale {
   paths: number[];
   /** The typical value, in units of the spread. */
   size: number;
+  /** The spread of ln ε_g at this time. */
+  logSpread: number;
+  /** How far terms that the theory leaves out can move ln ε_g. */
+  logShift: number;
 }
 
 /** Times this, `leastError` is 1e-6 Σa². Below that, an ε_g that was computed in single precision is rounding. */
@@ -35,17 +39,17 @@ const normalScores = cached(4, (count: number): number[] =>
 );
 
 /** A score by rank has the same law whatever shape the spread has, as it must around an escape. */
-function byRank(sorted: Float64Array): Scale["score"] {
+export function byRank(sorted: Float64Array): Scale["score"] {
   const scores = normalScores(sorted.length);
   return (value) => scores[bisectLeft(sorted, value) + bisectRight(sorted, value)];
 }
 
 /** A scale for each time at which the summary fluctuates, and ε_g is resolved. */
-export function scalesOf({ names, points, indices, models, paths }: Expectation, summary: Summary): Scale[] {
+export function scalesOf({ names, points, indices, models, paths, shifts }: Expectation, summary: Summary): Scale[] {
   const places = summary.of.map((name) => names.indexOf(name));
   const floor = FLOOR * highest(models.map(leastError));
   const floored = (value: number): number => (summary === ERROR ? Math.max(value, floor) : value);
-  return points.flatMap(({ time, method, epsilonMedian }, j): Scale | [] => {
+  return points.flatMap(({ time, method, epsilonLow, epsilonMedian, epsilonHigh, epsilonLimit }, j): Scale | [] => {
     if (epsilonMedian < 2 * floor) return [];
     const values = paths.map((path) => floored(summarize(summary, (a) => path[j * names.length + places[a]])));
     const sorted = Float64Array.from(values).sort();
@@ -57,6 +61,16 @@ export function scalesOf({ names, points, indices, models, paths }: Expectation,
     if (!(spread > STILL * Math.abs(centre))) return [];
     const ofFloored = isLinear ? (value: number): number => (value - centre) / spread : byRank(sorted);
     const score = (value: number): number => ofFloored(floored(value));
-    return { time, index: indices[j], score, isLinear, paths: values.map(score), size: Math.abs(centre) / spread };
+    const logSpread = Math.log(epsilonHigh / Math.max(epsilonLow, floor)) / (2 * normalQuantile(0.9));
+    return {
+      logSpread,
+      logShift: shifts[j] / Math.max(epsilonLimit, floor),
+      time,
+      index: indices[j],
+      score,
+      isLinear,
+      paths: values.map(score),
+      size: Math.abs(centre) / spread,
+    };
   });
 }

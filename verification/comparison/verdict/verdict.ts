@@ -1,25 +1,16 @@
 // Do these runs agree with the theory at this N? Each value is scored against the theory's sample paths, and the scores
 // are averaged over windows of time. The same averages of the paths give the standard errors, which so allow for any
 // correlation in time. The largest difference decides, with Bonferroni's correction for the number of windows.
-import { highest, lastOf, leastBy, sum, tabulate } from "../../../lib/arrays.js";
+import { highest, lastOf, leastBy } from "../../../lib/arrays.js";
 import { upperTail } from "../../../lib/normal-tails.js";
-import { mean, standardDeviation } from "../../../lib/statistics.js";
+import { mean } from "../../../lib/statistics.js";
 import { canFlip } from "../../../theory/model/matching.js";
 import type { Expectation } from "./expectation.js";
-import { type Scale, scalesOf } from "./scales.js";
 import { ERROR, overlapSummaries, type Summary, summarize } from "./summaries.js";
+import { type RunsForm, type Window, windowsOf } from "./windows.js";
 
 /** A run's values over time, by name: epsilon, and any of R_1_1, R_1_2, … */
 export type RunColumns = Record<string, number[]>;
-
-/** What the runs to be judged are like. */
-export interface RunsForm {
-  names: readonly string[];
-  /** Given if there is one curve, which is the mean of this many runs. */
-  meanOf?: number;
-  /** The relative error of the values of ε_g. */
-  precision?: number;
-}
 
 /** Where the runs are farthest from the theory. */
 export interface Difference {
@@ -38,71 +29,26 @@ export type ComparisonVerdict =
       /** A bound on the chance of so large a difference. */
       pValue: number;
       largest: Difference;
-      /** The last time that was tested. */
+      /** The last time at which these runs could have shown a difference. */
       until: number;
     }
   | { outcome: "undecided"; reason: string };
 
 export const FALSE_ALARM_RATE = 0.01;
-/**
- * The theory's mean may be off by this many of one run's standard deviations: by its solvers' errors, and by terms of
- * order 1/N against a spread of order 1/√(N·batch), which are larger with more units.
- */
-const BIAS = { solvers: 0.05, steps: 0.5 };
-/** A window is this many times as long as the next shorter kind. */
-const WIDENING = 3;
-
-/** The mean score of one summary over some times, and its law under the theory. */
-interface Window {
-  summary: Summary;
-  scales: Scale[];
-  centre: number;
-  spread: number;
-  /** A difference of this size is the theory's own error, or that of the data. */
-  allowance: number;
-}
-
-/** The whole, its thirds, their thirds and so on, and the first times alone. */
-function stretchesOf(scales: readonly Scale[]): Scale[][] {
-  const stretches = scales.slice(0, WIDENING).map((scale) => [scale]);
-  for (let count = 1; 2 * count <= scales.length; count *= WIDENING) {
-    const border = (stretch: number): number => Math.round((stretch * scales.length) / count);
-    stretches.push(...tabulate(count, (stretch) => scales.slice(border(stretch), border(stretch + 1))));
-  }
-  return stretches;
-}
-
-function windowsOf(expectation: Expectation, summary: Summary, { meanOf, precision = 0 }: RunsForm): Window[] {
-  const { models, N, paths } = expectation;
-  const [{ K, M }] = models;
-  const bias = BIAS.solvers + BIAS.steps * Math.sqrt(((K + M) * highest(models.map(({ batch }) => batch))) / N);
-  // Only a linear score of a mean is the mean of the scores.
-  const usable = scalesOf(expectation, summary).filter(({ isLinear }) => isLinear || !meanOf);
-  return stretchesOf(usable).map((scales) => {
-    const scores = paths.map(
-      (_, path) => scales.reduce((total, scale) => total + scale.paths[path], 0) / scales.length,
-    );
-    const imprecision = summary === ERROR ? precision * mean(scales.map(({ size }) => size)) : 0;
-    return { summary, scales, centre: mean(scores), spread: standardDeviation(scores), allowance: bias + imprecision };
-  });
-}
-
 /** The normal deviate with the tail of Student's t, by Wallace's approximation. */
 const asNormal = (t: number, degrees: number): number =>
   Math.sign(t) * Math.sqrt((degrees - 0.5) * Math.log1p((t * t) / degrees));
 
 /** The runs' difference in a window, the chance of its `excess` over the allowance, and the least that this chance can be. */
 function testIn(window: Window, runs: readonly RunColumns[], count: number, paths: number) {
-  const { summary, scales, centre, spread, allowance } = window;
-  const error = spread * Math.sqrt(1 / count + 1 / paths);
-  const gapOf = (valueAt: (scale: Scale) => number): number =>
-    sum(scales.map((scale) => scale.score(valueAt(scale)))) / scales.length - centre;
+  const { summary, scales, score, allowance } = window;
+  const error = Math.sqrt(1 / count + 1 / paths);
   const excessOf = (gap: number): number => asNormal((Math.abs(gap) - allowance) / error, paths - 1);
-  const gap = mean(runs.map((run) => gapOf(({ index }) => summarize(summary, (a) => run[summary.of[a]][index]))));
+  const gap = mean(runs.map((run) => score(({ index }) => summarize(summary, (a) => run[summary.of[a]][index]))));
   const [from, to] = [scales[0].time, lastOf(scales).time];
   return {
     difference: { quantity: summary.name, from, to, errors: gap / error },
-    ...{ excess: excessOf(gap), reach: excessOf(gapOf(() => Number.POSITIVE_INFINITY)) },
+    ...{ excess: excessOf(gap), reach: excessOf(score(() => Number.POSITIVE_INFINITY)) },
   };
 }
 
@@ -132,13 +78,14 @@ export function judgeOf(
         return { difference, excess, chance: chanceOf(excess), canFail: chanceOf(reach) < FALSE_ALARM_RATE };
       }),
     );
-    if (!tests.some(({ canFail }) => canFail)) return undecided("the runs are too few to show any difference");
+    const telling = tests.filter(({ canFail }) => canFail);
+    if (!telling.length) return undecided("these runs could show no difference: they are too few, or N is too small");
     // Far in the tail, the chances round to zero.
     const { chance, difference } = leastBy(tests, (test) => test.chance || -test.excess);
     return {
       outcome: chance < FALSE_ALARM_RATE ? "disagree" : "agree",
       ...{ falseAlarmRate: FALSE_ALARM_RATE, pValue: Math.min(1, chance), largest: difference },
-      until: highest(tests.map((test) => test.difference.to)),
+      until: highest(telling.map((test) => test.difference.to)),
     };
   };
 }
