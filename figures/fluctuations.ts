@@ -13,6 +13,7 @@ import {
   type Panel,
   panel,
 } from "../lib/figure.js";
+import { formatNumber } from "../lib/format.js";
 import { thin } from "../lib/table.js";
 import type { Escape, FluctuationsResult } from "../theory/fluctuations/fluctuations.js";
 import type { SpreadPoint } from "../theory/fluctuations/predict.js";
@@ -23,7 +24,13 @@ import { timeAxis } from "./dynamics.js";
 const LEAST_ERROR = 1e-10;
 const MOST_POINTS = 500;
 const BAND = { type: "area", opacity: 0.25, clip: true } as const;
-const LEGEND = { orient: "top", direction: "horizontal", columns: 2 } as const;
+const LEGEND = {
+  orient: "top",
+  direction: "horizontal",
+  columns: 2,
+  symbolType: "stroke",
+  symbolStrokeWidth: 2,
+} as const;
 
 const lineOf = (points: readonly SpreadPoint[]) => ({ type: "line", clip: true, point: points.length < 12 }) as const;
 
@@ -45,7 +52,7 @@ function curvePanel(points: readonly SpreadPoint[], x: Axis, level?: number): Pa
   return panel([
     ...meanWithBand(runs, { x, y, color }, BAND, lineOf(points)),
     layer(limit, { type: "line", clip: true, strokeWidth: 1, strokeDash: [2, 2] }, { x, y, color }),
-    ...(level !== undefined && level > lowest(span) && level < highest(span) ? marker("y", y, level, "level") : []),
+    ...(level !== undefined && level > lowest(span) && level < highest(span) ? marker("y", y, level, "") : []),
   ]);
 }
 
@@ -65,9 +72,9 @@ function spreadPanel(points: readonly SpreadPoint[], x: Axis): Panel {
   return panel([layer(rows, lineOf(points), { x, y, color })], { width: 280 });
 }
 
-function escapePanel({ distribution, low, median, high }: Escape): Panel {
-  const x = linearAxis("time", "escape time", { nice: false });
-  const y = linearAxis("share", "share of runs that have crossed", { domain: [0, 1] });
+function escapePanel({ level, distribution, low, median, high }: Escape): Panel {
+  const x = linearAxis("time", `time of first crossing ε_g = ${formatNumber(level, 3)}`, { nice: false });
+  const y = linearAxis("share", "share of runs that have crossed", { domain: [0, 1.12], nice: false });
   const quantiles = Object.entries({ "10%": low, "50%": median, "90%": high });
   return panel(
     [

@@ -1,7 +1,9 @@
 // A run as the theory of fluctuations sees it: one set of variables throughout, and the ODEs and the noise of each stage.
 import { distinct, lastOf, linspace, matrix, rising, tabulate } from "../../lib/arrays.js";
+import { cached } from "../../lib/cache.js";
 import { reduceSystem, type Substitution } from "../../lib/ode/reduced.js";
 import type { OdeSystem } from "../../lib/ode/system.js";
+import type { Averages, Fields } from "../activations/activation.js";
 import { SCHEDULED_KEYS } from "../experiment/rule-keys.js";
 import type { Experiment } from "../experiment/schema.js";
 import { type Model, teacherOverlaps } from "../model/model.js";
@@ -21,7 +23,7 @@ export interface Leg {
   model: Model;
   system: OdeSystem;
   /** The ODEs with other averages. */
-  systemWith(averages: Model["averages"]): OdeSystem;
+  systemWith(averages: Averages): OdeSystem;
   noise: Noise;
   error(y: Float64Array): number;
   /** The variables that a new output layer sets at `from`, with their values. */
@@ -58,6 +60,21 @@ function stopsOf({ from, to, model }: Stage): number[] {
   const breaks = keys.flatMap((key) => model.schedules?.[key]?.breaks ?? []);
   const edges = rising([...linspace(from, to, keys.length ? PIECES + 1 : 2), ...breaks]);
   return edges.slice(1).flatMap((edge, j) => within(edges[j], edge));
+}
+
+/**
+ * A step adds δ_i δ_k |ξ|²/N² to Q, and |ξ|² grows with the fields. By Stein's lemma that is the η² term at fields whose
+ * covariance is larger by 2/N. The shift of the mean is of the same order, and near the critical η this is most of it.
+ */
+function atDimension(model: Model, N: number): Model {
+  const { averages } = model;
+  const widenedOf = cached(4, (fields: Fields): Fields => ({ ...fields, sigma: fields.sigma.slice() }));
+  const fourPoint: Averages["fourPoint"] = (fields, out) => {
+    const widened = widenedOf(fields);
+    for (let at = 0; at < fields.sigma.length; at++) widened.sigma[at] = (1 + 2 / N) * fields.sigma[at];
+    averages.fourPoint(widened, out);
+  };
+  return { ...model, averages: { ...averages, fourPoint } };
 }
 
 /** Makes a block a variable in all stages if it changes in any, since it then differs from run to run. */
@@ -111,7 +128,7 @@ export function meanStart(experiment: Experiment, model: Model): Overlaps {
   return { Q: matrix(K, K, (i, k) => (i === k ? norm : 0)), R: matrix(K, M, () => 0), v, ...(bias && { bias }) };
 }
 
-export function courseOf(experiment: Experiment, allStages: readonly Stage[]): Course {
+export function courseOf(experiment: Experiment, allStages: readonly Stage[], N: number): Course {
   const stages = allStages.filter(({ from, to }, index) => to > from || index === 0 || from < lastOf(allStages).to);
   const widen = keepingVariables(stages);
   const first = widen(stages[0].model);
@@ -127,12 +144,13 @@ export function courseOf(experiment: Experiment, allStages: readonly Stage[]): C
 
   const legs = stages.map((stage): Leg => {
     const { from, to, head } = stage;
-    const model = widen(stage.model);
+    const finite = atDimension(stage.model, N);
+    const model = widen(finite);
     const chart = generalChart(model, state);
     const noise = noiseOf(model, layout, state);
     const heads = head === undefined ? [] : tabulate(model.K, (i) => (Array.isArray(head) ? head[i] : head));
     return {
-      ...{ from, to, model: stage.model, stops: stopsOf(stage) },
+      ...{ from, to, model: finite, stops: stopsOf(stage) },
       system: tied(chart.system).system,
       systemWith: (averages) => tied(generalChart({ ...model, averages }, state).system).system,
       noise: {

@@ -1,12 +1,33 @@
-import { lowest } from "../../lib/arrays.js";
-import type { Stage } from "../model/stages.js";
+// SGD is a diffusion only up to terms of order 1/N. Against simulation, the spread of ε_g is too small by about a share
+// 2p/(2 − p)/N, where p = η λ̄ Σ v_i² ⟨g'²⟩/batch is how much of its error one example corrects.
+import { highest, lowest, sum } from "../../lib/arrays.js";
+import type { Model } from "../model/model.js";
+import type { Overlaps } from "../model/overlaps.js";
+import { meanEigenvalue } from "../model/parts.js";
 
+/** Each part of the spectrum needs this many dimensions for each unit. */
 const PER_FIELD = 25;
+const ALLOWED_ERROR = 0.015;
+/** Beyond this p only the saturation of the units holds a run, and the estimate grows no further. */
+const MOST_PULL = 1.9;
 
-/** The N from which on SGD is the diffusion. */
-export function leastDimension({ legs }: { legs: readonly Pick<Stage, "model">[] }): number {
+function pullOf(model: Model, { Q, v, bias }: Overlaps): number {
+  const unit = meanEigenvalue(model);
+  const slopes = { J: 0.5, H: 0.5 };
+  const pulls = v.map((weight, i) => {
+    const [variance, mean] = [unit * Q[i][i], bias?.[i] ?? 0];
+    model.averages.students.slopes(variance, variance, variance, slopes, mean, mean);
+    return weight * weight * slopes.J;
+  });
+  return Math.min((model.eta * unit * sum(pulls)) / model.batch, MOST_PULL);
+}
+
+/** The N from which on the theory holds to about 2%, for runs that come to `state`. Without that, it is a lower bound. */
+export function leastDimension({ legs }: { legs: readonly { model: Model }[] }, state?: Overlaps): number {
   const { K, M, spectrum } = legs[0].model;
-  return Math.ceil((PER_FIELD * (K + M)) / lowest(spectrum?.fractions ?? [1]));
+  const pull = state ? highest(legs.map(({ model }) => pullOf(model, state))) : 0;
+  const forUnits = (PER_FIELD * (K + M)) / lowest(spectrum?.fractions ?? [1]);
+  return Math.ceil(Math.max(forUnits, (2 * pull) / (2 - pull) / ALLOWED_ERROR));
 }
 
 export function smallDimensionNote(N: number, leastN: number): string[] {

@@ -13,6 +13,7 @@ import { blocksOf } from "../model/blocks.js";
 import { labelsByTeacher } from "../model/matching.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
+import { hasParts } from "../model/parts.js";
 import { buildStages, type Stage } from "../model/stages.js";
 import { checkDimension, isRandomStart } from "../model/start.js";
 import { dynamics } from "../online/dynamics.js";
@@ -155,6 +156,13 @@ export function checkedStages(experiment: Experiment): Stage[] {
     throw new InputError("order: must be full, since the η² term and the fluctuations come from the same noise.");
   const [{ model }] = stages;
   const { K, M, spectrum } = model;
+  const isHeldLater = stages.some(
+    (stage, at) => stage.model.spherical && stages.slice(0, at).some((one) => !one.model.spherical),
+  );
+  if (hasParts(model) && isHeldLater)
+    throw new InputError(
+      "stages: under a spectrum, fluctuations does not cover spherical that begins in a later stage.",
+    );
   checkDimension(model, single(experiment, "N"));
   const size = (spectrum?.values.length ?? 1) * K * (M + (K + 1) / 2);
   if (size > MOST_VARIABLES)
@@ -180,7 +188,7 @@ export function predictRuns(input: ExperimentInput, options: PredictionOptions =
   const experiment = parseExperiment(input);
   const stages = checkedStages(experiment);
   const [N, times, { seed }] = [single(experiment, "N"), outputTimes(experiment), experiment];
-  const course = courseOf(experiment, stages);
+  const course = courseOf(experiment, stages, N);
   const [{ model, error }] = course.legs;
   const observables = observablesOf(course, model);
   const { names } = observables;
@@ -234,7 +242,7 @@ export function predictRuns(input: ExperimentInput, options: PredictionOptions =
   });
   const ofPaths = crossings.map(({ time }) => time);
   return {
-    ...{ names, points, isMatched, level, leastN: leastDimension(course) },
+    ...{ names, points, isMatched, level, leastN: leastDimension(course, lastOf(points)) },
     covariance: covarianceOf(observables, outputs, N),
     paths: handover ? { first: 0, values: paths } : null,
     escapeTimes: level === null ? null : crossingTimes(stretch, handover?.time ?? lastOf(times), ofPaths, level, side),

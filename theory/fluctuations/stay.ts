@@ -5,7 +5,7 @@ import { createRateGauge } from "../../lib/ode/stiffness.js";
 import { mean } from "../../lib/statistics.js";
 import type { Experiment, SymmetricInit } from "../experiment/schema.js";
 import { type Model, teacherOverlaps } from "../model/model.js";
-import { withBias } from "../model/overlaps.js";
+import { expandOverlaps, withBias } from "../model/overlaps.js";
 import type { Anchor } from "../online/anchor.js";
 import { scatterAt } from "../online/flat-stretches.js";
 import type { PlateauState } from "../online/plateau-state.js";
@@ -87,7 +87,7 @@ export function expectedStay(
 
   const end =
     (Math.log(N) + HORIZON.folds) / escapeRate + (HORIZON.arrival * K) / (eta * maxAbs([plateau.v].flat()) ** 2);
-  const course = courseOf({ ...experiment, init: symmetricInit(model, anchor) }, [{ from: 0, to: end, model }]);
+  const course = courseOf({ ...experiment, init: symmetricInit(model, anchor) }, [{ from: 0, to: end, model }], N);
   const [leg] = course.legs;
   const steps = (createRateGauge(leg.system)(course.start, 0) * Math.log(N)) / (2 * escapeRate * LONGEST_STEP);
   if (PATHS.least * (steps * stepCost(leg) + RENEWALS * flowCosts(model).full) > 1e6 * MOST_SECONDS)
@@ -115,6 +115,6 @@ export function expectedStay(
   return {
     ...{ predictedLength: median, predictedLengthLow: low, predictedLengthHigh: high },
     ...(Number.isFinite(average) && { predictedLengthMean: average }),
-    notes: smallDimensionNote(N, leastDimension(course)),
+    notes: smallDimensionNote(N, leastDimension(course, "S" in plateau ? expandOverlaps(model, plateau) : plateau)),
   };
 }

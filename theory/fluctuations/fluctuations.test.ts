@@ -1,0 +1,110 @@
+import t from "tap";
+import { linearStep } from "../../lib/ode/linear-step.js";
+import { near } from "../../lib/testing.js";
+import { plateau } from "../online/plateau.js";
+import { fluctuations } from "./fluctuations.js";
+import { predictRuns } from "./predict.js";
+
+const symmetric = { R: 0, S: 0, Q: 0.5, C: 0 };
+const headStart = { ...symmetric, R: 0.25 };
+const relu = { activation: "relu", K: 2, eta: 0.5 };
+
+t.test("a linear step of any length is that of an Ornstein–Uhlenbeck process", async (t) => {
+  for (const h of [0.01, 3, 1e4]) {
+    const { Phi, Psi, W } = linearStep(Float64Array.of(-2), Float64Array.of(3), h);
+    const decay = Math.exp(-2 * h);
+    near(t, [Phi[0], Psi[0], W[0]], [decay, (1 - decay) / 2, (3 * (1 - decay ** 2)) / 4], { absolute: 1e-4 });
+  }
+});
+
+t.test("spreads are those of an independent solution of dV/dt = AV + VAᵀ + D", async (t) => {
+  const { points } = fluctuations({ K: 2, eta: 1, init: headStart, N: 1e6, times: [5, 30, 60] });
+  const found = points.flatMap(({ epsilonStd, RStd }) => [epsilonStd, ...RStd[0]]);
+  const expected = [2.206e-5, 1.858e-4, 2.024e-4, 1.2367e-5, 2.313e-4, 2.067e-4, 2.382e-6, 1.088e-4, 7.58e-5];
+  near(t, found, expected, { relative: 0.015 });
+});
+
+// E = 2ε_g = |w − w*|²/N relaxes to ησ²/(2 − η) at the rate 2η − η². With u ~ N(0, E) and e = u + ζ, a step changes it by
+// (η²e² − 2ηeu)/N, whose variance is D.
+t.test("one linear unit has the exact spread at its noise floor", async (t) => {
+  const [eta, noise, N] = [0.5, 0.4, 1e6];
+  const E = (eta * noise ** 2) / (2 - eta);
+  const D =
+    2 * E ** 2 * (2 * eta - eta ** 2) ** 2 + 4 * E * noise ** 2 * (eta - eta ** 2) ** 2 + 2 * (eta * noise) ** 4;
+  const expected = Math.sqrt(D / (2 * (2 * eta - eta ** 2)) / N) / 2;
+  const input = { activation: "linear", K: 1, eta, noise, N, times: [30] };
+  near(t, predictRuns(input).points[0].epsilonStd, expected, { relative: 0.01 }, "Gaussian");
+  near(
+    t,
+    predictRuns(input, { allPaths: true, paths: 1500 }).points[0].epsilonStd,
+    expected,
+    { relative: 0.06 },
+    "paths",
+  );
+});
+
+t.test("paths drawn backwards have the covariance between two times", async (t) => {
+  const input = { K: 2, eta: 1, init: headStart, N: 1e6, times: [2, 3] };
+  const { paths, names, covariance, points } = predictRuns(input, { sample: { most: 2048, seconds: 1 } });
+  const products = paths.values.map((path) => (path[0] - points[0].epsilon) * (path[names.length] - points[1].epsilon));
+  near(t, products.reduce((a, b) => a + b) / products.length, covariance(0, 1)[0][0], { relative: 0.12 });
+});
+
+t.test("a share of runs that has not crossed gives no quantile", async (t) => {
+  const input = { ...relu, N: 1e4, init: symmetric, level: 0.04, time: 65, points: 2 };
+  const { low, median, high, share } = fluctuations(input, { paths: 256 }).escape;
+  // From simulation: 51.6, 60.8 and 78.7.
+  near(t, [low, median], [51.6, 60.8], { relative: 0.04 });
+  t.equal(high, null);
+  t.ok(share > 0.5 && share < 0.9);
+  t.has(fluctuations({ ...input, time: 10 }).escape, { low: null, median: null, high: null, share: 0 });
+});
+
+t.test("identical students never part, so they never escape", async (t) => {
+  const input = { ...relu, N: 200, init: { ...symmetric, C: 0.5 }, level: 0.04, times: [150] };
+  const [{ Q, QStd }] = predictRuns(input, { allPaths: true, paths: 16 }).points;
+  t.same([Q[0][1], QStd[0][1]], [Q[0][0], QStd[0][0]]);
+  t.equal(fluctuations(input, { paths: 16 }).escape.share, 0);
+});
+
+t.test("a level above the start is crossed upwards", async (t) => {
+  const atTeacher = { R: 1, S: 0, Q: 1, C: 0 };
+  const { points, escape: crossing } = fluctuations({
+    K: 1,
+    eta: 0.5,
+    drift: 0.05,
+    N: 1e6,
+    init: atTeacher,
+    level: 0.01,
+    time: 2,
+  });
+  near(t, crossing.median, points.find(({ epsilonLimit }) => epsilonLimit > 0.01).time, { absolute: 0.011 });
+});
+
+t.test("a seed repeats the paths, and a small N is named", async (t) => {
+  const run = (seed) => fluctuations({ K: 2, eta: 1, N: 20, times: [20], seed }, { paths: 16 });
+  t.same(run(1).points, run(1).points);
+  t.notSame(run(1).points, run(2).points);
+  t.match(run(1).notes.join(), /N = 20 is too small for the theory/);
+});
+
+t.test("what the theory does not cover is refused by name", async (t) => {
+  const input = { K: 2, eta: 1, N: 1000, time: 1 };
+  t.throws(() => fluctuations({ ...input, N: undefined }), /^N: is required/);
+  t.throws(() => fluctuations({ ...input, alpha: 2 }), /^alpha:/);
+  t.throws(() => fluctuations({ ...input, order: "small-eta" }), /^order:/);
+  t.throws(() => fluctuations({ ...input, K: 60 }), /^K: the state has/);
+  t.throws(() => fluctuations(input, { paths: 2 }), /^paths:/);
+});
+
+t.test("the stay on the plateau is that of simulated runs, or is not given", async (t) => {
+  // The 10%, 50% and 90% quantiles of plateau.to − plateau.from in 1,500 runs of simulate are 6.9, 14.7 and 32.7.
+  const { predictedLength, predictedLengthHigh } = plateau({ ...relu, N: 100 });
+  near(t, [predictedLength, predictedLengthHigh], [14.7, 32.7], { relative: 0.08 });
+  for (const input of [{ K: 3 }, { ...relu, K: 1000, eta: 1e-4 }]) {
+    const result = plateau({ ...input, N: 1e6 });
+    t.equal(result.predictedLength, undefined);
+    t.equal(result.lengthPerDecade, Math.LN10 / (2 * result.escapeRate));
+    t.match(result.notes.join(), /The stay at N = 1000000 is not given/);
+  }
+});
