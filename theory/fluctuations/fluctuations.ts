@@ -35,6 +35,8 @@ export interface FluctuationsResult extends Result {
 const DISTRIBUTION_POINTS = 101;
 /** A spread whose standard error is above this share of it gets a note. */
 const UNCERTAIN = 0.1;
+/** This many paths give the spread of a normal variable to 2%. */
+const ENOUGH_PATHS = 1250;
 
 function escapeOf({ level, escapeTimes: times }: Prediction, end: number): Escape | null {
   if (level === null || !times) return null;
@@ -56,9 +58,12 @@ function spreadNotes({ points, paths }: Prediction, least: number): string[] {
     some.length > 1
       ? `From t = ${formatNumber(some[0].time)} to ${formatNumber(lastOf(some).time)}`
       : `At t = ${formatNumber(some[0].time)}`;
+  const count = paths?.values.length ?? Number.POSITIVE_INFINITY;
   return [
+    count < ENOUGH_PATHS &&
+      `With ${count} sample paths, their spreads have a standard error of ${formatNumber(100 / Math.sqrt(2 * count), 2)}% or more. For 2%, set paths to ${ENOUGH_PATHS}.`,
     uncertain.length > 0 &&
-      `${span(uncertain)} a few rare runs make most of the standard deviation of ε_g, so ${paths?.values.length} paths give it only roughly, as that many runs would. The quantiles are not affected.`,
+      `${span(uncertain)} a few rare runs make most of the standard deviation of ε_g, so ${count} paths give it only roughly, as that many runs would. The quantiles are not affected.`,
     rounded &&
       `At t = ${formatNumber(rounded.time)} runs have reached ε_g = ${formatNumber(least, 2)}, below which neither ε_g nor its spread is resolved.`,
   ].filter((note) => typeof note === "string");
