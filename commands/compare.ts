@@ -55,13 +55,23 @@ function curveText(result: CurveComparison): (string | null)[] {
 }
 
 function gibbsText({ samples }: GibbsComparison): string[] {
-  const rows = samples.map(({ K, beta, N, alpha, alphaBeta, runs, epsilon, highTemperature, replica }) => ({
-    ...{ K, β: beta, N, α: alpha, αβ: alphaBeta, runs },
-    branch: `${highTemperature.branch}${highTemperature.stability === "metastable" ? " (metastable)" : ""}`,
-    "sampled ε_g": cell(epsilon),
-    ...{ "β → 0": highTemperature.epsilon, "gap, %": percent(highTemperature.gap) },
-    ...{ "K → ∞": replica?.epsilon, "gap, % ": percent(replica?.gap) },
-  }));
+  const rows = samples.map(
+    ({ K, beta, N, alpha, alphaBeta, runs, epsilon, finiteReplica, highTemperature, replica }) => {
+      const { branch, stability } = finiteReplica ?? highTemperature;
+      const marks = [
+        stability === "metastable" && stability,
+        finiteReplica?.replicaSymmetry === "broken" && "replica symmetry broken",
+      ];
+      return {
+        ...{ K, β: beta, N, α: alpha, αβ: alphaBeta, runs },
+        branch: marks.some(Boolean) ? `${branch} (${marks.filter(Boolean).join(", ")})` : branch,
+        "sampled ε_g": cell(epsilon),
+        ...{ replica: finiteReplica?.epsilon, "gap, %": percent(finiteReplica?.gap) },
+        ...{ "β → 0": highTemperature.epsilon, "gap, % ": percent(highTemperature.gap) },
+        ...{ "K → ∞": replica?.epsilon, "gap, %  ": percent(replica?.gap) },
+      };
+    },
+  );
   return [toText(rows, 4)];
 }
 
@@ -145,7 +155,7 @@ export const compareCommand: Command<AnyComparison, Options> = {
         const plans = planSettings(experiment, ["N"], {});
         const needs = needsOf(plans);
         const { K, M } = plans[0].model;
-        if (plans[0].mode === "gibbs") return { ...needs, rows: plans.length, columns: 25 };
+        if (plans[0].mode === "gibbs") return { ...needs, rows: plans.length, columns: 31 };
         // A curve has a row for each time and each overlap.
         const overlaps = typeof experiment.init?.Q === "number" ? 4 : Math.ceil(K * (M + (K + 1) / 2));
         return { ...needs, rows: needs.rows * (1 + overlaps) };
@@ -169,7 +179,15 @@ export const compareCommand: Command<AnyComparison, Options> = {
     return { rows: await rows(result), summary };
   },
   columns: {
-    shows: ["deviation", "epsilonDeviation", "plateauLength", "epsilon", "highTemperatureGap", "replicaGap"],
+    shows: [
+      "deviation",
+      "epsilonDeviation",
+      "plateauLength",
+      "epsilon",
+      "finiteReplicaGap",
+      "highTemperatureGap",
+      "replicaGap",
+    ],
     ...{ keys: ["N"], kind: "branch", apart: ["quantity"] },
   },
 };

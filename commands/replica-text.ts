@@ -19,7 +19,8 @@ const ALPHAS = { all: 20, few: 8 };
 export function withError(value: number, error: number): string {
   if (Math.abs(value) + error < ROUNDING) return "0";
   if (!error) return formatNumber(value);
-  const places = Math.max(0, -Math.floor(Math.log10(error)));
+  // An error above 0.9 of a power of ten rounds up to that power.
+  const places = Math.max(0, -Math.floor(Math.log10(error / 0.9)));
   const digits = value.toFixed(places);
   return `${Number(digits) === 0 ? digits.replace("-", "") : digits}(${Math.ceil(error * 10 ** places)})`;
 }

@@ -9,7 +9,7 @@ export interface BroydenZero {
   uncertainty: number;
 }
 
-const MOST_STEPS = 40;
+const MOST_STEPS = 25;
 /** For variables of order 1: the longest step, and the step of a difference that must stand above a quadrature's noise. */
 const [LONGEST, NUDGE] = [0.7, 2e-3];
 /** After this many steps without a new least residual the Jacobian is taken anew, by differences. */

@@ -19,24 +19,29 @@ import {
 } from "../../verification/comparison/describe.js";
 import type { GibbsComparison, GibbsSample } from "../../verification/comparison/gibbs.js";
 import { stabilityDash } from "../branch-curves.js";
+import { brokenShade } from "../broken-shade.js";
 import { barColumns, errorAxis, errorBars, heading, settingAxis, spanOf, THEORY_COLOUR } from "./marks.js";
 
-/** How a theory is drawn: it has one curve for each value of `key`, along its own α. */
+/** How a theory is drawn: it has one curve for each value of its `keys`, along its own α. */
 interface Theory {
   name: keyof GibbsComparison["curves"];
   title: string;
-  key: "K" | "beta";
+  keys: ("K" | "beta")[];
   along: "alpha" | "alphaBeta";
   alphaTitle: string;
 }
 
+const FINITE: Theory = {
+  ...{ name: "finiteReplica", title: "Replica theory at this K" },
+  ...{ keys: ["K", "beta"], along: "alpha", alphaTitle: "α = P/(KN)" },
+};
 const HIGH_TEMPERATURE: Theory = {
   ...{ name: "highTemperature", title: "High-temperature theory, β → 0" },
-  ...{ key: "K", along: "alphaBeta", alphaTitle: "αβ = βP/(KN)" },
+  ...{ keys: ["K"], along: "alphaBeta", alphaTitle: "αβ = βP/(KN)" },
 };
 const REPLICA: Theory = {
   ...{ name: "replica", title: "Replica theory, K → ∞" },
-  ...{ key: "beta", along: "alpha", alphaTitle: "α = P/(KN)" },
+  ...{ keys: ["beta"], along: "alpha", alphaTitle: "α = P/(KN)" },
 };
 
 const namesIn = (rows: readonly Row[], field: string): string[] => distinct(rows.map((row) => String(row[field])));
@@ -44,18 +49,26 @@ const namesIn = (rows: readonly Row[], field: string): string[] => distinct(rows
 /** The samples on a theory's minima: ε_g, or R − S. */
 function overlayPanel(result: GibbsComparison, theory: Theory, field: "epsilon" | "Delta"): Panel {
   const { samples } = result;
-  const { key, along } = theory;
+  const { along } = theory;
   const listed = listedKeys(result, ["K", "beta", "N"]);
-  const [isFamily, others] = [listed.includes(key), listed.filter((other) => other !== key)];
+  const family = theory.keys.filter((key) => listed.includes(key));
+  const [isFamily, others] = [family.length > 0, listed.filter((other) => !family.some((key) => key === other))];
   const rows = samples.map((sample) => ({
     alpha: sample[along],
-    series: describeSetting(sample, isFamily ? [key] : others) || "samples",
+    series: describeSetting(sample, isFamily ? family : others) || "samples",
     kind: describeSetting(sample, others),
     ...barColumns(sample[field]),
   }));
   const lines = result.curves[theory.name].flatMap((curve, line) => {
-    const [{ stability }, series] = [curve, describeSetting(curve, [key])];
-    return curve.points.map((point) => ({ line, stability, series, alpha: point.alpha, value: point[field] }));
+    const [{ stability }, series] = [curve, describeSetting(curve, isFamily ? family : theory.keys)];
+    return curve.points.map((point) => ({
+      line,
+      stability,
+      series,
+      alpha: point.alpha,
+      value: point[field],
+      replicaSymmetry: point.replicaSymmetry,
+    }));
   });
   const x = logAxis("alpha", theory.alphaTitle, spanOf([...rows, ...lines], "alpha"));
   const y =
@@ -69,6 +82,7 @@ function overlayPanel(result: GibbsComparison, theory: Theory, field: "epsilon" 
   const curve = { x, y, strokeDash, detail: { field: "line" }, ...(isFamily && { color }) };
   return panel(
     [
+      ...brokenShade(drawn, { x, y }),
       layer(drawn, { type: "line", color: THEORY_COLOUR, strokeWidth: 1.2 }, curve),
       ...errorBars(rows, { x, y, color, shape }),
     ],
@@ -76,7 +90,7 @@ function overlayPanel(result: GibbsComparison, theory: Theory, field: "epsilon" 
   );
 }
 
-/** Each gap closes along its own key: the replica theory's as K grows, and the high-temperature one's as 1/β does. */
+/** Each gap closes along its own key: that of a limit as K or 1/β grows, and that of the theory at this K as N does. */
 const GAPS = {
   beta: {
     title: "temperature 1/β",
@@ -84,8 +98,8 @@ const GAPS = {
     name: "high-temperature",
     held: ["K", "N", "alphaBeta"],
   },
-  K: { title: "hidden units K", theory: "replica", name: "replica", held: ["beta", "N", "alpha"] },
-  N: { title: "input dimension N", theory: "highTemperature", name: "high-temperature", held: ["K", "beta", "alpha"] },
+  K: { title: "hidden units K", theory: "replica", name: "K → ∞ replica", held: ["beta", "N", "alpha"] },
+  N: { title: "input dimension N", theory: "finiteReplica", name: "finite-K replica", held: ["K", "beta", "alpha"] },
 } as const;
 
 /** The gap against one key, with a line through the samples that share the other keys and their branch. */
@@ -118,10 +132,10 @@ function gapPanel({ samples }: GibbsComparison, key: keyof typeof GAPS): Panel[]
 
 /** The samples on each theory's curves, and the gap against each of 1/β, K and N that has several values. */
 export function gibbsFigure(result: GibbsComparison): Figure {
+  const theories = [FINITE, HIGH_TEMPERATURE, REPLICA].filter(({ name }) => result.curves[name].length);
   const panels = [
-    overlayPanel(result, HIGH_TEMPERATURE, "epsilon"),
-    overlayPanel(result, REPLICA, "epsilon"),
-    overlayPanel(result, HIGH_TEMPERATURE, "Delta"),
+    ...theories.map((theory) => overlayPanel(result, theory, "epsilon")),
+    overlayPanel(result, theories[0], "Delta"),
     ...listedKeys(result, ["beta", "K", "N"]).flatMap((key) => gapPanel(result, key)),
   ];
   const listed = listedKeys(result, ["beta", "N"]);
@@ -129,6 +143,9 @@ export function gibbsFigure(result: GibbsComparison): Figure {
     result.samples[0],
     (["beta", "N"] as const).filter((key) => !listed.includes(key)),
   );
-  const subtitle = `Lines: the theory, dashed where metastable. Dots: thermal averages${fixed && ` at ${fixed}`}, with standard errors over the runs.`;
+  const isBroken = result.curves.finiteReplica.some(({ points }) =>
+    points.some((point) => point.replicaSymmetry === "broken"),
+  );
+  const subtitle = `Lines: the theory, dashed where metastable${isBroken ? ", shaded where replica symmetry is broken" : ""}. Dots: thermal averages${fixed && ` at ${fixed}`}, with standard errors over the runs.`;
   return figure({ text: describeComparison(result), subtitle, offset: 14 }, panels, panels.length === 4 ? 2 : 3);
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../lib/errors.js";
 import { type SiteEquilibriumState, siteStates } from "../../theory/equilibrium/equilibrium.js";
-import { equilibriumKernel } from "../../theory/equilibrium/setting.js";
+import { checkMatchedTeacher } from "../../theory/equilibrium/setting.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import type { ReplicaState } from "../../theory/replica/infinite.js";
 import { replicaStates } from "../../theory/replica/replica.js";
@@ -11,7 +11,7 @@ import { echoSettings, planSettings } from "./settings.js";
 export interface GibbsPlan {
   experiment: ExperimentInput;
   simulations: Plan[];
-  /** The minima of each theory, for each simulation. */
+  /** The minima of each limit, for each simulation. The one K → ∞ has no label noise. */
   minima: { highTemperature: SiteEquilibriumState[]; replica: ReplicaState[] }[];
   notes: string[];
 }
@@ -33,15 +33,15 @@ function checkStart({ start: { Q, v }, model }: Plan): void {
 /** α = P/(KN) for the whole number of examples that is really stored. */
 export const storedAlpha = ({ jobs, model, N }: Plan): number => jobs[0].P / (model.K * N);
 
-/** Validates a comparison with Gibbs samples, and solves both theories. */
+/** Validates a comparison with Gibbs samples, and solves both limits. */
 export function planGibbs(input: ExperimentInput): GibbsPlan {
   const given = parseExperiment(input);
-  const { activation } = given;
-  equilibriumKernel(given);
+  const { activation, noise } = given;
+  checkMatchedTeacher(given);
   const simulations = planSettings(given, KEYS, { scaling: "sqrt", M: undefined, T: undefined, a: undefined });
   simulations.forEach(checkStart);
   const notes = [
-    "alpha is P/(KN), as in the replica theory (K → ∞, replica symmetric). The high-temperature theory (β → 0) is taken at αβ.",
+    "alpha is P/(KN), as in the replica theory, which is replica symmetric. The high-temperature theory (β → 0) is taken at αβ.",
   ];
   const stable = <State extends { stability: string }>({ states }: { states: State[] }): State[] =>
     states.filter(({ stability }) => stability !== "unstable");
@@ -49,7 +49,7 @@ export function planGibbs(input: ExperimentInput): GibbsPlan {
     const [alpha, beta] = [storedAlpha(plan), plan.beta as number];
     const hot = siteStates({ activation, K: plan.model.K, alpha: alpha * beta });
     notes.push(...hot.notes);
-    return { highTemperature: stable(hot), replica: stable(replicaStates({ activation, beta, alpha })) };
+    return { highTemperature: stable(hot), replica: noise ? [] : stable(replicaStates({ activation, beta, alpha })) };
   });
   return { experiment: echoSettings(given, KEYS, simulations), simulations, minima, notes };
 }

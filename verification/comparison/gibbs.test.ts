@@ -15,10 +15,27 @@ t.test("at a fixed αβ the gap to the high-temperature theory closes as β fall
   near(t, hot.highTemperature.gap.value, 0, { absolute: 0.08 });
   t.equal(hot.highTemperature.epsilon, equilibrium({ activation: "relu", K: 2, alpha: 16 }).states.at(-1).epsilon);
   t.equal(cold.replica.epsilon, replica({ activation: "relu", beta: 8, alpha: 2 }).states.at(-1).epsilon);
+  for (const { finiteReplica } of [cold, hot]) near(t, finiteReplica.gap.value, 0, { absolute: 0.15 });
   near(t, cold.replica.gap.value, 0, { absolute: 0.3 }, "the replica theory is the nearer one at low temperature");
 });
 
-t.test("the gap to the replica theory closes as K grows", async (t) => {
+t.test("samples with label noise agree with the replica theory at their K, within their errors", async (t) => {
+  const [{ finiteReplica, replica, trainingError }] = await sample({
+    activation: "erf",
+    K: 2,
+    N: 60,
+    alpha: 3,
+    beta: 2,
+    noise: 0.3,
+    runs: 12,
+  });
+  near(t, finiteReplica.gap.value, 0, { absolute: 3 * finiteReplica.gap.error });
+  t.ok(finiteReplica.gap.error < 0.04);
+  near(t, trainingError.value, finiteReplica.trainingError, { absolute: 3 * trainingError.error });
+  t.equal(replica, null);
+});
+
+t.test("the gap to the limit K → ∞ closes as K grows", async (t) => {
   const gaps = (await sample({ K: [2, 8], N: 32, alpha: 2, beta: 1 })).map(({ replica }) => replica.gap.value);
   t.ok(gaps[0] > 0.6 && Math.abs(gaps[1]) < 0.4 * gaps[0], `${gaps}`);
 });
@@ -37,8 +54,8 @@ t.test("runs on a metastable branch are compared with that branch", async (t) =>
 
 t.test("lists give every combination, a figure, and an experiment that repeats them", async (t) => {
   const result = await compare({
-    K: [2, 3],
-    N: [8, 12],
+    K: [2, 7],
+    N: [14, 16],
     alpha: [1, 2],
     beta: [1, 2],
     time: 4,
@@ -47,6 +64,7 @@ t.test("lists give every combination, a figure, and an experiment that repeats t
   });
   t.equal(comparisonRows(result).length, 16);
   t.match(result.notes.join(), /scaling is not used/);
+  t.match(result.notes.join(), /K = 7, β = 1: the replica theory at this K is left out/);
   t.same((await compare(result.experiment)).samples, result.samples);
   t.equal((await toSvg(comparisonFigure(result))).match(/>Gap to the/g).length, 3);
 });
@@ -54,13 +72,12 @@ t.test("lists give every combination, a figure, and an experiment that repeats t
 t.test("a model that the equilibrium theories lack is refused", async (t) => {
   const input = { K: 2, N: 10, alpha: 2, beta: 1 };
   await t.rejects(compare({ ...input, M: 3 }), /M: the replica theory/);
-  await t.rejects(compare({ ...input, noise: 0.1 }), /noise: /);
   await t.rejects(compare({ ...input, init: { R: 0, S: 0, Q: 2, C: 0 } }), /init.Q: /);
   await t.rejects(compare({ ...input, init: { R: 0, S: 0, Q: 1, C: 0, v: 1 } }), /init.v: /);
 });
 
 t.test("runs between the branches get a note", async (t) => {
   const init = { R: 0.3, S: 0, Q: 1, C: 0 };
-  const { notes } = await compare({ activation: "relu", K: 2, N: 10, alpha: 20, beta: 10, init, times: [0] });
+  const { notes } = await compare({ K: 2, N: 10, alpha: 20, beta: 10, init, times: [0] });
   t.match(notes.join(), /far from every minimum/);
 });

@@ -60,14 +60,19 @@ function curveRows(result: CurveComparison, { N, alpha, points, band }: CurveCom
   });
 }
 
-function sampleRow({ epsilon, trainingError, Delta, highTemperature: hot, replica, ...setting }: GibbsSample): Row {
+function sampleRow(sample: GibbsSample): Row {
+  const { epsilon, trainingError, Delta, finiteReplica: finite, highTemperature: hot, replica, ...setting } = sample;
+  const { branch, stability } = finite ?? hot;
   return {
-    ...{ ...setting, branch: hot.branch, stability: hot.stability },
+    ...{ ...setting, branch, stability },
     ...{ ...columns("epsilon", epsilon), ...columns("training", trainingError), ...columns("Delta", Delta) },
     ...{ highTemperatureEpsilon: hot.epsilon, highTemperatureDelta: hot.R - hot.S },
     ...columns("highTemperatureGap", hot.gap),
     ...{ replicaEpsilon: replica?.epsilon ?? null, replicaTraining: replica?.trainingError ?? null },
     ...{ replicaDelta: replica?.Delta ?? null, ...columns("replicaGap", replica?.gap) },
+    ...{ finiteReplicaEpsilon: finite?.epsilon ?? null, finiteReplicaTraining: finite?.trainingError ?? null },
+    ...{ finiteReplicaDelta: finite && finite.R - finite.S, ...columns("finiteReplicaGap", finite?.gap) },
+    replicaSymmetry: finite?.replicaSymmetry ?? null,
   };
 }
 

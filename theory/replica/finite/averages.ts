@@ -108,7 +108,17 @@ function addOrbit(
     sums.across.mixed += mixed - (total * pull) / K;
     sums.across.square += P * (square - (total * total) / K);
     sums.across.radial += P * radial;
-    if (withCurvatures) addCurvatures(sums.curvatures, K, values, at, student.stride, from, teacher.stride, scale);
+    if (withCurvatures)
+      addCurvatures(
+        sums.curvatures,
+        K,
+        values,
+        at,
+        student.stride,
+        from,
+        teacher.order === 2 ? teacher.stride : 0,
+        scale,
+      );
   }
 }
 
@@ -131,6 +141,7 @@ export function averagesNear(setting: Setting, reference: Modes, resolution: Res
 
   return (modes: Modes, wantsCurvatures = false): Averages => {
     const withCurvatures = wantsCurvatures || modes.across.excess === 0;
+    const withRotation = wantsCurvatures && K > 2 && modes.across.R !== 0;
     const order = withCurvatures ? 2 : 1;
     const sums = new Sums();
     const options = { spacing, reach, noise: beta * noise ** 2 > 1 ? noise : 0, withCurvatures };
@@ -142,7 +153,7 @@ export function averagesNear(setting: Setting, reference: Modes, resolution: Res
         blurs.teacher,
         labels,
         spacing,
-        order,
+        withRotation ? 2 : 1,
       );
       const fields = fieldsOf(setting, modes, slice, "student");
       const students: OutputDensity[] = [];

@@ -20,7 +20,7 @@ export type Curvatures = typeof CURVATURES;
 const MOST_UNITS = 16;
 const [studentRows, teacherRows] = [new Float64Array(MOST_UNITS), new Float64Array(MOST_UNITS)];
 
-/** Adds one label. The student's rows start at `at`, and the teacher's, which are to be scaled, at `from`. */
+/** Adds one label. The student's rows start at `at`, and the teacher's, which are to be scaled, at `from`; with no stride it has no curvature. */
 export function addCurvatures(
   sums: Curvatures,
   K: number,
@@ -42,7 +42,7 @@ export function addCurvatures(
     const slope = values[at + (ROWS.slopes + i) * stride] * inverse;
     for (let k = i; k < K; k++, row++) {
       const X = (values[at + row * stride] - slope * values[at + (ROWS.slopes + k) * stride]) * inverse;
-      const Y = scale * values[from + row * teacherStride];
+      const Y = teacherStride && scale * values[from + row * teacherStride];
       XX += (k > i ? 2 : 1) * X * X;
       XY += (k > i ? 2 : 1) * X * Y;
       studentRows[i] += X;

@@ -1,6 +1,6 @@
 // A curve of saddle points: solved at nodes, and interpolated between them.
 
-import { clamp, lastOf } from "../../../lib/arrays.js";
+import { clamp, lastOf, maxAbs } from "../../../lib/arrays.js";
 import { interpolateRows } from "../../../lib/interpolation.js";
 import { type Equations, equationsOf, type Family, type Overlaps } from "./equations.js";
 import { type Level, type Node, solveNode, UNKNOWNS } from "./node.js";
@@ -21,15 +21,17 @@ export interface Sample extends Overlaps {
   rotation: number;
 }
 
-/** A value comes from the `fine` rule. The `coarse` rule, and a `rough` interpolation of lower degree, give its error. */
+/** A value comes from the `fine` rule. The `coarse` rule, and a `rough` interpolation on two nodes fewer, give its error. */
 export type Reading = Level | "rough";
 
 /** The usual step in c. */
 export const STEP = 0.7;
 /** The number of nodes in a polynomial. */
-const STENCIL = { fine: 8, coarse: 8, rough: 6, guess: 4 };
+const STENCIL = { value: 8, guess: 4 };
 /** A step that fails is halved this often. */
 const HALVINGS = 3;
+/** A cell is halved while two polynomials differ there by more than this, down to this width. Those at the ends are left. */
+const [SMOOTH, NARROWEST, MARGIN] = [3e-4, STEP / 3, 2];
 
 export class Curve {
   readonly nodes: Node[] = [];
@@ -45,30 +47,53 @@ export class Curve {
   /** Adds the node at c, if it is found from `guess`. */
   add(c: number, guess: number[], beside?: Node): boolean {
     const node = solveNode(this.job.setting, this.job.resolutions, this.equations, c, guess, beside?.jacobian);
-    if (node) this.nodes.splice(c < this.nodes[0]?.c ? 0 : this.nodes.length, 0, node);
+    if (node) this.nodes.splice(this.nodes.findLastIndex((other) => other.c < c) + 1, 0, node);
     if (this.family !== "plateau") this.job.onNode?.();
     return node !== undefined;
   }
 
   /** Adds nodes on one `side` while `stepAt` gives a step beyond the last. False if the curve is lost before. */
   extend(side: 1 | -1, stepAt: (end: Sample, c: number) => number): boolean {
+    let isLonger = false;
     for (;;) {
       const end = side > 0 ? lastOf(this.nodes) : this.nodes[0];
       const full = stepAt(this.at(end.c), end.c);
-      if (!full) return true;
+      if (!full) break;
       let halvings = 0;
       for (; halvings <= HALVINGS; halvings++) {
         const c = end.c + (side * full) / 2 ** halvings;
         if (this.add(c, this.row(c, "coarse", STENCIL.guess - halvings).slice(0, UNKNOWNS), end)) break;
       }
       if (halvings > HALVINGS) return false;
+      isLonger = true;
+    }
+    if (isLonger) this.refine();
+    return true;
+  }
+
+  /** Halves the inner cells in which the polynomials are less certain than the nodes, as at the sharp turn of a cold curve. */
+  private refine(): void {
+    const gap = (a: number[], b: number[]): number => maxAbs(a.slice(0, UNKNOWNS).map((value, i) => value - b[i]));
+    for (let i = MARGIN; i < this.nodes.length - 1 - MARGIN; i++) {
+      const [left, right] = [this.nodes[i], this.nodes[i + 1]];
+      const c = (left.c + right.c) / 2;
+      const allowed = Math.max(SMOOTH, ...[left, right].map(({ fine, coarse }) => gap(fine, coarse)));
+      const isRough = gap(this.row(c), this.read(c, "rough")) > allowed;
+      if (isRough && right.c - left.c > NARROWEST && this.add(c, this.row(c, "coarse").slice(0, UNKNOWNS), left)) {
+        i = Math.max(MARGIN, i - 2) - 1;
+      }
     }
   }
 
   /** The unknowns at c, and the other entries of a node. */
-  row(c: number, level: Level = "fine", count = STENCIL.fine): number[] {
+  row(c: number, level: Level = "fine", count = STENCIL.value): number[] {
     const [coordinates, rows] = [this.nodes.map((node) => node.c), this.nodes.map((node) => node[level])];
     return interpolateRows(coordinates, rows, c, count);
+  }
+
+  private read(c: number, reading: Reading): number[] {
+    if (reading !== "rough") return this.row(c, reading);
+    return this.row(c, "fine", Math.min(STENCIL.value, this.nodes.length) - 2);
   }
 
   /** c and a step to each side, within the nodes. */
@@ -77,7 +102,7 @@ export class Curve {
   }
 
   at(c: number, reading: Reading = "fine"): Sample {
-    const row = this.row(c, reading === "coarse" ? "coarse" : "fine", STENCIL[reading]);
+    const row = this.read(c, reading);
     const [energy, training, replicon, rotation] = row.slice(UNKNOWNS);
     const overlaps = this.equations.decode(c, row);
     return { ...overlaps, logZ: -Math.exp(energy), trainingError: Math.exp(training), replicon, rotation };

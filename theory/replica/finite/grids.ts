@@ -36,14 +36,17 @@ export interface Grids {
   /** The shared mode is taken at η = k·`step`, for k from −n to n. */
   n: number;
   step: number;
-  /** The highest frequency in z. */
+  /** The highest frequency in z, and its range. */
   frequency: number;
+  span: number;
 }
 
 /** Taking back a blur multiplies its tails by a polynomial, which moves them out by about this many deviations. */
 const UNDOING = 1;
 /** The frequencies that a bend needs, in units of its sharpness, for each deviation of reach. */
 const BEND = 1.3;
+/** The fields at which g has its extreme slopes are rare or short, so the grids need only this share of them. */
+const FADING = 0.75;
 /** The kernel takes frequencies four at a time. */
 const BLOCK = 4;
 
@@ -80,10 +83,21 @@ export function gridsFor(
   // A jump has no highest frequency, so there the range is that of the shared mode's own weight.
   const range = shape.hasJumps
     ? T * Math.sqrt(Math.max(1, 1 / rho) + (narrowing * slope ** 2) / blur)
-    : T * Math.sqrt(1 + (narrowing * strays(slope) ** 2) / blur);
+    : T * Math.sqrt(1 + (narrowing * (FADING * strays(slope)) ** 2) / blur);
   const n = K === 1 ? 0 : Math.round(range / step);
   const ofOutput = (T * strays(narrowing * slope)) / Math.sqrt(K * blur);
   const ofBends = T * BEND * shape.sharpness * Math.sqrt(v);
-  const frequency = Math.ceil(Math.hypot(reach.output + 1, ofOutput, ofBends) + range * Math.sqrt(narrowing / K));
-  return { slope, width: Math.sqrt(blur + variance), period, size, n, step, frequency };
+  const frequency = Math.ceil(
+    Math.hypot(reach.output + 1, FADING * ofOutput, ofBends) + FADING * range * Math.sqrt(narrowing / K),
+  );
+  return {
+    slope,
+    width: Math.sqrt(blur + variance),
+    period,
+    size,
+    n,
+    step,
+    frequency,
+    span: Math.ceil(2 * reach.output + 0.5) / 2,
+  };
 }

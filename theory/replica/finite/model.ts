@@ -13,7 +13,7 @@ import type { Setting } from "./setting.js";
 import type { Shape } from "./unit.js";
 
 /** The grids grow with K, with β, and with the mismatch β·noise². At a smaller β or α the averages are lost in rounding. */
-export const FINITE_LIMITS = { K: 6, beta: [1e-3, 100], alpha: [1e-3, 1e6], mismatch: 25, sharpness: 8 };
+export const FINITE_LIMITS = { K: 6, beta: [1e-3, 100], alpha: [1e-3, 1e6], mismatch: 10, sharpness: 8 };
 
 /** Shares of the variance: a smaller linear part is rounding, and a smaller nonlinear one is lost in the quadrature. */
 const [LEAST_LINEAR, LEAST_NONLINEAR] = [1e-9, 1e-3];

@@ -26,8 +26,8 @@ interface Functions extends Record<"times" | "subtractProduct" | "contract", Pro
 
 /** The kernel's memory may grow to this many bytes. Its first 64 kB hold its constants. */
 const [ROOM, FIRST_FREE] = [2 ** 29, 2 ** 16];
-/** z is integrated this far, where z² times its density is 1e-8. */
-const SPAN = 6.5;
+/** A real shared mode moves the weight in z. Its outermost values count for too little to be followed all the way. */
+const FOLLOWED = 0.6;
 /** Terms of the series that takes a blur back. What is left of it is of order 8 in its width. */
 const UNDOING_TERMS = 4;
 
@@ -86,7 +86,7 @@ export class OutputDensity {
     private readonly blur: Blur,
     readonly grids: Grids,
     private readonly spacing: number,
-    private readonly order: 1 | 2,
+    readonly order: 1 | 2,
     readonly tilt = 0,
   ) {
     const { K, rho } = fields;
@@ -156,20 +156,18 @@ export class OutputDensity {
 
   private factorAt(level: number): Factor {
     const { functions } = kernel();
-    const [{ K, shape, means, v, rho }, { n, size, frequency }] = [this.fields, this.grids];
+    const [{ K, shape, means, v, rho }, { n, size, frequency, span: far }] = [this.fields, this.grids];
     const { rows, tilt, shear, modeStep, order } = this;
     const [a, spread, root] = [means[level], Math.sqrt(v), Math.sqrt(K)];
     const exponent = (z: number): number => (tilt * (shape.g(a + spread * z) - shear * z)) / root;
-    // The tilt and a real shared mode both move the weight in z.
-    const pull =
-      tilt &&
-      Math.max(
-        ...[-SPAN, SPAN].map((z) => (exponent(2 * z) - exponent(z)) / SPAN),
-        exponent(1) - exponent(0),
-        exponent(-1) - exponent(0),
-        0,
-      );
-    const span = SPAN + Math.ceil(2 * (pull + (rho > 1 ? n * modeStep * 0.6 : 0))) / 2;
+    // The tilt moves the weight in z by the slope of its exponent, near 0 or far out.
+    const rises = tilt
+      ? [-1, 1].flatMap((side) => [
+          exponent(side) - exponent(0),
+          (exponent(2 * side * far) - exponent(side * far)) / far,
+        ])
+      : [];
+    const span = far + Math.ceil(2 * (Math.max(0, ...rises) + (rho > 1 ? FOLLOWED * n * modeStep : 0))) / 2;
     const { nodes, weights } = unitRule(shape, a, spread, span, frequency);
     const count = nodes.length;
     const length = 2 * size * rows;
@@ -231,9 +229,10 @@ export class OutputDensity {
       output += factor.g;
       mode += factor.z;
     }
-    const constraint =
-      (1 - rho) * slope * (this.tilt * (rho < 1 ? rho * slope : -slope) - (rho < 1 ? mode / Math.sqrt(K) : 0));
-    return output / Math.sqrt(K) + constraint + this.tilt * this.blur.blur;
+    // Σ z_i/√K as the factors have it, and how far it moves once the shared mode has its own variance.
+    const free = mode / Math.sqrt(K);
+    const shift = rho < 1 ? (1 - rho) * (this.tilt * rho * slope - free) : (rho - 1) * this.tilt * slope;
+    return output / Math.sqrt(K) + slope * shift + this.tilt * this.blur.blur;
   }
 
   /** Computes the rows for the means `means[units[i]]`, after `centre` has been asked for them. */

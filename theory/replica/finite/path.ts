@@ -1,6 +1,6 @@
 // The states with R ≠ S, from where they leave the unspecialized one.
 
-import { highest, lastOf, linspace, lowest, maxAbs } from "../../../lib/arrays.js";
+import { clamp, highest, lastOf, linspace, lowest, maxAbs } from "../../../lib/arrays.js";
 import { interpolateRows } from "../../../lib/interpolation.js";
 import { shortMean } from "../../../lib/short-mean.js";
 import { optionsFor, type Stationary, type Stretch, stretchesOf } from "../../equilibrium/path.js";
@@ -19,10 +19,12 @@ export interface Path extends Track {
 
 /** Nodes go down to this |R − S|. The rest of the way is extrapolated, since the equations for it become 0 = 0. */
 const LEAST_DELTA = 0.006;
+/** The path with R < S starts from the mirror image of this node, where the equations are no longer nearly singular. */
+const MIRRORED = 2;
 /** Past this R − S no new transition is expected, and the curve is straight enough for longer steps. */
-const [SETTLED, LONG_STEP] = [0.9, 1.1];
-/** The path goes on to this multiple of its least α, beyond the range that shows the transitions. */
-const PAST = 5.5;
+const [SETTLED, LONG_STEP] = [0.85, 1.1];
+/** The path covers the range that shows the transitions: multiples of its least α, and of an α_d that is not far off. */
+const PAST = { least: 3.2, junction: 1.35, most: 6.5 };
 /** A 1/α at R = S below this share of the first node's is 0: the unspecialized state never turns unstable. */
 const NEVER = 0.1;
 /** Below this V a kink is too sharp for the lattice to give the rotation's eigenvalue. */
@@ -45,14 +47,27 @@ function pathOf(curve: Curve): Path {
   const [xOf, cOf] = [(c: number) => Math.log1p(Math.exp(c - origin)), (x: number) => origin + Math.log(Math.expm1(x))];
   const nodes = curve.nodes.map(({ c }) => xOf(c));
   function at(x: number, reading?: Reading): Sample {
-    if (x >= nodes[0]) return curve.at(cOf(x), reading);
-    const rows = curve.nodes.slice(0, 3).map(({ c }) => flatten(curve.at(c, reading)));
-    const row = interpolateRows(nodes.slice(0, 3), rows, x, reading === "rough" ? 2 : 3);
+    if (x >= nodes[2]) return curve.at(cOf(x), reading);
+    // Near R = S everything is a power series in x, which a polynomial in c would follow badly.
+    const rows = curve.nodes.slice(0, 4).map(({ c }) => flatten(curve.at(c, reading)));
+    const count = (x < nodes[0] ? 3 : 4) - (reading === "rough" && x >= nodes[0] ? 1 : 0);
+    const row = interpolateRows(nodes.slice(0, 4), rows, x, count);
     return unflatten(x === 0 && row[0] < NEVER * rows[0][0] ? row.with(0, 0) : row);
   }
-  return { nodes, at, around: (x) => curve.around(cOf(x)).map(xOf) };
+  return {
+    nodes,
+    at,
+    around: (x) => [
+      x,
+      ...curve
+        .around(cOf(Math.max(x, nodes[0])))
+        .slice(1)
+        .map(xOf),
+    ],
+  };
 }
 
+const stepInward = ({ across }: Sample): number => (Math.abs(across.R) > LEAST_DELTA ? STEP : 0);
 const stepAt = ({ across }: Sample): number => (Math.abs(across.R) > SETTLED ? LONG_STEP : STEP);
 
 /** The path with R > S as far as α = `upTo` at least, and a function for the one with R < S, which may end `early`. */
@@ -61,19 +76,23 @@ export function pathsOf(job: Job, upTo: number) {
   const guess = firstGuess(job.setting, "specialized");
   if (!curve.add(coordinateOf(0, Math.exp(guess[0])), guess)) lost("specialized", Math.exp(guess[0]));
   const alphas = (): number[] => curve.nodes.map(({ c }) => curve.at(c).alpha);
-  if (!curve.extend(-1, ({ across }) => (across.R > LEAST_DELTA ? STEP : 0))) lost("specialized", alphas()[0]);
-  const end = (): number => Math.max(upTo, PAST * lowest(alphas()));
+  if (!curve.extend(-1, stepInward)) lost("specialized", alphas()[0]);
+  const end = (): number => {
+    const least = lowest(alphas());
+    return Math.max(upTo, clamp(PAST.junction * alphas()[0], PAST.least * least, PAST.most * least));
+  };
   const isReached = curve.extend(1, (last) => (last.across.R < SETTLED || last.alpha < end() ? stepAt(last) : 0));
   if (!isReached) lost("specialized", lastOf(alphas()));
 
   function negative(): { path?: Path; early?: number } {
     const mirror = new Curve(job, "anti-specialized");
-    const [first] = curve.nodes;
+    const start = curve.nodes[MIRRORED];
     if (alphas()[0] > end()) return {};
-    if (!mirror.add(first.c, first.coarse.slice(0, UNKNOWNS), first)) return { early: alphas()[0] };
+    const isStarted = mirror.add(start.c, start.coarse.slice(0, UNKNOWNS));
+    if (!isStarted || !mirror.extend(-1, stepInward)) return { early: alphas()[0] };
     const isWhole = mirror.extend(1, (last) => (last.alpha < end() ? stepAt(last) : 0));
     const early = isWhole ? undefined : mirror.at(lastOf(mirror.nodes).c).alpha;
-    return mirror.nodes.length < 3 ? { early } : { path: pathOf(mirror), early };
+    return mirror.nodes.length < 4 ? { early } : { path: pathOf(mirror), early };
   }
   return { positive: pathOf(curve), negative };
 }

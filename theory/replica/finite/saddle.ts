@@ -49,7 +49,11 @@ export interface Track {
   around(x: number): number[];
 }
 
-const CHECKS: Reading[] = ["coarse", "rough"];
+/** The multiple of each difference that counts. Polynomials can converge slowly, and then differ by less than they miss. */
+const CHECKS = [
+  ["coarse", 1],
+  ["rough", 3],
+] as const;
 /** The relative step in x of the differences along a curve, beside an absolute one for x = 0. */
 const STEP = { relative: 0.02, least: 1e-3 };
 
@@ -59,8 +63,8 @@ export function errorsOf(track: Track, x: number, read: (sample: Sample) => numb
   const differences = track.around(x).flatMap((near, place) => {
     const fine = read(track.at(near));
     const scale = (i: number): number => (place === 0 ? 1 : Math.min(1, Math.abs(here[i] / fine[i]) || 1));
-    return CHECKS.map((reading) =>
-      read(track.at(near, reading)).map((value, i) => Math.abs(value - fine[i]) * scale(i)),
+    return CHECKS.map(([reading, factor]) =>
+      read(track.at(near, reading)).map((value, i) => factor * Math.abs(value - fine[i]) * scale(i)),
     );
   });
   return differences[0].map((_, i) => highest(differences.map((each) => each[i])));

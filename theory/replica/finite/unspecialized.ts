@@ -13,7 +13,7 @@ import { isBayesPoint, type Track } from "./saddle.js";
 export type Place = { track: Track; x: number; holdsAlpha: boolean };
 
 /** Nodes reach this far in c beyond a state, which then lies inside its polynomial. */
-const BEYOND = 2 * STEP;
+const BEYOND = 3 * STEP;
 /** A replicon this little above 1 at α_d leaves a q − p that is within the errors. */
 const MARGINAL = 1.003;
 /** The glass is followed from this w = ln(q − p). */
@@ -71,7 +71,7 @@ export function unspecializedOf(
   if (!glass.add(coordinateOf(GLASS_START, onset), guess)) lost("unspecialized", onset);
   return (alpha) => {
     if (alpha <= Math.max(onset, glass.at(glass.nodes[0].c).alpha)) return onPlateau(alpha);
-    if (!glass.extend(1, (end) => (end.alpha < alpha * Math.exp(BEYOND) ? STEP : 0))) lost("unspecialized", alpha);
+    if (!glass.extend(1, (end) => (end.alpha < alpha * Math.exp(BEYOND / 2) ? STEP : 0))) lost("unspecialized", alpha);
     const past = glass.nodes.findIndex(({ c }) => glass.at(c).alpha >= alpha);
     const x = findRoot((c) => glass.at(c).alpha - alpha, glass.nodes[past - 1].c, glass.nodes[past].c);
     return { track: trackOf(glass), x, holdsAlpha: false };
