@@ -26,6 +26,14 @@ function atSomeAlpha(solve, { pick, chance, between }, input) {
   return { ...input, activation, alpha };
 }
 
+/** Small and warm, since a cold diagram takes many seconds. */
+function finiteReplicaInput({ pick, chance, between }) {
+  const beta = between(1e-3, 5);
+  const noise = chance(0.5) ? 0 : Math.sqrt((chance(0.5) ? 1 : between(0.01, 1.5)) / beta);
+  const activation = pick(["erf", "shifted-erf", "tanh", "linear", "abs(x)", "gelu"]);
+  return { activation, K: pick([1, 2, 2, 3]), beta, noise: Math.min(noise, 1), alpha: between(0.1, 100) / beta };
+}
+
 /** Half are the usual networks at any size. The others have any K and M, and perhaps a correlated or graded teacher. */
 function equilibriumInput(_, chooser) {
   const { pick, chance, between } = chooser;
@@ -45,7 +53,8 @@ function judgeBranches({ transition, states }) {
     ...states.filter(({ stability }) => stability !== "unstable").map(({ freeEnergy }) => freeEnergy),
   );
   const global = states.find(({ stability }) => stability === "global");
-  demand(global && global.freeEnergy - lowest <= 1e-9 * Math.abs(lowest) + 1e-12, "the global state is not the lowest");
+  const allowed = 1e-9 * Math.abs(lowest) + 1e-12 + 2 * (global?.errors?.freeEnergy ?? 0);
+  demand(global && global.freeEnergy - lowest <= allowed, "the global state is not the lowest");
 }
 
 /** Neither the best constant nor the same schedule made a little faster or slower ends lower. */
@@ -134,7 +143,10 @@ export const TRIALS = {
     },
   },
   replica: {
-    input: (_, chooser) => atSomeAlpha(replica, chooser, { beta: chooser.between(1e-8, 1e6) }),
+    input: (_, chooser) =>
+      chooser.chance(0.15)
+        ? finiteReplicaInput(chooser)
+        : atSomeAlpha(replica, chooser, { beta: chooser.between(1e-8, 1e6) }),
     judge: judgeBranches,
   },
   activations: {

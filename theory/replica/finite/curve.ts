@@ -105,6 +105,12 @@ export class Curve {
     const row = this.read(c, reading);
     const [energy, training, replicon, rotation] = row.slice(UNKNOWNS);
     const overlaps = this.equations.decode(c, row);
-    return { ...overlaps, logZ: -Math.exp(energy), trainingError: Math.exp(training), replicon, rotation };
+    return {
+      ...overlaps,
+      logZ: -Math.exp(energy),
+      trainingError: Math.exp(training),
+      replicon: Math.exp(replicon),
+      rotation,
+    };
   }
 }

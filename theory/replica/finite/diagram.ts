@@ -4,13 +4,13 @@ import { highest } from "../../../lib/arrays.js";
 import { formatNumber } from "../../../lib/format.js";
 import { type Diagram, diagramOf, phasesOf, type Solutions } from "../../equilibrium/branches.js";
 import type { Transition } from "../../equilibrium/transitions.js";
-import type { Job, Reading } from "./curve.js";
+import type { Job, Reading, Sample } from "./curve.js";
 import { isIsotropic } from "./equations.js";
 import type { Level } from "./node.js";
-import { type Path, pathsOf, resolutionOf, stretchesAlong, WEAK } from "./path.js";
-import { alphaErrorAt, type FiniteSaddle, type FiniteValues, saddleAt, valuesOf } from "./saddle.js";
+import { type Path, pathsOf, resolutionOf, stretchesAlong } from "./path.js";
+import { alphaErrorAt, type FiniteSaddle, type FiniteValues, type Place, saddleAt, valuesOf } from "./saddle.js";
 import type { Setting } from "./setting.js";
-import { type Place, plateauOf, unspecializedOf } from "./unspecialized.js";
+import { plateauOf, unspecializedOf } from "./unspecialized.js";
 
 export interface FiniteTransition extends Transition {
   /** The numerical errors. That of `window` is the one of α_d − α_s, in which most of theirs cancels. */
@@ -34,8 +34,6 @@ export interface DiagramOptions {
 const RESOLUTIONS = { coarse: 4.5, fine: 5.5 };
 /** The usual number of nodes on a path, which only the progress bar reads. */
 const NODES = 16;
-/** The equal-area rule holds to about this share of α_c − α_s. */
-const AREA_ERROR = 0.3;
 
 const windowOf = ({ alphaS, alphaD }: Transition): number => (alphaD ?? alphaS) - alphaS;
 
@@ -57,11 +55,10 @@ function withErrors(
       share * alphaS,
       spread((each) => each.alphaS),
     ),
-    alphaC:
-      Math.max(
-        share * alphaC,
-        spread((each) => each.alphaC),
-      ) + (window < WEAK * alphaS ? AREA_ERROR * (alphaC - alphaS) : 0),
+    alphaC: Math.max(
+      share * alphaC,
+      spread((each) => each.alphaC),
+    ),
     alphaD:
       alphaD &&
       Math.max(
@@ -90,8 +87,12 @@ export function finiteDiagram(setting: Setting, options: DiagramOptions = {}): F
   const placeAt = unspecializedOf(job, plateauOf(job), paths?.positive.at(0).alpha ?? Number.POSITIVE_INFINITY);
 
   function solutions<State extends FiniteValues>(reading: Reading, read: (place: Place) => State): Solutions<State> {
+    const unspecialized = (alpha: number): Sample => {
+      const { track, x } = placeAt(alpha);
+      return track.at(x, reading);
+    };
     const along = (track: Path) =>
-      stretchesAlong(setting, track, reading, (x) => read({ track, x, holdsAlpha: false }));
+      stretchesAlong(setting, track, reading, (x) => read({ track, x, holdsAlpha: false }), unspecialized);
     function negative() {
       const { path, early } = paths?.negative() ?? {};
       const note =
@@ -105,7 +106,7 @@ export function finiteDiagram(setting: Setting, options: DiagramOptions = {}): F
     };
   }
 
-  const diagram = diagramOf(solutions("fine", ({ track, x, holdsAlpha }) => saddleAt(setting, track, x, holdsAlpha)));
+  const diagram = diagramOf(solutions("fine", (place) => saddleAt(setting, place)));
   const others = (["coarse", "rough"] as const).map(
     (reading) => phasesOf(solutions(reading, ({ track, x }) => valuesOf(setting, track.at(x, reading)))).transitions,
   );

@@ -9,7 +9,7 @@ import { conditionalFields, type Setting } from "./setting.js";
 
 export type Level = "coarse" | "fine";
 
-/** For each rule: the five unknowns, and then ln⟨−ln Z⟩, ln ε_t, the replicon and the rotation's eigenvalue. */
+/** For each rule: the five unknowns, and then ln⟨−ln Z⟩, ln ε_t, ln replicon and the rotation's eigenvalue. */
 export interface Node extends Record<Level, number[]> {
   c: number;
   jacobian: Matrix;
@@ -22,6 +22,8 @@ export const TOLERANCE = 2e-5;
 const NEAR = 0.3;
 /** A first node may lie far from its guess. A later one that does may be on another curve. */
 const MOST_CHOICES = { first: 16, later: 3 };
+/** A replicon can vanish, as for a paramagnet, and its logarithm is what is interpolated. */
+const LEAST_REPLICON = 1e-12;
 const ITERATION = matrix(UNKNOWNS, UNKNOWNS, (i, j) => (i === j ? -1 : 0));
 
 /**
@@ -32,12 +34,12 @@ const ITERATION = matrix(UNKNOWNS, UNKNOWNS, (i, j) => (i === j ? -1 : 0));
 function eigenvaluesOf({ K }: Setting, { alpha, along, across }: Overlaps, { curvatures }: Averages): number[] {
   if (!curvatures) return [];
   const kappa = alpha * K;
-  if (K === 1) return [kappa * curvatures.alongSquared, 0];
+  if (K === 1) return [Math.log(kappa * curvatures.alongSquared + LEAST_REPLICON), 0];
   const rho = along.V / across.V;
   const [a, d] = [rho * rho * curvatures.alongSquared, curvatures.acrossSquared / (K - 1)];
   const b = (rho * curvatures.betweenSquared) / Math.sqrt(K - 1);
   const rotation = curvatures.rotation / (conditionalFields(across).teacher.variance * (K - 1) * (K - 2));
-  return [kappa * ((a + d) / 2 + Math.hypot((a - d) / 2, b)), K > 2 ? kappa * rotation : 0];
+  return [Math.log(kappa * ((a + d) / 2 + Math.hypot((a - d) / 2, b)) + LEAST_REPLICON), K > 2 ? kappa * rotation : 0];
 }
 
 /** The saddle point at c near the unknowns `guess`, or undefined if none is found from there. */

@@ -1,13 +1,12 @@
 // The states with R ≠ S, from where they leave the unspecialized one.
 
-import { clamp, highest, lastOf, linspace, lowest, maxAbs } from "../../../lib/arrays.js";
+import { clamp, highest, lastOf, linspace, lowest, maxAbs, sum, tabulate } from "../../../lib/arrays.js";
 import { interpolateRows } from "../../../lib/interpolation.js";
-import { shortMean } from "../../../lib/short-mean.js";
 import { optionsFor, type Stationary, type Stretch, stretchesOf } from "../../equilibrium/path.js";
 import { Curve, type Job, type Reading, type Sample, STEP } from "./curve.js";
 import { coordinateOf, firstGuess } from "./equations.js";
 import { TOLERANCE, UNKNOWNS } from "./node.js";
-import { errorsOf, type Track } from "./saddle.js";
+import { entropyOf, errorsOf, type Track } from "./saddle.js";
 import type { Setting } from "./setting.js";
 import { lost } from "./unspecialized.js";
 
@@ -29,8 +28,8 @@ const PAST = { least: 3.2, junction: 1.35, most: 6.5 };
 const NEVER = 0.1;
 /** Below this V a kink is too sharp for the lattice to give the rotation's eigenvalue. */
 const SHARP_KINK = 0.03;
-/** Windows narrower than this share of α get α_c from the equal-area rule, as the free energies are too close. */
-export const WEAK = 0.01;
+/** The equal-area rule serves where α_d is within this factor of α_s. Its sums have this many steps. */
+const AREA = { reach: 10, steps: 24 };
 
 const flatten = ({ alpha, along, across, logZ, trainingError, replicon, rotation }: Sample): number[] => [
   ...[1 / alpha, logZ, trainingError, replicon, rotation],
@@ -103,12 +102,33 @@ export function resolutionOf(path: Path): number {
   return TOLERANCE + highest(shifts) - lowest(shifts) + maxAbs(shifts) / 2;
 }
 
+/**
+ * ∫ (α/α' − 1) ds along a curve from the junction. As f = −2α'⟨ln Z⟩ − s is stationary there, this is f at its end, but
+ * for a term that all curves share. It needs only the overlaps, which keep more digits than a difference of two ⟨ln Z⟩.
+ */
+function areaAlong(K: number, alpha: number, at: (share: number) => Sample): number {
+  const samples = linspace(0, 1, AREA.steps + 1).map((share) => at(share));
+  const [heights, entropies] = [
+    samples.map((each) => alpha / each.alpha - 1),
+    samples.map((each) => entropyOf(K, each)),
+  ];
+  const trapezoids = (stride: number): number =>
+    sum(
+      tabulate(AREA.steps / stride, (j) => {
+        const [a, b] = [j * stride, (j + 1) * stride];
+        return ((heights[a] + heights[b]) * (entropies[b] - entropies[a])) / 2;
+      }),
+    );
+  return (4 * trapezoids(1) - trapezoids(2)) / 3;
+}
+
 /** The path cut at its folds, and where the students start or cease to rotate among the teachers. */
-export function stretchesAlong<State extends { R: number; S: number }>(
+export function stretchesAlong<State extends object>(
   { K, shape }: Setting,
   path: Path,
   reading: Reading,
   state: (x: number) => State,
+  unspecialized: (alpha: number) => Sample,
 ): Stretch<State>[] {
   const solve = (x: number) => ({ x, lambda: 1 / path.at(x, reading).alpha });
   const stationary: Stationary<ReturnType<typeof solve>, State> = {
@@ -126,13 +146,15 @@ export function stretchesAlong<State extends { R: number; S: number }>(
   const xs = [0, ...path.nodes].flatMap((x, i) =>
     i < path.nodes.length ? linspace(x, path.nodes[i], 4).slice(0, 3) : x,
   );
-  const stretches = stretchesOf(stationary, xs.map(solve), optionsFor({ rounding: resolutionOf(path) }));
+  const [points, options] = [xs.map(solve), optionsFor({ rounding: resolutionOf(path) })];
+  const stretches = stretchesOf(stationary, points, options);
   const [barrier, well] = stretches;
-  if (barrier.kind !== "barrier" || !well || barrier.to > (1 + WEAK) * barrier.from) return stretches;
-  function area(alpha: number): number {
-    const { R, S } = well.at(alpha);
-    const end = -Math.log1p(-Math.abs(R - S));
-    return shortMean((share) => share * (1 / alpha - solve(share * end).lambda), 0, 1);
-  }
+  if (barrier.kind !== "barrier" || !well || barrier.to > AREA.reach * barrier.from) return stretches;
+  const [, places] = stretchesOf({ ...stationary, state: ({ x }) => ({ x }) }, points, options);
+  const area = (alpha: number): number => {
+    const end = places.at(alpha).x;
+    const onPath = areaAlong(K, alpha, (share) => path.at(share * end, reading));
+    return onPath - areaAlong(K, alpha, (share) => unspecialized(barrier.to * (alpha / barrier.to) ** share));
+  };
   return stretches.with(1, { ...well, area });
 }

@@ -7,10 +7,7 @@ import { findRoot } from "../../../lib/roots.js";
 import { Curve, type Job, STEP } from "./curve.js";
 import { coordinateOf, firstGuess } from "./equations.js";
 import { UNKNOWNS } from "./node.js";
-import { isBayesPoint, type Track } from "./saddle.js";
-
-/** A state, as a place on a track. */
-export type Place = { track: Track; x: number; holdsAlpha: boolean };
+import { isBayesPoint, type Place, type Track } from "./saddle.js";
 
 /** Nodes reach this far in c beyond a state, which then lies inside its polynomial. */
 const BEYOND = 3 * STEP;
