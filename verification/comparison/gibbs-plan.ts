@@ -1,7 +1,6 @@
 import { InputError } from "../../lib/errors.js";
 import { type SiteEquilibriumState, siteStates } from "../../theory/equilibrium/equilibrium.js";
 import { checkMatchedTeacher } from "../../theory/equilibrium/setting.js";
-import { checkPlainModel } from "../../theory/experiment/coverage.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import type { ReplicaState } from "../../theory/replica/infinite.js";
 import { replicaStates } from "../../theory/replica/replica.js";
@@ -38,7 +37,6 @@ export const storedAlpha = ({ jobs, model, N }: Plan): number => jobs[0].P / (mo
 export function planGibbs(input: ExperimentInput): GibbsPlan {
   const given = parseExperiment(input);
   const { activation, noise } = given;
-  checkPlainModel(given, "the equilibrium theory");
   checkMatchedTeacher(given);
   const simulations = planSettings(given, KEYS, { scaling: "sqrt", M: undefined, T: undefined, a: undefined });
   simulations.forEach(checkStart);
