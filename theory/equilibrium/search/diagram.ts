@@ -27,8 +27,11 @@ export interface Request {
 
 /** The search ends where rounding would leave F, or the least variance, fewer digits than this. */
 const MOST_ROUNDING = 1e-6;
-/** Branches are followed to this multiple of the α at which the weakest teacher is learned, or past the given α. */
-const END = { scales: 256, past: 1.25 };
+/**
+ * Branches are followed to this multiple of the α at which the weakest teacher is learned, or past the given α.
+ * Many units keep dividing into more kinds as α grows, and each kind makes the search dearer.
+ */
+const END = { scales: 256, amongMany: 16, past: 1.25 };
 /** Wide searches are made an octave apart from `first` to `last` times those α, and then at `far` times. */
 const PROBES = { first: 0.5, last: 4, far: 16 };
 /** A stretch narrower than this share of α is what rounding makes of the place where its branch is born. */
@@ -45,7 +48,8 @@ export function reachOf({ rounding, scales }: Networks): number {
 }
 
 export function endOf(networks: Networks, alphas: readonly number[]): number {
-  const usual = Number((END.scales * networks.scales[1]).toPrecision(1));
+  const scales = hasManyUnits(networks) && networks.K > networks.M ? END.amongMany : END.scales;
+  const usual = Number((scales * networks.scales[1]).toPrecision(1));
   return Math.min(reachOf(networks), Math.max(usual, END.past * highest(alphas)));
 }
 

@@ -12,6 +12,8 @@ import { curvaturesBelow, unstableModes, wayDown } from "./stability.js";
 const END = { rough: 3e-3, sharp: 1e-9, doubt: 0.02 };
 /** A step that changes an overlap by more may have left the branch. */
 const LARGEST_CHANGE = 0.15;
+/** A grid and a bisection take about a hundred steps. Far more means that only the shortest ones succeed. */
+const MOST_STEPS = 1500;
 /** Toward a merger the least curvature falls by at most this many times the relative change of α. */
 const MERGING = 100;
 /** Away from a transition the overlaps change by less than this many times that. */
@@ -96,8 +98,9 @@ export class Track {
   /** Steps along the grid, and bisects toward a step that fails. That step is tried again once it is short. */
   private extend(side: Side, tolerance: number): void {
     const { grid } = this.options;
-    for (let gains = 0; ; ) {
+    for (let gains = 0, steps = 0; ; steps++) {
       const { alpha } = this.end(side);
+      if (steps === MOST_STEPS) lost(alpha);
       const limit = this.limits.get(side);
       const isShort = limit !== undefined && Math.abs(limit - alpha) < tolerance * alpha;
       const target = limit ?? (side > 0 ? grid.find((each) => each > alpha) : grid.findLast((each) => each < alpha));
