@@ -1,4 +1,3 @@
-import { leastBy } from "../lib/arrays.js";
 import { InputError } from "../lib/errors.js";
 import { countOf, formatNumber } from "../lib/format.js";
 import { paragraphs, type Row, thin, toText } from "../lib/table.js";
@@ -76,19 +75,16 @@ function gibbsText({ samples }: GibbsComparison): string[] {
 }
 
 function dataText({ runs, columns, points, band, verdict }: DataComparison): string[] {
-  const rows = thin<{ time: number; low?: number; high?: number }>(
-    band ?? points.map(({ time }) => ({ time })),
-    TABLE_ROWS,
-  ).map(({ time, low, high }) => {
-    const point = leastBy(points, (each) => Math.abs(each.time - time));
-    return {
-      time,
-      "mean ε_g": point.mean,
-      ODEs: point.theory,
-      ...(band && { "10% of runs below": low, "90% below": high }),
-    };
+  const rows = points.flatMap(({ time, mean, theory }) => {
+    const range = band?.find((point) => point.time === time);
+    const predicted = range && { "10% of runs below": range.low, "90% below": range.high };
+    return band && !range ? [] : { time, "mean ε_g": mean, ODEs: theory, ...predicted };
   });
-  return [`Read ${countOf(runs, "run")}, with ${columns.join(", ")}.`, toText(rows, 4), describeVerdict(verdict)];
+  return [
+    `Read ${countOf(runs, "run")}, with ${columns.join(", ")}.`,
+    toText(thin(rows, TABLE_ROWS), 4),
+    describeVerdict(verdict),
+  ];
 }
 
 function text(result: AnyComparison): string {

@@ -82,7 +82,7 @@ export function labelsByTeacher(model: Model, { R, v }: Overlaps): Labels {
 }
 
 /** The states with new labels. */
-export function relabel<State extends Overlaps & { weighted?: Pick<Overlaps, "Q" | "R"> }>(
+export function relabel<State extends Overlaps>(
   model: Model,
   states: readonly State[],
   { students, signs, teachers }: Labels,

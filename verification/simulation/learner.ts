@@ -36,7 +36,6 @@ export type Work<Value = void> = Generator<number, Value>;
 /** What a learner shows of itself. */
 export interface RunState extends Overlaps {
   trainingError?: number;
-  weighted?: Pick<Overlaps, "Q" | "R">;
   /** Under a spectrum, the covariance of the teachers' fields. In a pool of eigenvalues it differs from run to run. */
   teacherFields?: Matrix;
 }

@@ -17,7 +17,7 @@ import { initialModel } from "../../../theory/model/stages.js";
 import { isRandomStart } from "../../../theory/model/start.js";
 import { dynamics } from "../../../theory/online/dynamics.js";
 import { DEFAULT_RUNS } from "../../simulation/plan.js";
-import { type BandPoint, bandOf, expectationOf, FIRST_TIMES, type VerdictOptions } from "../verdict/expectation.js";
+import { type BandPoint, bandOf, expectationOf, type VerdictOptions } from "../verdict/expectation.js";
 import { meanStart } from "../verdict/omitted.js";
 import { type ComparisonVerdict, judgeOf } from "../verdict/verdict.js";
 import { type OwnRuns, readRuns } from "./read-runs.js";
@@ -76,10 +76,12 @@ export function compareTables(
   const meanOf = own.isMean ? (given.runs ?? DEFAULT_RUNS.online) : undefined;
   const experiment = { ...given, init, time: undefined, points: undefined, N } as Experiment;
 
-  const all = [...times.keys()];
-  const shown = rising([...all.slice(0, FIRST_TIMES), ...thin(all, MOST_TIMES)]);
-  const theory = dynamics({ ...experiment, init: meanStart(experiment, model), times: shown.map((j) => times[j]) });
   const expectation = expectationOf(experiment, times, { verdict });
+  const shown = rising([
+    ...thin([...times.keys()], MOST_TIMES),
+    ...(typeof expectation === "string" ? [] : expectation.indices),
+  ]);
+  const theory = dynamics({ ...experiment, init: meanStart(experiment, model), times: shown.map((j) => times[j]) });
   const columns = Object.keys(runs[0]);
   const notes = [
     found && "The start is that of the data at t = 0.",

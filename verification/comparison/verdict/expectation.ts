@@ -1,8 +1,9 @@
 // What the theory of fluctuations expects of runs at one N: a band to draw, and sample paths to set the runs among.
+import { bisectRight } from "d3-array";
 import { lastOf, rising } from "../../../lib/arrays.js";
 import { ComputationError, InputError } from "../../../lib/errors.js";
 import { thin } from "../../../lib/table.js";
-import { type ExperimentInput, parseExperiment } from "../../../theory/experiment/schema.js";
+import { type Experiment, type ExperimentInput, parseExperiment } from "../../../theory/experiment/schema.js";
 import { flowCosts } from "../../../theory/fluctuations/held-flow.js";
 import { leastDimension } from "../../../theory/fluctuations/least-dimension.js";
 import { type Prediction, predictRuns } from "../../../theory/fluctuations/predict.js";
@@ -34,9 +35,8 @@ export interface VerdictOptions {
   verdict?: boolean;
 }
 
-/** The first output times show the transient, and the others are thinned. */
-export const FIRST_TIMES = 6;
-const SPREAD_TIMES = 41;
+/** The first output times, and those where the first stages begin, show transients. The others are thinned. */
+const TIMES = { first: 6, stages: 8, spread: 41 };
 const SAMPLE = { most: 512, seconds: 0.25 };
 /** Beyond these microseconds for one evaluation of the flow, with its η² term held or in full, a prediction is slow. */
 const AFFORDABLE = { held: 10, full: 150 };
@@ -49,6 +49,13 @@ function isAffordable({ model, from, to }: Stage, N: number): boolean {
   return held <= AFFORDABLE.held && full <= AFFORDABLE.full;
 }
 
+function chosenIndices(times: readonly number[], { stages = [] }: Experiment): number[] {
+  const all = [...times.keys()];
+  const borders = stages.slice(0, TIMES.stages).map(({ from }) => bisectRight(times, from));
+  const atBorders = borders.flatMap((after) => all.slice(Math.max(0, after - 1), after + 2));
+  return rising([...all.slice(0, TIMES.first), ...atBorders, ...thin(all, TIMES.spread)]);
+}
+
 /** The expectation for an experiment with one N, or else a clause that can follow "There is no verdict, since". */
 export function expectationOf(
   input: ExperimentInput,
@@ -56,8 +63,7 @@ export function expectationOf(
   { verdict }: VerdictOptions,
 ): Expectation | string {
   if (verdict === false) return "none was asked for";
-  const all = [...allTimes.keys()];
-  const indices = rising([...all.slice(0, FIRST_TIMES), ...thin(all, SPREAD_TIMES)]);
+  const indices = chosenIndices(allTimes, parseExperiment(input));
   const times = indices.map((index) => allTimes[index]);
   if (lastOf(times) === 0) return "the runs take no step";
   const experiment = parseExperiment({ ...input, times, time: undefined, points: undefined });

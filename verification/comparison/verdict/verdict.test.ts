@@ -27,6 +27,15 @@ const alarms = (judge, runs, size) =>
 
 const SETTINGS = {
   "random starts": { K: 2, eta: 1, N: 100, time: 4, points: 11 },
+  "near the largest stable η": {
+    activation: "linear",
+    K: 1,
+    eta: 1.6,
+    N: 200,
+    time: 10,
+    points: 11,
+    init: { R: 0, S: 0, Q: 0.5, C: 0 },
+  },
   "an escape that noise decides": {
     activation: "relu",
     K: 2,
