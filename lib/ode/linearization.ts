@@ -1,3 +1,4 @@
+import { maxAbs } from "../arrays.js";
 import { type CoupledMatrix, probeMatrix } from "../coupled/matrix.js";
 import { mixParts, type Parts, placeAlone } from "../coupled/parts.js";
 import type { Flow, OdeSystem } from "./system.js";
@@ -6,8 +7,8 @@ import type { Flow, OdeSystem } from "./system.js";
 const NUDGE = 1e-7;
 /** J is taken this many nudges toward the centre, so that no nudge leaves the domain. */
 const INSET = 6;
-/** A change of the flow below this share of its size is rounding. Leaving it out keeps the blocks sparse. */
-const ROUNDING = 4 * Number.EPSILON;
+/** An entry of a block below this share of the largest in its column is rounding. Leaving it out keeps the blocks sparse. */
+const ROUNDING = 1e-11;
 /** The most entries of all the blocks of a coupled Jacobian, which then takes about 400 MB with its factors. */
 const MOST_ENTRIES = 1.2e7;
 
@@ -67,9 +68,11 @@ export class Linearization {
       else {
         for (let i = 0; i < x.length; i++) nudged[i] = state[i] + step * scale[i] * x[i];
         this.flow(nudged, spare, this.time);
-        for (let i = 0; i < x.length; i++) {
-          const change = spare[i] - slope[i];
-          spare[i] = Math.abs(change) <= ROUNDING * Math.abs(slope[i]) ? 0 : change / (step * scale[i]);
+        for (let i = 0; i < x.length; i++) spare[i] = (spare[i] - slope[i]) / (step * scale[i]);
+        for (let from = 0; from < parts.count * parts.size; from += parts.size) {
+          const own = spare.subarray(from, from + parts.size);
+          const least = ROUNDING * maxAbs(own);
+          for (let i = 0; i < own.length; i++) if (Math.abs(own[i]) < least) own[i] = 0;
         }
       }
       return spare;
