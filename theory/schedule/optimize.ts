@@ -64,13 +64,11 @@ export function derivativesOf(schedule: SchedulePoint[], responses: Response[][]
   return { gradient, curvature };
 }
 
-/** What a node of the quadrature gains from the best rate between 0 and twice its own. */
-function gainOf({ weight, slope, curvature }: Response): number {
-  const x = curvature > 0 ? clamp(-slope / curvature, -1, 1) : -Math.sign(slope);
+/** What a node of the quadrature gains from the best rate between 0 and twice its own, or `most`. */
+function gainOf({ weight, eta, slope, curvature }: Response, most: number): number {
+  const x = clamp(curvature > 0 ? -slope / curvature : -Math.sign(slope), -1, Math.min(1, most / eta - 1));
   return -weight * (slope * x + (curvature * x * x) / 2);
 }
-
-const gainsOf = ({ responses }: Candidate): number[] => responses().map((interval) => sum(interval.map(gainOf)));
 
 /** The same function, with a node in the middle of each interval whose number in `needs` is above `bound`. */
 const split = (schedule: SchedulePoint[], needs: number[], bound: number): SchedulePoint[] =>
@@ -80,14 +78,29 @@ const split = (schedule: SchedulePoint[], needs: number[], bound: number): Sched
     return [node, { time: (node.time + next.time) / 2, value: (node.value + next.value) / 2 }];
   });
 
-/** The best schedule near `guess`, to within `tolerance` in its cost. */
-export function optimize(problem: Problem, variables: Variables, guess: SchedulePoint[], tolerance: number): Optimum {
+/** The best schedule near `guess` whose rates are at most `most`, to within `tolerance` in its cost. */
+export function optimize(
+  problem: Problem,
+  variables: Variables,
+  guess: SchedulePoint[],
+  { most, tolerance }: { most: number; tolerance: number },
+): Optimum {
+  const gainsOf = ({ responses }: Candidate): number[] =>
+    responses().map((interval) => sum(interval.map((response) => gainOf(response, most))));
+
   function tried(schedule: SchedulePoint[]): Candidate {
     const { cost, points, arrival } = runTrial(problem, schedule, sampleTimes(schedule));
     const hasSlope = cost < Number.POSITIVE_INFINITY && arrival === undefined;
     const responses = lazy(() => (hasSlope ? responsesOf(variables, schedule, points) : []));
     const x = schedule.map(({ value }) => Math.log(value));
-    return { x, cost, schedule, points, responses, derivatives: () => derivativesOf(schedule, responses()) };
+    const derivatives: Probe["derivatives"] = () => {
+      const { gradient, curvature } = derivativesOf(schedule, responses());
+      return {
+        gradient: gradient.map((slope, k) => (schedule[k].value < most ? slope : Math.max(slope, 0))),
+        curvature,
+      };
+    };
+    return { x, cost, schedule, points, responses, derivatives };
   }
 
   function refined(candidate: Candidate, needs: number[], bound: number): Candidate {
@@ -106,7 +119,7 @@ export function optimize(problem: Problem, variables: Variables, guess: Schedule
     if (sum(gains) < tolerance) break;
     const start = round ? refined(best, gains, Math.min(highest(gains) / 2, (2 * sum(gains)) / gains.length)) : best;
     const probe = (x: number[]): Candidate =>
-      tried(start.schedule.map(({ time }, k) => ({ time, value: Math.exp(x[k]) })));
+      tried(start.schedule.map(({ time }, k) => ({ time, value: Math.min(Math.exp(x[k]), most) })));
     best = resolved(descend(probe, start, IDLE * tolerance, STEPS));
     idleRounds = start.cost - best.cost < IDLE * tolerance ? idleRounds + 1 : 0;
   }

@@ -75,6 +75,12 @@ t.test("an error below the ODEs' accuracy is not optimized, and the result says 
   t.match(result.notes, [/no other can be told to be better/]);
 });
 
+t.test("a pulse that would grow without bound stays finite", async (t) => {
+  const input = { activation: "relu", K: 2, scaling: "sqrt", spherical: true, etaOutput: 0.05, N: 100, seed: 906 };
+  const result = schedule({ ...input, time: 18 });
+  t.ok(result.epsilon < result.constant.epsilon && result.schedule.every(({ value }) => value < 1000));
+});
+
 t.test("what has no best schedule is refused by its key", async (t) => {
   const refusals = [
     [{ order: "small-eta" }, /^order: /],

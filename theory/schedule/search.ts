@@ -1,5 +1,5 @@
 // The order of the search: a scan of constant rates, annealed guesses, and a descent from each.
-import { leastBy, rising } from "../../lib/arrays.js";
+import { lastOf, leastBy, rising } from "../../lib/arrays.js";
 import { firstNodes, type Optimum, optimize } from "./optimize.js";
 import { annealedGuesses, bestConstant, type Constant, type Guess, scanConstants } from "./scan.js";
 import { type Problem, RESOLUTION } from "./trial.js";
@@ -9,6 +9,8 @@ import { paceAt, type Variables } from "./variables.js";
 const LEAST_PROGRESS = 0.01;
 /** The shortest interval of a first schedule, in relaxation times of that mode. */
 const SHORTEST = 0.5;
+/** No rate is above this many times a constant one that is too large. On the sphere an infinite pulse can gain a little. */
+const HEADROOM = 4;
 /** In ln ε_g: what rival guesses could still gain when they are compared, and what the winner could at the end. */
 const TOLERANCE = { rough: 0.01, final: 0.0003 };
 
@@ -31,13 +33,14 @@ export function search(problem: Problem, variables: Variables): { best: Optimum;
     const schedule = [0, end].map((time) => ({ time, value: constant.eta }));
     return { best: { schedule, cost: constant.cost, gain: 0 }, constant };
   }
+  const most = HEADROOM * lastOf(scan).eta;
   const descendFrom = ({ at, times }: Guess): Optimum => {
     const nodes = spread(rising([...firstNodes(end, SHORTEST / (pace * at(0))), ...times]));
     const guess = nodes.map((time) => ({ time, value: at(time) }));
-    return optimize(problem, variables, guess, TOLERANCE.rough);
+    return optimize(problem, variables, guess, { most, tolerance: TOLERANCE.rough });
   };
   const rivals = annealedGuesses(problem, scan).map(descendFrom);
   if (rivals.every(({ cost }) => cost > constant.cost)) rivals.push(descendFrom({ at: () => constant.eta, times: [] }));
   const { schedule } = leastBy(rivals, ({ cost }) => cost);
-  return { best: optimize(problem, variables, schedule, TOLERANCE.final), constant };
+  return { best: optimize(problem, variables, schedule, { most, tolerance: TOLERANCE.final }), constant };
 }
