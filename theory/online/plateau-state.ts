@@ -11,7 +11,7 @@ import { alikeAttractor, hasVanished } from "./alike-attractor.js";
 import { type Alike, expandGraded, gradedSpace, type SpaceOf, uniformSpace } from "./alike-space.js";
 import { type Anchor, anchorOf } from "./anchor.js";
 import { hasSaturatedUnit } from "./saturation.js";
-import { searchModel } from "./search-model.js";
+import { noInputNote, searchModel } from "./search-model.js";
 import { alikeEscapeRate, growthRates } from "./stability.js";
 
 /** What is reported of the fixed point by which a curve rests. */
@@ -73,6 +73,11 @@ function attractor<Kind extends Model, State extends Alike>(
   start: State,
 ): State {
   const outcome = alikeAttractor(searchModel(model), spaceOf, start);
+  if (outcome === "restless" && holdsNorms(model) && noInputNote(model).length) {
+    throw new ComputationError(
+      "The search for the plateau did not settle, since on the sphere it cannot place the directions in which spectrum has next to no input. Leave out its smallest values.",
+    );
+  }
   if (outcome === "restless") throw noPlateau("alike students do not settle at an isolated fixed point");
   if (outcome === "runaway") {
     const where = model.order === "full" ? `η = ${model.eta}. Lower eta` : "this setting";
