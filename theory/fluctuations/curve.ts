@@ -19,7 +19,7 @@ export interface GridPoint {
 
 /** Neighbours differ by half of one of these or more: in the variables, in ln ε_g, and in the logarithm of the time. */
 const SPACING = { state: 0.0125, error: 0.16, time: 0.07 };
-/** Nodes lie at least this many spacings apart. */
+/** Nodes lie at least this many spacings apart. Time counts too: a small Q − R Rᵀ can fade, and D with it, while little moves. */
 const NODE_SPACING = 1.1;
 const MOST_HALVINGS = 30;
 /** The mean curve is good to about six digits, and a small ε_g to about four. */
@@ -39,14 +39,13 @@ export function walkCurve(
     system.measure(state, scale, new Float64Array(y.length), time);
     return { time, y: state.slice(), epsilon: leg.error(state), scale, isNode: true };
   };
-  const moved = (a: GridPoint, b: GridPoint): number =>
+  const origin = from - Math.min(1 / createRateGauge(system)(y, from), to - from);
+  const gap = (a: GridPoint, b: GridPoint): number =>
     Math.max(
       scaledSize(addScaled(b.y.slice(), -1, a.y), b.scale) / SPACING.state,
       Math.abs(Math.log((b.epsilon + least) / (a.epsilon + least))) / SPACING.error,
+      Math.log((b.time - origin) / (a.time - origin)) / SPACING.time,
     );
-  const origin = from - Math.min(1 / createRateGauge(system)(y, from), to - from);
-  const gap = (a: GridPoint, b: GridPoint): number =>
-    Math.max(moved(a, b), Math.log((b.time - origin) / (a.time - origin)) / SPACING.time);
 
   const stops = new Set(leg.stops);
   const due = rising([...stops, ...times.filter((time) => time > from && time < to)]).reverse();
@@ -63,7 +62,7 @@ export function walkCurve(
     const isDue = point.time === due.at(-1);
     if (point.time === last.time || !(isDue || gap(last, point) > 1 / 2)) return;
     if (isDue) due.pop();
-    point.isNode = stops.has(point.time) || moved(node, point) > NODE_SPACING;
+    point.isNode = stops.has(point.time) || gap(node, point) > NODE_SPACING;
     if (point.isNode) node = point;
     last = point;
     isGoing = visit(point);

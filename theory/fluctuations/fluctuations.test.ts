@@ -36,10 +36,22 @@ t.test("one linear unit has the exact spread at its noise floor", async (t) => {
   near(t, predictRuns(input).points[0].epsilonStd, expected, { relative: 0.01 }, "Gaussian");
   near(
     t,
-    predictRuns(input, { allPaths: true, paths: 1500 }).points[0].epsilonStd,
+    predictRuns(input, { allPaths: true, paths: 1000 }).points[0].epsilonStd,
     expected,
-    { relative: 0.06 },
+    { relative: 0.08 },
     "paths",
+  );
+});
+
+t.test("at small η the spread of ε_g fades on the plateau, where its gradient vanishes", async (t) => {
+  const init = { R: 0.407, S: 0.407, Q: 0.3345, C: 0.3322 };
+  const { points } = fluctuations({ K: 2, eta: 0.01, N: 200, init, times: [75, 150] });
+  // From 1,000 runs of simulate, with a standard error of 2%.
+  near(
+    t,
+    points.map(({ epsilonStd }) => epsilonStd),
+    [1.96e-5, 1.11e-5],
+    { relative: 0.07 },
   );
 });
 

@@ -97,6 +97,8 @@ function gaussianStretch(course: Course, N: number, times: readonly number[]): G
   let { V, Phi } = calm;
   let b: Float64Array = new Float64Array(size);
   let y = course.start;
+  // Stable and unstable modes shift ε_g in opposite ways, so its shift counts from the farthest value that it has had.
+  let swing = { low: 0, high: 0 };
 
   /** Records a point, unless the picture has ended there. */
   const record = (leg: Leg, point: GridPoint): boolean => {
@@ -112,8 +114,9 @@ function gaussianStretch(course: Course, N: number, times: readonly number[]): G
     );
     // Noise that multiplies ε_g skews it without shifting its mean, as a shift of spread²/2ε_g would.
     const skew = isResolved ? spread / (2 * point.epsilon) : 0;
-    const ratio =
-      highest([Math.abs(shift) / (spread + STILL * point.epsilon) || 0, skew, ...ofVariables]) / Math.sqrt(N);
+    const relative = shift / (spread + STILL * point.epsilon) || 0;
+    swing = { low: Math.min(swing.low, relative), high: Math.max(swing.high, relative) };
+    const ratio = highest([relative - swing.low, swing.high - relative, skew, ...ofVariables]) / Math.sqrt(N);
     if (!(ratio <= MOST_SHIFT)) return false;
     const errors = { time, epsilon: point.epsilon + shift / N, epsilonStd: spread / Math.sqrt(N) };
     const mean = addScaled(point.y.slice(), 1 / N, b);

@@ -33,7 +33,7 @@ export interface ExpectedStay {
 /** With many units the stays differ little, so few paths do. */
 const PATHS = { least: 32, most: 2048, seconds: 1 };
 /** No stay is computed if the least paths would take longer than this. */
-const MOST_SECONDS = 20;
+const MOST_SECONDS = 10;
 /** Beyond this many overlaps that is certain. */
 const MOST_OVERLAPS = 600;
 /** Beyond this many variables the Gaussian stretch costs more than the steps that it saves. */

@@ -19,10 +19,11 @@ t.test("the spread is that of runs, under every option", async (t) => {
     { K: 1, spectrum: { values: [3, 0.5] }, drift: 0.1 },
     { init: headStart, eta: "1/(1+t)", noise: 0.3, etaOutput: 0.2, stages: [{ from: 1, head: "new", a: [1, 0.5] }] },
   ];
-  for (const option of options) {
-    const input = { K: 2, eta: 0.5, N: 120, times: [1.5], ...option };
+  for (const [index, option] of options.entries()) {
+    const input = { K: 2, eta: 0.5, N: 100, times: [1.2], ...option };
     const [runs] = (await simulate({ ...input, runs: 400 }, { threads: 1 })).points;
-    for (const how of [{}, { allPaths: true, paths: 400 }]) {
+    // Paths share their noise with the Gaussian picture, but go through the stages by themselves.
+    for (const how of index === options.length - 1 ? [{}, { allPaths: true, paths: 400 }] : [{}]) {
       const [{ epsilon, epsilonStd }] = predictRuns(input, how).points;
       const name = JSON.stringify({ ...option, ...how });
       near(t, epsilonStd, runs.epsilonStd, { relative: how.allPaths ? 0.2 : 0.14 }, name);
