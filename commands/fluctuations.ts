@@ -54,7 +54,7 @@ function text({ experiment, points, escape: crossing, paths, isMatched }: Fluctu
     toText(rows, 4),
     crossing
       ? escapeText(crossing, lastOf(points).time)
-      : "There is no plateau to escape from. To time a crossing, give level.",
+      : "No escape is timed, since no plateau of a constant rule lies below the start. To time a crossing, give level.",
     `${method}${isMatched ? " Units are matched by each run's last state." : ""} --csv and --json have every overlap.`,
   );
 }
