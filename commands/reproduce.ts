@@ -24,8 +24,9 @@ async function run(flags: ReproduceFlags): Promise<void> {
   const table = result.numbers.map(({ where, quantity, printed, report, ours, theory, verdict }) => ({
     ...{ " ": verdict === "differs" ? "✗" : "", where, quantity, printed, converted: report, ours, theory, verdict },
   }));
-  const onsets = result.onsets.map(({ network, time, asymmetry, alpha, simulated }) => ({
-    ...{ network, time, "R − S at the start": asymmetry, "α: theory, N → ∞": alpha, "α: median run": simulated },
+  const onsets = result.onsets.map(({ network, time, asymmetry, alpha, from, to, simulated }) => ({
+    ...{ network, time, "R − S at the start": asymmetry, "α: theory, N → ∞": alpha },
+    ...{ "interpolated between": from && `${from} and ${to}`, "α: median run": simulated },
   }));
   const text = (): string =>
     paragraphs(

@@ -1,5 +1,5 @@
 import { lastOf, matrix, rising } from "../../lib/arrays.js";
-import { mean } from "../../lib/statistics.js";
+import { mean, quantile } from "../../lib/statistics.js";
 import { equilibrium, type SiteEquilibrium } from "../../theory/equilibrium/index.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import { matchUnits, siteMeans } from "../../theory/model/matching.js";
@@ -93,13 +93,21 @@ export function onlineState(study: Study, state: StateName): SymmetricPoint {
   return pointAt(study.online, mean(largestWith(study, state)[state].map(({ time }) => time)));
 }
 
-/** Where the fixed-set theory is at the end, or at the mean time of the runs' plateau states at its α, if they have any. */
+/** Where the fixed-set theory is at the end, or at the median time of the runs' plateau states at its α, if most have one. */
 export function theoryState(
   { alphas }: Study,
   curve: TheoryCurve,
   state: StateName,
 ): TheoryCurve["points"][number] | undefined {
   if (state === "final") return endOf(curve);
-  const times = alphas.find(({ alpha }) => alpha === curve.alpha)?.plateau.map(({ time }) => time) ?? [];
-  return times.length ? pointAt(curve.points, mean(times)) : undefined;
+  const at = alphas.find(({ alpha }) => alpha === curve.alpha);
+  // If only the few stuck runs have one, their times say nothing of the typical run.
+  if (!at || 2 * at.plateau.length <= at.runs.length) return undefined;
+  return pointAt(
+    curve.points,
+    quantile(
+      at.plateau.map(({ time }) => time),
+      0.5,
+    ),
+  );
 }

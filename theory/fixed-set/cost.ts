@@ -1,6 +1,6 @@
 // How finely a problem is first solved, and what that takes. The times are those of one core of a present-day machine.
 // They only share out the work, and nothing reads a clock, so a result is the same on every machine.
-import { lastOf, linspace, matrix, sum } from "../../lib/arrays.js";
+import { clamp, lastOf, linspace, matrix, sum } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
@@ -11,9 +11,11 @@ import { busySteps, type Problem, type Resolution, visitsToStore } from "./solve
 import { fastestRate } from "./steps.js";
 
 export const DEFAULT_ACCURACY = 0.02;
-/** The pace that gives the default accuracy, and the most at which the step's error is still of second order. */
-const USUAL_PACE = 0.33;
-const FASTEST_PACE = { fine: 0.42, coarse: 0.6 };
+/** The pace that gives the default accuracy, and the most that leaves its check stable. */
+const USUAL_PACE = 0.32;
+const FASTEST_PACE = 0.42;
+/** The pace of the check, within these multiples of the other. Beyond it, errors grow faster than its square. */
+const COARSE = { pace: 0.53, least: 1.4, most: 2 };
 /** Sampling biases a solution by about its rows of history over N, and needs some examples at a small α too. */
 const LEAST_N = { always: 512, perRow: 8, examples: 2048 };
 /** Cohorts are as large as leaves this many of them, and this many visits to them in a unit of time. */
@@ -60,7 +62,7 @@ export function resolutionOf({ kappa }: Problem, unitSteps: number, pace: number
 
 /** A check on `fine`, whose errors of the step and of the sample's size are both larger by `factor`. */
 export function coarser(problem: Problem, fine: Resolution): { coarse: Resolution; factor: number } {
-  const pace = Math.min(2 * fine.pace, FASTEST_PACE.coarse);
+  const pace = clamp(COARSE.pace, COARSE.least * fine.pace, COARSE.most * fine.pace);
   const factor = (pace / fine.pace) ** 2;
   return { coarse: resolutionOf(problem, fine.steps * fine.pace, pace, fine.N / factor), factor };
 }
@@ -101,7 +103,7 @@ export function costOf(problem: Problem, { N, cohortSize, steps }: Resolution): 
 export function firstResolution(problem: Problem, accuracy: number): Resolution {
   const { symmetry, kappa, end } = problem;
   const finer = DEFAULT_ACCURACY / accuracy;
-  const pace = Math.min(USUAL_PACE / Math.sqrt(finer), FASTEST_PACE.fine);
+  const pace = Math.min(USUAL_PACE / Math.sqrt(finer), FASTEST_PACE);
   const unitSteps = stepsAtUnitPace(problem);
   const rows = busySteps(end / kappa, unitSteps / pace) * symmetry.sectors[0].size;
   const N = Math.max(LEAST_N.always, finer * Math.max(LEAST_N.always, LEAST_N.perRow * rows), LEAST_N.examples / kappa);

@@ -1,6 +1,6 @@
 // The curve and its standard errors. Independent solutions give the error of sampling. As many coarser ones, with longer
 // steps and fewer examples, give the error that all of them share. The sample grows until the accuracy is met.
-import { highest, leastBy, vector } from "../../lib/arrays.js";
+import { clamp, highest, leastBy, vector } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { type Cost, checkFits, coarser, costOf, DEFAULT_ACCURACY, firstResolution, resolutionOf } from "./cost.js";
@@ -48,6 +48,8 @@ const SMALL = { error: 0.005, budget: 0.3 };
 const MARGIN = 1.25;
 /** A difference between the two resolutions is no accident from this many of its standard errors. */
 const SIGNIFICANT = 3;
+/** A step in which ε_g falls by the share Δ errs by about this times pace · Δ², as the exact linear solution shows. */
+const FALL_ERROR = 0.1;
 /** The workspace has room for this many times the memory of the first solutions. Later ones leave a margin. */
 const ROOM = { factor: 6, least: 300e6, most: 2e9, margin: 1.5 };
 
@@ -102,16 +104,27 @@ class Ensemble {
     };
   }
 
+  /** The error that the steps leave in ln ε_g at least. The difference of the resolutions can hide it in its noise. */
+  private leastBias(index: number, column: number): number {
+    return column === COLUMNS.logError ? FALL_ERROR * this.resolution.pace * this.fine.squaredFalls[index] : 0;
+  }
+
   private standardError(index: number, column: number): number {
     const { bias, variance } = this.bias(index, column);
-    return Math.sqrt(this.fine.variance(index, column) + Math.max(0, bias ** 2 - variance));
+    return Math.sqrt(
+      this.fine.variance(index, column) + Math.max(this.leastBias(index, column) ** 2, bias ** 2 - variance),
+    );
   }
 
   /** Whether the shared error alone takes most of what the accuracy allows, so that more solutions would not help. */
   isTooCoarse(index: number): boolean {
     return this.allowedErrors(index).some((allowed, column) => {
       const { bias, variance } = this.bias(index, column);
-      return bias ** 2 > Math.max(allowed ** 2 / 2, SIGNIFICANT ** 2 * variance);
+      const known = Math.max(
+        this.leastBias(index, column) ** 2,
+        bias ** 2 > SIGNIFICANT ** 2 * variance ? bias ** 2 : 0,
+      );
+      return known > allowed ** 2 / 2;
     });
   }
 
@@ -224,12 +237,15 @@ export function estimate(problem: Problem, request: Request): { estimates: Estim
   const space = createWorkspace(room);
   const hasRoom = ({ cost }: Ensemble): boolean => cost.bytes <= room / ROOM.margin;
 
+  let done = 0;
   for (let [spent, stream] = [0, 0]; ; stream++) {
     const { ensemble, solutions } = stage;
     const { seconds } = ensemble.cost;
-    const failure = ensemble.extend(space, stream, (share) =>
-      request.onProgress?.(Math.min(1, (spent + share * seconds) / budget)),
-    );
+    const failure = ensemble.extend(space, stream, (share) => {
+      // A solution can start again.
+      done = clamp((spent + share * seconds) / budget, done, 1);
+      request.onProgress?.(done);
+    });
     spent += seconds;
     if (failure) {
       // Only the longer steps diverge.

@@ -52,7 +52,7 @@ const ROUNDING = 1e-11;
 /** Between two visits a field gains at least half a step's white noise. Half of that is a floor against sampling errors. */
 const LEAST_NOISE = 0.25;
 /** A relative change of ε_g counts this much beside the fastest rate, since errors in an exponent add up. */
-const ERROR_RATE_WEIGHT = 2;
+const ERROR_RATE_WEIGHT = 3;
 /** Only a control that follows the force this closely enters D. A looser one gains little, and risks its positivity. */
 const CLOSE_CONTROL = 0.7;
 /** The weight that earlier steps keep in the regression on the control. */

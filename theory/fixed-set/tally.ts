@@ -1,21 +1,32 @@
 // Independent solutions at one resolution, read at the output times: their means, and the variances of those means.
-import { bisectLeft } from "d3-array";
-import { clamp, highest, lastOf } from "../../lib/arrays.js";
+import { bisectLeft, cumsum } from "d3-array";
+import { clamp, highest, lastOf, lowest, tabulate } from "../../lib/arrays.js";
 import type { Overlaps } from "../model/overlaps.js";
 import type { Solution } from "./solve.js";
 
 /** The places in a row of ln ε_g and of the training error over the error on new examples. The overlaps follow. */
 export const COLUMNS = { logError: 0, errorRatio: 1, overlaps: 2 };
 
-/** The error ratio is noisy from step to step, so it is read from a line through the steps within this many of a time. */
-const WINDOW = 2.2;
+/** The error ratio is noisy, so it is read from a line through the steps near a time: within so many, or this share of it. */
+const WINDOW = { steps: 2.2, share: 0.04 };
+/** Where ε_g changes by more than this factor over three steps, as it does from 0, its logarithm is not smooth. */
+const SMOOTH = 4;
 
-function errorRatioAt({ states, errorRatios }: Solution, step: number, time: number): number {
-  const reach = WINDOW * (states[step + 1].time - states[step].time);
+/** The states around a step, each with its weight in the cubic through them. */
+function cubicWeights(ends: number[], step: number, time: number): [index: number, weight: number][] {
+  const count = Math.min(4, ends.length);
+  const nodes = tabulate(count, (i) => clamp(step - 1, 0, ends.length - count) + i);
+  const factor = (node: number, other: number): number =>
+    other === node ? 1 : (time - ends[other]) / (ends[node] - ends[other]);
+  return nodes.map((node) => [node, nodes.reduce((weight, other) => weight * factor(node, other), 1)]);
+}
+
+function errorRatioAt({ errorRatios }: Solution, ends: number[], step: number, time: number): number {
+  const reach = Math.max(WINDOW.steps * (ends[step + 1] - ends[step]), WINDOW.share * time);
   let [total, sumX, sumY, sumXX, sumXY] = [0, 0, 0, 0, 0];
-  for (let s = Math.max(0, step - 4); s < Math.min(errorRatios.length, step + 5); s++) {
-    const x = ((states[s].time + states[s + 1].time) / 2 - time) / reach;
-    const weight = (states[s + 1].time - states[s].time) * Math.max(0, 1 - Math.abs(x));
+  for (let s = Math.max(0, bisectLeft(ends, time - reach) - 1); s < errorRatios.length && ends[s] < time + reach; s++) {
+    const x = ((ends[s] + ends[s + 1]) / 2 - time) / reach;
+    const weight = (ends[s + 1] - ends[s]) * Math.max(0, 1 - Math.abs(x));
     total += weight;
     sumX += weight * x;
     sumY += weight * errorRatios[s];
@@ -31,6 +42,8 @@ export class Tally {
   /** The earliest time at which a solution's ε_g was lost in rounding. */
   lostAt = Number.POSITIVE_INFINITY;
   largestError = 0;
+  /** At each time, the sum over the steps so far of the squared relative fall of ε_g, in the last solution. */
+  readonly squaredFalls: number[] = [];
   /** A row for each time. */
   readonly means: Float64Array[] = [];
   private readonly squares: Float64Array[] = [];
@@ -48,15 +61,26 @@ export class Tally {
     this.lostAt = Math.min(this.lostAt, solution.lostAt);
     this.largestError = highest([this.largestError, ...states.map(({ epsilon }) => epsilon)]);
     this.count++;
+    const falls = cumsum(states, ({ epsilon }, i) =>
+      i && epsilon < states[i - 1].epsilon ? (1 - epsilon / states[i - 1].epsilon) ** 2 : 0,
+    );
     for (const [index, wanted] of this.times.entries()) {
       const time = Math.min(wanted, lastOf(ends));
       const step = clamp(bisectLeft(ends, time) - 1, 0, ends.length - 2);
-      const share = (time - ends[step]) / (ends[step + 1] - ends[step]);
-      const row = rows[step].map((value, column) => value + share * (rows[step + 1][column] - value));
-      // ε_g can start from 0, and grows linearly at first.
-      const [before, after] = [states[step].epsilon, states[step + 1].epsilon];
-      if (after > before) row[COLUMNS.logError] = Math.log(before + share * (after - before) + Number.MIN_VALUE);
-      row[COLUMNS.errorRatio] = time ? errorRatioAt(solution, step, time) : 1;
+      this.squaredFalls[index] = time && falls[step + 1];
+      const weights = cubicWeights(ends, step, time);
+      const interpolated = (value: (index: number) => number): number =>
+        weights.reduce((total, [index, weight]) => total + weight * (value(index) - value(step)), value(step));
+      const row = rows[step].map((_, column) => interpolated((index) => rows[index][column]));
+      const errors = weights.map(([index]) => states[index].epsilon);
+      if (!(highest(errors) < SMOOTH * lowest(errors))) {
+        const epsilon = Math.max(
+          lowest(errors),
+          interpolated((index) => states[index].epsilon),
+        );
+        row[COLUMNS.logError] = Math.log(epsilon + Number.MIN_VALUE);
+      }
+      row[COLUMNS.errorRatio] = time ? errorRatioAt(solution, ends, step, time) : 1;
 
       this.means[index] ??= new Float64Array(row.length);
       this.squares[index] ??= new Float64Array(row.length);

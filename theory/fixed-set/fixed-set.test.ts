@@ -1,0 +1,125 @@
+import t from "tap";
+import { lastOf, tabulate } from "../../lib/arrays.js";
+import { mean } from "../../lib/statistics.js";
+import { near } from "../../lib/testing.js";
+import { RULE_DEFAULTS } from "../experiment/rule-keys.js";
+import { dynamics } from "../online/dynamics.js";
+import { fixedSetCost, fixedSetDynamics } from "./fixed-set.js";
+import { exactLinear } from "./testing.js";
+
+const LINEAR = { activation: "linear", K: 1, eta: 0.5, alpha: 2, init: { Q: [[0.5]], R: [[0]] }, times: [1, 4, 10] };
+const column = ({ points }, name) => points.map((point) => point[name]);
+const odes = ({ alpha, accuracy, ...input }) => dynamics(input);
+
+t.test("one linear unit meets its exact solution, and the standard errors are honest", async (t) => {
+  const exact = exactLinear(0.5, 2, LINEAR.times);
+  const results = tabulate(8, (seed) => fixedSetDynamics({ ...LINEAR, seed, accuracy: 0.05 }));
+  for (const name of ["epsilon", "trainingError"]) {
+    const scores = results.flatMap(({ points }) =>
+      points.map((point, i) => (point[name] - exact[i][name]) / point.standardError[name]),
+    );
+    near(t, Math.sqrt(mean(scores.map((score) => score ** 2))), 0.9, { absolute: 0.6 }, `the r.m.s. score of ${name}`);
+  }
+  const result = fixedSetDynamics(LINEAR);
+  near(t, column(result, "epsilon"), column({ points: exact }, "epsilon"), { relative: 0.02 });
+  t.same(column(result, "resolved"), [true, true, true]);
+});
+
+t.test("ReLU units on the sphere meet the mean of 24 simulations at N = 3000", async (t) => {
+  const init = { R: 0.2, S: 0, Q: 1, C: 0 };
+  const input = {
+    activation: "relu",
+    K: 2,
+    eta: 0.7,
+    alpha: 3,
+    scaling: "sqrt",
+    spherical: true,
+    init,
+    times: [10, 50],
+  };
+  const result = fixedSetDynamics({ ...input, accuracy: 0.04 });
+  near(t, [column(result, "epsilon"), column(result, "trainingError")], [0.08834, 0.04669, 0.05123, 0.01756], {
+    relative: 0.05,
+  });
+  near(t, [column(result, "R"), column(result, "S")], [0.572, 0.7446, 0.2958, 0.2787], { absolute: 0.012 });
+  near(t, column(result, "Q"), [1, 1], { absolute: 1e-12 });
+});
+
+t.test("as α → ∞ it meets the on-line ODEs, with every option", async (t) => {
+  const options = { K: 2, M: 3, T: [1, 2, 0.5], eta: "1/(1+t/10)", etaOutput: 0.3, weightDecay: 0.02, noise: 0.2 };
+  for (const spherical of [false, true]) {
+    const input = { ...options, spherical, alpha: 1e6, times: [2, 15] };
+    const [result, expected] = [fixedSetDynamics(input), odes(input)];
+    near(t, column(result, "epsilon"), column(expected, "epsilon"), { relative: 0.015 });
+    for (const name of ["Q", "R", "v"]) near(t, column(result, name), column(expected, name), { absolute: 0.008 });
+    near(
+      t,
+      column(result, "trainingError"),
+      column(result, "epsilon").map((epsilon) => epsilon + 0.02),
+      { relative: 1e-3 },
+    );
+  }
+});
+
+t.test("sampling does not seed an asymmetry", async (t) => {
+  const input = { activation: "relu", K: 2, eta: 0.5, alpha: 4, times: [25], accuracy: 0.1 };
+  const from = (init) => fixedSetDynamics({ ...input, init }).points[0];
+  const [none, tiny, small] = [0, 1e-10, 1e-3].map((R) => from({ R, S: 0, Q: 0.5, C: 0 }));
+  t.equal(none.R, none.S);
+  const growth = (small.R - small.S) / 1e-3;
+  near(t, (tiny.R - tiny.S) / 1e-10, growth, { relative: 0.1 });
+
+  // Unequal norms leave no symmetry but that of the teacher, and the start tilts along the same mode.
+  const { R } = from({
+    Q: [
+      [0.5, 0],
+      [0, 0.501],
+    ],
+    R: [
+      [1e-10, 0],
+      [0, 1e-10],
+    ],
+  });
+  near(t, (R[0][0] - R[0][1] - R[1][0] + R[1][1]) / 2e-10, growth, { relative: 0.1 });
+});
+
+t.test("students that start alike stay alike, whatever the teacher", async (t) => {
+  const init = { R: 0, S: 0, Q: 0.5, C: 0 };
+  const [{ R }] = fixedSetDynamics({ K: 2, T: [1, 3], eta: 0.5, alpha: 2, init, times: [10], accuracy: 0.2 }).points;
+  t.same(R[0], R[1]);
+});
+
+t.test("it says where the error is too small to resolve", async (t) => {
+  const result = fixedSetDynamics({ ...LINEAR, alpha: 30, times: [1, 100], accuracy: 0.2 });
+  t.same(column(result, "resolved"), [true, false]);
+  t.equal(lastOf(result.points).standardError.epsilon, lastOf(result.points).epsilon);
+  t.match(result.notes, [/^From t = 100 on, ε_g has been too small to resolve/]);
+});
+
+t.test("a result is seeded, repeats from its echo, and reports progress", async (t) => {
+  const progress = [];
+  const input = { K: 2, eta: 1, alpha: 2, time: 2, points: 3, accuracy: 0.2 };
+  const result = fixedSetDynamics(input, { onProgress: (fraction) => progress.push(fraction) });
+  t.strictSame(fixedSetDynamics(result.experiment).points, result.points);
+  t.notSame(fixedSetDynamics({ ...result.experiment, seed: 1 }).points[2], result.points[2]);
+  t.ok(progress.every((fraction, i) => fraction >= (progress[i - 1] ?? 0) - 1e-12) && lastOf(progress) === 1);
+});
+
+t.test("every option that it does not cover is refused by name, and so is a job that cannot fit", async (t) => {
+  const input = { K: 2, eta: 1, alpha: 2, time: 10 };
+  const covered = ["etaOutput", "noise", "weightDecay", "spherical"];
+  const rules = Object.keys(RULE_DEFAULTS).filter((key) => !covered.includes(key));
+  const others = { teacherBias: 1, spectrum: { values: [1, 2] }, stages: [{ from: 2, eta: 2 }] };
+  for (const [key, value] of [
+    ...rules.map((key) => [key, key === "order" ? "small-eta" : 2]),
+    ...Object.entries(others),
+  ])
+    t.throws(() => fixedSetCost({ ...input, [key]: value }), { message: new RegExp(`^${key}: is not covered`) });
+  t.throws(() => fixedSetCost({ ...input, init: { bias: 1 } }), { message: /^init.bias: is not covered/ });
+  t.throws(() => fixedSetDynamics(input, { terms: [] }), { message: /^terms: is not an option/ });
+  t.throws(() => fixedSetDynamics({ ...input, time: 1e5 }), { name: "InputError", message: /would take \d+ GB/ });
+  t.throws(() => fixedSetDynamics({ ...input, activation: "relu", eta: 5 }), {
+    name: "ComputationError",
+    message: /diverges by t = /,
+  });
+});
