@@ -41,7 +41,12 @@ function curveText(result: CurveComparison): (string | null)[] {
   const fits = [
     "A deviation is the r.m.s. distance of one run from the theory, over time.",
     exponent &&
-      `Fitted exponent in N: ${cell(exponent)} for the overlaps, ${cell(epsilonExponent) ?? "none"} for ε_g. Runs that follow the ODEs give -1/2.`,
+      `Fitted exponent in N: ${cell(exponent)} for the overlaps, ${cell(epsilonExponent) ?? "none"} for ε_g. Runs that follow the theory give -1/2.`,
+    ...(exponent ? [] : result.fixedSet).map(
+      (curve) =>
+        curve.exponent &&
+        `Fitted exponent in N at α = ${curve.alpha}: ${cell(curve.exponent)} for the overlaps, ${cell(curve.epsilonExponent) ?? "none"} for ε_g.`,
+    ),
     plateauGrowth &&
       `Slope of the plateau's length in ln N: ${cell(plateauGrowth.slope)}. The theory gives 1/(2·rate) = ${formatNumber(plateauGrowth.predicted, 4)}.`,
   ];
@@ -107,10 +112,10 @@ export const compareCommand: Command<AnyComparison, Options> = {
   summary: "set simulations beside the theory",
   examples: [
     "compare -K 2 --eta 1 -N 100:1600:x4 --time 50 --plot compare.svg  # on-line SGD",
-    "compare --activation relu -K 2 --eta 0.5 -N 200 --alpha 1:16:x4 --time 50  # SGD on a fixed set",
+    "compare --activation relu -K 2 --eta 0.5 -N 100:400:x4 --alpha 2 --time 20  # SGD on a fixed set",
     "compare --activation relu -K 2 -N 30 --alpha 10:40:x2 --beta 0.5:1:x2  # Gibbs sampling",
   ],
-  keys: [...TRAJECTORY_KEYS, "runs", "alpha", "beta"],
+  keys: [...TRAJECTORY_KEYS, "runs", "alpha", "accuracy", "beta"],
   lists: ["N"],
   gathers: ({ alpha, beta }) => (alpha !== undefined && beta !== undefined ? ["K", "alpha", "beta"] : ["alpha"]),
   flags: [

@@ -2,15 +2,16 @@
 import { simulate } from "../entry/verification.js";
 import { lastOf } from "../lib/arrays.js";
 import { mean, standardDeviation } from "../lib/statistics.js";
-import { isCostly } from "./experiments.js";
+import { createChooser, isCostly } from "./experiments.js";
 import { checkCovariance, demand, modelOf } from "./invariants.js";
 
 const RUNS = 6;
 /** What N = 300 may add to the standard errors, as a share of an error. */
 const FINITE_SIZE = 0.06;
 
-/** Puts some of the experiments on a fixed set. The others keep their choices. */
-export function sometimesOnFixedSet(input, { chance, between }) {
+/** Puts some experiments on a fixed set. That has a stream of its own, and changes no other choice. */
+export function sometimesOnFixedSet(input) {
+  const { chance, between } = createChooser(input.seed + 2e6);
   if (!chance(0.15) || isCostly(input) || input.order) return input;
   return { ...input, alpha: between(0.5, 30), accuracy: 0.1, time: Math.min(between(1, 8) / input.eta, 40) };
 }

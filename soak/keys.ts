@@ -43,6 +43,8 @@ export async function checkKey(input, result, { pick }, run) {
   const key = pick(Object.keys(CHANGES));
   const value = CHANGES[key]({ ...input, ...result.experiment });
   if (isCostly({ ...input, [key]: value }) && !isCostly(input)) return;
+  // The fixed-set theory would take minutes over the long times of the ODEs.
+  if (key === "alpha" && "plateaus" in result) return;
   const changed = await run({ ...input, [key]: value }).catch((error) => {
     if (!isClear(error)) throw error;
   });

@@ -26,7 +26,7 @@ async function attempt(command, input, isOrdinary, chooser) {
   if (!result) return "refusals";
   checkNumbers(result);
   if (changesInTime(input)) {
-    if (command.name === "dynamics") judgeProtocol(result);
+    if (command.name === "dynamics" && !input.alpha) judgeProtocol(result);
     return "results";
   }
   await judge?.(result, chooser, input);

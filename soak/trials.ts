@@ -4,6 +4,7 @@ import { dynamics, equilibrium, replica } from "../entry/index.js";
 import { bruteForce, equilibriumFaults } from "../theory/equilibrium/search/testing.js";
 
 import { FORMULAS } from "./experiments.js";
+import { judgeFixedSet, sometimesOnFixedSet } from "./fixed-set.js";
 import { fluctuationsInput, judgeFluctuations } from "./fluctuations.js";
 import { demand } from "./invariants.js";
 import { judgeDynamics, judgeFixedPoints, judgePlateau, judgeRates, neverRests } from "./online.js";
@@ -78,7 +79,12 @@ function judgeSchedule({ experiment, epsilon, converged, constant, schedule }) {
 }
 
 export const TRIALS = {
-  dynamics: { weight: 5, judge: judgeDynamics },
+  dynamics: {
+    weight: 5,
+    input: sometimesOnFixedSet,
+    judge: (result, chooser, input) => (input.alpha ? judgeFixedSet(result) : judgeDynamics(result, chooser, input)),
+    excuses: (_, message) => /is not covered by the fixed-set theory/.test(message),
+  },
   plateau: {
     weight: 3,
     judge: judgePlateau,
@@ -133,7 +139,10 @@ export const TRIALS = {
     excuses: (_, message) => /diverge|would take too long/.test(message),
   },
   simulate: { weight: 2, input: smallRun, judge: judgeSimulation },
-  compare: { input: (input, chooser) => smallRun(input, chooser), excuses: ({ beta }) => beta !== undefined },
+  compare: {
+    input: (input, chooser) => ({ ...smallRun(input, chooser), accuracy: 0.2 }),
+    excuses: ({ beta }) => beta !== undefined,
+  },
   equilibrium: {
     input: equilibriumInput,
     judge(result) {

@@ -19,7 +19,7 @@ import { outputTimes } from "../../theory/experiment/access.js";
 import type { Experiment } from "../../theory/experiment/schema.js";
 import type { CurveComparison } from "../../verification/comparison/curves.js";
 import { describeComparison, describeSetting, listedKeys } from "../../verification/comparison/describe.js";
-import { type ComparedSimulation, largestBegun } from "../../verification/comparison/measure.js";
+import { type ComparedSimulation, largestBegun, predictedFor } from "../../verification/comparison/measure.js";
 import { changes, quantities } from "../../verification/comparison/rows.js";
 import { timeAxis } from "../dynamics.js";
 import { BAND_CAPTION, bandEdges } from "./band.js";
@@ -111,7 +111,14 @@ function errorPanel(result: CurveComparison): Panel {
       ...{ time, series: names[j], low: floored({ epsilon: low }), high: floored({ epsilon: high }) },
     })),
   );
-  const line = shown(theory.points).map((point) => ({ time: point.time, series: "theory", value: floored(point) }));
+  const line = distinct(simulations.map(({ alpha }) => predictedFor(result, alpha))).flatMap((points, curve) =>
+    shown(points).map((point) => ({
+      time: point.time,
+      series: "theory",
+      ...(curve && { curve }),
+      value: floored(point),
+    })),
+  );
   const levels = [...spanOf([...line, ...rows], "value", "high"), ...(theory.plateau ? [theory.plateau.epsilon] : [])];
   const y = errorAxis(levels.map((level) => Math.max(level, LEAST_ERROR)));
   const color = {
@@ -122,7 +129,12 @@ function errorPanel(result: CurveComparison): Panel {
   return panel(
     [
       ...(theory.plateau ? marker("y", y, theory.plateau.epsilon, "ε_pl") : []),
-      ...overlay(result, rows, { x, y, color }, layer(line, THEORY, { x, y, color })),
+      ...overlay(
+        result,
+        rows,
+        { x, y, color },
+        layer(line, THEORY, { x, y, color, ...(result.fixedSet.length > 1 && { detail: { field: "curve" } }) }),
+      ),
       ...(bands.length ? [bandEdges(bands, { x, y, color })] : []),
     ],
     { title: heading("Learning curve") },
@@ -168,7 +180,7 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
       high: high[entry],
     }));
   });
-  const lines = shown(theory.points).flatMap((point) => {
+  const lines = shown(predictedFor(result, simulation.alpha)).flatMap((point) => {
     const values = quantities(result, point);
     return entries.map((entry) => ({ time: point.time, entry, value: values[entry] }));
   });
@@ -201,6 +213,6 @@ export function curveFigure(result: CurveComparison): Figure {
     ...overlaps,
   ];
   const runs = experiment.runs === 1 ? "one run" : `the mean and range of ${experiment.runs} runs, units matched`;
-  const subtitle = `Black: the ODEs, N → ∞. Colour: ${runs}.${simulations.some(({ band }) => band) ? ` ${BAND_CAPTION}` : ""}`;
+  const subtitle = `Black: the ${result.fixedSet.length ? "fixed-set theory" : "ODEs"}, N → ∞. Colour: ${runs}.${simulations.some(({ band }) => band) ? ` ${BAND_CAPTION}` : ""}`;
   return figure({ text: describeComparison(result), subtitle, offset: 14 }, panels, panels.length === 4 ? 2 : 3);
 }

@@ -4,7 +4,7 @@ import { type Row, thin } from "../../lib/table.js";
 import type { MatrixPoint } from "../../theory/online/dynamics.js";
 import type { CurveComparison } from "../../verification/comparison/curves.js";
 import { describeComparison, describeSetting } from "../../verification/comparison/describe.js";
-import { largestBegun, withMatrices } from "../../verification/comparison/measure.js";
+import { largestBegun, predictedFor, withMatrices } from "../../verification/comparison/measure.js";
 import { timeAxis } from "../dynamics.js";
 import { heading } from "./marks.js";
 
@@ -24,12 +24,12 @@ function cells(points: readonly MatrixPoint[], entries: readonly string[]): Row[
 
 /** Every R_in against time: the theory, beside the first run of one simulation, by default the largest that has begun. */
 export function overlapHeatMap(result: CurveComparison, simulation?: number): Figure {
-  const { experiment, theory, simulations } = result;
+  const { experiment, simulations } = result;
   const shown = simulations[simulation ?? -1] ?? largestBegun(simulations);
   const [K, M] = [Number(experiment.K), Number(experiment.M)];
   const entries = tabulate(K * M, (entry) => `${Math.floor(entry / M) + 1}, ${(entry % M) + 1}`);
   const count = Math.min(MOST_TIMES, Math.ceil(MOST_CELLS / entries.length));
-  const predicted = thin(theory.points, count).map((point) => withMatrices({ K, M }, point));
+  const predicted = thin(predictedFor(result, shown.alpha), count).map((point) => withMatrices({ K, M }, point));
   const maps = [predicted, thin(shown.firstRun, count)].map((points) => cells(points, entries));
   const largest = Math.max(LEAST_RANGE, maxAbs(maps.flat().map(({ overlap }) => Number(overlap))));
   const end = lastOf(predicted).time;

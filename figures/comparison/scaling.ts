@@ -16,12 +16,15 @@ function lineThrough(xs: number[], ys: number[], slope: number): number[] {
   return xs.map((x) => mean(ys) + slope * (x - mean(xs)));
 }
 
-/** A single run's deviation against N, beside N^(−1/2). On a fixed set, against α. None if there is only one. */
-export function deviationPanel({ simulations, experiment, exponent }: CurveComparison): Panel[] {
-  const byAlpha = Array.isArray(experiment.alpha);
+/** A single run's deviation against N, beside N^(−1/2). At one N, or beside the ODEs, against α. None if there is only one. */
+export function deviationPanel({ simulations, experiment, exponent, fixedSet }: CurveComparison): Panel[] {
+  const hasAlphas = Array.isArray(experiment.alpha);
+  const byAlpha = hasAlphas && !(fixedSet.length && Array.isArray(experiment.N));
   const rows = simulations.flatMap(({ N, alpha, deviation, epsilonDeviation }) => {
     const series = Object.entries(
-      byAlpha ? { [`N = ${N}`]: deviation } : { overlaps: deviation, ε_g: epsilonDeviation },
+      hasAlphas
+        ? { [byAlpha ? `N = ${N}` : `α = ${alpha}`]: deviation }
+        : { overlaps: deviation, ε_g: epsilonDeviation },
     );
     return series.flatMap(([name, estimate]) =>
       estimate?.value ? [{ at: byAlpha ? alpha : N, name, ...barColumns(estimate) }] : [],
@@ -29,7 +32,7 @@ export function deviationPanel({ simulations, experiment, exponent }: CurveCompa
   });
   if (simulations.length < 2 || !rows.length) return [];
   const names = distinct(rows.map(({ name }) => name));
-  const guides = (exponent ? names : []).flatMap((name) => {
+  const guides = (exponent || fixedSet[0]?.exponent ? names : []).flatMap((name) => {
     const own = rows.filter((row) => row.name === name);
     const [xs, ys] = ["at", "value"].map((field) => spanOf(own, field).map(Math.log));
     return lineThrough(xs, ys, -0.5).map((level, j) => ({ name, at: own[j].at, value: Math.exp(level) }));
@@ -40,7 +43,7 @@ export function deviationPanel({ simulations, experiment, exponent }: CurveCompa
   const y = logAxis("value", "r.m.s. deviation of one run", [...span, Math.min(...span) / 1.3, Math.max(...span) / 5]);
   const title = exponent
     ? `Exponent ${signed(exponent)} in the overlaps; dashed: −1/2`
-    : "Deviation from the on-line theory";
+    : `Deviation from the ${fixedSet.length ? "fixed-set" : "on-line"} theory${guides.length ? "; dashed: N^(−1/2)" : ""}`;
   const layers = [
     layer(guides, GUIDE, { x, y, detail: { field: "name" } }),
     ...errorBars(rows, { x, y, color: colourBy("name", names) }),

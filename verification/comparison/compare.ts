@@ -11,7 +11,7 @@ export type ComparisonResult = CurveComparison | GibbsComparison;
 export type ComparisonOptions = RunOptions & VerdictOptions;
 
 /**
- * Sets simulations beside the theory: SGD beside the on-line ODEs from the same overlaps or, with `alpha` and `beta`,
+ * Sets simulations beside the theory: SGD beside the on-line ODEs or the fixed-set theory from the same overlaps or, with `alpha` and `beta`,
  * Gibbs samples beside the equilibrium theories.
  * @example const { exponent } = await compare({ K: 2, eta: 1, N: [100, 1000, 10000], time: 20 });
  */
@@ -32,6 +32,9 @@ export async function compare(input: ExperimentInput, options: ComparisonOptions
     const plan = planGibbs(input);
     return summarizeGibbs(plan, await dispatchAll(plan.simulations, options));
   }
-  const plan = planComparison(input, options);
-  return summarizeComparison(plan, await dispatchAll(plan.simulations, options));
+  // On a fixed set, the theory counts as the first half of the work.
+  const share = alpha === undefined ? 0 : 1 / 2;
+  const plan = planComparison(input, { ...options, onProgress: (fraction) => options.onProgress?.(share * fraction) });
+  const onProgress = (fraction: number): void => options.onProgress?.(share + (1 - share) * fraction);
+  return summarizeComparison(plan, await dispatchAll(plan.simulations, { ...options, onProgress }));
 }

@@ -2,6 +2,7 @@
 import t from "tap";
 import { near } from "../../lib/testing.js";
 import { compare } from "./index.js";
+import { comparisonRows } from "./rows.js";
 
 const OPTIONS = {
   erf: {},
@@ -24,6 +25,7 @@ const OPTIONS = {
     ...{ noise: 0.3, weightDecay: 0.05, etaOutput: 0.3, spherical: true },
   },
 };
+
 const BASE = { K: 2, eta: 1, N: [100, 1000, 10_000], time: 8, points: 17, runs: 16 };
 
 for (const [name, option] of Object.entries(OPTIONS)) {
@@ -47,13 +49,33 @@ t.test("small-eta: the gap closes as N grows and η falls, and not with N alone"
   near(t, slower / coarse, 0.1, { absolute: 0.03 });
 });
 
-t.test("a fixed set approaches the on-line ODEs as α grows", async (t) => {
+t.test("runs on a fixed set approach its theory as N grows, at each α", async (t) => {
   const result = await compare(
-    { ...BASE, N: 300, alpha: [0.5, 2, 32], time: 20, runs: 4 },
-    { threads: 1, verdict: false },
+    { ...BASE, N: [40, 640], alpha: [0.5, 2], time: 6, runs: 6, accuracy: 0.04 },
+    { threads: 1 },
   );
-  const [small, middle, large] = result.simulations.map(({ deviation }) => deviation.value);
-  t.ok(small > 1.5 * middle && middle > 1.5 * large, `${[small, middle, large]}`);
-  t.match(result, { mode: "fixed-set", exponent: null });
-  t.match(result.notes.join(), /limit α → ∞/);
+  near(
+    t,
+    result.fixedSet.map(({ exponent }) => exponent.value),
+    [-0.5, -0.5],
+    { absolute: 0.15 },
+  );
+  const ends = comparisonRows(result).filter(
+    ({ N, time, quantity }) => N === 640 && time === 6 && quantity === "trainingError",
+  );
+  near(
+    t,
+    ends.map(({ mean }) => mean),
+    ends.map(({ theory }) => theory),
+    { relative: 0.15 },
+  );
+  t.equal(result.theory.points, result.fixedSet[1].points);
+});
+
+t.test("runs that the fixed-set theory does not cover are set beside the ODEs, and a note says why", async (t) => {
+  const result = await compare({ ...BASE, N: 300, alpha: [0.5, 32], batch: 2, time: 20, runs: 4 }, { threads: 1 });
+  const [small, large] = result.simulations.map(({ deviation }) => deviation.value);
+  t.ok(small > 2 * large, `${[small, large]}`);
+  t.same([result.mode, result.exponent, result.fixedSet], ["fixed-set", null, []]);
+  t.match(result.notes.join(), /limit α → ∞.*batch: is not covered/);
 });

@@ -1,4 +1,4 @@
-import { linspace, rising } from "../../lib/arrays.js";
+import { lastOf, linspace, rising } from "../../lib/arrays.js";
 import { lazy } from "../../lib/cache.js";
 import { InputError } from "../../lib/errors.js";
 import { checkResultSize } from "../../theory/experiment/access.js";
@@ -6,15 +6,20 @@ import { LIMITS } from "../../theory/experiment/limits.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import { initialModel } from "../../theory/model/stages.js";
 import { DEFAULT_N, initialOverlaps, isRandomStart } from "../../theory/model/start.js";
-import { type DynamicsResult, dynamics } from "../../theory/online/dynamics.js";
+import { dynamics } from "../../theory/online/dynamics.js";
+import type { RunOptions } from "../run-options.js";
 import type { Plan } from "../simulation/plan.js";
+import { type FixedSetCurve, fixedSetCurves } from "./fixed-set.js";
+import type { Theory } from "./measure.js";
 import { echoSettings, planSettings, risingValues } from "./settings.js";
 import { type Expectation, expectationOf, type VerdictOptions } from "./verdict/expectation.js";
 
 /** The theory's learning curve, and the simulations to set beside it. */
 export interface ComparisonPlan {
   experiment: ExperimentInput;
-  theory: DynamicsResult;
+  /** On a fixed set, that of the largest α in `fixedSet`, unless that is empty. */
+  theory: Theory & { notes: string[] };
+  fixedSet: FixedSetCurve[];
   /** One for each N, and on a fixed set for each α. Pass one to `runPoints`, or its `experiment` to a Web Worker. */
   simulations: Plan[];
   /** For each on-line simulation, what the theory of fluctuations expects, or why it cannot say. Found when first asked. */
@@ -41,8 +46,8 @@ function theoryTimes(plans: readonly Plan[]): number[] {
   return rising([0, ...between]);
 }
 
-/** Validates a comparison of learning curves, and integrates the ODEs. It simulates nothing. */
-export function planComparison(input: ExperimentInput, options: VerdictOptions = {}): ComparisonPlan {
+/** Validates a comparison of learning curves, and solves the theory. It simulates nothing. */
+export function planComparison(input: ExperimentInput, options: VerdictOptions & RunOptions = {}): ComparisonPlan {
   const given = parseExperiment(input);
   if (given.alpha !== undefined && given.beta !== undefined) {
     throw new InputError("beta: Gibbs sampling has no learning curve to plan. Call compare, or leave beta out.");
@@ -58,16 +63,23 @@ export function planComparison(input: ExperimentInput, options: VerdictOptions =
   // The theory, and at each simulated time four statistics and the first run.
   const states = simulations.reduce((count, plan) => count + 5 * plan.times.length, times.length);
   checkResultSize(states * K * (K + M + 1), ["K", "points"]);
-  const theory = dynamics({ ...given, init, times, time: undefined, points: undefined, N, alpha: undefined });
+  const setting = { ...given, init, times, time: undefined, points: undefined, N, alpha: undefined };
+  const { curves: fixedSet, notes: fixedSetNotes } = fixedSetCurves(setting, risingValues(given, "alpha"), options);
+  const theory = fixedSet.length
+    ? { points: lastOf(fixedSet).points, plateau: null, plateaus: [], notes: [] }
+    : dynamics(setting);
   const notes = [
     isRandom &&
       `The start is random, drawn at N = ${N} from seed ${given.seed}. The theory and every run share it, so the error bars leave out the spread between starts, which simulate shows.`,
-    given.alpha !== undefined &&
-      "The theory is that of on-line learning, the limit α → ∞ of a fixed set. At finite α the runs leave it as examples repeat, in a time of order αK, however large N is.",
+    ...fixedSetNotes,
   ].filter((note) => typeof note === "string");
   const expectations = simulations
     .filter(({ mode }) => mode === "online")
     .map((plan) => lazy(() => expectationOf({ ...plan.experiment, order: given.order }, plan.times, options)));
-  const experiment = { ...echoSettings(given, KEYS, simulations), order: given.order };
-  return { experiment, theory, simulations, expectations, notes };
+  const experiment = {
+    ...echoSettings(given, KEYS, simulations),
+    order: given.order,
+    ...(fixedSet.length > 0 && { accuracy: given.accuracy }),
+  };
+  return { experiment, theory, fixedSet, simulations, expectations, notes };
 }

@@ -4,19 +4,22 @@ import type { DynamicsResult } from "../../theory/online/dynamics.js";
 import type { ComparisonPlan } from "./curve-plan.js";
 import type { ComparedRun } from "./escape.js";
 import { type Estimate, slopeOf } from "./estimates.js";
-import { type ComparedSimulation, measure } from "./measure.js";
+import type { FixedSetCurve } from "./fixed-set.js";
+import { type ComparedSimulation, measure, predictedFor, type Theory } from "./measure.js";
 import { type Judgement, judgeSimulation } from "./verdict/simulated.js";
 
 type Plateau = DynamicsResult["plateau"];
 
-/** SGD beside the on-line ODEs. */
+/** SGD beside its theory. */
 export interface CurveComparison extends Result {
   mode: "online" | "fixed-set";
   /** At every time that a simulation records, and perhaps between them. */
-  theory: Pick<DynamicsResult, "points" | "plateau" | "plateaus">;
+  theory: Theory;
+  /** The fixed-set theory at each α, of which `theory` has the last, and the exponents at that α. Empty if `theory` is the ODEs. */
+  fixedSet: (FixedSetCurve & Pick<CurveComparison, "exponent" | "epsilonExponent">)[];
   /** By rising N, and within that by rising α. */
   simulations: (ComparedSimulation & Judgement)[];
-  /** On-line at several N: the slopes of ln deviation and ln epsilonDeviation against ln N. */
+  /** At several N and at most one α: the slopes of ln deviation and ln epsilonDeviation against ln N. */
   exponent: Estimate | null;
   epsilonExponent: Estimate | null;
   /** The slope of the plateau's length against ln N, over the `N` at which noise alone ends it, and 1/(2·rate). */
@@ -35,6 +38,11 @@ function exponentOf(simulations: ComparedSimulation[], key: "deviation" | "epsil
     }),
   );
 }
+
+const exponentsOf = (simulations: ComparedSimulation[]): Pick<CurveComparison, "exponent" | "epsilonExponent"> => ({
+  exponent: exponentOf(simulations, "deviation"),
+  epsilonExponent: exponentOf(simulations, "epsilonDeviation"),
+});
 
 /** The law needs the start's asymmetry to be negligible, so the theory must stay at least 1/rate longer than the runs. */
 function growthOf(simulations: ComparedSimulation[], plateau: Plateau): CurveComparison["plateauGrowth"] {
@@ -72,7 +80,7 @@ function escapeNotes(simulations: ComparedSimulation[], plateau: Plateau): strin
 export function summarizeComparison(plan: ComparisonPlan, runs: readonly (readonly ComparedRun[])[]): CurveComparison {
   const { experiment, theory } = plan;
   const simulations = plan.simulations.map((simulation, j) => ({
-    ...measure(simulation, theory, runs[j] ?? []),
+    ...measure(simulation, { ...theory, points: predictedFor(plan, simulation.jobs[0].alpha) }, runs[j] ?? []),
     ...judgeSimulation(simulation, plan.expectations[j], runs[j] ?? []),
   }));
   const isOnline = experiment.alpha === undefined;
@@ -80,10 +88,13 @@ export function summarizeComparison(plan: ComparisonPlan, runs: readonly (readon
   return {
     ...{ experiment, version, mode: isOnline ? "online" : "fixed-set" },
     notes: [...new Set(notes), ...escapeNotes(simulations, theory.plateau)],
-    exponent: isOnline ? exponentOf(simulations, "deviation") : null,
-    epsilonExponent: isOnline ? exponentOf(simulations, "epsilonDeviation") : null,
+    ...exponentsOf(isOnline || plan.fixedSet.length === 1 ? simulations : []),
     plateauGrowth: growthOf(simulations, theory.plateau),
     theory: { plateau: theory.plateau, plateaus: theory.plateaus, points: theory.points },
+    fixedSet: plan.fixedSet.map((curve) => ({
+      ...curve,
+      ...exponentsOf(simulations.filter(({ alpha }) => alpha === curve.alpha)),
+    })),
     simulations,
   };
 }

@@ -7,7 +7,7 @@ import type { ListKey } from "./settings.js";
 
 const TITLES = {
   online: "On-line learning, theory and simulation",
-  "fixed-set": "SGD on a fixed set, and the on-line theory (α → ∞)",
+  "fixed-set": "SGD on a fixed set, theory and simulation",
   data: "Your runs and the on-line theory",
   gibbs: "Gibbs samples and the equilibrium theories",
 };
@@ -16,7 +16,10 @@ const SYMBOLS = { K: "K", beta: "β", N: "N", alpha: "α", alphaBeta: "αβ" };
 export type SettingKey = ListKey | "alphaBeta";
 
 /** One line that says what was compared. */
-export function describeComparison({ mode, experiment }: ComparisonResult | DataComparison): string {
+export function describeComparison(result: ComparisonResult | DataComparison): string {
+  const { mode, experiment } = result;
+  if (result.mode === "fixed-set" && !result.fixedSet.length)
+    return `SGD on a fixed set, and the on-line theory (α → ∞): ${describeModel(experiment)}`;
   return `${TITLES[mode]}${mode === "data" ? ` at N = ${experiment.N}` : ""}: ${describeModel(experiment)}`;
 }
 

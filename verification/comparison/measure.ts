@@ -9,6 +9,9 @@ import type { RunPoint } from "../simulation/run.js";
 import { aligner, squaredDistance } from "./align.js";
 import { type ComparedRun, noiseDecidesEscape, plateauLength } from "./escape.js";
 import { type Estimate, rootMeanOf } from "./estimates.js";
+import type { FixedSetCurve } from "./fixed-set.js";
+
+export type Theory = Pick<DynamicsResult, "points" | "plateau" | "plateaus">;
 
 /** ε_g and the overlaps, as numbers or matrices like the theory's points. On a fixed set, the training error too. */
 export type ComparedState = (Omit<MatrixPoint, "time"> | Omit<SymmetricPoint, "time">) &
@@ -77,6 +80,14 @@ export function largestBegun(simulations: readonly ComparedSimulation[]): Compar
   return simulations.findLast(({ firstRun }) => firstRun.length) ?? simulations[0];
 }
 
+/** The theory's points for a simulation: on a fixed set, those of its α. */
+export function predictedFor(
+  { theory, fixedSet }: { theory: Theory; fixedSet: FixedSetCurve[] },
+  alpha?: number,
+): Theory["points"] {
+  return (fixedSet.find((curve) => curve.alpha === alpha) ?? theory).points;
+}
+
 /** The theory's points at some of its times. */
 export function theoryAt<Point extends { time: number }>(points: readonly Point[], times: readonly number[]): Point[] {
   const byTime = new Map(points.map((point) => [point.time, point]));
@@ -92,7 +103,7 @@ export function withMatrices(size: { K: number; M: number }, point: MatrixPoint 
 /** Sets runs, finished or not, beside the theory. */
 export function measure(
   plan: Plan,
-  { points, plateau, plateaus }: DynamicsResult,
+  { points, plateau, plateaus }: Theory,
   runs: readonly ComparedRun[],
 ): ComparedSimulation {
   const { model, times, N, jobs, mode } = plan;

@@ -1,5 +1,6 @@
 import type { Row } from "../../lib/table.js";
 import type { Experiment } from "../../theory/experiment/schema.js";
+import type { FixedSetPoint } from "../../theory/fixed-set/fixed-set.js";
 import { overlapColumns } from "../../theory/model/blocks.js";
 import { moves } from "../../theory/rule/rule.js";
 import { stageColumns } from "../runs/rows.js";
@@ -7,7 +8,7 @@ import type { ComparisonResult } from "./compare.js";
 import type { CurveComparison } from "./curves.js";
 import type { Estimate } from "./estimates.js";
 import type { GibbsSample } from "./gibbs.js";
-import { type ComparedState, theoryAt } from "./measure.js";
+import { type ComparedState, predictedFor, theoryAt } from "./measure.js";
 import type { DataComparison } from "./own/own-runs.js";
 import type { BandPoint } from "./verdict/expectation.js";
 
@@ -46,14 +47,17 @@ function bandColumns(band: readonly BandPoint[] | null, time?: number): Row {
 
 function curveRows(result: CurveComparison, { N, alpha, points, band }: CurveComparison["simulations"][number]): Row[] {
   const predicted = theoryAt(
-    result.theory.points,
+    predictedFor(result, alpha),
     points.map(({ time }) => time),
   );
   return points.flatMap((point, index) => {
     const states = [predicted[index], point.mean, point.std, point.low, point.high];
     const [theory, mean, std, low, high] = states.map((state) => quantities(result, state));
+    const { standardError } = predicted[index] as Partial<FixedSetPoint>;
+    const errors = standardError && quantities(result, standardError);
     return Object.keys(mean).map((quantity) => ({
       ...{ N, ...(alpha && { alpha }), time: point.time, quantity, theory: theory[quantity] ?? null },
+      ...(errors && { theoryStandardError: errors[quantity] }),
       ...{ mean: mean[quantity], std: std[quantity], low: low[quantity], high: high[quantity] },
       ...bandColumns(band, quantity === "epsilon" ? point.time : undefined),
     }));
