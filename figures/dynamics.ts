@@ -3,6 +3,7 @@ import { lastOf } from "../lib/arrays.js";
 import {
   type Axis,
   colourBy,
+  dashBy,
   type Figure,
   figure,
   GUIDE_STYLE,
@@ -19,6 +20,7 @@ import type { StageInput } from "../theory/experiment/stage-input.js";
 import type { FixedSetResult } from "../theory/fixed-set/fixed-set.js";
 import { describeModel } from "../theory/model/model.js";
 import type { DynamicsResult } from "../theory/online/dynamics.js";
+import { entryLayers, entryOf, FEW_UNITS } from "./entries.js";
 import { fixedSetErrorPanel } from "./fixed-set.js";
 
 type Point = DynamicsResult["points"][number];
@@ -42,31 +44,27 @@ function entries(point: Point, name: "R" | "Q"): Row[] {
   const row = (value: number, entry: string, group = entry): Row => ({ time: point.time, value, entry, group });
   if ("S" in point)
     return name === "R" ? [row(point.R, "R"), row(point.S, "S")] : [row(point.Q, "Q"), row(point.C, "C")];
-  if (name === "Q")
-    return point.Q.flatMap((line, i) =>
-      line.map((value, k) => row(value, `${i} ${k}`, i === k ? "i = k" : "i ≠ k")).slice(i),
-    );
-  return point.R.flatMap((line, i) =>
-    line.map((value, n) => row(value, `${i} ${n}`, point.R.length > 8 ? "all i" : `i = ${i + 1}`)),
+  const isFew = Math.max(point.R.length, point.R[0].length) <= FEW_UNITS;
+  const groupOf = (i: number, j: number): string => {
+    if (name === "Q") return i === j ? "i = k" : "i ≠ k";
+    return point.R.length > 8 ? "all i" : `i = ${i + 1}`;
+  };
+  return point[name].flatMap((line, i) =>
+    line
+      .map((value, j) =>
+        isFew ? { time: point.time, value, ...entryOf(name, i, j) } : row(value, `${i} ${j}`, groupOf(i, j)),
+      )
+      .slice(name === "Q" ? i : 0),
   );
 }
 
 function linesPanel(rows: Row[], x: Axis, title: string): Panel {
-  const color = colourBy("group", [...new Set(rows.map(({ group }) => group as string))]);
   const mark = { ...LINE, strokeWidth: 1.4, point: rows.at(-1)?.time === rows[0].time };
-  return panel(
-    [
-      layer(rows, mark, {
-        x,
-        y: linearAxis("value", title, { nice: false, padding: 10 }),
-        color,
-        detail: { field: "entry" },
-      }),
-    ],
-    {
-      width: 260,
-    },
-  );
+  const y = linearAxis("value", title, { nice: false, padding: 10 });
+  if ("first" in rows[0]) return panel(entryLayers(rows, mark, { x, y }), { width: 260 });
+  const groups = [...new Set(rows.map(({ group }) => group as string))];
+  const styles = { color: colourBy("group", groups), strokeDash: dashBy("group", groups) };
+  return panel([layer(rows, mark, { x, y, ...styles, detail: { field: "entry" } })], { width: 260 });
 }
 
 /** The learning curve on a log axis with its plateaus marked, or the error on each stage's teacher. */

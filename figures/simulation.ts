@@ -17,6 +17,7 @@ import { type Row, thin } from "../lib/table.js";
 import { describeModel } from "../theory/model/model.js";
 import type { Errors, SimulationPoint } from "../verification/runs/means.js";
 import { byAlpha, type SimulationResult } from "../verification/runs/summary.js";
+import { entryLayers, entryOf, FEW_UNITS } from "./entries.js";
 
 /** The field of a point that goes on the x axis. */
 type Along = "time" | "alpha";
@@ -66,21 +67,25 @@ function errorPanel(rows: Row[], x: Axis, title: string, spreadMark: Mark, point
 }
 
 /** The overlaps that are drawn: R, S, Q and C or, with graded teachers, each R_in in the colour of its teacher. */
-function overlapsIn(point: SimulationPoint): { name: string; student: number; overlap: number | null }[] {
+function overlapsIn(point: SimulationPoint): (Row & { name: string })[] {
   if ("S" in point) return (["R", "S", "Q", "C"] as const).map((name) => ({ name, student: 0, overlap: point[name] }));
   return point.R.slice(0, MOST_CURVES).flatMap((row, student) =>
-    row.slice(0, MOST_CURVES).map((overlap, n) => ({ name: `teacher ${n + 1}`, student, overlap })),
+    row
+      .slice(0, MOST_CURVES)
+      .map((overlap, n) => ({ name: `teacher ${n + 1}`, student, overlap, ...entryOf("R", student, n) })),
   );
 }
 
 function overlapPanel(points: readonly SimulationPoint[], along: Along, x: Axis, dotted: boolean): Panel {
   const rows = thin(points, MOST_POINTS)
     .flatMap((point) => overlapsIn(point).map((entry) => ({ at: point[along], ...entry })))
-    .filter(({ overlap }) => overlap !== null);
+    .filter((row: Row) => row.overlap !== null);
   const [first] = points;
   const some = !("S" in first) && Math.max(first.R.length, first.R[0].length) > MOST_CURVES;
   const name = "S" in first ? "overlap" : `R_in${some ? ` for i, n ≤ ${MOST_CURVES}` : ""}`;
   const y = linearAxis("overlap", `mean ${name}, units matched`, { padding: 8, nice: false });
+  if (!("S" in first) && Math.max(first.R.length, first.R[0].length) <= FEW_UNITS)
+    return panel(entryLayers(rows, { type: "line" }, { x, y }));
   const color = colourBy("name", distinct(rows.map(({ name }) => name)));
   return panel([layer(rows, { type: "line", point: dotted }, { x, y, color, detail: { field: "student" } })]);
 }

@@ -1,24 +1,44 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, extname } from "node:path";
 import { InputError } from "./errors.js";
-import { type Figure, FONT } from "./figure.js";
-import { checkWritable, writeWhole } from "./files.js";
+import type { Figure } from "./figure.js";
+import { findRecord, metaOf, recordText } from "./figure-record.js";
+import { checkWritable, systemReason, writeWhole } from "./files.js";
+import { toJson } from "./format.js";
 import { htmlPage } from "./page.js";
+import type { FigureOptions } from "./restyle/options.js";
 
-const svg = async (figure: Figure): Promise<string> => (await import("./svg.js")).toSvg(figure);
+/** A pixel of CSS, in points. */
+const SCREEN_PIXEL = 0.75;
+/** Dots per inch of a PNG: twice those of a screen, and what journals ask of line art if it has a printed size. */
+const DPI = { screen: 192, print: 600 };
 
-async function png(figure: Figure): Promise<Buffer> {
-  const { Resvg } = await import("@resvg/resvg-js");
-  const fontFiles = [createRequire(import.meta.url).resolve("dejavu-fonts-ttf/ttf/DejaVuSans.ttf")];
-  const font = { fontFiles, loadSystemFonts: false, defaultFontFamily: FONT };
-  return new Resvg(await svg(figure), { font, fitTo: { mode: "zoom", value: 2 } }).render().asPng();
+const fontFile = (): string => createRequire(import.meta.url).resolve("dejavu-fonts-ttf/ttf/DejaVuSans.ttf");
+
+/** A figure as SVG, with its width and height in points. */
+async function draw(figure: Figure): Promise<{ svg: string; size: number[] }> {
+  const { toSvg, sizeOf } = await import("./svg.js");
+  const svg = await toSvg(figure);
+  return { svg, size: sizeOf(svg).map((pixels) => pixels * (metaOf(figure).pixel ?? SCREEN_PIXEL)) };
 }
 
 const FORMATS: Record<string, (figure: Figure, name: string) => Promise<string | Buffer>> = {
-  ".svg": svg,
-  ".png": png,
-  ".html": async (figure, name) => htmlPage(name, await svg(figure)),
-  ".json": async (figure) => JSON.stringify(figure),
+  async ".pdf"(figure) {
+    const { svg, size } = await draw(figure);
+    return (await import("./pdf.js")).svgToPdf(svg, size, fontFile(), recordText(figure));
+  },
+  ".svg": async (figure) => (await draw(figure)).svg,
+  async ".png"(figure) {
+    const { svg, size } = await draw(figure);
+    const pixels = Math.round((size[0] / 72) * (metaOf(figure).pixel ? DPI.print : DPI.screen));
+    return (await import("./png.js")).svgToPng(svg, pixels, size[0], fontFile(), recordText(figure));
+  },
+  async ".html"(figure, name) {
+    const { svg } = await draw(figure);
+    return htmlPage(name, await (await import("./figure-html.js")).figureHtml(figure, svg));
+  },
+  ".json": async (figure) => toJson(figure),
 };
 
 /** Fails now if a figure could not be written to `path` later. */
@@ -29,8 +49,31 @@ export function checkFigurePath(path: string): void {
   checkWritable(path);
 }
 
-/** Writes a figure as `.svg`, `.png`, `.html` or a Vega-Lite `.json`, by the end of `path`. */
-export async function writeFigure(figure: Figure, path: string): Promise<void> {
+/** Writes a figure as `.pdf`, `.svg`, `.png`, `.html` or a Vega-Lite `.json`, by the end of `path`. */
+export async function writeFigure(
+  figure: Figure,
+  path: string,
+  options: FigureOptions = {},
+): Promise<{ notes: string[] }> {
   checkFigurePath(path);
-  await writeWhole(path, await FORMATS[extname(path).toLowerCase()](figure, basename(path)));
+  const styled = Object.keys(options).length
+    ? await (await import("./restyle/restyle.js")).styleFigure(figure, options)
+    : { figure, notes: [] };
+  await writeWhole(path, await FORMATS[extname(path).toLowerCase()](styled.figure, basename(path)));
+  return { notes: styled.notes };
+}
+
+/** The JSON of the experiment that a saved picture or page carries. None if `path` is not named like one. */
+export function readRecord(path: string): string | undefined {
+  const ending = extname(path).toLowerCase();
+  if (!(ending in FORMATS) || ending === ".json") return undefined;
+  try {
+    const record = findRecord(readFileSync(path, "latin1"));
+    if (record) return record;
+  } catch (error) {
+    throw new InputError(`Cannot read ${path}: ${systemReason(error)}.`);
+  }
+  throw new InputError(
+    `${path}: carries no experiment. A figure has one as --plot wrote it, and may lose it in an editor.`,
+  );
 }

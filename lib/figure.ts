@@ -1,39 +1,37 @@
-import type { Config, TopLevelSpec } from "vega-lite";
-import type { MarkPropFieldDef, PositionFieldDef } from "vega-lite/types_unstable/channeldef.js";
-import type { Encoding as EncodingOf } from "vega-lite/types_unstable/encoding.js";
-import type { ExprRef } from "vega-lite/types_unstable/expr.js";
-import type { MarkDef } from "vega-lite/types_unstable/mark.js";
+import type { Config } from "vega-lite";
 import type { Scale } from "vega-lite/types_unstable/scale.js";
-import type { GenericConcatSpec } from "vega-lite/types_unstable/spec/concat.js";
-import type { NonNormalizedSpec } from "vega-lite/types_unstable/spec/index.js";
-import type { LayerSpec } from "vega-lite/types_unstable/spec/layer.js";
-import type { TopLevel } from "vega-lite/types_unstable/spec/toplevel.js";
-import type { UnitSpec } from "vega-lite/types_unstable/spec/unit.js";
-import type { TitleParams } from "vega-lite/types_unstable/title.js";
 import { highest, lowest } from "./arrays.js";
+import { mapPanels } from "./figure-parts.js";
+import { withFlatConstant, withTrueLegends } from "./figure-tidy.js";
+import type { Axis, Encoding, Figure, Layer, Mark, Panel, PanelGrid, Style, Title } from "./figure-types.js";
 import type { Row } from "./table.js";
 
-/** A Vega-Lite specification. In its text, `ε_g` is drawn with a subscript. */
-export type Figure = TopLevelSpec;
-
-// Vega-Lite's types for the parts of a figure, with fields named by strings.
-/** What `figure` makes. */
-export type PanelGrid = TopLevel<GenericConcatSpec<NonNormalizedSpec>>;
-export type Panel = LayerSpec<string>;
-export type Layer = UnitSpec<string>;
-export type Encoding = EncodingOf<string>;
-export type Mark = MarkDef;
-/** An x or y channel. */
-export type Axis = PositionFieldDef<string> & { field: string };
-/** A channel with a legend: colour, shape or dash. */
-export type Style = MarkPropFieldDef<string, "nominal" | "ordinal">;
-/** Colour by a number. */
-export type Ramp = MarkPropFieldDef<string, "quantitative">;
-export type Legend = Style["legend"];
-export type Title = TitleParams<ExprRef>;
+export type * from "./figure-types.js";
 
 /** Okabe and Ito's colour-blind-safe palette. */
 export const PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"];
+/** Marks and dashes that tell curves apart without colour. */
+export const SHAPES = [
+  "circle",
+  "square",
+  "triangle-up",
+  "diamond",
+  "triangle-down",
+  "cross",
+  "triangle-left",
+  "triangle-right",
+  "wedge",
+];
+export const DASHES = [
+  [1, 0],
+  [7, 3],
+  [1.5, 2.5],
+  [8, 2.5, 1.5, 2.5],
+  [3.5, 3.5],
+  [14, 3],
+  [7, 2, 1.5, 2, 1.5, 2],
+  [1.5, 6],
+];
 export const FONT = "DejaVu Sans";
 
 const THEME: Config = {
@@ -42,6 +40,8 @@ const THEME: Config = {
   padding: 12,
   view: { stroke: "#333" },
   axis: { grid: false, labelFontSize: 11, titleFontSize: 13, titleFontWeight: "normal", labelFlush: false },
+  // Room for a subscript of the title.
+  axisY: { titlePadding: 8 },
   legend: { labelFontSize: 11, titleFontSize: 12, titleFontWeight: "normal", labelLimit: 320, symbolOpacity: 1 },
   header: { labelFontSize: 12, titleFontSize: 13, titleFontWeight: "normal" },
   title: { fontSize: 14, fontWeight: "normal", anchor: "start", subtitleFontSize: 11, subtitleColor: "#555" },
@@ -66,15 +66,24 @@ const DIGIT = "substring('⁰¹²³⁴⁵⁶⁷⁸⁹', #, # + 1)";
 const POWER = "round(log(datum.value) / LN10)";
 const SUPERSCRIPT = `(${POWER} < 0 ? '⁻' : '') + (abs(${POWER}) > 9 ? ${DIGIT.replaceAll("#", `floor(abs(${POWER}) / 10)`)} : '') + ${DIGIT.replaceAll("#", `abs(${POWER}) % 10`)}`;
 
-/** A quantitative channel on a log scale that spans `values`. The data must be positive: one zero flattens it. */
-export function logAxis(field: string, title: string, values: readonly number[]): Axis {
+/** The ends of a log axis that has the positive ones of `values` just inside. */
+export function logEnds(values: readonly number[]): number[] {
   const positive = values.filter((value) => value > 0);
   const span = positive.length ? positive : [1];
-  const [low, high] = [lowest(span) / 1.15, highest(span) * 1.15];
+  return [lowest(span) / 1.15, highest(span) * 1.15];
+}
+
+/** A quantitative channel on a log scale that spans `values`. The data must be positive: one zero flattens it. */
+export function logAxis(field: string, title: string, values: readonly number[]): Axis {
+  return logAxisOver(field, title, logEnds(values));
+}
+
+/** The same between given ends. */
+export function logAxisOver(field: string, title: string, [low, high]: readonly number[]): Axis {
   const decades = Math.log10(high / low);
-  const stride = Math.ceil(decades / 8);
+  const stride = Math.max(1, Math.ceil(decades / 8));
   const ticks: number[] = [];
-  for (let power = stride * Math.floor(Math.log10(low) / stride); 10 ** power <= high; power += stride) {
+  for (let power = stride * Math.floor(Math.log10(low) / stride); Number(`1e${power}`) <= high; power += stride) {
     for (const digit of decades > 2.5 ? [1] : [1, 2, 5]) ticks.push(Number(`${digit}e${power}`));
   }
   const inside = ticks.filter((tick) => tick >= low && tick <= high);
@@ -86,6 +95,12 @@ export function logAxis(field: string, title: string, values: readonly number[])
 /** Colour by a text field, with the legend in the order of `names`. */
 export function colourBy(field: string, names: readonly string[], title: string | null = null): Style {
   return { field, type: "nominal", title, scale: { domain: [...names] } };
+}
+
+/** Dashes by a text field. With the field and title of the colours, the two share a legend. */
+export function dashBy(field: string, names: readonly string[], title: string | null = null): Style {
+  const legend = { symbolType: "stroke", symbolSize: 500, symbolStrokeWidth: 1.6 };
+  return { field, type: "nominal", title, scale: { domain: [...names], range: DASHES }, legend };
 }
 
 /** One layer: `rows` drawn with a mark. */
@@ -122,7 +137,7 @@ export function panel(layers: Layer[], options: Partial<Panel> = {}): Panel {
 
 /** Panels in a grid, each with its own legends, in the house style. */
 export function figure(title: string | Title, panels: PanelGrid["concat"], columns = 2): Figure {
-  return {
+  const grid: Figure = {
     $schema: "https://vega.github.io/schema/vega-lite/v6.json",
     title,
     concat: panels,
@@ -131,4 +146,5 @@ export function figure(title: string | Title, panels: PanelGrid["concat"], colum
     resolve: { scale: { color: "independent", strokeDash: "independent", shape: "independent" } },
     config: THEME,
   };
+  return withTrueLegends(mapPanels(grid, withFlatConstant));
 }

@@ -2,6 +2,8 @@ import { escapeHtml } from "./format.js";
 
 const STYLE = `body { font: 16px/1.5 system-ui, sans-serif; max-width: 66rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
 svg.marks { max-width: 100%; height: auto }
+.narrow { display: none }
+@media (max-width: 700px) { .wide { display: none } .narrow { display: block } }
 table { border-collapse: collapse; display: block; overflow-x: auto }
 th, td { padding: 0.25rem 0.7rem; border-bottom: 1px solid #ddd; text-align: left; vertical-align: top }`;
 

@@ -1,25 +1,11 @@
 import * as vega from "vega";
 import { compile } from "vega-lite";
 import type { Figure } from "./figure.js";
+import { metaOf, recordText } from "./figure-record.js";
+import { textWidth } from "./text-width.js";
 
 interface TextMetrics {
   width(item: { fontSize?: number }, text: string): number;
-}
-
-// Without a canvas Vega takes every character as 0.8 em and drops ticks. These widths are close to DejaVu Sans.
-function textWidth(item: { fontSize?: number }, text: string): number {
-  let ems = 0;
-  for (const character of String(text)) {
-    ems +=
-      character === "_"
-        ? 0
-        : /[ .,:;()iljtfr⁰¹²³⁴-⁻-]/.test(character)
-          ? 0.37
-          : /[mw=→∞]/.test(character)
-            ? 0.88
-            : 0.64;
-  }
-  return ems * (item.fontSize ?? 11);
 }
 
 /** Sets `ε_g` with a subscript. The text is already escaped, and a symbol is a single letter. */
@@ -29,11 +15,24 @@ function withSubscripts(svg: string): string {
   return svg.replace(/>([^<>]*_[^<>]*)(?=<)/g, (_match, text: string) => `>${lower(text)}`);
 }
 
+/** The width and height of a drawing, in its own pixels. */
+export function sizeOf(svg: string): number[] {
+  return (svg.match(/viewBox="0 0 (\S+) ([^"]+)"/) as string[]).slice(1).map(Number);
+}
+
 /** Draws a figure, in Node or in a browser. */
 export async function toSvg(figure: Figure): Promise<string> {
-  (vega as unknown as { textMetrics: TextMetrics }).textMetrics.width = textWidth;
+  // Without a canvas Vega takes every character as 0.8 em and drops ticks.
+  (vega as unknown as { textMetrics: TextMetrics }).textMetrics.width = (item, text) =>
+    textWidth(String(text), item.fontSize ?? 11);
   const view = new vega.View(vega.parse(compile(figure).spec), { renderer: "none" });
-  const svg = await view.toSVG();
+  const svg = withSubscripts(await view.toSVG());
   view.finalize();
-  return withSubscripts(svg);
+  const [{ pixel }, record] = [metaOf(figure), recordText(figure)];
+  const inPoints = (_match: string, side: string, pixels: string): string =>
+    ` ${side}="${Number((Number(pixels) * Number(pixel)).toFixed(3))}pt"`;
+  return svg.replace(/<svg[^>]*>/, (tag) => {
+    const sized = pixel ? tag.replace(/ (width|height)="([^"]*)"/g, inPoints) : tag;
+    return record ? `${sized}<metadata>${record}</metadata>` : sized;
+  });
 }

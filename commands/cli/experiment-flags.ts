@@ -1,5 +1,8 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../../lib/errors.js";
+import type { Figure } from "../../lib/figure.js";
+import { readRecord } from "../../lib/figure-file.js";
+import { metaOf } from "../../lib/figure-record.js";
 import { readText } from "../../lib/files.js";
 import { KEYS } from "../../theory/experiment/keys.js";
 import { LIMITS } from "../../theory/experiment/limits.js";
@@ -10,6 +13,7 @@ import {
   keyOf,
   mergeInputs,
 } from "../../theory/experiment/schema.js";
+import { splitSection } from "./figure-flags.js";
 import type { SavedResult } from "./saved-result.js";
 
 type Keyed = Record<string, unknown>;
@@ -58,7 +62,7 @@ async function flagInput(flags: Keyed): Promise<Keyed> {
 
 /** The mapping in a file. A long one can only be a saved result, for which the YAML reader would be too slow. */
 async function readMapping(file: string): Promise<object> {
-  const text = readText(file, LIMITS.resultBytes);
+  const text = readRecord(file) ?? readText(file, LIMITS.resultBytes);
   // A command that failed leaves an empty file or pipe, which must not stand for the defaults.
   if (!text.trim()) throw new InputError(`${file}: is empty.`);
   let mapping: unknown;
@@ -68,13 +72,13 @@ async function readMapping(file: string): Promise<object> {
     if (!(error instanceof SyntaxError)) throw error;
     throw new InputError(`${file}: is above the limit of ${LIMITS.fileBytes} characters, and is not whole JSON.`);
   }
-  if (mapping instanceof Object) return mapping;
+  if (mapping instanceof Object) return metaOf(mapping as Figure).record ?? mapping;
   throw new InputError(`${file}: must hold lines of the form "key: value", such as "K: 3".`);
 }
 
 async function continuedFrom(file: string | undefined, changes: Keyed): Promise<ExperimentInput> {
   const saved = file === undefined ? undefined : await readMapping(file);
-  if (!(await import("./saved-result.js")).isSavedResult(saved)) {
+  if (!(await import("./saved-result.js")).isSavedResult(saved) || !("notes" in saved)) {
     throw new InputError("--continue: needs a file with a result that --json saved.");
   }
   return (await import("../../theory/experiment/continued.js")).continued(saved as SavedResult, changes);
@@ -88,9 +92,9 @@ export async function readExperiment(
   const overrides = await flagInput(flags);
   if (flags.continue) return { input: await continuedFrom(file, overrides), flags };
   if (file === undefined) return { input: overrides, flags };
-  const base = await readMapping(file);
+  const { section, rest: base } = splitSection(await readMapping(file), file);
   const { isSavedResult, originalExperiment, originalFlags } = await import("./saved-result.js");
-  if (!isSavedResult(base)) return { input: mergeInputs(base, overrides), flags };
+  if (!isSavedResult(base)) return { input: mergeInputs(base, overrides), flags: { ...flags, section } };
   const original = await originalExperiment(base, { isChanged: Object.keys(overrides).length > 0 });
-  return { input: mergeInputs(original, overrides), flags: { ...originalFlags(base, overrides), ...flags } };
+  return { input: mergeInputs(original, overrides), flags: { ...originalFlags(base, overrides), ...flags, section } };
 }

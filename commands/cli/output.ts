@@ -4,9 +4,12 @@ import { type Command, Option } from "commander";
 import { ComputationError } from "../../lib/errors.js";
 import type { Figure } from "../../lib/figure.js";
 import { checkFigurePath, writeFigure } from "../../lib/figure-file.js";
+import { withRecord } from "../../lib/figure-record.js";
 import { systemReason } from "../../lib/files.js";
 import { toJson } from "../../lib/format.js";
+import type { FigureOptions } from "../../lib/restyle/options.js";
 import { type Row, toCsv } from "../../lib/table.js";
+import { addFigureFlags, figureOptions, sectionFor } from "./figure-flags.js";
 
 /** A result and the ways to print it. Only the one asked for is built. */
 export interface Output {
@@ -20,9 +23,11 @@ export interface OutputFlags {
   json?: boolean;
   csv?: boolean;
   plot?: string;
+  /** The `figure` section of the experiment file. */
+  section?: FigureOptions;
 }
 
-/** Adds `--json`, `--csv`, `--plot` and the examples at the end of `--help`. */
+/** Adds `--json`, `--csv`, `--plot` with the flags of its figure, and the examples at the end of `--help`. */
 export function addOutputFlags(command: Command, examples: readonly string[]): void {
   const checked = (path: string): string => {
     checkFigurePath(path);
@@ -31,8 +36,10 @@ export function addOutputFlags(command: Command, examples: readonly string[]): v
   command
     .addOption(new Option("--json", "print the whole result as JSON").conflicts("csv"))
     .option("--csv", "print the data as CSV")
-    .option("--plot <file>", "write a figure: .svg, .png, .html or a Vega-Lite .json", checked)
-    .addHelpText("after", `\nExamples:\n${examples.map((example) => `  committee ${example}`).join("\n")}`);
+    .option("--plot <file>", "write a figure: .pdf, .svg, .png, .html or a Vega-Lite .json", checked)
+    .addHelpText("after", `\nExamples:\n${examples.map((example) => `  committee ${example}`).join("\n")}`)
+    .hook("preAction", async () => void (await figureOptions(command.opts())));
+  addFigureFlags(command);
 }
 
 /** Resolves once all of `text` has left, so that no note can get into it. */
@@ -49,12 +56,17 @@ async function print(text: string): Promise<void> {
 }
 
 /** Prints the data on standard output and the notes on standard error, and writes the figure. `input` is what was typed. */
-export async function printOutput(output: Output, { json, csv, plot }: OutputFlags, input = {}): Promise<void> {
+export async function printOutput(output: Output, flags: OutputFlags, input = {}): Promise<void> {
+  const { json, csv, plot } = flags;
+  const saved = async (): Promise<object> => (await import("./saved-result.js")).withGiven(output.result, input);
   if (csv) await print(toCsv(await output.rows()));
-  else if (json) await print(`${toJson(await (await import("./saved-result.js")).withGiven(output.result, input))}\n`);
+  else if (json) await print(`${toJson(await saved())}\n`);
   else await print(`${await output.text()}\n`);
   for (const note of output.result.notes ?? []) console.error(`Note: ${note}`);
   if (plot === undefined) return;
-  await writeFigure(await output.figure(), plot);
+  const options = await figureOptions(flags);
+  const section = Object.keys(options).length ? sectionFor(options, plot) : undefined;
+  const figure = withRecord(await output.figure(), { command: process.argv[2], ...(await saved()), figure: section });
+  for (const note of (await writeFigure(figure, plot, options)).notes) console.error(`Note: ${note}`);
   console.error(`Wrote ${plot}`);
 }

@@ -30,7 +30,8 @@ export async function checkOutputs(command: Command): Promise<void> {
     }
   }
   const taken = new Map<string | undefined, string>();
-  for (const word of command.processedArgs.flat()) taken.set(identityAt(word), `the input ${word}`);
+  for (const word of [command.processedArgs, flags.overlay ?? []].flat(2))
+    taken.set(identityAt(word), `the input ${word}`);
   const outputs = [
     { name: "the standard output", file: identity(fstatSync(1)) },
     ...OUTPUTS.filter((flag) => flags[flag] !== undefined).map((flag) => ({

@@ -6,6 +6,7 @@ import type { Command as Definition } from "../command.js";
 import { answer, readRequest } from "../request.js";
 import { noteUnused } from "../unused.js";
 import { addExperimentFlags, readExperiment } from "./experiment-flags.js";
+import { figureOptions } from "./figure-flags.js";
 import { type Output, printOutput } from "./output.js";
 import { withProgress } from "./progress.js";
 
@@ -55,6 +56,7 @@ export function experimentSubcommand({ keys, configure, run, ...help }: Experime
     command.action(async () => {
       const typed = { ...command.opts(), arguments: command.processedArgs };
       const { input, flags } = await readExperiment(command.processedArgs.at(-1), typed);
+      await figureOptions(flags);
       const threads = flags.threads as number | undefined;
       const output = await withProgress((onProgress) => run(input, { threads, onProgress }, flags));
       await printOutput(output, flags, input);

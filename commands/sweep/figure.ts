@@ -2,7 +2,7 @@ import { distinct } from "../../figures/grid/chart.js";
 import { gridPanel } from "../../figures/grid/panels.js";
 import { symbolOf } from "../../figures/grid/symbols.js";
 import { InputError } from "../../lib/errors.js";
-import { type Figure, figure, type Panel } from "../../lib/figure.js";
+import { type Figure, figure, PALETTE, type Panel } from "../../lib/figure.js";
 import { type Cell, formatCell, type Row, thin } from "../../lib/table.js";
 import type { Keyed } from "../../theory/experiment/grid.js";
 import { fold } from "../../theory/experiment/values.js";
@@ -55,7 +55,9 @@ export function sweepFigure(result: SweepResult, typed: SweepAxes = {}): Figure 
   const overTime = (y: string): Panel[] => (curves.length ? panelOf(curves, y, { x: x ?? "time", colour }) : []);
   const overKeys = (y: string): Panel[] => panelOf(summary, y, { x, colour });
   const isCurve = (y: string): boolean => x === "time" || [x ?? y, y].some((column) => !(column in summary[0]));
-  const ys = chosen ?? findCommand(command).columns.shows.filter((y) => columns.includes(y));
+  // A few learning curves are the whole figure. Many show more as their summaries against the keys.
+  const isFew = command === "dynamics" && !x && done.length <= PALETTE.length && distinct(curves, "time").length > 1;
+  const ys = isFew && !chosen ? [] : (chosen ?? findCommand(command).columns.shows.filter((y) => columns.includes(y)));
   const panels = ys.flatMap((y) => (isCurve(y) ? overTime(y) : overKeys(y)));
   if (!x && !chosen && distinct(curves, "time").length > 1) panels.unshift(...overTime("epsilon"));
   if (!panels.length) throw new InputError(`y: the sweep has no numbers to draw in ${ys.join(", ") || "its table"}.`);

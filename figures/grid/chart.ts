@@ -2,6 +2,7 @@ import { highest, lowest } from "../../lib/arrays.js";
 import {
   type Axis,
   colourBy,
+  dashBy,
   layer,
   linearAxis,
   logAxis,
@@ -134,12 +135,15 @@ export function chart(table: readonly Row[], { x, y, title = symbolOf(y), colour
   const dashes: Style | undefined = dash
     ? { field: "dash", type: "nominal", sort, title: dash === kind ? null : symbolOf(dash) }
     : undefined;
+  // Curves that have no other dash repeat their colours in it, for grey print.
+  const names = isCurve && !dash && colours.channel?.type === "nominal" && (colours.channel.scale?.domain as string[]);
+  const strokeDash = names ? dashBy("colour", names, colours.channel?.title as string) : dashes;
   const lengths: number[] = [];
   for (const line of lines) lengths[line] = (lengths[line] ?? 0) + 1;
   const dots = data.filter(({ line }) => !numeric || lengths[line] === 1 || (!isCurve && xs.length <= DOTS));
   const dot = { type: "point", filled: true, opacity: 1 } as const;
   return panel([
-    ...(numeric ? [layer(data, "line", { ...shared, detail: { field: "line" }, strokeDash: dashes })] : []),
+    ...(numeric ? [layer(data, "line", { ...shared, detail: { field: "line" }, strokeDash })] : []),
     ...(bars.length ? [layer(bars, "rule", { ...shared, y: { ...yAxis, field: "low" }, y2: { field: "high" } })] : []),
     ...(dots.length ? [layer(dots, dot, { ...shared, ...(!numeric && { shape: dashes }) })] : []),
   ]);
