@@ -1,7 +1,16 @@
 // Lays a figure out for a given width, on a screen or on paper. The type keeps its size, and the panels give way.
 import { highest, sum } from "./arrays.js";
 import type { Figure, Panel, PanelGrid, Title } from "./figure.js";
-import { axisOf, channelsOf, DIRECTIONS, entriesOf, mapChannel, panelsOf, STYLES, type StyleName } from "./figure-parts.js";
+import {
+  axisOf,
+  channelsOf,
+  DIRECTIONS,
+  entriesOf,
+  mapChannel,
+  panelsOf,
+  STYLES,
+  type StyleName,
+} from "./figure-parts.js";
 import { textWidth, wrapText } from "./text-width.js";
 
 const NARROWEST_COLUMN = 340;
@@ -89,7 +98,9 @@ function resized(panel: Panel, { width: whole, columns, panelWidth: width, stret
 /** The figure with panels of one width, their legends below them, and all text broken into lines that fit. */
 export function arrange(figure: Figure, layout: Layout): Figure {
   const whole = figure as PanelGrid;
-  const legend = { ...whole.config?.legend, offset: 8, layout: { bottom: { direction: "vertical", margin: 4 } } };
+  // Vega-Lite hands `layout` on to Vega, although its types have no place for it.
+  const stacked: object = { layout: { bottom: { direction: "vertical", margin: 4 } } };
+  const legend = { ...whole.config?.legend, offset: 8, ...stacked };
   return {
     ...whole,
     ...(whole.title && { title: wrapped(whole.title, layout.width - 24) }),

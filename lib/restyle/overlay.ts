@@ -103,7 +103,11 @@ export function withOverlay(panel: Panel, series: Series[]): Panel {
     layer: [
       drawn,
       layer(bars, { type: "rule", color: "black" }, { x, y: { ...y, field: "low" }, y2: { field: "high" } }),
-      layer(rows, { type: "point", color: "black", size: 34, strokeWidth: 1.1, opacity: 1 }, { x, y, shape: { ...shape, legend: { symbolSize: 40 } } }),
+      layer(
+        rows,
+        { type: "point", color: "black", size: 34, strokeWidth: 1.1, opacity: 1 },
+        { x, y, shape: { ...shape, legend: { symbolSize: 40 } } },
+      ),
     ],
     resolve: { scale: { shape: "independent" } },
   };
