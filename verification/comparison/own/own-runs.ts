@@ -14,11 +14,10 @@ import {
 import { type BlockName, entryName } from "../../../theory/model/blocks.js";
 import { checkMatrixSize, echoModel, type Model } from "../../../theory/model/model.js";
 import { initialModel } from "../../../theory/model/stages.js";
-import { isRandomStart } from "../../../theory/model/start.js";
+import { drawnNorm, isRandomStart } from "../../../theory/model/start.js";
 import { dynamics } from "../../../theory/online/dynamics.js";
 import { DEFAULT_RUNS } from "../../simulation/plan.js";
 import { type BandPoint, bandOf, expectationOf, type VerdictOptions } from "../verdict/expectation.js";
-import { meanStart } from "../verdict/omitted.js";
 import { type ComparisonVerdict, judgeOf } from "../verdict/verdict.js";
 import { type OwnRuns, readRuns } from "./read-runs.js";
 
@@ -52,6 +51,14 @@ function sharedStart({ times, runs }: OwnRuns, { K, M }: Model): Experiment["ini
   const lists = (["v", "bias"] as const).map((block) => [block, tabulate(K, (i) => at(block, i))] as const);
   const known = Object.fromEntries(lists.filter(([, list]) => list.every(Number.isFinite)));
   return [Q, R].flat(2).every(Number.isFinite) ? { Q, R, ...known } : undefined;
+}
+
+/** The start of the ODEs: `init`, or the mean of random starts. */
+function meanStart({ init }: Experiment, model: Model): Experiment["init"] {
+  if (!isRandomStart(init)) return init;
+  const { K, M } = model;
+  const norm = drawnNorm(init, model) ?? 1;
+  return { ...init, Q: matrix(K, K, (i, k) => (i === k ? norm : 0)), R: matrix(K, M, () => 0) };
 }
 
 /** Judges the runs in some tables as `compare` judges its own. */

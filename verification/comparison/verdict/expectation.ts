@@ -9,7 +9,6 @@ import { leastDimension } from "../../../theory/fluctuations/least-dimension.js"
 import { type Prediction, predictRuns } from "../../../theory/fluctuations/predict.js";
 import type { Model } from "../../../theory/model/model.js";
 import { buildStages, type Stage } from "../../../theory/model/stages.js";
-import { omittedShifts } from "./omitted.js";
 
 export interface Expectation extends Pick<Prediction, "names" | "points" | "isMatched"> {
   N: number;
@@ -18,8 +17,6 @@ export interface Expectation extends Pick<Prediction, "names" | "points" | "isMa
   /** Which of the runs' output times it has. */
   indices: number[];
   paths: Float64Array[];
-  /** At each point, how far terms that the theory leaves out can move ε_g. */
-  shifts: number[];
 }
 
 /** The 10%, 50% and 90% quantiles of ε_g over runs. */
@@ -49,6 +46,8 @@ function isAffordable({ model, from, to }: Stage, N: number): boolean {
   return held <= AFFORDABLE.held && full <= AFFORDABLE.full;
 }
 
+const tooSmall = (leastN: number): string => `N is too small: the theory of fluctuations needs N ≥ ${leastN} here`;
+
 function chosenIndices(times: readonly number[], { stages = [] }: Experiment): number[] {
   const all = [...times.keys()];
   const borders = stages.slice(0, TIMES.stages).map(({ from }) => bisectRight(times, from));
@@ -71,13 +70,13 @@ export function expectationOf(
   const models = stages.map(({ model }) => model);
   const [N, leastN] = [Number(experiment.N), leastDimension({ legs: stages })];
   if (models.some(({ order }) => order !== "full")) return "real steps have the η² term, which order: small-eta drops";
-  if (N < leastN) return `N is too small: the theory of fluctuations needs N ≥ ${leastN} here`;
+  if (N < leastN) return tooSmall(leastN);
   if (!verdict && !stages.every((stage) => isAffordable(stage, N)))
     return "this model's fluctuations are slow to predict. Ask with --verdict";
   try {
     const { paths, ...prediction } = predictRuns(experiment, { sample: SAMPLE });
-    const shifts = omittedShifts(experiment, stages, N, times);
-    return { ...prediction, shifts, N, models, indices, paths: paths?.values ?? [] };
+    if (N < prediction.leastN) return tooSmall(prediction.leastN);
+    return { ...prediction, N, models, indices, paths: paths?.values ?? [] };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof ComputationError)) throw error;
     return `the fluctuations cannot be predicted. ${error.message.replace(/\.$/, "")}`;

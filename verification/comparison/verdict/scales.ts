@@ -22,8 +22,6 @@ export interface Scale {
   size: number;
   /** The spread of ln ε_g at this time. */
   logSpread: number;
-  /** How far terms that the theory leaves out can move ln ε_g. */
-  logShift: number;
 }
 
 /** Times this, `leastError` is 1e-6 Σa². Below that, an ε_g that was computed in single precision is rounding. */
@@ -45,11 +43,11 @@ export function byRank(sorted: Float64Array): Scale["score"] {
 }
 
 /** A scale for each time at which the summary fluctuates, and ε_g is resolved. */
-export function scalesOf({ names, points, indices, models, paths, shifts }: Expectation, summary: Summary): Scale[] {
+export function scalesOf({ names, points, indices, models, paths }: Expectation, summary: Summary): Scale[] {
   const places = summary.of.map((name) => names.indexOf(name));
   const floor = FLOOR * highest(models.map(leastError));
   const floored = (value: number): number => (summary === ERROR ? Math.max(value, floor) : value);
-  return points.flatMap(({ time, method, epsilonLow, epsilonMedian, epsilonHigh, epsilonLimit }, j): Scale | [] => {
+  return points.flatMap(({ time, method, epsilonLow, epsilonMedian, epsilonHigh }, j): Scale | [] => {
     if (epsilonMedian < 2 * floor) return [];
     const values = paths.map((path) => floored(summarize(summary, (a) => path[j * names.length + places[a]])));
     const sorted = Float64Array.from(values).sort();
@@ -64,7 +62,6 @@ export function scalesOf({ names, points, indices, models, paths, shifts }: Expe
     const logSpread = Math.log(epsilonHigh / Math.max(epsilonLow, floor)) / (2 * normalQuantile(0.9));
     return {
       logSpread,
-      logShift: shifts[j] / Math.max(epsilonLimit, floor),
       time,
       index: indices[j],
       score,

@@ -31,7 +31,7 @@ const SETTINGS = {
     activation: "linear",
     K: 1,
     eta: 1.6,
-    N: 200,
+    N: 540,
     time: 10,
     points: 11,
     init: { R: 0, S: 0, Q: 0.5, C: 0 },

@@ -31,14 +31,14 @@ const BIAS = { solvers: 0.05, steps: 0.5 };
 const WIDENING = 3;
 
 /**
- * The theory leaves out terms of order 1/N in a step, beside a spread of order 1/√(N·batch). Their effect along the ODEs'
- * curve is computed. Off that curve, they change rates by about η²/N, which adds up in time as far as the spread does.
+ * The theory leaves out terms of order 1/N in a step, beside a spread of order 1/√(N·batch). They also change rates
+ * by about η²/N, which adds up in time as far as the spread does.
  */
-function biasAt({ models, N }: Expectation, { time, logSpread, logShift }: Scale): number {
+function biasAt({ models, N }: Expectation, { time, logSpread }: Scale): number {
   const [{ K, M }] = models;
   const batch = highest(models.map((model) => model.batch));
   const eta = highest(models.map((model) => effectiveEta(model) * model.v ** 2));
-  const accumulated = Math.max(Math.min(logSpread, eta * Math.sqrt(time / N)), logSpread && logShift / logSpread);
+  const accumulated = Math.min(logSpread, eta * Math.sqrt(time / N));
   return BIAS.solvers + BIAS.steps * Math.sqrt(((K + M) * batch) / N) + accumulated;
 }
 
