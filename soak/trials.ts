@@ -136,7 +136,7 @@ export const TRIALS = {
     input: fluctuationsInput,
     options: { paths: 32 },
     judge: judgeFluctuations,
-    excuses: (_, message) => /diverge|would take too long/.test(message),
+    excuses: (_, message) => /diverge|would take too long|single steps turn/.test(message),
   },
   simulate: { weight: 2, input: smallRun, judge: judgeSimulation },
   compare: {

@@ -106,6 +106,7 @@ t.test("what the theory does not cover is refused by name", async (t) => {
   t.throws(() => fluctuations({ ...input, alpha: 2 }), /^alpha:/);
   t.throws(() => fluctuations({ ...input, order: "small-eta" }), /^order:/);
   t.throws(() => fluctuations({ ...input, K: 60 }), /^K: the state has/);
+  t.throws(() => fluctuations({ ...input, ...relu, init: { Q: 1e-6 } }), /^init: at N = 1000, single steps/);
   t.throws(() => fluctuations(input, { paths: 2 }), /^paths:/);
 });
 

@@ -26,6 +26,8 @@ const RENEWAL = { state: 0.04, error: 1, steps: 12 };
 const KICK = 0.12;
 /** Noise is a sum of differences between two examples, which has the covariance D without D being known. */
 const PAIRS = { kick: 1, force: 5 };
+/** Unlike a real step, a rare large noise can give a short student a negative norm. It is then drawn again. */
+const MOST_DRAWS = 5;
 /** A path whose variables have grown by this factor has diverged. */
 const RUNAWAY = 1e6;
 /** Without noise in the rule, a path rests at this share of the least resolved ε_g, which is rounding. */
@@ -63,7 +65,7 @@ export function walkerOf(leg: Leg, { N, times, random, isLast, law }: WalkerOpti
   const { system, restart, renew } = heldFlow(leg, law);
   const gauge = createRateGauge(system);
   const stops = rising([...leg.stops, ...times.filter((time) => time > leg.from && time < leg.to)]);
-  const [k1, k2, k3, k4, trial, force, anchor, scale] = tabulate(8, () => new Float64Array(system.size));
+  const [k1, k2, k3, k4, trial, force, anchor, scale, saved] = tabulate(9, () => new Float64Array(system.size));
   const normals = new Float64Array(noise.dimension);
   const least = leastError(model);
   const mayRest = isLast && restsAtTeacher(model);
@@ -101,6 +103,16 @@ export function walkerOf(leg: Leg, { N, times, random, isLast, law }: WalkerOpti
     addNoise(y, y, time + h, (KICK * h) / N, PAIRS.kick);
     work += isQuiet ? 5 * costs.held : perStep;
   };
+  /** Takes a step, and gives ε_g after it. */
+  const validStep = (y: Float64Array, time: number, h: number): number => {
+    saved.set(y);
+    for (let draws = 1; ; draws++) {
+      step(y, time, h);
+      const epsilon = leg.error(y);
+      if (epsilon >= 0 || draws === MOST_DRAWS) return epsilon;
+      y.set(saved);
+    }
+  };
   const longestStep = (y: Float64Array, time: number): number => {
     renew(y, time);
     system.flow(y, k1, time);
@@ -130,14 +142,13 @@ export function walkerOf(leg: Leg, { N, times, random, isLast, law }: WalkerOpti
             const count = Math.max(1, Math.ceil((stop - time) / allowed));
             const h = (stop - time) / count;
             isQuiet = mayRest && epsilon <= least;
-            step(y, time, h);
-            time = count === 1 ? stop : time + h;
-            epsilon = leg.error(y);
+            epsilon = validStep(y, time, h);
             if (!(maxAbs(y) < RUNAWAY * size && epsilon >= 0)) {
               throw new ComputationError(
-                `At N = ${N} some runs diverge, at about t = ${formatNumber(time, 3)}, so they have no spread to give. Lower the learning rate, or raise N.`,
+                `At N = ${N} a sample path diverges or leaves the valid overlaps, at about t = ${formatNumber(time, 3)}. Lower the learning rate, or raise N.`,
               );
             }
+            time = count === 1 ? stop : time + h;
           }
           if (work - before > MOST_WORK) {
             throw new ComputationError(

@@ -24,7 +24,7 @@ import { crossingTimes, SHARES, watchCrossing } from "./crossing.js";
 import { followPaths } from "./ensemble.js";
 import { type Moments, stretchOf } from "./gaussian.js";
 import { historyOf } from "./history.js";
-import { leastDimension } from "./least-dimension.js";
+import { checkStartingNorms, leastDimension } from "./least-dimension.js";
 import { type Observables, observablesOf } from "./observables.js";
 
 type Spreads = { [Name in keyof Overlaps as `${Name}Std`]: Overlaps[Name] };
@@ -200,6 +200,7 @@ export function predictRuns(input: ExperimentInput, options: PredictionOptions =
 
   const init = isRandomStart(experiment.init) ? meanStart(experiment, model) : experiment.init;
   const curve = dynamics({ ...input, init }, { looseness: LOOSENESS }).points;
+  checkStartingNorms(course, N);
   const level = levelOf(experiment, model, error(course.start));
   const side = error(course.start) >= (level ?? 0) ? 1 : -1;
   const stretch = stretchOf(course, N, times, options.allPaths);
