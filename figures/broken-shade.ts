@@ -11,9 +11,12 @@ export const isBroken = ({ replicaSymmetry }: { replicaSymmetry?: unknown }): bo
 export function brokenShade(lines: readonly Row[], { x, y }: Encoding): Layer[] {
   const { field } = y as Axis;
   let stretch = 0;
+  // The boundary lies between two points, so the band goes on to the stable one.
+  const isShaded = (i: number): boolean =>
+    lines.slice(Math.max(0, i - 1), i + 2).some((row) => row.line === lines[i].line && isBroken(row));
   const rows = lines.flatMap((row, i) => {
-    if (row.line !== lines[i - 1]?.line || !isBroken(lines[i - 1])) stretch++;
-    return isBroken(row) ? { stretch, alpha: row.alpha, [field]: row[field] } : [];
+    if (row.line !== lines[i - 1]?.line || !isShaded(i - 1)) stretch++;
+    return isShaded(i) ? { stretch, alpha: row.alpha, [field]: row[field] } : [];
   });
   if (!rows.length) return [];
   return [layer(rows, { type: "line", strokeWidth: 9, ...SHADE }, { x, y, detail: { field: "stretch" } })];

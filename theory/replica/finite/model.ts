@@ -22,11 +22,12 @@ const PROBE = { reach: 5, step: 1 / 64 };
 
 function shapeOf(input: ActivationInput): Shape {
   if (isSign(input)) {
+    const [k, kSlope, kCurvature] = unitKernel(SIGN);
     const traits = { hasJumps: true, nonlinear: 1 - 2 / Math.PI, hasLinearPart: true, isLinear: false };
-    return { g: Math.sign, cuts: [0], sharpness: 0, parity: "odd", k: unitKernel(SIGN)[0], ...traits };
+    return { g: Math.sign, cuts: [0], sharpness: 0, parity: "odd", k, kSlope, kCurvature, ...traits };
   }
   const { value, slope, kinks, parity, linear, averages } = resolveActivation(input);
-  const [k, kSlope] = unitKernel(averages);
+  const [k, kSlope, kCurvature] = unitKernel(averages);
   const nonlinear = Math.max(0, k(1) - kSlope(0));
   if (!linear && nonlinear < LEAST_NONLINEAR * k(1)) {
     throw new InputError(
@@ -46,7 +47,7 @@ function shapeOf(input: ActivationInput): Shape {
     hasJumps: false,
     sharpness,
     parity,
-    k,
+    ...{ k, kSlope, kCurvature },
     nonlinear,
     hasLinearPart: kSlope(0) > LEAST_LINEAR * k(1),
     isLinear: linear,

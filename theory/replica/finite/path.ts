@@ -6,8 +6,9 @@ import { optionsFor, type Stationary, type Stretch, stretchesOf } from "../../eq
 import { Curve, type Job, type Reading, type Sample, STEP } from "./curve.js";
 import { coordinateOf, firstGuess } from "./equations.js";
 import { TOLERANCE, UNKNOWNS } from "./node.js";
-import { entropyOf, errorsOf, type Track } from "./saddle.js";
-import type { Setting } from "./setting.js";
+import { isRotating } from "./rotation.js";
+import { entropyOf, type Track } from "./saddle.js";
+import { conditionalFields, type Setting } from "./setting.js";
 import { lost } from "./unspecialized.js";
 
 /** A curve in the coordinate x ≥ 0, which is −ln(1 − |R − S|) while α stays near its value at x = 0. */
@@ -26,8 +27,8 @@ const [SETTLED, LONG_STEP] = [0.85, 1.1];
 const PAST = { least: 3.2, junction: 1.35, most: 6.5 };
 /** A 1/α at R = S below this share of the first node's is 0: the unspecialized state never turns unstable. */
 const NEVER = 0.1;
-/** Below this V a kink is too sharp for the lattice to give the rotation's eigenvalue. */
-const SHARP_KINK = 0.03;
+/** Below this variance of a field given ω, the lattice does not resolve a kink. */
+const SHARP = 0.01;
 /** The equal-area rule serves where α_d is within this factor of α_s. Its sums have this many steps. */
 const AREA = { reach: 10, steps: 24 };
 
@@ -41,7 +42,7 @@ function unflatten([lambda, logZ, trainingError, replicon, rotation, ...modes]: 
   return { alpha: 1 / lambda, logZ, trainingError, replicon, rotation, along, across };
 }
 
-function pathOf(curve: Curve): Path {
+function pathOf({ shape }: Setting, curve: Curve): Path {
   const origin = coordinateOf(0, curve.at(curve.nodes[0].c).alpha);
   const [xOf, cOf] = [(c: number) => Math.log1p(Math.exp(c - origin)), (x: number) => origin + Math.log(Math.expm1(x))];
   const nodes = curve.nodes.map(({ c }) => xOf(c));
@@ -53,9 +54,12 @@ function pathOf(curve: Curve): Path {
     const row = interpolateRows(nodes.slice(0, 4), rows, x, count);
     return unflatten(x === 0 && row[0] < NEVER * rows[0][0] ? row.with(0, 0) : row);
   }
+  const isSharp = ({ across }: Sample): boolean =>
+    shape.cuts.length > 0 && Object.values(conditionalFields(across)).some(({ variance }) => variance < SHARP);
   return {
     nodes,
     at,
+    isSharp,
     around: (x) => [
       x,
       ...curve
@@ -91,9 +95,9 @@ export function pathsOf(job: Job, upTo: number) {
     if (!isStarted || !mirror.extend(-1, stepInward)) return { early: alphas()[0] };
     const isWhole = mirror.extend(1, (last) => (last.alpha < end() ? stepAt(last) : 0));
     const early = isWhole ? undefined : mirror.at(lastOf(mirror.nodes).c).alpha;
-    return mirror.nodes.length < 4 ? { early } : { path: pathOf(mirror), early };
+    return mirror.nodes.length < 4 ? { early } : { path: pathOf(job.setting, mirror), early };
   }
-  return { positive: pathOf(curve), negative };
+  return { positive: pathOf(job.setting, curve), negative };
 }
 
 /** A turn of α by less than this share of itself could come from the rules, which change from node to node. */
@@ -124,23 +128,21 @@ function areaAlong(K: number, alpha: number, at: (share: number) => Sample): num
 
 /** The path cut at its folds, and where the students start or cease to rotate among the teachers. */
 export function stretchesAlong<State extends object>(
-  { K, shape }: Setting,
+  setting: Setting,
   path: Path,
   reading: Reading,
   state: (x: number) => State,
   unspecialized: (alpha: number) => Sample,
 ): Stretch<State>[] {
+  const { K } = setting;
   const solve = (x: number) => ({ x, lambda: 1 / path.at(x, reading).alpha });
   const stationary: Stationary<ReturnType<typeof solve>, State> = {
     solve,
     state: ({ x }) => state(x),
     asymmetricModes({ x }) {
       if (K < 3) return 0;
-      const { rotation, across } = path.at(x);
-      const [error] = errorsOf(path, x, (sample) => [sample.rotation]);
-      if (x < path.nodes[0] || Math.abs(rotation - 1) < 2 * error) return undefined;
-      if (shape.cuts.length && across.V < SHARP_KINK) return undefined;
-      return rotation < 1 ? 0 : ((K - 1) * (K - 2)) / 2;
+      const rotates = x < path.nodes[0] ? undefined : isRotating(setting, path, x);
+      return rotates === undefined ? undefined : rotates ? ((K - 1) * (K - 2)) / 2 : 0;
     },
   };
   const xs = [0, ...path.nodes].flatMap((x, i) =>

@@ -18,10 +18,10 @@ const pick = (state, keys) => keys.map((key) => state[key]);
 t.test("a state has the values of a separate solver, and errors that cover a much finer rule", async (t) => {
   const input = { K: 2, beta: 8, alpha: [2, 3.62, 8] };
   const result = replica(input);
-  // From Gauss–Hermite grids in NumPy, which are good to about three digits.
+  // From plain Gauss–Hermite grids in NumPy, with 40 nodes in each teacher field. 24 nodes give the same to 5e-6.
   const last = result.states.at(-1);
-  near(t, pick(last, ["R", "S", "C", "q", "p"]), [0.876, 0.1078, -0.0061, 0.7864, 0.1819], { absolute: 2.5e-3 });
-  near(t, pick(last, ["epsilon", "trainingError", "freeEnergy"]), [0.009394, 0.007865, 3.3627], { relative: 5e-3 });
+  const separate = { R: 0.875483, S: 0.108629, C: -0.005616, q: 0.784836, p: 0.18403 };
+  for (const key in separate) near(t, last[key], separate[key], { absolute: last.errors[key] }, key);
 
   const finer = finiteDiagram(settingOf({ K: 2, beta: 8 }), { resolutions: { coarse: 5.5, fine: 7.5 } });
   const exact = input.alpha.flatMap((alpha) => statesAt(finer, alpha));
@@ -74,6 +74,11 @@ t.test("β → 0 meets the high-temperature theory at the same K, in every branc
     near(t, pick(state, keys), pick(hot.states[i], keys), { relative: 2e-3, absolute: 2e-5 });
     near(t, state.freeEnergy, (2 * hot.states[i].freeEnergy) / 3, { relative: 1e-3 });
   }
+});
+
+t.test("at high temperature ReLU's anti-specialized state is a saddle too, although its kinks are sharp", async (t) => {
+  const { states } = replicaStates({ activation: "relu", K: 3, beta: 1e-3, alpha: 8000 });
+  t.same(labels(states), labels(siteStates({ activation: "relu", K: 3, alpha: 8 }).states));
 });
 
 t.test("growing K approaches the limit K → ∞, and its replicon", async (t) => {

@@ -52,6 +52,8 @@ export function valuesOf(setting: Setting, sample: Sample): FiniteValues {
 export interface Track {
   at(x: number, reading?: Reading): Sample;
   around(x: number): number[];
+  /** Whether a kink is narrower there than the lattices' steps. The finer one is then hardly the better. */
+  isSharp?(sample: Sample): boolean;
 }
 
 /** A state, as a place on a track. */
@@ -66,6 +68,7 @@ const CHECKS = [
   ["coarse", 1.5],
   ["rough", 3],
 ] as const;
+const SHARP_DOUBT = 2;
 /** The relative step in x of the differences along a curve, beside an absolute one for x = 0. */
 const STEP = { relative: 0.02, least: 1e-3 };
 
@@ -91,12 +94,15 @@ export function errorsOf(track: Track, x: number, read: (sample: Sample) => numb
   const differences = track.around(x).flatMap((near, place) => {
     const sample = track.at(near);
     const fine = read(sample);
+    const doubt = track.isSharp?.(sample) ? SHARP_DOUBT : 1;
     const scale = (i: number): number => (place === 0 ? 1 : Math.min(1, Math.abs(here[i] / fine[i]) || 1));
     return CHECKS.map(([reading, factor]) => {
       const miss = logAlpha(sample) - logAlpha(track.at(near, reading));
       // The search for a node leaves its own error in α.
       const shift = atSameAlpha ? shiftFor(track, near, miss + (miss < 0 ? -1 : 1) * (TOLERANCE / factor)) : 0;
-      return read(track.at(near + shift, reading)).map((value, i) => factor * Math.abs(value - fine[i]) * scale(i));
+      return read(track.at(near + shift, reading)).map(
+        (value, i) => factor * doubt * Math.abs(value - fine[i]) * scale(i),
+      );
     });
   });
   return here.map((_, i) => highest(differences.map((each) => each[i])));

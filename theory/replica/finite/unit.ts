@@ -13,8 +13,10 @@ export interface Shape {
   /** max |g''| / max |g'| between the cuts: the inverse width of its narrowest bend. */
   sharpness: number;
   parity: Traits["parity"];
-  /** k(c) = ⟨g(x) g(y)⟩ − ⟨g⟩² at unit variances and correlation c. */
+  /** k(c) = ⟨g(x) g(y)⟩ − ⟨g⟩² at unit variances and correlation c, and its derivatives. */
   k(c: number): number;
+  kSlope(c: number): number;
+  kCurvature(c: number): number;
   /** k(1) − k'(0): the variance that is not linear in x. */
   nonlinear: number;
   hasLinearPart: boolean;
