@@ -1,6 +1,7 @@
 // The sizes of the grids on which `output-density.ts` integrates. Each follows from a Gaussian bound on what is left out.
 
 import { highest, lowest, sum } from "../../../lib/arrays.js";
+import { ComputationError } from "../../../lib/errors.js";
 import type { Orbit } from "./lattice.js";
 import { profileOf, type Shape } from "./unit.js";
 
@@ -47,6 +48,8 @@ const UNDOING = 1;
 const BEND = 1.3;
 /** The fields at which g has its extreme slopes are rare or short, so the grids need only this share of them. */
 const FADING = 0.75;
+/** The work for one unit's factor: several times that of ReLU at β = 100. */
+const MOST_WORK = 5e6;
 /** The kernel takes frequencies four at a time. */
 const BLOCK = 4;
 
@@ -90,6 +93,11 @@ export function gridsFor(
   const frequency = Math.ceil(
     Math.hypot(reach.output + 1, FADING * ofOutput, ofBends) + FADING * range * Math.sqrt(narrowing / K),
   );
+  if ((2 * n + 1) * size * frequency > MOST_WORK) {
+    throw new ComputationError(
+      "The replica integrals would take too long: the activation is too steep or too large for this beta. Lower beta, or scale the activation down.",
+    );
+  }
   return {
     slope,
     width: Math.sqrt(blur + variance),
