@@ -73,7 +73,7 @@ export interface PredictionOptions {
   onProgress?: (fraction: number) => void;
 }
 
-const PATHS = { least: 128, most: 8192, seconds: 2.5 };
+const PATHS = { least: 128, most: 4096, seconds: 2.2 };
 /** Fewer have no 10% quantile. */
 const FEWEST_PATHS = 10;
 const MOST_VARIABLES = 3000;
