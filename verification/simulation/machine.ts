@@ -29,7 +29,7 @@ interface Functions extends Record<Address, WebAssembly.Global> {
   dot(a: number, b: number, bytes: number): number;
   setSizes(K: number, M: number, N: number): void;
   setRates(eta: number, etaOutput: number, etaBias: number, weightDecay: number): void;
-  setRule(noise: number, spherical: boolean): void;
+  setRule(noise: number, spherical: boolean, hasBiases: boolean): void;
   followSchedule(): void;
   startChain(start: number, width: number, period: number): void;
   advanceChain: Task;
@@ -95,7 +95,7 @@ export function createMachine(plan: Setting): Machine {
   const setStage = (next: RunStage): void => {
     const { eta, etaOutput, etaBias, weightDecay, noise, spherical, teacher } = next.model;
     functions.setRates(eta, etaOutput, etaBias, weightDecay);
-    functions.setRule(noise, spherical);
+    functions.setRule(noise, spherical, model.hasBiases);
     if (teacher !== stage?.model.teacher) write("TEACHER_TABLE", activationTable(teacher));
     outputs.set(teacherWeights(next.model), K);
     biases.set(teacherBiases(next.model), K);

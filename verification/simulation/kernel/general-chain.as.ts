@@ -17,6 +17,7 @@ import {
   outputRate,
   rate,
   STUDENT_TABLE,
+  scheduled,
   spherical,
   TEACHER_TABLE,
   TEACHERS,
@@ -159,7 +160,7 @@ function restoreNorm(i: usize): void {
 }
 
 function finishStep(): void {
-  takeScheduledRates();
+  if (scheduled) takeScheduledRates();
   // The remainders of the inputs are independent normal vectors, so K rotated sums of them have the same law as all.
   if (factors > K) compactFactors();
   for (let block = first; block < end; block = after(block)) {

@@ -31,12 +31,13 @@ export let M: usize = 0;
 export let N: usize = 0;
 export let noise: f64 = 0;
 export let decay: f64 = 1;
+let hasBiases: bool = false;
 export let spherical: bool = false;
 export let rate: f64 = 0;
 export let outputRate: f64 = 0;
 export let biasRate: f64 = 0;
 /** The next step's place in SCHEDULE, or 0 while the rates are constant. */
-let scheduled: usize = 0;
+export let scheduled: usize = 0;
 
 export function setSizes(students: usize, teachers: usize, dimension: usize): void {
   K = students;
@@ -51,7 +52,8 @@ export function setRates(eta: f64, etaOutput: f64, etaBias: f64, weightDecay: f6
   decay = 1 - weightDecay / (N as f64);
 }
 
-export function setRule(labelNoise: f64, onSphere: bool): void {
+export function setRule(labelNoise: f64, onSphere: bool, withBiases: bool): void {
+  hasBiases = withBiases;
   noise = labelNoise;
   spherical = onSphere;
   scheduled = 0;
@@ -62,9 +64,8 @@ export function followSchedule(): void {
   scheduled = SCHEDULE;
 }
 
-/** Called once in each step. */
+/** Called once in each step under a schedule. */
 export function takeScheduledRates(): void {
-  if (!scheduled) return;
   setRates(load<f64>(scheduled), load<f64>(scheduled, 8), load<f64>(scheduled, 16), load<f64>(scheduled, 24));
   scheduled += 32;
 }
@@ -79,7 +80,9 @@ const ROUNDER: f64 = 6755399441055744.0;
 export function activate(first: usize, end: usize, table: usize, shift: usize): bool {
   let total = f64x2.splat(0);
   for (let i = first; i < end; i++) {
-    const scaled = 8 * (load<f64>(8 * i, FIELDS) + load<f64>(8 * (i >> shift), BIASES));
+    let field = load<f64>(8 * i, FIELDS);
+    if (hasBiases) field += load<f64>(8 * (i >> shift), BIASES);
+    const scaled = 8 * field;
     const whole = floor<f64>(scaled);
     const index = reinterpret<u64>(whole + (ROUNDER + 128)) - reinterpret<u64>(ROUNDER);
     const cell = table + 128 * (min<u64>(index, 256) as usize);
@@ -120,7 +123,7 @@ export function teacherFields(input: usize): void {
 
 /** Moves v and the biases, and writes STEPS and SHRINKS. The new norm follows from x and |ξ|², without a pass over the weights. */
 export function planStep(error: f64, inputSquared: f64): void {
-  takeScheduledRates();
+  if (scheduled) takeScheduledRates();
   const push = rate * error;
   const outputPush = outputRate * error;
   for (let i: usize = 0, end = K * 8; i < end; i += 8) {
