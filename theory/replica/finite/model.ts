@@ -12,8 +12,15 @@ import type { Experiment } from "../../experiment/schema.js";
 import type { Setting } from "./setting.js";
 import type { Shape } from "./unit.js";
 
-/** The grids grow with K, with β, and with the mismatch β·noise². At a smaller β or α the averages are lost in rounding. */
-export const FINITE_LIMITS = { K: 6, beta: [1e-3, 100], alpha: [1e-3, 1e6], mismatch: 10, sharpness: 8 };
+/** The grids grow with K, with β, and with the mismatch β·noise². Past the other limits the averages are lost in rounding. */
+export const FINITE_LIMITS = {
+  K: 6,
+  beta: [1e-3, 100],
+  alpha: [1e-3, 1e6],
+  alphaBeta: 1e4,
+  mismatch: 10,
+  sharpness: 8,
+};
 
 /** Shares of the variance: a smaller linear part is rounding, and a smaller nonlinear one is lost in the quadrature. */
 const [LEAST_LINEAR, LEAST_NONLINEAR] = [1e-9, 1e-3];
@@ -70,6 +77,9 @@ export function pastLimits(K: number, beta: number, noise: number, alphas: reado
   }
   if (alphas.some((alpha) => isOutside(alpha, FINITE_LIMITS.alpha))) {
     return `alpha: must lie between ${range(FINITE_LIMITS.alpha)} at a finite K.`;
+  }
+  if (alphas.some((alpha) => alpha * beta > FINITE_LIMITS.alphaBeta)) {
+    return `alpha, beta: αβ must be at most ${formatNumber(FINITE_LIMITS.alphaBeta)} at a finite K, where ε_g is already near 1/(2αβ).`;
   }
   return undefined;
 }

@@ -136,6 +136,7 @@ t.test("what is past the limits is refused by name", async (t) => {
     [{ beta: 100, noise: 0.5 }, /^beta, noise: /],
     [{ alpha: 1e7 }, /^alpha: /],
     [{ activation: "x^3 - 3x" }, /too steep or too large for this beta/],
+    [{ alpha: 2e4 }, /^alpha, beta: /],
     [{ M: 3 }, /^M: /],
     [{ teacherActivation: "relu" }, /^teacherActivation: /],
     [{ K: undefined, noise: 0.1 }, /^noise: .*Give K/],
