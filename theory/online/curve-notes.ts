@@ -4,6 +4,7 @@ import type { Model } from "../model/model.js";
 import { hasUniformTeacher } from "../model/start.js";
 import type { CurvePlateau } from "./curve-plateaus.js";
 import { isDrifting } from "./drift.js";
+import { FAINTEST } from "./faint-overlaps.js";
 import type { CurvePoint } from "./flat-stretches.js";
 import type { Trajectory } from "./follow.js";
 
@@ -59,17 +60,27 @@ export function stuckNote(
   ];
 }
 
-/** An asymmetry that needs this many e-folds to show was below 1e-9, where a shrinking one has three digits at most. */
-const UNRESOLVED = 20;
+/** An asymmetry that shrinks has three digits at most below this share of the overlaps. */
+const UNRESOLVED = 1e-9;
+/** Overlaps below this size are the asymmetry themselves. */
+const FAINT = 1e-3;
 
-/** Says so if a plateau after the first `change` of the settings is left by an asymmetry that the solver may have lost. */
-export function unresolvedNote(plateaus: readonly CurvePlateau[], change: number): string[] {
-  const late = plateaus.find(
-    ({ entry, length, escapeRate }) =>
-      entry >= change && Number.isFinite(escapeRate) && (length ?? 0) * escapeRate > UNRESOLVED,
-  );
-  if (!late) return [];
-  return [
-    `The plateau from t = ${formatNumber(late.entry, 5)} ends by an asymmetry that was below 1e-9. If the earlier settings shrank it that far, rounding decides when the curve leaves. At any real N the noise of SGD ends it sooner, which simulate shows.`,
-  ];
+/** A change of the settings, and the size of the overlaps with the teacher from then on. */
+export interface Change {
+  from: number;
+  overlap: number;
+}
+
+/** Says so if a plateau after a change is left by an asymmetry that the solver may have lost. */
+export function unresolvedNote(plateaus: readonly CurvePlateau[], changes: readonly Change[]): string[] {
+  return plateaus
+    .flatMap(({ entry, length, escapeRate }) => {
+      const earlier = changes.filter(({ from }) => from <= entry);
+      if (!earlier.length || !Number.isFinite(escapeRate)) return [];
+      const { overlap = 1 } = earlier.findLast((change) => change.overlap < FAINT) ?? {};
+      const least = overlap > FAINTEST ? UNRESOLVED * overlap : FAINTEST / UNRESOLVED;
+      if (Math.exp(-(length ?? 0) * escapeRate) >= least) return [];
+      return `The plateau from t = ${formatNumber(entry, 5)} ends by an asymmetry that was below ${formatNumber(least, 1)}. If the earlier settings shrank it that far, rounding decides when the curve leaves. At any real N the noise of SGD ends it sooner, which simulate shows.`;
+    })
+    .slice(0, 1);
 }

@@ -14,6 +14,7 @@ import { isStationary } from "../rule/rule.js";
 import { roundingNote, runawayNote, stuckNote, unresolvedNote } from "./curve-notes.js";
 import { longestPlateau } from "./curve-plateaus.js";
 import { distance } from "./distance.js";
+import { largestOverlap } from "./faint-overlaps.js";
 import { type CurvePoint, curvePoint } from "./flat-stretches.js";
 import { type CurveStep, follow } from "./follow.js";
 import { phasesOf, plateausIn, type RunPlateau } from "./phases.js";
@@ -95,11 +96,13 @@ export function solveCurve(stages: readonly Stage[], start: State, times: number
     if (phases[phase].model) sample(model, samples[phase], step);
   };
 
+  const changes = phases.slice(1, 2).map(({ from }) => ({ from, overlap: 1 }));
   let trajectory = follow(model, start, { end: stages[0].to, looseness, observe, isLast: stages[0].to === end });
   for (const stage of stages.slice(1).filter(({ from }) => from < end)) {
     const { state, position, statistics } = trajectory;
     finals.push(state.v);
     model = stage.model;
+    changes.push({ from: stage.from, overlap: largestOverlap(model, state) });
     checkNorms(model, position.frame.chart.norms(state));
     const options = { isLast: stage.to === end, from: stage.from, end: stage.to, looseness, observe, statistics };
     trajectory = follow(model, withHead(state, stage.head ?? state.v), { ...options, position });
@@ -118,7 +121,7 @@ export function solveCurve(stages: readonly Stage[], start: State, times: number
     statistics: trajectory.statistics,
     notes: [
       ...stuckNote(phases.at(-1)?.model ?? model, first, plateaus.at(-1), trajectory),
-      ...(keepsDigits ? [] : unresolvedNote(plateaus, phases[0]?.to ?? end)),
+      ...(keepsDigits ? [] : unresolvedNote(plateaus, changes)),
       ...runawayNote(model, points, first),
       ...roundingNote(model, points),
     ],

@@ -5,11 +5,14 @@ import { reduceSystem, type Substitution } from "../../lib/ode/reduced.js";
 import type { OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
 import { holdsNorms, isStationary } from "../rule/rule.js";
+import { largestOverlap } from "./faint-overlaps.js";
 import { DIFFERENCE, type Route, routeOf, type State } from "./route.js";
 import { checkSymmetry, findSymmetry } from "./symmetries.js";
 
 /** A user's term may vanish at the start or at a round time, so its symmetry is also tested at this share of the run. */
 const GENERIC_SHARE = Math.SQRT1_2;
+/** Within this factor of the largest faint overlap, a deviation is as faint. It allows for short vectors. */
+const FAINT_RANGE = 1e3;
 
 export interface Frame extends Pick<Route, "chart" | "encode"> {
   origin: State;
@@ -26,11 +29,11 @@ export interface Frame extends Pick<Route, "chart" | "encode"> {
 
 /** The frame for following `origin` between two times, in a stage that `isLast` in its run or not. */
 export function frameOf(model: Model, origin: State, from: number, end: number, isLast = true): Frame {
-  const route = routeOf(model, origin, !isLast || from > 0 || Boolean(model.schedules));
+  const route = routeOf(model, origin, !isLast || from > 0 || Boolean(model.schedules), isLast);
   const { chart, kinds, encode } = route;
   // A schedule may be 0 at any time that is tried. With every rate at its peak, the flow breaks all that it ever does.
   const { schedules, ...steady } = model;
-  const tested = schedules ? routeOf(steady, origin).plain : route.plain;
+  const tested = schedules ? routeOf(steady, origin, false, isLast).plain : route.plain;
   const mayChange = !isStationary(steady);
   const times = mayChange ? [from, from + GENERIC_SHARE * (end - from)] : [from];
 
@@ -41,7 +44,9 @@ export function frameOf(model: Model, origin: State, from: number, end: number, 
   const reducedTested = schedules ? reduceSystem(tested, exact).system : plain;
   const reducedKinds = kinds.filter((_, j) => exact.leader[j] === j);
   const z = reduced.toInner(y);
-  const near = findSymmetry(model, reducedTested, reducedKinds, z, "near", times);
+  // Faint overlaps with a new teacher are magnified alone. Beside them, the last stage's rounding would be large.
+  const nearly = from > 0 ? FAINT_RANGE * largestOverlap(model, origin) : undefined;
+  const near = findSymmetry(model, reducedTested, reducedKinds, z, "near", times, nearly);
   const isNear = near.leader.some((head, j) => head !== j && reducedKinds[j] !== DIFFERENCE);
   return {
     ...{ origin, chart, encode, reduced, plain },

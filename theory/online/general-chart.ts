@@ -16,8 +16,11 @@ import { partsOfChart, spreadCoding, spreadFlow, spreadMeasure } from "./spread.
 /** The stiff solver can hold a few hundred vectors, which then take up to a gigabyte. */
 const MOST_VARIABLES = 400_000;
 
-/** The ODEs for the matrices Q and R. `held` gives what the rule holds fixed: the norms on the sphere, and the lists unless they move. */
-export function generalChart(model: Model, held: Overlaps): Chart<Overlaps> {
+/**
+ * The ODEs for the matrices Q and R. `held` gives what the rule holds fixed: the norms on the sphere, and the lists unless
+ * they move. The overlaps with the `idle` teachers keep their relative accuracy.
+ */
+export function generalChart(model: Model, held: Overlaps, idle?: readonly number[]): Chart<Overlaps> {
   const { K, M } = model;
   const packing = new Packing(model);
   const { length } = packing.entries;
@@ -32,7 +35,7 @@ export function generalChart(model: Model, held: Overlaps): Chart<Overlaps> {
     parts
       ? spreadFlow(model, parts, length, flow.byParts(norms(held).map((Q) => meanEigenvalue(model) * Q)))
       : (y, out, time) => flow.evaluate(y, out, time);
-  const flow = new GeneralFlow(fieldModel(model), packing, held);
+  const flow = new GeneralFlow(fieldModel(model), packing, held, idle);
   const rough = lazy(() => flowOf(new GeneralFlow(roughModel(fieldModel(model)), packing, held)));
   const measure: OdeSystem["measure"] = (y, scale, rounding) => flow.measure(y, scale, rounding);
   const error = lazy(() => errorFunction(model));

@@ -16,9 +16,16 @@ import {
   type Sizes,
   toOverlaps,
 } from "../rule/term.js";
-import { addedVariance, normScaleOf } from "./chart.js";
+import { addedVariance, hasKinks, normScaleOf } from "./chart.js";
+import { FAINTEST } from "./faint-overlaps.js";
 import type { Packing } from "./packing.js";
 import type { PartFlow } from "./spread.js";
+
+/**
+ * With a kink, J moves with the square root of a student's distance from its teacher. That cancels in the rates of all
+ * overlaps but the idle ones, whose rounding is this much larger.
+ */
+const KINK_ROUNDING = 1e8;
 
 /** The on-line ODEs for any K and M: the sum of the general forms of the rule's terms. */
 export class GeneralFlow {
@@ -38,11 +45,12 @@ export class GeneralFlow {
   private readonly normScale: (Q: number) => number;
   private readonly slopes = { J: 0.5, H: 0.5 };
 
-  /** `held` gives the output weights and biases, unless those move. */
+  /** `held` gives the output weights and biases, unless those move. Overlaps with the `idle` teachers count against their own size. */
   constructor(
     private readonly model: Model,
     private readonly packing: Packing,
     private readonly held: Pick<Overlaps, "v" | "bias">,
+    private readonly idle: readonly number[] = [],
   ) {
     const { K, M, averages } = model;
     const n = K + M;
@@ -145,9 +153,13 @@ export class GeneralFlow {
   /** Writes the variables' scales. */
   scale(y: Float64Array, out: Float64Array): void {
     const { lengths } = this.sizes;
-    const { Q } = this.state;
+    const { Q, R } = this.state;
     this.packing.unpack(y, this.values);
     for (let i = 0; i < Q.length; i++) lengths[i] = Math.sqrt(this.normScale(Q[i][i]));
+    for (const n of this.idle) {
+      const largest = maxAbs(R.map((row, i) => row[n] / lengths[i]));
+      lengths[Q.length + n] = largest ? Math.max(largest, FAINTEST) : 1;
+    }
     this.packing.scale(y, lengths, out);
   }
 
@@ -157,6 +169,7 @@ export class GeneralFlow {
     const { lengths, gradients } = sizes;
     const { Q, v, bias } = this.state;
     this.scale(y, scale);
+    if (hasKinks(this.model)) for (const n of this.idle) lengths[v.length + n] *= KINK_ROUNDING;
     sizes.error = this.teacherSize;
     sizes.outputWeight = maxAbs(v);
     for (let i = 0; i < v.length; i++) {

@@ -101,7 +101,20 @@ t.test("an asymmetry that one stage shrinks by 40 decades grows again, or its lo
   const [first, second] = [early, late].map(({ plateaus }) => plateaus.at(-1).exit);
   close(t, second - first, 600 * (1 - falling / rising), "delay", 1e-4);
   t.same(late.notes, []);
-  t.match(dynamics({ K: 2, eta: 1, stages: [{ from: 2000, task: 2 }], time: 4000 }).notes.join(), /rounding decides/);
+  t.match(run(700, matrices).notes.join(), /rounding decides/);
+});
+
+t.test("a longer first task delays an orthogonal one by as much as their overlaps have died away", async (t) => {
+  // At the first teacher R_1n − R_2n falls at the rate η(J_11 − J_12), and on the next plateau it grows again.
+  const gaps = { erf: (2 / Math.PI) * (1 / Math.sqrt(3) - 1 / 2), relu: 1 / 2 - 1 / 4 };
+  for (const [activation, gap] of Object.entries(gaps)) {
+    const base = { K: 2, eta: 1, activation };
+    const run = (from) => dynamics({ ...base, stages: [{ from, task: 2 }], times: [3 * from] });
+    const [early, late] = [run(600), run(800)];
+    const [first, second] = [early, late].map(({ plateaus }) => plateaus.at(-1).length);
+    close(t, second - first, (200 * gap) / plateau(base).specializationRate, activation, 1e-4);
+    t.notMatch(late.notes.join(), /rounding/);
+  }
 });
 
 t.test("a pulse late in a long run acts as it would early", async (t) => {

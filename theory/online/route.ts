@@ -7,6 +7,7 @@ import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/
 import { meanEigenvalue } from "../model/parts.js";
 import type { UniformModel } from "../model/start.js";
 import type { Chart } from "./chart.js";
+import { idleTeachers } from "./faint-overlaps.js";
 import { generalChart } from "./general-chart.js";
 import { Packing } from "./packing.js";
 import { floorsOf, symmetricChart } from "./symmetric-chart.js";
@@ -16,7 +17,7 @@ export type State = Overlaps | SymmetricOverlaps;
 
 export interface Route {
   chart: Chart<State>;
-  /** The chart's system, with scales that do not shrink with a variable. */
+  /** The chart's system, with scales that do not shrink with an asymmetry. */
   plain: OdeSystem;
   /** Of the variables of one part, and the lists. */
   kinds: Kind[];
@@ -52,8 +53,8 @@ function symmetricRoute(model: UniformModel, start: SymmetricOverlaps, mayRegrow
   return { chart, plain, kinds: [...kinds], encode: chart.encode };
 }
 
-function generalRoute(model: Model, start: Overlaps): Route {
-  const chart = generalChart(model, start);
+function generalRoute(model: Model, start: Overlaps, isLast: boolean): Route {
+  const chart = generalChart(model, start, isLast ? [] : idleTeachers(model));
   const kinds = new Packing(model).entries.map(({ block, row, column }) =>
     block === "Q" && row === column ? "norm" : block,
   );
@@ -61,7 +62,10 @@ function generalRoute(model: Model, start: Overlaps): Route {
   return { chart, plain: chart.system, kinds, encode };
 }
 
-/** `mayRegrow` says that the settings will change, so that an asymmetry which has died away can matter again. */
-export function routeOf(model: Model, start: State, mayRegrow = false): Route {
-  return "S" in start ? symmetricRoute(model as UniformModel, start, mayRegrow) : generalRoute(model, start);
+/**
+ * `mayRegrow` says that the settings will change, so that an asymmetry which has died away can matter again. Unless the
+ * stage `isLast`, so may the teacher.
+ */
+export function routeOf(model: Model, start: State, mayRegrow = false, isLast = true): Route {
+  return "S" in start ? symmetricRoute(model as UniformModel, start, mayRegrow) : generalRoute(model, start, isLast);
 }

@@ -41,6 +41,7 @@ export function findSymmetry(
   y: Float64Array,
   match: "exact" | "near",
   times: number[],
+  nearly = NEARLY,
 ): Partition {
   const scale = y.slice();
   system.measure(y, scale, y.slice());
@@ -56,7 +57,7 @@ export function findSymmetry(
   splitClasses(
     partition,
     y,
-    scale.map((size) => (match === "near" ? NEARLY * size : 0)),
+    scale.map((size) => (match === "near" ? Math.min(nearly, NEARLY) * size : 0)),
     system.parts,
   );
   for (const time of times) {
