@@ -50,6 +50,7 @@ const OTHER = {
     runs: 3,
     seed: 1,
     alpha: 3,
+    accuracy: 0.1,
     beta: 2,
     symmetry: "site",
     level: 0.7,

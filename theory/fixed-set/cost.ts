@@ -45,6 +45,12 @@ export function stepsAtUnitPace({ model, start, symmetry, kappa, end }: Problem)
     v: start.v.map((v) => (model.etaOutput ? Math.max(Math.abs(v), weight) : v)),
   };
   const averages = [start, grown].map(newExampleAverages(model, symmetry));
+  if (!averages[0].bending.every(Number.isFinite))
+    throw new InputError(
+      "init.Q: the fixed-set theory cannot start at a kink with a norm of 0. Give a small one, such as 1e-8.",
+    );
+  // Near a kink a small student bends fast, but it soon grows.
+  if (!model.spherical) averages[0].bending.fill(0);
   const rates = linspace(0, end, model.schedules ? 101 : 2).map((time) => {
     const now = modelAt(model, time);
     const shrinking = start.v.map(() => now.weightDecay);

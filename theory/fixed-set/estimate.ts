@@ -41,7 +41,7 @@ export interface Effort {
 
 const LEAST_SOLUTIONS = 8;
 /** The seconds that the default accuracy may take: at least these, and this many times those of the least solutions. */
-const BUDGET = { seconds: 3, rounds: 3 };
+const BUDGET = { seconds: 2.4, rounds: 2 };
 /** Errors below this share of the curve's largest are small, and get only this share of the budget. */
 const SMALL = { error: 0.005, budget: 0.3 };
 /** More solutions are planned than the errors so far ask for, so that one more round is usually the last. */

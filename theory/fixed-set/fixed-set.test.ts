@@ -89,6 +89,33 @@ t.test("students that start alike stay alike, whatever the teacher", async (t) =
   t.same(R[0], R[1]);
 });
 
+t.test("a linear student, whose forces all point one way, and a tiny student at a kink are followed", async (t) => {
+  const end = (input) => lastOf(fixedSetDynamics({ K: 2, accuracy: 0.1, ...input }).points).epsilon;
+  const init = {
+    Q: [
+      [0.5, 0],
+      [0, 0.5],
+    ],
+    R: [
+      [2.54e-8, 1.98e-8],
+      [4.6e-8, 2.8e-8],
+    ],
+  };
+  const linear = {
+    activation: "linear",
+    eta: 0.209,
+    etaOutput: 0.0763,
+    spherical: true,
+    init,
+    alpha: 2.44,
+    time: 18.2,
+  };
+  const tiny = { activation: "relu", K: 2, eta: 0.3, init: { R: 0, S: 0, Q: 1e-8, C: 0 }, alpha: 2, time: 5 };
+  // Means of 12 simulations at N = 600, and of 5 at N = 500.
+  near(t, [end(linear), end(tiny)], [0.00384, 0.252], { relative: 0.15 });
+  t.throws(() => fixedSetCost({ ...tiny, init: { ...tiny.init, Q: 0 } }), { message: /^init.Q: .* kink/ });
+});
+
 t.test("it says where the error is too small to resolve", async (t) => {
   const result = fixedSetDynamics({ ...LINEAR, alpha: 30, times: [1, 100], accuracy: 0.2 });
   t.same(column(result, "resolved"), [true, false]);

@@ -10,8 +10,8 @@ import type { Workspace } from "./workspace.js";
 const DEPENDENT = 1e-13;
 const GROWTH = 1.5;
 
-/** The control in D has left C with a negative direction. */
-export class NotPositive extends Error {}
+/** Sampling errors have run away, or have left C with a negative direction. */
+export class Unstable extends Error {}
 
 const triangle = (rows: number): number => (rows * (rows + 1)) / 2;
 
@@ -76,7 +76,7 @@ export class Path {
       const variance = heap[row + past + i];
       const rounding = DEPENDENT * Math.abs(variance);
       const left = variance - space.solveLower(this.factor, row, past + i);
-      if (mayFail && left < -rounding - least[i]) throw new NotPositive();
+      if (mayFail && left < -rounding - least[i]) throw new Unstable();
       const pivot = Math.max(left, least[i]) > rounding ? Math.sqrt(Math.max(left, least[i])) : 0;
       heap[row + past + i] = pivot;
       space.combine(omega + i * width, row, this.normals, past + i + 1, width);

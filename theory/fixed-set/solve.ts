@@ -10,7 +10,7 @@ import type { Overlaps } from "../model/overlaps.js";
 import { modelAt } from "../model/stages.js";
 import { type Cohort, Examples } from "./examples.js";
 import { type NewExample, newExampleAverages } from "./new-example.js";
-import { NotPositive } from "./path.js";
+import { Unstable } from "./path.js";
 import { assemble, type Symmetry, studentBlock, teacherBlock, whitened } from "./sectors.js";
 import { plus, product, scaled, trace } from "./small-matrices.js";
 import { fastestRate, nextStep } from "./steps.js";
@@ -55,6 +55,8 @@ const LEAST_NOISE = 0.25;
 const ERROR_RATE_WEIGHT = 3;
 /** Only a control that follows the force this closely enters D. A looser one gains little, and risks its positivity. */
 const CLOSE_CONTROL = 0.7;
+/** After these steps, their lengths keep true growth of ε_g below this factor in each. */
+const [SETTLING_STEPS, SUDDEN] = [4, 4];
 /** The weight that earlier steps keep in the regression on the control. */
 const RETAINED = 0.5;
 
@@ -73,9 +75,26 @@ class Regression {
   }
 }
 
-function pivotFloors({ white }: Weights): number[] {
+/** What a solution gives up to be stable. Each is tried in turn, and most solutions need none. */
+interface Caution {
+  /** Without the control, D is a sum of squares. */
+  controlsNoise: boolean;
+  /** The share of a step's noise that each direction of a field gets at least. Stein's lemma fails in one that has none. */
+  ridge: number;
+}
+
+const RIDGE = 0.02;
+const CAUTIONS: Caution[] = [
+  { controlsNoise: true, ridge: 0 },
+  { controlsNoise: false, ridge: 0 },
+  { controlsNoise: false, ridge: RIDGE },
+];
+
+function pivotFloors({ white }: Weights, ridge: number): number[] {
   const factor = cholesky(white);
-  return white.map((_, i) => (factor ? LEAST_NOISE * factor[i][i] ** 2 : 0));
+  return white.map((_, i) =>
+    Math.max(factor ? LEAST_NOISE * factor[i][i] ** 2 : 0, (ridge * trace(white)) / white.length),
+  );
 }
 
 class Solver {
@@ -97,7 +116,7 @@ class Solver {
     space: Workspace,
     private readonly problem: Problem,
     private readonly resolution: Resolution,
-    private readonly controlsNoise: boolean,
+    private readonly caution: Caution,
   ) {
     const { model, start, symmetry, kappa } = problem;
     const { N, cohortSize, mostSteps } = resolution;
@@ -144,7 +163,13 @@ class Solver {
     this.averages = this.averagesAt(middle);
 
     const control = this.forceControls.map(({ slope }) => slope);
-    examples.begin({ eta, v: middle.v, control, least: weights.map(pivotFloors), controlsNoise: this.controlsNoise });
+    examples.begin({
+      eta,
+      v: middle.v,
+      control,
+      least: weights.map((each) => pivotFloors(each, this.caution.ridge)),
+      controlsNoise: this.caution.controlsNoise,
+    });
     this.visits.step(
       h / kappa,
       () => examples.createCohort(visitsToStore((end - time) / kappa, this.resolution.steps)),
@@ -189,7 +214,7 @@ class Solver {
     weights.drift = plus(sums.drift, plus(fromTeacher, product(A, weights.overlap)), slope);
 
     const exact =
-      forceSquared && this.controlsNoise && slope > CLOSE_CONTROL
+      forceSquared && this.caution.controlsNoise && slope > CLOSE_CONTROL
         ? scaled(studentBlock(symmetry, sector, forceSquared), eta * eta * h)
         : sums.control;
     const correction = scaled(plus(exact, sums.control, -1), slope ** 2);
@@ -252,6 +277,7 @@ function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep
       new ComputationError(
         `Learning on the fixed set ${what} by t = ${formatNumber(time)}, where ε_g = ${formatNumber(before)}. ${advice}`,
       );
+    if (states.length > SETTLING_STEPS && !(epsilon < SUDDEN * before + scale + model.noise ** 2)) throw new Unstable();
     if (!(epsilon <= LIMITS.magnitude * (scale + model.noise ** 2)))
       throw fail("diverges", "Lower the learning rate, or end before then.");
     if (states.length > resolution.mostSteps) throw fail("has become too fast to follow", "End before then.");
@@ -271,15 +297,18 @@ export function solve(
   resolution: Resolution,
   onStep: (share: number) => void,
 ): Solution {
-  const attempt = (controlsNoise: boolean): Solution => {
-    space.reset();
-    return follow(new Solver(space, problem, resolution, controlsNoise), problem, resolution, onStep);
-  };
-  try {
-    return attempt(true);
-  } catch (error) {
-    // Without the control, D is a sum of squares.
-    if (error instanceof NotPositive) return attempt(false);
-    throw error;
+  // The forces on linear units all point along v, so the other directions have no noise of their own.
+  const leastRidge = problem.model.student.linear ? RIDGE : 0;
+  for (const { controlsNoise, ridge } of CAUTIONS) {
+    const caution = { controlsNoise, ridge: Math.max(ridge, leastRidge) };
+    try {
+      space.reset();
+      return follow(new Solver(space, problem, resolution, caution), problem, resolution, onStep);
+    } catch (error) {
+      if (!(error instanceof Unstable)) throw error;
+    }
   }
+  throw new ComputationError(
+    "The fixed-set theory's sample is unstable for this experiment. Ask for a smaller accuracy, or use simulate.",
+  );
 }
