@@ -9,7 +9,7 @@ import {
   mapChannel,
   panelsOf,
   STYLES,
-  type StyleName,
+  type StyleName, withArrowsTurned,
 } from "./figure-parts.js";
 import { textWidth, wrapText } from "./text-width.js";
 
@@ -83,7 +83,8 @@ export function heightAt(panel: Panel, width: number): number {
 
 function resized(panel: Panel, { width: whole, columns, panelWidth: width, stretch = 1 }: Layout): Panel {
   const size = { x: width, y: Math.round(stretch * heightAt(panel, width)) };
-  let changed: Panel = { ...panel, width, height: size.y };
+  const taller = size.y / Number(panel.height) / (width / Number(panel.width));
+  let changed: Panel = { ...withArrowsTurned(panel, "y", () => taller), width, height: size.y };
   if (panel.title) changed.title = wrapped(panel.title, width);
   for (const direction of DIRECTIONS) {
     changed = mapChannel(changed, direction, (channel) => {

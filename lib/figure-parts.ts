@@ -41,7 +41,7 @@ export const rowsOf = ({ data }: Layer): Row[] => (data as { values?: Row[] } | 
 type ChannelOf<Name> = Name extends Direction ? Axis : Style & { field: string };
 
 /** A layer's channel, if it shows a field. */
-export function channelOf<Name extends Direction | "x2" | "y2" | "detail" | StyleName>(layer: Layer, name: Name) {
+export function channelOf<Name extends Direction | "x2" | "y2" | "detail" | "angle" | StyleName>(layer: Layer, name: Name) {
   const channel = layer.encoding?.[name] as ChannelOf<Name> | undefined;
   return channel?.field === undefined ? undefined : channel;
 }
@@ -89,4 +89,19 @@ export function entriesOf(panel: Panel, name: StyleName): unknown[] {
     return Array.isArray(given) ? given : rowsOf(layer).map((row) => row[channel.field]);
   });
   return distinct(listed);
+}
+
+/** Keeps arrowheads along their lines, when the panel is stretched at each row by a factor in one direction. */
+export function withArrowsTurned(panel: Panel, direction: Direction, stretchAt: (row: Row) => number): Panel {
+  return mapLayers(panel, (layer) => {
+    const field = channelOf(layer, "angle")?.field;
+    if (!field) return layer;
+    const values = rowsOf(layer).map((row) => {
+      const angle = (Number(row[field]) * Math.PI) / 180;
+      const step = { x: Math.sin(angle), y: Math.cos(angle) };
+      step[direction] *= stretchAt(row);
+      return { ...row, [field]: (Math.atan2(step.x, step.y) * 180) / Math.PI };
+    });
+    return { ...layer, data: { values } };
+  });
 }

@@ -26,7 +26,8 @@ export async function toSvg(figure: Figure): Promise<string> {
   (vega as unknown as { textMetrics: TextMetrics }).textMetrics.width = (item, text) =>
     textWidth(String(text), item.fontSize ?? 11);
   const view = new vega.View(vega.parse(compile(figure).spec), { renderer: "none" });
-  const svg = withSubscripts(await view.toSVG());
+  // XML has no place for most control characters.
+  const svg = withSubscripts(await view.toSVG()).replace(/\p{Cc}/gu, " ");
   view.finalize();
   const [{ pixel }, record] = [metaOf(figure), recordText(figure)];
   const inPoints = (_match: string, side: string, pixels: string): string =>

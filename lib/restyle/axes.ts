@@ -12,6 +12,7 @@ import {
   mapLayers,
   rowsOf,
   valuesAlong,
+  withArrowsTurned,
 } from "../figure-parts.js";
 import { withFlatConstant } from "../figure-tidy.js";
 import { formatNumber } from "../format.js";
@@ -97,6 +98,14 @@ export function changeAxis(panel: Panel, direction: Direction, change: AxisChang
     else if (!wasLog) axis.axis = old.axis;
   }
   let changed = mapChannel(panel, direction, (channel) => ({ ...channel, scale: axis.scale, axis: axis.axis }));
+  const before = domainOf(old);
+  if (before) {
+    const slope = (at: unknown, log: boolean, [from, to]: number[]): number =>
+      log ? 1 / (Number(at) * Math.log(to / from)) : 1 / (to - from);
+    const stretchAt = (row: Row): number =>
+      slope(row[old.field], isLog, [low, high]) / slope(row[old.field], wasLog, before);
+    changed = withArrowsTurned(changed, direction, stretchAt);
+  }
   if (isLog) changed = mapLayers(changed, (layer) => positive(layer, direction, low));
   if (range) changed = mapLayers(changed, clipped);
   else if (direction === "y") changed = withFlatConstant(changed);
