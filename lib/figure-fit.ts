@@ -9,7 +9,8 @@ import {
   mapChannel,
   panelsOf,
   STYLES,
-  type StyleName, withArrowsTurned,
+  type StyleName,
+  withArrowsTurned,
 } from "./figure-parts.js";
 import { textWidth, wrapText } from "./text-width.js";
 

@@ -41,7 +41,10 @@ export const rowsOf = ({ data }: Layer): Row[] => (data as { values?: Row[] } | 
 type ChannelOf<Name> = Name extends Direction ? Axis : Style & { field: string };
 
 /** A layer's channel, if it shows a field. */
-export function channelOf<Name extends Direction | "x2" | "y2" | "detail" | "angle" | StyleName>(layer: Layer, name: Name) {
+export function channelOf<Name extends Direction | "x2" | "y2" | "detail" | "angle" | StyleName>(
+  layer: Layer,
+  name: Name,
+) {
   const channel = layer.encoding?.[name] as ChannelOf<Name> | undefined;
   return channel?.field === undefined ? undefined : channel;
 }

@@ -30,7 +30,18 @@ export const withMeta = (figure: Figure, meta: FigureMeta): Figure => ({
 export function withRecord(figure: Figure, result: object): Figure {
   const { command, experiment, given, options, figure: style, version } = result as FigureRecord;
   if (!experiment) return figure;
-  return withMeta(figure, { record: { command, experiment, given, options, figure: style, version } });
+  // JSON would leave a function out, and the record would then stand for the default.
+  const keys = Object.entries(experiment).map(([key, value]) => [
+    key,
+    typeof value === "function" ? "a function" : value,
+  ]);
+  const record = { command, experiment: Object.fromEntries(keys), given, options, figure: style, version };
+  return withMeta(figure, { record });
+}
+
+/** `draw`, with the record added to its figure. */
+export function recorded<Args extends [object, ...unknown[]]>(draw: (...args: Args) => Figure) {
+  return (...args: Args): Figure => withRecord(draw(...args), args[0]);
 }
 
 /** The record in ASCII, without the characters that end a text in XML or in PDF. */

@@ -15,10 +15,10 @@ export function textWidth(text: string, fontSize: number): number {
   return ems * fontSize;
 }
 
-/** Text in lines no wider than `width`. "K = 3" stays whole, a last symbol stays with its word, and a word breaks only if it is wider than a line. */
+/** Text in lines no wider than `width`. "K − 1 = 3" stays whole, a last symbol stays with its word, and a word breaks only if it is wider than a line. */
 export function wrapText(text: string, fontSize: number, width: number): string[] {
   const fits = (line: string): boolean => textWidth(line.trimEnd(), fontSize) <= width;
-  const words = text.split(/(?<=(?<![=→]) )(?![=→]|\p{L}_\w+$)/u).flatMap((word) => (fits(word) ? word : [...word]));
+  const words = text.split(/(?<=(?<![=→−]) )(?![=→−]|\p{L}_\w+$)/u).flatMap((word) => (fits(word) ? word : [...word]));
   const lines = [""];
   for (const word of words) {
     if (fits(lines[lines.length - 1] + word)) lines[lines.length - 1] += word;

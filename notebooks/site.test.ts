@@ -50,7 +50,7 @@ t.test("plateaus: the numbers follow a slider, and the command and saved files a
 
   const result = await rerun(reader, "dynamics");
   t.equal(await reader.number("length t_pl"), formatNumber(result.plateau.length));
-  const labels = (svg) => svg.match(/>[^<]+</g);
+  const labels = (svg) => svg.match(/>[^<]+<(?!\/metadata)/g);
   t.same(labels(await reader.saved("dynamics", "SVG")), labels(readFileSync(join(folder, "dynamics.svg"), "utf8")));
   const csv = await reader.saved("dynamics", "CSV");
   const rows = result.points.map(({ time, epsilon, R, S, Q, C, v }) => [time, epsilon, R, S, Q, C, v]);

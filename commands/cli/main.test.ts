@@ -30,7 +30,7 @@ t.test("errors set the exit status, and print one line", async (t) => {
     [["activations", "/dev/null"], 2, /^Error: \/dev\/null: is empty/],
     [["plateau", "missing.yaml"], 2, /^Error: Cannot read missing.yaml/],
     [["simulate", "-K", "2", "--eta", "1", "--time", "1e7", "--plot", "no/such/a.png"], 2, /^Error: Cannot write no/],
-    [["plateau", "-K", "2", "--plot", "a.pdf"], 2, /must end in/],
+    [["plateau", "-K", "2", "--plot", "a.eps"], 2, /must end in/],
     [
       ["dynamics", "--activation", "relu", "-K", "2", "--eta", "5", "--time", "99", "--plot", "a.svg"],
       1,

@@ -135,7 +135,7 @@ t.test("the page holds every figure, and links only to the files beside it", asy
     [],
   );
   const page = files["index.html"];
-  t.equal(page.match(/<svg /g).length, FIGURE_IDS.length);
+  t.equal(page.match(/<svg /g).length, 2 * FIGURE_IDS.length, "a wide and a narrow drawing of each");
   t.equal(
     page.match(/<tr class="differs">/g).length,
     result.numbers.filter(({ verdict }) => verdict === "differs").length,

@@ -13,6 +13,7 @@ import {
   PALETTE,
   type Panel,
   panel,
+  type Style,
 } from "../../lib/figure.js";
 import { type Row, thin } from "../../lib/table.js";
 import { outputTimes } from "../../theory/experiment/access.js";
@@ -22,6 +23,7 @@ import { describeComparison, describeSetting, listedKeys } from "../../verificat
 import { type ComparedSimulation, largestBegun, predictedFor } from "../../verification/comparison/measure.js";
 import { changes, quantities } from "../../verification/comparison/rows.js";
 import { timeAxis } from "../dynamics.js";
+import { entryOf, entryStyles, FEW_UNITS } from "../entries.js";
 import { BAND_CAPTION, bandEdges } from "./band.js";
 import { errorAxis, heading, LEAST_ERROR, spanOf, THEORY_COLOUR } from "./marks.js";
 import { deviationPanel, lengthPanel } from "./scaling.js";
@@ -57,17 +59,20 @@ function overlay(
   rows: Row[],
   encoding: Encoding & { y: Axis },
   theory: Layer,
+  shape?: Style,
 ): Layer[] {
-  const dot = { type: "circle", size: 22, opacity: 1, clip: true } as const;
+  const dot = { type: "point", filled: true, size: shape ? 34 : 22, opacity: 1, clip: true } as const;
+  const marked = { ...encoding, ...(shape && { shape }) };
   if (outputTimes(experiment as Experiment).length <= DOTS) {
-    return [theory, ...meanWithBand(rows, encoding, { type: "rule", clip: true }, dot)];
+    const [bars] = meanWithBand(rows, encoding, { type: "rule", clip: true }, dot);
+    return [theory, bars, layer(rows, dot, marked)];
   }
   const band = { type: "area", opacity: 0.18, clip: true } as const;
   const dots = rows.filter(({ dotted }) => dotted);
   return [
     ...meanWithBand(rows, encoding, band, { type: "line", strokeWidth: 1.2, clip: true }),
     theory,
-    layer(dots, dot, encoding),
+    layer(dots, dot, marked),
   ];
 }
 
@@ -167,6 +172,11 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
   const entries = Object.keys(quantities(result, theory.points[0])).filter(
     (quantity) => pattern.test(quantity) && Number(quantity.split("_")[1] ?? 1) <= students,
   );
+  const isFew = isMatrix && (name === "R" || name === "Q") && Math.max(K, Number(experiment.M)) <= FEW_UNITS;
+  const indices = (entry: string): Row => {
+    const [, i, j] = entry.split("_").map(Number);
+    return isFew ? entryOf(name, i - 1, j - 1) : {};
+  };
   const isDotted = dotsOf(result);
   const rows = shown(simulation.points).flatMap(({ time, ...point }, index) => {
     const [mean, low, high] = [point.mean, point.low, point.high].map((state) => quantities(result, state));
@@ -175,6 +185,7 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
       dotted: isDotted(index),
       entry,
       group: groupOf(entry),
+      ...indices(entry),
       value: mean[entry],
       low: low[entry],
       high: high[entry],
@@ -182,16 +193,18 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
   });
   const lines = shown(predictedFor(result, simulation.alpha)).flatMap((point) => {
     const values = quantities(result, point);
-    return entries.map((entry) => ({ time: point.time, entry, value: values[entry] }));
+    return entries.map((entry) => ({ time: point.time, entry, ...indices(entry), value: values[entry] }));
   });
   const y = linearAxis("value", isMatrix ? matrix : numbers, { nice: false, padding: 12 });
   const legend = { symbolType: "stroke", symbolStrokeWidth: 2.4 };
-  const color = { ...colourBy("group", distinct(entries.map(groupOf))), legend };
+  const styles = isFew ? entryStyles(rows) : undefined;
+  const color = styles?.color ?? { ...colourBy("group", distinct(entries.map(groupOf))), legend };
   const detail = { field: "entry" };
   const some = isMatrix && name !== "stages" && students < K ? `, i ≤ ${students}` : "";
   const rest = theory.plateau && "S" in theory.plateau && name !== "stages" ? theory.plateau[name] : undefined;
   const level = rest === undefined ? [] : marker("y", y, rest, `${numbers[0]}_pl`);
-  const curves = overlay(result, rows, { x, y, color, detail }, layer(lines, THEORY, { x, y, detail }));
+  const predicted = layer(lines, THEORY, { x, y, detail, ...(styles && { strokeDash: styles.strokeDash }) });
+  const curves = overlay(result, rows, { x, y, color, detail }, predicted, styles?.shape);
   return panel([...level, ...curves], {
     title: heading(`${title} at ${describeSetting(simulation, ["N", "alpha"])}${some}`),
   });

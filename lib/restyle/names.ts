@@ -82,7 +82,7 @@ export function listPanels(all: Panel[], some = all): string {
 export function findPanel(panels: Panel[], typed: string, key: string, hint = ""): Panel {
   const found = /^[1-9]\d*$/.test(typed)
     ? panels.slice(Number(typed) - 1, Number(typed))
-    : panelsNamed(panels, typed, [...QUANTITY_NAMES, wordsOf]);
+    : panelsNamed(panels, typed, [...QUANTITY_NAMES, wordsOf, (panel) => axisNames(panel, "x")]);
   if (found.length === 1) return found[0];
   if (found.length) refuse(key, `${typed} could be the panel ${listPanels(panels, found)}. Give its number`);
   return refuse(

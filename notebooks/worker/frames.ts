@@ -1,6 +1,7 @@
 import { findCommand } from "../../commands/registry.js";
 import { answer, readRequest } from "../../commands/request.js";
 import { check, checkRows } from "../../entry/browser.js";
+import { withRecord } from "../../lib/figure-record.js";
 import { comparisonStages } from "./comparison.js";
 import { jobOf } from "./jobs.js";
 import type { Frame, Request } from "./protocol.js";
@@ -20,7 +21,7 @@ export async function* framesOf({ job, input }: Request): AsyncGenerator<Frame> 
     yield {
       result,
       rows: progress < 1 ? [] : await command.rows(result, options),
-      figure: await command.figure(result, options),
+      figure: withRecord(await command.figure(result, options), result),
       progress,
     };
   }
