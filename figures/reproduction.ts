@@ -104,7 +104,8 @@ function drawPanel({ title, series, marker: mark, ...axes }: ExhibitPanel, width
       draw("circle", { size: 26, opacity: 1 }),
     ];
   });
-  const legend = series[0].name === axes.y.title && series.length === 1 ? [] : [legendLayer(series, width)];
+  const drawn = series.filter(({ points }) => points.some(({ value }) => value >= floor));
+  const legend = series[0].name === axes.y.title && series.length === 1 ? [] : [legendLayer(drawn, width)];
   return panel([...layers, ...(mark ? marker("x", x, mark.x, mark.label) : []), ...legend], {
     ...{ width, height: 200 },
     title: { text: title, fontSize: 12, frame: "group" },

@@ -80,7 +80,7 @@ export function heightExhibit({ classics }: Size, results: SimulationResult[]): 
   const listed = (values: number[]): string => values.map((value) => formatNumber(value, 4)).join(", ");
   return {
     ...{ id: "plateau-height", section: "classics", title: "The plateau's height against η, erf, K = 3" },
-    caption: `Left: the ODEs from a start with R − S = 0.0001. Right: their fixed point with R = S, and the mean ε_g over ηt = ${WINDOW[0]} to ${lastOf(WINDOW)} of ${classics.runs} runs at N = ${classics.N} from R = S = 0. At η = ${listed(ETAS)} the fixed point has ${listed(ETAS.map(height))}. The runs give ${listed(averages.map(({ value }) => value))}, and the ODEs, which are still settling in that window, ${listed(windows)}. The rise above the limit ${listed([height()])} comes from the η² term, which is the noise of SGD.`,
+    caption: `First: the ODEs from a start with R − S = 0.0001. Second: their fixed point with R = S, and the mean ε_g over ηt = ${WINDOW[0]} to ${lastOf(WINDOW)} of ${classics.runs} runs at N = ${classics.N} from R = S = 0. At η = ${listed(ETAS)} the fixed point has ${listed(ETAS.map(height))}. The runs give ${listed(averages.map(({ value }) => value))}, and the ODEs, which are still settling in that window, ${listed(windows)}. The rise above the limit ${listed([height()])} comes from the η² term, which is the noise of SGD.`,
     simulations: results.map(({ experiment }) => experiment),
     panels: [
       { title: "Learning curves", x: { name: "etaTime", title: "ηt" }, y: ERROR, series: curves },

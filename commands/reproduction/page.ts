@@ -22,7 +22,13 @@ sub { line-height: 0 }
 .numbers td:nth-child(2) { min-width: 11rem }
 .numbers td:last-child { min-width: 18rem }
 tr.differs { background: #fde3dc }
-.note { background: #fff4d6; padding: 0.5rem 0.8rem }`;
+.note { background: #fff4d6; padding: 0.5rem 0.8rem }
+@media (max-width: 700px) {
+  .numbers tr { display: flex; flex-wrap: wrap; gap: 0 1rem; padding: 0.5rem; border-bottom: 1px solid #ddd }
+  .numbers tr:first-child, .numbers td:empty { display: none }
+  .numbers td { padding: 0; border: 0 }
+  .numbers td::before { content: attr(data-head) ": "; color: #666 }
+}`;
 
 const OUTLOOK_COLUMNS: Record<Exclude<keyof OutlookRow, "stable">, string> = {
   K: "K",
@@ -47,7 +53,7 @@ function table(
   differs = (_row: number) => false,
 ): string {
   const line = (tag: string, cells: readonly string[], isMarked = false): string =>
-    `<tr${isMarked ? ' class="differs"' : ""}>${cells.map((cell) => `<${tag}>${proseHtml(cell)}</${tag}>`).join("")}</tr>`;
+    `<tr${isMarked ? ' class="differs"' : ""}>${cells.map((cell, j) => `<${tag} data-head="${escapeHtml(head[j])}">${proseHtml(cell)}</${tag}>`).join("")}</tr>`;
   return `<table class="${name}">${[line("th", head), ...rows.map((row, i) => line("td", row, differs(i)))].join("\n")}</table>`;
 }
 

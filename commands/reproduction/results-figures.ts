@@ -160,7 +160,7 @@ export function resultsExhibits({ relu2, sigmoid2, relu5, anti5, sigmoid5 }: Stu
     equilibriumOverlaps(study),
   ]);
   const twoCaption =
-    "The dashed levels are the on-line ODEs (α = ∞) at the end, and at the mean time of the plateau states of the largest α. The right panels are the equilibrium theory, with its transitions marked.";
+    "The dashed levels are the on-line ODEs (α = ∞) at the end, and at the mean time of the plateau states of the largest α. The panels marked β → 0 are the equilibrium theory, with its transitions marked.";
   const antiCaption = `“Anti” marks the runs from the anti-specialized start. ${ERRORS}`;
   return [
     exhibit(
