@@ -7,6 +7,7 @@ import { COMMANDS, findCommand } from "./registry.js";
 interface SweepFlags {
   arguments: string[];
   save?: string | false;
+  list?: boolean;
   slurm?: boolean;
   sbatch?: string[];
   tasks?: number;
@@ -21,6 +22,7 @@ export const sweepCommand = experimentSubcommand({
   examples: [
     "sweep plateau -K 2:10 --eta 0.1,0.2,0.5 --plot plateaus.png",
     "sweep equilibrium --activation erf,relu -K 2:20 --csv",
+    "sweep plateau -K 2,4,8 --eta 0.4,0.2,0.1 --pair K,eta --list",
     "sweep simulate examples/sweep.yaml --alpha 1:8:1",
     "sweep simulate examples/sweep.yaml --slurm --sbatch=--time=2:00:00",
   ],
@@ -30,6 +32,7 @@ export const sweepCommand = experimentSubcommand({
       .argument("<command>", COMMANDS.map(({ name }) => name).join(", "))
       .option("--save <folder>", "where sweeps are saved, each in its own folder (default: committee-sweeps)")
       .option("--no-save", "save nothing")
+      .addOption(new Option("--list", "check and print the points, and run nothing").conflicts(["slurm", "plot"]))
       .option("--summary", "with --csv: the summary of each curve over time, instead of a row for each time")
       .option("--x <column>", "the figure's x axis (default: the swept key with most values)")
       .option("--y <columns>", "the figure's panels, such as epsilon,R", (text) => text.split(","))
@@ -49,11 +52,13 @@ export const sweepCommand = experimentSubcommand({
     if (!slurm && (sbatch || wait || tasks !== undefined)) {
       throw new InputError("--sbatch, --tasks and --wait need --slurm.");
     }
+    const [name] = flags.arguments;
+    // A saved result can bring flags of its command.
+    const grid = withOwnFlags(findCommand(name), input, given);
+    if (flags.list) return (await import("./sweep/list.js")).listOutput(name, grid);
     const { sweep } = await import("./sweep/sweep.js");
     const { sweepOutput } = await import("./sweep/output.js");
     const settings = { ...options, save, slurm: slurm && { sbatch, tasks, wait }, onNote: note };
-    const [name] = flags.arguments;
-    // A saved result can bring flags of its command.
-    return sweepOutput(await sweep(name, withOwnFlags(findCommand(name), input, given), settings), given);
+    return sweepOutput(await sweep(name, grid, settings), given);
   },
 });

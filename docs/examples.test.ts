@@ -42,6 +42,14 @@ for (const page of pages) {
         await t.resolves(run(process.execPath, [MAIN, "dynamics", "example.yaml"]), title);
       }
     }
+    // A page's Python is one script, as the cells of a notebook are.
+    const script = [...text.matchAll(/^```python\n(.*?)^```/gms)].map(([, code]) => code).join("\n");
+    if (script) {
+      writeFileSync(join(folder, "committee"), '#!/bin/sh\nexec "$NODE" "$MAIN" "$@"\n', { mode: 0o755 });
+      const skip = !process.env.PYTHON && "set PYTHON to a Python with NumPy and pandas";
+      const python = ["-ec", 'PATH="$PWD:$PATH" "$PYTHON" -c "$0"', script];
+      await t.test("its Python", { skip }, (t) => t.resolves(run("bash", python)));
+    }
     for (const [, path, anchor] of text.matchAll(/\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)/g)) {
       const target = path ? join(root, dirname(page), path) : join(root, page);
       const headings =

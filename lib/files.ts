@@ -23,11 +23,19 @@ export function systemReason(error: unknown): string {
 /** Windows PowerShell saves redirected output in UTF-16, which starts with one of these marks. */
 const UTF_16: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
-/** The text of a UTF-8 or UTF-16 file of at most `maxBytes`, without its byte-order mark. */
-export function readText(path: string, maxBytes: number): string {
+/** A file of at most `maxBytes`. */
+export function readBytes(path: string, maxBytes: number): Buffer {
   try {
     if (statSync(path).size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes} bytes`);
-    const bytes = readFileSync(path);
+    return readFileSync(path);
+  } catch (error) {
+    throw new InputError(`Cannot read ${path}: ${systemReason(error)}.`);
+  }
+}
+
+/** The text in a file's UTF-8 or UTF-16 bytes, without its byte-order mark. */
+export function textOf(bytes: Buffer, path: string): string {
+  try {
     return new TextDecoder(UTF_16[bytes.toString("hex", 0, 2)] ?? "utf-8", { fatal: true }).decode(bytes);
   } catch (error) {
     const isEncoding = (error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA";
@@ -35,6 +43,8 @@ export function readText(path: string, maxBytes: number): string {
     throw new InputError(`Cannot read ${path}: ${reason}.`);
   }
 }
+
+export const readText = (path: string, maxBytes: number): string => textOf(readBytes(path, maxBytes), path);
 
 const WRITE_BITS = 0o222;
 

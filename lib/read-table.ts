@@ -14,6 +14,8 @@ export interface Table {
   name: string;
   /** The columns' names, if a line above the numbers has them. */
   header?: string[];
+  /** The lines above the numbers that are not comments, the header among them. */
+  titles: TableRow[];
   rows: TableRow[];
   /** Unknown if each comma in a number could also be a separator of thousands. */
   decimalMark?: "." | ",";
@@ -21,7 +23,8 @@ export interface Table {
 
 /** In order of precedence, since a comma can also be a decimal mark. Without any of them, spaces part the cells. */
 const DELIMITERS = ["\t", ";", "|", ","];
-const COMMENT = /^\s*[#%`]+/;
+/** A spreadsheet's #N/A or #DIV/0! is a faulty cell, not a comment. */
+const COMMENT = /^\s*(?!#N\/A|#[A-Z]+(\/0)?[!?])[#%`]+/;
 const NUMERIC = /^[+-]?(\d[\d.,]*|[.,]\d+)(e[+-]?\d+)?$/i;
 const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const THOUSANDS = { ".": /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/, ",": /^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$/ };
@@ -70,7 +73,10 @@ export function parseTable(text: string, name: string): Table {
   if (!numeric.length) throw new InputError(`${name}: has no rows of numbers.`);
   // A title may hold one number, such as a year. pandas heads its index with nothing, and may number its columns.
   const fewest = Math.min(2, numbersOn(middleOf(numeric)));
-  const isHeadedByIndex = (row: TableRow): boolean => row === all[0] && !row.cells[0] && !!middleOf(numeric).cells[0];
+  const isHeadedByIndex = (row: TableRow): boolean =>
+    !row.cells[0] &&
+    !!middleOf(numeric).cells[0] &&
+    (row === all[0] || row.cells.slice(1).every((cell, k) => cell === String(k)));
   const first = numeric.find((row) => numbersOn(row) >= fewest && !isHeadedByIndex(row)) ?? numeric[0];
   const above = all.filter(({ line }) => line < first.line);
   // A header has a cell for each column. Of several such lines, one of units has fewer different ones.
@@ -79,7 +85,7 @@ export function parseTable(text: string, name: string): Table {
   const rows = all
     .filter(({ line, cells, isComment }) => line >= first.line && !isComment && String(cells) !== String(header))
     .map(({ line, cells }) => ({ line, cells }));
-  return { name, header, rows, decimalMark: decimalMarkOf(rows) };
+  return { name, header, titles: above.filter(({ isComment }) => !isComment), rows, decimalMark: decimalMarkOf(rows) };
 }
 
 /** A name without its letter case, spaces and punctuation. */

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { type Command, Option } from "commander";
 import { InputError } from "../../lib/errors.js";
 import type { Figure } from "../../lib/figure.js";
@@ -10,16 +11,23 @@ import {
   EXPERIMENT_KEYS,
   type ExperimentInput,
   type ExperimentKey,
+  INPUT_KEYS,
   keyOf,
-  mergeInputs,
 } from "../../theory/experiment/schema.js";
+import { WEIGHTS_PARTS } from "../../theory/experiment/weights.js";
+import { type Layer, readLayers } from "./data-files.js";
 import { splitSection } from "./figure-flags.js";
+import { checkInput } from "./overwrite.js";
 import type { SavedResult } from "./saved-result.js";
 
 type Keyed = Record<string, unknown>;
 
 /** The keys whose parts have flags of their own, such as `--init.Q`. */
-const DOTTED = ["init", "spectrum"] as const;
+const DOTTED = {
+  init: Object.keys(KEYS.init.parts),
+  spectrum: Object.keys(KEYS.spectrum.parts),
+  weights: WEIGHTS_PARTS,
+};
 
 /** Adds a flag for every key, and shows those of `keys` in the help. */
 export function addExperimentFlags(command: Command, keys: readonly ExperimentKey[]): void {
@@ -28,10 +36,17 @@ export function addExperimentFlags(command: Command, keys: readonly ExperimentKe
     command.addOption(new Option(flag, help).hideHelp(!keys.includes(key)));
     if (form === "switch") command.addOption(new Option(flag.replace("--", "--no-")).hideHelp());
   }
-  for (const key of DOTTED) {
-    for (const part of Object.keys(KEYS[key].parts))
-      command.addOption(new Option(`--${key}.${part} <value>`).hideHelp());
+  for (const [key, parts] of Object.entries(DOTTED)) {
+    for (const part of parts) command.addOption(new Option(`--${key}.${part} <value>`).hideHelp());
   }
+  const starts = {
+    "--init.time <t>": "with --init run.json or run.csv: the point to start from (default: the last)",
+    "--weights <mapping>": "weight files, also as --weights.student, .teacher and .normalization (sqrtN or none)",
+  };
+  for (const [flag, help] of Object.entries(starts))
+    command.addOption(new Option(flag, help).hideHelp(!keys.includes("init")));
+  const added = (group: string, groups: string[] = []): string[] => [...groups, group];
+  command.option("--pair <keys>", "listed keys that advance together, such as K,eta; repeat for more groups", added);
   if (keys.includes("stages"))
     command.option("--continue", "carry the saved result on to a later --time, with any new settings");
 }
@@ -40,8 +55,8 @@ async function readYaml(text: string, source: string): Promise<unknown> {
   return (await import("../../theory/experiment/text.js")).readExperimentText(text, source);
 }
 
-/** The keys among `flags`, as an experiment. */
-async function flagInput(flags: Keyed): Promise<Keyed> {
+/** The keys among `flags`: the whole ones, and on top of them the parts. */
+async function flagLayers(flags: Keyed): Promise<Layer[]> {
   const given = async (keys: readonly string[], prefix = ""): Promise<Keyed> => {
     const values: Keyed = {};
     for (const key of keys) {
@@ -53,11 +68,11 @@ async function flagInput(flags: Keyed): Promise<Keyed> {
     return values;
   };
   const dotted: Keyed = {};
-  for (const key of DOTTED) {
-    const parts = await given(Object.keys(KEYS[key].parts), `${key}.`);
+  for (const [key, names] of Object.entries(DOTTED)) {
+    const parts = await given(names, `${key}.`);
     if (Object.keys(parts).length) dotted[key] = parts;
   }
-  return mergeInputs(await given(EXPERIMENT_KEYS), dotted);
+  return [await given(INPUT_KEYS), dotted].map((keys) => ({ keys, folder: "." }));
 }
 
 /** The mapping in a file. A long one can only be a saved result, for which the YAML reader would be too slow. */
@@ -89,12 +104,15 @@ export async function readExperiment(
   file: string | undefined,
   flags: Keyed,
 ): Promise<{ input: ExperimentInput; flags: Keyed }> {
-  const overrides = await flagInput(flags);
-  if (flags.continue) return { input: await continuedFrom(file, overrides), flags };
-  if (file === undefined) return { input: overrides, flags };
+  const layers = await flagLayers(flags);
+  const overrides: Keyed = Object.assign({}, ...layers.map(({ keys }) => keys));
+  const options = { time: flags["init.time"], readMapping, onRead: (path: string) => checkInput(path, flags) };
+  const onTopOf = (keys: object) => readLayers([{ keys, folder: dirname(file ?? ".") }, ...layers], options);
+  if (flags.continue) return { input: await continuedFrom(file, await onTopOf({})), flags };
+  if (file === undefined) return { input: await onTopOf({}), flags };
   const { section, rest: base } = splitSection(await readMapping(file), file);
   const { isSavedResult, originalExperiment, originalFlags } = await import("./saved-result.js");
-  if (!isSavedResult(base)) return { input: mergeInputs(base, overrides), flags: { ...flags, section } };
+  if (!isSavedResult(base)) return { input: await onTopOf(base), flags: { ...flags, section } };
   const original = await originalExperiment(base, { isChanged: Object.keys(overrides).length > 0 });
-  return { input: mergeInputs(original, overrides), flags: { ...originalFlags(base, overrides), ...flags, section } };
+  return { input: await onTopOf(original), flags: { ...originalFlags(base, overrides), ...flags, section } };
 }

@@ -18,6 +18,16 @@ function identityAt(path: string): string | undefined {
   }
 }
 
+const sameFileError = (output: string, other: string | undefined): InputError =>
+  new InputError(`Will not write ${output}: it is the same file as ${other}. Choose another name.`);
+
+/** Refuses flags whose output would replace a file that the experiment names. */
+export function checkInput(path: string, flags: Record<string, unknown>): void {
+  const file = identityAt(path);
+  const flag = OUTPUTS.find((flag) => file && flags[flag] !== undefined && identityAt(String(flags[flag])) === file);
+  if (flag) throw sameFileError(`--${flag} ${flags[flag]}`, `the input ${path}`);
+}
+
 /** Refuses a command line on which an output would replace an input, another output or part of a saved sweep. */
 export async function checkOutputs(command: Command): Promise<void> {
   const flags = command.opts();
@@ -40,9 +50,7 @@ export async function checkOutputs(command: Command): Promise<void> {
     })),
   ];
   for (const { name, file } of outputs) {
-    if (file && taken.has(file)) {
-      throw new InputError(`Will not write ${name}: it is the same file as ${taken.get(file)}. Choose another name.`);
-    }
+    if (file && taken.has(file)) throw sameFileError(name, taken.get(file));
     taken.set(file, name);
   }
 }

@@ -32,7 +32,7 @@ function agree(saved: unknown, derived: unknown): boolean {
 }
 
 /** One setting of an experiment with lists: each key's value at `index`. */
-function settingAt(experiment: Keyed, index: number): Keyed {
+function settingAt({ pair: _pair, ...experiment }: Keyed, index: number): Keyed {
   const pick = ([key, value]: [string, unknown]) => [key, alternatives(key, value, experiment)?.at(index) ?? value];
   return Object.fromEntries(Object.entries(experiment).map(pick));
 }

@@ -3,8 +3,9 @@ import { gridPanel } from "../../figures/grid/panels.js";
 import { symbolOf } from "../../figures/grid/symbols.js";
 import { InputError } from "../../lib/errors.js";
 import { type Figure, figure, PALETTE, type Panel } from "../../lib/figure.js";
+import { toJson } from "../../lib/format.js";
 import { type Cell, formatCell, type Row, thin } from "../../lib/table.js";
-import type { Keyed } from "../../theory/experiment/grid.js";
+import type { Grid, Keyed } from "../../theory/experiment/grid.js";
 import { fold } from "../../theory/experiment/values.js";
 import { describeModel } from "../../theory/model/model.js";
 import { findCommand } from "../registry.js";
@@ -39,6 +40,23 @@ function findColumn(option: string, typed: string, columns: readonly string[]): 
   throw new InputError(`${option}: the table has no column ${typed}. It has ${columns.join(", ")}.`);
 }
 
+/** The columns of the swept keys, without those that follow from a key they are paired with, and would cut its line. */
+function leadingColumns({ experiment, points }: SweepResult, x?: string): string[] {
+  const columns = sweptColumns(points);
+  const { pair = [] } = experiment as Pick<Grid, "pair">;
+  const count = (keys: string[]): number =>
+    new Set(points.map(({ values }) => toJson(keys.map((key) => values[key])))).size;
+  const followers = pair.flatMap((group) => {
+    const able = group.filter((key) => count([key]) === count(group));
+    const leader =
+      able.find((key) => columns[key] === x) ??
+      able.find((key) => typeof points[0].values[key] === "number") ??
+      able[0];
+    return leader ? group.filter((key) => key !== leader) : [];
+  });
+  return Object.keys(columns).flatMap((key) => (followers.includes(key) ? [] : columns[key]));
+}
+
 /** The main results against the swept key with most values, with the other keys in colour, and any curves over time. */
 export function sweepFigure(result: SweepResult, typed: SweepAxes = {}): Figure {
   const { command, points } = result;
@@ -50,10 +68,14 @@ export function sweepFigure(result: SweepResult, typed: SweepAxes = {}): Figure 
   const colour = typed.colour && findColumn("colour", typed.colour, columns);
   const chosen = typed.y?.map((name) => findColumn("y", name, columns));
 
-  const panelOf = (rows: Row[], y: string, axes: Omit<SweepAxes, "y">): Panel[] =>
-    gridPanel({ rows, swept: Object.values(sweptColumns(points)), columns: findCommand(command).columns }, y, axes);
+  const panelOf = (
+    rows: Row[],
+    y: string,
+    axes: Omit<SweepAxes, "y">,
+    swept = Object.values(sweptColumns(points)),
+  ): Panel[] => gridPanel({ rows, swept, columns: findCommand(command).columns }, y, axes);
   const overTime = (y: string): Panel[] => (curves.length ? panelOf(curves, y, { x: x ?? "time", colour }) : []);
-  const overKeys = (y: string): Panel[] => panelOf(summary, y, { x, colour });
+  const overKeys = (y: string): Panel[] => panelOf(summary, y, { x, colour }, leadingColumns(result, x));
   const isCurve = (y: string): boolean => x === "time" || [x ?? y, y].some((column) => !(column in summary[0]));
   // A few learning curves are the whole figure. Many show more as their summaries against the keys.
   const isFew = command === "dynamics" && !x && done.length <= PALETTE.length && distinct(curves, "time").length > 1;

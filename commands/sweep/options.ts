@@ -3,7 +3,7 @@ import type { RunOptions } from "../../verification/run-options.js";
 import type { SlurmOptions } from "./slurm.js";
 
 /** An experiment in which any key may hold a list or a range of its values. */
-export type SweepInput = { [Key in ExperimentKey]?: unknown };
+export type SweepInput = { [Key in ExperimentKey | "weights" | "pair"]?: unknown };
 
 export interface SweepOptions extends RunOptions {
   /** The folder in which the sweep makes a folder of its own, or `false` to save nothing. */

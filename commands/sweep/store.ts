@@ -8,7 +8,9 @@ import { LIMITS } from "../../theory/experiment/limits.js";
 import type { Outcome, Plan } from "./outcome.js";
 
 // docs/sweeps.md specifies this format. A change to it needs a new version, and older ones must still be read.
-const FORMAT = { format: "soft-committee sweep", formatVersion: 1 };
+const FORMAT = "soft-committee sweep";
+/** Version 2 adds `pair`, without which a reader would give the points other values. */
+const formatOf = ({ pair }: Plan) => ({ format: FORMAT, formatVersion: pair ? 2 : 1 });
 const MANIFEST = "sweep.json";
 const RESULTS = /^results-.*\.jsonl$/;
 const TASKS = /^sweep-[0-9a-f]{16}-[0-9a-f]{8}\.json$/;
@@ -50,10 +52,10 @@ function inFolder<Value>(folder: string, operation: () => Value): Value {
 
 /** A saved sweep's folder, with the plan that it was made for. */
 export function openStore(folder: string): { store: Store; plan: Plan } {
-  const manifest = readJson<Plan & typeof FORMAT>(join(folder, MANIFEST));
+  const manifest = readJson<Plan & ReturnType<typeof formatOf>>(join(folder, MANIFEST));
   const { format, formatVersion, ...plan } = { ...manifest };
-  if (format !== FORMAT.format || formatVersion !== FORMAT.formatVersion) {
-    throw new InputError(`${folder}: is not a saved sweep in version ${FORMAT.formatVersion} of the format.`);
+  if (format !== FORMAT || formatVersion !== formatOf(plan).formatVersion) {
+    throw new InputError(`${folder}: is not a saved sweep in version 1 or 2 of the format.`);
   }
   return { store: { folder, id: digest(toJson(manifest)) }, plan };
 }
@@ -71,7 +73,7 @@ export function isSweepFile(folder: string, name: string): boolean {
 
 /** The plan's own folder inside `parent`, made if it is new. */
 export async function createStore(parent: string, plan: Plan): Promise<Store> {
-  const manifest = toJson({ ...FORMAT, ...plan });
+  const manifest = toJson({ ...formatOf(plan), ...plan });
   const id = digest(manifest);
   const folder = join(parent, `${plan.command}-${id}`);
   const names = inFolder(folder, () => {

@@ -17,7 +17,7 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 }
 
 /** The one of `names` that `typed` spells, in any letter case. An unknown key is an error that suggests the nearest. */
-function canonicalName(typed: string, names: readonly string[], prefix = ""): string {
+export function canonicalName(typed: string, names: readonly string[], prefix = ""): string {
   const folded = fold(typed.slice(0, 80));
   const found = names.find((name) => fold(name) === folded || name === ALIASES[folded]);
   if (found) return found;

@@ -5,11 +5,14 @@ import { roundingOf } from "./rounding.js";
 
 export function checkShape(key: string, A: Matrix, rows: number, columns: number): void {
   const shape = `it must be ${rows} × ${columns}`;
-  if (A.length !== rows) throw new InputError(`${key}: has ${A.length} rows, but ${shape}.`);
-  const odd = A.findIndex((row) => row.length !== columns);
-  if (odd < 0) return;
-  const ragged = A.some((row) => row.length !== A[0].length) ? "is ragged: " : "";
-  throw new InputError(`${key}: ${ragged}row ${odd + 1} has ${A[odd].length} entries, but ${shape}.`);
+  const width = A[0]?.length ?? 0;
+  if (A.some((row) => row.length !== width)) {
+    const odd = A.findIndex((row) => row.length !== columns);
+    throw new InputError(`${key}: is ragged: row ${odd + 1} has ${A[odd].length} entries, but ${shape}.`);
+  }
+  if (A.length === rows && width === columns) return;
+  const advice = A.length === columns && width === rows ? " Its transpose would fit." : "";
+  throw new InputError(`${key}: is ${A.length} × ${width}, but ${shape}.${advice}`);
 }
 
 /** A square matrix with the mean of its two triangles in each. They may differ by rounding only. */

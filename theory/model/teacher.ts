@@ -15,12 +15,12 @@ export function checkTeacher(T: Experiment["T"], M: number): UniformOverlaps | M
     checkMoves("T", [{ name: "offDiagonal", given, moved, scale: Math.abs(given) }]);
     return moved === given ? T : { diagonal, offDiagonal: moved };
   }
-  if (T.length !== M) throw new InputError(`T: has ${T.length} rows, but M is ${M}.`);
+  if (Array.isArray(T[0])) checkShape("T", T as Matrix, M, M);
+  else if (T.length !== M) throw new InputError(`T: has ${T.length} entries, but M is ${M}.`);
   if (M >= LIMITS.fields) {
     throw new InputError(`T: a matrix has a limit of ${LIMITS.fields - 1} rows. Use T: {diagonal, offDiagonal}.`);
   }
   const rows = Array.isArray(T[0]) ? (T as Matrix) : matrix(M, M, (n, m) => (n === m ? (T[n] as number) : 0));
-  checkShape("T", rows, M, M);
   const given = symmetrized("T", rows);
   const full = cholesky(given) ? given : unrounded("T", given, 0, (n, m) => `T_${n + 1},${m + 1}`);
   const [diagonal, offDiagonal = 0] = full[0];
