@@ -1,9 +1,7 @@
 // What a page or a Web Worker needs beside the theory. Nothing here uses threads or Node's modules.
 
+export * from "../commands/run-figures.js";
 export { checkFigure } from "../figures/check.js";
-export { comparisonFigure } from "../figures/comparison/comparison.js";
-export { overlapHeatMap } from "../figures/comparison/heat-map.js";
-export { simulationFigure } from "../figures/simulation.js";
 export { fitFigure } from "../lib/figure-fit.js";
 export { toSvg } from "../lib/svg.js";
 export * from "../verification/comparison/browser.js";

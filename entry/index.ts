@@ -22,20 +22,8 @@ export { plateauRows } from "../commands/plateau.js";
 export { learningRatesRows } from "../commands/rates.js";
 export { replicaRows } from "../commands/replica.js";
 export { scheduleRows } from "../commands/schedule.js";
-export { activationFigure } from "../figures/activations.js";
-export { dynamicsFigure } from "../figures/dynamics.js";
-export {
-  equilibriumFigure,
-  equilibriumPhasesFigure,
-  landscapeFigure,
-} from "../figures/equilibrium.js";
-export { fixedPointsFigure } from "../figures/fixed-points.js";
-export { fluctuationsFigure } from "../figures/fluctuations.js";
-export { plateauFigure } from "../figures/plateau.js";
+export * from "../commands/theory-figures.js";
 export type { PlateauPoint, PlateauScan } from "../figures/plateau-scan.js";
-export { learningRatesFigure } from "../figures/rates.js";
-export { replicaFigure, replicaPhasesFigure } from "../figures/replica.js";
-export { scheduleFigure } from "../figures/schedule.js";
 export type { Matrix } from "../lib/arrays.js";
 export { ComputationError, InputError, MemoryError } from "../lib/errors.js";
 export type { Figure } from "../lib/figure.js";

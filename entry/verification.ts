@@ -1,11 +1,11 @@
 export { compare, compareRuns, simulate } from "../commands/async-functions.js";
 export * from "../commands/reproduction/index.js";
+export * from "../commands/run-figures.js";
 export * from "../commands/sweep/index.js";
 export { checkFigure } from "../figures/check.js";
-export { comparisonFigure } from "../figures/comparison/comparison.js";
-export { overlapHeatMap } from "../figures/comparison/heat-map.js";
-export { simulationFigure } from "../figures/simulation.js";
 export { writeFigure } from "../lib/figure-file.js";
+export type { FigureOptions } from "../lib/restyle/options.js";
+export { styleFigure } from "../lib/restyle/restyle.js";
 export * from "../verification/comparison/index.js";
 export * from "../verification/derivations/index.js";
 export type { RunOptions } from "../verification/run-options.js";

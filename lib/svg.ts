@@ -5,7 +5,7 @@ import { metaOf, recordText } from "./figure-record.js";
 import { textWidth } from "./text-width.js";
 
 interface TextMetrics {
-  width(item: { fontSize?: number }, text: string): number;
+  width(item: { fontSize?: number; limit?: number }, text: string): number;
 }
 
 /** Sets `ε_g` with a subscript. The text is already escaped, and a symbol is a single letter. */
@@ -24,7 +24,7 @@ export function sizeOf(svg: string): number[] {
 export async function toSvg(figure: Figure): Promise<string> {
   // Without a canvas Vega takes every character as 0.8 em and drops ticks.
   (vega as unknown as { textMetrics: TextMetrics }).textMetrics.width = (item, text) =>
-    textWidth(String(text), item.fontSize ?? 11);
+    Math.min(textWidth(String(text), item.fontSize ?? 11), item.limit || Number.POSITIVE_INFINITY);
   const view = new vega.View(vega.parse(compile(figure).spec), { renderer: "none" });
   // XML has no place for most control characters.
   const svg = withSubscripts(await view.toSVG()).replace(/\p{Cc}/gu, " ");

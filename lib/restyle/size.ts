@@ -4,7 +4,6 @@ import type { Figure } from "../figure.js";
 import { arrange, columnsOf, heightAt, type Layout, MARGIN } from "../figure-fit.js";
 import { panelsOf } from "../figure-parts.js";
 import { withMeta } from "../figure-record.js";
-import { sizeOf, toSvg } from "../svg.js";
 import { refuse, type Settings } from "./options.js";
 
 /** The size of tick labels in a figure's pixels, and in points on a screen. */
@@ -17,7 +16,10 @@ const PADDING = 4;
 const SPARE = 3;
 const MOST_ROUNDS = 8;
 
-const measure = async (figure: Figure): Promise<number[]> => sizeOf(await toSvg(figure));
+async function measure(figure: Figure): Promise<number[]> {
+  const { sizeOf, toSvg } = await import("../svg.js");
+  return sizeOf(await toSvg(figure));
+}
 
 /** The figure at exactly the given width and height, legends and titles included. */
 export async function toSize(figure: Figure, settings: Settings): Promise<Figure> {
