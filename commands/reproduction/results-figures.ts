@@ -65,7 +65,7 @@ function theoryLine(
     if (!point || (quantity === "epsilon" && point.epsilon < RESOLVED_ERROR)) return [];
     return { x: curve.alpha, value: point[quantity], std: point.standardError[quantity] };
   });
-  return points.length ? [fromFixedSet(name, colour, points)] : [];
+  return points.length > 1 ? [fromFixedSet(name, colour, points)] : [];
 }
 
 function errorSeries(studies: readonly Study[], summary: typeof overRuns): ExhibitSeries[] {
