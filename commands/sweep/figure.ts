@@ -31,7 +31,11 @@ export function describeFixed({ experiment, swept }: SweepResult, name = (key: s
     (key) => `${name(key === "time" ? "endTime" : key)} = ${formatCell(experiment[key] as Cell)}`,
   );
   const isPerEta = experiment.order === "small-eta" && experiment.eta === undefined;
-  return [describeModel(experiment, swept), ...settings, isPerEta && "rates per unit η"].filter(Boolean).join(", ");
+  const { pair = [] } = experiment as Pick<Grid, "pair">;
+  const paired = pair.map((keys) => `${keys.map((key) => name(key)).join(" and ")} paired`);
+  return [describeModel(experiment, swept), ...settings, ...paired, isPerEta && "rates per unit η"]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function findColumn(option: string, typed: string, columns: readonly string[]): string {
