@@ -4,7 +4,7 @@ import { version } from "../../lib/version.js";
 import { checkResultSize, DEFAULT_POINTS, type Result, single, valuesOf } from "../experiment/access.js";
 import { LIMITS } from "../experiment/limits.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
-import { type Diagram, diagramOf, type Label, phasesOf, statesAt } from "./branches.js";
+import { type Branch, type Diagram, diagramOf, type Label, phasesOf, statesAt, type Thermodynamics } from "./branches.js";
 import { type Curves, closeUpOf, curvesFor } from "./curves.js";
 import type { Kernel } from "./kernel.js";
 import { type LandscapePoint, landscapePoints } from "./landscape.js";
@@ -75,9 +75,38 @@ export function siteDiagram(kernel: Kernel, K: number): Diagram<SiteState> {
 }
 
 function noiseNotes({ noise }: Experiment): string[] {
-  return noise > 0
-    ? ["As β → 0 label noise changes no state. It adds the constant αK·noise²/2, which freeEnergy leaves out."]
-    : [];
+  return noise > 0 ? ["As β → 0 label noise changes no state. It only adds α·noise²/2 per hidden unit to the free energy."] : [];
+}
+
+/** Label noise adds noise²/2 to the training error of every state. At K = ∞ the free energy is that of one unit. */
+function noiseTerm({ noise }: Experiment, K: number, alpha: number): number {
+  return (alpha * (Number.isFinite(K) ? K : 1) * noise ** 2) / 2;
+}
+
+function mapStates<From, To>(
+  diagram: Diagram<From>,
+  change: (state: ReturnType<Branch<From>["at"]>, alpha: number) => ReturnType<Branch<To>["at"]>,
+): Diagram<To> {
+  const branches = diagram.branches.map((branch) => ({ ...branch, at: (alpha: number) => change(branch.at(alpha), alpha) }));
+  return { ...diagram, branches };
+}
+
+/** The solvers leave the noise out, since it would only cost their differences of F digits. */
+function withNoise<State extends Thermodynamics>(diagram: Diagram<State>, experiment: Experiment, K: number) {
+  return mapStates<State, State>(diagram, (state, alpha) => ({
+    ...state,
+    freeEnergy: state.freeEnergy + noiseTerm(experiment, K, alpha),
+  }));
+}
+
+function solutionOf(experiment: Experiment, setup: Setup, onProgress: Options["onProgress"]): Solution {
+  const solution = equilibriumDiagram(experiment, setup, onProgress);
+  return { ...solution, diagram: withNoise(solution.diagram, experiment, setup.K) };
+}
+
+function landscapeOf(experiment: Experiment, kernel: Kernel, K: number, wells: SiteEquilibriumState[], count: number) {
+  const term = noiseTerm(experiment, K, wells[0].alpha);
+  return landscapePoints(kernel, K, wells, count).map((point) => ({ ...point, freeEnergy: point.freeEnergy + term }));
 }
 
 function oneSetup(experiment: Experiment): Setup {
@@ -107,7 +136,7 @@ function solve(input: ExperimentInput, { onProgress }: Options) {
   const experiment = parseExperiment(input);
   const setup = oneSetup(experiment);
   const { symmetry } = experiment;
-  const solution = equilibriumDiagram(experiment, setup, onProgress);
+  const solution = solutionOf(experiment, setup, onProgress);
   const { diagram, search } = solution;
   const { states, notes } = statesOf(solution);
   const [transition = null, ...laterTransitions] = diagram.transitions;
@@ -129,7 +158,7 @@ function solveSite(input: ExperimentInput, subject: string) {
   const setup = oneSetup(experiment);
   const { K, echo } = setup;
   const kernel = siteKernel(setup, subject);
-  const diagram = siteDiagram(kernel, K);
+  const diagram = withNoise(siteDiagram(kernel, K), experiment, K);
   const result: EquilibriumStates<SiteState> = {
     experiment: { ...echo, symmetry: "site", ...echoAlpha(experiment) },
     ...{ version, notes: [...siteNotes(kernel, K), ...diagram.notes, ...noiseNotes(experiment)], alphaDefinition },
@@ -144,16 +173,11 @@ export function siteStates(input: ExperimentInput): EquilibriumStates<SiteState>
 }
 
 function withoutBlocks(diagram: Solution["diagram"]): Diagram<CurveState> {
-  const branches = diagram.branches.map((branch) => ({
-    ...branch,
-    at(alpha: number) {
-      const state = branch.at(alpha);
-      if (!("blocks" in state)) return state;
-      const { blocks: _, ...rest } = state;
-      return rest;
-    },
-  }));
-  return { ...diagram, branches };
+  return mapStates<SiteState | FoundState, CurveState>(diagram, (state) => {
+    if (!("blocks" in state)) return state;
+    const { blocks: _, ...rest } = state;
+    return rest;
+  });
 }
 
 /**
@@ -167,7 +191,7 @@ export function equilibrium(input: ExperimentInput, options: Options = {}): Equi
   const { experiment, K, kernel, diagram, result } = solve(input, options);
   const alphas = valuesOf(experiment, "alpha");
   const wells = result.states.filter((state): state is Label & SiteState => "S" in state);
-  const landscape = kernel && alphas.length === 1 ? landscapePoints(kernel, K, wells, DEFAULT_POINTS) : null;
+  const landscape = kernel && alphas.length === 1 ? landscapeOf(experiment, kernel, K, wells, DEFAULT_POINTS) : null;
   const plain = withoutBlocks(diagram);
   return {
     ...result,
@@ -187,7 +211,7 @@ export function landscape(input: ExperimentInput): Landscape {
   for (const key of ["K", "alpha"] as const) single(given, key);
   const { K, kernel, result } = solveSite(input, "the landscape");
   const { points: count = DEFAULT_POINTS } = given;
-  const points = landscapePoints(kernel, K, result.states, count);
+  const points = landscapeOf(given, kernel, K, result.states, count);
   return { ...result, experiment: { ...result.experiment, points: count }, points };
 }
 
@@ -233,7 +257,7 @@ export function equilibriumPhases(input: ExperimentInput, { onProgress }: Option
   for (const [i, setup] of setups.entries()) {
     const report = (share: number): void => onProgress?.((i + share) / setups.length);
     const quick = alphas.length ? undefined : quickPhases(experiment, setup);
-    const solution = quick ? undefined : equilibriumDiagram(experiment, setup, report);
+    const solution = quick ? undefined : solutionOf(experiment, setup, report);
     const { transitions, notes } = quick ?? (solution as Solution).diagram;
     const listed =
       solution && alphas.length ? statesOf(solution, MOST_ENTRIES / setups.length) : { states: [], notes: [] };

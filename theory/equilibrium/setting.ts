@@ -1,6 +1,7 @@
 import { InputError } from "../../lib/errors.js";
 import { resolveActivation } from "../activations/index.js";
 import { DEFAULT_POINTS, valuesOf } from "../experiment/access.js";
+import { checkPlainModel } from "../experiment/coverage.js";
 import type { Experiment, ExperimentInput } from "../experiment/schema.js";
 import { checkTeacher } from "../model/teacher.js";
 import { type Diagram, type Label, statesAt } from "./branches.js";
@@ -14,6 +15,7 @@ export const SAME_WEIGHT = 1e-12;
 
 /** Refuses a teacher other than the replica theory's: orthonormal, and of the student's own form. */
 export function checkMatchedTeacher(experiment: Experiment): void {
+  checkPlainModel(experiment, "the replica theory");
   const { activation, teacherActivation = activation, T, a } = experiment;
   const [K, M] = [valuesOf(experiment, "K"), valuesOf(experiment, "M")];
   const needs = (key: string, what: string): never => {

@@ -5,6 +5,7 @@ import { ComputationError, InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { averagesOf, resolveActivation } from "../activations/index.js";
 import { DEFAULT_POINTS, single, valuesOf } from "../experiment/access.js";
+import { checkPlainModel } from "../experiment/coverage.js";
 import type { Experiment, ExperimentInput } from "../experiment/schema.js";
 import { checkTeacher } from "../model/teacher.js";
 import { type Diagram, diagramOf, type Solutions } from "./branches.js";
@@ -47,6 +48,7 @@ function averagesFor({ activation, teacherActivation = activation }: Experiment)
 }
 
 export function setupOf(experiment: Experiment, K: number, M = single(experiment, "M", K)): Setup {
+  checkPlainModel(experiment, "the equilibrium theory");
   const { activation, teacherActivation, noise } = experiment;
   if (K === 1 && M === 1)
     throw new InputError("K: must be at least 2 here, since one unit has nothing to specialize to.");

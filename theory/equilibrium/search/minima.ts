@@ -6,7 +6,7 @@ import { coarsen } from "./coarsen.js";
 import type { State } from "./free-energy.js";
 import { minimize } from "./minimize.js";
 import type { Networks } from "./networks.js";
-import type { Blocks } from "./partition.js";
+import type { Blocks, Layout } from "./partition.js";
 import { wayDown } from "./stability.js";
 import {
   aimedRole,
@@ -27,6 +27,8 @@ const RANDOM = { starts: 8, overlaps: 100 };
 const MOST_GROUPS = 24;
 /** Each round of a descent breaks a symmetry, and lowers F. */
 const MOST_ROUNDS = 40;
+/** Over this share of α a difference of two free energies is as good as straight. */
+const STRAIGHT = 0.01;
 
 export const hasManyUnits = ({ K, M }: Networks): boolean => Math.max(K, M) > FEW_UNITS;
 
@@ -50,9 +52,15 @@ export function relaxed(networks: Networks, start: Blocks, alpha: number, side =
   return coarse === state ? state : (minimize(networks, coarse, alpha) ?? state);
 }
 
+/** For the layout of a resized state, the range of α on which its sizes stay the best. A bisection asks many times. */
+const bestOn = new WeakMap<Layout, { from: number; to: number }>();
+
 /** Changes the groups' sizes while that lowers F. No role appears or goes. */
 export function resized(networks: Networks, start: State): State {
   const { alpha } = start;
+  const known = bestOn.get(start.layout);
+  if (known && alpha > known.from && alpha < known.to) return start;
+  const rivals: State[] = [];
   const tolerance = resolution(networks, alpha);
   const count = rolesOf(networks, start).length;
   /** The lowest state that a move leads to, by doubling it. */
@@ -60,8 +68,9 @@ export function resized(networks: Networks, start: State): State {
     for (let [best, times] = [from, 1]; ; times *= 2) {
       const blocks = move(times);
       const next = blocks && relaxed(networks, blocks, alpha);
-      if (!next || next.freeEnergy > best.freeEnergy - tolerance || rolesOf(networks, next).length !== count)
-        return best;
+      if (!next || rolesOf(networks, next).length !== count) return best;
+      rivals.push(next);
+      if (next.freeEnergy > best.freeEnergy - tolerance) return best;
       best = next;
     }
   }
@@ -81,9 +90,25 @@ export function resized(networks: Networks, start: State): State {
       next = along(moves[(first + tried) % moves.length], state);
       if (next !== state) first += tried;
     }
-    if (next === state) return state;
+    if (next === state) {
+      bestOn.set(state.layout, leadOf(networks, state, rivals));
+      return state;
+    }
     state = next;
   }
+}
+
+/** The range of α around a state that reaches halfway to where the tangent of a rival's F crosses its own. */
+function leadOf(networks: Networks, state: State, rivals: readonly State[]): { from: number; to: number } {
+  const { alpha, freeEnergy, epsilon } = state;
+  let [before, after] = [STRAIGHT * alpha, STRAIGHT * alpha];
+  for (const rival of rivals.filter((each) => !isSame(networks, state, each))) {
+    const slope = networks.K * (epsilon - rival.epsilon);
+    const half = Math.max(0, rival.freeEnergy - freeEnergy) / Math.abs(2 * slope);
+    if (slope > 0) after = Math.min(after, half);
+    else before = Math.min(before, half);
+  }
+  return { from: alpha - before, to: alpha + after };
 }
 
 /** The numbers of specialized students that are tried: all of them, or else the first few and some shares. */

@@ -141,7 +141,7 @@ export function rolesOf({ kinds }: Networks, state: Blocks): Role[] {
     return [{ count: unitsOf(state.layout, g), means, best, excess: excess(best) }];
   });
   const roles: (Role & { teachers?: number[] })[] = [];
-  for (const { count, means, best, excess } of candidates) {
+  for (const { count, means, best, excess } of candidates.toSorted((a, b) => b.excess - a.excess)) {
     const { h, kind, value: own } = best;
     // The other students feel a specialized one too, but less than half as strongly.
     const strongest = highest(candidates.map((other) => (other.best.kind === kind ? other.excess : 0)));
@@ -151,7 +151,8 @@ export function rolesOf({ kinds }: Networks, state: Blocks): Role[] {
     }
     const others = means.with(kind, (kinds[kind].count * means[kind] - own) / (kinds[kind].count - 1));
     const isAlike = (role: Role): boolean => role.kind === kind && role.own > role.others[kind] === own > others[kind];
-    const same = roles.find((role) => isAlike(role) && !role.teachers?.includes(h));
+    // The closest students come first, so the last alike role is the nearest.
+    const same = roles.findLast((role) => isAlike(role) && !role.teachers?.includes(h));
     if (same) Object.assign(same, { count: same.count + count, teachers: [...(same.teachers ?? []), h] });
     else roles.push({ count, kind, own, others, teachers: [h] });
   }

@@ -6,6 +6,7 @@ import type { State } from "./free-energy.js";
 import { isSame, resized, resolution } from "./minima.js";
 import { flatness, minimize } from "./minimize.js";
 import type { Networks } from "./networks.js";
+import type { Blocks } from "./partition.js";
 import { curvaturesBelow, unstableModes, wayDown } from "./stability.js";
 
 /** The relative width to which an end is narrowed at first, and where its place matters: within `doubt` of it. */
@@ -18,6 +19,9 @@ const MOST_STEPS = 1500;
 const MERGING = 100;
 /** Away from a transition the overlaps change by less than this many times that. */
 const SMOOTH = 10;
+
+/** The largest difference of an overlap between two states of one layout. */
+const distance = (a: Blocks, b: Blocks): number => maxAbs(a.x.map((value, e) => value - b.x[e]));
 
 function lost(alpha: number): never {
   throw new ComputationError(`A branch of the search is lost at α = ${formatNumber(alpha)}.`);
@@ -77,7 +81,7 @@ export class Track {
     const { networks } = this;
     const state = minimize(networks, near, alpha, 0);
     if (!state) return undefined;
-    const change = maxAbs(state.x.map((value, e) => value - near.x[e]));
+    const change = distance(state, near);
     if (change > LARGEST_CHANGE) return undefined;
     if (asymmetry(networks, state) < asymmetry(networks, near)) {
       // Branches merge with a jump, or where a curvature vanishes. Elsewhere a difference has become too small to see.
@@ -170,7 +174,8 @@ export class Track {
     const starts = between ? [between] : share < 0.5 ? [below, above] : [above, below];
     for (const start of starts) {
       const state = minimize(this.networks, start, alpha, 0) ?? (between && minimize(this.networks, start, alpha));
-      if (state) return this.options.resizes ? resized(this.networks, state) : state;
+      if (!state || (!between && distance(state, start) > LARGEST_CHANGE)) continue;
+      return this.options.resizes ? resized(this.networks, state) : state;
     }
     if (between || above.alpha / below.alpha < 1 + END.sharp) lost(alpha);
     // The sizes of neither sample reach this far, so a nearer one is made.
