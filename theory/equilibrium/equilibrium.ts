@@ -4,7 +4,15 @@ import { version } from "../../lib/version.js";
 import { checkResultSize, DEFAULT_POINTS, type Result, single, valuesOf } from "../experiment/access.js";
 import { LIMITS } from "../experiment/limits.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
-import { type Branch, type Diagram, diagramOf, type Label, phasesOf, statesAt, type Thermodynamics } from "./branches.js";
+import {
+  type Branch,
+  type Diagram,
+  diagramOf,
+  type Label,
+  phasesOf,
+  statesAt,
+  type Thermodynamics,
+} from "./branches.js";
 import { type Curves, closeUpOf, curvesFor } from "./curves.js";
 import type { Kernel } from "./kernel.js";
 import { type LandscapePoint, landscapePoints } from "./landscape.js";
@@ -75,7 +83,9 @@ export function siteDiagram(kernel: Kernel, K: number): Diagram<SiteState> {
 }
 
 function noiseNotes({ noise }: Experiment): string[] {
-  return noise > 0 ? ["As β → 0 label noise changes no state. It only adds α·noise²/2 per hidden unit to the free energy."] : [];
+  return noise > 0
+    ? ["As β → 0 label noise changes no state. It only adds α·noise²/2 per hidden unit to the free energy."]
+    : [];
 }
 
 /** Label noise adds noise²/2 to the training error of every state. At K = ∞ the free energy is that of one unit. */
@@ -87,7 +97,10 @@ function mapStates<From, To>(
   diagram: Diagram<From>,
   change: (state: ReturnType<Branch<From>["at"]>, alpha: number) => ReturnType<Branch<To>["at"]>,
 ): Diagram<To> {
-  const branches = diagram.branches.map((branch) => ({ ...branch, at: (alpha: number) => change(branch.at(alpha), alpha) }));
+  const branches = diagram.branches.map((branch) => ({
+    ...branch,
+    at: (alpha: number) => change(branch.at(alpha), alpha),
+  }));
   return { ...diagram, branches };
 }
 

@@ -8,10 +8,11 @@ import type { SiteState } from "../state.js";
 import type { Transition } from "../transitions.js";
 import { branchOf, describe, type SearchedState, siteOverlaps } from "./describe.js";
 import { envelopeOf } from "./envelope.js";
-import { hasManyUnits, ladder, ladderStart, relaxed, resolution } from "./minima.js";
+import { hasManyUnits, ladder, ladderStart } from "./minima.js";
 import { minimize } from "./minimize.js";
 import type { Networks } from "./networks.js";
 import { Pool } from "./pool.js";
+import { relaxed, resolution } from "./stationary.js";
 import type { Track } from "./track.js";
 
 export type FoundState = SearchedState | (SearchedState & SiteState);
@@ -36,6 +37,8 @@ const END = { scales: 256, amongMany: 16, past: 1.25 };
 const PROBES = { first: 0.5, last: 4, far: 16 };
 /** A stretch narrower than this share of α is what rounding makes of the place where its branch is born. */
 const SLIVER = 1e-5;
+/** Within this share of α past a crossing, rounding can still hide which sizes are better. */
+const RUNS_INTO = 1e-6;
 
 const NAMES: BranchName[] = ["unspecialized", "specialized", "anti-specialized", "partly-specialized"];
 const STABILITIES: Stability[] = ["global", "metastable", "unstable"];
@@ -117,7 +120,11 @@ export function searchedDiagram(networks: Networks, request: Request): Diagram<F
     const { groups } = describe(networks, next.at(Math.max(next.from, transition.alphaC)));
     transition.into = `${nameOf(networks, next)} ${groups}`;
   }
-  const alphas = request.wanted(transitions);
+  // A track that ends in the place where it is overtaken has run into the other: only the sizes change there.
+  const listed = transitions.filter(
+    ({ order, alphaC, alphaD }) => !(pool.resizes && order === "first" && alphaD && alphaD < alphaC * (1 + RUNS_INTO)),
+  );
+  const alphas = request.wanted(listed);
 
   const branches = pool.tracks.flatMap((track): Branch<FoundState>[] => {
     if (!isWide(track) && !winners.includes(track)) return [];
@@ -139,7 +146,7 @@ export function searchedDiagram(networks: Networks, request: Request): Diagram<F
     add(whole.stability, from, whole.to);
     return pieces;
   });
-  return { transitions, branches: inOrder(branches), junction: origin.to, notes: [] };
+  return { transitions: listed, branches: inOrder(branches), junction: origin.to, notes: [] };
 }
 
 /** The site-symmetric diagram with the other branches that the search finds; undefined if one of those is ever global. */

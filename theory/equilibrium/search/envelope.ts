@@ -5,8 +5,8 @@ import { ComputationError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
 import { findRoot } from "../../../lib/roots.js";
 import type { Transition } from "../transitions.js";
-import { resolution } from "./minima.js";
 import type { Pool } from "./pool.js";
+import { resolution } from "./stationary.js";
 import type { Track } from "./track.js";
 
 /** Ends within this share of α are one place: beside a continuous transition rounding cannot tell two branches apart. */
@@ -17,6 +17,8 @@ const WIDEST_GAP = 1e-4;
 const TOLERANCE = 1e-13;
 /** Past the end of a branch, its successor is sought at these relative distances. */
 const AHEAD = [3e-2, 3e-3, 3e-4, 3e-5];
+/** A crossing is sought this many more times. Better sizes have mostly spread to it after two. */
+const MOST_TRIES = 4;
 
 interface Change {
   next: Track;
@@ -72,6 +74,15 @@ function isSeamless({ networks }: Pool, current: Track, { next, alpha }: Change)
   return miss < resolution(networks, alpha) + (10 * (gap + JOINED)) ** 2 * energy;
 }
 
+/** The next change, sought again while the tracks learn better sizes on the way to it. */
+function settledChange(pool: Pool, current: Track, start: number): Change | undefined {
+  let change = nextChange(pool, current, start);
+  for (let tries = 0; tries < MOST_TRIES && pool.resizes && change && !isSeamless(pool, current, change); tries++) {
+    change = nextChange(pool, current, start);
+  }
+  return change;
+}
+
 function transitionOf(current: Track, { next, alpha }: Change, end: number): Transition {
   if (current.to - next.from < JOINED * alpha) {
     return { order: "continuous", alphaS: current.to, alphaC: current.to, alphaD: current.to };
@@ -91,13 +102,25 @@ export function envelopeOf(pool: Pool, origin: Track): { winners: Track[]; trans
       tracks.map((track) => track.at(Math.min(track.to, Math.max(track.from, alpha)))),
     );
   };
+  const findsBetween = (current: Track, change?: Change): boolean => {
+    const alpha = change?.alpha ?? current.to;
+    const [side, from] = change && alpha < current.to ? [-1, change.next] : [1, current];
+    return AHEAD.some((share) => finds(Math.min(end, alpha * (1 + side * share)), from));
+  };
   let [winners, transitions]: [Track[], Transition[]] = [[origin], []];
   for (;;) {
     const current = winners[winners.length - 1];
-    const change = nextChange(pool, current, transitions.at(-1)?.alphaC ?? origin.from);
+    const change = settledChange(pool, current, transitions.at(-1)?.alphaC ?? origin.from);
     if (!change && current.to === end) return { winners, transitions };
-    let isNew: boolean;
-    if (change && isSeamless(pool, current, change)) {
+    const isWhole = change !== undefined && isSeamless(pool, current, change);
+    let isNew = !isWhole && findsBetween(current, change);
+    if (!isNew) {
+      // Where branches take the best sizes of their groups, F can jump by what a change of sizes gains.
+      if (!change || !(isWhole || pool.resizes)) {
+        throw new ComputationError(
+          `The search loses the global minimum near α = ${formatNumber(change?.alpha ?? current.to)}: no state that it finds takes over there.`,
+        );
+      }
       const transition = transitionOf(current, change, end);
       // A third state may be lower still. Where the two states are one, it can only be told from them farther on.
       isNew = finds(
@@ -107,15 +130,6 @@ export function envelopeOf(pool: Pool, origin: Track): { winners: Track[]; trans
       );
       winners.push(change.next);
       transitions.push(transition);
-    } else {
-      const alpha = change?.alpha ?? current.to;
-      const [side, from] = change && alpha < current.to ? [-1, change.next] : [1, current];
-      isNew = AHEAD.some((share) => finds(Math.min(end, alpha * (1 + side * share)), from));
-      if (!isNew) {
-        throw new ComputationError(
-          `The search loses the global minimum near α = ${formatNumber(alpha)}: no state that it finds takes over there.`,
-        );
-      }
     }
     // A new branch can be lower at an earlier α too.
     if (isNew) [winners, transitions] = [[origin], []];

@@ -2,22 +2,23 @@
 
 import { leastBy, rising, sum, tabulate } from "../../../lib/arrays.js";
 import { createRandom } from "../../../lib/random.js";
-import { coarsen } from "./coarsen.js";
 import type { State } from "./free-energy.js";
-import { minimize } from "./minimize.js";
 import type { Networks } from "./networks.js";
-import type { Blocks, Layout } from "./partition.js";
+import type { Blocks } from "./partition.js";
+import { resized } from "./sizes.js";
 import { wayDown } from "./stability.js";
 import {
   aimedRole,
-  type Move,
+  changed,
   randomStart,
   rolesOf,
   sharedRole,
   startOf,
-  studentMoves,
   teacherMoves,
+  transfer,
+  transferSizes,
 } from "./starts.js";
+import { isSame, relaxed } from "./stationary.js";
 
 /** Up to this many units in each network, every choice of the groups' sizes is a branch of its own. */
 export const FEW_UNITS = 16;
@@ -27,89 +28,8 @@ const RANDOM = { starts: 8, overlaps: 100 };
 const MOST_GROUPS = 24;
 /** Each round of a descent breaks a symmetry, and lowers F. */
 const MOST_ROUNDS = 40;
-/** Over this share of α a difference of two free energies is as good as straight. */
-const STRAIGHT = 0.01;
 
 export const hasManyUnits = ({ K, M }: Networks): boolean => Math.max(K, M) > FEW_UNITS;
-
-type Energies = Pick<State, "freeEnergy" | "epsilon">;
-
-/** Free energies closer than this are equal. */
-export const resolution = ({ rounding }: Networks, alpha: number): number => 30 * rounding(alpha);
-
-/** States are one if they have the same F and the same slope of F in α. That covers every symmetry, signs and rotations too. */
-export function isSame(networks: Networks, a: State, b: Energies): boolean {
-  const tolerance = resolution(networks, a.alpha);
-  const slope = a.alpha * networks.K * Math.abs(a.epsilon - b.epsilon);
-  return Math.abs(a.freeEnergy - b.freeEnergy) < tolerance && slope < Math.sqrt(tolerance);
-}
-
-/** A minimum within the symmetry of `start`, written with all the symmetry that it has. */
-export function relaxed(networks: Networks, start: Blocks, alpha: number, side = 1): State | undefined {
-  const state = minimize(networks, start, alpha, side);
-  if (!state) return undefined;
-  const coarse = coarsen(networks, state);
-  return coarse === state ? state : (minimize(networks, coarse, alpha) ?? state);
-}
-
-/** For the layout of a resized state, the range of α on which its sizes stay the best. A bisection asks many times. */
-const bestOn = new WeakMap<Layout, { from: number; to: number }>();
-
-/** Changes the groups' sizes while that lowers F. No role appears or goes. */
-export function resized(networks: Networks, start: State): State {
-  const { alpha } = start;
-  const known = bestOn.get(start.layout);
-  if (known && alpha > known.from && alpha < known.to) return start;
-  const rivals: State[] = [];
-  const tolerance = resolution(networks, alpha);
-  const count = rolesOf(networks, start).length;
-  /** The lowest state that a move leads to, by doubling it. */
-  function along(move: Move, from: State): State {
-    for (let [best, times] = [from, 1]; ; times *= 2) {
-      const blocks = move(times);
-      const next = blocks && relaxed(networks, blocks, alpha);
-      if (!next || rolesOf(networks, next).length !== count) return best;
-      rivals.push(next);
-      if (next.freeEnergy > best.freeEnergy - tolerance) return best;
-      best = next;
-    }
-  }
-  // A role's students may be spread unevenly over the teachers.
-  const spread = along((times) => (times > 1 ? undefined : startOf(networks, rolesOf(networks, start))), start);
-  for (let [state, first] = [spread, 0]; ; ) {
-    const roles = rolesOf(networks, state);
-    const moves = [
-      ...roles.flatMap((_, from) =>
-        roles.flatMap((_, to) => (from === to ? [] : studentMoves(networks, roles, from, to, 1))),
-      ),
-      ...teacherMoves(networks, state),
-    ];
-    let next = state;
-    // The move that last gained is tried first.
-    for (let tried = 0; tried < moves.length && next === state; tried++) {
-      next = along(moves[(first + tried) % moves.length], state);
-      if (next !== state) first += tried;
-    }
-    if (next === state) {
-      bestOn.set(state.layout, leadOf(networks, state, rivals));
-      return state;
-    }
-    state = next;
-  }
-}
-
-/** The range of α around a state that reaches halfway to where the tangent of a rival's F crosses its own. */
-function leadOf(networks: Networks, state: State, rivals: readonly State[]): { from: number; to: number } {
-  const { alpha, freeEnergy, epsilon } = state;
-  let [before, after] = [STRAIGHT * alpha, STRAIGHT * alpha];
-  for (const rival of rivals.filter((each) => !isSame(networks, state, each))) {
-    const slope = networks.K * (epsilon - rival.epsilon);
-    const half = Math.max(0, rival.freeEnergy - freeEnergy) / Math.abs(2 * slope);
-    if (slope > 0) after = Math.min(after, half);
-    else before = Math.min(before, half);
-  }
-  return { from: alpha - before, to: alpha + after };
-}
 
 /** The numbers of specialized students that are tried: all of them, or else the first few and some shares. */
 export function ladder(most: number): number[] {
@@ -137,10 +57,13 @@ function neighbours(networks: Networks, state: State): Blocks[] {
     (networks.even ? [1] : [1, -1]).map((sign) => aimedRole(networks, 0, c, sign)),
   );
   const roles = [...held, ...aimed, sharedRole(networks, 0)];
-  const moves = held.flatMap((_, from) =>
-    roles.flatMap((_, to) => (from === to ? [] : studentMoves(networks, roles, from, to))),
+  const changes = held.flatMap((_, from) =>
+    roles.flatMap((_, to) => transferSizes(networks, roles, from, to).map((count) => transfer(roles, from, to, count))),
   );
-  return [...moves, ...teacherMoves(networks, state)].flatMap((move) => move(1) ?? []);
+  return [
+    ...changes.map((change) => startOf(networks, changed(roles, change))),
+    ...teacherMoves(networks, state).flatMap((move) => move(1) ?? []),
+  ];
 }
 
 export interface Effort {

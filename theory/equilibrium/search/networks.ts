@@ -32,7 +32,7 @@ export interface Networks {
   even: boolean;
   /** The part of ε_g that does not depend on the overlaps. */
   constant: number;
-  /** The α near which students specialize on the strongest and on the weakest teacher. */
+  /** The α near which the students first differ, and that near which they specialize on the weakest teacher. */
   scales: [number, number];
   /** The absolute rounding error of F, which is also the relative one of the least variance in Σ. */
   rounding(alpha: number): number;
@@ -145,7 +145,8 @@ export function networksOf(averages: TwoPoint, K: number, teacher: Teacher, stee
   return {
     ...{ K, M, v, kinds, correlations, kernel, even },
     constant: (mean * mean + sum(pairs) + K * v * v * variance) / 2,
-    scales: [1 / strongest, 1 / Math.max(lowest(pulls), WEAKEST * strongest)],
+    // With K < M the students are too strong together, and arrange themselves to cancel well before they specialize.
+    scales: [Math.min(1, K / M) / strongest, 1 / Math.max(lowest(pulls), WEAKEST * strongest)],
     rounding: (alpha) =>
       K * (1 + alpha * size) * (kernelRounding + 4 * Number.EPSILON * (M + (steep ? alpha * size : 0))),
   };

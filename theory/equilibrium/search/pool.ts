@@ -3,9 +3,10 @@ import { ComputationError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
 import type { Thermodynamics } from "../branches.js";
 import type { State } from "./free-energy.js";
-import { isSame, searchMinima } from "./minima.js";
+import { searchMinima } from "./minima.js";
 import type { Networks } from "./networks.js";
 import { wayDown } from "./stability.js";
+import { isSame } from "./stationary.js";
 import { SIDES, Track } from "./track.js";
 
 /** Of the minima that one search meets, only this many of the lowest are followed. */

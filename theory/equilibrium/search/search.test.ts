@@ -156,11 +156,29 @@ t.test("sign at large K approaches K = ∞, where ε_g falls as 1/α", async (t)
   });
 });
 
-t.test("the echo repeats a search, noise changes no state, and a list of K takes one M", async (t) => {
+t.test("label noise adds α·noise²/2 per unit to every free energy, and changes nothing else", async (t) => {
+  for (const [K, units] of [
+    [2, 2],
+    ["inf", 1],
+  ]) {
+    const [clean, noisy] = [0, 0.5].map((noise) => equilibrium({ K, alpha: 80, noise, symmetry: "site" }));
+    const parts = ({ states, landscape, curves }) => [...states, ...landscape, ...curves.lines[0].points];
+    const shifted = parts(clean).map((state) => ({
+      ...state,
+      freeEnergy: state.freeEnergy + ((state.alpha ?? 80) * units) / 8,
+    }));
+    t.same(parts(noisy), shifted);
+  }
+});
+
+t.test("the echo repeats a search, and a list of K takes one M", async (t) => {
   const input = { K: 2, M: 3, T: { offDiagonal: 0.2 }, alpha: 80 };
   const result = equilibrium({ ...input, noise: 0.3 });
   t.strictSame(equilibrium(JSON.parse(toJson(result)).experiment), result);
-  t.same(equilibriumStates(input).states, result.states);
+  const { epsilon, freeEnergy, Q, R } = globalOf(result);
+  const problem = plainProblem(result.experiment, 80);
+  const plain = problem.evaluate(problem.coordinates({ Q, R }));
+  near(t, [epsilon, freeEnergy], [plain.epsilon, plain.freeEnergy + 80 * 0.3 ** 2], { relative: 1e-10 });
   const [{ K, alphaC }] = equilibriumPhases({ ...input, K: [2], alpha: undefined }).transitions;
   near(t, [K, alphaC], [2, result.transition.alphaC], { relative: 1e-8 });
 });
@@ -175,6 +193,9 @@ t.test("what the search does not cover is refused by name", async (t) => {
     ["M", { K: "inf", M: 2 }],
     ["alpha", { K: 3, M: 2, alpha: 1e12 }],
     ["teacherActivation", { K: 2, teacherActivation: "sign" }],
+    ["teacherBias", { K: 2, teacherBias: 0.5 }],
+    ["spectrum", { K: 2, spectrum: { values: [1, 2] } }],
+    ["drift", { K: "inf", drift: 0.1 }],
   ]) {
     t.throws(() => equilibrium(input), { name: "InputError", message: new RegExp(`^${key}: `) });
   }

@@ -159,27 +159,37 @@ export function rolesOf({ kinds }: Networks, state: Blocks): Role[] {
   return roles;
 }
 
-/** The roles after `count` students have changed from one to another. */
-function transfer(roles: readonly Role[], from: number, to: number, count: number): Role[] {
-  return roles.map((role, i) => ({ ...role, count: role.count + (i === to ? count : i === from ? -count : 0) }));
+/** The roles after each has gained so many students. */
+export function changed(roles: readonly Role[], gains: readonly number[]): Role[] {
+  return roles.map((role, i) => ({ ...role, count: role.count + gains[i] }));
+}
+
+/** The gain of each role when `count` students change from one to another. */
+export function transfer(roles: readonly Role[], from: number, to: number, count: number): number[] {
+  return roles.map((_, i) => (i === to ? count : i === from ? -count : 0));
+}
+
+/** The number of teachers over which a role spreads. */
+export const teachersOf = ({ kinds }: Networks, { kind }: Role): number => (kind === undefined ? 1 : kinds[kind].count);
+
+/** The numbers of students that are worth moving from one role, which keeps at least `least` of them, to another. */
+export function transferSizes(
+  networks: Networks,
+  roles: readonly Role[],
+  from: number,
+  to: number,
+  least = 0,
+): number[] {
+  if (from === to) return [];
+  const [giver, taker] = [roles[from], roles[to]];
+  const [p, q] = [teachersOf(networks, giver), teachersOf(networks, taker)];
+  // F has a cusp wherever all teachers of a kind have equally many students, so a move also goes to the next such place.
+  const counts = [1, giver.count % p || p, q - (taker.count % q)];
+  return rising(counts.map((count) => Math.min(count, giver.count - least))).filter((count) => count > 0);
 }
 
 /** A change of the groups' sizes, as the start after it is made `times` times. Undefined where too few units are left. */
-export type Move = (times: number) => Blocks | undefined;
-
-/** Students change from one role to another, which keeps at least `least` of them. */
-export function studentMoves(networks: Networks, roles: readonly Role[], from: number, to: number, least = 0): Move[] {
-  const teachers = ({ kind }: Role): number => (kind === undefined ? 1 : networks.kinds[kind].count);
-  const [giver, taker] = [roles[from], roles[to]];
-  // F has a cusp wherever all teachers of a kind have equally many students, so a move also goes to the next such place.
-  const cusps = [giver.count % teachers(giver) || teachers(giver), teachers(taker) - (taker.count % teachers(taker))];
-  return rising([1, ...cusps.map((count) => Math.min(count, giver.count - least))])
-    .filter((count) => count > 0)
-    .map(
-      (count) => (times) =>
-        giver.count - count * times < least ? undefined : startOf(networks, transfer(roles, from, to, count * times)),
-    );
-}
+type Move = (times: number) => Blocks | undefined;
 
 /** Teachers change between groups of one kind, as where each student learns the sum of several. */
 export function teacherMoves(networks: Networks, state: Blocks): Move[] {

@@ -1,13 +1,14 @@
-import { lastOf, maxAbs } from "../../../lib/arrays.js";
+import { lastOf, leastBy, maxAbs } from "../../../lib/arrays.js";
 import { ComputationError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
 import { asymmetry, EQUAL } from "./coarsen.js";
 import type { State } from "./free-energy.js";
-import { isSame, resized, resolution } from "./minima.js";
 import { flatness, minimize } from "./minimize.js";
 import type { Networks } from "./networks.js";
 import type { Blocks } from "./partition.js";
+import { resized } from "./sizes.js";
 import { curvaturesBelow, unstableModes, wayDown } from "./stability.js";
+import { isSame, resolution } from "./stationary.js";
 
 /** The relative width to which an end is narrowed at first, and where its place matters: within `doubt` of it. */
 const END = { rough: 3e-3, sharp: 1e-9, doubt: 0.02 };
@@ -171,16 +172,27 @@ export class Track {
     const share = (1 / alpha - 1 / below.alpha) / (1 / above.alpha - 1 / below.alpha);
     const { layout, x } = below;
     const between = layout === above.layout && { layout, x: x.map((value, e) => value + share * (above.x[e] - value)) };
-    const starts = between ? [between] : share < 0.5 ? [below, above] : [above, below];
-    for (const start of starts) {
+    const states = (between ? [between] : [below, above]).flatMap((start) => {
       const state = minimize(this.networks, start, alpha, 0) ?? (between && minimize(this.networks, start, alpha));
-      if (!state || (!between && distance(state, start) > LARGEST_CHANGE)) continue;
+      if (!state || (!between && distance(state, start) > LARGEST_CHANGE)) return [];
       return this.options.resizes ? resized(this.networks, state) : state;
+    });
+    if (states.length) {
+      // F need not be convex in the sizes, so the two samples can lead to different ones.
+      const lowest = leastBy(states, ({ freeEnergy }) => freeEnergy);
+      // New sizes are kept, since their well can be too shallow to be found again from afar.
+      if (lowest.layout !== layout && lowest.layout !== above.layout) this.insert(lowest);
+      return lowest;
     }
     if (between || above.alpha / below.alpha < 1 + END.sharp) lost(alpha);
     // The sizes of neither sample reach this far, so a nearer one is made.
-    this.samples.splice(this.samples.indexOf(above), 0, this.at((below.alpha + alpha) / 2));
+    this.insert(this.at((below.alpha + alpha) / 2));
     return this.at(alpha);
+  }
+
+  private insert(state: State): void {
+    const place = this.samples.findIndex(({ alpha }) => alpha >= state.alpha);
+    if (this.samples[place] !== state) this.samples.splice(place, 0, state);
   }
 
   /** The unstable modes of one of its states. A saddle stays one at its very end, where the count is in doubt. */
