@@ -42,9 +42,8 @@ function equilibriumInput(_, chooser) {
   const [K, M] = [pick([1, 2, 3, 4, 6, 300]), pick([2, 3, 4])];
   const graded = Array.from({ length: M }, () => between(0.3, 1.5));
   const teacher = pick([{}, { T: { offDiagonal: between(0.05, 0.7) } }, { T: graded }, { a: graded }, { noise: 0.3 }]);
-  // Many sign students divide into so many kinds that a search takes minutes.
   return {
-    activation: pick(["erf", "relu", "abs(x)", K < 300 ? "sign" : "erf"]),
+    activation: pick(["erf", "relu", "sign", "abs(x)"]),
     K,
     M,
     ...teacher,

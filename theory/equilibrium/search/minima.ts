@@ -10,6 +10,7 @@ import { wayDown } from "./stability.js";
 import {
   aimedRole,
   changed,
+  type Role,
   randomStart,
   rolesOf,
   sharedRole,
@@ -28,6 +29,10 @@ const RANDOM = { starts: 8, overlaps: 100 };
 const MOST_GROUPS = 24;
 /** Each round of a descent breaks a symmetry, and lowers F. */
 const MOST_ROUNDS = 40;
+/** With this share of the variance in the linear part, as for erf and ReLU, idle students are no minimum at K ≥ M. */
+const MOSTLY_LINEAR = 0.7;
+/** The overlap at which two idle students start. */
+const OPPOSED = -0.9;
 
 export const hasManyUnits = ({ K, M }: Networks): boolean => Math.max(K, M) > FEW_UNITS;
 
@@ -39,15 +44,31 @@ export function ladder(most: number): number[] {
 
 /** So many students aim at the teachers, the strongest first, and the others at none. */
 export function ladderStart(networks: Networks, count: number, sign = 1): Blocks {
-  const { K, M, kinds } = networks;
+  return startOf(networks, [...aimedRoles(networks, count, sign), sharedRole(networks, networks.K - count)]);
+}
+
+function aimedRoles(networks: Networks, count: number, sign = 1): Role[] {
+  const { M, kinds } = networks;
   const strength = (c: number): number => Math.abs(kinds[c].a * kinds[c].kernel[0](1));
   const order = tabulate(kinds.length, (c) => c).sort((c, d) => strength(d) - strength(c));
-  const aimed = order.map((c, i) => {
+  return order.map((c, i) => {
     const before = sum(order.slice(0, i).map((d) => kinds[d].count));
     const share = Math.floor(count / M) * kinds[c].count + Math.min(kinds[c].count, Math.max(0, (count % M) - before));
     return aimedRole(networks, share, c, sign * Math.sign(kinds[c].alignment(1)));
   });
-  return startOf(networks, [...aimed, sharedRole(networks, K - count)]);
+}
+
+/** The ladder's starts with two idle students, which point apart and so cancel. */
+function idleStarts(networks: Networks): Blocks[] {
+  const { K, M, kinds, kernel, even } = networks;
+  if (even || K < 2 || hasManyUnits(networks) || (K >= M && kernel[1](0) > MOSTLY_LINEAR * kernel[0](1))) return [];
+  const idle = { count: 2, own: 0, others: kinds.map(() => 0) };
+  return tabulate(K - 1, (count) => {
+    const start = startOf(networks, [...aimedRoles(networks, count), sharedRole(networks, K - 2 - count), idle]);
+    const pair = start.layout.groups.length - 1;
+    start.x[start.layout.indexOf(pair, pair, false)] = OPPOSED;
+    return start;
+  });
 }
 
 /** The starts in which some students of a state take another role, or a new one. */
@@ -105,6 +126,7 @@ export function searchMinima(networks: Networks, alpha: number, { from = [], str
   if (stream !== undefined) {
     for (const count of rising([0, K, ...ladder(K)]).reverse()) descend(ladderStart(networks, count));
     if (!networks.even) descend(ladderStart(networks, K, -1));
+    for (const start of idleStarts(networks)) descend(start);
     const random = createRandom(0, stream);
     const starts = K * M + (K * (K - 1)) / 2 > RANDOM.overlaps ? 0 : RANDOM.starts;
     for (let i = 0; i < starts; i++) descend(randomStart(networks, random));

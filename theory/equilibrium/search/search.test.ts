@@ -9,6 +9,7 @@ import { networksFor, setupOf, siteKernel } from "../solve.js";
 import { criticals, labels } from "../testing.js";
 import { describe, matricesOf } from "./describe.js";
 import { searchedDiagram } from "./diagram.js";
+import { searchMinima } from "./minima.js";
 import { minimize } from "./minimize.js";
 import { unstableModes } from "./stability.js";
 import { aimedRole, sharedRole, startOf } from "./starts.js";
@@ -125,6 +126,12 @@ t.test("among 1,000 students the global state has the best of all numbers of spe
   t.same([branch, specialized, Q], ["partly-specialized", energies.indexOf(Math.min(...energies)), undefined]);
   near(t, freeEnergy, Math.min(...energies), { relative: 1e-12 });
   t.ok(toJson(result).length < 5000);
+});
+
+// From BFGS over all matrices (bruteForce), which is too slow at this size to run here.
+t.test("two idle students that cancel are found as a minimum", async (t) => {
+  const minima = searchMinima(networksFor(setupFor({ activation: "x^3", K: 5 })), 0.15, { stream: 0, resizes: false });
+  near(t, minima[1].freeEnergy, 5.651495249046, { relative: 1e-9 });
 });
 
 t.test("ε_g is the model's, with the teachers in their given order", async (t) => {
