@@ -41,7 +41,7 @@ function gist(cells) {
 }
 
 /** A figure with a line for each layer, in which the data are cut to the gist of the columns that it draws. */
-function outline({ $schema, config, data, ...view }, indent = "") {
+function outline({ $schema, config, usermeta, data, ...view }, indent = "") {
   const { concat, hconcat, layer, ...own } = view;
   const fields = Object.values(own.encoding ?? {}).flatMap((channel) => channel?.field ?? []);
   // Arrows sit at a solver's steps, which rounding can move.

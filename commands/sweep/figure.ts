@@ -3,6 +3,7 @@ import { gridPanel } from "../../figures/grid/panels.js";
 import { symbolOf } from "../../figures/grid/symbols.js";
 import { InputError } from "../../lib/errors.js";
 import { type Figure, figure, PALETTE, type Panel } from "../../lib/figure.js";
+import { withRecord } from "../../lib/figure-record.js";
 import { toJson } from "../../lib/format.js";
 import { type Cell, formatCell, type Row, thin } from "../../lib/table.js";
 import type { Grid, Keyed } from "../../theory/experiment/grid.js";
@@ -96,5 +97,6 @@ export function sweepFigure(result: SweepResult, typed: SweepAxes = {}): Figure 
     done.some(({ values }) => isInfinite(values)) && "∞ is not on the x axis",
     curves.length && done.length > CURVES && `curves over time at ${CURVES} of the points`,
   ];
-  return figure({ text: `Sweep of ${command}`, subtitle: subtitle.filter(Boolean).join("; "), offset: 14 }, panels);
+  const text = isFew && !chosen ? "Learning curves" : `Sweep of ${command}`;
+  return withRecord(figure({ text, subtitle: subtitle.filter(Boolean).join("; "), offset: 14 }, panels), result);
 }

@@ -300,7 +300,7 @@ exports[`dist/commands/figures.test.js > TAP > figures > simulate {"K":2,"eta":1
 `
 
 exports[`dist/commands/figures.test.js > TAP > figures > sweep 1`] = `
-{title:{text:Sweep of dynamics,subtitle:erf, K = 2, unit scaling, end time = 20,offset:14},columns:2,spacing:28,resolve:{scale:{color:independent,strokeDash:independent,shape:independent}}}
+{title:{text:Learning curves,subtitle:erf, K = 2, unit scaling, end time = 20,offset:14},columns:2,spacing:28,resolve:{scale:{color:independent,strokeDash:independent,shape:independent}}}
   {width:340,height:230}
     {mark:line,encoding:{x:{field:x,type:quantitative,title:t,scale:{zero:false,nice:false,padding:10},axis:{tickCount:6,format:.6~g,tickMinStep:1}},y:{field:y,type:quantitative,title:ε_g,scale:{zero:false,nice:false,padding:10},axis:{tickCount:6,format:.6~g}},color:{field:colour,type:nominal,title:η,scale:{domain:[0.5,1]}},detail:{field:line},strokeDash:{field:colour,type:nominal,title:η,scale:{domain:[0.5,1],range:[[1,0],[7,3],[1.5,2.5],[8,2.5,1.5,2.5],[3.5,3.5],[14,3],[7,2,1.5,2,1.5,2],[1.5,6]]},legend:{symbolType:stroke,symbolSize:500,symbolStrokeWidth:1.6}}},drawn:{x:[0,20],y:[0.0162,0.476],colour:[0.5,1],line:[0,1]}}
 `
