@@ -1,5 +1,5 @@
 import t from "tap";
-import { findMinimum, findRoot } from "./roots.js";
+import { findMinimum, findRoot, refineMinimum } from "./roots.js";
 import { near } from "./testing.js";
 
 t.test("findRoot reaches rounding in few evaluations", async (t) => {
@@ -23,4 +23,17 @@ t.test("findMinimum locates a kink", async (t) => {
     0.3,
     { absolute: 1e-12 },
   );
+});
+
+t.test("a bracketed minimum is found in a few steps where it is smooth, and also at a kink or a wall", async (t) => {
+  const cases = [
+    [(x) => Math.exp(x) - 2 * x, Math.LN2, 20],
+    [(x) => Math.max(0.3 - x, 9 * (x - 0.3)), 0.3, 60],
+    [(x) => (x > 0.8 ? Number.POSITIVE_INFINITY : -x), 0.8, 60],
+  ];
+  for (const [f, expected, most] of cases) {
+    let count = 0;
+    const found = refineMinimum((x) => ++count && f(x), [-1, 0.1, 2], 1e-5);
+    t.ok(Math.abs(found - expected) < 1e-5 && count <= most, `${found} in ${count} steps`);
+  }
 });

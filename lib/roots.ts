@@ -53,3 +53,25 @@ export function findMinimum(f: (x: number) => number, a: number, b: number, tole
   }
   return (a + b) / 2;
 }
+
+/**
+ * The minimum of a costly, mostly smooth `f`, from three rising points of which the middle one is the lowest. Steps go to
+ * the vertex of their parabola, or by a golden section where that fails to halve the bracket in three steps.
+ */
+export function refineMinimum(f: (x: number) => number, bracket: readonly number[], tolerance: number): number {
+  const at = (x: number) => ({ x, y: f(x) });
+  let [a, m, b] = bracket.map(at);
+  for (const widths = [Infinity, Infinity, Infinity]; b.x - a.x > tolerance; widths.shift()) {
+    widths.push(b.x - a.x);
+    const [left, right] = [m.x - a.x, b.x - m.x];
+    const [p, q] = [right * (a.y - m.y), left * (b.y - m.y)];
+    const vertex = (p * right - q * left) / (2 * (p + q));
+    const wider = right > left ? right : -left;
+    let step = Number.isFinite(vertex) && b.x - a.x < widths[0] / 2 ? vertex : ((3 - Math.sqrt(5)) / 2) * wider;
+    if (Math.abs(step) < tolerance / 3) step = (Math.sign(wider) * tolerance) / 3;
+    const next = at(m.x + step);
+    if (next.y < m.y) [a, m, b] = step > 0 ? [m, next, b] : [a, next, m];
+    else [a, b] = step > 0 ? [a, next] : [next, b];
+  }
+  return m.x;
+}

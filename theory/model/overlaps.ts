@@ -85,3 +85,7 @@ export function teacherFirstCovariance(model: Model, { Q, R }: Pick<Overlaps, "Q
   const teachers = teacherOverlaps(model).map((row, n) => [...row, ...R.map((overlaps) => overlaps[n])]);
   return [...teachers, ...Q.map((row, i) => [...R[i], ...row])];
 }
+
+/** The largest Q_ii. */
+export const largestNorm = ({ Q }: Pick<Overlaps | SymmetricOverlaps, "Q">): number =>
+  Array.isArray(Q) ? Math.max(...Q.map((row, i) => row[i])) : Q;

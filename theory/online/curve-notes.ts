@@ -1,6 +1,7 @@
 import { lastOf } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
 import type { Model } from "../model/model.js";
+import { largestNorm } from "../model/overlaps.js";
 import { hasUniformTeacher } from "../model/start.js";
 import type { CurvePlateau } from "./curve-plateaus.js";
 import { isDrifting } from "./drift.js";
@@ -19,13 +20,16 @@ const SOUND = 1e4;
 
 /** Says so if a curve ends with norms that are large and still growing, while ε_g does not fall. */
 export function runawayNote({ order }: Model, points: CurvePoint[], start: CurvePoint): string[] {
-  const norm = ({ Q }: CurvePoint): number => (Array.isArray(Q) ? Math.max(...Q.map((row, i) => row[i])) : Q);
   const [before = start, last] = [points.at(-2), lastOf(points)];
   if (last.epsilon < LEARNT * start.epsilon || (last.epsilon < (1 - FALLING) * before.epsilon && before !== start))
     return [];
-  if (norm(last) < LARGE * Math.max(1, norm(start)) || norm(last) < norm(before) * (1 + GROWING)) return [];
+  if (
+    largestNorm(last) < LARGE * Math.max(1, largestNorm(start)) ||
+    largestNorm(last) < largestNorm(before) * (1 + GROWING)
+  )
+    return [];
   return [
-    `The run seems to diverge: Q_ii has reached ${formatNumber(norm(last), 3)} at t = ${formatNumber(last.time)} and still grows.${order === "full" ? " Too large a learning rate can do this." : ""}`,
+    `The run seems to diverge: Q_ii has reached ${formatNumber(largestNorm(last), 3)} at t = ${formatNumber(last.time)} and still grows.${order === "full" ? " Too large a learning rate can do this." : ""}`,
   ];
 }
 

@@ -1,6 +1,7 @@
 import { maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { Model } from "../model/model.js";
+import { largestNorm } from "../model/overlaps.js";
 import { effectiveEta, hasParts } from "../model/parts.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
 import { distance } from "./distance.js";
@@ -20,9 +21,10 @@ const ROUGH_PATH = 1e4;
 
 /**
  * The point at which a student that starts as the teacher comes to rest, or null if it finds no stable point. It follows
- * the flow, since Newton's method is unreliable this close to the edge of the valid covariances.
+ * the flow, since Newton's method is unreliable this close to the edge of the valid covariances. A run whose norms pass
+ * `mostNorm` is given up.
  */
-export function residualState(model: Model): CurvePoint | null {
+export function residualState(model: Model, mostNorm = Number.POSITIVE_INFINITY): CurvePoint | null {
   const end = LONG / (effectiveEta(model) * maxAbs([model.a].flat()) ** 2);
   const start = hasUniformTeacher(model) && model.K > 1 ? symmetricSolution(model) : exactSolution(model);
   const followed = searchModel(model);
@@ -32,6 +34,7 @@ export function residualState(model: Model): CurvePoint | null {
       end,
       looseness: hasParts(followed) ? ROUGH_PATH : 1,
       observe: ({ from, to, at }) => {
+        if (largestNorm(at(to)) > mostNorm) throw new ComputationError("The run diverged.");
         for (const time of [end / 10, end]) if (from < time && time <= to) points.push(at(time));
       },
     });

@@ -1,8 +1,9 @@
 // Under drift the student never arrives. Too small an η lags behind the teacher, and too large a one adds noise.
 import { leastBy } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
-import { findMinimum } from "../../lib/roots.js";
+import { refineMinimum } from "../../lib/roots.js";
 import type { Model } from "../model/model.js";
+import { largestNorm } from "../model/overlaps.js";
 import { labelOf } from "./labels.js";
 import { residualState } from "./residual.js";
 
@@ -18,21 +19,25 @@ export interface Tracking {
 /** The rates that are tried first, as shares of the critical one without drift. Beyond it ε_g of erf can stay finite. */
 const SHARES = [1e-4, 1e-3, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.9, 1.1, 1.5, 2, 4, 8, 16];
 const ACCURACY = 1e-4;
+/** Students with this many times the norms at the best η have lost the teacher. Following them to the end is slow. */
+const LOST = 1e3;
 
 /** The best η under drift, or null if the student comes to rest at none. */
 export function bestTracking(model: Model, criticalEta: number): Tracking | null {
   const stateAt = cached(SHARES.length, (eta: number) => residualState({ ...model, eta }));
   const errorAt = (eta: number): number => stateAt(eta)?.epsilon ?? Number.POSITIVE_INFINITY;
-  const holds = (eta: number): boolean => {
-    const state = stateAt(eta);
-    return state !== null && labelOf(model, { ...state, stable: true }, undefined) === "specialized";
-  };
   const etas = SHARES.map((share) => share * criticalEta);
   const stable = etas.filter((eta) => eta < criticalEta);
   const best = leastBy(stable, errorAt);
-  if (!stateAt(best)) return null;
-  const at = etas.indexOf(best);
-  const eta = leastBy([best, findMinimum(errorAt, etas[at - 1] ?? best, etas[at + 1], ACCURACY * best)], errorAt);
+  const nearBest = stateAt(best);
+  if (!nearBest) return null;
+  let at = etas.indexOf(best);
+  while (at + 2 < etas.length && errorAt(etas[at + 1]) < errorAt(etas[at])) at++;
+  const eta = at ? refineMinimum(errorAt, etas.slice(at - 1, at + 2), ACCURACY * best) : best;
+  const holds = (eta: number): boolean => {
+    const state = residualState({ ...model, eta }, LOST * Math.max(1, largestNorm(nearBest)));
+    return state !== null && labelOf(model, { ...state, stable: true }, undefined) === "specialized";
+  };
   /** Where `holds` ends on the way through `others`, or `beyond` if it does not. */
   const edge = (others: number[], beyond: number | null): number | null => {
     const first = others.findIndex((other) => !holds(other));
