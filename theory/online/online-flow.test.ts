@@ -141,10 +141,10 @@ t.test("a bad state or term is refused with its cause", async (t) => {
   const cases = [
     [() => generalizationError(input, { ...STATE, R: scaled(STATE.R, 3) }), /^state: no vectors have/],
     [() => generalizationError({ K: 1e4 }, { R: 0.5, S: 0.5, Q: 1, C: 0 }), /^state: no vectors have/],
-    [() => generalizationError({ K: 3 }, STATE), /^state.Q: has 2 rows/],
+    [() => generalizationError({ K: 3 }, STATE), /^state.Q: is 2 × 2/],
     [() => generalizationError(input, { Q: 1, R: 0 }), /^state: must be the matrices/],
     [() => generalizationError(input, { ...STATE, v: [1] }), /^state.v:/],
-    [() => gaussianAverages("erf").I3(SIGMA), /^I3: has 4 rows/],
+    [() => gaussianAverages("erf").I3(SIGMA), /^I3: is 4 × 4/],
     [() => onlineFlow(input, { terms: [() => ({})] }), /^terms: must be a list/],
     [() => dynamics({ K: 2, eta: 1, time: 50 }, { terms: [shrink] }), /lead to overlaps that no vectors have/],
     [() => dynamics({ K: 2, eta: 1, time: 50 }, { term: [shrink] }), /^term: is not an option/],
@@ -157,4 +157,14 @@ t.test("a bad state or term is refused with its cause", async (t) => {
     [() => onlineFlow({ K: 2, eta: 1, activation: "relu" }).jacobian({ R: 0.3, S: 0.3, Q: 1, C: 1 }), /no derivative/],
   ];
   for (const [attempt, message] of cases) t.throws(attempt, { message });
+});
+
+t.test("a schedule gives the flow of its present value", async (t) => {
+  const scheduled = onlineFlow({ ...TEACHER, eta: "1 - t/10", etaOutput: "t/20" });
+  const constant = onlineFlow({ ...TEACHER, eta: 0.5, etaOutput: 0.25 });
+  t.strictSame(scheduled.variables, constant.variables);
+  t.strictSame(scheduled.rate(STATE, 5), constant.rate(STATE));
+  t.strictSame(scheduled.jacobian(STATE, 5), constant.jacobian(STATE));
+  t.same(scheduled.rate(STATE).v.map(Math.abs), [0, 0]);
+  t.throws(() => scheduled.rate(STATE, 11), { message: /^eta: turns negative at t = 10/ });
 });

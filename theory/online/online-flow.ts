@@ -1,11 +1,14 @@
 import { type Matrix, matrix, maxAbs } from "../../lib/arrays.js";
 import { ComputationError, InputError } from "../../lib/errors.js";
 import type { Flow } from "../../lib/ode/system.js";
+import { changesInTime } from "../experiment/access.js";
+import { SCHEDULED_KEYS } from "../experiment/rule-keys.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { entryName } from "../model/blocks.js";
 import { type GivenState, modelFor, readState } from "../model/given-state.js";
-import { buildModel, checkMatrixSize } from "../model/model.js";
+import { checkMatrixSize, type Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
+import { buildStages } from "../model/stages.js";
 import { type OwnTerm, refuseOptions, withOwnTerms } from "../rule/own-term.js";
 import { moves } from "../rule/rule.js";
 import { generalChart } from "./general-chart.js";
@@ -35,11 +38,20 @@ export function onlineFlow(
   { terms, ...others }: { terms?: readonly OwnTerm[] } = {},
 ): OnlineFlow {
   refuseOptions(others, "terms");
-  const model = withOwnTerms(buildModel(parseExperiment(input)), terms);
+  const experiment = parseExperiment(input);
+  if (experiment.stages) throw changesInTime("stages");
+  // A schedule is checked up to the time that is asked for.
+  const modelUntil = (time: number): Model => {
+    const [{ model }] = buildStages(experiment, time);
+    // A rate that is still 0 has its term and variables all the same.
+    for (const key of SCHEDULED_KEYS) if (model.schedules?.[key]) model[key] ||= 1;
+    return withOwnTerms(model, terms);
+  };
+  const model = modelUntil(0);
   if (model.spectrum) throw new InputError("spectrum: is not covered by onlineFlow, whose states have one part.");
   checkMatrixSize(model);
-  const chartAt = (given: GivenState) => {
-    const full = modelFor(model, given);
+  const chartAt = (given: GivenState, time: number) => {
+    const full = modelFor(model.schedules ? modelUntil(time) : model, given);
     const state = readState(full, given);
     const chart = generalChart(full, state);
     return { chart, y: chart.encode(state) };
@@ -47,7 +59,7 @@ export function onlineFlow(
   return {
     variables: new Packing(model).entries.map(entryName),
     rate(state, time = 0) {
-      const { chart, y } = chartAt(state);
+      const { chart, y } = chartAt(state, time);
       const out = new Float64Array(y.length);
       chart.system.flow(y, out, time);
       if (!out.every(Number.isFinite)) throw new ComputationError("The flow has no finite value at this state.");
@@ -56,7 +68,7 @@ export function onlineFlow(
       return rate;
     },
     jacobian(state, time = 0) {
-      const { chart, y } = chartAt(state);
+      const { chart, y } = chartAt(state, time);
       const flow: Flow = (z, out) => chart.system.flow(z, out, time);
       const { matrix: J, error, scale } = jacobianAt(model, { ...chart, system: { ...chart.system, flow } }, y);
       if (!(error <= UNSETTLED * maxAbs(J.map(maxAbs)))) {
