@@ -1,17 +1,18 @@
 // Searches over a few numbers: the best constant η, and annealed rates from which to descend. The cost has several
 // minima, since staying on a plateau at a small rate competes with leaving it at a large one.
-import { lastOf, leastBy, lowest, rising, tabulate } from "../../lib/arrays.js";
+import { distinct, lastOf, leastBy, lowest, rising, tabulate } from "../../lib/arrays.js";
+import { cached } from "../../lib/cache.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
-import { findMinimum } from "../../lib/roots.js";
+import { refineMinimum } from "../../lib/roots.js";
 import { constantRate, type Problem, runTrial } from "./trial.js";
 
 /** The scan doubles η at most this often. */
 const MOST_OCTAVES = 60;
 /** The rates that leave a plateau in time can be a narrow window near the top, so that many octaves get this many rates each. */
 const FINE = { octaves: 4, rates: 3 };
-/** η is too large once ε_g ends this share of the way up from its least to that of a student without overlaps. */
-const TOO_LARGE = 0.7;
+/** η is too large once ε_g ends this share of the way up from its least to that of a student without overlaps, or to twice the least. */
+const TOO_LARGE = 0.3;
 /** Halving the least rate gains nothing once ln ε_g changes by less than this. */
 const FLAT = 1e-5;
 /** A rate that ends with this many times the least ε_g of a scan may still lead to the best. */
@@ -44,7 +45,7 @@ export function scanConstants(problem: Problem, least: number, unlearnt: number)
     if (scan.push(next) > MOST_OCTAVES) {
       throw new ComputationError(`No rate up to η = ${formatNumber(next.eta)} is too large, so there is no best one.`);
     }
-    const bound = best < TOO_LARGE * unlearnt ? best + TOO_LARGE * (unlearnt - best) : best / TOO_LARGE;
+    const bound = best + TOO_LARGE * Math.max(unlearnt - best, best);
     isTooLarge = Math.exp(next.cost) > bound;
   }
   // Near the teacher even the least rate can add more noise than it removes error.
@@ -57,16 +58,23 @@ export function scanConstants(problem: Problem, least: number, unlearnt: number)
   return [...scan, ...between].sort((a, b) => a.eta - b.eta);
 }
 
-/** The best of a scan, refined by golden sections around each of its minima that could win. */
+/** The best constant rate, from each minimum of a sketch's scan that could win. */
 export function bestConstant(problem: Problem, scan: Constant[]): Constant {
   const bound = lowest(scan.map(({ cost }) => cost)) + Math.log(RIVAL);
-  const costAt = (u: number): number => tryConstant(problem, Math.exp(u)).cost;
-  const refined = scan.flatMap(({ cost }, j) => {
-    const [below, above] = [scan[j - 1], scan[j + 1]];
-    if (!(cost < bound && below?.cost > cost && above?.cost >= cost)) return [];
-    return [tryConstant(problem, Math.exp(findMinimum(costAt, Math.log(below.eta), Math.log(above.eta), WIDTH)))];
-  });
-  return leastBy([...scan, ...refined], ({ cost }) => cost);
+  const grid = scan.map(({ eta }) => Math.log(eta));
+  const costAt = cached(scan.length, (u: number) => tryConstant(problem, Math.exp(u)).cost);
+  const downhill = (j: number): number => {
+    const lower = [j - 1, j + 1].find((k) => k in grid && costAt(grid[k]) < costAt(grid[j]));
+    return lower === undefined ? j : downhill(lower);
+  };
+  const minima = scan.flatMap(({ cost }, j) =>
+    cost < bound && !(scan[j - 1]?.cost <= cost || scan[j + 1]?.cost < cost) ? downhill(j) : [],
+  );
+  const refined = distinct(minima).map((j) =>
+    j > 0 && j + 1 < grid.length ? refineMinimum(costAt, grid.slice(j - 1, j + 2), WIDTH) : grid[j],
+  );
+  const best = leastBy(refined, costAt);
+  return { eta: Math.exp(best), cost: costAt(best) };
 }
 
 /** η(t) = eta until t = held/eta, and then falling to falling/t. */
@@ -103,9 +111,12 @@ export function annealedGuesses(problem: Problem, scan: Constant[]): Guess[] {
     };
   };
   const rates = scan.slice(-FINE.octaves * FINE.rates - 1, -1);
-  const first = rates.map(({ eta }) =>
-    tried({ eta, held: ANNEALED.hold * eta * end, falling: ANNEALED.fall * eta * end }),
-  );
+  const first: (Annealing & Constant)[] = [];
+  for (const { eta } of rates) {
+    first.push(tried({ eta, held: ANNEALED.hold * eta * end, falling: ANNEALED.fall * eta * end }));
+    // Annealing cools the noise of a plateau, so what ends far above the best is past the rates that can win.
+    if (lastOf(first).cost > lowest(first.map(({ cost }) => cost)) + 2 * Math.log(RIVAL)) break;
+  }
   let best = leastBy(first, ({ cost }) => cost);
   // A compass search. Its factor shrinks once no move gains, for as long as the last one gained something.
   for (let factor = 2, before = Infinity, count = 0; before - best.cost > WORTHWHILE; factor **= SHRINKAGE) {

@@ -91,3 +91,9 @@ t.test("what has no best schedule is refused by its key", async (t) => {
   for (const [input, message] of refusals)
     t.throws(() => schedule({ K: 2, time: 10, ...input }), { name: "InputError", message });
 });
+
+t.test("a student may need norms far above the teacher's", async (t) => {
+  // One linear unit with a = 20 ends at Q = 400. Without noise its best rate is 1, at which ε_g = (a²/2) exp(−t).
+  const result = schedule({ activation: "linear", K: 1, a: 20, time: 12, init: { R: 0, S: 0, Q: 0, C: 0 } });
+  t.ok(gap(result.epsilon, 200 * Math.exp(-12)) < 1e-3 && gap(result.constant.eta, 1) < 0.004);
+});

@@ -32,12 +32,15 @@ export function sampleTimes(schedule: SchedulePoint[]): number[] {
   return [...inside, lastOf(schedule).time];
 }
 
+/** A point has lost the digits of a smaller asymmetry, whose rounding would count as a move. */
+const LEAST_SCALE = 1e-13;
+
 /** How far a run moves in each interval: the most of any variable in units of its scale, or of ln ε_g. */
 export function movesOf({ system, encode }: Variables, points: CurvePoint[]): number[] {
   const places = points.map((point) => {
     const [y, scale] = [encode(point), new Float64Array(system.size)];
     system.measure(y, scale, y.slice(), point.time);
-    return { y, scale, cost: Math.log(point.epsilon + RESOLUTION) };
+    return { y, scale: scale.map((size) => Math.max(size, LEAST_SCALE)), cost: Math.log(point.epsilon + RESOLUTION) };
   });
   const steps = places.slice(1).map((to, j) => {
     const from = places[j];
