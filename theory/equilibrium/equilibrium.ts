@@ -1,4 +1,5 @@
 import { distinct, type Matrix } from "../../lib/arrays.js";
+import { cached } from "../../lib/cache.js";
 import { InputError } from "../../lib/errors.js";
 import { version } from "../../lib/version.js";
 import { checkResultSize, DEFAULT_POINTS, type Result, single, valuesOf } from "../experiment/access.js";
@@ -97,11 +98,12 @@ function mapStates<From, To>(
   diagram: Diagram<From>,
   change: (state: ReturnType<Branch<From>["at"]>, alpha: number) => ReturnType<Branch<To>["at"]>,
 ): Diagram<To> {
-  const branches = diagram.branches.map((branch) => ({
-    ...branch,
-    at: (alpha: number) => change(branch.at(alpha), alpha),
-  }));
-  return { ...diagram, branches };
+  // The stretches of one branch are known by their common `at`.
+  const changed = cached(
+    diagram.branches.length,
+    (at: Branch<From>["at"]) => (alpha: number) => change(at(alpha), alpha),
+  );
+  return { ...diagram, branches: diagram.branches.map((branch) => ({ ...branch, at: changed(branch.at) })) };
 }
 
 /** The solvers leave the noise out, since it would only cost their differences of F digits. */

@@ -178,6 +178,12 @@ t.test("label noise adds α·noise²/2 per unit to every free energy, and change
   }
 });
 
+t.test("at α_c each of the two global states is listed once", async (t) => {
+  const { alphaC } = siteStates({ K: 5, alpha: 1 }).transition;
+  const { states } = equilibriumStates({ K: 5, alpha: alphaC, noise: 0.1, symmetry: "site" });
+  t.same(labels(states), ["unspecialized global", "specialized global", "barrier unstable"]);
+});
+
 t.test("the echo repeats a search, and a list of K takes one M", async (t) => {
   const input = { K: 2, M: 3, T: { offDiagonal: 0.2 }, alpha: 80 };
   const result = equilibrium({ ...input, noise: 0.3 });

@@ -1,6 +1,7 @@
 // The best sizes of a state's groups, where there are too many choices to try them all.
 
 import { dot, highest, leastBy, sum, tabulate } from "../../../lib/arrays.js";
+import { lazy } from "../../../lib/cache.js";
 import type { State } from "./free-energy.js";
 import type { Networks } from "./networks.js";
 import type { Blocks, Layout } from "./partition.js";
@@ -78,7 +79,8 @@ function* trialsOf(networks: Networks, state: State, settle: (start?: Blocks) =>
     if (!known.has(key) && next.every(({ count }) => count > 0)) known.set(key, settle(startOf(networks, next)));
     return known.get(key);
   };
-  yield jointTrial(networks, state, roles, withGains);
+  const joint = lazy(() => jointTrial(networks, state, roles, withGains));
+  yield (radius) => joint()(radius);
   // A role's students may be spread unevenly over the teachers.
   if (roles.some((role) => teachersOf(networks, role) > 1)) yield () => withGains(roles.map(() => 0));
   for (const from of roles.keys()) {
@@ -121,9 +123,12 @@ export function resized(networks: Networks, start: State): State {
     rivals.push(state);
     return state;
   }
-  /** The lowest state along the first change that gains, which is doubled while it does. */
+  let first = 0;
+  /** The lowest state along a change that gains, which is doubled while it does. The last such one is tried first. */
   function improved(state: State): State {
-    for (const trial of trialsOf(networks, state, settle)) {
+    const trials = [...trialsOf(networks, state, settle)];
+    for (let tried = 0; tried < trials.length; tried++, first++) {
+      const trial = trials[first % trials.length];
       let best = state;
       for (let times = 1; ; times *= 2) {
         const next = trial(times);
