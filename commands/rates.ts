@@ -21,6 +21,8 @@ export function learningRatesRows(result: RatesResult): Row[] {
 function trackingText({ tracking }: RatesResult): string | false {
   if (!tracking) return tracking === null && "Under this drift the student comes to rest at no η.";
   const { eta, epsilon, leastEta, largestEta } = tracking;
+  if (eta === 0)
+    return `The drift is too fast to track: the residual error is least as η → 0, where ε_g = ${formatNumber(epsilon)}.`;
   const range =
     leastEta === null
       ? "The students do not stay specialized there"

@@ -192,6 +192,10 @@ t.test("a linear unit tracks a drifting teacher as its closed form says", async 
   close(t, tracking.eta, 0.95, "best η", 3e-4);
   close(t, tracking.epsilon, residual(0.95), "least error");
   close(t, tracking.largestEta, 2, "largest η", 1e-3);
+  // From δ = 2 on it rises with η from its limit of 1/2.
+  const tooFast = learningRates({ activation: "linear", K: 1, drift: 3, eta: 0.5 }).tracking;
+  t.equal(tooFast.eta, 0);
+  close(t, tooFast.epsilon, 0.5, "without learning");
 });
 
 t.test("a random start keeps its directions when a norm, output weights or biases are given", async (t) => {
