@@ -105,10 +105,14 @@ export const dynamicsCommand: Command<DynamicsResult | FixedSetResult> = {
   },
   async load() {
     const { dynamics, symmetricRun } = await import("../theory/online/dynamics.js");
-    const { fixedSetCost, fixedSetDynamics } = await import("../theory/fixed-set/fixed-set.js");
+    const { fixedSetCost, fixedSetDynamics, fixedSetWork } = await import("../theory/fixed-set/fixed-set.js");
     return {
-      compute: (input, { onProgress }) =>
-        input.alpha === undefined ? dynamics(input) : fixedSetDynamics(input, { onProgress }),
+      async compute(input, { threads, onProgress }) {
+        if (input.alpha === undefined) return dynamics(input);
+        if (threads === 1) return fixedSetDynamics(input, { onProgress });
+        const { doInThreads } = await import("../verification/runs/theory-threads.js");
+        return doInThreads(fixedSetWork(input, { onProgress }), { threads });
+      },
       needs(input) {
         if (input.alpha !== undefined) return fixedSetCost(input);
         const experiment = parseExperiment(input);

@@ -16,7 +16,7 @@ export default defineConfig({
   resolve: { alias: [{ find: /^observable:/, replacement: kit }] },
   plugins: [observable({ template: join(root, "page/template.html") })],
   // The registry's simulations load Node's threads on demand, which the lessons never ask of them.
-  worker: { format: "es", rolldownOptions: { external: [/\/dispatch\.js$/] } },
+  worker: { format: "es", rolldownOptions: { external: [/\/(dispatch|theory-threads)\.js$/] } },
   // A dependency that the dev server meets only when a page runs would make it reload that page.
   optimizeDeps: { exclude: ["observable:runtime", "piscina"], entries: ["page/index.ts", "worker/main.ts"] },
   build: {

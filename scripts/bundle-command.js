@@ -31,6 +31,7 @@ await build({
         worker: "dist/commands/sweep/worker.js",
         "slurm-task": "dist/commands/sweep/slurm-task.js",
         "batch-worker": "dist/verification/runs/batch-worker.js",
+        "solutions-worker": "dist/verification/runs/solutions-worker.js",
         "theory-worker": "dist/commands/reproduction/theory-worker.js",
       },
       output: { chunkFileNames: "[name]-[hash].js" },

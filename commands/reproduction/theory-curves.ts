@@ -2,16 +2,12 @@
 import { availableParallelism } from "node:os";
 import { dot, sum } from "../../lib/arrays.js";
 import type { ExperimentInput } from "../../theory/experiment/schema.js";
-import {
-  type FixedSetPoint,
-  type FixedSetResult,
-  fixedSetCost,
-  fixedSetDynamics,
-} from "../../theory/fixed-set/fixed-set.js";
+import { type FixedSetPoint, type FixedSetResult, fixedSetCost } from "../../theory/fixed-set/fixed-set.js";
 import type { SymmetricOverlaps } from "../../theory/model/overlaps.js";
 import { plateau } from "../../theory/online/index.js";
 import type { RunOptions } from "../../verification/run-options.js";
 import { modelOf, onlineOf, type Setting } from "./settings.js";
+import { curveOf } from "./theory-worker.js";
 
 export interface TheoryCurve {
   alpha: number;
@@ -53,9 +49,7 @@ async function solveAll(
     );
   }
   const fractions = new Float32Array(inputs.length);
-  return inputs.map((input, i) =>
-    fixedSetDynamics(input, { onProgress: (fraction) => report(fractions.fill(fraction, i, i + 1)) }),
-  );
+  return inputs.map((input, i) => curveOf(input, (fraction) => report(fractions.fill(fraction, i, i + 1))));
 }
 
 /** The curves of each setting, by rising α. The interval in which it leaves the plateau is halved `halvings` times. */

@@ -13,7 +13,7 @@ export async function* framesOf({ job, input }: Request): AsyncGenerator<Frame> 
     return yield { result, rows: checkRows(result), progress: 1 };
   }
   const { command: name, flag } = jobOf(job);
-  const [command, options] = [findCommand(name), flag ? { [flag]: true } : {}];
+  const [command, options] = [findCommand(name), { threads: 1, ...(flag && { [flag]: true }) }];
   const request = readRequest(command, input);
   const stages =
     name === "compare" ? comparisonStages(request) : [{ result: await answer(command, request, options), progress: 1 }];

@@ -1,14 +1,16 @@
 // How finely a problem is first solved, and what that takes. The times are those of one core of a present-day machine.
 // They only share out the work, and nothing reads a clock, so a result is the same on every machine.
-import { clamp, lastOf, linspace, matrix, sum } from "../../lib/arrays.js";
+import { clamp, linspace, matrix, sum } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
 import { teacherOverlaps, teacherWeights } from "../model/model.js";
 import { modelAt } from "../model/stages.js";
 import { newExampleAverages } from "./new-example.js";
-import { busySteps, type Problem, type Resolution, visitsToStore } from "./solve.js";
+import { busySteps, liftedStart, type Problem, type Resolution, visitsToStore } from "./solve.js";
 import { fastestRate } from "./steps.js";
+import { commonMultiple } from "./twins.js";
+import { LANES } from "./workspace.js";
 
 export const DEFAULT_ACCURACY = 0.02;
 /** The pace that gives the default accuracy, and the most that leaves its check stable. */
@@ -19,13 +21,13 @@ const COARSE = { pace: 0.53, least: 1.4, most: 2 };
 /** Sampling biases a solution by about its rows of history over N, and needs some examples at a small α too. */
 const LEAST_N = { always: 512, perRow: 8, examples: 2048 };
 /** Cohorts are as large as leaves this many of them, and this many visits to them in a unit of time. */
-const COHORT_SIZES = [64, 32, 16];
+const COHORT_SIZES = [64, 32];
 const LEAST_COHORTS = { inAll: 48, visited: 12 };
 /** The start and the end of a curve take about this many steps at a pace of 1, beside those of its fastest mode. */
 const EXTRA_STEPS = 16;
 /** A solution may take this many times the steps that are expected, as when the second layer grows. */
 const SPARE_STEPS = 16;
-const MOST = { bytes: 1e9, seconds: 3600 };
+export const MOST = { bytes: 1e9, seconds: 3600 };
 /** Nanoseconds for a product in the kernel, for a field's activation and its normal, and for the bookkeeping. */
 const NANOSECONDS = { product: 0.2, field: 9, cohort: 500, row: 6, step: 90_000 };
 
@@ -35,7 +37,9 @@ export interface Cost {
 }
 
 /** The steps of a solution at a pace of 1, from the fastest rate at the start and at a student of the teacher's size. */
-export function stepsAtUnitPace({ model, start, symmetry, kappa, end }: Problem): number {
+export function stepsAtUnitPace(problem: Problem): number {
+  const { model, symmetry, kappa, end } = problem;
+  const start = liftedStart(problem);
   const { K, M } = model;
   const norm = mean(teacherOverlaps(model).map((row, n) => row[n]));
   const weight = Math.sqrt(sum(teacherWeights(model).map((a) => a * a)) / K);
@@ -45,10 +49,6 @@ export function stepsAtUnitPace({ model, start, symmetry, kappa, end }: Problem)
     v: start.v.map((v) => (model.etaOutput ? Math.max(Math.abs(v), weight) : v)),
   };
   const averages = [start, grown].map(newExampleAverages(model, symmetry));
-  if (!averages[0].bending.every(Number.isFinite))
-    throw new InputError(
-      "init.Q: the fixed-set theory cannot start at a kink with a norm of 0. Give a small one, such as 1e-8.",
-    );
   // Near a kink a small student bends fast, but it soon grows.
   if (!model.spherical) averages[0].bending.fill(0);
   const rates = linspace(0, end, model.schedules ? 101 : 2).map((time) => {
@@ -59,10 +59,12 @@ export function stepsAtUnitPace({ model, start, symmetry, kappa, end }: Problem)
   return EXTRA_STEPS + end * mean(rates);
 }
 
-export function resolutionOf({ kappa }: Problem, unitSteps: number, pace: number, N: number): Resolution {
+export function resolutionOf({ kappa, symmetry }: Problem, unitSteps: number, pace: number, N: number): Resolution {
   const steps = Math.ceil(unitSteps / pace);
   const largest = N * Math.min(kappa / LEAST_COHORTS.inAll, 1 / LEAST_COHORTS.visited);
-  const cohortSize = COHORT_SIZES.find((size) => size <= largest) ?? lastOf(COHORT_SIZES);
+  const wanted = COHORT_SIZES.find((size) => size <= largest) ?? LANES;
+  const smallest = commonMultiple([LANES, symmetry.twins]);
+  const cohortSize = smallest * Math.ceil(wanted / smallest);
   return { pace, N, cohortSize, steps, mostSteps: SPARE_STEPS * steps };
 }
 

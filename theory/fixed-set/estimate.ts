@@ -1,17 +1,31 @@
 // The curve and its standard errors. Independent solutions give the error of sampling. As many coarser ones, with longer
 // steps and fewer examples, give the error that all of them share. The sample grows until the accuracy is met.
-import { clamp, highest, leastBy, vector } from "../../lib/arrays.js";
+import { clamp, highest, leastBy, tabulate, vector } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
+import type { ExperimentInput } from "../experiment/schema.js";
 import type { Overlaps } from "../model/overlaps.js";
-import { type Cost, checkFits, coarser, costOf, DEFAULT_ACCURACY, firstResolution, resolutionOf } from "./cost.js";
-import { type Problem, type Resolution, solve } from "./solve.js";
+import { type Batch, solveBatch, type Work } from "./batch.js";
+import {
+  type Cost,
+  checkFits,
+  coarser,
+  costOf,
+  DEFAULT_ACCURACY,
+  firstResolution,
+  MOST,
+  resolutionOf,
+} from "./cost.js";
+import type { Problem, Resolution, Solution } from "./solve.js";
 import { COLUMNS, Tally } from "./tally.js";
-import { createWorkspace, type Workspace } from "./workspace.js";
+import { createWorkspace } from "./workspace.js";
 
 export interface Request {
+  input: ExperimentInput;
   times: number[];
   accuracy: number;
   seed: number;
+  /** The most work at the default accuracy, if not the usual `BUDGET.seconds`. */
+  seconds?: number;
   /** The numbers of a state that are wanted. */
   overlapsOf(state: Overlaps): number[];
   onProgress?(fraction: number): void;
@@ -27,7 +41,7 @@ export interface Estimate extends Values {
   standardError: Values;
   /** Twice the standard error over what the accuracy allows, for the worst of ε_g and the overlaps. */
   shortfall: number;
-  /** Whether ε_g has fallen so far that its exponent is what sampling must resolve, and whether it is lost in rounding. */
+  /** Whether ε_g falls exponentially, and has fallen so far that its exponent is what sampling must resolve, and whether it is lost in rounding. */
   isSmall: boolean;
   isLost: boolean;
 }
@@ -40,10 +54,15 @@ export interface Effort {
 }
 
 const LEAST_SOLUTIONS = 8;
-/** The seconds that the default accuracy may take: at least these, and this many times those of the least solutions. */
-const BUDGET = { seconds: 2.4, rounds: 2 };
-/** Errors below this share of the curve's largest are small, and get only this share of the budget. */
-const SMALL = { error: 0.005, budget: 0.3 };
+/** The seconds that the default accuracy may take: these, or this many times those of the least solutions. */
+const BUDGET = { seconds: 60, rounds: 2 };
+/**
+ * An error that falls exponentially is small below this share of the curve's largest. Any work would resolve only a
+ * little more of such a tail, so it gets only these seconds.
+ */
+const SMALL = { error: 0.005, seconds: 2 };
+/** A later round is usually the last, so the progress that is shown gives it at least this share of what remains. */
+const LATER_ROUND = 0.8;
 /** More solutions are planned than the errors so far ask for, so that one more round is usually the last. */
 const MARGIN = 1.25;
 /** A difference between the two resolutions is no accident from this many of its standard errors. */
@@ -57,7 +76,7 @@ const ROOM = { factor: 6, least: 300e6, most: 2e9, margin: 1.5 };
 class Ensemble {
   readonly fine: Tally;
   private readonly coarse: Tally;
-  private readonly check: { coarse: Resolution; factor: number };
+  readonly check: { coarse: Resolution; factor: number };
   /** Of one solution of each kind. */
   readonly cost: Cost;
   steps = 0;
@@ -77,21 +96,10 @@ class Ensemble {
     return { ...this.cost, seconds: LEAST_SOLUTIONS * this.cost.seconds };
   }
 
-  /** Adds a solution of each kind, from two streams of the seed. Returns the failure of the coarse one, if it fails. */
-  extend(space: Workspace, stream: number, onStep: (share: number) => void): ComputationError | undefined {
-    const { problem, request } = this;
-    // Stream 0 draws a random start.
-    space.seed(request.seed, 2 * stream + 1);
-    const solution = solve(space, problem, this.resolution, onStep);
-    this.steps = solution.errorRatios.length;
-    this.fine.add(solution);
-    space.seed(request.seed, 2 * stream + 2);
-    try {
-      this.coarse.add(solve(space, problem, this.check.coarse, () => onStep(1)));
-    } catch (error) {
-      if (error instanceof ComputationError) return error;
-      throw error;
-    }
+  add([fine, coarse]: Solution[]): void {
+    this.steps = fine.errorRatios.length;
+    this.fine.add(fine);
+    this.coarse.add(coarse);
   }
 
   /** The error that the fine solutions share, by Richardson's rule, and the variance of this estimate. */
@@ -155,7 +163,7 @@ class Ensemble {
         ...{ epsilon, trainingError: Math.max(0, ratio) * (epsilon + noiseError), overlaps },
         standardError: { epsilon: epsilonError, trainingError, overlaps: errors.slice(COLUMNS.overlaps) },
         shortfall: isLost ? Number.POSITIVE_INFINITY : shortfall,
-        isSmall: isLost || epsilon < SMALL.error * largest,
+        isSmall: isLost || (this.fine.isFalling[index] && epsilon < SMALL.error * largest),
         isLost,
       };
     });
@@ -201,11 +209,10 @@ function grown(ensemble: Ensemble, growth: number, hasRoom: (ensemble: Ensemble)
   return leastBy(stages, secondsLeft);
 }
 
-/** What to do next with the seconds that are left of the budget, if anything would help. */
+/** What to do next with the seconds that are `left`, in all and for small errors, if anything would help. */
 function nextStage(
   ensemble: Ensemble,
-  budget: number,
-  spent: number,
+  left: { all: number; small: number },
   hasRoom: (ensemble: Ensemble) => boolean,
 ): Stage | undefined {
   const missed = [...ensemble.estimates().entries()].filter(([, { shortfall, isLost }]) => shortfall > 1 && !isLost);
@@ -215,7 +222,7 @@ function nextStage(
     return growth;
   };
   if (!missed.length) return undefined;
-  const [most, mostIfSmall] = [budget, SMALL.budget * budget].map((seconds) => growthWithin(seconds - spent));
+  const [most, mostIfSmall] = [left.all, left.small].map(growthWithin);
   const growths = missed.map(([, { shortfall, isSmall }]) => {
     const needed = MARGIN * shortfall ** 2;
     return isSmall && needed > mostIfSmall ? 1 : Math.min(needed, most);
@@ -223,42 +230,62 @@ function nextStage(
 
   if (missed.some(([index, { isSmall }]) => !isSmall && ensemble.isTooCoarse(index))) {
     const refined = { ensemble: ensemble.changed(2, Math.SQRT2), solutions: LEAST_SOLUTIONS };
-    if (hasRoom(refined.ensemble) && secondsLeft(refined) <= budget - spent) return refined;
+    if (hasRoom(refined.ensemble) && secondsLeft(refined) <= left.all) return refined;
   }
   return highest(growths) > 1 ? grown(ensemble, highest(growths), hasRoom) : undefined;
 }
 
-export function estimate(problem: Problem, request: Request): { estimates: Estimate[]; effort: Effort } {
+export function* estimate(problem: Problem, request: Request): Work<{ estimates: Estimate[]; effort: Effort }> {
+  const { input, seed, accuracy, seconds = BUDGET.seconds } = request;
   let stage: Stage = { ensemble: firstEnsemble(problem, request), solutions: LEAST_SOLUTIONS };
   const first = stage.ensemble.leastCost;
-  const effort = (DEFAULT_ACCURACY / request.accuracy) ** 2;
-  const budget = Math.max(effort * BUDGET.seconds, Math.max(1, Math.min(1, effort) * BUDGET.rounds) * first.seconds);
+  const effort = (DEFAULT_ACCURACY / accuracy) ** 2;
+  const rounds = Math.max(1, Math.min(1, effort) * BUDGET.rounds);
+  const budget = Math.min(MOST.seconds, Math.max(effort * seconds, rounds * first.seconds));
+  const smallBudget = Math.min(budget, effort * SMALL.seconds);
   const room = Math.min(ROOM.most, ROOM.least + ROOM.factor * first.bytes);
   const space = createWorkspace(room);
   const hasRoom = ({ cost }: Ensemble): boolean => cost.bytes <= room / ROOM.margin;
 
-  let done = 0;
-  for (let [spent, stream] = [0, 0]; ; stream++) {
+  let [done, spent, stream] = [0, 0, 0];
+  for (;;) {
     const { ensemble, solutions } = stage;
-    const { seconds } = ensemble.cost;
-    const failure = ensemble.extend(space, stream, (share) => {
+    const { cost, resolution, check } = ensemble;
+    const streams = tabulate(solutions - ensemble.fine.count, (i) => stream + i);
+    const batch: Batch = { resolutions: [resolution, check.coarse], seed, streams, room };
+    const [from, part] = [done, clamp(secondsLeft(stage) / (budget - spent), spent && LATER_ROUND, 1)];
+    const onProgress = (share: number): void => {
       // A solution can start again.
-      done = clamp((spent + share * seconds) / budget, done, 1);
+      done = clamp(from + (1 - from) * part * share, done, 1);
       request.onProgress?.(done);
-    });
-    spent += seconds;
-    if (failure) {
-      // Only the longer steps diverge.
+    };
+    const outcomes = yield {
+      batch,
+      cost,
+      input,
+      onProgress,
+      solveHere: () => solveBatch(space, problem, batch, onProgress),
+    };
+
+    // Threads go on past another's failure, and what they find there must not count.
+    const failed = outcomes.find(({ failure }) => failure);
+    const count = failed ? outcomes.indexOf(failed) + 1 : outcomes.length;
+    stream += count;
+    spent += count * cost.seconds;
+    if (failed) {
+      // Shorter steps help if only the check diverges.
       stage = { ensemble: ensemble.changed(2, Math.SQRT2), solutions: LEAST_SOLUTIONS };
-      if (spent > budget || !hasRoom(stage.ensemble)) throw failure;
-    } else if (ensemble.fine.count === solutions) {
-      const next = nextStage(ensemble, budget, spent, hasRoom);
-      if (!next) {
-        request.onProgress?.(1);
-        const examples = Math.round(-ensemble.resolution.N * problem.kappa * Math.expm1(-problem.end / problem.kappa));
-        return { estimates: ensemble.estimates(), effort: { solutions, steps: ensemble.steps, examples } };
-      }
-      stage = next;
+      if (!failed.solutions.length || spent > budget || !hasRoom(stage.ensemble))
+        throw new ComputationError(failed.failure as string);
+      continue;
     }
+    for (const outcome of outcomes) ensemble.add(outcome.solutions);
+    const next = nextStage(ensemble, { all: budget - spent, small: smallBudget - spent }, hasRoom);
+    if (!next) {
+      request.onProgress?.(1);
+      const examples = Math.round(-resolution.N * problem.kappa * Math.expm1(-problem.end / problem.kappa));
+      return { estimates: ensemble.estimates(), effort: { solutions, steps: ensemble.steps, examples } };
+    }
+    stage = next;
   }
 }

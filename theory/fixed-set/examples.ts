@@ -7,6 +7,7 @@ import { type Evidence, Relabelling } from "./relabelling.js";
 import { type Rows, Rule } from "./rule.js";
 import type { Symmetry } from "./sectors.js";
 import { transposed } from "./small-matrices.js";
+import { type Draw, twinNormals } from "./twins.js";
 import type { Weights } from "./weights.js";
 import type { Workspace } from "./workspace.js";
 
@@ -48,6 +49,7 @@ export class Examples {
   private readonly inSectors: Rows & { residual: number };
   private readonly inUnits: Rows;
   private readonly scratch: number;
+  private readonly drawNormals: Draw;
   private round!: Round;
   readonly rule: Rule;
   sums: SectorSums[] = [];
@@ -72,6 +74,7 @@ export class Examples {
     this.inSectors = { omega: rows(), memory: rows(), force: rows(), control: rows(), residual: rows() };
     this.inUnits = { omega: rows(), memory: rows(), force: rows(), control: rows() };
     this.scratch = space.allocate(2 * (mostSteps + 1) * K + M * size);
+    this.drawNormals = twinNormals(space, size, symmetry.twins);
     this.rule = new Rule(space, model, size);
   }
 
@@ -83,13 +86,13 @@ export class Examples {
   }
 
   createCohort(expectedVisits: number): Cohort {
-    const { space, size, weights, scratch } = this;
+    const { space, size, weights, scratch, drawNormals } = this;
     const { M } = this.model;
     const z = space.allocate(M * size);
-    space.drawNormals(z, M * size);
+    drawNormals(z, M);
     this.transform(scratch, this.loadings, M, z, M);
-    const labels = this.rule.drawLabels(scratch);
-    const paths = weights.map((each) => new Path(space, each, each.sector.copies * size, expectedVisits));
+    const labels = this.rule.drawLabels(scratch, drawNormals);
+    const paths = weights.map((each) => new Path(space, each, each.sector.copies * size, drawNormals, expectedVisits));
     return { z, labels, paths, evidence: this.relabelling?.noEvidence(weights) };
   }
 

@@ -13,7 +13,7 @@ const odes = ({ alpha, accuracy, ...input }) => dynamics(input);
 
 t.test("one linear unit meets its exact solution, and the standard errors are honest", async (t) => {
   const exact = exactLinear(0.5, 2, LINEAR.times);
-  const results = tabulate(8, (seed) => fixedSetDynamics({ ...LINEAR, seed, accuracy: 0.05 }));
+  const results = tabulate(8, (seed) => fixedSetDynamics({ ...LINEAR, seed, accuracy: 0.2 }));
   for (const name of ["epsilon", "trainingError"]) {
     const scores = results.flatMap(({ points }) =>
       points.map((point, i) => (point[name] - exact[i][name]) / point.standardError[name]),
@@ -83,6 +83,16 @@ t.test("sampling does not seed an asymmetry", async (t) => {
   near(t, (R[0][0] - R[0][1] - R[1][0] + R[1][1]) / 2e-10, growth, { relative: 0.1 });
 });
 
+t.test("nor does it with unlike teachers", async (t) => {
+  const input = { K: 3, T: [1, 2, 0.5], eta: 0.7, spherical: true, alpha: 3, times: [6], accuracy: 0.2 };
+  const growth = (R) => {
+    const [first, second] = fixedSetDynamics({ ...input, init: { R, S: 0, Q: 0.5, C: 0 } }).points[0].R;
+    return first.map((value, n) => (value - second[n]) / R);
+  };
+  // The larger difference is well above the noise, and is solved without twins.
+  near(t, growth(1e-10), growth(0.05), { absolute: 0.08 });
+});
+
 t.test("students that start alike stay alike, whatever the teacher", async (t) => {
   const init = { R: 0, S: 0, Q: 0.5, C: 0 };
   const [{ R }] = fixedSetDynamics({ K: 2, T: [1, 3], eta: 0.5, alpha: 2, init, times: [10], accuracy: 0.2 }).points;
@@ -113,7 +123,20 @@ t.test("a linear student, whose forces all point one way, and a tiny student at 
   const tiny = { activation: "relu", K: 2, eta: 0.3, init: { R: 0, S: 0, Q: 1e-8, C: 0 }, alpha: 2, time: 5 };
   // Means of 12 simulations at N = 600, and of 5 at N = 500.
   near(t, [end(linear), end(tiny)], [0.00384, 0.252], { relative: 0.15 });
-  t.throws(() => fixedSetCost({ ...tiny, init: { ...tiny.init, Q: 0 } }), { message: /^init.Q: .* kink/ });
+});
+
+t.test("ReLU units start from w = 0, as they do on-line", async (t) => {
+  const init = { R: 0, S: 0, Q: 0, C: 0 };
+  const input = { activation: "relu", K: 2, eta: 0.3, init, alpha: 1e6, times: [0, 3], accuracy: 0.1 };
+  const [result, expected] = [fixedSetDynamics(input), odes(input)];
+  t.equal(result.points[0].Q, 0);
+  for (const name of ["epsilon", "R", "C"]) near(t, column(result, name), column(expected, name), { relative: 0.01 });
+});
+
+t.test("an error that levels off is not taken for a vanishing one, however small it is", async (t) => {
+  const input = { ...LINEAR, init: { Q: [[400]], R: [[0]] }, alpha: 8, noise: 0.3, times: [40], accuracy: 0.04 };
+  const { points, notes } = fixedSetDynamics(input);
+  t.same([points[0].resolved, notes], [true, []]);
 });
 
 t.test("it says where the error is too small to resolve", async (t) => {

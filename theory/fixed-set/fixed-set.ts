@@ -10,6 +10,7 @@ import { echoModel, type Model } from "../model/model.js";
 import { expandOverlaps, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
 import { buildStages } from "../model/stages.js";
 import { DEFAULT_N, initialOverlaps, isRandomStart, symmetricStart } from "../model/start.js";
+import { doHere, type Work } from "./batch.js";
 import { type Cost, DEFAULT_ACCURACY } from "./cost.js";
 import { type Effort, estimate, leastCost, type Request, type Values } from "./estimate.js";
 import { accuracyNotes } from "./notes.js";
@@ -36,7 +37,7 @@ export interface FixedSetResult<Of extends State = State> extends Result {
 }
 
 export interface FixedSetOptions {
-  /** Called now and then with the fraction that is done of the most work that the result may take. */
+  /** Called now and then with the fraction that is done of the work that is foreseen. */
   onProgress?(fraction: number): void;
 }
 
@@ -99,10 +100,12 @@ function prepare(input: ExperimentInput) {
   checkResultSize(2 * times.length * layout.overlapsOf(start).length, ["K", experiment.times ? "times" : "points"]);
   const drawn = isRandomStart(experiment.init) && { N: single(experiment, "N", DEFAULT_N) };
   const problem: Problem = { model, start, symmetry: symmetryOf(model, start), kappa: alpha * model.K, end };
-  const request: Request = { times, accuracy, seed, overlapsOf: layout.overlapsOf };
+  const request: Request = { input, times, accuracy, seed, overlapsOf: layout.overlapsOf };
   const echo = { ...echoModel(experiment, model), ...echoTimes(experiment), init: symmetric ?? start };
   return { problem, request, layout, drawn, echo: { ...echo, ...drawn, seed, alpha, accuracy } };
 }
+
+export const problemOf = (input: ExperimentInput): Problem => prepare(input).problem;
 
 /** Validates an experiment without solving it, and gives the least that it takes. */
 export function fixedSetCost(input: ExperimentInput): Cost & { rows: number; columns: number } {
@@ -125,8 +128,16 @@ export function fixedSetDynamics(
 ): FixedSetResult {
   const [option] = Object.entries(others).flatMap(([name, value]) => (value === undefined ? [] : name));
   if (option) throw new InputError(`${option}: is not an option of ${NAME}, which takes only onProgress.`);
+  return doHere(fixedSetWork(input, { onProgress }));
+}
+
+/** The same, for a caller that has threads, or less patience. */
+export function* fixedSetWork(
+  input: ExperimentInput,
+  options: Pick<Request, "onProgress" | "seconds">,
+): Work<FixedSetResult> {
   const { problem, request, layout, drawn, echo } = prepare(input);
-  const { estimates, effort } = estimate(problem, { ...request, onProgress });
+  const { estimates, effort } = yield* estimate(problem, { ...request, ...options });
   const timed = estimates.map((each, index) => ({ time: request.times[index], ...each }));
   const numbersOf = ({ epsilon, trainingError, overlaps }: Values) => ({
     epsilon,
@@ -142,6 +153,10 @@ export function fixedSetDynamics(
     return { time, ...numbersOf(point), ...rates, standardError: numbersOf(standardError), resolved: shortfall <= 1 };
   });
   const notes = accuracyNotes(timed, request.accuracy);
+  if (problem.symmetry.isPartedByNoise && timed.some(({ shortfall, isSmall }) => shortfall > 1 && !isSmall))
+    notes.push(
+      "Some students start so nearly alike that sampling noise parts them. Where points are not resolved, it may have ended the plateau too early, by more than the standard error says. Start them further apart, or exactly alike.",
+    );
   if (drawn)
     notes.unshift(
       `The start is random, drawn at N = ${drawn.N} from seed ${request.seed}. Another seed or N gives another curve.`,

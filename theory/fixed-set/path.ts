@@ -3,6 +3,7 @@
 //   x_t = ω_t + Σ_{visits s < t} G(t, s) F_s,    ω_t = ⟨φ_t z⟩ z + (L ζ)_t
 //
 // where F is the force of a visit, ζ are standard normal, and L is the Cholesky factor of C at the cohort's visits.
+import type { Draw } from "./twins.js";
 import type { Weights } from "./weights.js";
 import type { Workspace } from "./workspace.js";
 
@@ -28,6 +29,7 @@ export class Path {
     private readonly space: Workspace,
     private readonly weights: Weights,
     private readonly width: number,
+    private readonly drawNormals: Draw,
     expectedVisits: number,
   ) {
     this.reserve(expectedVisits * weights.sector.size);
@@ -59,10 +61,10 @@ export class Path {
   draw(omega: number, memory: number, least: number[], mayFail: boolean, scratch: number): void {
     const { space, weights, width, columns } = this;
     const { heap } = space;
-    const { size } = weights.sector;
+    const { size, copies, turn } = weights.sector;
     const past = columns.length;
     if (past + size > this.capacity) this.reserve(Math.ceil(GROWTH * past) + size);
-    space.drawNormals(this.normalRow(past), size * width);
+    this.drawNormals(this.normalRow(past), size * copies, turn);
 
     for (let i = 0; i < size; i++) {
       const row = this.factorRow(past + i);

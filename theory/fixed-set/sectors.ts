@@ -1,11 +1,17 @@
 // A symmetry of the start splits every K × K matrix of the theory into small blocks. Under site symmetry these are two
 // numbers, along (1, …, 1) and across it. That makes the theory cheap, and keeps sampling noise from breaking the symmetry.
-import { distinct, type Matrix, matrix, tabulate, vector } from "../../lib/arrays.js";
+import { distinct, type Matrix, matrix, maxAbs, tabulate, vector } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { type Model, teacherOverlaps } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { hasUniformTeacher } from "../model/start.js";
 import { overlapsOf, solveLower, transposed } from "./small-matrices.js";
+import { commonMultiple, fourier, shiftOf } from "./twins.js";
+
+/** Sampling noise can outweigh a difference between two students' overlaps up to about this. */
+const NEARLY_ALIKE = 0.03;
+/** Twins feel a kink only when it comes between them. That is too rare if the students are closer than this. */
+const LEAST_AT_KINK = 5e-4;
 
 /** `size` student directions that are coupled to each other and to `teachers` teacher directions, in equal `copies`. */
 export interface Sector {
@@ -15,8 +21,8 @@ export interface Sector {
   /** Direction i of a copy is row `first + i · copies + copy` of the basis, and likewise for the teacher's. */
   first: number;
   firstTeacher: number;
-  /** The class of students that each direction belongs to. */
-  classes: number[];
+  /** How the directions turn if nearly alike students are moved round their cycles. */
+  turn?: Matrix;
 }
 
 export interface Symmetry {
@@ -27,6 +33,10 @@ export interface Symmetry {
   loadings: Matrix;
   /** The class of each student. The students of a class are interchangeable. */
   classOf: number[];
+  /** The examples in a set of twins, or 1. */
+  twins: number;
+  /** Whether some students are nearly alike, and nothing keeps sampling noise from parting them. */
+  isPartedByNoise: boolean;
   /** Whether the teacher's units are interchangeable, but the start tells them apart. */
   breaksTeacherSymmetry: boolean;
   /** Whether R, S, Q and C describe the state. */
@@ -61,9 +71,16 @@ export function whitened(model: Model, { loadings }: Symmetry, R: Matrix): Matri
 const isUniform = (A: Matrix): boolean =>
   A.every((row, i) => row.every((value, j) => value === (i === j ? A[0][0] : A[0][1])));
 
-function areInterchangeable({ Q, R, v }: Overlaps, i: number, k: number): boolean {
-  const isLikeOthers = Q[i].every((value, j) => j === i || j === k || value === Q[k][j]);
-  return v[i] === v[k] && Q[i][i] === Q[k][k] && isLikeOthers && R[i].every((value, n) => value === R[k][n]);
+/** The largest change of the state if two students are swapped. */
+function difference({ Q, R, v }: Overlaps, i: number, k: number): number {
+  const others = Q[i].map((value, j) => (j === i || j === k ? 0 : value - Q[k][j]));
+  return maxAbs([v[i] - v[k], Q[i][i] - Q[k][k], ...others, ...R[i].map((value, n) => value - R[k][n])]);
+}
+
+/** The students, grouped with the first that is within `tolerance` of them. */
+function groupsOf(state: Overlaps, students: number[], tolerance: number): number[][] {
+  const leaderOf = students.map((i) => students.find((k) => difference(state, i, k) <= tolerance));
+  return distinct(leaderOf).map((leader) => students.filter((_, place) => leaderOf[place] === leader));
 }
 
 export function symmetryOf(model: Model, start: Overlaps): Symmetry {
@@ -74,7 +91,7 @@ export function symmetryOf(model: Model, start: Overlaps): Symmetry {
   const breaksTeacherSymmetry = isTeacherAlike && R.some((row) => distinct(row).length > 1);
 
   if (breaksTeacherSymmetry && K === M && isUniform(R) && isUniform(Q) && distinct(v).length === 1) {
-    const along = { size: 1, teachers: 1, copies: 1, first: 0, firstTeacher: 0, classes: [0] };
+    const along = { size: 1, teachers: 1, copies: 1, first: 0, firstTeacher: 0 };
     const across = { ...along, copies: K - 1, first: 1, firstTeacher: 1 };
     const classOf = v.map(() => 0);
     return {
@@ -82,38 +99,75 @@ export function symmetryOf(model: Model, start: Overlaps): Symmetry {
       basis: helmert(K),
       loadings,
       classOf,
+      twins: 1,
+      isPartedByNoise: false,
       breaksTeacherSymmetry,
       isSiteSymmetric: true,
     };
   }
 
-  const leaderOf = tabulate(K, (i) => v.findIndex((_, k) => areInterchangeable(start, i, k)));
-  const leaders = distinct(leaderOf);
-  const members = leaders.map((leader) => [...leaderOf.keys()].filter((i) => leaderOf[i] === leader));
-  const directions = members.map((units) =>
-    helmert(units.length).map((row) => vector(K, (i) => row[units.indexOf(i)] ?? 0)),
+  const members = groupsOf(start, [...v.keys()], 0);
+  const spread = (rows: Matrix, units: number[]): Matrix =>
+    rows.map((row) => vector(K, (i) => row[units.indexOf(i)] ?? 0));
+  const directions = members.map((units) => spread(helmert(units.length), units));
+  // Where the teacher's units are alike, relabelling them does what twins would.
+  const single = members.filter((units) => units.length === 1).flat();
+  const groups = isTeacherAlike ? [] : groupsOf(start, single, NEARLY_ALIKE).filter((units) => units.length > 1);
+  const cycles = groups.filter(
+    (units) => !model.student.kinks.length || groupsOf(start, units, LEAST_AT_KINK).length > 1,
   );
-  const basis = directions.map(([mean]) => mean);
-  const teachers = isTeacherAlike && !breaksTeacherSymmetry ? 1 : M;
-  const sectors = [
-    { size: leaders.length, teachers, copies: 1, first: 0, firstTeacher: 0, classes: [...leaders.keys()] },
+  const basis = [
+    ...cycles.flatMap((units) => spread(fourier(units.length), units)),
+    ...directions.filter((_, index) => !cycles.flat().includes(members[index][0])).map(([mean]) => mean),
   ];
+  const teachers = isTeacherAlike && !breaksTeacherSymmetry ? 1 : M;
+  const turn = cycles.length ? overlapsOf(basis, overlapsOf(basis, shiftOf(K, cycles))) : undefined;
+  const sectors: Sector[] = [{ size: members.length, teachers, copies: 1, first: 0, firstTeacher: 0, turn }];
   for (const [index, [i, k]] of members.entries()) {
     if (k === undefined || Q[i][k] === Q[i][i]) continue;
     const differences = directions[index].slice(1);
     const copies = differences.length;
-    sectors.push({ size: 1, teachers: 0, copies, first: basis.length, firstTeacher: 0, classes: [index] });
+    sectors.push({ size: 1, teachers: 0, copies, first: basis.length, firstTeacher: 0 });
     basis.push(...differences);
   }
-  const classOf = leaderOf.map((leader) => leaders.indexOf(leader));
-  const isSiteSymmetric = leaders.length === 1 && teachers === 1 && Math.min(K, M) > 1;
-  return { sectors, basis, loadings, classOf, breaksTeacherSymmetry, isSiteSymmetric };
+  const classOf = v.map((_, i) => members.findIndex((units) => units.includes(i)));
+  const twins = commonMultiple(cycles.map((units) => units.length));
+  const isPartedByNoise =
+    !isTeacherAlike &&
+    groupsOf(
+      start,
+      members.map(([i]) => i),
+      NEARLY_ALIKE,
+    ).some((units) => units.length > 1 && units.some((i) => !cycles.flat().includes(i)));
+  const isSiteSymmetric = members.length === 1 && teachers === 1 && Math.min(K, M) > 1;
+  return { sectors, basis, loadings, classOf, twins, isPartedByNoise, breaksTeacherSymmetry, isSiteSymmetric };
 }
 
 /** A sector's block of a K × K matrix. */
 export function studentBlock({ basis }: Symmetry, { size, copies, first }: Sector, A: Matrix): Matrix {
   const rows = tabulate(size, (i) => basis[first + i * copies]);
   return overlapsOf(rows, overlapsOf(rows, A));
+}
+
+/** A sector's block of a diagonal matrix. */
+export function diagonalBlock({ basis }: Symmetry, { size, copies, first }: Sector, diagonal: number[]): Matrix {
+  const rows = tabulate(size, (i) => basis[first + i * copies]);
+  return overlapsOf(
+    rows,
+    rows.map((row) => row.map((value, unit) => value * diagonal[unit])),
+  );
+}
+
+/** The diagonal of the K × K matrix that has these blocks. */
+export function unitDiagonal({ sectors, basis }: Symmetry, blocks: Matrix[]): number[] {
+  const diagonal = basis[0].map(() => 0);
+  for (const [index, { size, copies, first }] of sectors.entries())
+    for (let row = first; row < first + copies; row++)
+      for (let i = 0; i < size; i++)
+        for (let j = 0; j < size; j++)
+          for (let unit = 0; unit < diagonal.length; unit++)
+            diagonal[unit] += basis[row + i * copies][unit] * blocks[index][i][j] * basis[row + j * copies][unit];
+  return diagonal;
 }
 
 /** A sector's block of a K × M matrix between the students and the teacher's normals. */

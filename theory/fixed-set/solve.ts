@@ -1,5 +1,5 @@
 // One solution of the dynamical mean-field equations, forwards in time, with one population of sample examples.
-import { clamp, lastOf, matrix, sum, tabulate, vector } from "../../lib/arrays.js";
+import { clamp, lastOf, sum, tabulate } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
@@ -11,7 +11,15 @@ import { modelAt } from "../model/stages.js";
 import { type Cohort, Examples } from "./examples.js";
 import { type NewExample, newExampleAverages } from "./new-example.js";
 import { Unstable } from "./path.js";
-import { assemble, type Symmetry, studentBlock, teacherBlock, whitened } from "./sectors.js";
+import {
+  assemble,
+  diagonalBlock,
+  type Symmetry,
+  studentBlock,
+  teacherBlock,
+  unitDiagonal,
+  whitened,
+} from "./sectors.js";
 import { plus, product, scaled, trace } from "./small-matrices.js";
 import { fastestRate, nextStep } from "./steps.js";
 import { Visits } from "./visits.js";
@@ -59,6 +67,18 @@ const CLOSE_CONTROL = 0.7;
 const [SETTLING_STEPS, SUDDEN] = [4, 4];
 /** The weight that earlier steps keep in the regression on the control. */
 const RETAINED = 0.5;
+
+/** A unit with a kink at 0 has no gradient at w = 0, so it starts from a vector of this squared norm. */
+const LEAST_NORM = 1e-10;
+
+/** The start that is solved for. Units at w = 0 share one short vector, and so stay alike. */
+export function liftedStart({ model, start }: Problem): Overlaps {
+  const isLifted = start.Q.map((row, i) => row[i] === 0 && model.student.kinks.includes(0));
+  return {
+    ...start,
+    Q: start.Q.map((row, i) => row.map((value, k) => (isLifted[i] && isLifted[k] ? LEAST_NORM : value))),
+  };
+}
 
 /** The multiple of a control that takes most noise out of a mean. It comes from earlier steps, so it adds no bias. */
 class Regression {
@@ -118,7 +138,8 @@ class Solver {
     private readonly resolution: Resolution,
     private readonly caution: Caution,
   ) {
-    const { model, start, symmetry, kappa } = problem;
+    const { model, symmetry, kappa } = problem;
+    const start = liftedStart(problem);
     const { N, cohortSize, mostSteps } = resolution;
     const R = whitened(model, symmetry, start.R);
     this.weights = symmetry.sectors.map((sector) => {
@@ -177,10 +198,10 @@ class Solver {
     );
     for (const index of weights.keys()) this.respond(index, eta, h);
 
-    const mu = this.members.map((_, index) => (model.spherical ? this.normHolder(index) : weightDecay * h));
-    this.shrinking = symmetry.classOf.map((index) => mu[index] / h);
+    const mu = model.spherical ? this.normHolders() : this.v.map(() => weightDecay * h);
+    this.shrinking = mu.map((value) => value / h);
     for (const each of weights) {
-      each.shrink(each.sector.classes.map((index) => mu[index]));
+      each.shrink(diagonalBlock(symmetry, each.sector, mu));
       each.finish();
     }
 
@@ -220,23 +241,26 @@ class Solver {
     const correction = scaled(plus(exact, sums.control, -1), slope ** 2);
     weights.noise.addToBlock(step, correction);
 
-    const shrinking = vector(sector.size, (i) => h * this.shrinking[this.members[sector.classes[i]][0]]);
-    const relaxation = matrix(sector.size, sector.size, (i, j) => (i === j ? shrinking[i] : 0) - A[i][j]);
+    const relaxation = plus(scaled(diagonalBlock(symmetry, sector, this.shrinking), h), A, -1);
     weights.respond(relaxation, plus(sums.squared, correction));
     this.forceControls[index].add(sums.mixed, trace(sums.control));
   }
 
-  /** The μ that brings the students of a class back to their first norm: the small root of a quadratic. */
-  private normHolder(index: number): number {
-    const units = this.members[index];
-    const polynomial = [-units.length * this.problem.start.Q[units[0]][units[0]], 0, 0];
-    for (const weights of this.weights) {
-      const { classes, copies } = weights.sector;
-      if (!classes.includes(index)) continue;
-      for (const [power, value] of weights.norm(classes.indexOf(index)).entries()) polynomial[power] += copies * value;
-    }
-    const [constant, linear, quadratic] = polynomial;
-    return (2 * constant) / (Math.sqrt(linear ** 2 - 4 * quadratic * constant) - linear);
+  /** The μ that brings each student back to its first norm: the small root of a quadratic. */
+  private normHolders(): number[] {
+    const { symmetry, start } = this.problem;
+    const norms = this.weights.map((each) => each.norms());
+    const [constants, linears, quadratics] = tabulate(3, (power) =>
+      unitDiagonal(
+        symmetry,
+        norms.map((each) => each[power]),
+      ),
+    );
+    const mu = this.members.map(([i]) => {
+      const [constant, linear, quadratic] = [constants[i] - start.Q[i][i], linears[i], quadratics[i]];
+      return (2 * constant) / (Math.sqrt(linear ** 2 - 4 * quadratic * constant) - linear);
+    });
+    return symmetry.classOf.map((index) => mu[index]);
   }
 }
 

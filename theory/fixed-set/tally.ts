@@ -11,6 +11,8 @@ export const COLUMNS = { logError: 0, errorRatio: 1, overlaps: 2 };
 const WINDOW = { steps: 2.2, share: 0.04 };
 /** Where ε_g changes by more than this factor over three steps, as it does from 0, its logarithm is not smooth. */
 const SMOOTH = 4;
+/** ε_g falls exponentially if it has lost this factor since this share of the time. A power law loses less. */
+const FALLING = { factor: 2, since: 0.75 };
 
 /** The states around a step, each with its weight in the cubic through them. */
 function cubicWeights(ends: number[], step: number, time: number): [index: number, weight: number][] {
@@ -44,6 +46,8 @@ export class Tally {
   largestError = 0;
   /** At each time, the sum over the steps so far of the squared relative fall of ε_g, in the last solution. */
   readonly squaredFalls: number[] = [];
+  /** At each time, whether ε_g falls exponentially in the last solution. */
+  readonly isFalling: boolean[] = [];
   /** A row for each time. */
   readonly means: Float64Array[] = [];
   private readonly squares: Float64Array[] = [];
@@ -68,6 +72,8 @@ export class Tally {
       const time = Math.min(wanted, lastOf(ends));
       const step = clamp(bisectLeft(ends, time) - 1, 0, ends.length - 2);
       this.squaredFalls[index] = time && falls[step + 1];
+      const earlier = states[Math.max(0, bisectLeft(ends, FALLING.since * time) - 1)];
+      this.isFalling[index] = earlier.epsilon > FALLING.factor * states[step + 1].epsilon;
       const weights = cubicWeights(ends, step, time);
       const interpolated = (value: (index: number) => number): number =>
         weights.reduce((total, [index, weight]) => total + weight * (value(index) - value(step)), value(step));

@@ -32,10 +32,15 @@ export class Strip {
       for (let j = 0; j < size; j++) space.heap[this.row(i) + step * size + j] += factor * A[i][j];
   }
 
-  /** Adds `other`, with each row times its factor. */
-  add(other: Strip, columns: number, factors: number | number[] = 1): void {
+  add(other: Strip, columns: number, factor = 1): void {
+    for (let i = 0; i < this.size; i++) this.space.addScaled(this.row(i), factor, other.row(i), padded(columns));
+  }
+
+  /** Adds A · `other`. */
+  addProduct(A: Matrix, other: Strip, columns: number): void {
     for (let i = 0; i < this.size; i++)
-      this.space.addScaled(this.row(i), Array.isArray(factors) ? factors[i] : factors, other.row(i), padded(columns));
+      for (let j = 0; j < this.size; j++)
+        if (A[i][j]) this.space.addScaled(this.row(i), A[i][j], other.row(j), padded(columns));
   }
 
   /** Row i times row j of `other`. */

@@ -4,7 +4,7 @@
 //
 // Examples meet the weights in the middle of a step, at φ_t = θ_t + c Δ_{t−1} with c = h_t/(2 h_{t−1}). That makes the
 // step second order. The covariance C(t, s) = ⟨φ_t φ_sᵀ⟩ and the response G(t, s) = ∂φ_t/∂u_s follow by matrix products.
-import { clamp, dot, type Matrix, matrix } from "../../lib/arrays.js";
+import { clamp, type Matrix, matrix } from "../../lib/arrays.js";
 import type { Sector } from "./sectors.js";
 import { SeenWeights } from "./seen-weights.js";
 import { doubled, identity, overlapsOf, plus, product, scaled, trace, transposed } from "./small-matrices.js";
@@ -144,28 +144,28 @@ export class Weights {
     return this.kernel.dot(i, covariance, j, this.columns) + this.noise.dot(i, response, j, this.columns);
   }
 
-  /** The coefficients of a direction's squared norm after the step, as a polynomial in the μ of `shrink`. */
-  norm(i: number): number[] {
-    const { step, theta, delta } = this;
-    const [R, overlap] = [plus(this.R, this.drift)[i], this.overlap[i]];
-    const withPhi = theta.covariance.block(step)[i][i] + delta.covariance.block(step)[i][i];
-    const growth = 2 * this.deltaWith(theta, i, i) + this.deltaWith(delta, i, i);
+  /** Q after the step, as the coefficients of a polynomial in a number μ by which it is to shrink. */
+  norms(): Matrix[] {
+    const { step, theta, delta, overlap } = this;
+    const { size } = this.sector;
+    const R = plus(this.R, this.drift);
+    const withPhi = plus(theta.covariance.block(step), delta.covariance.block(step));
+    const growth = matrix(size, size, (i, j) => 2 * this.deltaWith(theta, i, j) + this.deltaWith(delta, i, j));
     return [
-      this.thetaTheta[i][i] + growth - this.excess[i][i] + dot(R, R),
-      -2 * (withPhi + dot(R, overlap)),
-      this.covariance.block(step)[i][i] + dot(overlap, overlap),
+      plus(plus(plus(this.thetaTheta, growth), this.excess, -1), overlapsOf(R, R)),
+      scaled(plus(withPhi, overlapsOf(R, overlap)), -2),
+      plus(this.covariance.block(step), overlapsOf(overlap, overlap)),
     ];
   }
 
-  /** Takes μ_i φ_i from each direction of Δ. */
-  shrink(mu: number[]): void {
-    const { step, columns, delta, sector } = this;
-    const factors = mu.map((value) => -value);
-    const diagonal = matrix(sector.size, sector.size, (i, j) => (i === j ? factors[i] : 0));
-    this.kernel.addToBlock(step, diagonal);
-    delta.covariance.add(this.covariance, columns, factors);
-    delta.response.add(this.response, columns, factors);
-    this.drift = this.drift.map((row, i) => row.map((value, j) => value - mu[i] * this.overlap[i][j]));
+  /** Takes μ φ from Δ. */
+  shrink(mu: Matrix): void {
+    const { step, columns, delta } = this;
+    const factors = scaled(mu, -1);
+    this.kernel.addToBlock(step, factors);
+    delta.covariance.addProduct(factors, this.covariance, columns);
+    delta.response.addProduct(factors, this.response, columns);
+    this.drift = plus(this.drift, product(factors, this.overlap));
   }
 
   /** θ ← θ + Δ. */

@@ -1,7 +1,7 @@
 import { checkPlainModel } from "../../theory/experiment/coverage.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import type { RunOptions } from "../run-options.js";
-import { planComparison } from "./curve-plan.js";
+import { planning } from "./curve-plan.js";
 import { type CurveComparison, summarizeComparison } from "./curves.js";
 import { type GibbsComparison, summarizeGibbs } from "./gibbs.js";
 import { planGibbs } from "./gibbs-plan.js";
@@ -27,6 +27,7 @@ export function compare(input: ExperimentInput, options?: ComparisonOptions): Pr
 export async function compare(input: ExperimentInput, options: ComparisonOptions = {}): Promise<ComparisonResult> {
   const { alpha, beta } = parseExperiment(input);
   const { dispatchAll } = await import("../runs/dispatch.js");
+  const { doInThreads } = await import("../runs/theory-threads.js");
   if (alpha !== undefined && beta !== undefined) {
     checkPlainModel(input, "the theory of Gibbs samples");
     const plan = planGibbs(input);
@@ -34,7 +35,8 @@ export async function compare(input: ExperimentInput, options: ComparisonOptions
   }
   // On a fixed set, the theory counts as the first half of the work.
   const share = alpha === undefined ? 0 : 1 / 2;
-  const plan = planComparison(input, { ...options, onProgress: (fraction) => options.onProgress?.(share * fraction) });
+  const work = planning(input, { ...options, onProgress: (fraction) => options.onProgress?.(share * fraction) });
+  const plan = await doInThreads(work, options);
   const onProgress = (fraction: number): void => options.onProgress?.(share + (1 - share) * fraction);
   return summarizeComparison(plan, await dispatchAll(plan.simulations, { ...options, onProgress }));
 }

@@ -4,6 +4,7 @@ import { InputError } from "../../lib/errors.js";
 import { checkResultSize } from "../../theory/experiment/access.js";
 import { LIMITS } from "../../theory/experiment/limits.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
+import { doHere, type Work } from "../../theory/fixed-set/batch.js";
 import { initialModel } from "../../theory/model/stages.js";
 import { DEFAULT_N, initialOverlaps, isRandomStart } from "../../theory/model/start.js";
 import { dynamics } from "../../theory/online/dynamics.js";
@@ -48,6 +49,11 @@ function theoryTimes(plans: readonly Plan[]): number[] {
 
 /** Validates a comparison of learning curves, and solves the theory. It simulates nothing. */
 export function planComparison(input: ExperimentInput, options: VerdictOptions & RunOptions = {}): ComparisonPlan {
+  return doHere(planning(input, options));
+}
+
+/** The same, for a caller that has threads. */
+export function* planning(input: ExperimentInput, options: VerdictOptions & RunOptions): Work<ComparisonPlan> {
   const given = parseExperiment(input);
   if (given.alpha !== undefined && given.beta !== undefined) {
     throw new InputError("beta: Gibbs sampling has no learning curve to plan. Call compare, or leave beta out.");
@@ -64,7 +70,11 @@ export function planComparison(input: ExperimentInput, options: VerdictOptions &
   const states = simulations.reduce((count, plan) => count + 5 * plan.times.length, times.length);
   checkResultSize(states * K * (K + M + 1), ["K", "points"]);
   const setting = { ...given, init, times, time: undefined, points: undefined, N, alpha: undefined };
-  const { curves: fixedSet, notes: fixedSetNotes } = fixedSetCurves(setting, risingValues(given, "alpha"), options);
+  const { curves: fixedSet, notes: fixedSetNotes } = yield* fixedSetCurves(
+    setting,
+    risingValues(given, "alpha"),
+    options,
+  );
   const theory = fixedSet.length
     ? { points: lastOf(fixedSet).points, plateau: null, plateaus: [], notes: [] }
     : dynamics(setting);
