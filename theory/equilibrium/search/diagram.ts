@@ -12,7 +12,7 @@ import { hasManyUnits, ladder, ladderStart } from "./minima.js";
 import { minimize } from "./minimize.js";
 import type { Networks } from "./networks.js";
 import { Pool } from "./pool.js";
-import { relaxed, resolution } from "./stationary.js";
+import { isSame, relaxed, resolution } from "./stationary.js";
 import type { Track } from "./track.js";
 
 export type FoundState = SearchedState | (SearchedState & SiteState);
@@ -105,6 +105,15 @@ function inOrder(branches: Branch<FoundState>[]): Branch<FoundState>[] {
 
 const isWide = ({ from, to }: Track): boolean => to > from * (1 + SLIVER);
 
+/** Whether one track has only run into another, which has other sizes of the same groups or the very same state. */
+function onlyResizes({ networks, resizes }: Pool, transition: Transition, before: Track, after: Track): boolean {
+  const { order, alphaC, alphaD } = transition;
+  if (!resizes || order !== "first") return false;
+  if (alphaD && alphaD < alphaC * (1 + RUNS_INTO)) return true;
+  const past = alphaC * (1 + SLIVER);
+  return before.covers(past) && after.covers(past) && isSame(networks, before.at(past), after.at(past));
+}
+
 /** The search's own diagram. */
 export function searchedDiagram(networks: Networks, request: Request): Diagram<FoundState> {
   const pool = new Pool(networks, endOf(networks, request.asked), hasManyUnits(networks));
@@ -120,10 +129,7 @@ export function searchedDiagram(networks: Networks, request: Request): Diagram<F
     const { groups } = describe(networks, next.at(Math.max(next.from, transition.alphaC)));
     transition.into = `${nameOf(networks, next)} ${groups}`;
   }
-  // A track that ends in the place where it is overtaken has run into the other: only the sizes change there.
-  const listed = transitions.filter(
-    ({ order, alphaC, alphaD }) => !(pool.resizes && order === "first" && alphaD && alphaD < alphaC * (1 + RUNS_INTO)),
-  );
+  const listed = transitions.filter((transition, i) => !onlyResizes(pool, transition, winners[i], winners[i + 1]));
   const alphas = request.wanted(listed);
 
   const branches = pool.tracks.flatMap((track): Branch<FoundState>[] => {

@@ -1,6 +1,6 @@
 // Follows the lowest of the pool's minima through α, and searches again wherever it changes.
 
-import { leastBy, rising } from "../../../lib/arrays.js";
+import { lastOf, leastBy, rising } from "../../../lib/arrays.js";
 import { ComputationError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
 import { findRoot } from "../../../lib/roots.js";
@@ -25,8 +25,9 @@ interface Change {
   alpha: number;
 }
 
-/** The first α above `start` at which another minimum is lower than `current`, or takes over where that ends. */
-function nextChange(pool: Pool, current: Track, start: number): Change | undefined {
+/** The first α above `start` at which another minimum is lower than the last winner, or takes over where that ends. */
+function nextChange(pool: Pool, winners: readonly Track[], start: number): Change | undefined {
+  const current = lastOf(winners);
   const { networks, grid } = pool;
   const rivals = pool.tracks.filter((track) => track.stable && track !== current);
   const excess = (rival: Track, alpha: number): number => rival.at(alpha).freeEnergy - current.at(alpha).freeEnergy;
@@ -35,7 +36,8 @@ function nextChange(pool: Pool, current: Track, start: number): Change | undefin
     const low = Math.max(after, next.from);
     if (low >= high || excess(next, high) >= 0) return { next, alpha: high };
     const alpha = excess(next, low) > 0 ? findRoot((each) => excess(next, each), low, high, TOLERANCE * low) : low;
-    return { next, alpha };
+    // Two tracks that share a stretch could hand over to each other for ever at one α.
+    return { next, alpha: winners.includes(next) && alpha <= start * (1 + JOINED) ? high : alpha };
   }
 
   current.sharpen(1);
@@ -75,10 +77,11 @@ function isSeamless({ networks }: Pool, current: Track, { next, alpha }: Change)
 }
 
 /** The next change, sought again while the tracks learn better sizes on the way to it. */
-function settledChange(pool: Pool, current: Track, start: number): Change | undefined {
-  let change = nextChange(pool, current, start);
+function settledChange(pool: Pool, winners: readonly Track[], start: number): Change | undefined {
+  const current = lastOf(winners);
+  let change = nextChange(pool, winners, start);
   for (let tries = 0; tries < MOST_TRIES && pool.resizes && change && !isSeamless(pool, current, change); tries++) {
-    change = nextChange(pool, current, start);
+    change = nextChange(pool, winners, start);
   }
   return change;
 }
@@ -110,7 +113,7 @@ export function envelopeOf(pool: Pool, origin: Track): { winners: Track[]; trans
   let [winners, transitions]: [Track[], Transition[]] = [[origin], []];
   for (;;) {
     const current = winners[winners.length - 1];
-    const change = settledChange(pool, current, transitions.at(-1)?.alphaC ?? origin.from);
+    const change = settledChange(pool, winners, transitions.at(-1)?.alphaC ?? origin.from);
     if (!change && current.to === end) return { winners, transitions };
     const isWhole = change !== undefined && isSeamless(pool, current, change);
     let isNew = !isWhole && findsBetween(current, change);

@@ -127,6 +127,8 @@ export function resized(networks: Networks, start: State): State {
   /** The lowest state along a change that gains, which is doubled while it does. The last such one is tried first. */
   function improved(state: State): State {
     const trials = [...trialsOf(networks, state, settle)];
+    // With several kinds of teacher the valleys are the rule, and the joint change leads.
+    if (networks.kinds.length > 1) first = 0;
     for (let tried = 0; tried < trials.length; tried++, first++) {
       const trial = trials[first % trials.length];
       let best = state;
