@@ -65,6 +65,20 @@ export function withRandomBiases(experiment, seed) {
   return { ...experiment, order, teacherBias, etaBias, init: { ...init, bias } };
 }
 
+/** Sometimes gives an experiment an input spectrum, from a stream of its own. */
+export function withRandomSpectrum(experiment, seed, isOrdinary) {
+  const { chance, pick, between } = createChooser(seed + 5e6);
+  if (!chance(0.15)) return experiment;
+  const spectrum = pick([
+    { values: [between(0.5, 1.5)] },
+    { values: [between(1, 1.7), between(0.1, 1)] },
+    { values: [between(1, 4), 1, between(isOrdinary ? 0.05 : 1e-6, 0.5)], fractions: [0.1, 0.4, 0.5] },
+    { values: [2, isOrdinary ? 0.2 : 0] },
+    { exponent: between(0.3, isOrdinary ? 1.5 : 6), count: pick([3, 5, 12]) },
+  ]);
+  return { ...experiment, spectrum };
+}
+
 /**
  * A random on-line experiment. An ordinary one is what a course or a paper would run, and must not fail. The others
  * have extreme values among their choices.

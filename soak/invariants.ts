@@ -3,6 +3,7 @@ import { maxAbs } from "../lib/arrays.js";
 import { cholesky } from "../lib/cholesky.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
 import { expandOverlaps, teacherFirstCovariance } from "../theory/model/overlaps.js";
+import { partStates } from "../theory/model/parts.js";
 import { generalChart } from "../theory/online/general-chart.js";
 import { stationaryModel } from "../theory/online/stationary-model.js";
 import { moves } from "../theory/rule/rule.js";
@@ -23,13 +24,16 @@ export function checkNumbers(value, key = "") {
 export const modelOf = (result) => stationaryModel(parseExperiment(result.experiment));
 
 export function matricesOf(model, state) {
-  return "S" in state ? expandOverlaps(model, state) : { Q: state.Q, R: state.R, v: state.v, bias: state.bias };
+  const { Q, R, v, bias, weighted, parts } = "S" in state ? expandOverlaps(model, state) : state;
+  return { Q, R, v, bias, weighted, parts };
 }
 
 export function checkCovariance(model, state) {
-  const sigma = teacherFirstCovariance(model, matricesOf(model, state));
-  const slack = 1e-6 * Math.max(1, maxAbs(sigma.flat()));
-  demand(cholesky(sigma.map((row, a) => row.with(a, row[a] + slack))), "the covariance is not valid");
+  for (const part of partStates(model, matricesOf(model, state))) {
+    const sigma = teacherFirstCovariance(model, part);
+    const slack = 1e-6 * Math.max(1, maxAbs(sigma.flat()));
+    demand(cholesky(sigma.map((row, a) => row.with(a, row[a] + slack))), "the covariance is not valid");
+  }
 }
 
 /** The general flow vanishes, relative to its size at the same norms with no overlaps, or at unit norms if that is more. */
@@ -41,9 +45,10 @@ export function checkStationary(model, state) {
     const out = chart.encode(at);
     chart.system.flow(chart.encode(at), out);
     // An output weight's rate counts relative to that weight, and is then compared with those of the overlaps.
-    const { Q, R, v, bias } = chart.decode(out);
+    const { Q, R, v, bias, parts = [] } = chart.decode(out);
+    const inParts = maxAbs(parts.flatMap((part) => [part.Q, part.R].flat(2)));
     const inV = moves(model, "v") ? (maxAbs(v) * maxAbs(full.Q.flat())) / Math.max(maxAbs(full.v), model.v) : 0;
-    return Math.max(maxAbs([Q, R, moves(model, "bias") ? bias : 0].flat(2)), inV);
+    return Math.max(maxAbs([Q, R, moves(model, "bias") ? bias : 0].flat(2)), inV, inParts);
   };
   const size = Math.max(
     speed(chart.centre(full)),

@@ -14,7 +14,8 @@ const LEFT = 50;
 const GROWTH = 14;
 
 /** A state a little way toward that of random vectors, which keeps it valid. On the sphere they have its norms. */
-function beside(model, { Q, R, v, bias }, { uniform }, nudge) {
+function beside(model, state, { uniform }, nudge) {
+  const { Q, v, bias, parts } = state;
   const { K, M } = model;
   const teachers = cholesky(teacherOverlaps(model));
   const students = tabulate(K, (i) => {
@@ -23,9 +24,13 @@ function beside(model, { Q, R, v, bias }, { uniform }, nudge) {
     return vector.map((entry) => entry * Math.sqrt(norm / dot(vector, vector)));
   });
   const mix = (ours, theirs) => ours + nudge * (theirs - ours);
+  const moved = (own, share) => ({
+    Q: matrix(K, K, (i, k) => mix(own.Q[i][k], share * dot(students[i], students[k]))),
+    R: matrix(K, M, (i, n) => mix(own.R[i][n], share * dot(teachers[n], students[i]))),
+  });
   return {
-    Q: matrix(K, K, (i, k) => mix(Q[i][k], dot(students[i], students[k]))),
-    R: matrix(K, M, (i, n) => mix(R[i][n], dot(teachers[n], students[i]))),
+    ...moved(state, 1),
+    parts: parts?.map((part, j) => moved(part, model.spectrum.fractions[j])),
     v: v.map((weight) => (moves(model, "v") ? mix(weight, 2 * uniform() * (weight || model.v)) : weight)),
     bias: bias?.map((value) => (moves(model, "bias") ? value + nudge * (uniform() - 0.5) : value)),
   };

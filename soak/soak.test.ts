@@ -3,7 +3,7 @@
 import t from "tap";
 import { COMMANDS } from "../commands/registry.js";
 import { answer, readRequest } from "../commands/request.js";
-import { createChooser, randomExperiment, withRandomBiases } from "./experiments.js";
+import { createChooser, randomExperiment, withRandomBiases, withRandomSpectrum } from "./experiments.js";
 import { checkNumbers, isClear } from "./invariants.js";
 import { checkKey } from "./keys.js";
 import { changesInTime, judgeProtocol, withRandomProtocol } from "./protocols.js";
@@ -43,7 +43,8 @@ t.test(
     for (let seed = firstSeed; seed < firstSeed + count; seed++) {
       const chooser = createChooser(seed);
       const [command, isOrdinary] = [WHEEL[seed % WHEEL.length], chooser.chance(ORDINARY_SHARE)];
-      const experiment = withRandomBiases(randomExperiment(chooser, isOrdinary), seed);
+      const biased = withRandomBiases(randomExperiment(chooser, isOrdinary), seed);
+      const experiment = withRandomSpectrum(biased, seed, isOrdinary);
       const plain = TRIALS[command.name].input?.(experiment, chooser) ?? experiment;
       const input = JSON.parse(JSON.stringify(withRandomProtocol(plain, seed, command)));
       const begin = process.cpuUsage();

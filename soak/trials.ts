@@ -16,6 +16,7 @@ const isGraded = ({ T, a, teacherBias }) => [T, a, teacherBias].some(Array.isArr
 const hasUnequalBiases = ({ etaBias, init }) => !etaBias && Array.isArray(init?.bias);
 const hasOneTeacher = ({ M }) => M === 1;
 const hasUnequalNorms = ({ spherical, init }) => spherical && Array.isArray(init?.Q);
+const lacksDimensions = ({ N }, message) => N <= 20 && /^N, spectrum/.test(message);
 
 /** At a random α, or exactly at one of the transitions. */
 function atSomeAlpha(solve, { pick, chance, between }, input) {
@@ -137,10 +138,10 @@ export const TRIALS = {
     judge: judgeFluctuations,
     excuses: (_, message) => /diverge|would take too long|single steps turn/.test(message),
   },
-  simulate: { weight: 2, input: smallRun, judge: judgeSimulation },
+  simulate: { weight: 2, input: smallRun, judge: judgeSimulation, excuses: lacksDimensions },
   compare: {
     input: (input, chooser) => ({ ...smallRun(input, chooser), accuracy: 0.2 }),
-    excuses: ({ beta }) => beta !== undefined,
+    excuses: (input, message) => input.beta !== undefined || lacksDimensions(input, message),
   },
   equilibrium: {
     input: equilibriumInput,
