@@ -1,5 +1,5 @@
 // Where fixed points are sought under an input spectrum. Their stability is always that against all parts.
-import { dot } from "../../lib/arrays.js";
+import { dot, lowest } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
@@ -8,9 +8,9 @@ import { holdsNorms, restsEvenly } from "../rule/rule.js";
 
 /**
  * Directions without input could rest anywhere, so no eigenvalue counts as less than this share of the mean. On the
- * sphere they take up the norm that is left over, which differences of the flow cannot resolve at the first share.
+ * sphere they take up the norm that is left over, which rounding hides at the first share.
  */
-const NEARLY_NONE = { free: 1e-9, held: 1e-7 };
+const NEARLY_NONE = { free: 1e-9, held: 1e-6 };
 
 /** Eigenvalues that differ too little to show in this share of a mean are alike. */
 const ROUNDING = 1e-10;
@@ -21,10 +21,10 @@ const leastEigenvalue = (model: Model): number =>
 const withInputEverywhere = cached(4, (model: Model): Model => {
   const least = leastEigenvalue(model);
   if (!model.spectrum?.values.some((value) => value < least)) return model;
-  return {
-    ...model,
-    spectrum: { ...model.spectrum, values: model.spectrum.values.map((value) => Math.max(value, least)) },
-  };
+  // The smallest stays so, since it takes up all the norm that is left over. Equals could share that in any way.
+  const smallest = lowest(model.spectrum.values);
+  const values = model.spectrum.values.map((value) => (value === smallest ? least : Math.max(value, 2 * least)));
+  return { ...model, spectrum: { ...model.spectrum, values } };
 });
 
 /** The model in which stability is taken. On the sphere, that must be the one in which the point was found. */

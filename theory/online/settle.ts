@@ -15,7 +15,8 @@ export interface SettleOptions extends NewtonOptions {
 
 /** The path matters only for picking the attractor. Newton's method supplies the digits. */
 const ROUGH = { relative: 3e-3, floor: 1e-7 };
-const MOST_STEPS = 3000;
+/** On the sphere, the norm that is left over passes from part to part down to the slowest, in a time of up to 1/λ². */
+const MOST_STEPS = { plain: 3000, heldParts: 20_000 };
 /** How far Newton's first step may lead, in units of the scales. */
 const REACH = 0.03;
 /** The growth of the variables that counts as a runaway; and that which does if the solver stalls. */
@@ -33,6 +34,7 @@ export const attracts = (system: OdeSystem, y: Float64Array): boolean => rightmo
 export function settle(system: OdeSystem, start: Float64Array, options: SettleOptions = {}): Outcome {
   const zeroNear = zeroFinder(options.residual ?? system, { ...options, reach: REACH });
   const size = Math.max(1, maxAbs(start));
+  const mostSteps = system.parts && system.parts.weights.length > 1 ? MOST_STEPS.heldParts : MOST_STEPS.plain;
   let outcome: Outcome = "restless";
   let [nextProbe, steps] = [0, 0];
   const observe = ({ to, y }: Step): boolean => {
@@ -43,7 +45,7 @@ export function settle(system: OdeSystem, start: Float64Array, options: SettleOp
       const zero = zeroNear(y);
       if (zero && isSettled(system, zero) && attracts(system, zero.y)) outcome = zero;
     }
-    return outcome === "restless" && ++steps < MOST_STEPS;
+    return outcome === "restless" && ++steps < mostSteps;
   };
   try {
     integrate(system, { time: 0, y: start.slice(), end: 1e40, tolerance: ROUGH, observe });

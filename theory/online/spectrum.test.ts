@@ -148,6 +148,13 @@ t.test("a curve on the sphere has the plateau that it rests on", async () => {
   }
 });
 
+t.test("on the sphere, tiny eigenvalues take up the norm, and the fields rest as free students do", async () => {
+  const { epsilon, weighted } = plateau({ K: 3, spherical: true, spectrum: { exponent: 8, count: 16 } });
+  const free = plateau({ K: 3 });
+  near(epsilon, free.epsilon, 1e-5, "ε_pl");
+  near(Number(weighted?.Q), free.Q, 1e-5, "the fields' Q");
+});
+
 t.test("an asymmetry on the plateau grows at its escape rate", async () => {
   const run = { K: 3, eta: 0.5, spectrum: { exponent: 1, count: 50 }, weightDecay: 0.002 };
   const points = dynamics({ ...run, init: { ...init, R: 1e-70 }, times: [1750, 1760] }).points as SymmetricPoint[];
