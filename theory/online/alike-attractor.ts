@@ -4,7 +4,7 @@ import { ComputationError } from "../../lib/errors.js";
 import { findZero, type Zero } from "../../lib/newton.js";
 import type { Model } from "../model/model.js";
 import { effectiveEta, meanEigenvalue } from "../model/parts.js";
-import { holdsNorms } from "../rule/rule.js";
+import { holdsNorms, moves } from "../rule/rule.js";
 import type { Alike, AlikeSpace, SpaceOf } from "./alike-space.js";
 import { hasKinks, normScale, partsAsRoot } from "./chart.js";
 import { roughModel } from "./rough-model.js";
@@ -23,6 +23,16 @@ const ACCURACY = 1e-6;
 const SHORT = 1e-3;
 /** An uncertain point whose norm has grown by this factor is none. */
 const FAR = 1e3;
+/** A norm that grows past this at the cost of its output weight is followed no further, since numerical averages get ever slower. */
+const TRADED = 100;
+
+/** Whether the norms grow against the output weights, as for a GELU that does better the more it is like ReLU. */
+function isTrading(model: Model, { Q, v }: Alike, start: Alike): boolean {
+  const isFree = moves(model, "v") && !model.weightDecay && model.averages.isCostly;
+  return (
+    Boolean(isFree) && Q > TRADED * Math.max(start.Q, 1 / meanEigenvalue(model)) && Math.abs(v) < Math.abs(start.v)
+  );
+}
 
 /** Whether identical students draw nearly identical ones to them. For erf at small η they do so only marginally. */
 function staysMerged<Kind extends Model, State extends Alike>(
@@ -64,8 +74,12 @@ function fromRoughGuess<State extends Alike>(
   rough: AlikeSpace<State>,
   space: AlikeSpace<State>,
   start: State,
+  isLost: (state: State) => boolean,
 ): Zero | undefined {
-  const stop = (y: Float64Array): boolean => rough.decode(y).C > (1 - MERGING) * rough.decode(y).Q;
+  const stop = (y: Float64Array): boolean => {
+    const state = rough.decode(y);
+    return state.C > (1 - MERGING) * state.Q || isLost(state);
+  };
   const guess = settle(rough.system, rough.encode(start), {
     residual: rough.deflated,
     isAllowed: rough.isAllowed,
@@ -81,7 +95,7 @@ export function alikeAttractor<Kind extends Model, State extends Alike>(
   model: Kind,
   spaceOf: SpaceOf<Kind, State>,
   start: State,
-): State | "runaway" | "restless" {
+): State | "runaway" | "restless" | "trading" {
   const space = spaceOf(model, start, true);
   let merged: State | undefined;
   let nextTest = MERGING * start.Q;
@@ -92,15 +106,20 @@ export function alikeAttractor<Kind extends Model, State extends Alike>(
     merged = mergedAttractor(model, spaceOf, state);
     return merged !== undefined;
   };
+  let hasTraded = false;
+  const trades = (state: State): boolean => (hasTraded = isTrading(model, state, start));
   const guess =
-    model.order === "full" ? fromRoughGuess(spaceOf(roughModel(model), start, true), space, start) : undefined;
+    model.order === "full" ? fromRoughGuess(spaceOf(roughModel(model), start, true), space, start, trades) : undefined;
+  // The η² term fades with the output weights, so the rough model is right about that.
+  if (hasTraded) return "trading";
   const outcome =
     guess ??
     settle(space.system, space.encode(start), {
       residual: space.deflated,
       isAllowed: space.isAllowed,
-      stop: hasMerged,
+      stop: (y) => trades(space.decode(y)) || hasMerged(y),
     });
+  if (outcome === "stopped" && hasTraded) return "trading";
   if (outcome === "stopped" || (typeof outcome !== "string" && hasMerged(outcome.y))) return merged as State;
   if (typeof outcome === "string") return outcome;
   // The deflated flow takes long steps in E, and cannot settle at a small one. The plain flow can.

@@ -79,6 +79,11 @@ function attractor<Kind extends Model, State extends Alike>(
     );
   }
   if (outcome === "restless") throw noPlateau("alike students do not settle at an isolated fixed point");
+  if (outcome === "trading") {
+    throw noFixedPlateau(
+      "with a trained second layer, their norms grow a hundredfold and on while the output weights shrink. spherical or weightDecay holds them",
+    );
+  }
   if (outcome === "runaway") {
     const where = model.order === "full" ? `η = ${model.eta}. Lower eta` : "this setting";
     throw noPlateau(`the norms grow without bound at ${where}`);

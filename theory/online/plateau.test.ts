@@ -154,3 +154,9 @@ t.test("rounding at a million units does not make a stable plateau unstable", as
   const input = { K: 1e6, activation: "relu", spherical: true, noise: 1, etaOutput: 4e-7 };
   for (let j = 0; j < 20; j++) t.ok(plateau({ ...input, eta: 4e-6 * (1 + 1e-9 * j) }).escapeRate <= 0);
 });
+
+t.test("GELU students that trade output weight for norm have no fixed point", async (t) => {
+  // Their curve has Q = 9.9, 41 and 146 at t = 1e3, 1e4 and 1e5.
+  const input = { activation: "gelu", K: 3, eta: 1, etaOutput: 1, order: "small-eta" };
+  t.throws(() => plateau(input), /norms grow a hundredfold/);
+});
