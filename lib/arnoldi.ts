@@ -1,31 +1,40 @@
-import { dot, tabulate } from "./arrays.js";
+import { tabulate } from "./arrays.js";
+import { cached } from "./cache.js";
 import type { Product } from "./gmres.js";
 
-const normalized = (x: Float64Array): Float64Array => {
-  const length = Math.sqrt(dot(x, x));
-  return x.map((value) => value / length);
-};
+/** `dot` also takes plain arrays, and is much slower for it. */
+function product(x: Float64Array, y: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < x.length; i++) total += x[i] * y[i];
+  return total;
+}
+
+/** An irregular vector, so that it holds some of every mode. */
+const firstVector = cached(4, (size: number) => new Float64Array(size).map((_, i) => Math.sin((i + 1) ** 2)));
 
 /** Arnoldi's process. Each call takes one more product, and gives the next column of the Hessenberg matrix. */
 export function createArnoldi(size: number, A: Product): () => number[] {
   const basis: Float64Array[] = [];
-  // The first vector is irregular, so that it holds some of every mode.
-  let next = new Float64Array(size).map((_, i) => Math.sin((i + 1) ** 2));
+  let next = firstVector(size).slice();
   return () => {
-    const count = basis.push(normalized(next));
+    const last = next;
+    const length = Math.sqrt(product(last, last));
+    for (let i = 0; i < size; i++) last[i] /= length;
+    const count = basis.push(last);
     next = new Float64Array(size);
-    A(basis[count - 1], next);
+    A(last, next);
     const column = tabulate(count, () => 0);
     // One pass of Gram–Schmidt leaves too much behind once `next` nearly lies in the span.
     for (let pass = 0; pass < 2; pass++) subtractSpan(next, basis, column);
-    return [...column, Math.sqrt(dot(next, next))];
+    column.push(Math.sqrt(product(next, next)));
+    return column;
   };
 }
 
 function subtractSpan(x: Float64Array, basis: Float64Array[], overlaps: number[]): void {
   for (let j = 0; j < basis.length; j++) {
     const earlier = basis[j];
-    const overlap = dot(x, earlier);
+    const overlap = product(x, earlier);
     for (let i = 0; i < x.length; i++) x[i] -= overlap * earlier[i];
     overlaps[j] += overlap;
   }

@@ -27,12 +27,12 @@ export function solveLu(A: Float64Array, n: number, pivots: Int32Array, x: Float
   for (let i = 0; i < n; i++) {
     let total = x[pivots[i]];
     x[pivots[i]] = x[i];
-    for (let k = 0; k < i; k++) total -= A[i * n + k] * x[k];
+    for (let k = 0, at = i * n; k < i; k++, at++) total -= A[at] * x[k];
     x[i] = total;
   }
   for (let i = n - 1; i >= 0; i--) {
     let total = x[i];
-    for (let k = i + 1; k < n; k++) total -= A[i * n + k] * x[k];
+    for (let k = i + 1, at = i * n + k; k < n; k++, at++) total -= A[at] * x[k];
     x[i] = total / A[i * n + i];
   }
 }

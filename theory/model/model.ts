@@ -85,7 +85,13 @@ export function buildModel(experiment: Experiment, eta?: number): Model {
   const hasBiases = usesBiases(experiment);
   const averages = (hasBiases ? biasedAveragesOf : averagesOf)(student, teacher);
   return {
-    ...{ K, M, student, teacher, averages, hasBiases, T: checkTeacher(T, M) },
+    K,
+    M,
+    student,
+    teacher,
+    averages,
+    hasBiases,
+    T: checkTeacher(T, M),
     a: perTeacher("a", a ?? scaling.a, M),
     teacherBias: perTeacher("teacherBias", experiment.teacherBias, M),
     ...(spectrum && { spectrum }),

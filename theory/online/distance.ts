@@ -15,19 +15,28 @@ export interface Distance {
   whole: number;
 }
 
-/** The lengths against which a model's overlaps count. Each step of a curve needs them. */
-const lengthsOf = cached(4, (model: Model) => {
-  const { K, M, T } = model;
+/** The sizes against which a model's states count. Each step of a curve needs them. */
+const sizesOf = cached(4, (model: Model) => {
+  const { K, M, T, v, hasBiases } = fieldModel(model);
   const teacher = (n: number): number => Math.sqrt(Array.isArray(T) ? T[n][n] : T.diagonal);
   const longest = Array.isArray(T) ? maxAbs(T.map((_, n) => teacher(n))) : teacher(0);
   return {
+    K,
+    M,
+    hasBiases,
+    hasSpectrum: model.spectrum !== undefined,
+    outputWeight: Math.abs(v),
     teacher: teacher(0),
     // Off the sphere a student counts as at least as long as a teacher, so that a short one's noise is not taken for learning.
     least: Math.max(holdsNorms(model) ? 0 : longest, Number.MIN_VALUE),
+    // A curve of matrices is compared point by point with one fixed point of numbers.
+    expand: cached(2, (state: SymmetricOverlaps) => expandOverlaps(model, state)),
     // Numbers need no lists, and may stand for a million units.
     lists: lazy(() => ({ teachers: new Float64Array(M).map((_, n) => teacher(n)), students: new Float64Array(K) })),
   };
 });
+
+type Sizes = ReturnType<typeof sizesOf>;
 
 /** The largest difference among the first `count` overlaps of two rows, each over the length of its column's vector. */
 function largestGap(a: number[], b: number[], lengths: Float64Array, count: number): number {
@@ -39,26 +48,24 @@ function largestGap(a: number[], b: number[], lengths: Float64Array, count: numb
   return largest;
 }
 
-function symmetricDistance(model: Model, a: SymmetricOverlaps, b: SymmetricOverlaps): Distance {
-  const { K, M } = model;
-  const { teacher, least } = lengthsOf(model);
+function symmetricDistance(sizes: Sizes, a: SymmetricOverlaps, b: SymmetricOverlaps): Distance {
+  const { K, M, hasBiases, outputWeight, teacher, least } = sizes;
   const student = Math.max(least, Math.sqrt(Math.max(a.Q, b.Q, 0)));
   const learnt = Math.max(Math.abs(a.R - b.R), K * M > 1 ? Math.abs(a.S - b.S) : 0) / (student * teacher) || 0;
   const inQ = Math.max(Math.abs(a.Q - b.Q), K > 1 ? Math.abs(a.C - b.C) : 0) / student ** 2;
-  const inV = Math.abs(a.v - b.v) / Math.max(Math.abs(a.v), Math.abs(b.v), Math.abs(model.v));
-  const inBias = Math.abs((a.bias ?? 0) - (b.bias ?? 0)) / Math.max(student, 1);
+  const inV = Math.abs(a.v - b.v) / Math.max(Math.abs(a.v), Math.abs(b.v), outputWeight);
+  const inBias = hasBiases ? Math.abs((a.bias ?? 0) - (b.bias ?? 0)) / Math.max(student, 1) : 0;
   return { learnt, bias: inBias, whole: Math.max(learnt, inQ, inV, inBias) };
 }
 
-function matrixDistance(model: Model, { Q, R, v, bias }: Overlaps, other: Overlaps): Distance {
-  const { least, lists } = lengthsOf(model);
+function matrixDistance({ outputWeight, least, lists }: Sizes, { Q, R, v, bias }: Overlaps, other: Overlaps): Distance {
   const { teachers, students } = lists();
   const { Q: otherQ, R: otherR, v: otherV, bias: otherBias } = other;
   let learnt = 0;
   let inQ = 0;
   let inV = 0;
   let inBias = 0;
-  let weight = Math.abs(model.v);
+  let weight = outputWeight;
   for (let i = 0; i < v.length; i++) {
     students[i] = Math.max(least, Math.sqrt(Math.max(Q[i][i], otherQ[i][i], 0)));
     learnt = Math.max(learnt, largestGap(R[i], otherR[i], teachers, teachers.length) / students[i]);
@@ -71,8 +78,10 @@ function matrixDistance(model: Model, { Q, R, v, bias }: Overlaps, other: Overla
 }
 
 /** Under a spectrum it is that of the fields, so that directions which the input hardly has count as little. */
-export function distance(model: Model, a: State, b: State): Distance {
-  if (model.spectrum) return distance(fieldModel(model), fieldState(model, a), fieldState(model, b));
-  if ("S" in a && "S" in b) return symmetricDistance(model, a, b);
-  return matrixDistance(model, "S" in a ? expandOverlaps(model, a) : a, "S" in b ? expandOverlaps(model, b) : b);
+export function distance(model: Model, one: State, other: State): Distance {
+  const sizes = sizesOf(model);
+  const a = sizes.hasSpectrum ? fieldState(model, one) : one;
+  const b = sizes.hasSpectrum ? fieldState(model, other) : other;
+  if ("S" in a && "S" in b) return symmetricDistance(sizes, a, b);
+  return matrixDistance(sizes, "S" in a ? sizes.expand(a) : a, "S" in b ? sizes.expand(b) : b);
 }

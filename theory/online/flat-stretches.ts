@@ -51,7 +51,8 @@ function stretchesOf(model: Model, curve: readonly CurvePoint[], N: number): Str
   const stretches: Stretch[] = [];
   let [first, overlapSteps] = [0, 0];
   for (let last = 1; last < curve.length; last++) {
-    const [from, to] = [curve[first], curve[last]];
+    const from = curve[first];
+    const to = curve[last];
     if (to.R !== curve[last - 1].R) overlapSteps = distance(model, from, to).learnt / overlapStep;
     const errorSteps = Math.abs(Math.log((to.epsilon + LEAST_ERROR) / (from.epsilon + LEAST_ERROR))) / errorStep;
     const steps = Math.max(errorSteps, overlapSteps);

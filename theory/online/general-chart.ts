@@ -38,7 +38,7 @@ export function generalChart(model: Model, held: Overlaps, idle?: readonly numbe
   const flow = new GeneralFlow(fieldModel(model), packing, held, idle);
   const rough = lazy(() => flowOf(new GeneralFlow(roughModel(fieldModel(model)), packing, held)));
   const measure: OdeSystem["measure"] = (y, scale, rounding) => flow.measure(y, scale, rounding);
-  const error = lazy(() => errorFunction(model));
+  let error: Chart<Overlaps>["error"] | undefined;
   const chart: Chart<Overlaps> = {
     system: {
       size: length + (parts ? (parts.count - 1) * parts.size : 0),
@@ -57,7 +57,10 @@ export function generalChart(model: Model, held: Overlaps, idle?: readonly numbe
         R: matrix(K, M, () => 0),
       }),
     }),
-    error: (state) => error()(state),
+    error(state) {
+      error ??= errorFunction(model);
+      return error(state);
+    },
     norms,
   };
   addCentre(model, chart);

@@ -14,6 +14,7 @@ import {
   type GeneralState,
   type GeneralWhole,
   type Sizes,
+  sumOf,
   toOverlaps,
 } from "../rule/term.js";
 import { addedVariance, hasKinks, normScaleOf } from "./chart.js";
@@ -29,7 +30,7 @@ const KINK_ROUNDING = 1e8;
 
 /** The on-line ODEs for any K and M: the sum of the general forms of the rule's terms. */
 export class GeneralFlow {
-  private readonly forms: GeneralForm[];
+  private readonly form: GeneralForm;
   /** The array behind the state's blocks, and the part of it that is Σ. */
   private readonly values: Float64Array;
   private readonly sigma: Float64Array;
@@ -54,7 +55,7 @@ export class GeneralFlow {
   ) {
     const { K, M, averages } = model;
     const n = K + M;
-    this.forms = termsOf(model).map((term) => term.general(model));
+    this.form = sumOf(termsOf(model).map((term) => term.general(model)));
     const error = lazy(() => errorFunction(model));
     this.addedVariance = addedVariance(model);
     this.normScale = normScaleOf(model);
@@ -65,11 +66,12 @@ export class GeneralFlow {
     fields.pairs = entriesOf("Q", K, M).map(({ row, column }) => [row, column as number]);
     this.sigma.set(fields.sigma);
     if (!this.addedVariance) fields.sigma = this.sigma;
-    this.state = { ...blocks, time: 0.5, fields, c };
+    // A literal that begins with a spread has a new hidden class each time, which makes every reader of it slow.
+    this.state = { time: 0.5, fields, c, ...blocks };
     this.state.v.set(held.v);
     this.state.bias.set(held.bias ?? []);
     this.sum = packing.allocate(K);
-    this.part = { ...blocks, lambda: 1, sigma: fields.sigma };
+    this.part = { lambda: 1, sigma: fields.sigma, ...blocks };
     this.whole = { state: blocks, rate: this.sum.blocks };
     const epsilon = (): number => error()(toOverlaps(blocks, Boolean(held.bias)));
     this.sizes = {
@@ -89,20 +91,20 @@ export class GeneralFlow {
 
   /** Writes dy/dt. */
   evaluate(y: Float64Array, out: Float64Array, time = 0): void {
-    const { part, whole, sum, forms } = this;
+    const { part, whole, sum, form } = this;
     this.addRates(y, time);
-    for (const form of forms) form.addToPart?.(part, sum.blocks);
-    for (const form of forms) form.addHold?.(part, sum.blocks, whole);
+    form.addToPart?.(part, sum.blocks);
+    form.addHold?.(part, sum.blocks, whole);
     this.packing.pack(sum.values, out);
   }
 
   /** The same for several parts, whose sum the sphere holds at `norms`. */
   byParts(norms: readonly number[]): PartFlow {
-    const { packing, sum, forms, addedVariance } = this;
+    const { packing, sum, form, addedVariance } = this;
     const { K, M } = this.model;
     const { values, blocks } = packing.allocate(K + M);
     values.set(this.values);
-    const part = { ...blocks, lambda: 0.5, sigma: values.subarray(packing.sigmaStart) };
+    const part = { lambda: 0.5, sigma: values.subarray(packing.sigmaStart), ...blocks };
     const sums = lazy(() => [packing.allocate(K + M), packing.allocate(K + M)]);
     const moveTo = (y: Float64Array): void => {
       packing.unpack(y, values);
@@ -117,7 +119,7 @@ export class GeneralFlow {
       ofPart(y, lambda, out) {
         moveTo(y);
         part.lambda = lambda;
-        for (const form of forms) form.addToPart?.(part, sum.blocks);
+        form.addToPart?.(part, sum.blocks);
         packing.pack(sum.values, out);
       },
       holding(total, totalRate) {
@@ -127,7 +129,7 @@ export class GeneralFlow {
         const whole = { state: state.blocks, rate: rate.blocks, norms };
         return (y, out) => {
           moveTo(y);
-          for (const form of forms) form.addHold?.(part, sum.blocks, whole);
+          form.addHold?.(part, sum.blocks, whole);
           packing.pack(sum.values, out);
         };
       },
@@ -136,7 +138,7 @@ export class GeneralFlow {
 
   /** Starts the sum with the rates that follow from the fields alone. */
   private addRates(y: Float64Array, time: number): void {
-    const { state, sum, forms } = this;
+    const { state, sum, form } = this;
     const { size: n, students: K, sigma } = state.fields;
     this.packing.unpack(y, this.values);
     state.time = time;
@@ -147,7 +149,7 @@ export class GeneralFlow {
       for (let i = 0; i < K; i++) sigma[i * n + i] += this.addedVariance;
     }
     sum.values.fill(0);
-    for (const form of forms) form.addRate?.(state, sum.blocks);
+    form.addRate?.(state, sum.blocks);
   }
 
   /** Writes the variables' scales. */
@@ -165,7 +167,7 @@ export class GeneralFlow {
 
   /** Writes the variables' scales, and the rounding errors of dy/dt. The sizes of the averages follow from |J_ia| ≤ √(J_ii J_aa). */
   measure(y: Float64Array, scale: Float64Array, rounding: Float64Array): void {
-    const { sizes, sum, forms } = this;
+    const { sizes, sum, form } = this;
     const { lengths, gradients } = sizes;
     const { Q, v, bias } = this.state;
     this.scale(y, scale);
@@ -179,7 +181,7 @@ export class GeneralFlow {
     }
     for (let i = 0; i < v.length; i++) gradients[i] *= sizes.error;
     sum.values.fill(0);
-    for (const form of forms) form.addRounding?.(sizes, sum.blocks);
+    form.addRounding?.(sizes, sum.blocks);
     this.packing.pack(sum.values, rounding);
   }
 

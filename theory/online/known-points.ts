@@ -33,7 +33,7 @@ const ratesAt = remembered(
 );
 
 export const withRates = (model: Model, zero: Zero): PlateauState =>
-  ({ ...ratesAt(stabilityModel(restingModel(model, zero)), zero), ...zero }) as PlateauState;
+  Object.assign({}, ratesAt(stabilityModel(restingModel(model, zero)), zero), zero) as PlateauState;
 
 const roughOf = cached(4, roughModel<Model>);
 const trueZeroBy = remembered((model, guess) =>

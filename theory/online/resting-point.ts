@@ -72,7 +72,7 @@ function origin(model: Model, state: State): Zero | undefined {
 
 function withError<Kind>(chart: Chart<Kind>, y: Float64Array): Zero<Kind> {
   const state = chart.decode(y);
-  return { ...state, epsilon: chart.error(state) };
+  return Object.assign(state as Kind & object, { epsilon: chart.error(state) });
 }
 
 function zeroOf(system: OdeSystem, start: Float64Array, options: NewtonOptions): Float64Array | undefined {

@@ -126,11 +126,23 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
     for (let j = 0; j < (parts?.count ?? 1); j++) out[j * overlaps + (atDelta || atE || atC)] /= divisor;
   };
 
-  const layout = { size: size + (parts ? (parts.count - 1) * overlaps : 0), parts };
+  const { encode, decode, centre } = spreadCoding<SymmetricOverlaps>(model, overlaps, {
+    encode: ({ R, S, Q, C, v, bias = 0 }) => write({ S, C, Delta: R - S, E: Q - C, v, bias }, new Float64Array(size)),
+    decode(y) {
+      const { S, C, Delta, E, v, bias } = read(y);
+      const decoded: SymmetricOverlaps = { R: S + Delta, S, Q: isNormHeld ? norm : C + E, C, v };
+      if (anchor.bias !== undefined) decoded.bias = bias;
+      return decoded;
+    },
+    centre: (point) => ({ ...point, R: 0, S: 0, C: 0 }),
+  });
+
+  const total = size + (parts ? (parts.count - 1) * overlaps : 0);
   const chart: SymmetricChart = {
-    system: { ...layout, flow: plainFlow, isRough: isRough(model), measure: measureAbove(mean * floors.E) },
+    system: { size: total, parts, flow: plainFlow, isRough: isRough(model), measure: measureAbove(mean * floors.E) },
     deflated: {
-      ...layout,
+      size: total,
+      parts,
       flow: deflatedFlow,
       measure: measureAbove(DEFLATED_E * T.diagonal),
       nudge: !floors.Delta && floors.E ? DEFLATED_NUDGE : undefined,
@@ -145,16 +157,9 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
       const rounding = ROUNDING_MARGIN * source.rounding(readFields(y)).growth;
       return { rate: source.rate(state).growth, rounding };
     },
-    ...spreadCoding<SymmetricOverlaps>(model, overlaps, {
-      encode: ({ R, S, Q, C, v, bias = 0 }) => write({ S, C, Delta: R - S, E: Q - C, v, bias }, new Float64Array(size)),
-      decode(y) {
-        const { S, C, Delta, E, v, bias } = read(y);
-        const decoded: SymmetricOverlaps = { R: S + Delta, S, Q: isNormHeld ? norm : C + E, C, v };
-        if (anchor.bias !== undefined) decoded.bias = bias;
-        return decoded;
-      },
-      centre: (point) => ({ ...point, R: 0, S: 0, C: 0 }),
-    }),
+    encode,
+    decode,
+    centre,
     error: (point) => symmetricError(model, point),
     norms: ({ Q }) => [Q],
   };

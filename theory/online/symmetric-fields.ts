@@ -14,12 +14,15 @@ export function representativeFields(
   const units = tabulate(size, (f) =>
     f < students ? { site: f, of: K, isStudent: 1 } : { site: f - students, of: M, isStudent: 0 },
   );
-  const unitPairs = units.flatMap((p) => units.map((q) => ({ p, q })));
   // Each pair's place in `overlaps`: two for each of its students, and one more on the same site.
-  const places = new Uint8Array(
-    unitPairs.map(({ p, q }) => 2 * (p.isStudent + q.isStudent) + Number(p.site === q.site)),
-  );
-  const counts = new Float64Array(unitPairs.map(({ p, q }) => pairCount(p.site, q.site, p.of, q.of)));
+  const places = new Uint8Array(size * size);
+  const counts = new Float64Array(size * size);
+  for (let at = 0; at < places.length; at++) {
+    const p = units[Math.floor(at / size)];
+    const q = units[at % size];
+    places[at] = 2 * (p.isStudent + q.isStudent) + Number(p.site === q.site);
+    counts[at] = pairCount(p.site, q.site, p.of, q.of);
+  }
   const fields = emptyFields(students, size);
   fields.pairs = tabulate(gates, (k) => [0, k] as const);
   const { sigma, means, weights } = fields;

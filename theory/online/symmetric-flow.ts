@@ -3,7 +3,15 @@ import type { Slopes } from "../activations/activation.js";
 import { symmetricError } from "../model/error.js";
 import type { UniformModel } from "../model/start.js";
 import { termsOf } from "../rule/rule.js";
-import type { Site, SitePart, SiteRates, SiteState, SiteWhole, SymmetricForm } from "../rule/term.js";
+import {
+  type Site,
+  type SitePart,
+  type SiteRates,
+  type SiteState,
+  type SiteWhole,
+  type SymmetricForm,
+  sumOf,
+} from "../rule/term.js";
 import { addedVariance } from "./chart.js";
 import { representativeFields } from "./symmetric-fields.js";
 
@@ -37,8 +45,8 @@ function clear(rates: SiteRates): SiteRates {
  * rule/gradient.ts has the coefficients. Each call overwrites the result of the last.
  */
 export class SymmetricFlow {
-  private readonly forms: SymmetricForm[];
-  private readonly site: Site;
+  private readonly form: SymmetricForm;
+  private readonly site: Site & SitePart;
   private readonly addedVariance: number;
   private readonly part: SitePart = { S: 0.5, C: 0.5, Delta: 0.5, E: 0.5, v: 0.5, bias: 0.5, lambda: 0.5 };
   private readonly whole: SiteWhole = { Q: 0.5, rate: 0.5 };
@@ -49,19 +57,21 @@ export class SymmetricFlow {
     private readonly model: UniformModel,
     private readonly areIdentical: boolean,
   ) {
-    this.forms = termsOf(model).map((term) => {
+    const forms = termsOf(model).map((term) => {
       if (!term.symmetric) throw new ComputationError("A term of the learning rule has no site-symmetric form.");
       return term.symmetric(model);
     });
+    this.form = sumOf(forms);
     this.addedVariance = addedVariance(model);
     let fieldsAt: ReturnType<typeof representativeFields> | undefined;
-    const site: Site = {
+    const site: Site & SitePart = {
       S: 0.5,
       C: 0.5,
       Delta: 0.5,
       E: 0.5,
       v: 0.5,
       bias: 0.5,
+      lambda: 1,
       R: 0.5,
       Q: 0.5,
       time: 0.5,
@@ -84,15 +94,14 @@ export class SymmetricFlow {
 
   /** The rates for isotropic input, which is one part and also the whole. Its `growth` is then all of (dΔ/dt)/Δ. */
   rate(state: SiteState, time = 0): SiteRates {
-    const { forms, whole } = this;
+    const { form, site, whole } = this;
     const rate = this.atFields(state, time);
-    const part = this.partAt(state, 1);
-    for (const form of forms) form.addToPart?.(part, rate);
-    whole.Q = this.site.Q;
+    form.addToPart?.(site, rate);
+    whole.Q = site.Q;
     whole.rate = rate.C + rate.E;
-    for (const form of forms) form.addHold?.(part, rate, whole);
+    form.addHold?.(site, rate, whole);
     rate.growth += rate.drive;
-    rate.Delta = part.Delta && rate.growth * part.Delta;
+    rate.Delta = site.Delta && rate.growth * site.Delta;
     return rate;
   }
 
@@ -100,7 +109,7 @@ export class SymmetricFlow {
   atFields(state: SiteState, time = 0): SiteRates {
     const site = this.moveTo(state, time);
     const rate = clear(this.sum);
-    for (const form of this.forms) form.addRate?.(site, rate);
+    this.form.addRate?.(site, rate);
     return rate;
   }
 
@@ -108,7 +117,7 @@ export class SymmetricFlow {
   ofPart(state: SiteState, lambda: number): SiteRates {
     const part = this.partAt(state, lambda);
     const rate = clear(this.sum);
-    for (const form of this.forms) form.addToPart?.(part, rate);
+    this.form.addToPart?.(part, rate);
     rate.Delta = rate.growth * part.Delta + rate.drive * this.site.Delta;
     return rate;
   }
@@ -117,7 +126,7 @@ export class SymmetricFlow {
   holding(state: SiteState, whole: SiteWhole): SiteRates {
     const part = this.partAt(state, 0);
     const rate = clear(this.sum);
-    for (const form of this.forms) form.addHold?.(part, rate, whole);
+    this.form.addHold?.(part, rate, whole);
     rate.Delta = rate.growth * part.Delta;
     return rate;
   }
@@ -126,7 +135,7 @@ export class SymmetricFlow {
   rounding(state: SiteState, time = 0): SiteRates {
     const site = this.moveTo(state, time);
     const rounding = clear(this.sum);
-    for (const form of this.forms) form.addRounding?.(site, rounding);
+    this.form.addRounding?.(site, rounding);
     return rounding;
   }
 

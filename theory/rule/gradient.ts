@@ -2,6 +2,7 @@
 //
 //   dw_i/dt = Σ_a A_ia w_a,    A_ia = η v_i (c_a J_ia + δ_ia Σ_b c_b H_ib)
 import { matrixProduct } from "../../lib/matrix-product.js";
+import type { PairAverages } from "../activations/activation.js";
 import type { Model } from "../model/model.js";
 import type { GeneralForm, GeneralState, Site, SymmetricForm, Term } from "./term.js";
 
@@ -61,15 +62,16 @@ const TINY = 1e-8;
 const isClose = ({ S, Delta, Q, T }: Site): boolean => Math.abs(Delta) < CLOSE * (Math.sqrt(Q * T) - Math.abs(S));
 
 /** (J_R − J_S)/Δ. Where the subtraction would lose digits, it is the mean of ∂J/∂c by Gauss's three-point rule. */
-function secantOfJ({ averages: { mixed } }: Model, site: Site): number {
+function secantOfJ(mixed: PairAverages, site: Site): number {
   const { S, Delta, Q, T, bias, teacherBias } = site;
   if (!isClose(site)) return Delta && (site.atR.J - site.atS.J) / Delta;
   const middle = S + Delta / 2;
-  const curvature = (c: number): number => mixed.curvature(Q, T, c, bias, teacherBias);
-  const central = curvature(middle);
+  const central = mixed.curvature(Q, T, middle, bias, teacherBias);
   if (Math.abs(Delta) < TINY * Math.sqrt(Q * T)) return central;
   const offset = Delta * Math.sqrt(0.15);
-  return (8 * central + 5 * (curvature(middle - offset) + curvature(middle + offset))) / 18;
+  const below = mixed.curvature(Q, T, middle - offset, bias, teacherBias);
+  const above = mixed.curvature(Q, T, middle + offset, bias, teacherBias);
+  return (8 * central + 5 * (below + above)) / 18;
 }
 
 /**
@@ -91,7 +93,7 @@ function symmetric(model: Model): SymmetricForm {
       step.A = eta * v * (h - v * (atQ.J - atC.J));
       step.A_C = -eta * v * v * atC.J;
       step.A_S = eta * v * a * atS.J;
-      step.B = eta * v * a * secantOfJ(model, site);
+      step.B = eta * v * a * secantOfJ(averages.mixed, site);
       step.BDelta = step.B * Delta;
       step.T = T;
       step.U = U;
@@ -112,7 +114,7 @@ function symmetric(model: Model): SymmetricForm {
       const own = unit * (abs(v) * (atQ.J + K * abs(atC.H)) + abs(a * M * atS.H));
       const all = own + unit * (abs(v * K * atC.J) + abs(a * M * atS.J));
       const ofDelta =
-        own * abs(Delta) + unit * abs(a * T * (isClose(site) ? secantOfJ(model, site) * Delta : 2 * atR.J));
+        own * abs(Delta) + unit * abs(a * T * (isClose(site) ? secantOfJ(averages.mixed, site) * Delta : 2 * atR.J));
 
       rounding.S += all * (abs(S) + abs(U)) + unit * abs(a * atS.J * T);
       rounding.C += 2 * (all * (abs(C) + abs(S)) + own * abs(E));

@@ -52,6 +52,30 @@ export interface SymmetricForm extends Form<Site, SitePart, SiteRates, SiteWhole
   addRounding?(site: Site, rounding: SiteRates): void;
 }
 
+type Method<Input extends unknown[]> = (...input: Input) => void;
+
+/** Calls both in turn. One alone is returned as it is, so that a flow pays nothing for what its terms lack. */
+function both<A, B, C>(first?: Method<[A, B, C]>, second?: Method<[A, B, C]>): Method<[A, B, C]> | undefined {
+  if (!first || !second) return first ?? second;
+  return (a, b, c) => {
+    first(a, b, c);
+    second(a, b, c);
+  };
+}
+
+/** The form of a sum of terms. */
+export function sumOf<Made extends GeneralForm | SymmetricForm>(forms: Made[]): Made {
+  return (forms as GeneralForm[]).reduce(
+    (sum, form) =>
+      ({
+        addRate: both(sum.addRate, form.addRate),
+        addToPart: both(sum.addToPart, form.addToPart),
+        addHold: both(sum.addHold, form.addHold),
+        addRounding: both(sum.addRounding, form.addRounding),
+      }) as GeneralForm,
+  ) as Made;
+}
+
 /** One part's overlaps, scaled so that its teacher has those of the whole. */
 export interface GeneralPart extends Blocks {
   lambda: number;
