@@ -8,6 +8,7 @@ import { overlapColumns } from "../theory/model/blocks.js";
 import { drawnFrom } from "../theory/model/drawn-start.js";
 import { describeModel } from "../theory/model/model.js";
 import { withBias } from "../theory/model/overlaps.js";
+import { alikeStages } from "../theory/model/stage-errors.js";
 import { buildStages, initialModel } from "../theory/model/stages.js";
 import { initialOverlaps } from "../theory/model/start.js";
 import type { Protocol } from "../theory/online/curve.js";
@@ -17,14 +18,17 @@ import { fixedSetRows, fixedSetTables, fixedSetText } from "./fixed-set.js";
 import { curvePlateauText } from "./state-text.js";
 import { unusedInFlow } from "./unused-online.js";
 
-/** The errors on the stages' teachers, and the rates that change, as columns. */
+/** The errors on the stages' teachers, or `only` on some, and the rates that change, as columns. */
 function protocolColumns(
   { stageErrors = [], rates = {} }: Protocol,
   epsilon: string,
   rate: (key: ScheduledKey) => string,
+  only?: Map<number, unknown>,
 ): Row {
   return Object.fromEntries([
-    ...stageErrors.map((error, index) => [`${epsilon}_${index + 1}`, error]),
+    ...stageErrors
+      .map((error, index) => [`${epsilon}_${index + 1}`, error])
+      .filter((_, index) => only?.has(index) ?? true),
     ...Object.entries(rates).map(([key, value]) => [rate(key as ScheduledKey), value]),
   ]);
 }
@@ -51,8 +55,9 @@ function plateausText({ experiment, plateaus, changing = [], points }: DynamicsR
 }
 
 function dynamicsText(result: DynamicsResult): string {
+  const teachers = alikeStages(result.points);
   const rows = thin(result.points, result.experiment.times ? 21 : 11).map((point) => {
-    const row = { time: point.time, ε_g: point.epsilon, ...protocolColumns(point, "ε", symbolOf) };
+    const row = { time: point.time, ε_g: point.epsilon, ...protocolColumns(point, "ε", symbolOf, teachers) };
     if ("S" in point) return { ...row, R: point.R, S: point.S, Q: point.Q, C: point.C, ...withBias(point.bias) };
     const [overlaps, norms] = [point.R.flat(), point.Q.map((line, i) => line[i])];
     return {
@@ -70,8 +75,8 @@ function dynamicsText(result: DynamicsResult): string {
   return paragraphs(
     `On-line ODEs: ${describeModel(result.experiment)}`,
     toText(rows),
-    result.points[0].stageErrors &&
-      "ε_1, ε_2, … are the errors on each stage's teacher, with that stage's output layer.",
+    teachers.size > 0 &&
+      "ε_n is the error on the teacher of stage n, with that stage's output layer. A repeated column is left out.",
     ...plateausText(result),
     hidden,
   );

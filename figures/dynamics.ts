@@ -1,4 +1,3 @@
-import { group } from "d3-array";
 import { lastOf } from "../lib/arrays.js";
 import {
   type Axis,
@@ -19,6 +18,7 @@ import { type ScheduledKey, symbolOf } from "../theory/experiment/rule-keys.js";
 import type { StageInput } from "../theory/experiment/stage-input.js";
 import type { FixedSetResult } from "../theory/fixed-set/fixed-set.js";
 import { describeModel } from "../theory/model/model.js";
+import { alikeStages } from "../theory/model/stage-errors.js";
 import type { DynamicsResult } from "../theory/online/dynamics.js";
 import { entryLayers, entryOf, FEW_UNITS } from "./entries.js";
 import { fixedSetErrorPanel } from "./fixed-set.js";
@@ -93,14 +93,10 @@ function errorPanel({ experiment, points, plateaus }: DynamicsResult, x: Axis): 
   );
 }
 
-/** The first stage of each distinct curve of `stageErrors`, with a name for all its stages. None if there is one curve. */
+/** The first stage of each distinct curve of `stageErrors`, with a name for all its stages. */
 function teacherNames(points: Point[]): Map<number, string> {
-  const stages = (points[0].stageErrors ?? []).map((_, stage) => stage);
-  const firstLike = (stage: number): number =>
-    stages.findIndex((other) => points.every(({ stageErrors = [] }) => stageErrors[other] === stageErrors[stage]));
-  const groups = group(stages, firstLike);
   const name = (alike: number[]): string => `stage${alike.length > 1 ? "s" : ""} ${alike.map((j) => j + 1).join(", ")}`;
-  return new Map(groups.size > 1 ? [...groups].map(([first, alike]) => [first, name(alike)]) : []);
+  return new Map([...alikeStages(points)].map(([first, alike]) => [first, name(alike)]));
 }
 
 /** The learning curve, the overlaps, and the output weights, the biases and the rates if those change. */

@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import { errorFunction, symmetricError } from "./error.js";
 import type { Model } from "./model.js";
 import type { Overlaps, SymmetricOverlaps } from "./overlaps.js";
@@ -40,4 +41,13 @@ export function stageErrors(
       const other = current < first ? stages[first].head : current >= next ? finals[next - 1] : undefined;
       return error(other === undefined ? state : withHead(state, other));
     });
+}
+
+/** The stages that share each distinct curve of `stageErrors`, by the first of them. None if there is only one curve. */
+export function alikeStages(points: readonly { stageErrors?: number[] }[]): Map<number, number[]> {
+  const stages = (points[0].stageErrors ?? []).map((_, stage) => stage);
+  const firstLike = (stage: number): number =>
+    stages.findIndex((other) => points.every(({ stageErrors = [] }) => stageErrors[other] === stageErrors[stage]));
+  const groups = group(stages, firstLike);
+  return groups.size > 1 ? groups : new Map();
 }
