@@ -57,7 +57,26 @@ t.test("precision allows for an ε_g that is estimated", async (t) => {
   );
 });
 
+t.test("a loss in place of ε_g is named, and another error is not taken for one", async (t) => {
+  const rows = rowsOf(await simulated({ noise: 0.3 }));
+  const noteOn = (read) => judged(toCsv(rows.map((row) => ({ ...row, ...read(row) }))), { noise: 0.3 }).notes[0];
+  t.match(
+    noteOn(({ epsilon }) => ({ epsilon: 2 * epsilon })),
+    /looks like 2ε_g, /,
+  );
+  t.match(
+    noteOn(({ epsilon }) => ({ epsilon: 2 * epsilon + 0.09 })),
+    /looks like 2ε_g \+ noise²/,
+  );
+  t.notMatch(
+    noteOn(({ epsilon }) => ({ epsilon: 3 * epsilon })),
+    /looks like/,
+  );
+  t.match(judged("t,eps\n0,1\n20,2", { N: 20 }).notes[0], /If they count steps/);
+});
+
 const REFUSED = [
+  ["step,time,eps\n0,0,1\n2000,0.2,2", /line 3: the time is not steps\/N/],
   ["time,loss\n0,1\n1,2", /needs a column named epsilon.* Its columns are time, loss/],
   ["0 1\n1 2", /needs a column named time.* no header line/],
   ["t,eps\n0,1\n1,2\n0,3\n1,4", /line 4: the time 0 comes twice in one run/],

@@ -11,14 +11,16 @@ import {
   type MatrixInit,
   parseExperiment,
 } from "../../../theory/experiment/schema.js";
+import { meanStart } from "../../../theory/fluctuations/course.js";
 import { type BlockName, entryName } from "../../../theory/model/blocks.js";
 import { checkMatrixSize, echoModel, type Model } from "../../../theory/model/model.js";
 import { initialModel } from "../../../theory/model/stages.js";
-import { drawnNorm, isRandomStart } from "../../../theory/model/start.js";
+import { isRandomStart } from "../../../theory/model/start.js";
 import { dynamics } from "../../../theory/online/dynamics.js";
 import { DEFAULT_RUNS } from "../../simulation/plan.js";
 import { type BandPoint, bandOf, expectationOf, type VerdictOptions } from "../verdict/expectation.js";
 import { type ComparisonVerdict, judgeOf } from "../verdict/verdict.js";
+import { lossNote, stepsNote } from "./misreadings.js";
 import { type OwnRuns, readRuns } from "./read-runs.js";
 
 /** A user's own runs beside the theory. */
@@ -53,14 +55,6 @@ function sharedStart({ times, runs }: OwnRuns, { K, M }: Model): Experiment["ini
   return [Q, R].flat(2).every(Number.isFinite) ? { Q, R, ...known } : undefined;
 }
 
-/** The start of the ODEs: `init`, or the mean of random starts. */
-function meanStart({ init }: Experiment, model: Model): Experiment["init"] {
-  if (!isRandomStart(init)) return init;
-  const { K, M } = model;
-  const norm = drawnNorm(init, model) ?? 1;
-  return { ...init, Q: matrix(K, K, (i, k) => (i === k ? norm : 0)), R: matrix(K, M, () => 0) };
-}
-
 /** Judges the runs in some tables as `compare` judges its own. */
 export function compareTables(
   input: ExperimentInput,
@@ -88,9 +82,14 @@ export function compareTables(
     ...thin([...times.keys()], MOST_TIMES),
     ...(typeof expectation === "string" ? [] : expectation.indices),
   ]);
-  const theory = dynamics({ ...experiment, init: meanStart(experiment, model), times: shown.map((j) => times[j]) });
+  const start = isRandomStart(init) ? meanStart(experiment, model) : init;
+  const theory = dynamics({ ...experiment, init: start, times: shown.map((j) => times[j]) });
   const columns = Object.keys(runs[0]);
+  const form = { names: columns, meanOf, precision };
+  const judged = judgeOf(expectation, form)(runs);
   const notes = [
+    judged.outcome === "disagree" && typeof expectation !== "string" && lossNote(expectation, form, own),
+    judged.outcome !== "agree" && stepsNote(own, N),
     found && "The start is that of the data at t = 0.",
     isRandomStart(init) && "Each run is taken to have its own random start. If they share one, give it as init.",
     meanOf && `The table is a mean over runs, which are taken to be ${meanOf}. If they were not, give runs.`,
@@ -104,7 +103,7 @@ export function compareTables(
       seed: given.seed,
     },
     ...{ version, mode: "data", notes: [...own.notes, ...notes], runs: meanOf ?? runs.length, columns },
-    verdict: judgeOf(expectation, { names: columns, meanOf, precision })(runs),
+    verdict: judged,
     band: bandOf(expectation),
     points: theory.points.map(({ time, epsilon }, j) => {
       const errors = runs.map((run) => run.epsilon[shown[j]]);

@@ -1,6 +1,6 @@
 // A user's own runs, from tables of time and ε_g.
 import { group } from "d3-array";
-import { rising } from "../../../lib/arrays.js";
+import { highest, rising } from "../../../lib/arrays.js";
 import { InputError } from "../../../lib/errors.js";
 import { findColumn, numbersOf, type Table } from "../../../lib/read-table.js";
 import { BLOCK_NAMES, type Entry, entriesOf, entryName } from "../../../theory/model/blocks.js";
@@ -13,6 +13,8 @@ export interface OwnRuns {
   runs: RunColumns[];
   /** Whether the one curve is a mean over runs, as `simulate` writes it. */
   isMean: boolean;
+  /** Whether the times come from counts of steps. */
+  isInSteps: boolean;
   notes: string[];
 }
 
@@ -26,23 +28,44 @@ interface Run {
 /** The headings that are understood. Letter case, spaces and punctuation do not count. */
 const HEADINGS = {
   time: ["time", "t"],
-  step: ["step", "steps", "iteration", "iter"],
-  epsilon: ["epsilon", "epsilon_g", "eps", "eps_g", "ε", "ε_g", "e_g", "generalization error", "generalisation error"],
-  run: ["run", "run_id"],
+  step: ["step", "steps", "global_step", "iteration", "iter"],
+  epsilon: [
+    "epsilon",
+    "epsilon_g",
+    "eps",
+    "eps_g",
+    "ε",
+    "ε_g",
+    "e_g",
+    "gen_error",
+    "generalization error",
+    "generalisation error",
+  ],
+  run: ["run", "run_id", "trial"],
   seed: ["seed"],
 };
 
-function missing({ name, header }: Table, headings: string[]): InputError {
+/** A time that is written beside its step may be rounded, by up to this share of the last. */
+const ROUNDED_TIME = 0.01;
+
+function missing({ name, header }: Table, wanted: string): InputError {
   const found = header ? `Its columns are ${header.filter(Boolean).slice(0, 12).join(", ")}` : "It has no header line";
-  return new InputError(`${name}: needs a column named ${headings.slice(0, 3).join(", or ")}. ${found}.`);
+  return new InputError(`${name}: needs a column named ${wanted}. ${found}.`);
 }
 
 function timesIn(table: Table, N: number): number[] {
   const time = findColumn(table, HEADINGS.time);
-  if (time !== undefined) return numbersOf(table, time);
   const step = findColumn(table, HEADINGS.step);
-  if (step === undefined) throw missing(table, [...HEADINGS.time, "step"]);
-  return numbersOf(table, step).map((steps) => steps / N);
+  const given = time === undefined ? undefined : numbersOf(table, time);
+  const times = step === undefined ? given : numbersOf(table, step).map((steps) => steps / N);
+  if (!times) throw missing(table, "time, which is steps/N, or step");
+  // One of the two may be the clock's time, or a count of rows.
+  const slack = ROUNDED_TIME * highest(times) + 1 / N;
+  const row = given?.findIndex((value, at) => Math.abs(value - times[at]) > slack) ?? -1;
+  if (row < 0) return times;
+  throw new InputError(
+    `${table.name}, line ${table.rows[row].line}: the time is not steps/N at N = ${N}, so it is unclear which counts. Check N, or rename one of the two columns.`,
+  );
 }
 
 /** The columns such as R_1_2 or Q12, by the entry's own name. Of Q, either triangle serves. */
@@ -74,7 +97,7 @@ function runsIn(table: Table, model: Model, N: number): Run[] {
   const { name, rows } = table;
   const times = timesIn(table, N);
   const epsilon = findColumn(table, HEADINGS.epsilon);
-  if (epsilon === undefined) throw missing(table, HEADINGS.epsilon);
+  if (epsilon === undefined) throw missing(table, "epsilon, with ε_g = ½⟨(τ − σ)²⟩ on labels without noise");
   if (findColumn(table, ["trainingError"]) !== undefined && findColumn(table, ["alpha"]) !== undefined) {
     throw new InputError(`${name}: holds runs on a fixed set, and the verdict is for on-line learning.`);
   }
@@ -119,5 +142,7 @@ export function readRuns(tables: readonly Table[], model: Model, N: number): Own
     throw new InputError(`data: runs ${original + 1} and ${copy + 1} are the same. Each needs its own examples.`);
   }
   const isCut = all.some(({ places }) => places.size > times.length);
-  return { times, runs, isMean, notes: isCut ? [`Only the ${times.length} times that all runs have are used.`] : [] };
+  const notes = isCut ? [`Only the ${times.length} times that all runs have are used.`] : [];
+  const isInSteps = tables.every((table) => findColumn(table, HEADINGS.step) !== undefined);
+  return { times, runs, isMean, isInSteps, notes };
 }
