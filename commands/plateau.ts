@@ -46,7 +46,9 @@ function stayText(result: PlateauResult, unit: string): string | false {
   );
   const growth = `At large N, each factor of ten in N adds ln 10/(2·rate) = ${perDecade}${unit} to the stay.`;
   if (!median) return growth;
-  const stay = `At N = ${result.experiment.N}, runs from a symmetric start stay for ${median} (median${average ? `; mean ${average}` : ""}), and 80% of them for ${low} to ${high}.`;
+  const { N, order } = result.experiment;
+  const runs = order === "small-eta" ? "as η → 0, runs from random starts" : "runs from a symmetric start";
+  const stay = `At N = ${N}, ${runs} stay for ${median}${unit} (median${average ? `; mean ${average}${unit}` : ""}), and 80% of them for ${low}${unit} to ${high}${unit}.`;
   return `${stay}\n${growth}`;
 }
 
@@ -88,7 +90,7 @@ function plateauText(result: PlateauResult | PlateauScan): string {
       const listed = result.swept.filter((key) => key in row).map((key) => [key, row[key]]);
       const setting = { K, ...(K !== M && { M }), ...(eta !== null && { η: eta }), ...Object.fromEntries(listed) };
       const length = experiment.N && {
-        "median stay": row.predictedLength,
+        [`median stay${unit}`]: row.predictedLength,
         "10%": row.predictedLengthLow,
         "90%": row.predictedLengthHigh,
         [`per decade of N${unit}`]: row.lengthPerDecade,

@@ -59,13 +59,13 @@ t.test("the activations of --of, typed or saved, are those of a grid", async (t)
 });
 
 t.test("plateau gives a point for each setting of any keys", async (t) => {
-  const scan = plateau({ K: 3, N: "100,1000", activation: ["erf", Math.tanh] });
-  const alone = plateau({ K: 3, N: 1000 });
+  const scan = plateau({ K: 3, N: "10,20", activation: ["erf", Math.tanh] });
+  const alone = plateau({ K: 3, N: 20 });
   t.has(scan.points[1], {
     K: 3,
     M: 3,
     eta: null,
-    N: 1000,
+    N: 20,
     epsilon: alone.epsilon,
     lengthPerDecade: alone.lengthPerDecade,
   });

@@ -26,7 +26,7 @@ export function scanFigure({ experiment, swept, points }: PlateauScan): Figure {
     Q: "Q_pl",
     epsilon: "ε_pl",
     escapeRate: `escape rate${unit}`,
-    predictedLength: "median stay",
+    predictedLength: `median stay${unit && ", times η"}`,
     lengthPerDecade: `stay per decade of N${unit}`,
   };
   const panels = Object.entries(titles).flatMap(([y, title]) =>

@@ -59,7 +59,13 @@ function stopsOf({ from, to, model }: Stage): number[] {
     b - a > SHARPEST * to && isChanged(a, b) ? [...within(a, (a + b) / 2), ...within((a + b) / 2, b)] : [b];
   const breaks = keys.flatMap((key) => model.schedules?.[key]?.breaks ?? []);
   const edges = rising([...linspace(from, to, keys.length ? PIECES + 1 : 2), ...breaks]);
-  return edges.slice(1).flatMap((edge, j) => within(edges[j], edge));
+  const fine = edges.slice(1).flatMap((edge, j) => within(edges[j], edge));
+  let kept = from;
+  return fine.filter((time, j) => {
+    const isNeeded = time === to || breaks.includes(time) || isChanged(kept, fine[j + 1] ?? time);
+    if (isNeeded) kept = time;
+    return isNeeded;
+  });
 }
 
 /**

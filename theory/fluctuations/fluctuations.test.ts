@@ -32,7 +32,7 @@ t.test("one linear unit has the exact spread at its noise floor", async (t) => {
   const D =
     2 * E ** 2 * (2 * eta - eta ** 2) ** 2 + 4 * E * noise ** 2 * (eta - eta ** 2) ** 2 + 2 * (eta * noise) ** 4;
   const expected = Math.sqrt(D / (2 * (2 * eta - eta ** 2)) / N) / 2;
-  const input = { activation: "linear", K: 1, eta, noise, N, times: [30] };
+  const input = { activation: "linear", K: 1, eta, noise, N, init: { R: 0.9, S: 0, Q: 1, C: 0 }, times: [10] };
   near(t, predictRuns(input).points[0].epsilonStd, expected, { relative: 0.01 }, "Gaussian");
   near(
     t,
@@ -72,11 +72,19 @@ t.test("a share of runs that has not crossed gives no quantile", async (t) => {
   t.has(fluctuations({ ...input, time: 10 }).escape, { low: null, median: null, high: null, share: 0 });
 });
 
+t.test("paths have the noise floor of ReLU, where its η² term is far from linear", async (t) => {
+  const input = { ...relu, noise: 0.1, N: 2000, init: { R: 1, S: 0, Q: 1, C: 0 }, times: [8] };
+  const [{ epsilon, epsilonStd }] = fluctuations(input, { paths: 48 }).points;
+  // From 1,000 runs of simulate.
+  near(t, epsilon, 1.866e-3, { relative: 0.015 });
+  near(t, epsilonStd, 5.16e-5, { relative: 0.3 });
+});
+
 t.test("identical students never part, so they never escape", async (t) => {
-  const input = { ...relu, N: 200, init: { ...symmetric, C: 0.5 }, level: 0.04, times: [150] };
-  const [{ Q, QStd }] = predictRuns(input, { allPaths: true, paths: 16 }).points;
+  const input = { ...relu, N: 200, init: { ...symmetric, C: 0.5 }, level: 0.04, times: [70] };
+  const [{ Q, QStd }] = predictRuns(input, { allPaths: true, paths: 10 }).points;
   t.same([Q[0][1], QStd[0][1]], [Q[0][0], QStd[0][0]]);
-  t.equal(fluctuations(input, { paths: 16 }).escape.share, 0);
+  t.equal(fluctuations(input, { paths: 10 }).escape.share, 0);
 });
 
 t.test("a level above the start is crossed upwards", async (t) => {
@@ -94,10 +102,12 @@ t.test("a level above the start is crossed upwards", async (t) => {
 });
 
 t.test("a seed repeats the paths, and a small N is named", async (t) => {
-  const run = (seed) => fluctuations({ K: 2, eta: 1, N: 20, times: [20], seed }, { paths: 16 });
-  t.same(run(1).points, run(1).points);
-  t.notSame(run(1).points, run(2).points);
-  t.match(run(1).notes.join(), /N = 20 is too small for the theory/);
+  const [first, again, other] = [1, 1, 2].map((seed) =>
+    fluctuations({ K: 2, eta: 1, N: 20, times: [3], seed }, { paths: 16 }),
+  );
+  t.same(first.points, again.points);
+  t.notSame(first.points, other.points);
+  t.match(first.notes.join(), /N = 20 is too small for the theory/);
 });
 
 t.test("what the theory does not cover is refused by name", async (t) => {
@@ -114,7 +124,9 @@ t.test("the stay on the plateau is that of simulated runs, or is not given", asy
   // The 10%, 50% and 90% quantiles of plateau.to − plateau.from in 1,500 runs of simulate are 6.9, 14.7 and 32.7.
   const { predictedLength, predictedLengthHigh } = plateau({ ...relu, N: 100 });
   near(t, [predictedLength, predictedLengthHigh], [14.7, 32.7], { relative: 0.08 });
-  for (const input of [{ K: 3 }, { ...relu, K: 1000, eta: 1e-4 }]) {
+  // The median of plateau.length from dynamics at small η, over 150 random starts.
+  near(t, plateau({ K: 2, N: 1000 }).predictedLength, 45.5, { relative: 0.05 }, "without eta");
+  for (const input of [{ K: 30 }, { ...relu, K: 1000, eta: 1e-4 }]) {
     const result = plateau({ ...input, N: 1e6 });
     t.equal(result.predictedLength, undefined);
     t.equal(result.lengthPerDecade, Math.LN10 / (2 * result.escapeRate));

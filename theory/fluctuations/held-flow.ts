@@ -1,7 +1,8 @@
 // Outside erf, the η² term costs fifty times as much as the rest of the flow. But its ratio to J_ik ⟨e²⟩ changes
 // slowly, so a path finds that ratio now and then, and extrapolates in between. The gradient for that is the true one
-// where the paths begin, and each path keeps it up to date by Broyden's secant rule.
-import { clamp, dot, tabulate } from "../../lib/arrays.js";
+// where the paths begin, and each path keeps it up to date by Broyden's secant rule. How far the extrapolation has
+// missed says for how many steps it can be trusted next.
+import { clamp, dot, maxAbs, tabulate } from "../../lib/arrays.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { addScaled, rowOf } from "../../lib/square.js";
 import type { Model } from "../model/model.js";
@@ -17,15 +18,19 @@ export interface HeldFlow {
   restart(): void;
   /** Finds the exact ratio at `y`. */
   renew(y: Float64Array, time: number): void;
+  /** Counts a step from `y`, and gives its flow, whose ratio misses by about `tolerance` at most. */
+  flowFor(y: Float64Array, time: number, tolerance: number): Flow;
+  /** An estimate of the microseconds spent so far on the η² term in full. */
+  work(): number;
 }
 
 /** About how many microseconds an evaluation takes, with the ratio held and with the η² term in full. */
-export function flowCosts({ K, M, student, teacher, averages, hasBiases, spectrum }: Model): {
+export function flowCosts({ K, M, student, teacher, averages, hasBiases, spectrum, order }: Model): {
   held: number;
   full: number;
 } {
   const n = K + M;
-  const [pairs, quadruples] = [K * n, (K * (K + 1) * n * (n + 1)) / 4];
+  const [pairs, quadruples] = [K * n, order === "full" ? (K * (K + 1) * n * (n + 1)) / 4 : 0];
   const parts = (spectrum?.values.length ?? 1) * (0.1 + 0.002 * pairs * n);
   const isClosedForm = student === teacher && ["erf", "shifted-erf", "linear"].includes(student.name);
   if (isClosedForm && !hasBiases) {
@@ -39,19 +44,29 @@ export function flowCosts({ K, M, student, teacher, averages, hasBiases, spectru
 
 /** The extrapolated ratio differs from the last exact one by at most this. */
 const MOST_CHANGE = 0.2;
+/** A miss may be small by chance, so the one before it still counts by this share. */
+const MEMORY = 0.6;
+
+/** Whether the η² term is worth holding. */
+export function isHeld(model: Model): boolean {
+  const { held, full } = flowCosts(model);
+  return held < full;
+}
 
 /** `law` is that of the paths where they begin, if that is in this leg. */
 export function heldFlow(leg: Leg, law?: Moments): HeldFlow {
   const { model } = leg;
+  if (!isHeld(model))
+    return { system: leg.system, restart() {}, renew() {}, flowFor: () => leg.system.flow, work: () => 0 };
   const { held, full } = flowCosts(model);
-  if (held === full) return { system: leg.system, restart() {}, renew() {} };
   const rough = roughModel(model).averages;
   const { size } = leg.system;
   const pairs = (model.K * (model.K + 1)) / 2;
-  const [ratios, exact, anchored] = tabulate(3, () => new Float64Array(pairs));
+  const [ratios, exact, anchored, guessed] = tabulate(4, () => new Float64Array(pairs));
   const [anchor, move, rate] = tabulate(3, () => new Float64Array(size));
   const least = leastError(model);
   let isExact = false;
+  let work = 0;
   const plain = leg.systemWith({
     ...rough,
     fourPoint(fields, out) {
@@ -63,10 +78,14 @@ export function heldFlow(leg: Leg, law?: Moments): HeldFlow {
       }
     },
   });
-  const exactRatios = (y: Float64Array, time: number): Float64Array => {
+  const exactFlow: Flow = (y, out, time) => {
     isExact = true;
-    plain.flow(y, rate, time);
+    plain.flow(y, out, time);
     isExact = false;
+    work += full - held;
+  };
+  const exactRatios = (y: Float64Array, time: number): Float64Array => {
+    exactFlow(y, rate, time);
     return ratios;
   };
 
@@ -77,32 +96,46 @@ export function heldFlow(leg: Leg, law?: Moments): HeldFlow {
   const all = first.slice();
   const gradients = tabulate(pairs, (pair) => rowOf(all, pair, size));
   let hasAnchor = false;
-  const moveTo = (y: Float64Array): void => {
+  let steps = 0;
+  let missPerStep: number | undefined;
+
+  const extrapolate = (y: Float64Array, out: Float64Array): void => {
     for (let i = 0; i < size; i++) move[i] = y[i] - anchor[i];
+    for (let pair = 0; pair < pairs; pair++)
+      out[pair] = anchored[pair] + clamp(dot(gradients[pair], move), -MOST_CHANGE, MOST_CHANGE);
   };
   const flow: Flow = (y, out, time) => {
-    moveTo(y);
-    for (let pair = 0; pair < pairs; pair++)
-      ratios[pair] = anchored[pair] + clamp(dot(gradients[pair], move), -MOST_CHANGE, MOST_CHANGE);
+    extrapolate(y, ratios);
     plain.flow(y, out, time);
   };
+  const renew = (y: Float64Array, time: number): void => {
+    extrapolate(y, guessed);
+    exactRatios(y, time);
+    const squared = dot(move, move);
+    if (hasAnchor && squared > 0) {
+      missPerStep = Math.max(maxAbs(addScaled(guessed, -1, ratios)) / steps, MEMORY * (missPerStep ?? 0));
+      for (const [pair, gradient] of gradients.entries())
+        addScaled(gradient, (ratios[pair] - anchored[pair] - dot(gradient, move)) / squared, move);
+    }
+    anchor.set(y);
+    anchored.set(ratios);
+    [hasAnchor, steps] = [true, 0];
+  };
+  work = 0;
   return {
     system: { ...plain, flow },
+    renew,
+    work: () => work,
     restart() {
       all.set(first);
-      hasAnchor = false;
+      [hasAnchor, missPerStep] = [false, undefined];
     },
-    renew(y, time) {
-      exactRatios(y, time);
-      moveTo(y);
-      const squared = dot(move, move);
-      if (hasAnchor && squared > 0) {
-        for (const [pair, gradient] of gradients.entries())
-          addScaled(gradient, (ratios[pair] - anchored[pair] - dot(gradient, move)) / squared, move);
-      }
-      anchor.set(y);
-      anchored.set(ratios);
-      hasAnchor = true;
+    flowFor(y, time, tolerance) {
+      const isTrusted = (): boolean => (steps + 1) * (missPerStep ?? MOST_CHANGE) <= tolerance;
+      if (steps && !isTrusted()) renew(y, time);
+      const chosen = isTrusted() ? flow : exactFlow;
+      steps++;
+      return chosen;
     },
   };
 }

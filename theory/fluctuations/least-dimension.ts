@@ -18,6 +18,7 @@ const MOST_PULL = 1.9;
 const STEPS_IN_NORM = 25;
 
 function pullOf(model: Model, { Q, v, bias }: Overlaps): number {
+  if (model.order !== "full") return 0;
   const unit = meanEigenvalue(model);
   const slopes = { J: 0.5, H: 0.5 };
   const pulls = v.map((weight, i) => {

@@ -56,6 +56,9 @@ export function normKeeper({ K, M, parts }: Layout): (y: Float64Array, change: F
   };
 }
 
+/** Whether D is 0. */
+export const isNoiseless = ({ order, drift }: Model): boolean => order !== "full" && !drift;
+
 /** `held` gives the output weights and biases that are not variables. */
 export function noiseOf(model: Model, layout: Layout, held: Overlaps): Noise {
   const { K, M, student, teacher, noise, batch, drift } = model;
@@ -71,7 +74,8 @@ export function noiseOf(model: Model, layout: Layout, held: Overlaps): Noise {
   const [v, bias] = [Float64Array.from(held.v), Float64Array.from(held.bias ?? vector(K))];
   const [state, phi, delta, output, turn] = [vector(size), vector(size), vector(K), vector(K), vector(M)];
   const rates = { eta: 0.5, etaOutput: 0.5, etaBias: 0.5 };
-  const perBatch = 1 / Math.sqrt(batch);
+  // In the time ηt, the examples' noise has a variance of order η, which the limit of small η drops.
+  const perBatch = model.order === "full" ? 1 / Math.sqrt(batch) : 0;
   const labelAt = parts.length * n;
   const driftAt = labelAt + (noise ? 1 : 0);
 

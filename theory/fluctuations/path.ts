@@ -4,12 +4,15 @@ import { clamp, maxAbs, rising, tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { createRateGauge, scaledSize } from "../../lib/ode/stiffness.js";
+import type { Flow } from "../../lib/ode/system.js";
 import type { Random } from "../../lib/random.js";
 import { addScaled } from "../../lib/square.js";
+import { quantile } from "../../lib/statistics.js";
 import { isStationary, restsAtTeacher } from "../rule/rule.js";
 import type { Leg } from "./course.js";
 import type { Moments } from "./gaussian.js";
 import { flowCosts, heldFlow } from "./held-flow.js";
+import { isNoiseless } from "./noise.js";
 import { leastError } from "./resolution.js";
 
 /** A step is at most this many relaxation times of the fastest mode, and moves the variables by at most `LONGEST_MOVE`. */
@@ -35,19 +38,26 @@ const AT_REST = 1e-4;
 /** One path may take about this many microseconds, so that all take some minutes at most. */
 const MOST_WORK = 3e6;
 
+/** A held η² term may be off by this share of the relative spread of ε_g, which it moves by no more than its own error. */
+const MISS = 0.15;
+/** The quartiles of a normal variable are this many standard deviations apart. */
+const QUARTILE_RANGE = 1.35;
+
 /** Sees ε_g after each step, and returns false to end the path. */
 export type PathObserver = (time: number, y: Float64Array, epsilon: number) => boolean;
 
 export interface Walker {
   /** Advances `y` in place from `time` to the leg's end, with a step that ends at each of the `times`. False if it was ended. */
   walk(y: Float64Array, time: number, observe: PathObserver): boolean;
+  /** Takes the paths so far as a trial, whose spread says how exact the later ones must be. */
+  endTrial(): void;
   /** An estimate of the microseconds spent so far, which is the same on every machine. */
   work(): number;
 }
 
 /** About how many microseconds a step takes. */
 export function stepCost({ model, noise, system }: Leg): number {
-  const example = 0.03 * noise.dimension + 0.004 * system.size;
+  const example = isNoiseless(model) ? 0 : 0.03 * noise.dimension + 0.004 * system.size;
   return 5 * flowCosts(model).held + 2 * (PAIRS.force + 2 * PAIRS.kick) * example;
 }
 
@@ -56,13 +66,16 @@ export interface WalkerOptions {
   times: readonly number[];
   random: Random;
   isLast: boolean;
+  /** Whether the first paths are a trial. Without one, a held η² term is never checked. */
+  hasTrial: boolean;
   /** The law of the paths where they begin, if that is in this leg. */
   law?: Moments;
 }
 
-export function walkerOf(leg: Leg, { N, times, random, isLast, law }: WalkerOptions): Walker {
+export function walkerOf(leg: Leg, { N, times, random, isLast, hasTrial, law }: WalkerOptions): Walker {
   const { model, noise } = leg;
-  const { system, restart, renew } = heldFlow(leg, law);
+  const held = heldFlow(leg, law);
+  const { system } = held;
   const gauge = createRateGauge(system);
   const stops = rising([...leg.stops, ...times.filter((time) => time > leg.from && time < leg.to)]);
   const [k1, k2, k3, k4, trial, force, anchor, scale, saved] = tabulate(9, () => new Float64Array(system.size));
@@ -72,12 +85,15 @@ export function walkerOf(leg: Leg, { N, times, random, isLast, law }: WalkerOpti
   const mostSteps = isStationary(model) ? RENEWAL.steps : 1;
   const costs = flowCosts(model);
   const perStep = stepCost(leg);
-  let work = 0;
+  const trialErrors = stops.map((): number[] => []);
+  let tolerances: number[] | undefined;
+  let ownWork = 0;
+  const work = (): number => ownWork + held.work();
   let isQuiet = false;
 
   /** Adds noise of the covariance `variance` × D. */
   const addNoise = (out: Float64Array, at: Float64Array, time: number, variance: number, pairs: number): void => {
-    if (isQuiet) return;
+    if (isQuiet || isNoiseless(model)) return;
     const size = Math.sqrt(variance / (2 * pairs));
     noise.moveTo(at, time);
     for (let example = 0; example < 2 * pairs; example++) {
@@ -90,46 +106,49 @@ export function walkerOf(leg: Leg, { N, times, random, isLast, law }: WalkerOpti
     return trial;
   };
   /** The classical Runge–Kutta step, between two kicks. */
-  const step = (y: Float64Array, time: number, h: number): void => {
+  const step = (flow: Flow, y: Float64Array, time: number, h: number): void => {
     const middle = time + h / 2;
     addNoise(y, y, time, (KICK * h) / N, PAIRS.kick);
-    system.flow(y, k1, time);
+    flow(y, k1, time);
     force.fill(0);
     addNoise(force, moved(y, h / 2, k1), middle, (1 - 2 * KICK) / (N * h), PAIRS.force);
-    system.flow(moved(y, h / 2, k1), k2, middle);
-    system.flow(moved(y, h / 2, k2), k3, middle);
-    system.flow(moved(y, h, k3), k4, time + h);
+    flow(moved(y, h / 2, k1), k2, middle);
+    flow(moved(y, h / 2, k2), k3, middle);
+    flow(moved(y, h, k3), k4, time + h);
     for (let i = 0; i < y.length; i++) y[i] += h * (force[i] + (k1[i] + 2 * k2[i] + 2 * k3[i] + k4[i]) / 6);
     addNoise(y, y, time + h, (KICK * h) / N, PAIRS.kick);
-    work += isQuiet ? 5 * costs.held : perStep;
+    ownWork += isQuiet ? 5 * costs.held : perStep;
   };
   /** Takes a step, and gives ε_g after it. */
-  const validStep = (y: Float64Array, time: number, h: number): number => {
+  const validStep = (flow: Flow, y: Float64Array, time: number, h: number): number => {
     saved.set(y);
     for (let draws = 1; ; draws++) {
-      step(y, time, h);
+      step(flow, y, time, h);
       const epsilon = leg.error(y);
       if (epsilon >= 0 || draws === MOST_DRAWS) return epsilon;
       y.set(saved);
     }
   };
   const longestStep = (y: Float64Array, time: number): number => {
-    renew(y, time);
+    held.renew(y, time);
     system.flow(y, k1, time);
     system.measure(y, scale, k2, time);
     anchor.set(y);
-    work += costs.full + 5 * costs.held;
+    ownWork += 6 * costs.held;
     return Math.min(LONGEST_STEP / gauge(y, time), LONGEST_MOVE / scaledSize(k1, scale));
   };
 
   return {
-    work: () => work,
+    work,
+    endTrial() {
+      tolerances = trialErrors.map((logs) => (MISS * (quantile(logs, 0.75) - quantile(logs, 0.25))) / QUARTILE_RANGE);
+    },
     walk(y, from, observe) {
-      restart();
-      const [size, before] = [Math.max(1, maxAbs(y)), work];
+      held.restart();
+      const [size, before] = [Math.max(1, maxAbs(y)), work()];
       let [time, epsilon] = [from, leg.error(y)];
       let [longest, anchorError, steps] = [0, epsilon, mostSteps];
-      for (const stop of stops) {
+      for (const [index, stop] of stops.entries()) {
         while (time < stop) {
           if (mayRest && epsilon <= AT_REST * least) time = stop;
           else {
@@ -142,7 +161,8 @@ export function walkerOf(leg: Leg, { N, times, random, isLast, law }: WalkerOpti
             const count = Math.max(1, Math.ceil((stop - time) / allowed));
             const h = (stop - time) / count;
             isQuiet = mayRest && epsilon <= least;
-            epsilon = validStep(y, time, h);
+            const tolerance = tolerances && !isQuiet ? tolerances[index] : Number.POSITIVE_INFINITY;
+            epsilon = validStep(held.flowFor(y, time, tolerance), y, time, h);
             if (!(maxAbs(y) < RUNAWAY * size && epsilon >= 0)) {
               throw new ComputationError(
                 `At N = ${N} a sample path diverges or leaves the valid overlaps, at about t = ${formatNumber(time, 3)}. Lower the learning rate, or raise N.`,
@@ -150,13 +170,14 @@ export function walkerOf(leg: Leg, { N, times, random, isLast, law }: WalkerOpti
             }
             time = count === 1 ? stop : time + h;
           }
-          if (work - before > MOST_WORK) {
+          if (work() - before > MOST_WORK) {
             throw new ComputationError(
               `Runs at N = ${N} are not Gaussian, and following sample paths beyond t = ${formatNumber(time, 3)} would take too long. Ask for an earlier end time.`,
             );
           }
           if (!observe(time, y, epsilon)) return false;
         }
+        if (hasTrial && !tolerances) trialErrors[index].push(Math.log(epsilon + least));
       }
       return true;
     },

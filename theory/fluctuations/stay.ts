@@ -1,9 +1,9 @@
-// How long runs from a symmetric start stay on the model's plateau. Each sample path is timed as a simulated run is.
+// How long runs stay on the model's plateau. Each sample path is timed as a simulated run is.
 
 import { linspace, maxAbs, sum } from "../../lib/arrays.js";
 import { createRateGauge } from "../../lib/ode/stiffness.js";
 import { mean } from "../../lib/statistics.js";
-import type { Experiment, SymmetricInit } from "../experiment/schema.js";
+import type { Experiment } from "../experiment/schema.js";
 import { type Model, teacherOverlaps } from "../model/model.js";
 import { expandOverlaps, withBias } from "../model/overlaps.js";
 import type { Anchor } from "../online/anchor.js";
@@ -17,6 +17,7 @@ import { followPaths } from "./ensemble.js";
 import { stretchOf } from "./gaussian.js";
 import { flowCosts } from "./held-flow.js";
 import { leastDimension, smallDimensionNote } from "./least-dimension.js";
+import { isNoiseless } from "./noise.js";
 import { LONGEST_STEP, stepCost } from "./path.js";
 
 /** The stay of runs at one N, or only the notes that say why it is not given. */
@@ -31,7 +32,9 @@ export interface ExpectedStay {
 }
 
 /** With many units the stays differ little, so few paths do. */
-const PATHS = { least: 32, most: 2048, seconds: 1 };
+const PATHS = { least: 32, most: 1024, seconds: 0.7 };
+/** Paths without noise differ only in their starts, which are evenly spread. */
+const NOISELESS_PATHS = { ...PATHS, most: 256 };
 /** No stay is computed if the least paths would take longer than this. */
 const MOST_SECONDS = 10;
 /** Beyond this many overlaps that is certain. */
@@ -51,10 +54,14 @@ const RENEWALS = 20;
 
 type Curve = { time: number; epsilon: number }[];
 
-/** Students that are orthogonal to each other and to the teachers, at half the teachers' norm unless theirs is held. */
-function symmetricInit(model: Model, { Q, v, bias }: Anchor): SymmetricInit {
+/**
+ * Students that are orthogonal to each other and to the teachers, at half the teachers' norm unless theirs is held.
+ * As η → 0 the steps have no noise that would part those, so they are random, with overlaps of order 1/√N.
+ */
+function startOf(model: Model, { Q, v, bias }: Anchor): Experiment["init"] {
   const norm = holdsNorms(model) ? Q : sum(teacherOverlaps(model).map((row, n) => row[n])) / (2 * model.M);
-  return { R: 0, S: 0, Q: norm, C: 0, v, ...withBias(bias) };
+  const random = { Q: norm, v, ...withBias(bias) };
+  return model.order === "full" ? { ...random, R: 0, S: 0, C: 0 } : random;
 }
 
 /** 0 for a path that passes without a rest, and Infinity for one that does not leave. */
@@ -79,26 +86,25 @@ export function expectedStay(
     notes: [`The stay at N = ${N} is not given, since ${reason}.`],
   });
   const tooCostly = "it needs paths of all K × (K + M) overlaps, which would take too long at this size";
-  if (model.order !== "full")
-    return declined("the noise that ends it vanishes in the limit of small η. Give eta, with the full order");
   if (N < LEAST_PER_FIELD * (K + M)) return declined("runs at so small an N scatter too much to rest on a plateau");
   if ((spectrum?.values.length ?? 1) * K * (M + K / 2) > MOST_OVERLAPS || K + M > model.averages.maxFields)
     return declined(tooCostly);
 
   const end =
     (Math.log(N) + HORIZON.folds) / escapeRate + (HORIZON.arrival * K) / (eta * maxAbs([plateau.v].flat()) ** 2);
-  const course = courseOf({ ...experiment, init: symmetricInit(model, anchor) }, [{ from: 0, to: end, model }], N);
+  const course = courseOf({ ...experiment, init: startOf(model, anchor) }, [{ from: 0, to: end, model }], N);
   const [leg] = course.legs;
   const steps = (createRateGauge(leg.system)(course.start, 0) * Math.log(N)) / (2 * escapeRate * LONGEST_STEP);
   if (PATHS.least * (steps * stepCost(leg) + RENEWALS * flowCosts(model).full) > 1e6 * MOST_SECONDS)
     return declined(tooCostly);
 
   const { errors, handover } = stretchOf(course, N, [], course.size > QUICK_VARIABLES);
-  if (!handover) return declined("runs from a symmetric start do not leave by this plateau");
+  if (!handover) return declined("runs do not leave by this plateau");
   const before = errors.filter(({ time }) => time < handover.time);
   const curves: Curve[] = [];
   const times = linspace(0, end, Math.ceil((end * escapeRate) / SPACING));
-  followPaths(course, handover, { N, seed: 0, times, paths: PATHS }, (start) => {
+  const paths = isNoiseless(model) ? NOISELESS_PATHS : PATHS;
+  followPaths(course, handover, { N, seed: 0, times, paths, isRough: true }, (start) => {
     const curve: Curve = [...before, { time: handover.time, epsilon: leg.error(start) }];
     curves.push(curve);
     return (time, _, epsilon) => {
