@@ -17,7 +17,9 @@ const program = new Command("committee")
   .version(version)
   .addHelpText("after", "\nExample:\n  committee plateau -K 5\n\nEach command has a --help of its own.")
   .exitOverride();
-for (const { name, summary, examples, declare } of SUBCOMMANDS) {
+// The flags of all commands take long to declare, and only the general help needs them.
+const named = SUBCOMMANDS.find(({ name }) => name === process.argv[2]);
+for (const { name, summary, examples, declare } of named ? [named] : SUBCOMMANDS) {
   const command = program.command(name).description(summary);
   declare(command);
   addOutputFlags(command, examples);

@@ -99,8 +99,7 @@ export function alikeAttractor<Kind extends Model, State extends Alike>(
   const space = spaceOf(model, start, true);
   let merged: State | undefined;
   let nextTest = MERGING * start.Q;
-  const hasMerged = (y: Float64Array): boolean => {
-    const state = space.decode(y);
+  const hasMerged = (state: State): boolean => {
     if (state.Q - state.C >= nextTest) return false;
     nextTest = (state.Q - state.C) / RETEST;
     merged = mergedAttractor(model, spaceOf, state);
@@ -117,10 +116,14 @@ export function alikeAttractor<Kind extends Model, State extends Alike>(
     settle(space.system, space.encode(start), {
       residual: space.deflated,
       isAllowed: space.isAllowed,
-      stop: (y) => trades(space.decode(y)) || hasMerged(y),
+      stop(y) {
+        const state = space.decode(y);
+        return trades(state) || hasMerged(state);
+      },
     });
   if (outcome === "stopped" && hasTraded) return "trading";
-  if (outcome === "stopped" || (typeof outcome !== "string" && hasMerged(outcome.y))) return merged as State;
+  if (outcome === "stopped" || (typeof outcome !== "string" && hasMerged(space.decode(outcome.y))))
+    return merged as State;
   if (typeof outcome === "string") return outcome;
   // The deflated flow takes long steps in E, and cannot settle at a small one. The plain flow can.
   const polished = outcome.uncertainty > ACCURACY && findZero(space.system, outcome.y, { isAllowed: space.isAllowed });
