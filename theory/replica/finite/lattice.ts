@@ -49,22 +49,27 @@ function pointsAcross(K: number, radius: number): Point[] {
   return points;
 }
 
-/** A symmetric function of the point (t, `across`) whose mean is 0. */
-export type Control = (t: number, across: number[]) => number;
+/** Symmetric functions whose means are 0, at the points of one slice. */
+export type Controls = (slice: Slice) => (units: number[]) => number[];
 
-/** Changes the weights as little as it can so that they sum to 1, and give each control the mean 0. */
-function calibrate(slices: Slice[], controls: Control[]): void {
-  const n = controls.length + 1;
-  const points = slices.flatMap(({ t, levels, orbits }) =>
-    orbits.map((orbit) => {
-      const across = orbit.units.map((j) => levels[j]);
-      return { orbit, values: [1, ...controls.map((control) => control(t, across))] };
-    }),
-  );
+/** Controls can coincide, as a student's and a teacher's do at the Bayes point. This much is added to their squares. */
+const RIDGE = 1e-12;
+
+/** Changes the weights as little as it can so that they sum to 1, have the second moments, and give each control the mean 0. */
+function calibrate(slices: Slice[], dimensionsAcross: number, controls?: Controls): void {
+  const points = slices.flatMap((slice) => {
+    const controlsAt = controls?.(slice);
+    return slice.orbits.map((orbit) => {
+      const square = sum(orbit.units.map((j) => slice.levels[j] ** 2));
+      return { orbit, values: [1, slice.t ** 2 - 1, square - dimensionsAcross, ...(controlsAt?.(orbit.units) ?? [])] };
+    });
+  });
+  const n = points[0].values.length;
   const [gram, pivots, factors] = [new Float64Array(n * n), new Int32Array(n), new Float64Array(n).fill(1, 0, 1)];
   for (const { orbit, values } of points) {
     for (let i = 0; i < n * n; i++) gram[i] += orbit.weight * values[i % n] * values[Math.floor(i / n)];
   }
+  for (let i = 1; i < n; i++) gram[i * n + i] += RIDGE * gram[0];
   factorLu(gram, n, pivots);
   solveLu(gram, n, pivots, factors);
   for (const { orbit, values } of points) orbit.weight *= dot(factors, values);
@@ -78,7 +83,7 @@ export function slicesOf(
   K: number,
   { along, across, radius }: Spacing,
   isMirrored: boolean,
-  controls: Control[],
+  controls?: Controls,
 ): Slice[] {
   const step = Number.isFinite(across) ? across : 0;
   const points = pointsAcross(K, radius / across);
@@ -94,7 +99,6 @@ export function slicesOf(
       }));
     return { t, levels: [...levels.keys()].map((level) => (level * step) / K), orbits };
   });
-  const moments: Control[] = [(t) => t * t - 1, (_, x) => dot(x, x) - (K - 1)];
-  calibrate(slices, step ? [...moments, ...controls] : [moments[0]]);
+  calibrate(slices, step ? K - 1 : 0, controls);
   return slices;
 }

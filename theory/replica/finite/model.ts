@@ -30,7 +30,7 @@ const PROBE = { reach: 5, step: 1 / 64 };
 function shapeOf(input: ActivationInput): Shape {
   if (isSign(input)) {
     const [k, kSlope, kCurvature] = unitKernel(SIGN);
-    const traits = { hasJumps: true, nonlinear: 1 - 2 / Math.PI, hasLinearPart: true, isLinear: false };
+    const traits = { hasJumps: true, nonlinear: 1 - 2 / Math.PI, hasLinearPart: true, isLinear: false, isQuadratic: false };
     return { g: Math.sign, cuts: [0], sharpness: 0, parity: "odd", k, kSlope, kCurvature, ...traits };
   }
   const { value, slope, kinks, parity, linear, averages } = resolveActivation(input);
@@ -58,6 +58,8 @@ function shapeOf(input: ActivationInput): Shape {
     nonlinear,
     hasLinearPart: kSlope(0) > LEAST_LINEAR * k(1),
     isLinear: linear,
+    // No power of c has a negative coefficient in k, so k'' is constant if it is the same at two places.
+    isQuadratic: kCurvature(0.5) - kCurvature(0) < LEAST_LINEAR * k(1),
   };
 }
 

@@ -15,11 +15,13 @@ import bytes from "./spectra.wasm.js";
 import { unitRule } from "./unit.js";
 
 type Product = (a: number, b: number, rows: number, size: number, out: number) => void;
+type ModeRows = (z: number, w: number, count: number, n: number, step: number, out: number) => void;
 
 interface Functions extends Record<"times" | "subtractProduct" | "contract", Product> {
   multiply(A: number, rows: number, B: number, n: number, columns: number, out: number, stride: number): void;
   waves(angles: number, count: number, size: number, out: number): void;
-  harmonics(z: number, w: number, count: number, n: number, step: number, out: number): void;
+  harmonics: ModeRows;
+  exponentials: ModeRows;
   timesNodes(source: number, z: number, count: number, rows: number, out: number): void;
   joinHarmonics(array: number, n: number, size: number): void;
 }
@@ -178,30 +180,24 @@ export class OutputDensity {
 
     const offset = tilt && exponent(0);
     const turn = this.frequencyStep;
-    let [mass, meanG, meanZ] = [0, 0, 0];
+    const [memory, zAt, wAt, anglesAt] = [heap, z >> 3, w >> 3, angles >> 3];
+    const { g: activation } = shape;
+    let mass = 0;
+    let meanG = 0;
+    let meanZ = 0;
     for (let j = 0; j < count; j++) {
-      const g = shape.g(a + spread * nodes[j]);
+      const g = activation(a + spread * nodes[j]);
       const sheared = (g - shear * nodes[j]) / root;
       const weight = tilt ? weights[j] * Math.exp(tilt * sheared - offset) : weights[j];
-      heap[z / 8 + j] = nodes[j];
-      heap[w / 8 + j] = weight;
-      heap[angles / 8 + j] = turn * sheared;
+      memory[zAt + j] = nodes[j];
+      memory[wAt + j] = weight;
+      memory[anglesAt + j] = turn * sheared;
       mass += weight;
       meanG += weight * g;
       meanZ += weight * nodes[j];
     }
-    for (let j = 0; j < count; j++) heap[w / 8 + j] /= mass;
-    if (rho > 1) {
-      for (let j = 0; j < count; j++) {
-        const growth = Math.exp(modeStep * nodes[j]);
-        let entry = heap[w / 8 + j] * growth ** -n;
-        for (let k = 0; k < rows; k++, entry *= growth) heap[left / 8 + k * count + j] = entry;
-      }
-      for (let k = 0; k < rows; k++) {
-        const norm = Math.exp(-(((k - n) * modeStep) ** 2) / 2);
-        for (let j = 0; j < count; j++) heap[left / 8 + k * count + j] *= norm;
-      }
-    } else functions.harmonics(z, w, count, n, modeStep, left);
+    for (let j = 0; j < count; j++) memory[wAt + j] /= mass;
+    functions[rho > 1 ? "exponentials" : "harmonics"](z, w, count, n, modeStep, left);
     functions.timesNodes(left, z, count, rows * order, left + 8 * rows * count);
     functions.waves(angles, count, size, right);
     functions.multiply(left, rows * (order + 1), right, count, 2 * size, first, 2 * size);
@@ -214,7 +210,7 @@ export class OutputDensity {
     functions.subtractProduct(this.lambda, tables[0], rows, size, tables[1]);
     if (order === 2) {
       functions.subtractProduct(this.lambda, tables[1], rows, size, tables[2]);
-      for (let j = 0; j < length; j++) heap[tables[2] / 8 + j] -= heap[first / 8 + j];
+      for (let j = 0; j < length; j++) memory[(tables[2] >> 3) + j] -= memory[(first >> 3) + j];
     }
     this.factors[level] = { tables, logScale: offset + Math.log(mass), g: meanG / mass, z: meanZ / mass };
     return this.factors[level];

@@ -19,8 +19,8 @@ export interface Path extends Track {
 
 /** Nodes go down to this |R − S|. The rest of the way is extrapolated, since the equations for it become 0 = 0. */
 const LEAST_DELTA = 0.006;
-/** The path with R < S starts from the mirror image of this node, where the equations are no longer nearly singular. */
-const MIRRORED = 2;
+/** The path with R < S starts from the mirror image of one of these nodes, where the equations are no longer nearly singular. */
+const MIRRORED = [2, 7] as const;
 /** Past this R − S no new transition is expected, and the curve is straight enough for longer steps. */
 const [SETTLED, LONG_STEP] = [0.85, 1.1];
 /** The path covers the range that shows the transitions: multiples of its least α, and of an α_d that is not far off. */
@@ -89,9 +89,8 @@ export function pathsOf(job: Job, upTo: number) {
 
   function negative(): { path?: Path; early?: number } {
     const mirror = new Curve(job, "anti-specialized");
-    const start = curve.nodes[MIRRORED];
     if (alphas()[0] > end()) return {};
-    const isStarted = mirror.add(start.c, start.coarse.slice(0, UNKNOWNS));
+    const isStarted = curve.nodes.slice(...MIRRORED).some(({ c, coarse }) => mirror.add(c, coarse.slice(0, UNKNOWNS)));
     if (!isStarted || !mirror.extend(-1, stepInward)) return { early: alphas()[0] };
     const isWhole = mirror.extend(1, (last) => (last.alpha < end() ? stepAt(last) : 0));
     const early = isWhole ? undefined : mirror.at(lastOf(mirror.nodes).c).alpha;

@@ -3,7 +3,7 @@
 import { dot, highest, sum } from "../../../lib/arrays.js";
 import { bivariateTail, upperTail } from "../../../lib/normal-tails.js";
 import type { Reach } from "./grids.js";
-import { type Control, type Slice, slicesOf } from "./lattice.js";
+import { type Controls, type Slice, slicesOf } from "./lattice.js";
 import { conditionalFields, type Mode, type Modes, overlapsOf, type Setting } from "./setting.js";
 
 /** The number of standard deviations, in each variable and in its frequency, that the grids cover. */
@@ -29,20 +29,34 @@ const coldness = ({ beta, shape }: Setting): number => Math.log1p(beta * shape.n
 /** ln(β·noise²) beyond the Bayes point, where the labels lie in the tails of Z. */
 const strain = ({ beta, noise }: Setting): number => Math.log(Math.max(1, beta * noise ** 2));
 
-/** Whether two fields lie on the same side of a kink. The lattice's largest error is in this, and its mean is known. */
-function kinkControl(setting: Setting, modes: Modes): Control {
+/**
+ * Whether two fields both lie above a kink: those of two students, of a student and its own teacher, and of a student
+ * and another teacher. The lattice's largest errors are in these, and their means are known.
+ */
+function kinkControls(setting: Setting, modes: Modes): Controls {
   const { K, shape } = setting;
-  const { q, p } = overlapsOf(setting, modes);
-  const [along, across] = [modes.along, modes.across].map((mode) => conditionalFields(mode).student.amplitude);
-  const exact = sum(shape.cuts.map((cut) => K * (K - 1) * (bivariateTail(cut, cut, p) - upperTail(cut) ** 2)));
-  return (t, levels) => {
-    let total = -exact;
-    for (const cut of shape.cuts) {
-      const fields = levels.map((level) => (along * t) / Math.sqrt(K) + across * level);
-      const sides = fields.map((field) => upperTail((cut - field) / Math.sqrt(1 - q)) - upperTail(cut));
-      total += sum(sides) ** 2 - dot(sides, sides);
-    }
-    return total;
+  const { R, S, p } = overlapsOf(setting, modes);
+  const [student, teacher] = (["student", "teacher"] as const).map((network) => {
+    const [along, across] = [modes.along, modes.across].map((mode) => conditionalFields(mode)[network]);
+    const deviation = Math.sqrt((along.variance + (K - 1) * across.variance) / K);
+    return (cut: number, t: number, level: number): number =>
+      upperTail((cut - (along.amplitude * t) / Math.sqrt(K) - across.amplitude * level) / deviation) - upperTail(cut);
+  });
+  const covariance = (overlap: number): number =>
+    sum(shape.cuts.map((cut) => bivariateTail(cut, cut, overlap) - upperTail(cut) ** 2));
+  const means = [K * (K - 1) * covariance(p), K * covariance(R), K * (K - 1) * covariance(S)];
+  return ({ t, levels }) => {
+    const tables = shape.cuts.map((cut) => [student, teacher].map((side) => levels.map((level) => side(cut, t, level))));
+    return (units) => {
+      const values = means.map((mean) => -mean);
+      for (const table of tables) {
+        const [x, y] = table.map((sides) => units.map((j) => sides[j]));
+        values[0] += sum(x) ** 2 - dot(x, x);
+        values[1] += dot(x, y);
+        values[2] += sum(x) * sum(y) - dot(x, y);
+      }
+      return values;
+    };
   };
 }
 
@@ -75,7 +89,7 @@ function outerRule(setting: Setting, modes: Modes, T: Resolution): Slice[] {
     along *= (Math.round(shift - 0.5) + (shift % 1 > 0.5 ? 1 - STAGGER : STAGGER)) / shift;
   }
   const spacing = { along, across, radius: Math.sqrt(T * T + 2 * (hasAcross ? K : 1)) };
-  const controls = isSharp && shape.cuts.length ? [kinkControl(setting, modes)] : [];
+  const controls = isSharp && shape.cuts.length ? kinkControls(setting, modes) : undefined;
   return slicesOf(K, spacing, shape.parity !== "neither", controls);
 }
 

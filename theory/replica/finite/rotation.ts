@@ -10,6 +10,7 @@ const CORRECTION = 0.05;
 
 /** Undefined where the eigenvalue is 1 within its error. */
 export function isRotating(setting: Setting, track: Track, x: number): boolean | undefined {
+  if (setting.shape.isQuadratic) return false;
   const sample = track.at(x);
   const { student, teacher } = conditionalFields(sample.across);
   const { cuts, kSlope, kCurvature } = setting.shape;

@@ -50,6 +50,26 @@ export function harmonics(z: usize, w: usize, count: i32, n: i32, step: f64, out
   }
 }
 
+/** A real matrix with a column for each z. Its rows k = −n … n hold w exp(λz − λ²/2), with λ = k step. */
+export function exponentials(z: usize, w: usize, count: i32, n: i32, step: f64, out: usize): void {
+  const line: usize = 8 * count;
+  const fading = Math.exp(-step * step);
+  for (let j: usize = 0; j < line; j += 8) {
+    let rise = Math.exp(step * (load<f64>(z + j) - step / 2));
+    let fall = fading / rise;
+    let up = load<f64>(w + j);
+    let down = up;
+    for (let k = 0; k <= n; k++) {
+      store<f64>(out + usize(n - k) * line + j, down);
+      store<f64>(out + usize(n + k) * line + j, up);
+      up *= rise;
+      down *= fall;
+      rise *= fading;
+      fall *= fading;
+    }
+  }
+}
+
 /** Each of `rows` real rows times z. */
 export function timesNodes(source: usize, z: usize, count: i32, rows: i32, out: usize): void {
   const line: usize = 8 * count;

@@ -21,6 +21,8 @@ export interface Shape {
   nonlinear: number;
   hasLinearPart: boolean;
   isLinear: boolean;
+  /** As for x² or x + x². Rotating the students among the teachers then costs nothing. */
+  isQuadratic: boolean;
 }
 
 const legendre = cached(1024, gaussLegendre);
