@@ -61,7 +61,7 @@ function curveText(result: CurveComparison): (string | null)[] {
 function gibbsText({ samples }: GibbsComparison): string[] {
   const rows = samples.map(
     ({ K, beta, N, alpha, alphaBeta, runs, epsilon, finiteReplica, highTemperature, replica }) => {
-      const { branch, stability } = finiteReplica ?? highTemperature;
+      const { branch, stability } = finiteReplica ?? highTemperature ?? {};
       const marks = [
         stability === "metastable" && stability,
         finiteReplica?.replicaSymmetry === "broken" && "replica symmetry broken",
@@ -71,7 +71,7 @@ function gibbsText({ samples }: GibbsComparison): string[] {
         branch: marks.some(Boolean) ? `${branch} (${marks.filter(Boolean).join(", ")})` : branch,
         "sampled ε_g": cell(epsilon),
         ...{ replica: finiteReplica?.epsilon, "gap, %": percent(finiteReplica?.gap) },
-        ...{ "β → 0": highTemperature.epsilon, "gap, % ": percent(highTemperature.gap) },
+        ...{ "β → 0": highTemperature?.epsilon, "gap, % ": percent(highTemperature?.gap) },
         ...{ "K → ∞": replica?.epsilon, "gap, %  ": percent(replica?.gap) },
       };
     },

@@ -135,7 +135,7 @@ export function gibbsFigure(result: GibbsComparison): Figure {
   const theories = [FINITE, HIGH_TEMPERATURE, REPLICA].filter(({ name }) => result.curves[name].length);
   const panels = [
     ...theories.map((theory) => overlayPanel(result, theory, "epsilon")),
-    overlayPanel(result, theories[0], "Delta"),
+    overlayPanel(result, theories[0] ?? FINITE, "Delta"),
     ...listedKeys(result, ["beta", "K", "N"]).flatMap((key) => gapPanel(result, key)),
   ];
   const listed = listedKeys(result, ["beta", "N"]);

@@ -1,6 +1,7 @@
 import { InputError } from "../../lib/errors.js";
 import { equilibriumKernel } from "../equilibrium/setting.js";
 import { single } from "../experiment/access.js";
+import { checkPlainModel } from "../experiment/coverage.js";
 import { type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import type { ReplicaPoint } from "./saddle.js";
 import { freeEnergyOf, temperatureOf } from "./terms.js";
@@ -14,6 +15,7 @@ import { freeEnergyOf, temperatureOf } from "./terms.js";
  */
 export function replicaFreeEnergy(input: ExperimentInput, point: ReplicaPoint): number {
   const experiment = parseExperiment(input);
+  checkPlainModel(experiment, "replica");
   const [alpha, beta] = [single(experiment, "alpha"), single(experiment, "beta")];
   if (beta === 0 || !Number.isFinite(beta)) throw new InputError("beta: must be positive and finite here.");
   for (const key of ["Delta", "delta", "SHat", "pHat", "CTilde"] as const) {

@@ -42,22 +42,22 @@ function minimaAround<State extends { epsilon: number; replicaSymmetry?: Replica
 /** The theories around the settings that were sampled. */
 export function gibbsCurves(
   { activation, noise }: ExperimentInput,
-  settings: readonly Record<"K" | "beta" | "alpha" | "alphaBeta", number>[],
+  settings: readonly (Record<"K" | "beta" | "alpha" | "alphaBeta", number> & { highTemperature: object | null })[],
   finite: readonly { K: number; beta: number; diagram: FiniteDiagram }[],
 ): GibbsCurves {
-  const kernel = equilibriumKernel(parseExperiment({ activation }));
-  const [Ks, betas, alphas, alphaBetas] = (["K", "beta", "alpha", "alphaBeta"] as const).map((key) =>
-    distinct(settings.map((setting) => setting[key])),
-  );
+  const kernel = () => equilibriumKernel(parseExperiment({ activation }));
+  const withLimits = settings.filter(({ highTemperature }) => highTemperature);
+  const [Ks, betas] = (["K", "beta"] as const).map((key) => distinct(withLimits.map((setting) => setting[key])));
+  const [alphas, alphaBetas] = (["alpha", "alphaBeta"] as const).map((key) => settings.map((setting) => setting[key]));
   return {
     finiteReplica: finite.flatMap(({ K, beta, diagram }) =>
       minimaAround(diagram, alphas, ({ R, S }) => R - S).map((line) => ({ K, beta, ...line })),
     ),
     highTemperature: Ks.flatMap((K) =>
-      minimaAround(siteDiagram(kernel, K), alphaBetas, ({ R, S }) => R - S).map((line) => ({ K, ...line })),
+      minimaAround(siteDiagram(kernel(), K), alphaBetas, ({ R, S }) => R - S).map((line) => ({ K, ...line })),
     ),
     replica: (noise ? [] : betas).flatMap((beta) =>
-      minimaAround(replicaDiagram(kernel, beta), alphas, ({ Delta }) => Delta).map((line) => ({ beta, ...line })),
+      minimaAround(replicaDiagram(kernel(), beta), alphas, ({ Delta }) => Delta).map((line) => ({ beta, ...line })),
     ),
   };
 }

@@ -1,7 +1,10 @@
 import { InputError } from "../../lib/errors.js";
+import { resolveActivation } from "../../theory/activations/index.js";
 import { type SiteEquilibriumState, siteStates } from "../../theory/equilibrium/equilibrium.js";
+import { hasLinearPart } from "../../theory/equilibrium/kernel.js";
 import { checkMatchedTeacher } from "../../theory/equilibrium/setting.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
+import { finiteSetting } from "../../theory/replica/finite/model.js";
 import type { ReplicaState } from "../../theory/replica/infinite.js";
 import { replicaStates } from "../../theory/replica/replica.js";
 import type { Plan } from "../simulation/plan.js";
@@ -11,7 +14,7 @@ import { echoSettings, planSettings } from "./settings.js";
 export interface GibbsPlan {
   experiment: ExperimentInput;
   simulations: Plan[];
-  /** The minima of each limit, for each simulation. The one K → ∞ has no label noise. */
+  /** The minima of each limit, for each simulation. Neither has K = 1 or an activation with no linear part, and K → ∞ has no label noise. */
   minima: { highTemperature: SiteEquilibriumState[]; replica: ReplicaState[] }[];
   notes: string[];
 }
@@ -47,7 +50,14 @@ export function planGibbs(input: ExperimentInput): GibbsPlan {
     states.filter(({ stability }) => stability !== "unstable");
   const minima = simulations.map((plan) => {
     const [alpha, beta] = [storedAlpha(plan), plan.beta as number];
-    const hot = siteStates({ activation, K: plan.model.K, alpha: alpha * beta });
+    const { K } = plan.model;
+    if (K === 1 || !hasLinearPart(resolveActivation(activation).averages)) {
+      // Only the theory at this K is left, so what is past its limits is refused.
+      finiteSetting(parseExperiment({ activation, noise, K, alpha }), beta);
+      notes.push("The limits β → 0 and K → ∞ are left out at K = 1, and for an activation with no linear part.");
+      return { highTemperature: [], replica: [] };
+    }
+    const hot = siteStates({ activation, K, alpha: alpha * beta });
     notes.push(...hot.notes);
     return { highTemperature: stable(hot), replica: noise ? [] : stable(replicaStates({ activation, beta, alpha })) };
   });

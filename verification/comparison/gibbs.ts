@@ -37,9 +37,9 @@ export interface GibbsSample {
   Delta: Estimate;
   /** The replica theory at this K and β. Null past its limits. */
   finiteReplica: Prediction<FiniteReplicaState> | null;
-  /** The limit β → 0 at this K. */
-  highTemperature: Prediction<SiteEquilibriumState>;
-  /** The limit K → ∞ at this β. Null with label noise and on the anti-specialized branch, which it does not have. */
+  /** The limit β → 0 at this K. Null at K = 1, and for an activation with no linear part. */
+  highTemperature: Prediction<SiteEquilibriumState> | null;
+  /** The limit K → ∞ at this β. Null there too, with label noise and on the anti-specialized branch, which it does not have. */
   replica: Prediction<ReplicaState> | null;
 }
 
@@ -53,16 +53,16 @@ export interface GibbsComparison extends Result {
 /** Samples this far in R − S from a minimum are not in it. */
 const ASTRAY = 0.3;
 
-/** The minimum nearest in R − S or, if none is near, the global one. */
+/** The minimum nearest in R − S or, if none is near, the global one. Undefined if there is none at all. */
 function minimumAt<State extends { stability: string }>(
   states: readonly State[],
   Delta: number,
   DeltaOf: (state: State) => number,
-): State {
+): State | undefined {
   const distance = (state: State): number => Math.abs(DeltaOf(state) - Delta);
   const ranked = states.toSorted((a, b) => distance(a) - distance(b));
   const global = ranked.find(({ stability }) => stability === "global") ?? ranked[0];
-  return distance(ranked[0]) <= ASTRAY ? ranked[0] : global;
+  return global && distance(ranked[0]) <= ASTRAY ? ranked[0] : global;
 }
 
 function specialization({ final }: SimulationRun): number {
@@ -80,8 +80,10 @@ function samplesOf(
   all: readonly SimulationRun[],
 ): GibbsSample[] {
   const hot = all.map((run) => minimumAt(minima.highTemperature, specialization(run), siteDelta));
-  const own = all.map((run) => (finite.length ? minimumAt(finite, specialization(run), siteDelta) : undefined));
-  const pairs = minima.highTemperature.flatMap((state) => [...finite, undefined].map((exact) => ({ state, exact })));
+  const own = all.map((run) => minimumAt(finite, specialization(run), siteDelta));
+  const pairs = [...minima.highTemperature, undefined].flatMap((state) =>
+    [...finite, undefined].map((exact) => ({ state, exact })),
+  );
   return pairs.flatMap(({ state, exact }) => {
     const runs = all.filter((_, run) => hot[run] === state && own[run] === exact);
     if (!runs.length) return [];
@@ -91,15 +93,16 @@ function samplesOf(
       gap: { value: epsilon.value / theory.epsilon - 1, error: epsilon.error && epsilon.error / theory.epsilon },
     });
     const Deltas = runs.map(specialization);
-    const saddle = minima.replica.length ? minimumAt(minima.replica, mean(Deltas), ({ Delta }) => Delta) : undefined;
+    const saddle = minimumAt(minima.replica, mean(Deltas), ({ Delta }) => Delta);
+    const [alpha, beta] = [storedAlpha(plan), plan.beta as number];
     return {
-      ...{ K: plan.model.K, beta: plan.beta as number, N: plan.N, alpha: storedAlpha(plan), alphaBeta: state.alpha },
+      ...{ K: plan.model.K, beta, N: plan.N, alpha, alphaBeta: alpha * beta },
       ...{ seed: plan.jobs[0].seed, runs: runs.length, epsilon },
       trainingError: meanOf(runs.map(({ final }) => final.trainingError as number)),
       Delta: meanOf(Deltas),
       finiteReplica: exact ? withGap(exact) : null,
-      highTemperature: withGap(state),
-      replica: state.branch === "anti-specialized" || !saddle?.epsilon ? null : withGap(saddle),
+      highTemperature: state ? withGap(state) : null,
+      replica: state?.branch === "anti-specialized" || !saddle?.epsilon ? null : withGap(saddle),
     };
   });
 }
@@ -107,6 +110,7 @@ function samplesOf(
 /** On the unspecialized branch this cannot be told, since matching makes R − S as large as the fluctuations. */
 function isAstray({ Delta, finiteReplica, highTemperature, replica }: GibbsSample): boolean {
   const nearest = finiteReplica ?? highTemperature;
+  if (!nearest) return false;
   const predicted = [siteDelta(nearest), ...(replica && !finiteReplica ? [replica.Delta] : [])];
   return nearest.branch !== "unspecialized" && predicted.every((value) => Math.abs(value - Delta.value) > ASTRAY);
 }
@@ -142,7 +146,7 @@ export function summarizeGibbs(plan: GibbsPlan, runs: readonly RunRecord[][]): G
     return own;
   });
   if (
-    samples.some(({ finiteReplica, highTemperature }) => (finiteReplica ?? highTemperature).stability === "metastable")
+    samples.some(({ finiteReplica, highTemperature }) => (finiteReplica ?? highTemperature)?.stability === "metastable")
   ) {
     notes.push("Some runs sit on a metastable branch, and are compared with it. Choose the branch with init.");
   }

@@ -66,12 +66,12 @@ function curveRows(result: CurveComparison, { N, alpha, points, band }: CurveCom
 
 function sampleRow(sample: GibbsSample): Row {
   const { epsilon, trainingError, Delta, finiteReplica: finite, highTemperature: hot, replica, ...setting } = sample;
-  const { branch, stability } = finite ?? hot;
+  const { branch, stability } = finite ?? hot ?? { branch: null, stability: null };
   return {
     ...{ ...setting, branch, stability },
     ...{ ...columns("epsilon", epsilon), ...columns("training", trainingError), ...columns("Delta", Delta) },
-    ...{ highTemperatureEpsilon: hot.epsilon, highTemperatureDelta: hot.R - hot.S },
-    ...columns("highTemperatureGap", hot.gap),
+    ...{ highTemperatureEpsilon: hot?.epsilon ?? null, highTemperatureDelta: hot && hot.R - hot.S },
+    ...columns("highTemperatureGap", hot?.gap),
     ...{ replicaEpsilon: replica?.epsilon ?? null, replicaTraining: replica?.trainingError ?? null },
     ...{ replicaDelta: replica?.Delta ?? null, ...columns("replicaGap", replica?.gap) },
     ...{ finiteReplicaEpsilon: finite?.epsilon ?? null, finiteReplicaTraining: finite?.trainingError ?? null },

@@ -95,7 +95,9 @@ export function gridsFor(
   );
   if ((2 * n + 1) * size * frequency > MOST_WORK) {
     throw new ComputationError(
-      "The replica integrals would take too long: the activation is too steep or too large for this beta. Lower beta, or scale the activation down.",
+      shape.hasJumps
+        ? "The replica integrals would take too long: a jump is too sharp at this beta and alpha. Raise beta, or lower alpha. For the limit β → 0, use equilibrium."
+        : "The replica integrals would take too long: the activation is too steep or too large for this beta. Lower beta, or scale the activation down.",
     );
   }
   return {

@@ -30,7 +30,13 @@ const PROBE = { reach: 5, step: 1 / 64 };
 function shapeOf(input: ActivationInput): Shape {
   if (isSign(input)) {
     const [k, kSlope, kCurvature] = unitKernel(SIGN);
-    const traits = { hasJumps: true, nonlinear: 1 - 2 / Math.PI, hasLinearPart: true, isLinear: false, isQuadratic: false };
+    const traits = {
+      hasJumps: true,
+      nonlinear: 1 - 2 / Math.PI,
+      hasLinearPart: true,
+      isLinear: false,
+      isQuadratic: false,
+    };
     return { g: Math.sign, cuts: [0], sharpness: 0, parity: "odd", k, kSlope, kCurvature, ...traits };
   }
   const { value, slope, kinks, parity, linear, averages } = resolveActivation(input);
@@ -75,7 +81,7 @@ export function pastLimits(K: number, beta: number, noise: number, alphas: reado
     return `beta: must lie between ${range(FINITE_LIMITS.beta)} at a finite K. ${remedy}`;
   }
   if (beta * noise ** 2 > FINITE_LIMITS.mismatch) {
-    return `beta, noise: β·noise² must be at most ${FINITE_LIMITS.mismatch} at a finite K, not ${formatNumber(beta * noise ** 2)}.`;
+    return `beta, noise: β·noise² must be at most ${FINITE_LIMITS.mismatch} at a finite K, not ${formatNumber(beta * noise ** 2)}. With this noise, β can be up to ${formatNumber(FINITE_LIMITS.mismatch / noise ** 2)}, and the Bayes point is at ${formatNumber(noise ** -2)}.`;
   }
   if (alphas.some((alpha) => isOutside(alpha, FINITE_LIMITS.alpha))) {
     return `alpha: must lie between ${range(FINITE_LIMITS.alpha)} at a finite K.`;

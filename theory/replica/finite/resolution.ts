@@ -46,7 +46,9 @@ function kinkControls(setting: Setting, modes: Modes): Controls {
     sum(shape.cuts.map((cut) => bivariateTail(cut, cut, overlap) - upperTail(cut) ** 2));
   const means = [K * (K - 1) * covariance(p), K * covariance(R), K * (K - 1) * covariance(S)];
   return ({ t, levels }) => {
-    const tables = shape.cuts.map((cut) => [student, teacher].map((side) => levels.map((level) => side(cut, t, level))));
+    const tables = shape.cuts.map((cut) =>
+      [student, teacher].map((side) => levels.map((level) => side(cut, t, level))),
+    );
     return (units) => {
       const values = means.map((mean) => -mean);
       for (const table of tables) {
