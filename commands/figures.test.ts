@@ -22,7 +22,7 @@ const CASES = [
   ["simulate", { ...runs, alpha: [1, 2] }],
   ["compare", { ...runs, init, N: [20, 40] }],
   ["compare", { ...runs, init }, { heatMap: true }],
-  ["compare", { activation: "relu", K: 2, N: 10, runs: 2, alpha: 4, beta: [0.5, 1], time: 6 }],
+  ["compare", { K: 2, N: 10, runs: 2, alpha: 30, beta: [0.5, 1], time: 6 }],
   ["equilibrium", { K: 5, alpha: 50 }],
   ["equilibrium", { K: 5, alpha: 50, points: 21 }, { landscape: true }],
   ["equilibrium", { K: "2:4" }],
