@@ -17,16 +17,30 @@ const SAVED = {
   "pandas without the index": "0,1,2\n1.0,-0.5,0.25\n0.0,2.0,1500.0\n",
   "a printed frame": "     0    1       2\n0  1.0 -0.5    0.25\n1  0.0  2.0  1500.0\n",
   "names of rows and columns": "unit,a,b,c\nfirst,1,-0.5,0.25\nsecond,0,2,1500\n",
-  "a German Excel": "\uFEFFOverlaps;;;\r\n;1;-0,5;0,25\r\n;0;2;1500\r\n;;;\r\n",
+  "a German Excel": "\uFEFFOverlaps;;\r\n1;-0,5;0,25\r\n0;2;1500\r\n;;\r\n",
+  "a margin under a header": ";a;b;c;\n;1;-0,5;0,25;\n;0;2;1500;\n",
+  "a tab after each number": "1\t-0.5\t0.25\t\n0\t2\t1500\t\n",
 };
 for (const [name, text] of Object.entries(SAVED)) t.strictSame(parseMatrix(text, "R"), R, name);
 
-const twoRows = (text) => parseMatrix(text, "R", () => 2).flat();
-t.strictSame(twoRows("0,1\n1,0"), [0, 1, 1, 0], "the expected size tells data");
+const twoRows = (text) => parseMatrix(text, "R", { rows: 2 }).flat();
+t.strictSame(twoRows("0,1\n0.5,0"), [0, 1, 0.5, 0], "the expected size tells data");
 t.strictSame(twoRows("0,1\n1.0,0.0\n0.0,2.0"), [1, 0, 0, 2], "from a header");
 t.strictSame(parseMatrix("[0 1 2]", "v"), [[0], [1], [2]], "a printed list has no header");
+t.strictSame(twoRows("1,0\r\n0,2\r\n"), [1, 0, 0, 2], "whole numbers from Excel");
+t.strictSame(parseMatrix(",2,1,\n,1,2,", "T", { isSquare: true }).flat(), [2, 1, 1, 2], "a square lacks no column");
+t.strictSame(parseMatrix("1\r\r\n2\r\r\n", "v"), [[1], [2]], "Python's csv on Windows");
 
 const REFUSED = [
+  ["0,1,0\n1,0,2", /could be numbers, or count the rows/],
+  ["2,1\n1,5", /line 1: could be two numbers, or one with a decimal comma/],
+  ["T\n1\n2,5", /line 3: could be two numbers, or one with a decimal comma/],
+  [",1.5,2", /line 1: the first cell is empty/],
+  [",3,2\n3,4,5\n6,7,8", /line 1: is neither a header nor a full row/],
+  ["\n1.5\n2", /line 1: the row is empty/],
+  ['1.5\n2\n""\n', /line 3: the row is empty/],
+  ["1.5,2\n,\n3,4", /line 2: the row is empty/],
+  ["1.5,2,\n3,4,", /line 1: the last cell is empty/],
   ["1,nan\n0,1\n0,2", /line 1: is neither a header nor a full row/],
   ["1\n0.3 1\n0.3 0.3 1", /line 1: is neither a header nor a full row/],
   ["#DIV/0!,1\n0,1.5\n0,2", /line 1: .*"#DIV\/0!"/],

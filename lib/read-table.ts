@@ -57,6 +57,9 @@ function decimalMarkOf(rows: readonly TableRow[]): Table["decimalMark"] {
   return numbers.some((cell) => cell.includes(",")) ? undefined : ".";
 }
 
+/** Python's csv module can end a line with \r\r\n on Windows. */
+export const linesOf = (text: string): string[] => text.replace(/^\uFEFF/, "").split(/\r?\r?\n|\r/);
+
 /**
  * Reads cells parted by commas, semicolons, tabs, bars or spaces. Titles above the header, comments, empty lines and
  * repeats of the header are skipped. The header may be a comment, as NumPy writes it.
@@ -64,7 +67,7 @@ function decimalMarkOf(rows: readonly TableRow[]): Table["decimalMark"] {
  * @example numbersOf(parseTable("# t eps\n0 0.5\n1 0.25", "run.txt"), 1) // [0.5, 0.25]
  */
 export function parseTable(text: string, name: string): Table {
-  const lines = text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
+  const lines = linesOf(text);
   const split = splitterFor(middleOf(lines.filter((line) => /\d/.test(line) && !COMMENT.test(line))) ?? "");
   const all = lines
     .map((line, index) => ({ line: index + 1, cells: split(line.replace(COMMENT, "")), isComment: COMMENT.test(line) }))

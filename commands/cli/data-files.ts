@@ -2,7 +2,7 @@
 import { isAbsolute, join } from "node:path";
 import type { Matrix } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
-import type { ExpectedRows } from "../../lib/read-matrix.js";
+import type { Shape } from "../../lib/read-matrix.js";
 import { isMapping } from "../../theory/experiment/names.js";
 import { canonicalInput, mergeInputs } from "../../theory/experiment/schema.js";
 import { fold } from "../../theory/experiment/values.js";
@@ -21,8 +21,7 @@ const asListIfVector = (A: Matrix): Matrix | number[] => (isVector(A) ? A.flat()
 
 function asList(A: Matrix, path: string): number[] {
   if (isVector(A)) return A.flat();
-  const hint = A[0].length === 2 && A.flat().every(Number.isInteger) ? " Are its commas decimal ones? Use points." : "";
-  throw new InputError(`${path}: is ${A.length} × ${A[0].length}, but it must be one row or one column.${hint}`);
+  throw new InputError(`${path}: is ${A.length} × ${A[0].length}, but it must be one row or one column.`);
 }
 
 /** The keys that a file can give, with the form that each takes. Q comes before R, whose rows it counts. */
@@ -40,10 +39,11 @@ const ARRAY_KEYS: Record<string, (A: Matrix, path: string) => unknown> = {
   "weights.teacher": asListIfVector,
 };
 
-function expectedRows(key: string, { init }: Keyed): ExpectedRows {
+function knownShape(key: string, { init }: Keyed): Shape {
   const { Q } = (init ?? {}) as Keyed;
-  if (key === "init.R") return () => (Array.isArray(Q) ? Q.length : undefined);
-  return (columns) => (key === "init.Q" || (key === "T" && columns > 1) ? columns : undefined);
+  if (key === "init.R") return { rows: Array.isArray(Q) ? Q.length : undefined };
+  if (key === "init.Q") return { isSquare: true, rows: 1 };
+  return { isSquare: key === "T" };
 }
 
 /** The input with arrays in place of their paths, which are relative to `folder`. `onRead` is told of each. */
@@ -60,7 +60,7 @@ async function withArrays(typed: unknown, folder: string, onRead: (path: string)
       if (!isPath(value)) return value;
       const path = pathIn(folder, value);
       onRead(path);
-      return formed(await readMatrix(path, expectedRows(key, input)), path);
+      return formed(await readMatrix(path, knownShape(key, input)), path);
     };
     holder[name] = await read(holder[name]);
   }
