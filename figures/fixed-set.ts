@@ -2,7 +2,7 @@ import { type Axis, colourBy, logAxis, meanWithBand, type Panel, panel } from ".
 import { thin } from "../lib/table.js";
 import type { FixedSetPoint } from "../theory/fixed-set/fixed-set.js";
 
-const ERRORS = { epsilon: "generalization, ε_g", trainingError: "training" };
+const ERRORS = { epsilon: "generalization, ε_g", trainingError: "training, ε_t" };
 
 /** Both errors on a log axis that ends at `least`, each in a band of two standard errors. */
 export function fixedSetErrorPanel(points: FixedSetPoint[], x: Axis, least: number): Panel {

@@ -89,7 +89,7 @@ function resized(panel: Panel, { width: whole, columns, panelWidth: width, stret
   if (panel.title) changed.title = wrapped(panel.title, width);
   for (const direction of DIRECTIONS) {
     changed = mapChannel(changed, direction, (channel) => {
-      const title = typeof channel.title === "string" ? wrapText(channel.title, 13, size[direction] + 30) : null;
+      const title = channel.title ? wrapText([channel.title].flat().join(" "), 13, size[direction] + 30) : null;
       const labelLimit = whole / columns / 2;
       return { ...channel, title, axis: { ...channel.axis, labelSeparation: direction === "x" ? 6 : 1, labelLimit } };
     });

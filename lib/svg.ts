@@ -1,5 +1,6 @@
 import * as vega from "vega";
 import { compile } from "vega-lite";
+import { ComputationError } from "./errors.js";
 import type { Figure } from "./figure.js";
 import { metaOf, recordText } from "./figure-record.js";
 import { textWidth } from "./text-width.js";
@@ -26,9 +27,13 @@ export async function toSvg(figure: Figure): Promise<string> {
   (vega as unknown as { textMetrics: TextMetrics }).textMetrics.width = (item, text) =>
     Math.min(textWidth(String(text), item.fontSize ?? 11), item.limit || Number.POSITIVE_INFINITY);
   const view = new vega.View(vega.parse(compile(figure).spec), { renderer: "none" });
+  // Vega would only log a failure, and return a drawing with parts missing.
+  const failures: unknown[] = [];
+  Object.assign(view, { error: (error: unknown) => failures.push(error) });
   // XML has no place for most control characters.
   const svg = withSubscripts(await view.toSVG()).replace(/\p{Cc}/gu, " ");
   view.finalize();
+  if (failures.length) throw new ComputationError(`Vega cannot draw this figure (${failures[0]}).`);
   const [{ pixel }, record] = [metaOf(figure), recordText(figure)];
   const inPoints = (_match: string, side: string, pixels: string): string =>
     ` ${side}="${Number((Number(pixels) * Number(pixel)).toFixed(3))}pt"`;

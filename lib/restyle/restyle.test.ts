@@ -3,6 +3,7 @@ import { join } from "node:path";
 import t from "tap";
 import { colourBy, figure, layer, linearAxis, logAxis, panel } from "../figure.js";
 import { readRecord, writeFigure } from "../figure-file.js";
+import { fitFigure } from "../figure-fit.js";
 import { axisOf, entriesOf, layersOf, panelsOf, rowsOf } from "../figure-parts.js";
 import { withRecord } from "../figure-record.js";
 import { toSvg } from "../svg.js";
@@ -115,6 +116,21 @@ t.test("an overlay's columns go to the panels that they name", async (t) => {
   await t.rejects(marks("t,time,R\n1,2,3"), { message: /"t" and "time" could each be/ });
   await t.rejects(marks("steps,loss\n1,2"), { message: /no two of its columns \(steps, loss\)/ });
   await t.rejects(marks("t,R,err\n1,2,-3"), { message: /line 2: the error -3 is negative/ });
+});
+
+t.test("a sized figure keeps its axis titles on a phone", async (t) => {
+  const { figure } = await styled({ preset: "two-column", panels: 1 });
+  t.ok((await texts(fitFigure(figure, 358))).includes("time t = steps/N"));
+});
+
+t.test("a column that no page holds is pointed out", async (t) => {
+  const { notes } = await styled({ preset: "one-column", fontSize: 14 });
+  t.match(notes.at(-1), /taller than a page/);
+});
+
+t.test("a drawing that fails is not passed off as whole", async (t) => {
+  const failing = { data: { values: [{}] }, transform: [{ calculate: "datum.a.b", as: "c" }], mark: "point" };
+  await t.rejects(toSvg(failing), /Vega cannot draw this figure/);
 });
 
 t.test("a file has its stated size, and gives its experiment back", async (t) => {

@@ -90,5 +90,6 @@ export async function styleFigure(
   const columns = settings.columns ?? columnsOf(figure);
   const styled = withTrueLegends({ ...whole, ...(title && { title }), concat, columns } as Figure);
   const isSized = settings.width || settings.height || settings.fontSize;
-  return { figure: isSized ? await toSize(styled, settings) : styled, notes: distinct(notes) };
+  const sized = isSized ? await toSize(styled, settings) : { figure: styled, notes: [] };
+  return { figure: sized.figure, notes: distinct([...notes, ...sized.notes]) };
 }

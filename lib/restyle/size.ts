@@ -12,6 +12,8 @@ const NARROWEST_COLUMN = 225;
 /** A panel with a shorter side, in pixels, has no room for its ticks. */
 const SMALLEST_PANEL = 60;
 const PADDING = 4;
+/** The height of a journal page's text, in points: 24 cm. */
+const PAGE = 680;
 /** Legends and labels move as a panel changes, so the size is measured again until this few pixels are spare. */
 const SPARE = 3;
 const MOST_ROUNDS = 8;
@@ -22,7 +24,7 @@ async function measure(figure: Figure): Promise<number[]> {
 }
 
 /** The figure at exactly the given width and height, legends and titles included. */
-export async function toSize(figure: Figure, settings: Settings): Promise<Figure> {
+export async function toSize(figure: Figure, settings: Settings): Promise<{ figure: Figure; notes: string[] }> {
   const fontSize = settings.fontSize ?? LABEL.points;
   const points = settings.width ?? ((await measure(figure))[0] * LABEL.points) / LABEL.pixels;
   const width = Math.round((points / fontSize) * LABEL.pixels);
@@ -41,7 +43,7 @@ export async function toSize(figure: Figure, settings: Settings): Promise<Figure
     panelWidth: Math.round(width / columns - MARGIN + 25),
     stretch: 1,
   };
-  let fitting: Figure | undefined;
+  let fitting: { figure: Figure; notes: string[] } | undefined;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     if (layout.panelWidth < SMALLEST_PANEL) tooSmall("width");
     const heights = rows.map((row) => highest(row.map((panel) => heightAt(panel, layout.panelWidth))));
@@ -51,7 +53,9 @@ export async function toSize(figure: Figure, settings: Settings): Promise<Figure
     const [right, below] = [width - drawn[0], height ? height - drawn[1] : 0];
     if (right >= 0 && below >= 0) {
       const padding = { left: PADDING, top: PADDING, right: PADDING + right, bottom: PADDING + below };
-      fitting = withMeta({ ...arranged, padding }, { pixel });
+      const isTooTall = settings.preset && !height && drawn[1] * pixel > PAGE;
+      const notes = isTooTall ? ["The figure is taller than a page. Choose some of its panels."] : [];
+      fitting = { figure: withMeta({ ...arranged, padding }, { pixel }), notes };
       if (right <= SPARE * columns && below <= SPARE * rows.length) break;
     }
     layout.panelWidth += Math.floor(right / columns);

@@ -66,7 +66,9 @@ const symmetricInit = z.object({
 });
 const offDiagonal = refuse("belongs to a site-symmetric start, where Q and R are numbers").optional();
 const matrixInit = z.object({ Q: rows, R: rows, S: offDiagonal, C: offDiagonal, v: perUnit, bias: perUnit, ...spread });
-const notATime = refuse("is the teacher's overlap matrix, not a number; for the end time, use the key time");
+const notATime = refuse(
+  "is the teacher's overlap matrix or its diagonal, as in [1, 2], not a number; for the end time, use the key time",
+);
 const positiveBeta = number({ above: 0, max: 1e12, infinite: true });
 /** 0 stands for the limit β → 0, which is written "0+". */
 const beta = byForm<number>((value) => (value === "0+" ? z.unknown().transform(() => 0) : positiveBeta));
