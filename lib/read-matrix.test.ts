@@ -33,6 +33,7 @@ t.strictSame(parseMatrix("1\r\r\n2\r\r\n", "v"), [[1], [2]], "Python's csv on Wi
 
 const REFUSED = [
   ["0,1,0\n1,0,2", /could be numbers, or count the rows/],
+  ["1,0.5,0.1\n2,0.2,0.3", /could be numbers, or count the rows/],
   ["2,1\n1,5", /line 1: could be two numbers, or one with a decimal comma/],
   ["T\n1\n2,5", /line 3: could be two numbers, or one with a decimal comma/],
   [",1.5,2", /line 1: the first cell is empty/],

@@ -71,7 +71,7 @@ function firstColumn({ name, header, rows }: Table): number {
   if (rows[0].cells.length === first + 1) return first;
   const isUnheaded = header?.[first] === "" && header.length === rows[0].cells.length;
   if (isUnheaded || labels.every((cell) => cell && !VALUE.test(cell))) return first + 1;
-  const isIndex = countsFrom(0, labels) || (header && rows.length > 1 && countsFrom(1, labels));
+  const isIndex = countsFrom(0, labels) || (rows.length > 1 && countsFrom(1, labels));
   if (!isIndex) return first;
   throw new InputError(
     `${name}: the first column could be numbers, or count the rows. Save with index=False, and write a zero as 0.0 and a one as 1.0.`,
