@@ -1,7 +1,7 @@
 // A plateau is a stretch where the state nearly rests by a saddle. This is the one place that decides it, for the
 // solutions of the ODEs and for simulated runs alike.
 
-import { lastOf, leastBy, maxAbs, sum } from "../../lib/arrays.js";
+import { lastOf, leastBy, lowest, maxAbs, sum } from "../../lib/arrays.js";
 import { cached, lazy } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import { effectiveEta } from "../model/parts.js";
@@ -32,6 +32,8 @@ const NEAR = { error: 0.2, learnt: 0.4, bias: 0.15, whole: 0.6 };
 const FARTHEST = 0.8;
 /** A state this near is at the fixed point, whatever its rates. */
 const AT = 0.05;
+/** A curve that has moved this far in R from its closest approach has left. */
+const LEFT = 0.2;
 /** Fixed points closer than this are one. */
 const SAME = 1e-3;
 /** Overlaps with the teacher below this are none. */
@@ -104,6 +106,12 @@ function holdsUp(model: Model, point: PlateauState, { exit }: Stay): boolean {
 export const outlasts = (model: Model, { v }: PlateauState, entry: number, length: number): boolean =>
   length >= OUTLASTS * Math.max(entry, 1 / (effectiveEta(model) * maxAbs([v].flat()) ** 2));
 
+/** Whether a curve had left a point before ε_g came to its height, as while something else is slow to be learnt. */
+function hasLeftBy(model: Model, curve: readonly CurvePoint[], point: PlateauState, entry: number): boolean {
+  const gaps = curve.filter(({ time }) => time <= entry).map((each) => distance(model, each, point).learnt);
+  return lastOf(gaps) > lowest(gaps) + LEFT;
+}
+
 /** Whether the curve rests there, and does not only pass. */
 function isRest(
   model: Model,
@@ -120,6 +128,7 @@ function isRest(
   const outlastsApproach = outlasts(model, point, entry, length);
   if (exit !== null) return outlastsApproach || length * Math.max(rate, N ? 0 : rest.laterSlope) >= LEAST_GROWTH;
   const away = distance(model, point, curve[rest.last]).whole;
+  if (!N && away > AT && hasLeftBy(model, curve, point, entry)) return false;
   // Points without symmetry lie close together, so a curve that is still slowing down may be bound for a minimum.
   if (!("S" in point || areAlike(point))) return away <= AT;
   const lengthAtThisPace = (2 * PLATEAU_BAND) / rest.slope;
