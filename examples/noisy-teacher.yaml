@@ -1,4 +1,5 @@
 # Two students learn from three correlated teachers, with label noise and weight decay.
+#   committee dynamics examples/noisy-teacher.yaml --plot noisy-teacher.png
 K: 2
 M: 3
 T: { diagonal: 1, offDiagonal: 0.3 }

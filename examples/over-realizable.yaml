@@ -1,4 +1,5 @@
 # With more students than teachers, the error finally falls as 1/t².
+#   committee dynamics examples/over-realizable.yaml --plot over-realizable.png
 K: 4
 M: 2
 scaling: sqrt
