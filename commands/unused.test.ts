@@ -19,7 +19,7 @@ const SETTINGS = {
   dynamics: [curve, { ...curve, init, order: "small-eta" }, { ...curve, init, spherical: true }],
   "fixed-points": [{ K: 3, M: 2, eta: 0.5, order: "small-eta" }],
   rates: [{ K: 2, eta: 0.5 }],
-  schedule: [{ K: 1, activation: "linear", noise: 0.5, time: 1, points: 3 }],
+  schedule: [{ K: 2, init, time: 0.1, points: 3 }],
   fluctuations: [{ ...curve, N: 1e6, time: 0.6 }],
   simulate: [runs, { ...runs, alpha: 2, init }, gibbs],
   compare: [runs, gibbs],
