@@ -31,11 +31,14 @@ for (const page of pages) {
     symlinkSync(root, join(folder, "node_modules", "soft-committee"));
     writeFileSync(join(folder, "package.json"), "{}");
     const run = (file, args) => promisify(execFile)(file, args, { cwd: folder, env, maxBuffer: 2 ** 28 });
-    const blocks = [...text.matchAll(/^```(sh|js|yaml)\n(.*?)^```/gms)];
-    for (const [, language, code] of blocks) {
+    const blocks = [...text.matchAll(/^```(sh|js|yaml)\n(.*?)^```\s*(?:^```output\n(.*?)^```)?/gms)];
+    for (const [, language, code, shown = ""] of blocks) {
       const title = code.split("\n")[0];
-      if (language === "sh")
-        await t.resolves(run("bash", ["-ec", `committee() { "$NODE" "$MAIN" "$@"; }\n${code}`]), title);
+      if (language === "sh") {
+        const printed = await run("bash", ["-ec", `committee() { "$NODE" "$MAIN" "$@"; }\n${code}`]);
+        const missing = shown.split("\n").filter((line) => !printed.stdout.includes(line));
+        t.same(missing, [], title);
+      }
       if (language === "js") await t.resolves(run(process.execPath, ["--input-type=module", "-e", code]), title);
       if (language === "yaml") {
         writeFileSync(join(folder, "example.yaml"), code);

@@ -14,10 +14,13 @@ const OLD = readFileSync(new URL("../../../commands/cli/results-0.1.0.jsonl", im
   .trim()
   .split("\n")
   .map((line) => JSON.parse(line));
-const CHANGES = [
-  { scaling: "sqrt", seed: 1, eta: 0.5, time: 0.4 },
-  { K: 3, N: 30, activation: "relu" },
-];
+/** These would start a long computation that has nothing to do with saved results. */
+const SLOW = { plateau: "N", replica: "K" };
+const changesOf = (command) =>
+  [
+    { scaling: "sqrt", seed: 1, eta: 0.5, time: 0.4 },
+    { K: 3, N: 30, activation: "relu" },
+  ].map(({ [SLOW[command]]: _, ...change }) => change);
 const file = join(t.testdir(), "saved.json");
 
 /** What `--json` prints for `flags`, on top of a saved result if there is one; or the message of a refusal. */
@@ -44,7 +47,7 @@ t.test("a flag acts on a saved result as on its experiment", async (t) => {
   for (const { command, typed, result: old } of OLD) {
     const fresh = await run(command, flagsOf(typed));
     t.strictSame(numbers(await run(command, {}, fresh)), numbers(fresh), `${command} repeats`);
-    for (const change of CHANGES.filter(({ activation }) => !(activation && typed.of))) {
+    for (const change of changesOf(command).filter(({ activation }) => !(activation && typed.of))) {
       const expected = numbers(await run(command, { ...flagsOf(typed), ...change }));
       const name = `${command} ${toJson(typed)} with ${toJson(change)}`;
       t.strictSame(numbers(await run(command, change, old)), expected, name);
