@@ -57,7 +57,7 @@ export async function compute(
   return {
     numbers: reproducedNumbers(studies, traced),
     onsets: Object.values(studies).map(onsetOf),
-    antiStability: antiStability(),
+    antiStability: antiStability(size.largestK),
     outlook: outlook.rows,
     figures: [
       ...[...methodsExhibits(traced), ...resultsExhibits(studies), outlook.exhibit],

@@ -1,7 +1,7 @@
 import { escapeHtml } from "../../lib/format.js";
 import { htmlPage, proseHtml, withSubscripts } from "../../lib/page.js";
 import type { ExperimentInput, SymmetricInit } from "../../theory/experiment/schema.js";
-import { antiStabilityText, LARGEST_K } from "./anti-stability.js";
+import { antiStabilityText } from "./anti-stability.js";
 import type { Exhibit } from "./exhibit.js";
 import type { Onset } from "./onsets.js";
 import type { OutlookRow } from "./outlook.js";
@@ -145,7 +145,7 @@ export function reproductionPage(result: ReproductionResult, svgOf: (id: string)
       "outlook",
       "The report's outlook",
       OUTLOOK,
-      `<p>${proseHtml(antiStabilityText(antiStability).join(" "))} Every K up to ${LARGEST_K} was tested, against all perturbations.</p>`,
+      `<p>${proseHtml(antiStabilityText(antiStability).join(" "))} Every K up to ${antiStability[0].largestK} was tested, against all perturbations.</p>`,
       ...figuresOf("outlook"),
       table(
         "outlook",

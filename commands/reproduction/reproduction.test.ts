@@ -13,6 +13,7 @@ import { judge } from "./verdict.js";
 const TINY = {
   ...{ everyAlpha: false, runs: { 2: 4, 5: 2 }, largeN: 60 },
   outlook: { K: [5, 10], N: 100, runs: 2 },
+  largestK: 7,
   classics: { N: 600, runs: 2 },
   theory: { alpha: { relu2: [2, 4] }, accuracy: 0.2, halvings: 1 },
 };
@@ -81,9 +82,15 @@ t.test("the theory leaves the plateau where the report's runs do, and is drawn t
 });
 
 t.test("the anti-specialized state is a saddle at K = 5, and stable at larger K", async (t) => {
-  // The full Hessian at βP/(KN) = 17, computed apart, has six negative eigenvalues at K = 5 and none at K = 7.
-  t.match(lastOf(result.antiStability), { isSaddle: true });
-  t.ok([6, 7].includes(lastOf(result.antiStability).stableFrom));
+  // Full Hessians, computed apart in NumPy: of the loss as η → 0, and of the free energy at βP/(KN) = 17.
+  const [smallEta, , equilibrium] = result.antiStability;
+  t.match(
+    [smallEta, equilibrium],
+    [
+      { isSaddle: true, stableFrom: 6 },
+      { isSaddle: true, stableFrom: 7 },
+    ],
+  );
 });
 
 t.test("the anti-specialized runs meet the fixed point, near −1 + 2/K", async (t) => {

@@ -9,6 +9,8 @@ export interface Size {
   /** N for ReLU at K = 5. */
   largeN: number;
   outlook: { K: number[]; N: number; runs: number };
+  /** The anti-specialized state's stability is tested at each K up to this. */
+  largestK: number;
   classics: { N: number; runs: number };
   /** The fixed-set theory: its α in each study, its accuracy, and how often the interval of each onset is halved. */
   theory: { alpha: Partial<Record<StudyName, number[]>>; accuracy: number; halvings: number };
@@ -18,6 +20,7 @@ export interface Size {
 export const FULL: Size = {
   ...{ everyAlpha: true, runs: { 2: 30, 5: 10 }, largeN: 600 },
   outlook: { K: [5, 10, 20, 50], N: 300, runs: 3 },
+  largestK: 12,
   classics: { N: 5000, runs: 10 },
   theory: {
     alpha: {
@@ -35,6 +38,7 @@ export const FULL: Size = {
 export const QUICK: Size = {
   ...{ everyAlpha: false, runs: { 2: 6, 5: 2 }, largeN: 600 },
   outlook: { K: [5, 10, 20, 50], N: 100, runs: 1 },
+  largestK: 12,
   classics: { N: 1000, runs: 3 },
   theory: {
     alpha: {

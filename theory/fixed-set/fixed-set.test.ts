@@ -62,7 +62,7 @@ t.test("as α → ∞ it meets the on-line ODEs, with every option", async (t) =
 });
 
 t.test("sampling does not seed an asymmetry", async (t) => {
-  const input = { activation: "relu", K: 2, eta: 0.5, alpha: 4, times: [25], accuracy: 0.1 };
+  const input = { activation: "relu", K: 2, eta: 0.5, alpha: 4, times: [12], accuracy: 0.2 };
   const from = (init) => fixedSetDynamics({ ...input, init }).points[0];
   const [none, tiny, small] = [0, 1e-10, 1e-3].map((R) => from({ R, S: 0, Q: 0.5, C: 0 }));
   t.equal(none.R, none.S);

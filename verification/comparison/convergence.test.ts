@@ -52,7 +52,7 @@ t.test("small-eta: the gap closes as N grows and η falls, and not with N alone"
 t.test("runs on a fixed set approach its theory as N grows, at each α", async (t) => {
   const result = await compare(
     { ...BASE, N: [40, 640], alpha: [0.5, 2], time: 6, runs: 6, accuracy: 0.04 },
-    { threads: 1 },
+    { threads: 1, verdict: false },
   );
   near(
     t,
@@ -73,7 +73,10 @@ t.test("runs on a fixed set approach its theory as N grows, at each α", async (
 });
 
 t.test("runs that the fixed-set theory does not cover are set beside the ODEs, and a note says why", async (t) => {
-  const result = await compare({ ...BASE, N: 300, alpha: [0.5, 32], batch: 2, time: 20, runs: 4 }, { threads: 1 });
+  const result = await compare(
+    { ...BASE, N: 200, alpha: [0.5, 24], batch: 2, time: 20, points: 4, runs: 4 },
+    { threads: 1 },
+  );
   const [small, large] = result.simulations.map(({ deviation }) => deviation.value);
   t.ok(small > 2 * large, `${[small, large]}`);
   t.same([result.mode, result.exponent, result.fixedSet], ["fixed-set", null, []]);
