@@ -65,7 +65,6 @@ export function heldFlow(leg: Leg, law?: Moments): HeldFlow {
   const [ratios, exact, anchored, guessed] = tabulate(4, () => new Float64Array(pairs));
   const [anchor, move, rate] = tabulate(3, () => new Float64Array(size));
   const least = leastError(model);
-  const hasKinks = model.student.kinks.length + model.teacher.kinks.length > 0;
   let isExact = false;
   let work = 0;
   const plain = leg.systemWith({
@@ -134,8 +133,7 @@ export function heldFlow(leg: Leg, law?: Moments): HeldFlow {
     flowFor(y, time, tolerance) {
       const isTrusted = (): boolean => (steps + 1) * (missPerStep ?? MOST_CHANGE) <= tolerance;
       if (steps && !isTrusted()) renew(y, time);
-      // Only a kink bends the ratio much within one step.
-      const chosen = isTrusted() || !hasKinks ? flow : exactFlow;
+      const chosen = isTrusted() ? flow : exactFlow;
       steps++;
       return chosen;
     },
