@@ -128,7 +128,7 @@ function exhibit(id: string, subject: string, caption: string, studies: Study[],
 }
 
 const THEORY =
-  "Solid lines are the fixed-set theory (N → ∞) from the same start: at the end, or at the median time of the plateau states at that α, if most runs have one.";
+  "Solid lines are the fixed-set theory (N → ∞) from the same start: at the end, or at the median time of the plateau states at that α. If most runs have none, it is read at the earliest.";
 const ERRORS = `The dashed levels are the on-line ODEs (α = ∞): their fixed point with R = S, and their ε_g after the same number of steps, where it is above ${RESOLVED_ERROR}. The start already has R ≠ S, so the runs pass beside that fixed point and not through it. The panel marked β → 0 is the equilibrium theory, with its transition marked.`;
 const OVERLAPS = {
   final:

@@ -93,7 +93,7 @@ export function onlineState(study: Study, state: StateName): SymmetricPoint {
   return pointAt(study.online, mean(largestWith(study, state)[state].map(({ time }) => time)));
 }
 
-/** Where the fixed-set theory is at the end, or at the median time of the runs' plateau states at its α, if most have one. */
+/** Where the fixed-set theory is at the end, or at the median time of the runs' plateau states at its α. */
 export function theoryState(
   { alphas }: Study,
   curve: TheoryCurve,
@@ -101,13 +101,9 @@ export function theoryState(
 ): TheoryCurve["points"][number] | undefined {
   if (state === "final") return endOf(curve);
   const at = alphas.find(({ alpha }) => alpha === curve.alpha);
-  // If only the few stuck runs have one, their times say nothing of the typical run.
-  if (!at || 2 * at.plateau.length <= at.runs.length) return undefined;
-  return pointAt(
-    curve.points,
-    quantile(
-      at.plateau.map(({ time }) => time),
-      0.5,
-    ),
-  );
+  if (!at?.plateau.length) return undefined;
+  // If only the few stuck runs have one, the least stuck is nearest to the typical run.
+  const share = 2 * at.plateau.length > at.runs.length ? 0.5 : 0;
+  const times = at.plateau.map(({ time }) => time);
+  return pointAt(curve.points, quantile(times, share));
 }

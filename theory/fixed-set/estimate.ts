@@ -61,8 +61,8 @@ const BUDGET = { seconds: 60, rounds: 2 };
  * little more of such a tail, so it gets only these seconds.
  */
 const SMALL = { error: 0.005, seconds: 2 };
-/** A later round is usually the last, so the progress that is shown gives it at least this share of what remains. */
-const LATER_ROUND = 0.8;
+/** A round with more examples is usually the last, so the progress gives it at least this share of what remains. */
+const GROWN_ROUND = 0.8;
 /** More solutions are planned than the errors so far ask for, so that one more round is usually the last. */
 const MARGIN = 1.25;
 /** A difference between the two resolutions is no accident from this many of its standard errors. */
@@ -193,6 +193,7 @@ export const leastCost = (problem: Problem, request: Request): Cost => firstEnse
 interface Stage {
   ensemble: Ensemble;
   solutions: number;
+  isGrown?: boolean;
 }
 
 const secondsLeft = ({ ensemble, solutions }: Stage): number =>
@@ -206,7 +207,7 @@ function grown(ensemble: Ensemble, growth: number, hasRoom: (ensemble: Ensemble)
     const larger = ensemble.changed(solutions / count);
     if (hasRoom(larger)) stages.push({ ensemble: larger, solutions: count });
   }
-  return leastBy(stages, secondsLeft);
+  return { ...leastBy(stages, secondsLeft), isGrown: true };
 }
 
 /** What to do next with the seconds that are `left`, in all and for small errors, if anything would help. */
@@ -253,7 +254,7 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
     const { cost, resolution, check } = ensemble;
     const streams = tabulate(solutions - ensemble.fine.count, (i) => stream + i);
     const batch: Batch = { resolutions: [resolution, check.coarse], seed, streams, room };
-    const [from, part] = [done, clamp(secondsLeft(stage) / (budget - spent), spent && LATER_ROUND, 1)];
+    const [from, part] = [done, clamp(secondsLeft(stage) / (budget - spent), stage.isGrown ? GROWN_ROUND : 0, 1)];
     const onProgress = (share: number): void => {
       // A solution can start again.
       done = clamp(from + (1 - from) * part * share, done, 1);
