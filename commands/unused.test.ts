@@ -19,7 +19,8 @@ const SETTINGS = {
   dynamics: [curve, { ...curve, init, order: "small-eta" }, { ...curve, init, spherical: true }],
   "fixed-points": [{ K: 3, M: 2, eta: 0.5, order: "small-eta" }],
   rates: [{ K: 2, eta: 0.5 }],
-  schedule: [{ K: 2, init, time: 0.1, points: 3 }],
+  // Biases that start at 0 stay there for erf, and this result does not list them.
+  schedule: [{ K: 2, init, time: 1, points: 3, etaBias: 0.2 }],
   fluctuations: [{ ...curve, N: 1e6, time: 0.6 }],
   simulate: [runs, { ...runs, alpha: 2, init }, gibbs],
   compare: [runs, gibbs],

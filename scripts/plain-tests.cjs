@@ -3,7 +3,8 @@
 const modules = require("node:module");
 const processOnSpawn = require("process-on-spawn");
 
-modules.register = () => {};
+const { register } = modules;
+modules.register = (hooks, ...rest) => String(hooks).includes("@tapjs") || register(hooks, ...rest);
 modules.syncBuiltinESMExports();
 processOnSpawn.addListener = () => {};
 delete process.env.NODE_OPTIONS;
