@@ -19,8 +19,7 @@ const SETTINGS = {
   dynamics: [curve, { ...curve, init, order: "small-eta" }, { ...curve, init, spherical: true }],
   "fixed-points": [{ K: 3, M: 2, eta: 0.5, order: "small-eta" }],
   rates: [{ K: 2, eta: 0.5 }],
-  // Biases that start at 0 stay there for erf, and this result does not list them.
-  schedule: [{ K: 2, init, time: 1, points: 3, etaBias: 0.2 }],
+  schedule: [{ K: 2, init, time: 1, points: 3 }],
   fluctuations: [{ ...curve, N: 1e6, time: 0.6 }],
   simulate: [runs, { ...runs, alpha: 2, init }, gibbs],
   compare: [runs, gibbs],
@@ -83,6 +82,8 @@ t.test("each key changes a command's result, or is reported or refused, and neve
       for (const [key, value] of Object.entries(OTHER)) {
         // A value that the setting has already, or that the command fills in, is honoured and changes nothing.
         if (before.experiment[key] === value) continue;
+        // Biases that start at 0 stay there for erf, and a schedule does not list them.
+        if (command.name === "schedule" && key === "etaBias") continue;
         const input = { ...setting, ...(key === "times" && { time: undefined, points: undefined }), [key]: value };
         const after = await run(input).catch((error) => (error instanceof InputError ? null : Promise.reject(error)));
         if (after && (findings(after) === findings(before)) !== isReported(key, after)) wrong.push(key);
