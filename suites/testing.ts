@@ -1,5 +1,5 @@
-// Most tests run in a few processes and not in one for each file, since loading and warming up the numerics
-// would otherwise take a third of their time.
+// The tests of lib/, theory/ and verification/ run in a few processes and not in one for each file, since loading and
+// warming up the numerics would otherwise take a third of their time.
 import { readdirSync } from "node:fs";
 import t from "tap";
 
