@@ -7,6 +7,7 @@ import { toText } from "../lib/table.js";
 import { CHECK_LIMITS } from "../verification/derivations/limits.js";
 import type { CheckResult } from "../verification/derivations/result.js";
 import { type OutputFlags, printOutput } from "./cli/output.js";
+import { withProgress } from "./cli/progress.js";
 import type { Subcommand } from "./cli/register.js";
 
 interface Flags extends OutputFlags {
@@ -89,17 +90,25 @@ async function mark(paths: string[], flags: Flags): Promise<void> {
   const { check, checkSummary } = await derivations();
   // A slip in a flag is no fault of the files.
   await check("0 = 0", { topic: flags.topic, seed: flags.seed });
-  const files = [];
-  for (const file of paths.flatMap((path) => (isFolder(path) ? solutionsIn(path) : path))) {
+  const names = paths.flatMap((path) => (isFolder(path) ? solutionsIn(path) : path));
+  const markFile = async (file: string) => {
     try {
       const result = await checked({ file }, flags);
-      files.push({ file, ...checkSummary(result), lines: result.lines });
+      return { file, ...checkSummary(result), lines: result.lines };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const problem = error.message.split("\n")[0].replace("worksheet: ", "It ");
-      files.push({ file, ...checkSummary({ lines: [] }), result: "unreadable", problem, lines: [] });
+      return { file, ...checkSummary({ lines: [] }), result: "unreadable", problem, lines: [] };
     }
-  }
+  };
+  const files = await withProgress(async (onProgress) => {
+    const marked = [];
+    for (const file of names) {
+      onProgress(marked.length / names.length);
+      marked.push(await markFile(file));
+    }
+    return marked;
+  });
   const rows = files.map(({ lines, ...row }) => row);
   const shortened = rows.map((row) => {
     const problem = row.problem?.replace(/\p{Cc}/gu, " ");
@@ -125,7 +134,8 @@ async function run(words: string[], flags: Flags): Promise<void> {
     throw new InputError("Give files, or claims, each in quotes, but not both.");
   if (paths.length > 1 || paths.some(isFolder)) return mark(paths, flags);
   const { checkHtml, checkLatex, checkRows, checkSummary, checkText } = await derivations();
-  const result = await checked({ file: paths[0], claims: words.length > 0 ? words.join("\n") : undefined }, flags);
+  const claims = words.length > 0 ? words.join("\n") : undefined;
+  const result = await withProgress(() => checked({ file: paths[0], claims }, flags));
   const render = async (format?: string): Promise<string> =>
     (format === "html"
       ? await checkHtml(result)

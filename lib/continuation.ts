@@ -1,5 +1,6 @@
 import { clamp, lastOf } from "./arrays.js";
 import { ComputationError } from "./errors.js";
+import { pulse } from "./pulse.js";
 import { findMinimum } from "./roots.js";
 import { findNearRoot } from "./secant.js";
 
@@ -68,6 +69,7 @@ export function follow<P extends Point>(
   let last = start;
   for (const target of targets) {
     for (let x = target; last.x !== target && !problem.isLast?.(last); ) {
+      pulse();
       const step = x - last.x;
       const next = problem.solve(x, points.at(-2) ?? last, last);
       if (next) {

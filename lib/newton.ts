@@ -5,6 +5,7 @@ import { createGmres } from "./gmres.js";
 import { factorLu, solveLu } from "./lu.js";
 import { isCoupled, Linearization } from "./ode/linearization.js";
 import type { Flow, OdeSystem } from "./ode/system.js";
+import { pulse } from "./pulse.js";
 
 /** A step this short, in units of the scales, is rounding. */
 const ROUNDING = 1e-15;
@@ -99,6 +100,7 @@ export function zeroFinder(system: OdeSystem, options: NewtonOptions = {}): (sta
     y.set(start);
     evaluationsLeft = options.mostEvaluations ?? Number.POSITIVE_INFINITY;
     for (let iteration = 0; iteration < MOST_ITERATIONS && evaluationsLeft > 0; iteration++) {
+      pulse();
       jacobian.moveTo(y);
       if (system.centre) flow(y, step);
       else step.set(jacobian.slope);

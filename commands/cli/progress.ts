@@ -1,7 +1,10 @@
 import { createRequire } from "node:module";
 import type { SingleBar } from "cli-progress";
+import { onPulse } from "../../lib/pulse.js";
 
-const QUIET_MILLISECONDS = 700;
+/** Milliseconds before progress first shows, and between redraws. A log gets a line for each. */
+const TERMINAL = { quiet: 700, redraw: 200 };
+const LOG = { quiet: 2000, redraw: 10_000 };
 const TICKS = 1000;
 
 function duration(seconds: number): string {
@@ -10,36 +13,74 @@ function duration(seconds: number): string {
 }
 
 function createBar(): SingleBar {
-  const library = createRequire(import.meta.url)("cli-progress") as typeof import("cli-progress");
-  const options = { format: "{bar} {percentage}%{left}", clearOnComplete: true, linewrap: true };
-  return new library.SingleBar(
-    { ...options, noTTYOutput: true, notTTYSchedule: 10_000 },
-    library.Presets.shades_classic,
+  const { SingleBar, Presets, Format } = createRequire(import.meta.url)(
+    "cli-progress",
+  ) as typeof import("cli-progress");
+  return new SingleBar(
+    {
+      format: (options, { progress }, { hasBar, text }) =>
+        hasBar ? `${Format.BarFormat(progress, options)} ${text}` : text,
+      clearOnComplete: true,
+      linewrap: true,
+      noTTYOutput: true,
+      notTTYSchedule: LOG.redraw,
+    },
+    Presets.shades_classic,
   );
 }
 
-/** Runs `work` with a progress bar on standard error, which appears only once the work turns out to be long. */
+interface Report {
+  time: number;
+  fraction: number;
+}
+
+/** The time left is judged from the `first` report on, since resumed work does not start at zero. */
+function shareText(first: Report, { time, fraction }: Report): string {
+  const seconds = (((time - first.time) / 1000) * (1 - fraction)) / (fraction - first.fraction);
+  const left = seconds > 0 && Number.isFinite(seconds) ? `, about ${duration(seconds)} left` : "";
+  return `${Math.floor(100 * fraction)}%${left}`;
+}
+
+/**
+ * Runs `work` with its progress on standard error, which appears only once the work turns out to be long. That is a bar
+ * while the work reports a fraction below 1, and otherwise the time that it has taken.
+ */
 export async function withProgress<Value>(
   work: (onProgress: (fraction: number) => void) => Promise<Value>,
 ): Promise<Value> {
+  const { quiet, redraw } = process.stderr.isTTY ? TERMINAL : LOG;
   const begin = performance.now();
+  let due = begin + quiet;
   let bar: SingleBar | undefined;
-  /** The time left is judged from the first report on, since resumed work does not start at zero. */
-  let first: { time: number; fraction: number } | undefined;
-  try {
-    return await work((fraction) => {
-      const time = performance.now();
-      first ??= { time, fraction };
-      if (time - begin < QUIET_MILLISECONDS || (!bar && fraction === 1)) return;
-      const seconds = (((time - first.time) / 1000) * (1 - fraction)) / (fraction - first.fraction);
-      const payload = { left: seconds > 0 && Number.isFinite(seconds) ? `, about ${duration(seconds)} left` : "" };
-      if (!bar) {
-        bar = createBar();
-        bar.start(TICKS, Math.round(TICKS * fraction), payload);
-      }
+  let first: Report | undefined;
+  let fraction = 1;
+  // The bar's own timer cannot fire during a computation on this thread.
+  const draw = (): void => {
+    const time = performance.now();
+    if (time < due) return;
+    due = time + redraw;
+    const payload =
+      first && fraction < 1
+        ? { hasBar: true, text: shareText(first, { time, fraction }) }
+        : { hasBar: false, text: `Working, ${duration((time - begin) / 1000)} so far` };
+    if (bar) {
       bar.update(Math.round(TICKS * fraction), payload);
+      bar.render();
+    } else {
+      bar = createBar();
+      bar.start(TICKS, Math.round(TICKS * fraction), payload);
+    }
+  };
+  onPulse(draw);
+  try {
+    return await work((done) => {
+      fraction = done;
+      first ??= { time: performance.now(), fraction };
+      if (fraction < 1) draw();
     });
   } finally {
+    onPulse(undefined);
+    bar?.update({ hasBar: false, text: `Took ${duration((performance.now() - begin) / 1000)}` });
     bar?.stop();
   }
 }

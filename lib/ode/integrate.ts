@@ -1,4 +1,5 @@
 import { ComputationError } from "../errors.js";
+import { pulse } from "../pulse.js";
 import { integrateStiff, type Start, startFromSlope, startFromStep } from "./bdf.js";
 import { integrateExplicit } from "./explicit.js";
 import { Referee } from "./referee.js";
@@ -47,6 +48,7 @@ export function integrate(system: OdeSystem, course: Course, statistics = emptyS
   let start: Start | undefined;
   const observe = (step: Step): boolean => {
     statistics[referee.isExplicit ? "explicitSteps" : "stiffSteps"]++;
+    pulse();
     course.time = step.to;
     isStopped = !course.observe(step);
     if (isStopped || step.to === course.end) return false;

@@ -76,7 +76,20 @@ function protocolOf(stages: readonly Stage[]): (point: CurvePoint, finals: State
   };
 }
 
-export function solveCurve(stages: readonly Stage[], start: State, times: number[], looseness: number): Curve {
+export interface CurveRequest {
+  times: number[];
+  looseness: number;
+  onProgress?(fraction: number): void;
+}
+
+/** Steps lengthen as a curve goes on, so the share of the work lies between those of t and of its logarithm. */
+const shareOfWork = (time: number, end: number): number => (time / end + Math.log1p(time) / Math.log1p(end)) / 2;
+
+export function solveCurve(
+  stages: readonly Stage[],
+  start: State,
+  { times, looseness, onProgress }: CurveRequest,
+): Curve {
   const end = lastOf(times);
   let { model } = stages[0];
   const first = curvePoint(0, withWeighted(model, "S" in start ? start : copyOverlaps(start)), errorOf(model)(start));
@@ -94,6 +107,7 @@ export function solveCurve(stages: readonly Stage[], start: State, times: number
     }
     while (step.to > phases[phase].to) phase++;
     if (phases[phase].model) sample(model, samples[phase], step);
+    onProgress?.(shareOfWork(step.to, end));
   };
 
   const changes = phases.slice(1, 2).map(({ from }) => ({ from, overlap: 1 }));

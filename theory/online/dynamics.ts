@@ -9,7 +9,7 @@ import { buildStages, type Stage } from "../model/stages.js";
 import { DEFAULT_N, hasUniformTeacher, initialOverlaps, isRandomStart, symmetricStart } from "../model/start.js";
 import { checkOwnCurve, type OwnTerm, ownTermsNote, refuseOptions, withOwnTerms } from "../rule/own-term.js";
 import { hasSymmetricForm } from "../rule/rule.js";
-import { type Curve, type Protocol, solveCurve } from "./curve.js";
+import { type Curve, type CurveRequest, type Protocol, solveCurve } from "./curve.js";
 import { longestPlateau } from "./curve-plateaus.js";
 import type { State } from "./route.js";
 
@@ -24,18 +24,25 @@ export interface DynamicsOptions {
   looseness?: number;
   /** Terms of your own, added to the ODEs. */
   terms?: readonly OwnTerm[];
+  /** Called with about the fraction of the curve that is done. */
+  onProgress?(fraction: number): void;
 }
 
 /** A single unit has no off-diagonal overlaps, so its numbers are matrices of one entry. */
-function solveOneUnit(stages: Stage[], start: SymmetricOverlaps, times: number[], looseness: number): Curve {
-  const curve = solveCurve(stages, expandOverlaps(stages[0].model, start), times, looseness);
+function solveOneUnit(stages: Stage[], start: SymmetricOverlaps, request: CurveRequest): Curve {
+  const curve = solveCurve(stages, expandOverlaps(stages[0].model, start), request);
   const asNumbers = <Point extends State>(point: Point): Point =>
     mapParts(point, (each) => {
       const { R, Q, v, bias } = each as Overlaps;
       return { ...each, R: R[0][0], S: 0, Q: Q[0][0], C: 0, v: v[0], ...withBias(bias?.[0]) };
     });
   const plateaus = curve.plateaus.map(asNumbers);
-  return { ...curve, points: curve.points.map(asNumbers), plateaus, plateau: longestPlateau(plateaus, lastOf(times)) };
+  return {
+    ...curve,
+    points: curve.points.map(asNumbers),
+    plateaus,
+    plateau: longestPlateau(plateaus, lastOf(request.times)),
+  };
 }
 
 /** Whether a stage treats all students alike, and all teachers. */
@@ -58,9 +65,9 @@ export function dynamics(
 export function dynamics(input: ExperimentInput, options?: DynamicsOptions): DynamicsResult;
 export function dynamics(
   input: ExperimentInput,
-  { looseness = 1, terms, ...others }: DynamicsOptions = {},
+  { looseness = 1, terms, onProgress, ...others }: DynamicsOptions = {},
 ): DynamicsResult {
-  refuseOptions(others, "terms and looseness");
+  refuseOptions(others, "terms, looseness and onProgress");
   const given = parseExperiment(input);
   const experiment = { ...given, init: given.init && { ...given.init, parts: undefined, weighted: undefined } };
   const stages = buildStages(experiment, endTime(experiment)).map((stage) => ({
@@ -72,16 +79,17 @@ export function dynamics(
   if (stages.length > 1)
     checkResultSize(times.length * stages.length, ["stages", experiment.times ? "times" : "points"]);
   const echo = { ...echoModel(experiment, model), ...echoTimes(experiment) };
+  const request = { times, looseness, onProgress };
   const symmetric = symmetricRun(experiment, stages);
   if (symmetric) {
     const init = startWithParts(model, symmetric, given.init);
-    const curve = (model.K === 1 ? solveOneUnit : solveCurve)(stages, init, times, looseness);
+    const curve = (model.K === 1 ? solveOneUnit : solveCurve)(stages, init, request);
     return { experiment: { ...echo, init }, version, ...curve };
   }
   checkMatrixSize(model);
   checkResultSize(times.length * model.K * (model.K + model.M), ["K", experiment.times ? "times" : "points"]);
   const init = startWithParts(model, initialOverlaps(experiment, model), given.init);
-  const curve = solveCurve(stages, init, times, looseness);
+  const curve = solveCurve(stages, init, request);
   if (terms?.length) checkOwnCurve(model, curve.points as MatrixPoint[], looseness);
   curve.notes.push(...ownTermsNote(terms));
   const drawn = isRandomStart(experiment.init) && { N: single(experiment, "N", DEFAULT_N), seed: experiment.seed };

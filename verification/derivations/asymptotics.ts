@@ -1,6 +1,7 @@
 // Limits, leading orders and error terms. Each says that some quantity vanishes, or stays bounded, along an approach.
 
 import { cached } from "../../lib/cache.js";
+import { pulse } from "../../lib/pulse.js";
 import { type Ball, maybeZero, sizeOf, upperSize, ZERO } from "./ball.js";
 import { DIGITS, digitsToShow, NO_POINTS, rangeOf, residualOf, showValue } from "./compare.js";
 import { kinkOf, primitiveParts, writtenOut } from "./derived.js";
@@ -137,6 +138,7 @@ function judgeAlong(claim: Asymptotic, approach: Approach, domain: Domain, { lea
       yield new Map([...sampled[0], ...special]);
   };
   for (const point of points()) {
+    pulse();
     const { verdict, last, settles, unit, beyond } = decideAt(point);
     if (verdict === "failed" && last) {
       return {

@@ -1,5 +1,7 @@
 // The verdict on an identity or an inequality.
+
 import { countOf } from "../../lib/format.js";
+import { pulse } from "../../lib/pulse.js";
 import { isExactZero, signOf } from "./ball.js";
 import { at, type Comparison, compareAt, counterexample, DIGITS, NO_POINTS, rangeOf, residualOf } from "./compare.js";
 import { kinksOf } from "./derived.js";
@@ -131,6 +133,7 @@ export function decideRelation(claim: Relation, domain: Domain): { outcome: Outc
   const isSpent = allowance(SAMPLING_WORK);
   for (const point of samples([left, right], domain, SAMPLES[integrals])) {
     if (comparisons.length >= FEWEST_SAMPLES && (isSpent() || (integrals > 0 && isRefuted()))) break;
+    pulse();
     comparisons.push(compareAt(left, right, point));
   }
   const sampled = comparisons.length;

@@ -1,5 +1,6 @@
 import { dot } from "../../../lib/arrays.js";
 import { factorLdl, pivotDirection, solveLdl } from "../../../lib/ldl.js";
+import { pulse } from "../../../lib/pulse.js";
 import { evaluate, expand, moved, type State } from "./free-energy.js";
 import type { Networks } from "./networks.js";
 import type { Blocks } from "./partition.js";
@@ -53,6 +54,7 @@ export function minimize(networks: Networks, start: Blocks, alpha: number, side 
   let [shortest, stalls] = [Number.POSITIVE_INFINITY, 0];
   let factors: Float64Array | undefined;
   for (let iteration = 0; state && iteration < MOST_ITERATIONS[side ? "free" : "near"]; iteration++) {
+    pulse();
     const { size, gradient, hessian } = expand(networks, state);
     factors ??= new Float64Array(size * size);
     const slope = Math.sqrt(dot(gradient, gradient));
