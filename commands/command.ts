@@ -38,6 +38,8 @@ export interface Command<R extends Result = Result, Options = object> {
   load(): Promise<Computation<R, Options>>;
   /** What `--csv` prints. */
   rows(result: R, options: Options): Awaitable<Row[]>;
+  /** Set if each of the result's `points` gives rows of its own, all with the same columns. They are then printed in batches. */
+  hasRowsByPoint?: boolean;
   text(result: R): Awaitable<string>;
   figure(result: R, options: Options): Promise<Figure>;
 

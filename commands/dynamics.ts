@@ -37,12 +37,13 @@ const rateColumn = (key: string): string => `${key}_t`;
 
 export function dynamicsRows(result: DynamicsResult | FixedSetResult): Row[] {
   if (!("plateaus" in result)) return fixedSetRows(result);
-  return result.points.map((point) => ({
-    time: point.time,
-    epsilon: point.epsilon,
-    ...protocolColumns(point, "epsilon", rateColumn),
-    ...overlapColumns(point),
-  }));
+  return result.points.map((point) =>
+    overlapColumns(point, {
+      time: point.time,
+      epsilon: point.epsilon,
+      ...protocolColumns(point, "epsilon", rateColumn),
+    }),
+  );
 }
 
 /** What is said of a curve's plateaus. */
@@ -113,7 +114,7 @@ export const dynamicsCommand: Command<DynamicsResult | FixedSetResult> = {
     const { fixedSetCost, fixedSetDynamics, fixedSetWork } = await import("../theory/fixed-set/fixed-set.js");
     return {
       async compute(input, { threads, onProgress }) {
-        if (input.alpha === undefined) return dynamics(input);
+        if (input.alpha === undefined) return dynamics(input, { onProgress });
         if (threads === 1) return fixedSetDynamics(input, { onProgress });
         const { doInThreads } = await import("../verification/runs/theory-threads.js");
         return doInThreads(fixedSetWork(input, { onProgress }), { threads });
@@ -132,6 +133,7 @@ export const dynamicsCommand: Command<DynamicsResult | FixedSetResult> = {
     };
   },
   rows: dynamicsRows,
+  hasRowsByPoint: true,
   text: (result) => ("plateaus" in result ? dynamicsText(result) : fixedSetText(result)),
   figure: async (result) => (await import("../figures/dynamics.js")).dynamicsFigure(result),
   tables(result) {

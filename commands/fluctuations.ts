@@ -90,6 +90,7 @@ export const fluctuationsCommand: Command<FluctuationsResult, { paths?: number }
     };
   },
   rows: fluctuationsRows,
+  hasRowsByPoint: true,
   text,
   figure: async (result) => (await import("../figures/fluctuations.js")).fluctuationsFigure(result),
   tables({ points, escape: crossing }) {

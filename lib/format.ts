@@ -13,7 +13,33 @@ export function escapeHtml(text: string): string {
 
 /** JSON in which an infinite number is the string "Infinity", which experiments accept, instead of null. */
 export function toJson(value: unknown): string {
+  const plain = JSON.stringify(value);
+  // A replacer is slow, and most values have no need of it.
+  if (!plain?.includes("null")) return plain;
   return JSON.stringify(value, (_key, item) => (item === Number.POSITIVE_INFINITY ? "Infinity" : item));
+}
+
+/** A list of this many items or more is written item by item. A shorter one may hold long lists, and is taken apart. */
+const LONG_LIST = 64;
+
+/** The text of `toJson` for plain data, in pieces. The whole would take several times the memory of the numbers. */
+export function* jsonPieces(value: unknown): Generator<string> {
+  if (Array.isArray(value)) {
+    yield "[";
+    for (const [index, item = null] of value.entries()) {
+      if (index) yield ",";
+      yield* value.length < LONG_LIST ? jsonPieces(item) : [toJson(item)];
+    }
+    yield "]";
+  } else if (value instanceof Object && value.constructor === Object) {
+    const entries = Object.entries(value).filter(([, item]) => item !== undefined && typeof item !== "function");
+    yield "{";
+    for (const [index, [key, item]] of entries.entries()) {
+      yield `${index ? "," : ""}${toJson(key)}:`;
+      yield* jsonPieces(item);
+    }
+    yield "}";
+  } else yield toJson(value);
 }
 
 /** A formatted number with a true minus sign. */

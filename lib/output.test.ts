@@ -3,6 +3,7 @@ import { join } from "node:path";
 import t from "tap";
 import { figure, layer, linearAxis, logAxis, panel } from "./figure.js";
 import { writeFigure } from "./figure-file.js";
+import { jsonPieces } from "./format.js";
 import { toSvg } from "./svg.js";
 import { toCsv } from "./table.js";
 
@@ -32,4 +33,24 @@ t.test("a PNG shows its text", async (t) => {
     return readFileSync(join(folder, "a.png"));
   };
   t.notOk((await png("α")).equals(await png("β")));
+});
+
+t.test("JSON in pieces is the same text, and no piece holds a long list", async (t) => {
+  const points = Array.from({ length: 100 }, (_, time) => ({
+    time,
+    R: [[time / 7]],
+    end: time ? undefined : Infinity,
+  }));
+  const result = {
+    left: undefined,
+    runs: [{ points, 'a"b': [undefined, null, "null", Number.NaN] }],
+    none: [],
+    K: Infinity,
+  };
+  const pieces = [...jsonPieces(result)];
+  t.equal(
+    pieces.join(""),
+    JSON.stringify(result, (_key, item) => (item === Infinity ? "Infinity" : item)),
+  );
+  t.ok(pieces.every((piece) => piece.length < 60));
 });

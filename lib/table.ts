@@ -1,5 +1,5 @@
-import { csvFormat } from "d3-dsv";
-import { distinct, highest, tabulate } from "./arrays.js";
+import { csvFormatRow } from "d3-dsv";
+import { highest, tabulate } from "./arrays.js";
 import { formatNumber } from "./format.js";
 
 export type Cell = number | string | boolean | null | undefined;
@@ -9,10 +9,21 @@ export type Row = Record<string, Cell>;
 // A spreadsheet runs a cell that starts with one of these as a formula; a leading apostrophe keeps it text.
 const asText = (cell: Cell): Cell => (typeof cell === "string" && /^[=+\-@\t\r]/.test(cell) ? `'${cell}` : cell);
 
-/** CSV with a header and numbers at full precision. */
-export function toCsv(rows: readonly Row[]): string {
-  const safe = rows.map((row) => Object.fromEntries(Object.entries(row).map(([key, cell]) => [key, asText(cell)])));
-  return `${csvFormat(safe)}\n`;
+function columnsOf(rows: readonly Row[]): string[] {
+  const columns = new Set<string>();
+  for (const row of rows) for (const column in row) columns.add(column);
+  return [...columns];
+}
+
+// Numbers that become text one by one stay in memory until a full collection, and would triple a long table's peak.
+const csvLine = (cells: Cell[]): string =>
+  cells.every(Number.isFinite) ? JSON.stringify(cells).slice(1, -1) : csvFormatRow(cells as string[]);
+
+/** CSV with numbers at full precision. Rows that continue a table with the same columns need no header. */
+export function toCsv(rows: readonly Row[], { header = true } = {}): string {
+  const columns = columnsOf(rows);
+  const lines = rows.map((row) => csvLine(columns.map((column) => asText(row[column]))));
+  return `${(header ? [csvLine(columns), ...lines] : lines).join("\n")}\n`;
 }
 
 /** A cell as people read it: numbers rounded, and a dash where there is no value. */
@@ -22,7 +33,7 @@ export function formatCell(cell: Cell, digits = 6): string {
 
 /** Aligned columns for a terminal. */
 export function toText(rows: readonly Row[], digits = 6): string {
-  const columns = distinct(rows.flatMap(Object.keys));
+  const columns = columnsOf(rows);
   const lines = [columns, ...rows.map((row) => columns.map((column) => formatCell(row[column], digits)))];
   const widths = columns.map((_, j) => highest(lines.map((line) => line[j].length)));
   const align = (line: string[]): string => line.map((text, j) => text.padEnd(widths[j])).join("  ");

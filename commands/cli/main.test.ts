@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { plateau, version } from "../../entry/index.js";
+import { dynamics, dynamicsRows, plateau, toCsv, version } from "../../entry/index.js";
 import { committee, MAIN } from "./testing.js";
 
 t.test("--json prints what the library returns, also from a file saved on Windows", async (t) => {
@@ -81,3 +81,8 @@ t.test(
     t.equal(capped(args).stdout, committee(args.split(" ")).stdout);
   },
 );
+
+t.test("a long table, which is printed in batches, is the library's", async (t) => {
+  const { stdout } = committee(["dynamics", "-K", "2", "--eta", "1", "--time", "9", "--points", "130", "--csv"]);
+  t.equal(stdout, toCsv(dynamicsRows(dynamics({ K: 2, eta: 1, time: 9, points: 130 }))));
+});

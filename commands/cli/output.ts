@@ -6,16 +6,20 @@ import type { Figure } from "../../lib/figure.js";
 import { checkFigurePath, writeFigure } from "../../lib/figure-file.js";
 import { withRecord } from "../../lib/figure-record.js";
 import { systemReason } from "../../lib/files.js";
-import { toJson } from "../../lib/format.js";
+import { jsonPieces } from "../../lib/format.js";
+import { pulse } from "../../lib/pulse.js";
 import type { FigureOptions } from "../../lib/restyle/options.js";
 import { type Row, toCsv } from "../../lib/table.js";
 import { addFigureFlags, figureOptions, sectionFor } from "./figure-flags.js";
+import { withProgress } from "./progress.js";
 
 /** A result and the ways to print it. Only the one asked for is built. */
 export interface Output {
   result: { notes?: string[] };
   text(): string | Promise<string>;
   rows(): Row[] | Promise<Row[]>;
+  /** The same rows, a few at a time. */
+  batches?: AsyncIterable<Row[]>;
   figure(): Figure | Promise<Figure>;
 }
 
@@ -42,16 +46,46 @@ export function addOutputFlags(command: Command, examples: readonly string[]): v
   addFigureFlags(command);
 }
 
-/** Resolves once all of `text` has left, so that no note can get into it. */
-async function print(text: string): Promise<void> {
-  try {
-    // Node's stream for a file ignores a short write, as on a full disk.
-    if (fstatSync(1).isFile()) writeFileSync(1, text);
-    else await promisify<string, void>(process.stdout.write).call(process.stdout, text);
-  } catch (error) {
-    // A reader that stops early, such as head, is no fault, and a figure may still be on its way.
-    if ((error as NodeJS.ErrnoException).code === "EPIPE") return;
-    throw new ComputationError(`Cannot write the output: ${systemReason(error)}.`);
+/** Text is gathered up to this many characters before it is written. */
+const WRITE_SIZE = 65_536;
+
+async function write(text: string): Promise<void> {
+  if (!fstatSync(1).isFile()) return promisify<string, void>(process.stdout.write).call(process.stdout, text);
+  // Node's stream for a file ignores a short write, as on a full disk.
+  writeFileSync(1, text);
+  // Anywhere but in a file, a sign of progress could land in the midst of what someone reads.
+  pulse();
+}
+
+function* gathered(pieces: Iterable<string>): Generator<string> {
+  let text = "";
+  for (const piece of pieces) {
+    text += piece;
+    if (text.length < WRITE_SIZE) continue;
+    yield text;
+    text = "";
+  }
+  yield `${text}\n`;
+}
+
+async function* csvPieces(output: Output): AsyncGenerator<string> {
+  let header = true;
+  for await (const rows of output.batches ?? [await output.rows()]) {
+    yield toCsv(rows, { header });
+    header = false;
+  }
+}
+
+/** Resolves once all the text has left, so that no note can get into it. */
+async function print(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
+  for await (const text of pieces) {
+    try {
+      await write(text);
+    } catch (error) {
+      // A reader that stops early, such as head, is no fault, and a figure may still be on its way.
+      if ((error as NodeJS.ErrnoException).code === "EPIPE") return;
+      throw new ComputationError(`Cannot write the output: ${systemReason(error)}.`);
+    }
   }
 }
 
@@ -59,9 +93,8 @@ async function print(text: string): Promise<void> {
 export async function printOutput(output: Output, flags: OutputFlags, input = {}): Promise<void> {
   const { json, csv, plot } = flags;
   const saved = async (): Promise<object> => (await import("./saved-result.js")).withGiven(output.result, input);
-  if (csv) await print(toCsv(await output.rows()));
-  else if (json) await print(`${toJson(await saved())}\n`);
-  else await print(`${await output.text()}\n`);
+  const pieces = csv ? csvPieces(output) : gathered(json ? jsonPieces(await saved()) : [await output.text()]);
+  await withProgress(() => print(pieces));
   for (const note of output.result.notes ?? []) console.error(`Note: ${note}`);
   if (plot === undefined) return;
   const options = await figureOptions(flags);

@@ -1,5 +1,7 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../../lib/errors.js";
+import type { Row } from "../../lib/table.js";
+import type { Result } from "../../theory/experiment/access.js";
 import { EXPERIMENT_KEYS, type ExperimentInput, keyOf } from "../../theory/experiment/schema.js";
 import type { RunOptions } from "../../verification/run-options.js";
 import type { Command as Definition } from "../command.js";
@@ -77,6 +79,17 @@ export function withOwnFlags({ flags = [] }: Definition, input: ExperimentInput,
   return Object.assign({}, input, ...keys);
 }
 
+/** Few enough that their rows are garbage while they are young. */
+const POINTS_IN_A_BATCH = 20;
+
+async function* rowBatches(definition: Definition, result: Result, flags: object): AsyncGenerator<Row[]> {
+  const { points } = result as Result & { points: unknown[] };
+  for (let from = 0; from < points.length; from += POINTS_IN_A_BATCH) {
+    const part = { ...result, points: points.slice(from, from + POINTS_IN_A_BATCH) };
+    yield await definition.rows(part, flags);
+  }
+}
+
 /** A command of the registry on the command line. */
 export function subcommandOf(definition: Definition): Subcommand {
   return experimentSubcommand({
@@ -102,6 +115,7 @@ export function subcommandOf(definition: Definition): Subcommand {
         result,
         text: () => definition.text(result),
         rows: () => definition.rows(result, flags),
+        batches: definition.hasRowsByPoint ? rowBatches(definition, result, flags) : undefined,
         figure: () => definition.figure(result, flags),
       };
     },

@@ -51,12 +51,25 @@ export function entryName({ block, row, column }: Entry): string {
   return column === undefined ? `${block}_${row + 1}` : `${block}_${row + 1}_${column + 1}`;
 }
 
-/** A state as columns: R, S, Q, C, v, or R_1_1, R_1_2, … for matrices. */
-export function overlapColumns(state: Overlaps | SymmetricOverlaps): Row {
+let named = { shape: "", entries: [] as { name: string; entry: Entry }[] };
+
+/** The points of a curve have one shape, and making its names anew for each would take most of a table's time. */
+function namedEntries(state: Overlaps): typeof named.entries {
+  const [blocks, K, M] = [blocksOf(state), state.R.length, state.R[0].length];
+  const shape = `${blocks} ${K} ${M}`;
+  if (named.shape !== shape) {
+    const entries = blocks.flatMap((name) => entriesOf(name, K, M));
+    named = { shape, entries: entries.map((entry) => ({ name: entryName(entry), entry })) };
+  }
+  return named.entries;
+}
+
+/** A state as columns: R, S, Q, C, v, or R_1_1, R_1_2, … for matrices. They are added to `row`. */
+export function overlapColumns(state: Overlaps | SymmetricOverlaps, row: Row = {}): Row {
   if ("S" in state) {
     const { R, S, Q, C } = state;
-    return { R, S, Q, C, ...Object.fromEntries(blocksOf(state).map((name) => [name, state[name]])) };
+    return Object.assign(row, { R, S, Q, C }, Object.fromEntries(blocksOf(state).map((name) => [name, state[name]])));
   }
-  const entries = blocksOf(state).flatMap((name) => entriesOf(name, state.R.length, state.R[0].length));
-  return Object.fromEntries(entries.map((entry) => [entryName(entry), valueAt(state, entry)]));
+  for (const { name, entry } of namedEntries(state)) row[name] = valueAt(state, entry);
+  return row;
 }
