@@ -2,7 +2,7 @@
 import { parseMinimal } from "@unified-latex/unified-latex-util-parse";
 import { expandMacros } from "./macros.js";
 import { argumentAt, blank, newlines, type Piece, words } from "./pieces.js";
-import { barePieces, displayPieces, headingPieces, labelled, textPieces, topicIn } from "./prose.js";
+import { barePieces, displayPieces, headingPieces, IN_PARAGRAPH, labelled, textPieces, topicIn } from "./prose.js";
 import { DISPLAYS, mathPieces } from "./rows.js";
 
 type Node = ReturnType<typeof parseMinimal>["content"][number];
@@ -12,6 +12,12 @@ const HEADINGS = /^((sub)*section|(sub)?paragraph|chapter|problem|question|exerc
 const SETTINGS =
   /\\(?:usepackage|documentclass|includegraphics|label|(?:eq|c|C|auto)?ref|cite[a-z]*|url|href|hypersetup|geometry|[hv]space|lstset|tikzset|pgfplotsset|captionsetup)\*?(?:\[[^\]]*\])?\{[^{}]*\}|(?<=\\begin\{[a-z*]+\})\[[^\]$]*\]|\\par(?:indent|skip)\s*=\s*\S+/g;
 const PICTURES = /^(tikzpicture|picture|axis|lstlisting|minted|algorithm(ic)?|thebibliography)$/;
+
+/** An escaped sign, or mathematics between dollars, or else a dollar that nothing closes. */
+const DOLLARS = new RegExp(
+  String.raw`\\.|\$\$${IN_PARAGRAPH}+?\$\$|\$(?:\\.|(?![$\\])${IN_PARAGRAPH}|\\\n)+\$|\$`,
+  "g",
+);
 
 const nameOf = ({ env }: { env: string | { content: string } }): string =>
   typeof env === "string" ? env : env.content;
@@ -26,7 +32,8 @@ function bodyOf(source: string): string {
 }
 
 export function latexPieces(source: string): Piece[] {
-  const text = bodyOf(source);
+  // The parser would pair an open dollar with that of a later formula.
+  const text = bodyOf(source).replace(DOLLARS, (found) => (found === "$" ? " " : found));
   const pieces: Piece[] = [];
   // Prose is gathered up to the next formula or break, since it may hold a formula that lacks its dollars.
   let prose = { text: "", line: 1, opens: true };

@@ -23,9 +23,10 @@ function prosePieces(text: string, line: number): Piece[] {
 export function markdownPieces(source: string): Piece[] {
   const text = expandMacros(source.replace(/^---\n(?:\w+:.*\n(?:[ \t].*\n)*)+---\n/, blank));
   // Markdown takes the rows of a display for lists and headings unless its dollars stand alone, so it is shown one word.
-  const masked = text.replace(DISPLAY, (display) =>
-    /```/.test(display) ? display : `$${"x".repeat(display.length - 2)}$`,
-  );
+  // Dollars that are never closed would open a display that runs to the end of the document.
+  const masked = text
+    .replace(DISPLAY, (display) => (/```/.test(display) ? display : `$${"x".repeat(display.length - 2)}$`))
+    .replace(/^( *)\$\$/gm, "$1xx");
   const tree = fromMarkdown(masked, { extensions: [math()], mdastExtensions: [mathFromMarkdown()] });
   const lineAt = (offset: number): number => 1 + newlines(text.slice(0, offset));
   const rangeOf = ({ position }: Node): [number, number] => [position?.start.offset ?? 0, position?.end.offset ?? 0];

@@ -4,8 +4,16 @@ import { GREEK } from "../../../lib/formula/spelling.js";
 import { blank, hasRelation, IMPLICATION, newlines, OPERATOR, outline, type Piece, RELATION, words } from "./pieces.js";
 import { DISPLAYS, mathPieces } from "./rows.js";
 
+/** Within a paragraph, as dollars are in TeX. */
+export const IN_PARAGRAPH = String.raw`(?:[^\n]|\n(?![ \t]*\n))`;
+
+/** A display that is left open does not reach into the next one, whose claims it would hide. */
 export const DISPLAY = new RegExp(
-  String.raw`\$\$([\s\S]+?)\$\$|(?<!\\)\\\[([\s\S]+?)\\\]|(\\begin\{((?:${DISPLAYS}|aligned)\*?)\}[\s\S]+?\\end\{\4\})`,
+  [
+    String.raw`\$\$(${IN_PARAGRAPH}+?)\$\$`,
+    String.raw`(?<!\\)\\\[((?:(?!(?<!\\)\\\[)[\s\S])+?)\\\]`,
+    String.raw`(\\begin\{((?:${DISPLAYS}|aligned)\*?)\}(?:(?!\\begin\{(?!aligned)\4\})[\s\S])+?\\end\{\4\})`,
+  ].join("|"),
   "g",
 );
 export const INLINE = /(?<!\\)\$((?:[^$\n]|\n(?!\s*\n))+?)\$|\\\(([\s\S]+?)\\\)/g;

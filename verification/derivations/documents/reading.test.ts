@@ -316,3 +316,14 @@ t.test("a chain is checked on from a row that cannot be read", async (t) => {
     ["unreadable", "failed"],
   );
 });
+
+t.test("a formula that is left open hides no later claim", async (t) => {
+  const later = ["$$\ny = y\n$$", "So $z = z$.", "\\[ y = y \\]", "\\begin{align} z = z \\end{align}"].join("\n\n");
+  for (const markup of ["text", "markdown", "latex"]) {
+    for (const open of ["$", "$$", "$$\n", "\\[", "\\begin{align}"]) {
+      const { lines } = await check({ worksheet: `${open} x = 2x\n\n${later}`, markup });
+      const verdicts = lines.filter(({ kind }) => kind !== "comment").map((line) => line.verdict ?? line.kind);
+      t.same(verdicts, ["failed", "verified", "verified", "verified", "verified"], `${open} in ${markup}`);
+    }
+  }
+});
