@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, extname } from "node:path";
 import { InputError } from "./errors.js";
 import type { Figure } from "./figure.js";
-import { findRecord, metaOf, recordText } from "./figure-record.js";
-import { checkWritable, systemReason, writeWhole } from "./files.js";
+import { metaOf, recordText } from "./figure-record.js";
+import { checkWritable, writeWhole } from "./files.js";
 import { toJson } from "./format.js";
 import { htmlPage } from "./page.js";
 import type { FigureOptions } from "./restyle/options.js";
@@ -61,19 +60,4 @@ export async function writeFigure(
     : { figure, notes: [] };
   await writeWhole(path, await FORMATS[extname(path).toLowerCase()](styled.figure, basename(path)));
   return { notes: styled.notes };
-}
-
-/** The JSON of the experiment that a saved picture or page carries. None if `path` is not named like one. */
-export function readRecord(path: string): string | undefined {
-  const ending = extname(path).toLowerCase();
-  if (!(ending in FORMATS) || ending === ".json") return undefined;
-  try {
-    const record = findRecord(readFileSync(path, "latin1"));
-    if (record) return record;
-  } catch (error) {
-    throw new InputError(`Cannot read ${path}: ${systemReason(error)}.`);
-  }
-  throw new InputError(
-    `${path}: carries no experiment. A figure has one as --plot wrote it, and may lose it in an editor.`,
-  );
 }

@@ -13,15 +13,13 @@ import {
 import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { ComputationError, InputError } from "./errors.js";
+import { textOf } from "./file-text.js";
 
 /** The system's words for a failed file operation, such as "no such file or directory". */
 export function systemReason(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
-
-/** Windows PowerShell saves redirected output in UTF-16, which starts with one of these marks. */
-const UTF_16: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** A file of at most `maxBytes`. */
 export function readBytes(path: string, maxBytes: number): Buffer {
@@ -30,17 +28,6 @@ export function readBytes(path: string, maxBytes: number): Buffer {
     return readFileSync(path);
   } catch (error) {
     throw new InputError(`Cannot read ${path}: ${systemReason(error)}.`);
-  }
-}
-
-/** The text in a file's UTF-8 or UTF-16 bytes, without its byte-order mark. */
-export function textOf(bytes: Buffer, path: string): string {
-  try {
-    return new TextDecoder(UTF_16[bytes.toString("hex", 0, 2)] ?? "utf-8", { fatal: true }).decode(bytes);
-  } catch (error) {
-    const isEncoding = (error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA";
-    const reason = isEncoding ? "it is not UTF-8 text; save it as plain text in that encoding" : systemReason(error);
-    throw new InputError(`Cannot read ${path}: ${reason}.`);
   }
 }
 

@@ -46,4 +46,7 @@ export const addressCap = (): number => numberIn("/proc/self/limits", "Max addre
 const freeAddresses = (): number => addressCap() - 1024 * (numberIn("/proc/self/status", "VmSize:") ?? 0);
 
 /** The bytes that this process can still allocate. */
-export const freeMemory = (): number => Math.min(freemem(), groupMemory(), freeAddresses());
+const freeMemory = (): number => Math.min(freemem(), groupMemory(), freeAddresses());
+
+/** The memory for work that takes the place of the last, as a training set does. What the process holds counts too. */
+export const usableMemory = (): number => freeMemory() + process.memoryUsage.rss();

@@ -3,16 +3,18 @@ import { parse } from "npyjs";
 import { type Matrix, matrix } from "./arrays.js";
 import { InputError } from "./errors.js";
 
-const SWAPS: Record<string, "swap16" | "swap32" | "swap64"> = { 2: "swap16", 4: "swap32", 8: "swap64" };
+/** Longer than any header of a plain array. */
+const HEADER_BYTES = 10_000;
 
 /** The array of a .npy file as a matrix. One of fewer than two dimensions is a column, as `savetxt` would write it. */
-export function parseNpy(file: Buffer, name: string): Matrix {
+export function parseNpy(file: Uint8Array, name: string): Matrix {
   const fail = (reason: string): never => {
     throw new InputError(`${name}: ${reason}.`);
   };
-  const bytes = Buffer.from(new Uint8Array(file).buffer);
-  const start = bytes.indexOf("\n", bytes.indexOf("'shape'")) + 1;
-  const header = bytes.toString("latin1", 0, start);
+  const bytes = new Uint8Array(file);
+  const opening = String.fromCharCode(...bytes.subarray(0, HEADER_BYTES));
+  const start = opening.indexOf("\n", opening.indexOf("'shape'")) + 1;
+  const header = opening.slice(0, start);
   if (!header.includes("'shape'")) fail("is cut short or damaged");
   if (header.includes("'|O'")) fail("holds pickled objects, such as a dict. Save each array of numbers by itself");
   const type =
@@ -22,10 +24,10 @@ export function parseNpy(file: Buffer, name: string): Matrix {
   if ((bytes.length - start) % size) fail("is cut short or damaged");
   if (type[0].includes(">")) {
     // The library reads little-endian numbers only.
-    bytes.write("<", type.index + 1);
-    bytes.subarray(start)[SWAPS[size]]();
+    bytes[type.index + 1] = "<".charCodeAt(0);
+    for (let at = start; at < bytes.length; at += size) bytes.subarray(at, at + size).reverse();
   }
-  const { data, shape, fortranOrder } = parse(bytes.buffer as ArrayBuffer);
+  const { data, shape, fortranOrder } = parse(bytes.buffer);
   const values = data as Float64Array;
   const [rows = 1, columns = 1] = shape;
   if (shape.length > 2) fail(`has the shape ${shape.join(" × ")}, but must be a matrix or a list`);

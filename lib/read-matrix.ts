@@ -1,7 +1,8 @@
 // Matrices as NumPy, PyTorch, pandas and spreadsheets save or print them.
 import { lastOf, type Matrix, matrix, tabulate } from "./arrays.js";
 import { InputError } from "./errors.js";
-import { readBytes, textOf } from "./files.js";
+import { textOf } from "./file-text.js";
+import { readBytes } from "./files.js";
 import { linesOf, numbersOf, parseTable, type Table, type TableRow } from "./read-table.js";
 
 /** What is known of a matrix's shape. It tells pandas' header 0, 1, … from data, and a margin from missing numbers. */
@@ -158,7 +159,7 @@ export function parseMatrix(text: string, name: string, shape: Shape = {}): Matr
 /** The matrix in a .npy or text file. */
 export async function readMatrix(path: string, shape?: Shape): Promise<Matrix> {
   const bytes = readBytes(path, MOST_BYTES);
-  const start = bytes.toString("latin1", 0, 8);
+  const start = String.fromCharCode(...bytes.subarray(0, 8));
   if (start.startsWith("\x93NUMPY")) return (await import("./npy.js")).parseNpy(bytes, path);
   const [, format] = OTHER_FORMATS.find(([pattern]) => pattern.test(start)) ?? [];
   if (format) throw new InputError(`${path}: is ${format}. Save each array by itself, with numpy.save or as CSV.`);

@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { InputError } from "../../lib/errors.js";
 import type { Figure } from "../../lib/figure.js";
-import { readRecord } from "../../lib/figure-file.js";
 import { metaOf } from "../../lib/figure-record.js";
-import { readText } from "../../lib/files.js";
+import { experimentText } from "../../lib/file-text.js";
+import { readBytes } from "../../lib/files.js";
 import { KEYS } from "../../theory/experiment/keys.js";
 import { LIMITS } from "../../theory/experiment/limits.js";
 import {
@@ -33,18 +33,18 @@ const DOTTED = {
 export function addExperimentFlags(command: Command, keys: readonly ExperimentKey[]): void {
   for (const key of EXPERIMENT_KEYS) {
     const { flag, help, form } = keyOf(key);
-    command.addOption(new Option(flag, help).hideHelp(!keys.includes(key)));
-    if (form === "switch") command.addOption(new Option(flag.replace("--", "--no-")).hideHelp());
+    command.addOption(command.createOption(flag, help).hideHelp(!keys.includes(key)));
+    if (form === "switch") command.addOption(command.createOption(flag.replace("--", "--no-")).hideHelp());
   }
   for (const [key, parts] of Object.entries(DOTTED)) {
-    for (const part of parts) command.addOption(new Option(`--${key}.${part} <value>`).hideHelp());
+    for (const part of parts) command.addOption(command.createOption(`--${key}.${part} <value>`).hideHelp());
   }
   const starts = {
     "--init.time <t>": "with --init run.json or run.csv: the point to start from (default: the last)",
     "--weights <mapping>": "weight files, also as --weights.student, .teacher and .normalization (sqrtN or none)",
   };
   for (const [flag, help] of Object.entries(starts))
-    command.addOption(new Option(flag, help).hideHelp(!keys.includes("init")));
+    command.addOption(command.createOption(flag, help).hideHelp(!keys.includes("init")));
   const added = (group: string, groups: string[] = []): string[] => [...groups, group];
   command.option("--pair <keys>", "listed keys that advance together, such as K,eta; repeat for more groups", added);
   if (keys.includes("stages"))
@@ -77,7 +77,7 @@ async function flagLayers(flags: Keyed): Promise<Layer[]> {
 
 /** The mapping in a file. A long one can only be a saved result, for which the YAML reader would be too slow. */
 async function readMapping(file: string): Promise<object> {
-  const text = readRecord(file) ?? readText(file, LIMITS.resultBytes);
+  const text = experimentText(readBytes(file, LIMITS.resultBytes), file);
   // A command that failed leaves an empty file or pipe, which must not stand for the defaults.
   if (!text.trim()) throw new InputError(`${file}: is empty.`);
   let mapping: unknown;

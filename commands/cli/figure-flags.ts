@@ -1,5 +1,5 @@
 import { dirname, relative, resolve } from "node:path";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { InputError } from "../../lib/errors.js";
 import { canonicalOptions, type FigureOptions, readOptions } from "../../lib/restyle/options.js";
 
@@ -24,7 +24,7 @@ const LISTS = ["panels", "log", "linear", "range", "overlay"];
 
 export function addFigureFlags(command: Command): void {
   for (const [key, [usage, help]] of Object.entries(FLAGS)) {
-    const option = new Option(usage, help).helpGroup("The figure of --plot:");
+    const option = command.createOption(usage, help).helpGroup("The figure of --plot:");
     command.addOption(LISTS.includes(key) ? option.argParser((text, all: string[] = []) => [...all, text]) : option);
   }
 }

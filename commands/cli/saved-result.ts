@@ -1,6 +1,6 @@
 // A result's `experiment` has every default filled in. Read back, a default that follows other keys must follow them again.
-import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../../lib/errors.js";
+import { toJson } from "../../lib/format.js";
 import { alternatives } from "../../theory/experiment/alternatives.js";
 import { isMapping } from "../../theory/experiment/names.js";
 import { canonicalInput, type MatrixInit, parseExperiment } from "../../theory/experiment/schema.js";
@@ -67,7 +67,7 @@ const expandedStart: Undo = ({ K, M, T, a, init }) => {
   const model = buildModel(experiment, 1);
   const numbers = { R: R[0][0], S: R[1][0], Q: Q[0][0], C: Q[1][0], v, ...withBias(bias) };
   const expanded = expandOverlaps(model, { ...numbers, v: 0, bias: 0 });
-  const isExpanded = isDeepStrictEqual([Q, R], [expanded.Q, expanded.R]);
+  const isExpanded = toJson([Q, R]) === toJson([expanded.Q, expanded.R]);
   return isExpanded && !symmetricStart({ ...experiment, init: numbers }, model) && { init: numbers };
 };
 

@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
 import { sum, tabulate } from "../../lib/arrays.js";
+import { usableMemory } from "../../lib/memory.js";
 import type { RunOptions } from "../../verification/run-options.js";
-import { fittingWorkers, usableMemory } from "../../verification/simulation/memory.js";
+import { fittingWorkers } from "../../verification/simulation/memory.js";
 import { type Queue, runLane } from "./lane.js";
 import { most, type PointNeeds } from "./needs.js";
-import type { Outcome } from "./outcome.js";
-import { fromJson } from "./store.js";
+import { fromJson, type Outcome } from "./outcome.js";
 
 /** Less work than this is done before threads could start and warm up. */
 const THREAD_SECONDS = 0.8;

@@ -29,3 +29,9 @@ export function failureOf(grid: Grid, point: number, error: unknown): Outcome {
   if (!(error instanceof ComputationError)) throw error;
   return { point, rows: [], notes: [], failure: error.message };
 }
+
+/** The inverse of `toJson`. */
+export function fromJson<Value>(text: string): Value {
+  if (!text.includes('"Infinity"')) return JSON.parse(text);
+  return JSON.parse(text, (_key, item) => (item === "Infinity" ? Number.POSITIVE_INFINITY : item));
+}

@@ -5,7 +5,7 @@ import { ComputationError, InputError } from "../../lib/errors.js";
 import { checkWritable, readText, systemReason, writeWhole } from "../../lib/files.js";
 import { toJson } from "../../lib/format.js";
 import { LIMITS } from "../../theory/experiment/limits.js";
-import type { Outcome, Plan } from "./outcome.js";
+import { fromJson, type Outcome, type Plan } from "./outcome.js";
 
 // docs/sweeps.md specifies this format. A change to it needs a new version, and older ones must still be read.
 const FORMAT = "soft-committee sweep";
@@ -23,12 +23,6 @@ export interface Store {
 }
 
 const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16);
-
-/** The inverse of `toJson`. */
-export function fromJson<Value>(text: string): Value {
-  if (!text.includes('"Infinity"')) return JSON.parse(text);
-  return JSON.parse(text, (_key, item) => (item === "Infinity" ? Number.POSITIVE_INFINITY : item));
-}
 
 /** One of the JSON files in a sweep's folder. */
 export function readJson<Value>(path: string): Value {

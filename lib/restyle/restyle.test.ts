@@ -2,10 +2,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { colourBy, figure, layer, linearAxis, logAxis, panel } from "../figure.js";
-import { readRecord, writeFigure } from "../figure-file.js";
+import { writeFigure } from "../figure-file.js";
 import { fitFigure } from "../figure-fit.js";
 import { axisOf, entriesOf, layersOf, panelsOf, rowsOf } from "../figure-parts.js";
 import { withRecord } from "../figure-record.js";
+import { experimentText } from "../file-text.js";
 import { toSvg } from "../svg.js";
 import { styleFigure } from "./restyle.js";
 
@@ -143,7 +144,7 @@ t.test("a file has its stated size, and gives its experiment back", async (t) =>
     const path = join(folder, `a.${ending}`);
     await writeFigure(figure, path);
     saved[ending] = readFileSync(path);
-    t.same(JSON.parse(readRecord(path)).experiment, { ...experiment, K: "Infinity" }, ending);
+    t.same(JSON.parse(experimentText(readFileSync(path), path)).experiment, { ...experiment, K: "Infinity" }, ending);
   }
   // 86 mm are 243.78 pt, or 2031 dots at 600 per inch. 4 in are 288 pt, met to half a pixel.
   const [, width, height] = String(saved.pdf).match(/MediaBox \[0 0 (\S+) (\S+)\]/);

@@ -1,8 +1,9 @@
 import { availableParallelism } from "node:os";
 import { dot, sum, tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
+import { usableMemory } from "../../lib/memory.js";
 import { checkThreads, type RunOptions } from "../run-options.js";
-import { fittingWorkers, usableMemory } from "../simulation/memory.js";
+import { fittingWorkers } from "../simulation/memory.js";
 import type { Plan } from "../simulation/plan.js";
 import { batchSeconds, runBatch } from "./batch.js";
 import type { Share } from "./batch-worker.js";

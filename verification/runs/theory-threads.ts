@@ -1,11 +1,12 @@
 // The fixed-set theory's batches of solutions, shared among threads.
 import { availableParallelism } from "node:os";
 import { tabulate } from "../../lib/arrays.js";
+import { usableMemory } from "../../lib/memory.js";
 import { mean } from "../../lib/statistics.js";
 import type { Order, Outcome, Work } from "../../theory/fixed-set/batch.js";
 import { MOST } from "../../theory/fixed-set/cost.js";
 import { checkThreads, type RunOptions } from "../run-options.js";
-import { fittingWorkers, usableMemory } from "../simulation/memory.js";
+import { fittingWorkers } from "../simulation/memory.js";
 import type { Share } from "./solutions-worker.js";
 
 /** A worker takes about this long to start and to warm up, so each must get more work than that. */

@@ -1,11 +1,7 @@
 import { InputError } from "../../lib/errors.js";
-import { freeMemory } from "../../lib/memory.js";
 import { gigabytes } from "./plan.js";
 
 const WORKER_BYTES = 1e8;
-
-/** The memory for training sets. What the process holds counts too, since a new set takes the place of the last. */
-export const usableMemory = (): number => freeMemory() + process.memoryUsage.rss();
 
 /** How many workers fit in `memory` if each needs `bytes` for its training set. Refuses a set that cannot fit at all. */
 export function fittingWorkers(bytes: number, memory: number): number {
