@@ -1,8 +1,10 @@
-// npm run bench [-- SUITE…]. Each suite is a file of ./suites. BASELINES names the folder of ode.py and sgd.c.
+// npm run bench [-- SUITE…]. Each suite is a file of ./suites. Sizes and seeds are drawn afresh, unless SEED is set.
 import { spawnSync } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { toText } from "../lib/table.js";
+import { createDraws } from "./draws.js";
 import type { Suite } from "./timing.js";
 
 const files = readdirSync(new URL("./suites", import.meta.url));
@@ -14,8 +16,9 @@ if (!chosen.every((name) => suites.includes(name))) {
   process.exitCode = 2;
 } else if (chosen.length === 1) {
   const { default: suite } = (await import(`./suites/${chosen[0]}.js`)) as { default: Suite };
-  console.log(`\n${chosen[0]} (${cpus()[0]?.model}, Node ${process.versions.node})`);
-  console.log(toText(await suite(process.env.BASELINES ?? "../shared/baselines"), 3));
+  const seed = Number(process.env.SEED ?? randomInt(1e6));
+  console.log(`\n${chosen[0]} (${cpus()[0]?.model}, Node ${process.versions.node}, SEED=${seed})`);
+  console.log(toText(await suite(createDraws(seed)), 3));
 } else {
   // A process for each suite, so that one suite's compiled code does not shape the next one's timing.
   for (const name of chosen) {

@@ -1,7 +1,8 @@
 import type { Row } from "../lib/table.js";
+import type { Draws } from "./draws.js";
 
-/** A group of measurements. `baselines` is the folder that holds `ode.py` and `sgd.c`. */
-export type Suite = (baselines: string) => Promise<Row[]>;
+/** A group of measurements. */
+export type Suite = (draws: Draws) => Promise<Row[]>;
 
 /** The seconds of the fastest warm call, out of at least three and as many as fit in `budget` seconds. */
 export async function fastest(work: () => unknown, budget = 1): Promise<number> {

@@ -1,13 +1,7 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { leastBy, sum } from "../../lib/arrays.js";
 import type { Row } from "../../lib/table.js";
+import { type Cost, costOf, MAIN } from "../process.js";
 import type { Suite } from "../timing.js";
-
-const MAIN = fileURLToPath(new URL("../../bin/committee.js", import.meta.url));
-const REPORT_MEMORY = 'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
 
 /** Each command at a usual size, and then at ten times that in one of its sizes. */
 const COMMANDS = [
@@ -19,7 +13,7 @@ const COMMANDS = [
   "dynamics -K 5 --eta 0.3 --time 2000 --points 20000 --csv",
   "dynamics -K 20 --eta 0.07 --time 20000",
   "dynamics -K 50 --eta 1 --order small-eta --time 20000",
-  "dynamics -K 3 --activation tanh --eta 0.3 --time 500",
+  "dynamics -K 9 --eta 0.1 --time 1000 --points 100000 --json",
   "fixed-points -K 3 --eta 0.5",
   "rates -K 5 --noise 0.1",
   "equilibrium -K 7",
@@ -41,33 +35,18 @@ const COMMANDS = [
   "check",
 ];
 
-function measure(args: string[], cwd: string): Row {
-  let [best, megabytes, spent] = [Number.POSITIVE_INFINITY, 0, 0];
-  for (let tries = 0; tries < 7 && spent < 3000; tries++) {
-    const begin = performance.now();
-    const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT_MEMORY, ...args], {
-      cwd,
-      encoding: "utf8",
-      stdio: ["ignore", "ignore", "pipe"],
-    });
-    if (status !== 0) throw new Error(stderr);
-    const elapsed = performance.now() - begin;
-    [best, megabytes, spent] = [
-      Math.min(best, elapsed),
-      Number(stderr.trim().split("\n").at(-1)) / 1024,
-      spent + elapsed,
-    ];
-  }
-  return { ms: Math.round(best), "peak MB": Math.round(megabytes) };
+/** The fastest of up to seven runs, or of as many as begin within three seconds. */
+function measure(command: string, args: string[]): Row {
+  const costs: Cost[] = [];
+  while (costs.length < 7 && sum(costs.map(({ seconds }) => seconds)) < 3) costs.push(costOf(args));
+  const { seconds, megabytes } = leastBy(costs, (cost) => cost.seconds);
+  return { command, s: seconds, "peak MB": megabytes };
 }
 
 /** Whole commands from a cold start, on all cores. */
-const suite: Suite = async () => {
-  const folder = mkdtempSync(join(tmpdir(), "committee-bench-"));
-  const bare = { command: "(bare Node)", ...measure(["-e", ""], folder) };
-  const rows = COMMANDS.map((command) => ({ command, ...measure([MAIN, ...command.split(" ")], folder) }));
-  rmSync(folder, { recursive: true });
-  return [bare, ...rows];
-};
+const suite: Suite = async () => [
+  measure("(bare Node)", ["-e", ""]),
+  ...COMMANDS.map((command) => measure(command, [MAIN, ...command.split(" ")])),
+];
 
 export default suite;

@@ -1,0 +1,58 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { highest, lowest, tabulate } from "../lib/arrays.js";
+import { quantile } from "../lib/statistics.js";
+import type { Row } from "../lib/table.js";
+import type { CurveTimes } from "./curve-process.js";
+import type { Draws } from "./draws.js";
+
+/** Prints the JSON of `ode.c` or `ode.py`: an experiment, its last ε_g, and the seconds that it took. */
+type Baseline = (K: number, seed: number) => string;
+
+const CURVE_PROCESS = fileURLToPath(new URL("./curve-process.js", import.meta.url));
+
+function compared(
+  baseline: Baseline,
+  K: number,
+  seed: number,
+): CurveTimes & { K: number; seconds: number; gap: number } {
+  const { experiment, seconds, epsilon } = JSON.parse(baseline(K, seed));
+  const input = JSON.stringify(experiment);
+  const ours: CurveTimes = JSON.parse(execFileSync(process.execPath, [CURVE_PROCESS], { input, encoding: "utf8" }));
+  return { ...ours, K, seconds, gap: Math.abs(ours.epsilon - epsilon) };
+}
+
+/** Our speed over a baseline's on its own experiments: a row for each range of K, from `count` draws of K and the start. */
+export function besideBaseline(baseline: Baseline, ranges: [number, number][], count: number, draws: Draws): Row[] {
+  return ranges.map(([least, most]) => {
+    const cases = tabulate(count, () => compared(baseline, draws.whole(least, most), draws.seed()));
+    const all = (read: (each: (typeof cases)[0]) => number): number[] => cases.map(read);
+    const warm = all(({ seconds, warm }) => seconds / warm);
+    const first = all(({ seconds, first }) => seconds / first);
+    return {
+      K: all(({ K }) => K).join(" "),
+      "warm ms":
+        1000 *
+        quantile(
+          all(({ warm }) => warm),
+          0.5,
+        ),
+      "ratio: median": quantile(warm, 0.5),
+      worst: lowest(warm),
+      "first ms":
+        1000 *
+        quantile(
+          all(({ first }) => first),
+          0.5,
+        ),
+      "first: median": quantile(first, 0.5),
+      "first: worst": lowest(first),
+      evaluations: quantile(
+        all(({ evaluations }) => evaluations),
+        0.5,
+      ),
+      "error/bound": highest(all(({ error }) => error)),
+      "last ε_g differs by": highest(all(({ gap }) => gap)),
+    };
+  });
+}
