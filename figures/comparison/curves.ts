@@ -22,10 +22,10 @@ import type { CurveComparison } from "../../verification/comparison/curves.js";
 import { describeComparison, describeSetting, listedKeys } from "../../verification/comparison/describe.js";
 import { type ComparedSimulation, largestBegun, predictedFor } from "../../verification/comparison/measure.js";
 import { changes, quantities } from "../../verification/comparison/rows.js";
-import { timeAxis } from "../dynamics.js";
+import { LEAST_ERROR, timeAxis } from "../dynamics.js";
 import { entryOf, entryStyles, FEW_UNITS } from "../entries.js";
 import { BAND_CAPTION, bandEdges } from "./band.js";
-import { errorAxis, heading, LEAST_ERROR, spanOf, THEORY_COLOUR } from "./marks.js";
+import { errorAxis, heading, spanOf, THEORY_COLOUR } from "./marks.js";
 import { deviationPanel, lengthPanel } from "./scaling.js";
 
 const MOST_TIMES = 400;

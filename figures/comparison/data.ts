@@ -3,9 +3,9 @@ import { countOf } from "../../lib/format.js";
 import { describeComparison } from "../../verification/comparison/describe.js";
 import type { DataComparison } from "../../verification/comparison/own/own-runs.js";
 import { describeVerdict } from "../../verification/comparison/verdict/describe.js";
-import { timeAxis } from "../dynamics.js";
+import { LEAST_ERROR, timeAxis } from "../dynamics.js";
 import { BAND_CAPTION, bandEdges } from "./band.js";
-import { errorAxis, LEAST_ERROR, spanOf, THEORY_COLOUR } from "./marks.js";
+import { errorAxis, spanOf, THEORY_COLOUR } from "./marks.js";
 
 /** A user's own runs in the predicted band. */
 export function dataFigure(result: DataComparison): Figure {

@@ -14,9 +14,6 @@ import type { Estimate } from "../../verification/comparison/estimates.js";
 
 export const THEORY_COLOUR = "#000000";
 
-/** The log axis of ε_g ends here, a decade below the theory's absolute accuracy. */
-export const LEAST_ERROR = 1e-12;
-
 const MOST_TICKS = 7;
 
 export const heading = (text: string): Title => ({ text, fontSize: 12, color: "#333", frame: "group" });
