@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import t from "tap";
-import { shell } from "../testing.js";
+import { shell } from "../tests/testing.js";
 import { commandWords } from "./command.js";
 
 t.test("a shell hands on any typed text unchanged", async (t) => {

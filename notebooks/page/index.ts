@@ -1,4 +1,5 @@
-export { choice, controls, decades, slider, steps, textBox } from "./controls.js";
+export { choice, decades, slider, steps, textBox } from "./controls.js";
 export { exhibit } from "./exhibit.js";
+export { controls, inPageWords, setting } from "./settings.js";
 export { solution } from "./solution.js";
 export { readout, table, tex } from "./text.js";

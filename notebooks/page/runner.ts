@@ -1,14 +1,12 @@
-import type { Answer, Request } from "../worker/protocol.js";
+import { type Answer, NOT_LOADED, type Report, type Request } from "../worker/protocol.js";
 
 /** A new request waits this many milliseconds for the worker. Then a fresh worker, slower at first, takes over. */
 const PATIENCE = 1000;
 
-/**
- * Runs requests in a Web Worker. Of those that arrive while it is busy only the last is kept, and it ends a simulation.
- * `onAnswer` also hears whether its answer is the final one.
- */
+/** Runs requests in a Web Worker. Of those that arrive while it is busy only the last is kept, and it ends a simulation. */
 export function createRunner(
-  onAnswer: (answer: Answer, request: Request, final: boolean) => void,
+  onAnswer: (answer: Answer, request: Request) => void,
+  onProgress?: (fraction: number, request: Request) => void,
 ): (request: Request) => void {
   let worker: Worker | undefined;
   let running: Request | undefined;
@@ -24,10 +22,12 @@ export function createRunner(
   }
 
   function receive(answer: Answer): void {
-    const request = running as Request;
+    const request = running;
+    if ("error" in answer && answer.isBroken) discard();
+    if (!request) return;
     if (!waiting && "progress" in answer && answer.progress < 1) worker?.postMessage("more");
     else startWaiting();
-    onAnswer(answer, request, !running);
+    onAnswer(answer, request);
   }
 
   function discard(): void {
@@ -37,10 +37,14 @@ export function createRunner(
 
   function spawn(): Worker {
     const fresh = new Worker(new URL("../worker/main.ts", import.meta.url), { type: "module" });
-    fresh.onmessage = ({ data }) => receive(data);
-    fresh.onerror = ({ message = "its script could not be loaded" }) => {
-      discard();
-      receive({ error: `The computation stopped: ${message}.` });
+    fresh.onmessage = ({ data }: MessageEvent<Report>) => {
+      if (fresh !== worker) return;
+      if ("fraction" in data) onProgress?.(data.fraction, running as Request);
+      else receive(data);
+    };
+    fresh.onerror = ({ message }) => {
+      if (fresh !== worker) return;
+      receive({ error: message ? `The computation stopped: ${message}.` : NOT_LOADED, isBroken: true });
     };
     return fresh;
   }

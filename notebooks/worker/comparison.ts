@@ -1,14 +1,9 @@
 import { compareCommand } from "../../commands/compare.js";
 import type { Request } from "../../commands/request.js";
 import { noteUnused } from "../../commands/unused.js";
-import {
-  type CurveComparison,
-  planComparison,
-  type RunPoint,
-  runPoints,
-  summarizeComparison,
-} from "../../entry/browser.js";
 import { sum } from "../../lib/arrays.js";
+import { type CurveComparison, planComparison, summarizeComparison } from "../../verification/comparison/browser.js";
+import { type RunPoint, runPoints } from "../../verification/runs/browser.js";
 
 interface Stage {
   result: CurveComparison;

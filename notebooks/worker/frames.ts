@@ -1,22 +1,28 @@
 import { findCommand } from "../../commands/registry.js";
 import { answer, readRequest } from "../../commands/request.js";
-import { check, checkRows } from "../../entry/browser.js";
+import { InputError } from "../../lib/errors.js";
 import { withRecord } from "../../lib/figure-record.js";
-import { comparisonStages } from "./comparison.js";
 import { jobOf } from "./jobs.js";
 import type { Frame, Request } from "./protocol.js";
 
 /** A job's result with its table and its figure. A comparison, whose command needs threads, comes in stages. */
-export async function* framesOf({ job, input }: Request): AsyncGenerator<Frame> {
+export async function* framesOf(
+  { job, input }: Request,
+  onProgress: (fraction: number) => void,
+): AsyncGenerator<Frame> {
   if (job === "check") {
+    const { check, checkRows } = await import("../../verification/derivations/index.js");
     const result = await check(input);
     return yield { result, rows: checkRows(result), progress: 1 };
   }
   const { command: name, flag } = jobOf(job);
-  const [command, options] = [findCommand(name), { threads: 1, ...(flag && { [flag]: true }) }];
+  const [command, options] = [findCommand(name), { threads: 1, onProgress, ...(flag && { [flag]: true }) }];
   const request = readRequest(command, input);
+  if (request.listed.length) throw new InputError(`${request.listed[0]}: takes one value here.`);
   const stages =
-    name === "compare" ? comparisonStages(request) : [{ result: await answer(command, request, options), progress: 1 }];
+    name === "compare"
+      ? (await import("./comparison.js")).comparisonStages(request)
+      : [{ result: await answer(command, request, options), progress: 1 }];
   for (const { result, progress } of stages) {
     yield {
       result,

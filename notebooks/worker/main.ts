@@ -1,20 +1,30 @@
-// Computes and draws away from the page, so that the controls never stall.
+// Computes away from the page, so that the controls never stall.
 
-import { fitFigure, toSvg } from "../../entry/browser.js";
-import { ComputationError, InputError } from "../../lib/errors.js";
+import { isUserError } from "../../lib/errors.js";
 import { framesOf } from "./frames.js";
-import type { Answer, Frame, Request } from "./protocol.js";
+import { type Answer, type Frame, NOT_LOADED, type Report, type Request } from "./protocol.js";
 
-let running: { frames: AsyncGenerator<Frame>; width: number };
+/** How every browser words an `import()` that the network did not answer. */
+const FAILED_IMPORT = /imported module|importing a module/i;
+
+let frames: AsyncGenerator<Frame>;
+let percent: number | undefined;
+
+function onProgress(fraction: number): void {
+  if (Math.floor(100 * fraction) === percent) return;
+  percent = Math.floor(100 * fraction);
+  postMessage({ fraction } satisfies Report);
+}
 
 async function answer(message: Request | "more"): Promise<Answer> {
   try {
-    if (message !== "more") running = { frames: framesOf(message), width: message.width };
-    const frame: Frame = (await running.frames.next()).value;
-    return { ...frame, svg: frame.figure && (await toSvg(fitFigure(frame.figure, running.width))) };
+    if (message !== "more") [frames, percent] = [framesOf(message, onProgress), undefined];
+    return (await frames.next()).value;
   } catch (error) {
-    if (!(error instanceof InputError || error instanceof ComputationError)) console.error(error);
-    return { error: (error as Error).message };
+    if (isUserError(error)) return { error: error.message };
+    if (FAILED_IMPORT.test(String(error))) return { error: NOT_LOADED, isBroken: true };
+    console.error(error);
+    return { error: `The computation stopped: ${(error as Error).message}`, isBroken: true };
   }
 }
 

@@ -6,8 +6,6 @@ export type Input = Record<string, unknown>;
 export interface Request {
   job: string;
   input: Input;
-  /** The pixels that the figure may take. */
-  width: number;
 }
 
 /** A result, or one stage of a simulation. */
@@ -19,5 +17,25 @@ export interface Frame {
   progress: number;
 }
 
-/** The worker answers each message once. `svg` is the figure at the requested width. */
-export type Answer = (Frame & { svg?: string }) | { error: string };
+export interface Failure {
+  error: string;
+  /** Set if the input is not at fault, so that a fresh worker may do better. */
+  isBroken?: boolean;
+}
+
+/** The worker answers each message once. */
+export type Answer = Frame | Failure;
+
+/** Until then it may report the share of the work that is done. */
+export type Report = Answer | { fraction: number };
+
+/** A figure for the painter, and the pixels that it may take. Without a width it is laid out for paper. */
+export interface Order {
+  id: number;
+  figure: Figure;
+  width?: number;
+}
+
+export type Drawing = { id: number } & ({ svg: string } | Failure);
+
+export const NOT_LOADED = "A part of this page could not be loaded. Check the network, and then reload the page.";

@@ -1,0 +1,24 @@
+import { replica } from "../../entry/index.js";
+import { formatNumber } from "../../lib/format.js";
+import { near } from "../../lib/testing.js";
+import { browserTest } from "./testing.js";
+
+browserTest(
+  "replica theory, on a phone: the figures fit without shrinking",
+  "replica.html",
+  async (t, reader) => {
+    await reader.slider("β").press("ArrowRight");
+    await reader.settled("replica", "--beta 20");
+    t.equal(await reader.number("α_c"), formatNumber(replica({ beta: 20 }).transition.alphaC));
+    t.equal(await reader.number("plateau ε_t"), formatNumber((await reader.rerun("replica")).states[0].trainingError));
+    await reader.settled("replicaPhases");
+    const { transitions } = await reader.rerun("replicaPhases");
+    t.match((await reader.saved("replicaPhases", "CSV")).text, transitions[3].alphaC.toFixed(12).slice(0, 9));
+    t.ok(await reader.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "nothing sticks out");
+    const scales = await reader.page
+      .locator(".picture svg")
+      .evaluateAll((all) => all.map((svg) => svg.getScreenCTM().a));
+    near(t, scales, [1, 1], { absolute: 0.1 });
+  },
+  { width: 375 },
+);

@@ -1,0 +1,33 @@
+import { compare } from "../../entry/verification.js";
+import { near } from "../../lib/testing.js";
+import { formatEstimate } from "../../verification/comparison/describe.js";
+import { browserTest, numbersIn } from "./testing.js";
+
+browserTest(
+  "simulation: runs are drawn as they go, and a new input cancels them",
+  "simulation.html",
+  async (t, reader) => {
+    const figure = reader.figure("compare");
+    await reader.settled("compare");
+    await reader.box("Size N").fill("100000");
+    await figure.locator("progress:not([value='0'])").waitFor();
+    await figure.locator(".mark-area path").first().waitFor({ state: "attached" });
+    // One point of this run takes minutes, so only ending its worker can stop it.
+    await reader.box("Size N").fill("4e8");
+    await figure.getByText("4e8").waitFor();
+    await reader.box("Size N").fill("50");
+    await reader.settled("compare", "-N 50");
+    const init = { R: 0.1, S: 0, Q: 0.5, C: 0 };
+    const { simulations } = await compare(
+      { K: 3, eta: 0.7, N: 50, init, time: 200, points: 101, runs: 10 },
+      { threads: 1 },
+    );
+    const shown = await reader.page.locator("td").last().textContent();
+    t.equal(shown, formatEstimate(simulations[0].deviation));
+    t.equal(shown, formatEstimate((await reader.rerun("compare")).simulations[0].deviation));
+    await reader.settled("heatMap", "-N 50");
+    const last = numbersIn((await reader.saved("heatMap", "CSV")).text.trim().split("\n").at(-2)).slice(0, 6);
+    const { theory, simulations: one } = await reader.rerun("heatMap");
+    near(t, last, [50, 200, 3, 2, theory.points.at(-1).S, one[0].firstRun.at(-1).R[2][1]], { absolute: 1e-6 });
+  },
+);

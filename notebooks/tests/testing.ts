@@ -1,0 +1,102 @@
+// The browser tests of one process share a build and a browser, which start with the first of them.
+
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import t from "tap";
+import { MAIN } from "../../commands/cli/testing.js";
+import { browserName, browserPath, launchBrowser, serveSite } from "../site.js";
+
+/** Runs a command line in a real shell, in which `committee` is the built command. */
+export function shell(line, cwd) {
+  const env = { ...process.env, NODE: process.execPath, MAIN };
+  return spawnSync("sh", ["-c", `committee() { "$NODE" "$MAIN" "$@"; }\n${line}`], { cwd, env, encoding: "utf8" });
+}
+
+export const numbersIn = (text) => text.match(/-?\d+\.?\d*(e[-+]?\d+)?/g).map(Number);
+
+const skip = !browserPath && `no ${browserName} is on the PATH, and ${browserName.toUpperCase()} is not set`;
+if (skip) console.error(`Skipped the notebooks' browser tests: ${skip}.`);
+
+/** Holds the site, and the plots of the commands that the tests run. */
+export const folder = mkdtempSync(join(tmpdir(), "notebooks-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+
+/** The server and the browser, which are closed when no test is left. */
+let shared: Promise<unknown[]> | undefined;
+let testsLeft = 0;
+
+async function release() {
+  if (--testsLeft) return;
+  const opened = shared;
+  shared = undefined;
+  await Promise.all((await opened).map((each) => each.close()));
+}
+
+/** What a reader can do and see on a page. */
+function readerOf(page, site) {
+  const figure = (job) => page.locator(`[data-job=${job}]`).first();
+  const box = (label) => page.getByRole("textbox", { name: label });
+  const command = (job) => figure(job).locator(".command").textContent();
+  return {
+    page,
+    site,
+    folder,
+    figure,
+    box,
+    command,
+    slider: (label) => page.getByRole("slider", { name: label }),
+    number: (label) => page.locator(`[data-label="${label}"] dd`).textContent(),
+    /** What a figure's command prints as JSON. It leaves its plot in `folder`. */
+    rerun: async (job) => JSON.parse(shell(`${await command(job)} --json`, folder).stdout),
+    /** The message by a control. */
+    message: (label) => page.locator(".messages .message", { hasText: label }).textContent(),
+    /** Waits until a figure has answered the input whose command holds `words`, and the notebook's cells have followed. */
+    async settled(job, words = "committee") {
+      await figure(job)
+        .and(page.locator("[aria-busy=false]", { hasText: words }))
+        .waitFor({ state: "attached" });
+      await page.evaluate(async () => {
+        for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+      });
+    },
+    /** The file that a figure's button saves, or that `act` causes. */
+    async saved(job, button, act = () => figure(job).getByRole("button", { name: button }).press("Enter")) {
+      const [download] = await Promise.all([page.waitForEvent("download"), act()]);
+      return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
+    },
+  };
+}
+
+/**
+ * Opens `address` in a fresh profile, and runs `body(t, reader)`. The test also fails on a console error, on a request
+ * that leaves the site, and if it ends with a blank that nothing explains. `serve(t)` gives the address of another server.
+ */
+export function browserTest(name, address, body, { width = 1280, dark = false, serve = undefined } = {}) {
+  testsLeft++;
+  t.test(name, { skip, timeout: 120_000 }, async (t) => {
+    shared ??= Promise.all([serveSite(folder), launchBrowser()]);
+    const [host, browser] = await shared;
+    t.teardown(release);
+    const site = serve ? await serve(t) : host.resolvedUrls.local[0];
+    const page = await browser.newPage({ viewport: { width, height: 800 }, colorScheme: dark ? "dark" : "light" });
+    const problems = [];
+    page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on(
+      "request",
+      (request) =>
+        request.url().includes(new URL(site).origin) || /^data:/.test(request.url()) || problems.push(request.url()),
+    );
+    try {
+      await page.goto(site + address);
+      await body(t, { ...readerOf(page, site), problems });
+      t.same(problems, [], "no console error and no outside request");
+      const unexplained = page.locator("main:not(:has(.exhibit.failed, [aria-busy=true])) .no-result");
+      t.equal(await unexplained.count(), 0, "every blank has a reason");
+    } finally {
+      await page.close();
+    }
+  });
+}

@@ -1,0 +1,3 @@
+import { runTests } from "./testing.js";
+
+await runTests(/^notebooks\//);
