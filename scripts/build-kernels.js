@@ -3,7 +3,9 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
-const FLAGS = "-O3 --enable simd --runtime stub --noAssert --importMemory --zeroFilledMemory --outFile kernel.wasm";
+// Warning 112 is about v128 values that pass to JavaScript, but is also given for those between the parts of a kernel.
+const FLAGS =
+  "-O3 --enable simd --runtime stub --noAssert --importMemory --zeroFilledMemory --disableWarning 112 --outFile kernel.wasm";
 
 const sources = ["lib", "theory", "verification"]
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))

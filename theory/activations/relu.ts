@@ -1,8 +1,10 @@
 import { clamp } from "../../lib/arrays.js";
 import { type Activation, closedForm, GENERIC, type PairAverages } from "./activation.js";
-import { reluFourPoint } from "./relu-four-point.js";
+import { leakyFourPoint, MOST_FIELDS } from "./leaky/four-point.js";
 
 const TURN = 2 * Math.PI;
+/** max(x, 0) = (x + |x|)/2 */
+const LINES = { odd: 0.5, even: 0.5 };
 const correlation = (s: number, c: number): number => (s > 0 ? clamp(c / s, -1, 1) : 0);
 const sine = (rho: number): number => Math.sqrt((1 - rho) * (1 + rho));
 
@@ -32,5 +34,5 @@ export const relu: Activation = {
   ...GENERIC,
   kinks: [0],
   homogeneous: true,
-  averages: closedForm((variance) => Math.sqrt(variance / TURN), pair, reluFourPoint, 32),
+  averages: closedForm((variance) => Math.sqrt(variance / TURN), pair, leakyFourPoint(LINES, LINES), MOST_FIELDS),
 };

@@ -1,9 +1,7 @@
 import { sum } from "../../../lib/arrays.js";
 import type { Averages } from "../activation.js";
-import { relu } from "../relu.js";
-import { biasedLeakyFourPoint, MOST_FIELDS } from "./biased-leaky-four-point.js";
 import { numericFourPoint } from "./four-point.js";
-import { asLeaky, type Leaky, leakyFourPoint } from "./leaky-four-point.js";
+import { asLeaky, leakyTerm } from "./leaky-four-point.js";
 import { type Expanded, numericMean, numericPair, withShifts } from "./pair.js";
 import type { Shape } from "./shape.js";
 
@@ -20,12 +18,6 @@ function roundingOf({ shape, levels }: Expanded): number {
   const { kinks, meanSquareSlope } = levels[0](1);
   const jumps = sum(kinks.map(({ at, jump }) => Math.abs(jump) * Math.exp((-at * at) / 4)));
   return Math.max(ROUNDING, (Number.EPSILON * jumps ** 2) / meanSquareSlope || 0);
-}
-
-function leakyTerm(f: Leaky, g: Leaky, areBiased: boolean): Pick<Averages, "fourPoint" | "maxFields" | "isCostly"> {
-  return areBiased
-    ? { fourPoint: biasedLeakyFourPoint(f, g), maxFields: MOST_FIELDS, isCostly: true }
-    : { fourPoint: leakyFourPoint(f, g), maxFields: relu.averages.maxFields };
 }
 
 /** Every average between two fitted activations, which may be the same. */

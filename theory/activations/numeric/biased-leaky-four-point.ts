@@ -1,15 +1,36 @@
 // The η² term, with biases, of two straight lines that meet at the origin. There g' and g/z are a left slope, plus a jump
 // where z > 0. Multiplied out, I4_ikab is a sum of ⟨z_a z_b; some of the four fields > 0⟩.
+
+import { pivotedCholesky } from "../../../lib/cholesky.js";
+import { dotRows } from "../../../lib/orthant/cone.js";
 import { shiftedMoments } from "../../../lib/orthant/shifted.js";
-import type { Averages } from "../activation.js";
-import { directions } from "../relu-four-point.js";
-import type { Leaky } from "./leaky-four-point.js";
+import type { Averages, Fields } from "../activation.js";
+import type { Leaky } from "../leaky/four-point.js";
 
 /** Stands for a variance of 0 or less, by which a bias would be divided. */
 const LEAST_VARIANCE = 1e-60;
 
 /** Fields are the bits of an integer, and two sets of them make a key. */
 export const MOST_FIELDS = 16;
+
+/**
+ * Unit vectors (rows) with the fields' correlations, by a pivoted Cholesky factorization that absorbs a slightly
+ * indefinite Σ. All terms share them: the angle of nearly parallel fields must round alike in terms that cancel.
+ */
+function directions({ size: n, sigma }: Fields): Float64Array {
+  const correlations = new Float64Array(n * n);
+  for (let a = 0; a < n; a++) {
+    for (let b = 0; b < n; b++) {
+      correlations[a * n + b] = a === b ? 1 : sigma[a * n + b] / Math.sqrt(sigma[a * n + a] * sigma[b * n + b]) || 0;
+    }
+  }
+  const vectors = pivotedCholesky(correlations, n);
+  for (let a = 0; a < n; a++) {
+    const length = Math.sqrt(dotRows(vectors, a, a, n));
+    for (let k = 0; k < n; k++) vectors[a * n + k] /= length;
+  }
+  return vectors;
+}
 
 export function biasedLeakyFourPoint(student: Leaky, teacher: Leaky): Averages["fourPoint"] {
   return (fields, out) => {
