@@ -18,6 +18,15 @@ t.test("the lines are solid, dashed or dotted by stability, and meet at the fold
   near(t, atFold("barrier").R, atFold("specialized").R, { absolute: 1e-12 });
 });
 
+t.test("just below α_s, the landscape shows the place where the well is about to form", async (t) => {
+  for (const K of [5, 50, Number.POSITIVE_INFINITY]) {
+    const { alphaS } = equilibrium({ K, symmetry: "site" }).transition;
+    const { R, S } = landscape({ K, alpha: 1.001 * alphaS }).states.find(({ branch }) => branch === "specialized");
+    const [{ data, encoding }] = landscapeFigure(landscape({ K, alpha: 0.98 * alphaS })).concat[0].layer;
+    t.ok(data.values.find(({ Delta }) => Delta > R - S).excess < encoding.y.scale.domain[1], `K = ${K}`);
+  }
+});
+
 t.test("a branch changes its dash where it turns stable", async (t) => {
   const { values } = linesOf(
     equilibriumFigure(equilibrium({ activation: "relu", K: 7, symmetry: "site" })).concat[1],

@@ -14,6 +14,14 @@ export function describeEquilibrium({ experiment }: Pick<EquilibriumResult, "exp
   return [describeModel({ activation, teacherActivation, scaling, T, a, noise }), ...sizes].filter(Boolean).join(", ");
 }
 
+/** The heights at which a wall with R > S is flatter than on both sides. Such a shoulder becomes a well at a larger α. */
+function shoulders(samples: readonly { Delta: number; excess: number }[]): number[] {
+  const wall = samples.filter(({ Delta }) => Delta > 0);
+  const slopes = wall.slice(1).map((next, i) => (next.excess - wall[i].excess) / (next.Delta - wall[i].Delta));
+  const isShoulder = (i: number): boolean => slopes[i] > 0 && slopes[i] < slopes[i - 1] && slopes[i] < slopes[i + 1];
+  return wall.filter((_, i) => isShoulder(i)).map(({ excess }) => excess);
+}
+
 function landscapePanel({ experiment, states, points }: Landscape): Panel {
   const zero = states[0].freeEnergy;
   const dots = states.map(({ R, S, freeEnergy, branch, stability }) => {
@@ -26,8 +34,8 @@ function landscapePanel({ experiment, states, points }: Landscape): Panel {
     (dot) => dot.excess < (samples.findLast(({ Delta }) => Delta < dot.Delta) ?? samples[0]).excess,
   );
   const line = [...samples, ...bottoms];
-  // The walls rise without bound, so the scale is set by the wells, or failing those by the middle of the range.
-  const heights = dots.map(({ excess }) => excess);
+  // The walls rise without bound, so the scale is set by the wells and shoulders, or else by the middle of the range.
+  const heights = [...dots.map(({ excess }) => excess), ...shoulders(samples)];
   const [low, high] = [Math.min(...heights), Math.max(...heights)];
   const middle = points.filter(({ Delta }) => Delta > 0 && Delta < 0.7).map(({ freeEnergy }) => freeEnergy - zero);
   const span = Math.max(high - low, highest(middle) / 4) || 1;

@@ -19,7 +19,8 @@ async function whyNoPlateau({ experiment: { K, eta }, points }: Curve): Promise<
   if (K === 1) return "A single unit has no plateau, since there are no units to share out the work.";
   const { time, epsilon, R, S, Q } = lastOf(points);
   const answer = await ask("plateau", { K, eta });
-  if ("error" in answer) return `${inPageWords(answer.error)} At the end time, Q has gone from 0.5 to ${rounded(Q)}.`;
+  if ("error" in answer)
+    return `By the end time, Q has gone from ${points[0].Q} to ${rounded(Q)}. ${inPageWords(answer.error)}`;
   const height = (answer.result as unknown as { epsilon: number }).epsilon;
   const plateau = `the plateau at ε_g = ${rounded(height)}`;
   return epsilon < height && R - S > SPECIALIZED

@@ -12,14 +12,12 @@ import { working } from "./working.js";
 /** A figure that follows its input. As a notebook's `view`, its value is the result, or null if there is none. */
 export interface Exhibit extends HTMLElement {
   value: Frame["result"] | null;
-  run(input: Input, job?: string): void;
+  run(input: Input): void;
 }
 
 export interface ExhibitOptions {
   /** Changes an error or a note before it is put in the page's words. A note that becomes empty is left out. */
   reword?(text: string): string;
-  /** Keeps the package's own words, for a page on which the reader writes its keys. */
-  verbatim?: boolean;
 }
 
 /** A figure out of sight waits until the input has rested for this many milliseconds, and leaves the cores to the others. */
@@ -28,9 +26,8 @@ const REST = 200;
 const WIDTH_STEP = 20;
 
 /** The place where a job shows its figure, its notes or its error, with its command and buttons that save it. */
-export function exhibit(usualJob: string, description: string, options: ExhibitOptions = {}): Exhibit {
-  const { reword = (text) => text, verbatim } = options;
-  const worded = (text: string): string => (verbatim ? reword(text) : inPageWords(reword(text)));
+export function exhibit(job: string, description: string, { reword = (text) => text }: ExhibitOptions = {}): Exhibit {
+  const worded = (text: string): string => inPageWords(reword(text));
   /** The page's present setting, the last one that went to the worker, and the last answer. */
   let wanted: Request | undefined;
   let sent: Request | undefined;
@@ -47,7 +44,7 @@ export function exhibit(usualJob: string, description: string, options: ExhibitO
   const command = html`<code class="command">`;
   const sign = working();
   const { buttons, status } = saveButtons(finished);
-  const element = html<Exhibit>`<figure class="exhibit" aria-label=${description} aria-busy="true" data-job=${usualJob}>
+  const element = html<Exhibit>`<figure class="exhibit" aria-label=${description} aria-busy="true" data-job=${job}>
     ${sign.element}${message}${picture}
     <figcaption>${notes}${command}${buttons}${status}</figcaption>
   </figure>`;
@@ -75,7 +72,7 @@ export function exhibit(usualJob: string, description: string, options: ExhibitO
     complain(element, error, error && worded(error));
     const noted = frame?.result.notes.map(worded).join(" ").trim();
     notes.replaceChildren(...(noted ? symbols(noted) : []));
-    const words = commandWords(request.job, request.input);
+    const words = commandWords(job, request.input);
     command.replaceChildren(...words.flatMap((word) => [" ", html`<span>${word}</span>`]).slice(1));
     if (frame) picture.hidden = !frame.figure;
     element.value = frame?.result ?? null;
@@ -122,17 +119,16 @@ export function exhibit(usualJob: string, description: string, options: ExhibitO
     else timer = setTimeout(send, REST, wanted);
   }
 
-  if (usualJob !== "check") startPainter();
+  if (job !== "check") startPainter();
   new ResizeObserver(() => {
     compute();
     draw();
   }).observe(element);
   return Object.assign(element, {
     value: null,
-    run(input: Input, job = usualJob): void {
+    run(input: Input): void {
       if (JSON.stringify({ job, input }) === JSON.stringify(wanted)) return;
       wanted = { job, input };
-      element.dataset.job = job;
       element.ariaBusy = "true";
       element.classList.remove("current");
       compute();

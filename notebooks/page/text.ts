@@ -14,11 +14,13 @@ export const tex = Object.assign((source: TemplateStringsArray) => formula(Strin
   block: (source: TemplateStringsArray) => formula(String.raw(source), true),
 });
 
-/** Text in which ε_g gets its subscript. */
+/** Text in which ε_g gets its subscript. What it quotes is the reader's own, and stays as it is. */
 export function symbols(text: string): (string | Element)[] {
-  return text
-    .split(/(?<=(?<!\p{L})\p{L})_([a-zA-Z\d]{1,2})\b/u)
-    .map((part, i) => (i % 2 ? html`<sub>${part}</sub>` : part));
+  const lowered = (words: string): (string | Element)[] =>
+    words
+      .split(/(?<=(?<!\p{L})\p{L})_([a-zA-Z\d]{1,2})\b/u)
+      .map((part, i) => (i % 2 ? html`<sub>${part}</sub>` : part));
+  return text.split(/("[^"]*")/).flatMap((part, i) => (i % 2 ? part : lowered(part)));
 }
 
 /** The reason for a blank, which may take a computation of its own. */
