@@ -5,6 +5,7 @@ import { InputError } from "../lib/errors.js";
 import { checkWritable, readText, writeWhole } from "../lib/files.js";
 import { toText } from "../lib/table.js";
 import { CHECK_LIMITS } from "../verification/derivations/limits.js";
+import { MARKUP_OF_ENDING } from "../verification/derivations/markup.js";
 import type { CheckResult } from "../verification/derivations/result.js";
 import { type OutputFlags, printOutput } from "./cli/output.js";
 import { withProgress } from "./cli/progress.js";
@@ -20,10 +21,6 @@ interface Flags extends OutputFlags {
 
 const derivations = () => import("../verification/derivations/index.js");
 const FORMATS = new Map(Object.entries({ ".txt": "text", ".tex": "latex", ".html": "html" }));
-/** The files of a folder that are solutions, by their endings. */
-const MARKUPS = new Map(
-  Object.entries({ ".txt": "text", ".tex": "latex", ".md": "markdown", ".markdown": "markdown" }),
-);
 /** UTF-8 takes at most this many bytes for a character. */
 const BYTES_PER_CHARACTER = 4;
 /** The width of the first problem in a table of files. */
@@ -60,7 +57,7 @@ async function checked(
 ): Promise<CheckResult> {
   const { check, WorksheetError } = await derivations();
   const worksheet = file === undefined ? claims : readText(file, BYTES_PER_CHARACTER * CHECK_LIMITS.characters);
-  const markup = MARKUPS.get(extname(file ?? "").toLowerCase());
+  const markup = MARKUP_OF_ENDING.get(extname(file ?? "").toLowerCase());
   return check({ worksheet, markup: markup === "text" ? undefined : markup, topic, seed }).catch(async (error) => {
     if (!(error instanceof WorksheetError)) throw error;
     const { excerptOf } = await import("../verification/derivations/report.js");
@@ -77,8 +74,10 @@ function exitStatus(results: readonly string[]): number {
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 function solutionsIn(folder: string): string[] {
-  const names = readdirSync(folder).filter((name) => MARKUPS.has(extname(name).toLowerCase()) && name[0] !== ".");
-  if (names.length === 0) throw new InputError(`${folder} holds no ${[...MARKUPS.keys()].join(", ")} file.`);
+  const names = readdirSync(folder).filter(
+    (name) => MARKUP_OF_ENDING.has(extname(name).toLowerCase()) && name[0] !== ".",
+  );
+  if (names.length === 0) throw new InputError(`${folder} holds no ${[...MARKUP_OF_ENDING.keys()].join(", ")} file.`);
   return names.sort().map((name) => join(folder, name));
 }
 

@@ -1,7 +1,8 @@
 import { Option } from "commander";
 import { InputError } from "../lib/errors.js";
 import { EXPERIMENT_KEYS } from "../theory/experiment/schema.js";
-import { experimentSubcommand, withOwnFlags } from "./cli/register.js";
+import { experimentSubcommand } from "./cli/register.js";
+import { withOwnFlags } from "./cli/run.js";
 import { COMMANDS, findCommand } from "./registry.js";
 
 interface SweepFlags {

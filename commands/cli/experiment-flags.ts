@@ -17,7 +17,6 @@ import {
 import { WEIGHTS_PARTS } from "../../theory/experiment/weights.js";
 import { type Layer, readLayers } from "./data-files.js";
 import { splitSection } from "./figure-flags.js";
-import { checkInput } from "./overwrite.js";
 import type { SavedResult } from "./saved-result.js";
 
 type Keyed = Record<string, unknown>;
@@ -99,14 +98,18 @@ async function continuedFrom(file: string | undefined, changes: Keyed): Promise<
   return (await import("../../theory/experiment/continued.js")).continued(saved as SavedResult, changes);
 }
 
-/** The experiment of a file, if there is one, with the flags on top. A saved result may add flags of its command. */
+/**
+ * The experiment of a file, if there is one, with the flags on top. A saved result may add flags of its command.
+ * `onRead` is told of each file that the experiment names.
+ */
 export async function readExperiment(
   file: string | undefined,
   flags: Keyed,
+  onRead: (path: string) => void = () => {},
 ): Promise<{ input: ExperimentInput; flags: Keyed }> {
   const layers = await flagLayers(flags);
   const overrides: Keyed = Object.assign({}, ...layers.map(({ keys }) => keys));
-  const options = { time: flags["init.time"], readMapping, onRead: (path: string) => checkInput(path, flags) };
+  const options = { time: flags["init.time"], readMapping, onRead };
   const onTopOf = (keys: object) => readLayers([{ keys, folder: dirname(file ?? ".") }, ...layers], options);
   if (flags.continue) return { input: await continuedFrom(file, await onTopOf({})), flags };
   if (file === undefined) return { input: await onTopOf({}), flags };

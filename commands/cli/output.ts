@@ -16,6 +16,8 @@ import { withProgress } from "./progress.js";
 /** A result and the ways to print it. Only the one asked for is built. */
 export interface Output {
   result: { notes?: string[] };
+  /** Set if a part of the result could not be computed. The command then exits with 1. */
+  hasFailures?: boolean;
   text(): string | Promise<string>;
   rows(): Row[] | Promise<Row[]>;
   /** The same rows, a few at a time. */
@@ -92,6 +94,7 @@ async function print(pieces: Iterable<string> | AsyncIterable<string>): Promise<
 /** Prints the data on standard output and the notes on standard error, and writes the figure. `input` is what was typed. */
 export async function printOutput(output: Output, flags: OutputFlags, input = {}): Promise<void> {
   const { json, csv, plot } = flags;
+  if (output.hasFailures) process.exitCode = 1;
   const saved = async (): Promise<object> => (await import("./saved-result.js")).withGiven(output.result, input);
   const pieces = csv ? csvPieces(output) : gathered(json ? jsonPieces(await saved()) : [await output.text()]);
   await withProgress(() => print(pieces));

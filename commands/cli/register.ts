@@ -1,16 +1,14 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../../lib/errors.js";
-import type { Row } from "../../lib/table.js";
-import type { Result } from "../../theory/experiment/access.js";
 import { EXPERIMENT_KEYS, type ExperimentInput, keyOf } from "../../theory/experiment/schema.js";
 import type { RunOptions } from "../../verification/run-options.js";
 import type { Command as Definition } from "../command.js";
-import { answer, readRequest } from "../request.js";
-import { noteUnused } from "../unused.js";
 import { addExperimentFlags, readExperiment } from "./experiment-flags.js";
 import { figureOptions } from "./figure-flags.js";
 import { type Output, printOutput } from "./output.js";
+import { checkInput } from "./overwrite.js";
 import { withProgress } from "./progress.js";
+import { runCommand } from "./run.js";
 
 /** An entry of `committee --help`. */
 export interface Subcommand extends Pick<Definition, "name" | "summary" | "examples"> {
@@ -57,7 +55,9 @@ export function experimentSubcommand({ keys, configure, run, ...help }: Experime
     allowListedSwitches(command);
     command.action(async () => {
       const typed = { ...command.opts(), arguments: command.processedArgs };
-      const { input, flags } = await readExperiment(command.processedArgs.at(-1), typed);
+      const { input, flags } = await readExperiment(command.processedArgs.at(-1), typed, (path) =>
+        checkInput(path, typed),
+      );
       await figureOptions(flags);
       const threads = flags.threads as number | undefined;
       const output = await withProgress((onProgress) => run(input, { threads, onProgress }, flags));
@@ -65,29 +65,6 @@ export function experimentSubcommand({ keys, configure, run, ...help }: Experime
     });
   };
   return { ...help, declare };
-}
-
-/** The input of a grid, with the keys that stand for the command's own flags. */
-export function withOwnFlags({ flags = [] }: Definition, input: ExperimentInput, values: object): ExperimentInput {
-  const keys = flags.map(({ usage, inGrid }) => {
-    const option = new Option(usage);
-    const value = values[option.attributeName() as keyof object];
-    if (value === undefined) return {};
-    if (!inGrid) throw new InputError(`${option.long}: is for one setting, and the lists here make several.`);
-    return inGrid(value, input);
-  });
-  return Object.assign({}, input, ...keys);
-}
-
-/** Few enough that their rows are garbage while they are young. */
-const POINTS_IN_A_BATCH = 20;
-
-async function* rowBatches(definition: Definition, result: Result, flags: object): AsyncGenerator<Row[]> {
-  const { points } = result as Result & { points: unknown[] };
-  for (let from = 0; from < points.length; from += POINTS_IN_A_BATCH) {
-    const part = { ...result, points: points.slice(from, from + POINTS_IN_A_BATCH) };
-    yield await definition.rows(part, flags);
-  }
 }
 
 /** A command of the registry on the command line. */
@@ -99,25 +76,6 @@ export function subcommandOf(definition: Definition): Subcommand {
         command.addOption(read ? new Option(usage, help).argParser(read) : new Option(usage, help));
       }
     },
-    async run(input, options, flags) {
-      const request = readRequest(definition, input);
-      if (request.listed.length) {
-        const listed = withOwnFlags(definition, request.input, flags);
-        const [{ sweep }, { sweepOutput }] = await Promise.all([
-          import("../sweep/sweep.js"),
-          import("../sweep/output.js"),
-        ]);
-        const result = await sweep(definition.name, listed, { ...options, save: false });
-        return sweepOutput(noteUnused(definition, request.given, result, request.idle), flags);
-      }
-      const result = await answer(definition, request, { ...flags, ...options });
-      return {
-        result,
-        text: () => definition.text(result),
-        rows: () => definition.rows(result, flags),
-        batches: definition.hasRowsByPoint ? rowBatches(definition, result, flags) : undefined,
-        figure: () => definition.figure(result, flags),
-      };
-    },
+    run: (input, options, flags) => runCommand(definition, input, options, flags),
   });
 }

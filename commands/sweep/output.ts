@@ -9,16 +9,16 @@ interface Flags extends SweepAxes {
   plot?: string;
 }
 
-/** A grid's result for the command line. A failed point sets the exit status. */
+/** A grid's result, and the ways to print it. */
 export function sweepOutput(result: SweepResult, flags: Flags): Output {
   const { summary, x, y, colour = flags.color } = flags;
-  if (result.points.some(({ status }) => status === "failed")) process.exitCode = 1;
   if (flags.plot !== undefined && !result.points.some(({ rows }) => rows.length)) {
     console.error(`Note: ${flags.plot} is not written, since no point has a result to draw.`);
     flags.plot = undefined;
   }
   return {
     result,
+    hasFailures: result.points.some(({ status }) => status === "failed"),
     text: () => sweepText(result),
     rows: () => sweepRows(result, { summary }),
     figure: () => sweepFigure(result, { x, y, colour }),

@@ -109,6 +109,18 @@ export function topicNamed(typed: unknown): Topic | undefined {
   return Object.hasOwn(TOPICS, name) ? (name as Topic) : undefined;
 }
 
+/** The topics of the problem set's two problems, by which a heading names them. */
+const PROBLEMS = new Map<string, Topic>([
+  ["20", "online"],
+  ["21", "replica"],
+]);
+
+const PROBLEM_NUMBER = /(?:^|\b(?:problem|exercise|aufgabe|question|task|ex\.|no\.))\s*(2[01])(?!\d)/i;
+
+/** The topic of the problem that a heading such as "Problem 20" names. */
+export const topicOfHeading = (heading: string): Topic | undefined =>
+  PROBLEMS.get(PROBLEM_NUMBER.exec(heading)?.[1] ?? "");
+
 export function requireTopic(typed: unknown): Topic {
   const topic = topicNamed(typed);
   if (topic) return topic;

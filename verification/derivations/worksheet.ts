@@ -15,19 +15,12 @@ import type { CheckedClaim, CheckedLine, UnreadableLine } from "./result.js";
 import { createScope, type Scope, unknownName } from "./scope.js";
 import { type Chain, type Claim, type Declaration, readStatement } from "./statement.js";
 import { forgetTerms } from "./term.js";
-import { type Topic, topicNamed } from "./topics.js";
+import { type Topic, topicNamed, topicOfHeading } from "./topics.js";
 import { isNew } from "./words.js";
 
 const CLAUSE = new RegExp(`\\b(?:${CLAUSE_WORDS.join("|")})\\b`);
 const WRONG = /^\s*wrong\s*:/i;
 const NORMAL = /(?:~|∼|\\sim)\s*(?:\\math[a-z]+\s*)?\{?\s*(?:\\cal )?(?:N|𝒩)\s*\}?\s*(?:\\[a-zA-Z]+\s*)?\(/u;
-/** The topics of the problem set's two problems, by which a heading names them. */
-const PROBLEMS = new Map<string, Topic>([
-  ["20", "online"],
-  ["21", "replica"],
-]);
-
-const PROBLEM_NUMBER = /(?:^|\b(?:problem|exercise|aufgabe|question|task|ex\.|no\.))\s*(2[01])(?!\d)/i;
 
 const placeOf = ({ line, shown }: Passage): { line: number; text: string } => ({ line, text: shown.trim() });
 
@@ -114,7 +107,7 @@ class Worksheet {
     this.assumptions = this.assumptions.filter(({ extent }) => extent === "document");
     if (kind !== "heading") return [];
     this.step = text;
-    const topic = PROBLEMS.get(PROBLEM_NUMBER.exec(text)?.[1] ?? "");
+    const topic = topicOfHeading(text);
     const starts = this.open && topic && topic !== this.scope.topic;
     return [{ kind, line, text }, ...(starts ? [this.startTopic(topic, line, `topic: ${topic}`)] : [])];
   }
