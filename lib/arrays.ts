@@ -29,6 +29,13 @@ export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
+/** `dot` also takes plain arrays, and is much slower for it. */
+export function inner(x: Float64Array, y: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < x.length; i++) total += x[i] * y[i];
+  return total;
+}
+
 export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   // Two running sums halve the wait for each addition.
   let even = a.length % 2 ? a[a.length - 1] * b[a.length - 1] : 0;

@@ -1,57 +1,108 @@
-import { dot } from "./arrays.js";
+import { inner, tabulate } from "./arrays.js";
 
 /** Writes a matrix times `x` into `out`. */
 export type Product = (x: Float64Array, out: Float64Array) => void;
 
 /**
- * GMRES without restarts, for systems of `size` unknowns. The solver overwrites `x` with A⁻¹x, to a residual
- * of `tolerance`, and returns the number of products, or Infinity if `limit` of them were not enough.
+ * Overwrites `x` with A⁻¹x, to a residual of `tolerance`, and `twice` with A⁻²x from the same products. Returns their
+ * number, or Infinity if the limit was not enough.
  */
-export function createGmres(size: number, limit: number): (A: Product, x: Float64Array, tolerance: number) => number {
+export type Gmres = (A: Product, x: Float64Array, tolerance: number, twice?: Float64Array) => number;
+
+/** GMRES without restarts, for systems of `size` unknowns, with at most `limit` products. */
+export function createGmres(size: number, limit: number): Gmres {
   const basis = [new Float64Array(size)];
+  /** The Hessenberg matrix, made triangular by Givens rotations. */
   const columns: Float64Array[] = [];
-  const [cosines, sines, rotated] = [new Float64Array(limit), new Float64Array(limit), new Float64Array(limit + 1)];
-  return (A, x, tolerance) => {
-    const norm = Math.sqrt(dot(x, x));
-    if (norm === 0) return 0;
-    for (let i = 0; i < size; i++) basis[0][i] = x[i] / norm;
-    rotated[0] = norm;
-    let count = 0;
-    do {
-      if (count === limit) return Number.POSITIVE_INFINITY;
-      basis[count + 1] ??= new Float64Array(size);
-      columns[count] ??= new Float64Array(count + 1);
-      const next = basis[count + 1];
-      const column = columns[count];
-      A(basis[count], next);
-      for (let j = 0; j <= count; j++) {
-        const earlier = basis[j];
-        const overlap = dot(next, earlier);
-        for (let i = 0; i < size; i++) next[i] -= overlap * earlier[i];
-        column[j] = overlap;
-      }
-      const rest = Math.sqrt(dot(next, next));
-      for (let i = 0, inverse = 1 / rest; i < size; i++) next[i] *= inverse;
-      for (let j = 0; j < count; j++) {
-        const upper = cosines[j] * column[j] + sines[j] * column[j + 1];
-        column[j + 1] = cosines[j] * column[j + 1] - sines[j] * column[j];
-        column[j] = upper;
-      }
-      const length = Math.sqrt(column[count] ** 2 + rest ** 2);
-      cosines[count] = column[count] / length;
-      sines[count] = rest / length;
-      column[count] = length;
-      rotated[count + 1] = -sines[count] * rotated[count];
-      rotated[count] *= cosines[count];
-      count++;
-    } while (Math.abs(rotated[count]) > tolerance);
-    x.fill(0);
-    for (let j = count - 1; j >= 0; j--) {
-      const weight = rotated[j] / columns[j][j];
-      const direction = basis[j];
-      for (let k = 0; k < j; k++) rotated[k] -= weight * columns[j][k];
-      for (let i = 0; i < size; i++) x[i] += weight * direction[i];
+  const [cosines, sines] = [new Float64Array(limit), new Float64Array(limit)];
+  /** The rotated right side, and the weights of the basis in the two solutions. */
+  const [rotated, first, second] = tabulate(3, () => new Float64Array(limit + 1));
+
+  function rotate(x: Float64Array, from: number, to: number): void {
+    for (let j = from; j < to; j++) {
+      const upper = cosines[j] * x[j] + sines[j] * x[j + 1];
+      x[j + 1] = cosines[j] * x[j + 1] - sines[j] * x[j];
+      x[j] = upper;
     }
-    return count;
+  }
+
+  function substitute(x: Float64Array, count: number): void {
+    for (let j = count - 1; j >= 0; j--) {
+      const column = columns[j];
+      x[j] /= column[j];
+      for (let k = 0; k < j; k++) x[k] -= x[j] * column[k];
+    }
+  }
+
+  /** Adds A times vector `last` to the basis. */
+  function extend(A: Product, last: number): void {
+    basis[last + 1] ??= new Float64Array(size);
+    columns[last] ??= new Float64Array(last + 1);
+    const next = basis[last + 1];
+    const column = columns[last];
+    A(basis[last], next);
+    let overlap = inner(next, basis[0]);
+    for (let j = 0; j <= last; j++) {
+      column[j] = overlap;
+      overlap = subtract(next, overlap, basis[j], basis[j + 1]);
+    }
+    const rest = Math.sqrt(overlap);
+    for (let i = 0, inverse = 1 / rest; i < size; i++) next[i] *= inverse;
+    rotate(column, 0, last);
+    const length = Math.sqrt(column[last] * column[last] + overlap);
+    cosines[last] = column[last] / length;
+    sines[last] = rest / length;
+    column[last] = length;
+    rotated[last + 1] = 0;
+    rotate(rotated, last, last + 1);
+  }
+
+  /** Finds the weights of both solutions, and returns the residual of the second. */
+  function weigh(count: number): number {
+    for (let j = 0; j < count; j++) first[j] = rotated[j];
+    substitute(first, count);
+    for (let j = 0; j < count; j++) second[j] = first[j];
+    second[count] = 0;
+    rotate(second, 0, count);
+    substitute(second, count);
+    return Math.abs(second[count]);
+  }
+
+  function combine(weights: Float64Array, count: number, out: Float64Array): void {
+    for (let j = 0; j < count; j++) {
+      const direction = basis[j];
+      const weight = weights[j];
+      for (let i = 0; i < size; i++) out[i] = (j ? out[i] : 0) + weight * direction[i];
+    }
+  }
+
+  return (A, x, tolerance, twice) => {
+    const [start] = basis;
+    const norm = Math.sqrt(inner(x, x));
+    if (norm === 0) {
+      twice?.fill(0);
+      return 0;
+    }
+    for (let i = 0; i < size; i++) start[i] = x[i] / norm;
+    rotated[0] = norm;
+    for (let count = 1; count <= limit; count++) {
+      extend(A, count - 1);
+      if (Math.abs(rotated[count]) > tolerance) continue;
+      if (weigh(count) > tolerance && twice) continue;
+      combine(first, count, x);
+      if (twice) combine(second, count, twice);
+      return count;
+    }
+    return Number.POSITIVE_INFINITY;
   };
+}
+
+/** Subtracts `factor` times `earlier` from `x`, and returns the overlap of what is left with `later`, which may be `x`. */
+function subtract(x: Float64Array, factor: number, earlier: Float64Array, later: Float64Array): number {
+  let overlap = 0;
+  for (let i = 0; i < x.length; i++) {
+    x[i] -= factor * earlier[i];
+    overlap += x[i] * later[i];
+  }
+  return overlap;
 }

@@ -1,33 +1,49 @@
+// Backward differentiation (BDF), blended with Adams's formula as by Skeel and Kong (1977). A step solves
+//
+//   (Adams's formula of order q + 1) − γ h J (BDF of order q) = 0
+//
+// so fast modes are damped as by BDF, while slow modes, in which errors add up, gain an order. J need not be exact.
 import { clamp } from "../arrays.js";
-import { Differences, HARMONIC, MAX_ORDER } from "./differences.js";
+import { ADAMS_SUM, Differences, HARMONIC, MAX_ORDER } from "./differences.js";
 import { ImplicitSolver } from "./implicit-solver.js";
 import { scaledSize } from "./stiffness.js";
 import { type Course, type OdeSystem, Stalled, type Step } from "./system.js";
 import { type Meter, WORK } from "./work.js";
 
+/** √γ for each order. It makes the matrix of Newton's iteration the square of 1 − √γ h J, and of two such is the stabler. */
+const BLEND = HARMONIC.map((alpha, q) => (1 + Math.sqrt(1 - alpha * ADAMS_SUM[q])) / alpha);
+/**
+ * The estimated error is BDF's, x⁶/7 of the motion in a step of x e-folds. The blend leaves only x⁷/20, so the estimate
+ * may exceed the tolerance by this factor.
+ */
+const allowance = (relative: number): number => 2 * relative ** (-1 / 7);
+/** The estimate overshoots after a change of step, so only a step this far beyond its aim is rejected. */
+const REJECTED = 3;
 /** Twenty times what the longest curves take. */
 const MOST_ATTEMPTS = 60_000;
 /** Newton's iteration is given up after this many rounds, or once a round shrinks the error by less than this. */
 const MOST_ITERATIONS = 4;
 const SLOWEST_CONTRACTION = 0.5;
-/** A measured contraction is believed down to this, and trusted less by this factor with every step. */
+/** A measured contraction is believed down to this, and trusted less by these factors with every step and change of step. */
 const BEST_CONTRACTION = 1e-4;
-const DISTRUST = 1.2;
+const DISTRUST = { step: 1.2, change: 2 };
 /** High differences amplify the flow's rounding error, which no shorter step would remove. */
 const ROUNDING_GAIN = 6;
 /** The ceiling bounds errors that do not decay, and our many steps add them up. */
-const CEILING_SHARE = 0.2;
+const CEILING_SHARE = 0.3;
 /** Measuring the scales costs about an evaluation. They serve for this many steps, or until the state has moved this far. */
 const FRESH = { steps: 4, motion: 0.2 };
 /** What Newton's iteration may leave, as a fraction of the allowed error. */
 const LEFTOVER = 0.1;
+/** The same for GMRES, whose residual lies in the slow modes too. */
+const LINEAR_LEFTOVER = 0.05;
 /** Factors on the step: after Newton's iteration has failed, and the range after too large an error. */
 const AFTER_FAILURE = 0.3;
 const AFTER_REJECTION = { least: 0.2, most: 0.8 };
 /** The next step aims this far below the longest that the error allows. */
 const SAFETY = 0.85;
 /** A change of step costs an LU and an iteration, so none is made between `least` and `most`. */
-const KEPT = { least: 0.9, most: 1.2 };
+const KEPT = { least: 0.9, most: 1.15 };
 const MOST_GROWTH = 10;
 /** A step r times as long multiplies the rounding in the qth difference by r^q, and that would break a near symmetry. */
 const MOST_AMPLIFICATION = 100;
@@ -35,8 +51,8 @@ const MOST_AMPLIFICATION = 100;
 const STRETCH = 1e-3;
 /** The first step is no shorter than this fraction of the time, so that the time can resolve it. */
 const SHORTEST_START = 1e-12;
-/** A step of odex is as long as 10 to 150 of ours. */
-const SEED_STEP = 0.01;
+/** A step of odex is as long as 5 to 100 of ours. */
+const SEED_STEP = 0.04;
 /** Orders up to this one damp every decaying mode at any step. */
 const ALWAYS_STABLE = 2;
 /**
@@ -74,7 +90,7 @@ export function startFromStep(system: OdeSystem, { from, to, y, at }: Step): Sta
   return { history, h };
 }
 
-/** Backward differentiation formulas of orders 1 to 6, with variable order and step. */
+/** The blended formulas for q from 1 to 6, with variable order and step. */
 class Bdf implements Step {
   from: number;
   to: number;
@@ -89,12 +105,18 @@ class Bdf implements Step {
   private contraction = 1;
   /** The allowed error in units of the scales, without the rounding. */
   private slack = 0;
+  private readonly allowance: number;
   private readonly history: Differences;
   private readonly solver: ImplicitSolver;
   private readonly trial: Float64Array;
-  private readonly memory: Float64Array;
+  /** The step times the polynomial's derivative at the trial point. */
+  private readonly slope: Float64Array;
+  /** The step's change of the highest difference, and the share of that which is Adams's. */
   private readonly correction: Float64Array;
-  private readonly update: Float64Array;
+  private readonly adams: Float64Array;
+  /** The residual of Newton's iteration, divided by 1 − √γ h J once and twice. */
+  private readonly once: Float64Array;
+  private readonly twice: Float64Array;
   private readonly scale: Float64Array;
   private readonly weight: Float64Array;
   /** The weights without the allowance for rounding. */
@@ -108,8 +130,10 @@ class Bdf implements Step {
     meter: Meter,
   ) {
     const vector = (): Float64Array => new Float64Array(system.size);
-    [this.trial, this.memory, this.correction, this.scale] = [vector(), vector(), vector(), vector()];
-    [this.update, this.weight, this.strict, this.rounding] = [vector(), vector(), vector(), vector()];
+    [this.trial, this.slope, this.correction, this.adams] = [vector(), vector(), vector(), vector()];
+    [this.once, this.twice, this.scale] = [vector(), vector(), vector()];
+    [this.weight, this.strict, this.rounding] = [vector(), vector(), vector()];
+    this.allowance = allowance(course.tolerance.relative);
     this.from = this.to = this.lastMotion = course.time;
     [this.history, this.y, this.h] = [history, history.rows[0], h];
     system.measure(this.y, this.scale, this.rounding, this.to);
@@ -136,16 +160,16 @@ class Bdf implements Step {
       return false;
     }
     const error = this.norm(this.correction) / (history.order + 1);
-    if (error > 1) {
-      if (this.equalSteps === 0 && history.order > 1) history.order--;
+    if (error > REJECTED) {
+      if (this.equalSteps === 0 && history.order > 1) history.lowerOrder();
       const { least, most } = AFTER_REJECTION;
       this.resize(clamp(most * error ** (-1 / (history.order + 1)), least, most));
       return false;
     }
-    history.advance(this.correction);
+    history.advance(this.correction, this.adams);
     this.from = this.to;
     this.to = this.to + (1 + STRETCH / 2) * this.h > course.end ? course.end : this.to + this.h;
-    if (this.norm(history.rows[1]) > 1) this.lastMotion = this.to;
+    if (this.exceeds(history.rows[1])) this.lastMotion = this.to;
     this.equalSteps++;
     solver.age++;
     return true;
@@ -169,7 +193,8 @@ class Bdf implements Step {
       this.equalSteps -= 2;
       return;
     }
-    history.order = best;
+    if (best > order) history.raiseOrder(this.adams);
+    if (best < order) history.lowerOrder();
     this.resize(Math.min(gain, MOST_GROWTH, MOST_AMPLIFICATION ** (1 / best)));
   }
 
@@ -177,7 +202,7 @@ class Bdf implements Step {
     this.history.rescale(factor);
     this.h *= factor;
     this.equalSteps = 0;
-    this.contraction = 1;
+    this.contraction = Math.min(1, this.contraction * DISTRUST.change * Math.max(1, factor));
   }
 
   /** Sets `weight` to one over each variable's allowed error. */
@@ -190,14 +215,21 @@ class Bdf implements Step {
       this.system.measure(this.y, scale, rounding, this.to);
       this.staleness = 0;
     }
-    this.slack = floor + Math.min(CEILING_SHARE * ceiling, relative * Math.min(motion, 1));
+    this.slack = floor + this.allowance * Math.min(CEILING_SHARE * ceiling, relative * Math.min(motion, 1));
     for (let i = 0; i < weight.length; i++) {
       strict[i] = 1 / (scale[i] * this.slack);
       weight[i] = 1 / (scale[i] * this.slack + ROUNDING_GAIN * rounding[i] * h);
     }
   }
 
-  private norm(x: Float64Array, weight = this.weight): number {
+  /** Whether any entry is larger than its allowed error. */
+  private exceeds(x: Float64Array): boolean {
+    for (let i = 0; i < x.length; i++) if (Math.abs(x[i]) * this.weight[i] > 1) return true;
+    return false;
+  }
+
+  private norm(x: Float64Array): number {
+    const { weight } = this;
     let largest = 0;
     for (let i = 0; i < x.length; i++) largest = Math.max(largest, Math.abs(x[i]) * weight[i]);
     return largest;
@@ -208,37 +240,49 @@ class Bdf implements Step {
    * fixed points Newton's iteration would follow the rounding along the line, and fail at long steps.
    */
   private rests(): boolean {
-    const { y, update, rounding, scale, lastMotion } = this;
+    const { y, once: rates, rounding, scale, lastMotion } = this;
     // A drift that sank below the rounding at a time t has about rounding × t still to go, which must not matter.
     if (rounding.some((size, i) => size * lastMotion > this.course.tolerance.relative * scale[i])) return false;
-    this.system.flow(y, update, this.to + this.h);
-    if (!update.every((rate, i) => Math.abs(rate) <= ROUNDING_GAIN * rounding[i])) return false;
+    this.system.flow(y, rates, this.to + this.h);
+    if (!rates.every((rate, i) => Math.abs(rate) <= ROUNDING_GAIN * rounding[i])) return false;
     this.history.halt();
     this.correction.fill(0);
+    this.adams.fill(0);
     return true;
   }
 
-  /** Solves correction + memory = c·flow(prediction + correction) by Newton's iteration. */
+  /** Corrects the predicted polynomial by Newton's iteration, until its slope at the new point is the flow there. */
   private correct(): boolean {
-    const { trial, memory, correction, update, history } = this;
-    const c = this.h / HARMONIC[history.order];
-    history.predict(trial, memory);
-    correction.fill(0);
+    const { trial, slope, correction, adams, once, twice, weight, strict, history, h } = this;
+    const alpha = HARMONIC[history.order];
+    const beta = ADAMS_SUM[history.order];
+    const blend = BLEND[history.order];
+    history.predict(trial, slope);
     for (let iteration = 0, previous = 0; iteration < MOST_ITERATIONS; iteration++) {
-      this.system.flow(trial, update, this.to + this.h);
-      for (let i = 0; i < update.length; i++) update[i] = c * update[i] - memory[i] - correction[i];
-      const residual = this.norm(update);
-      if (!this.solver.solve(c, update, 4 * LEFTOVER * this.slack)) return false;
-      // Rounding excuses a residual of its own size. It does not excuse a large update: a fast mode damps the rounding.
-      const size = Math.min(this.norm(update, this.strict), residual);
-      if (!Number.isFinite(size)) return false;
-      for (let i = 0; i < update.length; i++) {
-        trial[i] += update[i];
-        correction[i] += update[i];
+      this.system.flow(trial, once, this.to + h);
+      let residual = 0;
+      for (let i = 0; i < once.length; i++) {
+        once[i] = h * once[i] - slope[i];
+        residual = Math.max(residual, Math.abs(once[i]) * weight[i]);
       }
+      if (!this.solver.solve(blend * h, once, twice, LINEAR_LEFTOVER * this.slack)) return false;
+      let update = 0;
+      for (let i = 0; i < once.length; i++) {
+        const byAdams = twice[i];
+        const byBdf = blend * (once[i] - byAdams);
+        const change = beta * byAdams + byBdf;
+        trial[i] += change;
+        slope[i] += byAdams + alpha * byBdf;
+        adams[i] = (iteration ? adams[i] : 0) + byAdams;
+        correction[i] = (iteration ? correction[i] : 0) + byAdams + byBdf;
+        update = Math.max(update, Math.abs(change) * strict[i]);
+      }
+      // Rounding excuses a residual of its own size. It does not excuse a large update: a fast mode damps the rounding.
+      const size = Math.min(update, residual / alpha);
+      if (!Number.isFinite(size)) return false;
       this.contraction = iteration
         ? Math.max(size / previous, BEST_CONTRACTION)
-        : Math.min(1, this.contraction * DISTRUST);
+        : Math.min(1, this.contraction * DISTRUST.step);
       if (size * Math.min(1, 2 * this.contraction) <= LEFTOVER) return true;
       if (iteration && this.contraction > SLOWEST_CONTRACTION) return size < 1;
       previous = size;

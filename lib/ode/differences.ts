@@ -1,8 +1,13 @@
-/** Higher orders are unstable at any step. */
+import { sum } from "../arrays.js";
+
+/** Higher orders need a second evaluation in each step to be stable with a rough Jacobian. */
 export const MAX_ORDER = 6;
 
 /** The Adams–Moulton coefficients: ∇y = h Σ_j ADAMS[j] ∇ʲy'. */
-const ADAMS = [1, -1 / 2, -1 / 12, -1 / 24, -19 / 720, -3 / 160];
+const ADAMS = [1, -1 / 2, -1 / 12, -1 / 24, -19 / 720, -3 / 160, -863 / 60480];
+
+/** ADAMS_SUM[q] = ADAMS[0] + … + ADAMS[q]. */
+export const ADAMS_SUM = Float64Array.from(ADAMS, (_, q) => sum(ADAMS.slice(0, q + 1)));
 
 /** HARMONIC[q] = 1 + 1/2 + … + 1/q. */
 export const HARMONIC = Float64Array.from({ length: MAX_ORDER + 1 }, (_, q) => {
@@ -56,32 +61,64 @@ export class Differences {
     for (let i = 0; i < out.length; i++) out[i] += newest[i];
   }
 
-  /** Writes the polynomial one step ahead, and its derivative there times the step over HARMONIC[order]. */
+  /** Writes the polynomial one step ahead, and its derivative there times the step. */
   predict(value: Float64Array, slope: Float64Array): void {
+    const newest = this.rows[0];
     const highest = this.rows[this.order];
-    for (let i = 0; i < value.length; i++) value[i] = slope[i] = highest[i];
-    for (let j = this.order - 1; j >= 0; j--) {
+    for (let i = 0, weight = HARMONIC[this.order]; i < value.length; i++) {
+      value[i] = highest[i];
+      slope[i] = weight * highest[i];
+    }
+    for (let j = this.order - 1; j > 0; j--) {
       const row = this.rows[j];
-      const weight = HARMONIC[j] / HARMONIC[this.order];
+      const weight = HARMONIC[j];
       for (let i = 0; i < value.length; i++) {
         value[i] += row[i];
         slope[i] += weight * row[i];
       }
     }
+    for (let i = 0; i < value.length; i++) value[i] += newest[i];
   }
 
-  /** Adds the next point, which lies `correction` from the prediction. */
-  advance(correction: Float64Array): void {
+  /**
+   * Adds the next point, at which the highest difference has grown by `change`. Its share `adams` keeps the past slopes,
+   * as Adams's formula does, and the rest keeps the past values, as BDF does.
+   */
+  advance(change: Float64Array, adams: Float64Array): void {
     const { rows, order } = this;
-    const [last, beyond] = [rows[order + 1], rows[order + 2]];
-    for (let i = 0; i < correction.length; i++) {
-      beyond[i] = correction[i] - last[i];
-      last[i] = correction[i];
+    const top = rows[order];
+    const last = rows[order + 1];
+    const beyond = rows[order + 2];
+    for (let i = 0; i < change.length; i++) {
+      beyond[i] = change[i] - last[i];
+      last[i] = change[i];
+      top[i] += change[i];
     }
-    for (let j = order; j >= 0; j--) {
+    for (let j = order - 1; j >= 0; j--) {
       const row = rows[j];
       const higher = rows[j + 1];
-      for (let i = 0; i < row.length; i++) row[i] += higher[i];
+      const weight = ADAMS[order - j];
+      for (let i = 0; i < row.length; i++) row[i] += higher[i] + weight * adams[i];
+    }
+  }
+
+  /** Takes in the next difference, given the `adams` share of the last step. */
+  raiseOrder(adams: Float64Array): void {
+    this.order++;
+    this.keepSlopes(adams, 1);
+  }
+
+  lowerOrder(): void {
+    this.keepSlopes(this.rows[this.order], -1);
+    this.order--;
+  }
+
+  /** Mends the lower differences, so that adding `sign` times `highest` to the highest leaves the recent slopes as they were. */
+  private keepSlopes(highest: Float64Array, sign: number): void {
+    for (let j = 1; j < this.order; j++) {
+      const row = this.rows[j];
+      const weight = sign * ADAMS[this.order - j];
+      for (let i = 0; i < row.length; i++) row[i] += weight * highest[i];
     }
   }
 

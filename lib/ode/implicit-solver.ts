@@ -73,13 +73,23 @@ export class ImplicitSolver {
     return true;
   }
 
-  /** Overwrites `x`. `tolerance` is the residual allowed, in units of the scales. False if there is no solution. */
-  solve(c: number, x: Float64Array, tolerance: number): boolean {
+  /**
+   * Overwrites `x` with (1 − cJ)⁻¹x, and `twice` with (1 − cJ)⁻²x. `tolerance` is the residual allowed, in units of the
+   * scales. False if there is no solution.
+   */
+  solve(c: number, x: Float64Array, twice: Float64Array, tolerance: number): boolean {
     const { scale } = this.jacobian;
     for (let i = 0; i < x.length; i++) x[i] /= scale[i];
-    const solved = this.solveCoupled(c, x) ?? this.solveDense(c, x) ?? this.solveByProducts(c, x, tolerance);
-    for (let i = 0; i < x.length; i++) x[i] *= scale[i];
-    return solved;
+    if (this.coupled || this.dense) {
+      if (!(this.solveCoupled(c, x) ?? this.solveDense(c, x))) return false;
+      for (let i = 0; i < x.length; i++) twice[i] = x[i];
+      this.solveCoupled(c, twice) ?? this.solveDense(c, twice);
+    } else if (!this.solveByProducts(c, x, twice, tolerance)) return false;
+    for (let i = 0; i < x.length; i++) {
+      x[i] *= scale[i];
+      twice[i] *= scale[i];
+    }
+    return true;
   }
 
   private solveCoupled(c: number, x: Float64Array): boolean | undefined {
@@ -112,12 +122,12 @@ export class ImplicitSolver {
     return true;
   }
 
-  private solveByProducts(c: number, x: Float64Array, tolerance: number): boolean {
+  private solveByProducts(c: number, x: Float64Array, twice: Float64Array, tolerance: number): boolean {
     const product = (direction: Float64Array, out: Float64Array): void => {
       this.jacobian.times(direction, out);
       for (let i = 0; i < out.length; i++) out[i] = direction[i] - c * out[i];
     };
-    const products = this.gmres(product, x, tolerance);
+    const products = this.gmres(product, x, tolerance, twice);
     this.meanProducts += (Math.min(products, 10 * MOST_PRODUCTS) - this.meanProducts) / MEMORY;
     this.meter.work += WORK.orthogonalization(Math.min(products, MOST_PRODUCTS));
     return Number.isFinite(products);

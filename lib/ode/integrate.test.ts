@@ -27,7 +27,7 @@ function solve(system, start, times, tolerance = { relative: 1e-9, floor: 1e-14 
   return { states, statistics };
 }
 
-const TIGHT = { relative: 1e-12, floor: 1e-14 };
+const TIGHT = { relative: 1e-14, floor: 1e-14 };
 const oscillator = systemOf(2, (y, out) => out.set([y[1], -y[0]]));
 
 t.test("odex does the work where it is the cheaper, and every output time is met", async (t) => {
@@ -39,7 +39,7 @@ t.test("odex does the work where it is the cheaper, and every output time is met
     times.map((time) => [Math.sin(time), Math.cos(time)]),
     { absolute: 1e-9 },
   );
-  // BDF alone takes 4,000 steps.
+
   t.ok(statistics.explicitSteps > 20 && statistics.stiffSteps < 400, JSON.stringify(statistics));
   const loose = solve(oscillator, [0, 1], times, { relative: 1e-5, floor: 1e-14 }).statistics;
   t.equal(loose.explicitSteps, 1, "at a loose tolerance BDF is the cheaper");
@@ -108,7 +108,7 @@ t.test("a flow may depend on time, under either method and in other variables", 
   }
 });
 
-t.test("the stiff method has order six", async (t) => {
+t.test("the stiff method has order seven", async (t) => {
   const run = (relative) => {
     const driver = (system, course) => {
       const statistics = emptyStatistics();
@@ -120,7 +120,7 @@ t.test("the stiff method has order six", async (t) => {
     return [Math.hypot(states[0][0] - Math.sin(200), states[0][1] - Math.cos(200)), statistics.stiffSteps];
   };
   const [[coarse, few], [fine, many]] = [run(1e-6), run(1e-10)];
-  near(t, Math.log(coarse / fine) / Math.log(many / few), 6, { absolute: 0.6 });
+  near(t, Math.log(coarse / fine) / Math.log(many / few), 7, { absolute: 0.6 });
 });
 
 t.test("a large stiff system is solved without a dense Jacobian at first, and with one later", async (t) => {

@@ -22,7 +22,7 @@ const MOST_EXPLICIT_STEPS = 2000;
  * odex takes the first step, which costs less than BDF's start from order 1.
  */
 export class Referee {
-  /** Whose turn it is. The first call of `nextTurn` gives it to odex. */
+  /** Whose turn it is. The first call of `nextTurn` gives it to odex, unless that has been retired. */
   isExplicit = false;
   /** λ, as last measured. */
   fastest = 0;
@@ -45,7 +45,7 @@ export class Referee {
   }
 
   nextTurn(): void {
-    this.isExplicit = !this.isExplicit;
+    this.isExplicit = !this.isExplicit && Number.isFinite(this.explicitPrice);
     this.steps = 0;
     this.measureRate();
     this.mark = { work: this.meter.work, h: 0 };

@@ -1,4 +1,4 @@
-import { dot } from "../arrays.js";
+import { inner } from "../arrays.js";
 import { Linearization } from "./linearization.js";
 import type { OdeSystem } from "./system.js";
 
@@ -11,10 +11,10 @@ export function createRateGauge(system: OdeSystem): RateGauge {
   const image = new Float64Array(system.size);
   const mode = image.map((_, i) => 1 + Math.sin(i + 1) / 2);
   const stretch = (): number => {
-    const length = Math.sqrt(dot(mode, mode));
+    const length = Math.sqrt(inner(mode, mode));
     for (let i = 0; i < mode.length; i++) mode[i] /= length;
     jacobian.times(mode, image);
-    const rate = Math.sqrt(dot(image, image));
+    const rate = Math.sqrt(inner(image, image));
     if (!(rate > 0 && Number.isFinite(rate))) return 0;
     mode.set(image);
     return rate;
