@@ -31,23 +31,32 @@ export function cholesky(A: Matrix, tolerance = 1e-10): Matrix | undefined {
 /**
  * Vectors (rows) whose overlaps are the n × n matrix `A` (by rows), by Cholesky's method with the largest remaining
  * variance first. It never refuses: an A that is slightly indefinite gives the vectors of a valid matrix nearby.
+ * They are written to the start of `vectors`.
  */
-export function pivotedCholesky(A: Float64Array, n: number): Float64Array {
-  const vectors = new Float64Array(n * n);
-  const left = Float64Array.from({ length: n }, (_, a) => A[a * n + a]);
-  const open = new Set(left.keys());
+export function pivotedCholesky(A: Float64Array, n: number, vectors = new Float64Array(n * n)): Float64Array {
+  vectors.fill(0, 0, n * n);
+  const left: number[] = [];
+  const open: number[] = [];
+  for (let a = 0; a < n; a++) {
+    left.push(A[a * n + a]);
+    open.push(a);
+  }
   for (let j = 0; j < n; j++) {
-    let pivot = -1;
-    for (const a of open) if (pivot < 0 || left[a] > left[pivot]) pivot = a;
-    open.delete(pivot);
+    // The rows from j on are still open, and stay in their order.
+    let best = j;
+    for (let at = j + 1; at < n; at++) if (left[open[at]] > left[open[best]]) best = at;
+    const pivot = open[best];
+    for (let at = best; at > j; at--) open[at] = open[at - 1];
     if (!(left[pivot] > SPENT * Math.abs(A[pivot * n + pivot]))) continue;
     const length = Math.sqrt(left[pivot]);
     vectors[pivot * n + j] = length;
-    for (const a of open) {
+    for (let at = j + 1; at < n; at++) {
+      const a = open[at];
       let residual = A[a * n + pivot];
       for (let k = 0; k < j; k++) residual -= vectors[a * n + k] * vectors[pivot * n + k];
-      vectors[a * n + j] = clamp(residual / length, -length, length);
-      left[a] -= vectors[a * n + j] ** 2;
+      const entry = clamp(residual / length, -length, length);
+      vectors[a * n + j] = entry;
+      left[a] -= entry * entry;
     }
   }
   return vectors;

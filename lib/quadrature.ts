@@ -56,19 +56,3 @@ export function normalLattice(span: number, step: number): Rule {
   }
   return rule;
 }
-
-/** The matrix, by rows, that takes a function's values at Gauss–Legendre nodes to its integrals from −1 up to each node. */
-export function runningIntegrals({ nodes, weights }: Rule): Float64Array {
-  const count = nodes.length;
-  const legendre = nodes.map((x) => {
-    const P = [1, x];
-    for (let n = 2; n <= count; n++) P.push(((2 * n - 1) * x * P[n - 1] - (n - 1) * P[n - 2]) / n);
-    return P;
-  });
-  return Float64Array.from({ length: count * count }, (_, at) => {
-    const [row, column] = [Math.floor(at / count), at % count];
-    let total = nodes[row] + 1;
-    for (let n = 1; n < count; n++) total += legendre[column][n] * (legendre[row][n + 1] - legendre[row][n - 1]);
-    return (weights[column] * total) / 2;
-  });
-}

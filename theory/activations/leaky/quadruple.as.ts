@@ -13,7 +13,9 @@ import { at, putBoth, putItem, TABLE_BYTES } from "./tables.as";
 
 /** The A_mn and the mean product of the signs, for the quadruple that was set last. */
 const PARTIAL = memory.data(TABLE_BYTES, 16);
-let signs = 0.0;
+export let signs = 0.0;
+/** The fields whose normals are in `NORMALS`. */
+export const MEMBERS = memory.data(4 * 4, 16);
 
 function copyEdge(edge: i32, m: i32, n: i32): void {
   inline.always(setEdge(edge, at(RHO, m, n), at(SINE, m, n), at(ARCSINE, m, n)));
@@ -68,6 +70,7 @@ function setPivoted(a: i32, b: i32, c: i32, d: i32): void {
   inline.always(setPartials(a, c, b, d, B3 * D3, A2 * C2 + A3 * C3, determinant));
   inline.always(setPartials(a, d, b, c, B2 * C2 + B3 * C3, A3 * D3, determinant));
 
+  v128.store(MEMBERS, i32x4(a, b, c, d));
   putItem(NORMALS, 0, 1);
   putItem(NORMALS, 4, b0);
   putItem(NORMALS, 5, b1);

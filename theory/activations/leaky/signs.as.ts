@@ -103,7 +103,7 @@ function distance(m: i32, factor: f64, n: i32): f64 {
 }
 
 /** The same as `signProduct`, from the normals alone. */
-export function signProductOfNormals(determinant: f64): f64 {
+function signProductOfNormals(determinant: f64): f64 {
   for (let edge = 0; edge < 6; edge++) {
     const rho = correlation(member(edge, 0), member(edge, 1));
     const sine = distance(member(edge, 0), rho, member(edge, 1));

@@ -1,6 +1,5 @@
 import type { Averages } from "../activation.js";
 import { type Leaky, leakyFourPoint, MOST_FIELDS } from "../leaky/four-point.js";
-import { biasedLeakyFourPoint, MOST_FIELDS as MOST_BIASED } from "./biased-leaky-four-point.js";
 import type { Shape } from "./shape.js";
 import { isHomogeneous } from "./traits.js";
 
@@ -12,12 +11,6 @@ export function asLeaky(shape: Shape): Leaky | undefined {
 }
 
 /** The exact η² term of such functions. */
-export function leakyTerm(
-  f: Leaky,
-  g: Leaky,
-  areBiased: boolean,
-): Pick<Averages, "fourPoint" | "maxFields" | "isCostly"> {
-  return areBiased
-    ? { fourPoint: biasedLeakyFourPoint(f, g), maxFields: MOST_BIASED, isCostly: true }
-    : { fourPoint: leakyFourPoint(f, g), maxFields: MOST_FIELDS };
+export function leakyTerm(f: Leaky, g: Leaky, areBiased: boolean): Pick<Averages, "fourPoint" | "maxFields"> {
+  return { fourPoint: leakyFourPoint(f, g, areBiased), maxFields: MOST_FIELDS };
 }
