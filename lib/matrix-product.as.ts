@@ -11,8 +11,9 @@ export function multiply(A: usize, rows: i32, B: usize, n: i32, columns: i32, ou
   const line: usize = 8 * n;
   const width: usize = 8 * columns;
   const outLine: usize = 8 * stride;
-  for (let i = 0; i < rows; i += 2, A += 2 * line, out += 2 * outLine) {
-    for (let column: usize = 0; column < width; column += 64) {
+  // The 8 columns of B stay in the cache while the rows of A pass by.
+  for (let column: usize = 0; column < width; column += 64) {
+    for (let i = 0, from = A, to = out + column; i < rows; i += 2, from += 2 * line, to += 2 * outLine) {
       let p0 = f64x2.splat(0);
       let p1 = p0;
       let p2 = p0;
@@ -21,7 +22,7 @@ export function multiply(A: usize, rows: i32, B: usize, n: i32, columns: i32, ou
       let q1 = p0;
       let q2 = p0;
       let q3 = p0;
-      for (let a = A, b = B + column; a < A + line; a += 8, b += width) {
+      for (let a = from, b = B + column; a < from + line; a += 8, b += width) {
         const upper = v128.load64_splat(a);
         const lower = v128.load64_splat(a + line);
         p0 = inline.always(accumulate(p0, upper, v128.load(b, 0)));
@@ -33,8 +34,8 @@ export function multiply(A: usize, rows: i32, B: usize, n: i32, columns: i32, ou
         p3 = inline.always(accumulate(p3, upper, v128.load(b, 48)));
         q3 = inline.always(accumulate(q3, lower, v128.load(b, 48)));
       }
-      storeEight(out + column, p0, p1, p2, p3);
-      storeEight(out + column + outLine, q0, q1, q2, q3);
+      storeEight(to, p0, p1, p2, p3);
+      storeEight(to + outLine, q0, q1, q2, q3);
     }
   }
 }

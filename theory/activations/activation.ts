@@ -32,6 +32,18 @@ export interface Fields {
   weights: Float64Array;
   /** The pairs of students (i ≤ k) that are wanted. */
   pairs: readonly (readonly [number, number])[];
+  /** The relative error that `fourPoint` may have beyond rounding, where that saves time. It need not be symmetric or smooth. */
+  tolerance?: number;
+}
+
+/** Sums of the averages of two fields over all pairs, which a kernel does faster than a call for each pair. */
+export interface FieldSums {
+  /** Writes the students' rows of A_ia = −η c_i (c_a J_ia + δ_ia Σ_b c_b H_ib). */
+  meanStep(fields: Fields, c: Float64Array, eta: number, A: Float64Array): void;
+  /** Σ_ab W_ab cov(g(z_a), g(z_b)) over the entries with a student in them. */
+  studentVariance(fields: Fields): number;
+  /** Writes J_ik (that sum + `rest`) for each pair. */
+  factorized(fields: Fields, rest: number, out: Float64Array): void;
 }
 
 /** Every Gaussian average that the theory needs of a student's and a teacher's activation. */
@@ -43,6 +55,7 @@ export interface Averages {
   students: PairAverages;
   mixed: PairAverages;
   teachers: PairAverages;
+  sums?: FieldSums;
   /** Writes Σ_ab W_ab ⟨g'(x_i) g'(x_k) g(z_a) g(z_b)⟩ for each pair. */
   fourPoint(fields: Fields, out: Float64Array): void;
   /** The largest K + M at which `fourPoint` is fast enough to integrate the general ODEs. */

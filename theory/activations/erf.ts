@@ -1,7 +1,7 @@
 import { erf as errorFunction } from "../../lib/erf.js";
 import { type Activation, closedForm, GENERIC, type PairAverages } from "./activation.js";
 import { determinant, erfBiased } from "./erf-biased.js";
-import { erfFourPoint } from "./erf-four-point.js";
+import { erfFourPoint, erfSums } from "./erf-kernel/sums.js";
 
 const pair: PairAverages = {
   covariance: (p, q, c) => (2 / Math.PI) * Math.asin(c / Math.sqrt((1 + p) * (1 + q))),
@@ -21,11 +21,14 @@ function erfActivation(name: string, shift: number): Activation {
     slope: (x) => Math.sqrt(2 / Math.PI) * Math.exp(-0.5 * x * x),
     ...GENERIC,
     parity: shift ? "neither" : "odd",
-    averages: closedForm(
-      () => shift,
-      pair,
-      (fields, out) => erfFourPoint(fields, shift, out),
-    ),
+    averages: {
+      ...closedForm(
+        () => shift,
+        pair,
+        (fields, out) => erfFourPoint(fields, shift, out),
+      ),
+      sums: erfSums,
+    },
     biasedAverages: erfBiased(shift),
   };
 }

@@ -26,6 +26,10 @@ export function errorVariance(averages: Averages, fields: Fields, first = 0, end
   return total;
 }
 
+/** The students' rows of that sum. */
+const studentVariance = (averages: Averages, fields: Fields): number =>
+  averages.sums ? averages.sums.studentVariance(fields) : errorVariance(averages, fields, 0, fields.students);
+
 /** ⟨g(z_a)⟩. */
 export function unitMean(averages: Averages, { size, students, sigma, means }: Fields, a: number): number {
   const variance = sigma[a * size + a];
@@ -61,7 +65,7 @@ export function errorFunction(model: Model): (state: Overlaps) => number {
       for (let m = 0; m < M; m++) sigma[i * n + K + m] = R[i][m];
     }
     setOutputWeights(fields, c, v);
-    return halfSquare(errorMean(averages, fields, c), teacherVariance + errorVariance(averages, fields, 0, K));
+    return halfSquare(errorMean(averages, fields, c), teacherVariance + studentVariance(averages, fields));
   };
 }
 

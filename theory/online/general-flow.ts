@@ -1,6 +1,6 @@
 import { maxAbs } from "../../lib/arrays.js";
-import { lazy } from "../../lib/cache.js";
-import type { PairAverages } from "../activations/activation.js";
+import { cached, lazy } from "../../lib/cache.js";
+import type { Fields, PairAverages } from "../activations/activation.js";
 import { entriesOf } from "../model/blocks.js";
 import { errorFunction } from "../model/error.js";
 import { fieldsOf, setOutputWeights } from "../model/fields.js";
@@ -27,6 +27,11 @@ import type { PartFlow } from "./spread.js";
  * overlaps but the idle ones, whose rounding is this much larger.
  */
 const KINK_ROUNDING = 1e8;
+
+/** The pairs i ≤ k. The flows of one size share the list, since a kernel copies each new one. */
+const pairsOf = cached(2, (K: number): Fields["pairs"] =>
+  entriesOf("Q", K, 0).map(({ row, column }) => [row, column as number]),
+);
 
 /** The on-line ODEs for any K and M: the sum of the general forms of the rule's terms. */
 export class GeneralFlow {
@@ -63,7 +68,7 @@ export class GeneralFlow {
     this.values = values;
     this.sigma = values.subarray(packing.sigmaStart);
     const { fields, c } = fieldsOf(model);
-    fields.pairs = entriesOf("Q", K, M).map(({ row, column }) => [row, column as number]);
+    fields.pairs = pairsOf(K);
     this.sigma.set(fields.sigma);
     if (!this.addedVariance) fields.sigma = this.sigma;
     // A literal that begins with a spread has a new hidden class each time, which makes every reader of it slow.

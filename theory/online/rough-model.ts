@@ -11,12 +11,14 @@ function factorized(averages: Averages): Averages["fourPoint"] {
     const { size: n, students: K, sigma, means: biases, weights, pairs } = fields;
     teacherVariance ??= errorVariance(averages, fields, K);
     means ??= new Float64Array(n);
-    let squaredError = teacherVariance + errorVariance(averages, fields, 0, K);
+    let squaredError = teacherVariance;
     for (let a = 0; a < n; a++) {
       means[a] = unitMean(averages, fields, a);
       if (means[a] === 0) continue;
       for (let b = 0; b <= a; b++) squaredError += (b < a ? 2 : 1) * weights[a * n + b] * means[a] * means[b];
     }
+    if (averages.sums) return averages.sums.factorized(fields, squaredError, out);
+    squaredError += errorVariance(averages, fields, 0, K);
     for (let at = 0; at < pairs.length; at++) {
       const i = pairs[at][0];
       const k = pairs[at][1];

@@ -3,6 +3,7 @@
 //
 //   dQ_ik/dt += (η²/b) v_i v_k ⟨g'(x_i) g'(x_k) e²⟩ = (η²/b) v_i v_k (Σ_ab c_a c_b I4_ikab + noise² J_ik)
 import { InputError } from "../../lib/errors.js";
+import type { Fields } from "../activations/activation.js";
 import type { Model } from "../model/model.js";
 import type { GeneralForm, Site, SymmetricForm, Term } from "./term.js";
 
@@ -24,17 +25,22 @@ function general(model: Model): GeneralForm {
   }
   const fourPoint = new Float64Array((K * (K + 1)) / 2);
   const slopes = { J: 0.5, H: 0.5 };
+  const addLabelNoise = ({ sigma, means }: Fields): void => {
+    for (let i = 0, pair = 0; i < K; i++) {
+      for (let k = i; k < K; k++, pair++) {
+        averages.students.slopes(sigma[i * n + i], sigma[k * n + k], sigma[i * n + k], slopes, means[i], means[k]);
+        fourPoint[pair] += noise * noise * slopes.J;
+      }
+    }
+  };
   return {
     addRate({ fields, v }, rate) {
-      const { sigma, means } = fields;
       averages.fourPoint(fields, fourPoint);
+      if (noise) addLabelNoise(fields);
       for (let i = 0, pair = 0; i < K; i++) {
         const dQ = rate.Q[i];
-        for (let k = i; k < K; k++, pair++) {
-          if (noise)
-            averages.students.slopes(sigma[i * n + i], sigma[k * n + k], sigma[i * n + k], slopes, means[i], means[k]);
-          dQ[k] += strength(model) * v[i] * v[k] * (fourPoint[pair] + noise * noise * slopes.J);
-        }
+        const factor = strength(model) * v[i];
+        for (let k = i; k < K; k++, pair++) dQ[k] += factor * v[k] * fourPoint[pair];
       }
     },
     addRounding(sizes, rounding) {
@@ -42,7 +48,8 @@ function general(model: Model): GeneralForm {
       const steps = roughness(model, sizes.outputWeight, sizes);
       for (let i = 0; i < K; i++) {
         const ofQ = rounding.Q[i];
-        for (let k = i; k < K; k++) ofQ[k] += averages.rounding * strength(model) * gradients[i] * gradients[k] + steps;
+        const factor = averages.rounding * strength(model) * gradients[i];
+        for (let k = i; k < K; k++) ofQ[k] += factor * gradients[k] + steps;
       }
     },
   };

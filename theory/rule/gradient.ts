@@ -27,8 +27,9 @@ function writeA({ eta, averages: { students, mixed } }: Model, { fields, c, v }:
 /** With F = λAΣ in each part: dR_in/dt = F_in and dQ_ik/dt = F_ik + F_ki. */
 function general(model: Model): GeneralForm {
   const A = new Float64Array(model.K * (model.K + model.M));
+  const { sums } = model.averages;
   return {
-    addRate: (state) => writeA(model, state, A),
+    addRate: sums ? ({ fields, c }) => sums.meanStep(fields, c, model.eta, A) : (state) => writeA(model, state, A),
     addToPart({ sigma, lambda }, rate) {
       const { K, M } = model;
       const { values: F, stride } = matrixProduct(A, K, sigma, K + M);

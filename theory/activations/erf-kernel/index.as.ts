@@ -1,0 +1,70 @@
+// The sums over all fields that the flow needs for erf. Start at `fourPoint`.
+import { directSums } from "./direct.as";
+import { layOutInput, n, out, pairs, readVariances, take } from "./layout.as";
+import { TWO_OVER_PI, timesSlopes } from "./pairs.as";
+import { beginPair, condition, errors, factorWeights, finishPairs, layOutSeries } from "./series.as";
+
+export { c, out, pairs, sigma, weights } from "./layout.as";
+export { meanStep, studentVariance, timesSlopes } from "./pairs.as";
+
+/** The series is the faster from this many fields, and from this many pairs with one first student. */
+const LEAST_FIELDS: usize = 24;
+const LEAST_PAIRS: usize = 5;
+/** The rounding error of a sum, over (Σ|c_a|)². */
+const ROUNDING = f64.EPSILON / 4;
+
+/** Sets the addresses for `size` fields, and returns their end. The memory up to there must then be set to 0. */
+export function layOut(size: i32): usize {
+  layOutInput(size);
+  if (n >= LEAST_FIELDS) layOutSeries();
+  return take(0);
+}
+
+/** The place of a pair that waits for a second one to share a direct sum, or −1. */
+let waiting: isize = -1;
+
+function sumDirectly(place: usize): void {
+  if (waiting < 0) waiting = place;
+  else {
+    directSums(waiting, place);
+    waiting = -1;
+  }
+}
+
+/** How many pairs from `place` on have the same first student. */
+function groupSize(place: usize, end: usize): usize {
+  let count: usize = 1;
+  while (count < n && place + 8 * count < end && load<u32>(pairs + place + 8 * count) === load<u32>(pairs + place))
+    count++;
+  return count;
+}
+
+/** Sums by the series as far as that pays, and returns the place of the first pair that is left. */
+function sumBySeries(end: usize, tolerance: f64): usize {
+  const size = factorWeights();
+  let place: usize = 0;
+  // Once most pairs have failed their bound, the rest are not tried.
+  for (let failures: usize = 0; size && place < end && failures * 2 <= place / 8; ) {
+    const count = groupSize(place, end);
+    if (count < LEAST_PAIRS || !condition(load<u32>(pairs + place))) break;
+    for (let slot: usize = 0; slot < count; slot++) beginPair(place + 8 * slot, slot);
+    finishPairs(place, count);
+    for (let slot: usize = 0; slot < count; slot++, place += 8) {
+      if (load<f64>(errors + 8 * slot) <= ROUNDING * size * size + tolerance * Math.abs(load<f64>(out + place)))
+        continue;
+      failures++;
+      sumDirectly(place);
+    }
+  }
+  return place;
+}
+
+/** Writes J_ik (Σ_ab W_ab I_ab(Σ') + `offset`) for `count` pairs. The sums may err by rounding, and by `tolerance` of their size. */
+export function fourPoint(count: i32, offset: f64, tolerance: f64): void {
+  const end: usize = 8 * count;
+  readVariances();
+  for (let place: usize = n < LEAST_FIELDS ? 0 : sumBySeries(end, tolerance); place < end; place += 8)
+    sumDirectly(place);
+  if (waiting >= 0) sumDirectly(waiting);
+  timesSlopes(count, TWO_OVER_PI, offset);
+}

@@ -1,0 +1,390 @@
+// The η² term by a series, for weights W = c cᵀ and many weakly correlated fields.
+//
+// Let C be the correlations under the weight g'(x_i). For a second student k let w_a = C_ka = sin θ_a. Then
+//
+//   ρ'_ab = C_ab sec θ_a sec θ_b − tan θ_a tan θ_b
+//
+// and where C_ab, w_a and w_b are all small, up to terms of the eighth order in them,
+//
+//   asin ρ' = asin(C sec θ_a) + asin(C sec θ_b) − asin C − asin(tan θ_a tan θ_b) − x_a B x_b + y_a E y_b
+//
+//   B = (1 − C²)^(−1/2) − 1     x = sec² θ tan θ
+//   E = ¾ C (1 − C²)^(−3/2)     y = w² (1 + 5w²/4 + 35w⁴/24)
+//
+// Summed over a and b, the first four terms need only power sums, and the last two are a product of matrices for all k.
+// The series takes each large C_ab and w_a as 0, and true arcsines then correct those few entries and rows.
+import { both, minus, plus, times, total, twice } from "../../../lib/doubles.as";
+import { arcsine, SMALL, SMALL_END, smallArcsine } from "./arcsine.as";
+import { c, line, n, out, pairs, row, scales, sigma, take, variances, weights } from "./layout.as";
+
+/** With more than this share of the entries or of the rows to correct, the direct sum is as fast. */
+const MOST_LARGE = 0.15;
+
+/** Lists over the fields: Σ_ia/√(1 + Σ_ii); w and sec θ; the same and tan θ with large w taken as 0. */
+let u: usize = 0;
+let sines: usize = 0;
+let secants: usize = 0;
+let smallSecants: usize = 0;
+let smallTangents: usize = 0;
+/** For each field a, in this order: c_a Σ_b c_b times the five terms of asin C_ab, and |c_a| Σ_b |c_b| times C_ab² and C_ab⁴. */
+let rowSums: usize = 0;
+/** The lower triangles of B and E with the rest folded onto them, as panels of 8 columns. */
+let B: usize = 0;
+let E: usize = 0;
+/** c x and c y, a list for each k. */
+let x: usize = 0;
+let y: usize = 0;
+/** For each large entry with b ≤ a: the places of a and b in a list, C_ab, and its weight in the sum. */
+let large: usize = 0;
+let largeEnd: usize = 0;
+const LARGE_BYTES: usize = 24;
+/** The places of the fields with a large w. */
+let near: usize = 0;
+/** A bound on the series' error, for each k. */
+export let errors: usize = 0;
+/** Σ_ab c_a c_b asin C_ab over the small entries. */
+let plainSum: f64 = 0;
+
+const NUMBERS = memory.data<f64>([SMALL_END, 1, 0.5, 1.25, 35.0 / 24.0, 1.0 / 6.0, 3.0 / 40.0]);
+/** B/z and E/C as series in z = C². The terms that are left out come to less than rounding, and than the room in the bound. */
+const OF_B = memory.data<f64>([1.0 / 2.0, 3.0 / 8.0, 5.0 / 16.0, 35.0 / 128.0, 63.0 / 256.0]);
+const OF_E = memory.data<f64>([3.0 / 4.0, 9.0 / 8.0, 45.0 / 32.0, 105.0 / 64.0]);
+
+export function layOutSeries(): void {
+  u = take(line);
+  sines = take(line);
+  secants = take(line);
+  smallSecants = take(line);
+  smallTangents = take(line);
+  near = take(line);
+  errors = take(line);
+  rowSums = take(7 * line);
+  B = take(n * line);
+  E = take(n * line);
+  x = take((n + 1) * line);
+  y = take((n + 1) * line);
+  large = take(n * row + 2 * LARGE_BYTES * n);
+}
+
+/** Finds c, and returns Σ|c_a|; or 0 if W is not c cᵀ. */
+export function factorWeights(): f64 {
+  let pivot: usize = 0;
+  for (let a: usize = 0; a < row; a += 8)
+    if (load<f64>(weights + a * (n + 1)) > load<f64>(weights + pivot * (n + 1))) pivot = a;
+  const square = load<f64>(weights + pivot * (n + 1));
+  if (!(square > 0)) return 0;
+  let size: f64 = 0;
+  for (let a: usize = 0; a < row; a += 8) {
+    store<f64>(c + a, load<f64>(weights + pivot * n + a) / Math.sqrt(square));
+    size += Math.abs(load<f64>(c + a));
+    for (let b: usize = 0; b <= a; b += 8) {
+      const weight = load<f64>(weights + a * n + b);
+      if (!(Math.abs(weight - load<f64>(c + a) * load<f64>(c + b)) <= 8 * f64.EPSILON * Math.abs(weight))) return 0;
+    }
+  }
+  return size;
+}
+
+/** Two entries of a row of C, from those of Σ, u and the scales. */
+function correlation(covariance: v128, uA: v128, uB: v128, scaleA: v128, scaleB: v128): v128 {
+  return times(minus(covariance, times(uA, uB)), times(scaleA, scaleB));
+}
+
+function listIfLarge(end: usize, a: usize, b: usize, C: f64): usize {
+  if (b > a || C * C <= SMALL_END) return end;
+  store<u32>(end, a, 0);
+  store<u32>(end, b, 4);
+  store<f64>(end, C, 8);
+  store<f64>(end, (b < a ? 2 : 1) * load<f64>(c + a) * load<f64>(c + b), 16);
+  return end + LARGE_BYTES;
+}
+
+/** Writes the small entries of C's row to `sines`, with 0 for the others, and lists the large ones. */
+function splitRow(a: usize): void {
+  const from = sigma + a * n;
+  const uA = twice(u + a);
+  const scaleA = twice(scales + a);
+  const limit = twice(NUMBERS);
+  const toScale = scales - u;
+  const toSine = sines - u;
+  let end = largeEnd;
+  for (let entry = from, at = u, stop = u + row; at < stop; entry += 16, at += 16) {
+    const C = inline.always(correlation(v128.load(entry), uA, v128.load(at), scaleA, v128.load(at + toScale)));
+    const isLarge = f64x2.gt(times(C, C), limit);
+    v128.store(at + toSine, v128.andnot(C, isLarge));
+    if (!v128.any_true(isLarge)) continue;
+    end = inline.always(listIfLarge(end, a, entry - from, f64x2.extract_lane(C, 0)));
+    end = inline.always(listIfLarge(end, a, entry - from + 8, f64x2.extract_lane(C, 1)));
+  }
+  largeEnd = end;
+}
+
+/** Writes the `rowSums` of the row in `sines`. */
+function sumRow(a: usize): void {
+  let sum1 = f64x2.splat(0);
+  let sum2 = sum1;
+  let sum3 = sum1;
+  let sum4 = sum1;
+  let sum5 = sum1;
+  let sum7 = sum1;
+  let sum9 = sum1;
+  const toWeight = c - sines;
+  for (let at = sines, stop = sines + row; at < stop; at += 16) {
+    const C = v128.load(at);
+    const z = times(C, C);
+    const first = times(v128.load(at + toWeight), C);
+    const third = times(first, z);
+    const fifth = times(third, z);
+    const seventh = times(fifth, z);
+    sum1 = plus(sum1, first);
+    sum2 = plus(sum2, f64x2.abs(times(first, C)));
+    sum3 = plus(sum3, third);
+    sum4 = plus(sum4, f64x2.abs(times(third, C)));
+    sum5 = plus(sum5, fifth);
+    sum7 = plus(sum7, seventh);
+    sum9 = plus(sum9, times(seventh, z));
+  }
+  const weight = load<f64>(c + a);
+  const to = rowSums + a;
+  store<f64>(to, weight * total(sum1));
+  store<f64>(to + line, weight * load<f64>(SMALL, 0) * total(sum3));
+  store<f64>(to + 2 * line, weight * load<f64>(SMALL, 8) * total(sum5));
+  store<f64>(to + 3 * line, weight * load<f64>(SMALL, 16) * total(sum7));
+  store<f64>(to + 4 * line, weight * load<f64>(SMALL, 24) * total(sum9));
+  store<f64>(to + 5 * line, Math.abs(weight) * total(sum2));
+  store<f64>(to + 6 * line, Math.abs(weight) * total(sum4));
+  for (let term: usize = 0; term < 5; term++) plainSum += load<f64>(to + term * line);
+}
+
+/** Writes B and E of the row in `sines`. The panel that holds the diagonal is whole, and so counts half as much. */
+function tabulateRow(a: usize): void {
+  const toE = E - B;
+  const diagonal = sines + (a & ~63);
+  for (let from = sines, to = B + 8 * a; from <= diagonal; from += 64, to += 8 * row) {
+    for (let column: usize = 0; column < 64; column += 16) {
+      const C = v128.load(from + column);
+      const z = times(C, C);
+      const highB = plus(twice(OF_B + 16), times(z, plus(twice(OF_B + 24), times(z, twice(OF_B + 32)))));
+      const ofB = times(z, plus(twice(OF_B), times(z, plus(twice(OF_B + 8), times(z, highB)))));
+      const highE = plus(twice(OF_E + 16), times(z, twice(OF_E + 24)));
+      const ofE = times(C, plus(twice(OF_E), times(z, plus(twice(OF_E + 8), times(z, highE)))));
+      v128.store(to + column, from < diagonal ? plus(ofB, ofB) : ofB);
+      v128.store(to + column + toE, from < diagonal ? plus(ofE, ofE) : ofE);
+    }
+  }
+}
+
+/** Prepares all that depends on the student i alone. False if too many entries of C are large. */
+export function condition(i: usize): bool {
+  const one = twice(NUMBERS + 8);
+  const first = f64x2.splat(1 / Math.sqrt(1 + load<f64>(variances + 8 * i)));
+  for (let a: usize = 0; a < row; a += 16) {
+    const along = times(first, v128.load(sigma + i * row + a));
+    v128.store(u + a, along);
+    v128.store(scales + a, f64x2.div(one, f64x2.sqrt(plus(one, minus(v128.load(variances + a), times(along, along))))));
+  }
+  // A vector that reaches into the next row of Σ finds a scale of 0.
+  store<f64>(scales + row, 0);
+  const most = large + LARGE_BYTES * (n + <usize>(MOST_LARGE * <f64>((n * n) / 2)));
+  largeEnd = large;
+  plainSum = 0;
+  for (let a: usize = 0; a < row; a += 8) {
+    splitRow(a);
+    if (largeEnd > most) return false;
+    sumRow(a);
+    tabulateRow(a);
+  }
+  memory.fill(largeEnd, 0, LARGE_BYTES);
+  return true;
+}
+
+/** Writes the lists of w, sec θ and tan θ for the student k, and returns the end of the list of `near` fields. */
+function writeAngles(k: usize): usize {
+  const from = sigma + k * row;
+  const uK = twice(u + 8 * k);
+  const scaleK = twice(scales + 8 * k);
+  const limit = twice(NUMBERS);
+  const one = twice(NUMBERS + 8);
+  let end = near;
+  for (let a: usize = 0; a < row; a += 16) {
+    const w = inline.always(correlation(v128.load(from + a), uK, v128.load(u + a), scaleK, v128.load(scales + a)));
+    const z = times(w, w);
+    const secant = f64x2.div(one, f64x2.sqrt(minus(one, z)));
+    const isNear = f64x2.gt(z, limit);
+    v128.store(sines + a, w);
+    v128.store(secants + a, secant);
+    v128.store(smallSecants + a, v128.bitselect(one, secant, isNear));
+    v128.store(smallTangents + a, v128.andnot(times(w, secant), isNear));
+    const lanes = i64x2.bitmask(isNear);
+    if (!lanes) continue;
+    store<u32>(end, a);
+    end += 4 * (lanes & 1);
+    store<u32>(end, a + 8);
+    end += 2 * (lanes & 2);
+  }
+  return end;
+}
+
+/** The terms of the series that are power sums. */
+function powerSums(): f64 {
+  let rows = f64x2.splat(0);
+  let first = rows;
+  let third = rows;
+  let fifth = rows;
+  const step = line;
+  for (let a: usize = 0, at = rowSums; a < row; a += 16, at += 16) {
+    const secant = v128.load(smallSecants + a);
+    const s = times(secant, secant);
+    const high = plus(
+      v128.load(at + 2 * step),
+      times(s, plus(v128.load(at + 3 * step), times(s, v128.load(at + 4 * step)))),
+    );
+    rows = plus(rows, times(secant, plus(v128.load(at), times(s, plus(v128.load(at + step), times(s, high))))));
+    const tangent = v128.load(smallTangents + a);
+    const t = times(tangent, tangent);
+    const weighted = times(v128.load(c + a), tangent);
+    const cubed = times(weighted, t);
+    first = plus(first, weighted);
+    third = plus(third, cubed);
+    fifth = plus(fifth, times(cubed, t));
+  }
+  const tangents =
+    total(first) * total(first) + (total(third) * total(third)) / 6 + (3 * total(fifth) * total(fifth)) / 40;
+  return 2 * total(rows) - plainSum - tangents;
+}
+
+/**
+ * Writes c x and c y, and returns a bound on the series' error. What it leaves out of one entry is at first
+ *
+ *   −¾ C² w_a³ w_b³ − ⅜ C⁴ w_a w_b (w_a² + w_b²) + (15/32) C w_a⁴ w_b⁴ + (15/16) C³ w_a² w_b² (w_a² + w_b²)
+ *
+ * Young's inequality turns their sums into sums over one field, and the factors below have room for the higher orders.
+ */
+function writeVectors(slot: usize): f64 {
+  const toX = x + slot * line;
+  const toY = y + slot * line;
+  const squares = rowSums + 5 * line;
+  const fourths = rowSums + 6 * line;
+  let bound = f64x2.splat(0);
+  let moment = bound;
+  for (let a: usize = 0; a < row; a += 16) {
+    const weight = v128.load(c + a);
+    const secant = v128.load(smallSecants + a);
+    const tangent = v128.load(smallTangents + a);
+    v128.store(toX + a, times(times(weight, tangent), times(secant, secant)));
+    const w = v128.and(v128.load(sines + a), f64x2.ne(tangent, f64x2.splat(0)));
+    const z = times(w, w);
+    const weighted = times(weight, z);
+    const factor = plus(twice(NUMBERS + 8), times(z, plus(twice(NUMBERS + 24), times(z, twice(NUMBERS + 32)))));
+    v128.store(toY + a, times(weighted, factor));
+    bound = plus(bound, times(times(z, z), plus(times(z, v128.load(squares + a)), v128.load(fourths + a))));
+    moment = plus(moment, f64x2.abs(times(weighted, z)));
+  }
+  return total(bound) + 0.05 * total(moment) * total(moment);
+}
+
+/** What the large entries lack in the series, which has −asin(tan θ_a tan θ_b) for them. */
+function largeEntries(): f64 {
+  let sum = f64x2.splat(0);
+  for (let at = large, stop = largeEnd; at < stop; at += 2 * LARGE_BYTES) {
+    const a0: usize = load<u32>(at, 0);
+    const b0: usize = load<u32>(at, 4);
+    const a1: usize = load<u32>(at, LARGE_BYTES);
+    const b1: usize = load<u32>(at, LARGE_BYTES + 4);
+    const rest = minus(
+      both(at + 8, at + LARGE_BYTES + 8),
+      times(both(sines + a0, sines + a1), both(sines + b0, sines + b1)),
+    );
+    const rho = times(rest, times(both(secants + a0, secants + a1), both(secants + b0, secants + b1)));
+    const T = times(both(smallTangents + a0, smallTangents + a1), both(smallTangents + b0, smallTangents + b1));
+    const z = times(T, T);
+    const series = plus(T, times(times(T, z), plus(twice(NUMBERS + 40), times(z, twice(NUMBERS + 48)))));
+    sum = plus(sum, times(both(at + 16, at + LARGE_BYTES + 16), plus(inline.always(arcsine(rho)), series)));
+  }
+  return total(sum);
+}
+
+/** What the small entries in the row and the column of a near field lack in the series, which has asin(C sec θ_b) for them. */
+function nearField(a: usize): f64 {
+  const from = sigma + a * n;
+  const uA = twice(u + a);
+  const scaleA = twice(scales + a);
+  const wA = twice(sines + a);
+  const secantA = twice(secants + a);
+  const limit = twice(NUMBERS);
+  let sum = f64x2.splat(0);
+  for (let b: usize = 0; b < row; b += 16) {
+    const C = inline.always(correlation(v128.load(from + b), uA, v128.load(u + b), scaleA, v128.load(scales + b)));
+    const isLarge = f64x2.gt(times(C, C), limit);
+    const w = v128.load(sines + b);
+    const rho = v128.andnot(times(minus(C, times(wA, w)), times(secantA, v128.load(secants + b))), isLarge);
+    const series = inline.always(smallArcsine(v128.andnot(times(C, v128.load(smallSecants + b)), isLarge)));
+    const lack = times(v128.load(c + b), minus(inline.always(arcsine(rho)), series));
+    // The entry of two near fields is met from both.
+    sum = plus(sum, plus(lack, v128.andnot(lack, f64x2.gt(times(w, w), limit))));
+  }
+  return load<f64>(c + a) * total(sum);
+}
+
+/** Writes a pair's sum but for the two quadratic forms, whose vectors go to `slot`. */
+export function beginPair(place: usize, slot: usize): void {
+  const nearEnd = writeAngles(load<u32>(pairs + place, 4));
+  if (<f64>(nearEnd - near) > 4 * (2 + MOST_LARGE * <f64>n)) {
+    store<f64>(errors + 8 * slot, Number.POSITIVE_INFINITY);
+    return;
+  }
+  store<f64>(errors + 8 * slot, writeVectors(slot));
+  let sum = powerSums() + largeEntries();
+  for (let at = near; at < nearEnd; at += 4) sum += nearField(load<u32>(at));
+  store<f64>(out + place, sum);
+}
+
+/** The dot product of 8 numbers with those at an address. */
+function dotEight(p0: v128, p1: v128, p2: v128, p3: v128, at: usize): f64 {
+  const low = plus(times(p0, v128.load(at, 0)), times(p1, v128.load(at, 16)));
+  return total(plus(low, plus(times(p2, v128.load(at, 32)), times(p3, v128.load(at, 48)))));
+}
+
+/** Adds `sign` times the quadratic form of each of `count` vectors to the sums from `place` on, two vectors at a time. */
+function addForms(matrix: usize, vectors: usize, sign: f64, place: usize, count: usize): void {
+  const step = line;
+  const length = row;
+  for (let column: usize = 0; column < length; column += 64, matrix += 8 * length) {
+    for (let slot: usize = 0, vector = vectors; slot < count; slot += 2, vector += 2 * step) {
+      let p0 = f64x2.splat(0);
+      let p1 = p0;
+      let p2 = p0;
+      let p3 = p0;
+      let q0 = p0;
+      let q1 = p0;
+      let q2 = p0;
+      let q3 = p0;
+      for (let at = vector + column, entry = matrix + 8 * column; at < vector + length; at += 8, entry += 64) {
+        const p = twice(at);
+        const q = twice(at + step);
+        const m0 = v128.load(entry, 0);
+        p0 = plus(p0, times(p, m0));
+        q0 = plus(q0, times(q, m0));
+        const m1 = v128.load(entry, 16);
+        p1 = plus(p1, times(p, m1));
+        q1 = plus(q1, times(q, m1));
+        const m2 = v128.load(entry, 32);
+        p2 = plus(p2, times(p, m2));
+        q2 = plus(q2, times(q, m2));
+        const m3 = v128.load(entry, 48);
+        p3 = plus(p3, times(p, m3));
+        q3 = plus(q3, times(q, m3));
+      }
+      const to = out + place + 8 * slot;
+      store<f64>(to, load<f64>(to) + sign * inline.always(dotEight(p0, p1, p2, p3, vector + column)));
+      if (slot + 1 < count)
+        store<f64>(to, load<f64>(to, 8) + sign * inline.always(dotEight(q0, q1, q2, q3, vector + step + column)), 8);
+    }
+  }
+}
+
+/** Completes the `count` pairs from `place` on, which were begun in the slots from 0. */
+export function finishPairs(place: usize, count: usize): void {
+  addForms(B, x, -1, place, count);
+  addForms(E, y, 1, place, count);
+}
