@@ -4,7 +4,7 @@ import { type Model, teacherBiases, teacherOverlaps, teacherWeights } from "./mo
 /** Room for `size` fields, of which the first `students` are the student's. */
 export function emptyFields(students: number, size: number): Fields {
   const [sigma, weights] = [new Float64Array(size * size), new Float64Array(size * size)];
-  return { size, students, sigma, means: new Float64Array(size), weights, pairs: [] };
+  return { size, students, sigma, means: new Float64Array(size), weights, pairs: [], tolerance: 0 };
 }
 
 /** W_ab = c_a c_b. */

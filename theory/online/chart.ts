@@ -14,6 +14,8 @@ export interface Chart<State> {
   norms(state: State): number[];
   /** The state with the same norms and no overlaps. The straight way there stays among valid covariances. */
   centre(state: State): State;
+  /** Lets the η² term err by this share of itself from now on. See `flow-error.ts`. */
+  tolerate?(share: number): void;
 }
 
 export const hasKinks = ({ student }: Model): boolean => student.kinks.length > 0;

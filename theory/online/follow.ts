@@ -19,6 +19,7 @@ import { modelAt } from "../model/stages.js";
 import { describeRates } from "../rule/rule.js";
 import { type Chart, hasKinks } from "./chart.js";
 import { type CurvePoint, curvePoint } from "./flat-stretches.js";
+import { flowError } from "./flow-error.js";
 import { type Frame, frameOf } from "./frame.js";
 import type { State } from "./route.js";
 
@@ -239,10 +240,12 @@ export function follow(model: Model, start: State, options: FollowOptions): Traj
     time = advance(model, chart, substitution, { time, z: position.z, statistics }, options, isDone);
     if (!position.isMagnified) position.z = toOuter(position.z).slice();
   }
+  if (!options.from && options.isLast !== false) chart.tolerate?.(options.looseness * flowError(model, start));
   advance(model, chart, reduced, { time, z: position.z, statistics }, options, (z, now) => {
     frame.check(z, now, false);
     return false;
   });
+  chart.tolerate?.(0);
   return {
     statistics,
     position,

@@ -62,6 +62,7 @@ export function generalChart(model: Model, held: Overlaps, idle?: readonly numbe
       return error(state);
     },
     norms,
+    tolerate: (share) => flow.tolerate(share),
   };
   addCentre(model, chart);
   return chart;

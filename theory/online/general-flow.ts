@@ -103,6 +103,10 @@ export class GeneralFlow {
     this.packing.pack(sum.values, out);
   }
 
+  tolerate(share: number): void {
+    this.state.fields.tolerance = share;
+  }
+
   /** The same for several parts, whose sum the sphere holds at `norms`. */
   byParts(norms: readonly number[]): PartFlow {
     const { packing, sum, form, addedVariance } = this;

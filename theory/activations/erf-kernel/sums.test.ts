@@ -32,7 +32,7 @@ const slopesOf = ({ size, sigma }, i, a) => {
   return slopes;
 };
 
-/** J_ik Σ_ab W_ab I_ab(Σ − Σ_·p (1 + Σ_pp)⁻¹ Σ_p·), as docs/model.md has it. */
+/** J_ik Σ_ab W_ab I_ab(Σ − Σ_·p (1 + Σ_pp)⁻¹ Σ_p·). */
 function definition(fields, [i, k]) {
   const { size: n, sigma: S } = fields;
   const [p, q, r] = [1 + S[i * n + i], 1 + S[k * n + k], S[i * n + k]];
@@ -66,7 +66,7 @@ t.test("the four-point sums are those of the definition, to rounding or to the t
     const isSampled = (_, at) => at < 5 || at % 17 === 0;
     const want = fields.pairs.filter(isSampled).map((pair) => definition(fields, pair));
     const exact = fourPoint(fields);
-    near(t, exact.filter(isSampled), want, { absolute: 1e-15 * fields.size ** 2 }, name);
+    near(t, [...exact].filter(isSampled), want, { absolute: 1e-15 * fields.size ** 2 }, name);
     for (const tolerance of [1e-10, 1e-8]) {
       const errors = fourPoint(fields, tolerance).map((value, at) => value / exact[at] - 1);
       t.ok(maxAbs(errors) < tolerance, `${name}, to ${tolerance}`);
@@ -92,7 +92,7 @@ t.test("the kernel's sums over pairs are those of the averages of two fields", a
     const factorized = new Float64Array(pairs.length);
     averages.sums.factorized(fields, 100, factorized);
     const products = pairs.map(([i, k]) => slopesOf(fields, i, k).J * (variance + 100));
-    near(t, factorized, products, { relative: 1e-13 }, name);
+    near(t, [...factorized], products, { relative: 1e-13 }, name);
 
     const A = new Float64Array(students * size);
     averages.sums.meanStep(fields, c, 0.7, A);
@@ -100,6 +100,6 @@ t.test("the kernel's sums over pairs are those of the averages of two fields", a
       const h = c.reduce((sum, weight, b) => sum + weight * slopesOf(fields, i, b).H, 0);
       return tabulate(size, (a) => -0.7 * c[i] * (c[a] * slopesOf(fields, i, a).J + (a === i ? h : 0)));
     });
-    near(t, A, rows.flat(), { absolute: 1e-14 }, name);
+    near(t, [...A], rows.flat(), { absolute: 1e-14 }, name);
   }
 });
