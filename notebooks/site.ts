@@ -1,10 +1,11 @@
 // The built site in a real browser, for the tests and the benchmark.
 
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import type { Browser } from "playwright-core";
-import type { InlineConfig, PreviewServer } from "vite";
+import type { Browser, Page } from "playwright-core";
+import type { InlineConfig } from "vite";
 
 const PROGRAMS: Record<string, string[]> = {
   chromium: ["chromium", "chromium-browser", "google-chrome"],
@@ -21,11 +22,43 @@ export const browserPath =
     .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
     .find(existsSync);
 
-export async function launchBrowser(): Promise<Browser> {
+const isFirefox = browserName === "firefox";
+
+async function launch(dark: boolean, downloadsPath: string): Promise<Browser> {
   const { chromium, firefox } = await import("playwright-core");
-  return browserName === "firefox"
-    ? firefox.launch({ executablePath: browserPath, channel: "moz-firefox" })
+  const firefoxUserPrefs = {
+    "layout.css.prefers-color-scheme.content-override": dark ? 0 : 1,
+    // The panel would take the keyboard from the page.
+    "browser.download.alwaysOpenPanel": false,
+  };
+  return isFirefox
+    ? firefox.launch({ executablePath: browserPath, channel: "moz-firefox", firefoxUserPrefs, downloadsPath })
     : chromium.launch({ executablePath: browserPath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+interface SavedFile {
+  name: string;
+  text: string;
+}
+
+const DOWNLOAD = { milliseconds: 30_000, pause: 50 };
+
+/** Takes the next file that `page` saves. Playwright misses Firefox's downloads, which are looked for in `folder`. */
+async function nextDownload(page: Page, folder: string): Promise<SavedFile> {
+  if (!isFirefox) {
+    const download = await page.waitForEvent("download", { timeout: DOWNLOAD.milliseconds });
+    return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
+  }
+  for (let waited = 0; waited < DOWNLOAD.milliseconds; waited += DOWNLOAD.pause) {
+    await sleep(DOWNLOAD.pause);
+    // Until it is whole, a file is empty, and has a twin that ends in .part.
+    const [name] = readdirSync(folder).filter((each) => !each.endsWith(".part") && statSync(join(folder, each)).size);
+    if (!name) continue;
+    const text = readFileSync(join(folder, name), "utf8");
+    rmSync(join(folder, name));
+    return { name, text };
+  }
+  throw new Error("Nothing was downloaded.");
 }
 
 /** Vite's settings for a site that writes only to `folder`, and listens on a free local port. */
@@ -41,9 +74,36 @@ export function viteSettings(folder: string): InlineConfig {
   };
 }
 
+export interface Site {
+  address: string;
+  /** An empty page in a fresh profile. */
+  newPage(screen?: { width?: number; dark?: boolean }): Promise<Page>;
+  nextDownload(page: Page): Promise<SavedFile>;
+  close(): Promise<unknown>;
+}
+
 /** Serves the site that SITE names, or else builds one in `folder`. It is built without knowing its path on the server. */
-export async function serveSite(folder: string): Promise<PreviewServer> {
+export async function openSite(folder: string): Promise<Site> {
   const vite = await import("vite");
   if (!process.env.SITE) await vite.build(viteSettings(folder));
-  return vite.preview({ ...viteSettings(folder), base: "/any/path/" });
+  const host = await vite.preview({ ...viteSettings(folder), base: "/any/path/" });
+  const downloads = join(folder, "downloads");
+  mkdirSync(downloads, { recursive: true });
+  const browsers: Record<string, Promise<Browser>> = {};
+  return {
+    address: host.resolvedUrls?.local[0] as string,
+    async newPage({ width = 1280, dark = false } = {}) {
+      const theme = dark ? "dark" : "light";
+      // Firefox cannot change the theme of one page, so it is started once for each.
+      const key = isFirefox ? theme : "any";
+      browsers[key] ??= launch(dark, downloads);
+      return (await browsers[key]).newPage({
+        viewport: { width, height: 800 },
+        ...(!isFirefox && { colorScheme: theme }),
+      });
+    },
+    nextDownload: (page) => nextDownload(page, downloads),
+    close: () =>
+      Promise.all([host.close(), ...Object.values(browsers).map(async (browser) => (await browser).close())]),
+  };
 }

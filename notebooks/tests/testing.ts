@@ -1,12 +1,12 @@
 // The browser tests of one process share a build and a browser, which start with the first of them.
 
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import t from "tap";
 import { MAIN } from "../../commands/cli/testing.js";
-import { browserName, browserPath, launchBrowser, serveSite } from "../site.js";
+import { browserName, browserPath, openSite, type Site } from "../site.js";
 
 /** Runs a command line in a real shell, in which `committee` is the built command. */
 export function shell(line, cwd) {
@@ -24,18 +24,18 @@ export const folder = mkdtempSync(join(tmpdir(), "notebooks-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
 /** The server and the browser, which are closed when no test is left. */
-let shared: Promise<unknown[]> | undefined;
+let shared: Promise<Site> | undefined;
 let testsLeft = 0;
 
 async function release() {
   if (--testsLeft) return;
   const opened = shared;
   shared = undefined;
-  await Promise.all((await opened).map((each) => each.close()));
+  await (await opened).close();
 }
 
 /** What a reader can do and see on a page. */
-function readerOf(page, site) {
+function readerOf(page, site, built: Site) {
   const figure = (job) => page.locator(`[data-job=${job}]`).first();
   const box = (label) => page.getByRole("textbox", { name: label });
   const command = (job) => figure(job).locator(".command").textContent();
@@ -63,24 +63,24 @@ function readerOf(page, site) {
     },
     /** The file that a figure's button saves, or that `act` causes. */
     async saved(job, button, act = () => figure(job).getByRole("button", { name: button }).press("Enter")) {
-      const [download] = await Promise.all([page.waitForEvent("download"), act()]);
-      return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
+      return (await Promise.all([built.nextDownload(page), act()]))[0];
     },
   };
 }
 
 /**
  * Opens `address` in a fresh profile, and runs `body(t, reader)`. The test also fails on a console error, on a request
- * that leaves the site, and if it ends with a blank that nothing explains. `serve(t)` gives the address of another server.
+ * that leaves the site, and if it ends with a blank that nothing explains. The options are `width`, `dark`, and
+ * `serve(t)`, which gives the address of another server.
  */
-export function browserTest(name, address, body, { width = 1280, dark = false, serve = undefined } = {}) {
+export function browserTest(name, address, body, { serve = undefined, ...screen } = {}) {
   testsLeft++;
   t.test(name, { skip, timeout: 120_000 }, async (t) => {
-    shared ??= Promise.all([serveSite(folder), launchBrowser()]);
-    const [host, browser] = await shared;
+    shared ??= openSite(folder);
+    const built = await shared;
     t.teardown(release);
-    const site = serve ? await serve(t) : host.resolvedUrls.local[0];
-    const page = await browser.newPage({ viewport: { width, height: 800 }, colorScheme: dark ? "dark" : "light" });
+    const site = serve ? await serve(t) : built.address;
+    const page = await built.newPage(screen);
     const problems = [];
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
     page.on("pageerror", (error) => problems.push(error.message));
@@ -91,7 +91,7 @@ export function browserTest(name, address, body, { width = 1280, dark = false, s
     );
     try {
       await page.goto(site + address);
-      await body(t, { ...readerOf(page, site), problems });
+      await body(t, { ...readerOf(page, site, built), problems });
       t.same(problems, [], "no console error and no outside request");
       const unexplained = page.locator("main:not(:has(.exhibit.failed, [aria-busy=true])) .no-result");
       t.equal(await unexplained.count(), 0, "every blank has a reason");
