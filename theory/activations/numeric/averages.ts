@@ -6,7 +6,7 @@ import { type Expanded, numericMean, numericPair, withShifts } from "./pair.js";
 import type { Shape } from "./shape.js";
 
 /** Beyond this a single curve takes many minutes. */
-const MAX_FIELDS = 16;
+const MAX_FIELDS = 40;
 /** Of a series of a few hundred terms. */
 const ROUNDING = 1e-14;
 /** The quadrature's nodes follow the kinks, and move in steps. */

@@ -1,143 +1,205 @@
-import { type Ramp, rampSeries } from "./ramps.js";
-import type { Resolution, Split } from "./resolution.js";
-import { ROOTS, type Workspace } from "./series.js";
+// Given the plane, a field is m + s z with a standard normal z, and g has the Hermite coefficients c_l = ⟨g(m + s z) h_l(z)⟩.
+// If the smooth rest of g has the coefficients b_n at the variance σ² = τ² + s², its part of those is
+//
+//   Σ_p b_l+p √C(l + p, p) (s/σ)^l (τ/σ)^p h_p(m/τ),
+//
+// and a ramp max(x − at, 0)^j/j! adds s^j T_j−l(h)/√l!, with h = (at − m)/s and T_j−1 = −T_j'.
 
-/** A series ends with a term this small beside its first. */
-const NEGLIGIBLE = 1e-11;
+import { FADED, fade } from "./fade.js";
+import type { Expansion } from "./hermite.js";
+import type { Basis, Program } from "./program.js";
+import { INVERSE_ROOTS, ROOTS } from "./series.js";
+import type { Ramp } from "./split.js";
+
 /** The least spread, in deviations. A smaller one is the square root of a rounding error. */
 const LEAST_SPREAD = 1e-7;
+/** Stands for τ = 0 in a quotient. */
+const TINY = 1e-100;
+/** An error in Σ can make τ exceed σ. Its highest power may grow by e to this. */
+const MOST_GROWTH = 4;
+/** A field lies within this many deviations of its bias, as far as the size of its ramps goes. */
+const USUAL_RANGE = 2;
 
-/** A break further than this many spreads from the mean is not felt. */
-export const BREAK_SPAN = 7;
+/** The root mean square of the density times any h_n is below this. */
+const HERMITE_FUNCTION = 0.3;
 
-/** A field given x_i and x_k. */
-export interface Given {
-  split: Split;
-  bias: number;
-  /** The variance of its residual, which an error in Σ can make negative. */
+/** A field's activation, whatever the plane. */
+export interface Unit {
+  /** Σ_aa, and the σ² ≥ Σ_aa of the series. */
   variance: number;
-  /** The deviation of its conditional mean. */
-  extent: number;
+  expandedAt: number;
+  /** The b_n, and the largest |b| from each on. */
+  series: Float64Array;
+  envelope: Float64Array;
+  /** Each `at` is counted from the bias. */
+  ramps: Ramp[];
+  /** What may be left out of c_l is `tolerance` over `partners[l]`, and of its part from b_n, over `gatedPartners[n]` if that is more. */
+  tolerance: number;
+  partners: Float64Array;
+  gatedPartners: Float64Array;
+  /** At most this times s is left out of c_1, since an error in Σ can make the correlation that multiplies it large. */
+  slopeTolerance: number;
+}
+
+/** The Hermite coefficients of g, from those of g''. */
+export function seriesOf({ variance, deviation, mean, slope, curved, kinked }: Expansion): Float64Array {
+  const series = new Float64Array(curved.length + 2);
+  series[0] = mean;
+  series[1] = deviation * slope;
+  for (let n = 0; n < curved.length; n++) {
+    series[n + 2] =
+      variance * (curved[n] + (kinked.length ? kinked[n] : 0)) * INVERSE_ROOTS[n + 1] * INVERSE_ROOTS[n + 2];
+  }
+  return series;
+}
+
+export function envelopeOf(series: Float64Array): Float64Array {
+  const envelope = new Float64Array(series.length + 1);
+  for (let n = series.length - 1; n >= 0; n--) envelope[n] = Math.max(envelope[n + 1], Math.abs(series[n]));
+  return envelope;
+}
+
+/** A ramp as a function of z: its `factors` are the jumps times s, s², … */
+interface PlacedRamp {
+  basis: Basis;
+  factors: number[];
+  /** A bound on |h|. */
+  reach: number;
+}
+
+/** √((l − j − 1)!/l!) for l > j, and otherwise 1/√l!: what the kernel's slot for T_j−l must be multiplied by. */
+function normalizer(j: number, l: number): number {
+  let factor = 1;
+  for (let n = Math.max(1, l - j); n <= l; n++) factor *= INVERSE_ROOTS[n];
+  return factor;
+}
+
+/** A field as α u + β v and a residual with a variance, which an error in Σ can make negative. */
+export interface Given {
+  alpha: number;
+  beta: number;
+  residual: number;
   /** Whether it has no residual at all. */
   known: boolean;
-  /** Whether it will be moved so often that a table pays. */
-  tabled: boolean;
 }
 
-/** The spacing of a table over the mean. It varies smoothly with the spread, so that equal fields cancel. */
-function tableStep(spread: number, { band, deviation }: Resolution): number {
-  return (0.65 * Math.hypot(deviation, spread)) / (band + 1);
-}
-
-const halfRows = (extent: number, step: number, { span }: Resolution): number => Math.ceil((extent * span) / step) + 5;
-const rowLength = (terms: number): number => 4 * Math.ceil(terms / 4);
-
-/** The most numbers that a `Conditional` takes from its workspace. */
-export function roomFor({ extent }: Given, resolution: Resolution): number {
-  return (2 * halfRows(extent, tableStep(0, resolution), resolution) + 2) * rowLength(resolution.terms);
-}
-
-/** Terms fall at least as (band · s/σ)^l/√l!. They are counted in twos, as the kernel takes them. */
-function termsAtSpread(spread: number, { terms, band, deviation }: Resolution): number {
-  let count = 1;
-  for (let size = 1; count < terms && (count < 4 || size > NEGLIGIBLE); count++)
-    size *= (band * spread) / deviation / ROOTS[count];
-  return count + (count & 1);
-}
-
-/** The Hermite coefficients c_l = ⟨g(m + s z) h_l(z)⟩ of one field, as its conditional mean m moves. */
+/** Writes the steps that find one field's c_0, c_1, … at every node. */
 export class Conditional {
-  /** s, which is never zero. */
+  /** s, which is never zero, and the residual's variance over s². */
   readonly spread: number;
-  /** The number of coefficients that can matter. */
-  readonly terms: number;
-  /** The coefficients at the latest mean. */
-  readonly total: Float64Array;
-  /** The ramp of each break as a function of z at that mean, with its coefficients. */
-  readonly ramps: (Ramp & { at: number; series: Float64Array })[];
-  private readonly address: number;
-  private readonly restTerms: number;
-  private readonly shortfall: number;
-  private readonly rowsPerUnit: number;
-  /** The address of the table's row for m = 0, or 0 if there is no table. */
-  private readonly origin: number = 0;
+  readonly ownCorrelation: number;
+  /** The slots of the latest c_l, and of its part from the ramps. */
+  readonly slot: number;
+  readonly rampSlot: number;
+  readonly ramps: PlacedRamp[];
+  /** About the root mean squares of the latest c_l and of its part from the ramps. 0 if they are left out. */
+  size = 0;
+  rampSize = 0;
+  /** Whether any later c_l may matter. */
+  goesOn = true;
+  private readonly known: boolean;
+  /** τ/σ, s/σ and (s/σ)^l. */
+  private readonly along: number;
+  private readonly across: number;
+  private power = 1;
+  /** The root of the share of the plane in which the field is near a break. */
+  private readonly layer: number;
+  private readonly polynomials: Basis;
 
   constructor(
-    private readonly field: Given,
-    private readonly resolution: Resolution,
-    private readonly workspace: Workspace,
+    private readonly program: Program,
+    private readonly unit: Unit,
+    { alpha, beta, residual, known }: Given,
   ) {
-    const { split, variance, extent, known, tabled } = field;
-    const spread = Math.max(Math.sqrt(Math.abs(variance)), LEAST_SPREAD * resolution.deviation);
-    const straight = split.rest.finest === Number.POSITIVE_INFINITY;
+    const { expandedAt, variance, series, partners } = unit;
+    const square = Math.max(Math.abs(residual), LEAST_SPREAD ** 2 * expandedAt);
+    const [deviation, spread] = [Math.sqrt(expandedAt), Math.sqrt(square)];
+    const tau = Math.sqrt(expandedAt - variance + alpha * alpha + beta * beta) || TINY;
+    const most = 1 + MOST_GROWTH / series.length;
+    this.known = known;
     this.spread = spread;
-    this.restTerms = known ? 1 : straight ? 2 : termsAtSpread(spread, resolution);
-    this.terms = known || !split.ramps.length ? this.restTerms : resolution.terms;
-    this.total = workspace.allocate(rowLength(resolution.terms));
-    this.address = this.total.byteOffset;
-    this.ramps = split.ramps.map(({ at, jump, bendJump }) => {
-      const series = new Float64Array(this.terms);
-      return { at, h: 0.5, linear: jump * spread, quadratic: bendJump * spread ** 2, series };
-    });
-    // ∂c_0/∂s² = c_2/(√2 s²) carries the mean to a variance below the least spread, or below zero.
-    this.shortfall = known ? 0 : (variance / spread ** 2 - 1) * Math.SQRT1_2;
-    const step = tableStep(known ? 0 : spread, resolution);
-    this.rowsPerUnit = 1 / step;
-    if (!tabled) return;
-    const [half, length] = [halfRows(extent, step, resolution), rowLength(this.restTerms)];
-    const table = workspace.allocate((2 * half + 1) * length);
-    this.origin = table.byteOffset + 8 * half * length;
-    for (let row = -half; row <= half; row++) {
-      const radius = (Math.max(0, Math.abs(row) - 4) * step) / extent || 0;
-      const terms = Math.min(this.restTerms, resolution.termsAt[Math.floor(radius * radius)] ?? 0);
-      if (terms) this.integrate(row * step, terms, table, (row + half) * length);
-    }
+    this.ownCorrelation = residual / square;
+    this.along = Math.min(tau / deviation, most);
+    this.across = Math.min(spread / deviation, most);
+    this.layer = Math.sqrt(Math.min(1, (2 * spread) / tau));
+    this.slot = program.reserve(2);
+    this.rampSlot = this.slot + 1;
+    this.polynomials = program.polynomials(alpha / tau, beta / tau, series.length);
+    this.ramps = unit.ramps.map(({ at, jumps }) => ({
+      basis: program.ramp(-alpha / spread, -beta / spread, at / spread, partners.length),
+      factors: jumps.map((jump, j) => jump * spread ** (j + 1)),
+      reach: (Math.max(0, -at) + USUAL_RANGE * deviation) / spread,
+    }));
   }
 
-  /** The coefficients of the smooth rest, by quadrature. Taking out g(m) keeps their digits at a small spread. */
-  private integrate(centred: number, terms: number, out: Float64Array, start: number): void {
-    const mean = centred + this.field.bias;
-    const { curve } = this.field.split.rest;
-    const centre = curve.at(mean);
-    out[start] = 0;
-    if (!this.field.known) {
-      const { nodes, weights } = this.resolution.lattice;
-      const { values, project } = this.workspace;
-      for (let j = 0; j < nodes.length; j++)
-        values[j] = weights[j] * (curve.at(mean + this.spread * nodes[j]) - centre);
-      project(terms, out.byteOffset + 8 * start);
-    }
-    out[start] += centre;
-  }
-
-  /** Sets the first `wanted` coefficients, an even number, to those at a mean, to which the bias is added. */
-  moveTo(mean: number, wanted: number): void {
-    const { total, restTerms, ramps } = this;
-    const terms = Math.min(wanted, restTerms);
-    if (this.origin) {
-      this.workspace.interpolate(this.origin, 8 * rowLength(restTerms), mean * this.rowsPerUnit, terms, this.address);
-    } else this.integrate(mean, terms, total, 0);
-    if (ramps.length) this.addRamps(mean + this.field.bias, Math.min(wanted, this.terms));
-    total[0] += this.shortfall * total[2];
-  }
-
-  private addRamps(mean: number, terms: number): void {
-    const { total } = this;
-    const { known } = this.field;
-    for (let l = this.restTerms; l < terms; l++) total[l] = 0;
-    for (const ramp of this.ramps) {
-      const { linear, quadratic, series } = ramp;
-      const h = (ramp.at - mean) / this.spread;
-      ramp.h = h;
-      if (known) total[0] += h < 0 ? h * ((quadratic * h) / 2 - linear) : 0;
-      else if (Math.abs(h) < BREAK_SPAN) {
-        rampSeries(ramp, terms, series);
-        for (let l = 0; l < terms; l++) total[l] += series[l];
-      } else if (h < 0) {
-        total[0] += (quadratic * (h * h + 1)) / 2 - linear * h;
-        total[1] += linear - quadratic * h;
-        total[2] += quadratic * Math.SQRT1_2;
+  /** About the root mean square of the ramps' part of c_l, and no less. */
+  rampBound(l: number): number {
+    let total = 0;
+    for (const { factors, reach } of this.ramps) {
+      for (let j = 1; j <= factors.length; j++) {
+        let size = l > j ? HERMITE_FUNCTION * this.layer : 1;
+        for (let n = 1; n <= j - l; n++) size *= reach / n;
+        total += Math.abs(factors[j - 1]) * size * normalizer(j, l);
       }
     }
+    return total;
+  }
+
+  /** Lists `weight` times the ramps' part of c_l. */
+  private listRamps(l: number, weight: number): void {
+    for (const { basis, factors } of this.ramps) {
+      for (let j = 1; j <= factors.length; j++) {
+        if (factors[j - 1]) this.program.basisTerm(weight * factors[j - 1] * normalizer(j, l), basis, l - j);
+      }
+    }
+  }
+
+  /** Lists the rest's part of c_l, whose first term has the `tolerance`. Returns its mean square, and sets `goesOn`. */
+  private listRest(l: number, tolerance: number): number {
+    const { program, polynomials, along } = this;
+    const { series, envelope, partners, gatedPartners } = this.unit;
+    const strictest = 1 / tolerance;
+    const perPartner = strictest / partners[l];
+    let square = 0;
+    let factor = this.power;
+    let goesOn = l < 2;
+    for (let p = 0, n = l; n < series.length; p++, n++) {
+      const growth = along * ROOTS[n + 1] * INVERSE_ROOTS[p + 1];
+      const scale = factor * Math.min(strictest, perPartner * gatedPartners[n]);
+      if (scale * envelope[n] > FADED) {
+        goesOn = true;
+        const size = scale * Math.abs(series[n]);
+        if (size > FADED) {
+          const term = factor * series[n] * fade(size);
+          program.basisTerm(term, polynomials, p);
+          square += term * term;
+        }
+      } else if (growth <= 1 || scale * envelope[n] <= FADED * factor) break;
+      factor *= growth;
+    }
+    this.goesOn = goesOn;
+    return square;
+  }
+
+  /** Writes the steps for c_l. It is called with l = 0, 1, … for as long as `goesOn`. */
+  advance(l: number): void {
+    const { program, unit } = this;
+    const usual = unit.tolerance / unit.partners[l];
+    const tolerance = l === 1 ? Math.min(usual, unit.slopeTolerance * this.spread) : usual;
+    const bound = this.rampBound(l);
+    this.rampSize = bound > FADED * tolerance ? bound : 0;
+    if (this.rampSize) {
+      program.beginSum(this.rampSlot);
+      this.listRamps(l, fade(bound / tolerance));
+      program.end();
+    }
+    program.beginSum(this.slot);
+    const rest = Math.sqrt(this.listRest(l, tolerance));
+    if (this.rampSize) program.term(1, this.rampSlot);
+    // ∂c_0/∂s² = c_2/(√2 s²) carries the mean to a variance below the least spread, or below zero.
+    if (l === 0 && this.ownCorrelation < 1) this.listRamps(2, (this.ownCorrelation - 1) * Math.SQRT1_2);
+    this.size = program.end() ? rest + this.rampSize : 0;
+    this.goesOn = !this.known && (this.goesOn || this.rampSize > 0);
+    this.power *= this.across;
   }
 }

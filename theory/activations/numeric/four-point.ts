@@ -1,124 +1,165 @@
-import { clamp, sum, tabulate } from "../../../lib/arrays.js";
-import type { Averages, Fields } from "../activation.js";
-import { BREAK_SPAN, Conditional, type Given, roomFor } from "./conditional.js";
-import { type Plane, planeOf } from "./plane.js";
-import { planeRules } from "./plane-rules.js";
-import { rampProduct } from "./ramps.js";
-import { PARALLEL, type Resolution, resolutions } from "./resolution.js";
-import { openWorkspace, type Workspace } from "./series.js";
-import { type Shape, shifted } from "./shape.js";
-
-/** Powers of a correlation below this are lost in rounding. */
-const NEGLIGIBLE = 1e-15;
-
 // Given x_i and x_k, ⟨g(z_a) g(z_b)⟩ = Σ_l ρ^l c_l(a) c_l(b), with ρ the correlation of the two residuals. Cut off at any
 // length, this is still a product of one vector for each field, so the sum over a and b vanishes with the error.
+// Whatever else is left out is small beside ⟨e²⟩, and fades out smoothly.
+import { clamp } from "../../../lib/arrays.js";
+import { lazy } from "../../../lib/cache.js";
+import type { Averages, Fields } from "../activation.js";
+import { Conditional } from "./conditional.js";
+import { FADED, fade, smoothStep } from "./fade.js";
+import { type Plane, planeOf } from "./plane.js";
+import { visitPlane } from "./plane-rules.js";
+import { Program, RAMP_ORDER } from "./program.js";
+import { PARALLEL, type Resolution, resolutions } from "./resolution.js";
+import type { Shape } from "./shape.js";
+import { type Units, unitsOf } from "./units.js";
 
-/** Two fields, with `powers[l]` = W ρ^l. */
+/** A power of a correlation below this ends a product, whatever the sizes of its later terms. */
+const NEGLIGIBLE = 1e-17;
+
+/** Whole nodes fade out so much later, since the errors of all at the rim have one sign. */
+const RIM_MARGIN = 5;
+
+const sharedProgram = lazy(() => new Program());
+
+/** A field's product with an earlier one, or with itself. */
 interface Coupling {
-  a: Conditional;
-  b: Conditional;
+  other: Conditional;
+  /** W ρ^l. */
+  weight: number;
   rho: number;
-  powers: Float64Array;
+  /** The linear term takes a correlation past ±1 as it is, which continues the sum smoothly. */
+  excess: number;
+  /** The share of the product of the ramps that is taken in closed form. */
+  closed: number;
 }
 
-function couple({ size, weights }: Fields, plane: Plane, fields: Conditional[], { allocate }: Workspace): Coupling[] {
-  const couplings: Coupling[] = [];
-  fields.forEach((a, m) => {
-    for (let n = 0; n <= m; n++) {
-      const [b, weight] = [fields[n], (n < m ? 2 : 1) * weights[m * size + n]];
+function closedShare(a: Conditional, b: Conditional, weight: number, rho: number, tolerance: number): number {
+  if (Math.abs(rho) <= PARALLEL.from || !a.ramps.length || !b.ramps.length) return 0;
+  // The terms beyond the ramps' polynomials add up to a few times the first of them.
+  const l = RAMP_ORDER + 1;
+  const size = (l * Math.abs(weight) * a.rampBound(l) * b.rampBound(l)) / tolerance;
+  return fade(size) * smoothStep((Math.abs(rho) - PARALLEL.from) / (PARALLEL.to - PARALLEL.from));
+}
+
+function couple({ size, weights }: Fields, plane: Plane, fields: Conditional[], tolerance: number): Coupling[][] {
+  return fields.map((field, a) => {
+    const couplings: Coupling[] = [];
+    for (let b = 0; b <= a; b++) {
+      const other = fields[b];
+      const weight = (b < a ? 2 : 1) * weights[a * size + b];
       if (weight === 0) continue;
-      const unbounded = plane.residual(m, n) / (a.spread * b.spread);
+      const unbounded = b < a ? plane.residual(a, b) / (field.spread * other.spread) : field.ownCorrelation;
       const rho = clamp(unbounded, -1, 1);
-      const significant = Math.abs(rho) < 1 ? Math.log(NEGLIGIBLE) / Math.log(Math.abs(rho)) : Number.POSITIVE_INFINITY;
-      const powers = allocate(Math.max(2, Math.min(a.terms, b.terms, 2 * Math.ceil(significant / 2))));
-      for (let l = 0, power = weight; l < powers.length; l++, power *= rho) powers[l] = power;
-      // The linear term takes a correlation past ±1 as it is, which continues the sum smoothly.
-      powers[1] = weight * unbounded;
-      couplings.push({ a, b, rho, powers });
+      const closed = closedShare(field, other, weight, rho, tolerance);
+      couplings.push({ other, weight, rho, excess: weight * (unbounded - rho), closed });
     }
+    return couplings;
   });
-  return couplings;
 }
 
-/** What the first `terms` terms miss of the product of the two fields' ramps. */
-function rampTail({ a, b, rho, powers }: Coupling, terms: number): number {
-  let total = 0;
-  for (const first of a.ramps) {
-    for (const second of b.ramps) {
-      if (Math.abs(first.h) >= BREAK_SPAN || Math.abs(second.h) >= BREAK_SPAN) continue;
-      let summed = 0;
-      for (let l = terms - 1; l >= 0; l--) summed = summed * rho + first.series[l] * second.series[l];
-      total += rampProduct(first, second, rho) - summed;
+function addClosedForms(program: Program, field: Conditional, couplings: Coupling[]): void {
+  for (const { other, weight, rho, closed } of couplings) {
+    if (!closed) continue;
+    for (const first of field.ramps)
+      for (const second of other.ramps) program.addRampProduct(closed * weight, rho, first, second);
+  }
+}
+
+/** Adds the lth terms of a field's products, less what their closed forms hold. Drops the products that have ended. */
+function addTerms(program: Program, field: Conditional, couplings: Coupling[], l: number, tolerance: number): void {
+  if (field.rampSize) {
+    program.beginProduct(field.rampSlot);
+    for (const { other, weight, closed } of couplings)
+      if (closed && other.rampSize) program.term(-closed * weight, other.rampSlot);
+    program.end();
+  }
+  // About l later terms are as large as the lth.
+  const scale = ((l + 1) * field.size) / tolerance;
+  let left = 0;
+  program.beginProduct(field.slot);
+  for (const coupling of couplings) {
+    const { other, closed } = coupling;
+    const weight = coupling.weight + (l === 1 ? coupling.excess : 0);
+    const size = Math.abs(weight) * other.size * scale;
+    const kept = size && closed + (1 - closed) * fade(size);
+    if (kept) program.term(kept * weight, other.slot);
+    coupling.weight *= coupling.rho;
+    if (other.goesOn && (l === 0 || Math.abs(coupling.weight) > NEGLIGIBLE * tolerance)) couplings[left++] = coupling;
+  }
+  while (couplings.length > left) couplings.pop();
+  program.end();
+}
+
+/** Writes the steps for Σ_ab W_ab ⟨g(z_a) g(z_b)⟩ at a node. */
+function addSquaredError(
+  program: Program,
+  all: Fields,
+  plane: Plane,
+  { units, tolerance }: Units,
+  resolution: Resolution,
+): void {
+  const { missed, accuracy } = resolution;
+  const sizeAt = (l: number): number => ((l < 2 ? RIM_MARGIN : 1) * missed[l]) / accuracy;
+  program.taper(sizeAt(0));
+  const fields = units.map(
+    (unit, a) =>
+      new Conditional(program, unit, {
+        alpha: plane.alpha[a],
+        beta: plane.beta[a],
+        residual: plane.residual(a, a),
+        known: plane.exact && plane.isGate(a),
+      }),
+  );
+  const couplings = couple(all, plane, fields, tolerance);
+  for (let l = 0; sizeAt(l) > FADED && fields.some(({ goesOn }) => goesOn); l++) {
+    if (l) program.taper(sizeAt(l));
+    for (let a = 0; a < fields.length; a++) {
+      const field = fields[a];
+      if (l === 0) addClosedForms(program, field, couplings[a]);
+      if (field.goesOn) {
+        field.advance(l);
+        addTerms(program, field, couplings[a], l, tolerance);
+      }
     }
   }
-  return powers[0] * total;
 }
 
-/** Σ_ab W_ab ⟨g(z_a) g(z_b)⟩ at the fields' present means, as a function of the number of terms. */
-function conditionalSum(couplings: Coupling[], { allocate, contract }: Workspace): (terms: number) => number {
-  const { buffer, byteOffset } = allocate(2 * couplings.length);
-  const records = couplings.flatMap(({ a, b, powers }) => [
-    ...[a.total, b.total, powers].map((array) => array.byteOffset),
-    powers.length,
-  ]);
-  new Int32Array(buffer, byteOffset).set(records);
-  const parallel = couplings.filter(({ a, b, rho }) => Math.abs(rho) > PARALLEL && a.ramps.length && b.ramps.length);
-  return (terms) => {
-    let total = contract(byteOffset, couplings.length, terms);
-    for (const coupling of parallel) total += rampTail(coupling, Math.min(terms, coupling.powers.length));
-    return total;
-  };
-}
-
-function sumForPair(all: Fields, resolution: Resolution, i: number, k: number): number {
-  const plane = planeOf(all, i, k);
+/** Adds the nodes, with the weights g'(x_i) g'(x_k). */
+function addNodes(
+  program: Program,
+  { means }: Fields,
+  plane: Plane,
+  { shapes }: Units,
+  resolution: Resolution,
+  i: number,
+  k: number,
+): void {
   const { alpha, beta } = plane;
-  const { means } = all;
-  const given = tabulate<Given>(all.size, (a) => ({
-    split: a < all.students ? resolution.student : resolution.teacher,
-    bias: means[a],
-    variance: plane.residual(a, a),
-    extent: Math.hypot(alpha[a], beta[a]),
-    known: plane.exact && plane.isGate(a),
-    tabled: !plane.flat,
-  }));
-  const room = sum(given.map((field) => roomFor(field, resolution))) + all.size ** 2 * (resolution.terms + 2);
-  const workspace = openWorkspace(resolution.lattice, room);
-  const fields = given.map((field) => new Conditional(field, resolution, workspace));
-  const squaredError = conditionalSum(couple(all, plane, fields, workspace), workspace);
-  const shapes = given.map(({ split, bias }) => shifted(split.whole, bias));
-  const { outer, inner } = planeRules(plane, shapes, resolution);
   const { slope } = resolution.student.whole;
+  const isGrowing = resolution.widening > 1;
+  // If the activations are odd, one half of the plane mirrors the other.
   const isMirrored = resolution.odd && means.every((mean) => mean === 0);
-  let total = 0;
-  outer.nodes.forEach((v, row) => {
-    if (isMirrored && v < 0) return;
-    const { nodes, weights } = inner(v);
-    let line = 0;
-    for (let j = 0; j < nodes.length; j++) {
-      const u = nodes[j];
-      const terms = resolution.termsAt[Math.floor(u * u + v * v)];
-      // If the activations are odd, one half of the plane mirrors the other.
-      const copies = isMirrored ? 1 + Math.sign(v || u) : 1;
-      if (!terms || !copies) continue;
-      const slopes = slope(alpha[i] * u + beta[i] * v + means[i]) * slope(alpha[k] * u + beta[k] * v + means[k]);
-      if (slopes === 0) continue;
-      for (let a = 0; a < fields.length; a++) fields[a].moveTo(alpha[a] * u + beta[a] * v, terms);
-      line += copies * weights[j] * slopes * squaredError(terms);
-    }
-    total += outer.weights[row] * line;
+  visitPlane(plane, shapes, resolution, (u, v, weight) => {
+    const copies = isMirrored ? 1 + Math.sign(v || u) : 1;
+    if (!copies) return;
+    const gated = weight * slope(alpha[i] * u + beta[i] * v + means[i]) * slope(alpha[k] * u + beta[k] * v + means[k]);
+    if (gated) program.addNode(u, v, copies * gated, isGrowing ? 1 : Math.abs(gated) * (1 + u * u + v * v));
   });
-  return total;
 }
 
 /** The η² term of any two activations: quadrature over (x_i, x_k), and Mehler's series for the other fields. */
 export function numericFourPoint(student: Shape, teacher: Shape): Averages["fourPoint"] {
   const resolutionAt = resolutions(student, teacher);
   return (fields, out) => {
+    const program = sharedProgram();
     const resolution = resolutionAt(fields);
+    const units = unitsOf(fields, resolution);
     fields.pairs.forEach(([i, k], pair) => {
-      out[pair] = sumForPair(fields, resolution, i, k);
+      const plane = planeOf(fields, i, k);
+      program.clear();
+      addSquaredError(program, fields, plane, units, resolution);
+      addNodes(program, fields, plane, units, resolution, i, k);
+      out[pair] = program.run();
     });
   };
 }

@@ -1,7 +1,7 @@
 import { sum } from "../../../lib/arrays.js";
 import { cached } from "../../../lib/cache.js";
-import { gaussLegendre, normalDensity, normalPanels, type Rule } from "../../../lib/quadrature.js";
-import { hermiteLattice, INVERSE_ROOTS, type Lattice, openWorkspace, ROOTS } from "./series.js";
+import { gaussLegendre, normalDensity, normalLattice, normalPanels, type Rule } from "../../../lib/quadrature.js";
+import { project, ROOTS } from "./series.js";
 import { type Break, type Shape, spanOf } from "./shape.js";
 
 /** The relative rounding error of a sum of squares over the nodes. */
@@ -35,37 +35,11 @@ export interface Expansion {
   kinks: { at: number; jump: number }[];
 }
 
-/** Σ_j values[j] h_n(nodes[j]) for n below `terms`. It overwrites `values`. */
-function project(nodes: readonly number[], values: Float64Array, terms: number): Float64Array {
-  const sums = new Float64Array(terms);
-  const before = new Float64Array(values.length);
-  for (let n = 0; n < terms; n++) {
-    const [root, inverse] = [ROOTS[n], INVERSE_ROOTS[n + 1]];
-    let total = 0;
-    for (let j = 0; j < values.length; j++) {
-      const value = values[j];
-      total += value;
-      values[j] = (nodes[j] * value - root * before[j]) * inverse;
-      before[j] = value;
-    }
-    sums[n] = total;
-  }
-  return sums;
-}
-
-function projectOnLattice(lattice: Lattice, values: Float64Array, terms: number): Float64Array {
-  const workspace = openWorkspace(lattice, terms + 4);
-  const sums = workspace.allocate(terms + 3);
-  workspace.values.set(values);
-  workspace.project(terms, sums.byteOffset);
-  return sums.slice(0, terms);
-}
-
 const latticeStep = (terms: number): number => Math.PI / (ROOTS[terms] + 6);
-const latticeOf = cached(8, (terms: number) => hermiteLattice(SPAN, latticeStep(terms), terms + 1));
+const latticeOf = cached(8, (terms: number) => normalLattice(SPAN, latticeStep(terms)));
 
 /** A rule that resolves g(σz) times the first `terms` polynomials: a lattice, unless one of `breaks` is within reach. */
-function ruleFor(shape: Shape, breaks: readonly Break[], deviation: number, terms: number): Rule | Lattice {
+function ruleFor(shape: Shape, breaks: readonly Break[], deviation: number, terms: number): Rule {
   const span = spanOf(shape, deviation, SPAN, 2);
   const analytic = span === SPAN && breaks.every(({ at }) => Math.abs(at) > span * deviation);
   if (analytic && deviation * latticeStep(terms) <= shape.finest / 2) return latticeOf(terms);
@@ -111,7 +85,7 @@ function curvedSeries(shape: Shape, deviation: number, terms: number): Pick<Expa
     values[j] = weights[j] * sample;
     energy += values[j] * sample;
   }
-  const sums = "table" in rule ? projectOnLattice(rule, values, terms + shift) : project(nodes, values, terms + shift);
+  const sums = project(nodes, values, terms + shift);
   // Parseval's identity shows what the terms have missed, down to rounding; below that, the last terms do.
   let [missed, last] = [energy * (1 - ROUNDING), 0];
   for (let n = 0; n < sums.length; n++) missed -= sums[n] ** 2;

@@ -34,11 +34,12 @@ function withExpansions(shape: Shape): Expanded {
 /** x ↦ g(x + mean) with its expansions, for any mean. */
 export type Shifts = (mean: number) => Expanded;
 
-export function withShifts(shape: Shape): Shifts {
+/** The pair averages and the η² term share the expansions of a shape. */
+export const withShifts = cached(16, (shape: Shape): Shifts => {
   const centred = withExpansions(shape);
   const others = cached(256, (mean: number) => withExpansions(shifted(shape, mean)));
   return (mean) => (mean === 0 ? centred : others(mean));
-}
+});
 
 /** Adds the terms of Mehler's series that come from a_n = ⟨f'' h_n⟩ and b_n = ⟨g'' h_n⟩, parts of those of `g`. */
 function addSeries(a: Float64Array, b: Float64Array, q: number, c: number, rho: number, out: Moments): void {

@@ -1,11 +1,24 @@
-import { tabulate } from "../../../lib/arrays.js";
-import { gaussLegendre, normalLattice, normalPanels, type Rule } from "../../../lib/quadrature.js";
+import { maxAbs } from "../../../lib/arrays.js";
+import { smoothStep } from "./fade.js";
+import { edgesOf, type Fineness, latticeFor, visitPanels } from "./line-rules.js";
 import type { Plane } from "./plane.js";
-import type { Resolution } from "./resolution.js";
 import type { Shape } from "./shape.js";
 
-/** Below these spreads, a jump in g' or in g'' is integrated as a sharp one. */
-const SHARP = { jump: 1e-6, bendJump: 3e-3 };
+/**
+ * A residual rounds off a kink, or a jump in g''. Below the spread `sharp` that is ignored. Above it, the break has a panel of so
+ * many `spreads` on either side, until the spread is `smooth` times the field's extent in the plane.
+ */
+const ROUNDED = { kink: { sharp: 1e-6, spreads: 3.5, smooth: 0.5 }, bend: { sharp: 3e-3, spreads: 2, smooth: 0.25 } };
+/** A line counts where it crosses another if its spread is below these shares of its extent and, unless one is sharp, of the deviation. */
+const CROSSING = { ofExtent: 0.25, ofDeviation: 0.1 };
+/** A line runs along u if α is below this share of β. */
+const LEVEL = 0.45;
+/** Rounded lines through the origin cross within this of it. */
+const CENTRE = 0.3;
+/** A single line of nodes is cheap, and has no neighbours whose errors cancel its own. */
+const FINER_IF_FLAT = 1.3;
+/** The lattice fades out over so much of the squared radius, since its step varies. */
+const RIM = 4;
 /** Residuals are nearly parallel beyond this correlation, if both have at least this spread. */
 const MEETING = { correlation: 0.9, spread: 1e-3 };
 
@@ -16,15 +29,16 @@ interface Line {
   at: number;
 }
 
-const BASES = tabulate(9, gaussLegendre);
-const POINT: Rule = { nodes: [0], weights: [1] };
+/** Takes a node of the plane and its weight. */
+type Visit = (u: number, v: number, weight: number) => void;
 
 /** Where a field with little residual crosses a break. The residual rounds it off, which takes a panel on either side. */
 function breakLines({ alpha, beta }: Plane, { breaks }: Shape, a: number, spread: number): Line[] {
-  if (spread > 0.5 * Math.hypot(alpha[a], beta[a])) return [];
   return breaks.flatMap(({ at, jump, bendJump }) => {
-    const rounded = jump ? spread > SHARP.jump : bendJump && spread > SHARP.bendJump;
-    return (rounded ? [-3, 0, 3] : [0]).map((offset) => ({ alpha: alpha[a], beta: beta[a], at: at + offset * spread }));
+    const { sharp, spreads, smooth } = jump ? ROUNDED.kink : ROUNDED.bend;
+    if (spread > smooth * Math.hypot(alpha[a], beta[a])) return [];
+    const offsets = (jump || bendJump) && spread > sharp ? [-spreads, 0, spreads] : [0];
+    return offsets.map((offset) => ({ alpha: alpha[a], beta: beta[a], at: at + offset * spread }));
   });
 }
 
@@ -41,55 +55,64 @@ function meetingLines({ alpha, beta, residual }: Plane, shapes: readonly Shape[]
   );
 }
 
-/** The rule over v, and over u at each v: a lattice for analytic activations, and otherwise panels that end at each break. */
-export function planeRules(
-  plane: Plane,
-  shapes: readonly Shape[],
-  { band, span, deviation }: Resolution,
-): { outer: Rule; inner(v: number): Rule } {
-  const { alpha, beta, residual, flat } = plane;
-  if (shapes.every(({ breaks }) => breaks.every(({ at }) => Math.abs(at) > span * deviation))) {
-    // The integrand is a product of four functions, and has a wider band than each. The factors are measured.
-    const step = (2 * Math.PI) / Math.max(6 + 1.65 * band, 3 * band - 2) / (flat ? 1.3 : 1);
-    const inner = (v: number): Rule => normalLattice(Math.sqrt(Math.max(0, span * span - v * v)), step);
-    return { outer: flat ? POINT : normalLattice(span, step), inner };
+/** The frequency that a rule along one axis must resolve. It falls with the fields' extents along that axis. */
+const frequencyAlong = (extents: number[], { frequency, deviation }: Fineness): number =>
+  (frequency * maxAbs(extents)) / deviation;
+
+function visitLattice({ alpha, beta, flat }: Plane, fineness: Fineness, visit: Visit): void {
+  const { span } = fineness;
+  const along = latticeFor(frequencyAlong(alpha, fineness), span);
+  const across = flat ? { nodes: [0], weights: [1] } : latticeFor(frequencyAlong(beta, fineness), span);
+  for (let row = 0; row < across.nodes.length; row++) {
+    const v = across.nodes[row];
+    for (let j = 0; j < along.nodes.length; j++) {
+      const u = along.nodes[j];
+      const inside = span * span - u * u - v * v;
+      if (inside > 0) visit(u, v, across.weights[row] * along.weights[j] * smoothStep(inside / RIM));
+    }
   }
-  const width = Math.min(1.3, 7 / band);
-  // Nodes on a panel: few suffice where the activations bend slowly between their breaks.
-  const order = band < 3.5 || shapes.every(({ finest }) => finest > 1.5 * deviation) ? 4 : 6;
+}
+
+function visitBetweenBreaks(plane: Plane, shapes: readonly Shape[], fineness: Fineness, visit: Visit): void {
+  const { alpha, beta, residual, flat } = plane;
+  const { span, deviation } = fineness;
   const spreads = shapes.map((_, a) => (plane.isGate(a) ? 0 : Math.sqrt(Math.max(0, residual(a, a)))));
   const own = shapes.map((shape, a) => breakLines(plane, shape, a, spreads[a]));
   const lines = [...own.flat(), ...meetingLines(plane, shapes, spreads)];
-  // Beside a break, g' may vary faster than the smooth rest shows, as that of x/(1 + |x|) does.
-  const steep = shapes.flatMap(({ breaks, edges }, a) =>
-    (spreads[a] ? [] : edges)
-      .filter((edge) => breaks.some(({ at }) => at !== edge && Math.abs(at - edge) < 0.5 * width * deviation))
-      .map((at) => ({ alpha: alpha[a], beta: beta[a], at })),
-  );
+  const frequency = frequencyAlong(alpha, fineness) * (flat ? FINER_IF_FLAT : 1);
+  const visitRow = (v: number, rowWeight: number): void => {
+    const cuts = lines.map((line) => (line.at - line.beta * v) / line.alpha);
+    const edges = edgesOf(cuts, Math.sqrt(span * span - v * v));
+    visitPanels(edges, v, frequency, fineness, (u, weight) => visit(u, v, rowWeight * weight));
+  };
+  if (flat) {
+    visitRow(0, 1);
+    return;
+  }
   // The integral over u has breaks where two sharp lines cross, and where a line runs along u.
   const sharp = shapes.flatMap(({ breaks }, a) =>
-    spreads[a] > 0.25 * Math.hypot(alpha[a], beta[a])
+    spreads[a] > CROSSING.ofExtent * Math.hypot(alpha[a], beta[a])
       ? []
       : breaks.map(({ at }) => ({ alpha: alpha[a], beta: beta[a], at, a })),
   );
   const crossings = sharp.flatMap((p, n) =>
     sharp
       .slice(0, n)
-      .filter((q) => !spreads[p.a] || !spreads[q.a] || Math.max(spreads[p.a], spreads[q.a]) < 0.1 * deviation)
+      .filter(
+        (q) =>
+          !spreads[p.a] || !spreads[q.a] || Math.max(spreads[p.a], spreads[q.a]) < CROSSING.ofDeviation * deviation,
+      )
       .map((q) => (p.alpha * q.at - q.alpha * p.at) / (p.alpha * q.beta - q.alpha * p.beta)),
   );
   const level = lines
-    .filter((line) => Math.abs(line.alpha) < 0.45 * Math.abs(line.beta))
+    .filter((line) => Math.abs(line.alpha) < LEVEL * Math.abs(line.beta))
     .map((line) => line.at / line.beta);
-  const panels = Math.ceil(span / width);
-  const mesh = tabulate(2 * panels + 1, (j) => (j - panels) * width);
-  const rule = (count: number, cuts: number[]): Rule => normalPanels(BASES[count], span, span, [...mesh, ...cuts]);
-  return {
-    outer: flat ? POINT : rule(Math.max(order, 5), [...crossings, ...level, -width / 4, width / 4]),
-    inner: (v) =>
-      rule(
-        flat ? order + 2 : order,
-        [...lines, ...steep].map((line) => (line.at - line.beta * v) / line.alpha),
-      ),
-  };
+  const edges = edgesOf([...crossings, ...level, -CENTRE, CENTRE], span);
+  visitPanels(edges, 0, frequencyAlong(beta, fineness), fineness, visitRow);
+}
+
+/** Visits the nodes of the plane: a lattice for analytic activations, and otherwise panels that end at each break. */
+export function visitPlane(plane: Plane, shapes: readonly Shape[], fineness: Fineness, visit: Visit): void {
+  if (fineness.isBroken) visitBetweenBreaks(plane, shapes, fineness, visit);
+  else visitLattice(plane, fineness, visit);
 }

@@ -1,6 +1,5 @@
 import { bivariateTail, sineOf, standardized, upperTail } from "../../../lib/normal-tails.js";
 import { normalDensity } from "../../../lib/quadrature.js";
-import { INVERSE_ROOTS, ROOTS } from "./series.js";
 
 /** The function linear · (z − h) + quadratic · (z − h)²/2 above z = h, and 0 below, of a standard normal z. */
 export interface Ramp {
@@ -12,24 +11,6 @@ export interface Ramp {
 /** ⟨max(z − h, 0)⟩. */
 export function rampMean(h: number): number {
   return normalDensity(h) - h * upperTail(h);
-}
-
-/** Writes a ramp's first Hermite coefficients. Those of a function are those of its slope, one place on. */
-export function rampSeries({ h, linear, quadratic }: Ramp, terms: number, out: Float64Array): void {
-  const density = normalDensity(h);
-  const tail = upperTail(h);
-  let below = density - h * tail;
-  out[0] = linear * below + (quadratic * (tail - h * below)) / 2;
-  out[1] = linear * tail + quadratic * below;
-  below = tail;
-  for (let l = 2, before = 0, value = density; l < terms; l++) {
-    const own = value * INVERSE_ROOTS[l] * INVERSE_ROOTS[l - 1];
-    out[l] = linear * own + quadratic * below * INVERSE_ROOTS[l];
-    const next = (h * value - ROOTS[l - 2] * before) * INVERSE_ROOTS[l - 1];
-    below = own;
-    before = value;
-    value = next;
-  }
 }
 
 /**

@@ -1,120 +1,141 @@
-import { distinct, rising, tabulate } from "../../../lib/arrays.js";
+import { clamp, distinct, highest, rising, tabulate } from "../../../lib/arrays.js";
 import { cached } from "../../../lib/cache.js";
 import { ComputationError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
 import type { Fields } from "../activation.js";
 import { expand } from "./hermite.js";
-import { hermiteLattice, type Lattice, MAX_TERMS } from "./series.js";
-import { type Break, type Shape, shifted, spanOf, withoutRamps } from "./shape.js";
+import { type Fineness, finenessOf } from "./line-rules.js";
+import { RAMP_ORDER } from "./program.js";
+import { MAX_TERMS } from "./series.js";
+import { type Break, type Shape, shifted, spanOf } from "./shape.js";
+import { type Split, splitAt } from "./split.js";
 import { parityOf } from "./traits.js";
 
 /** The variances at which the resolution changes: `first` times powers of `ratio`, down to `least`. */
 const LEVELS = { first: 1.08, ratio: 1.4, least: 1e-12 };
 
-/** An activation as the ramps of its breaks, which have closed forms, and a smooth rest. */
-export interface Split {
-  whole: Shape;
-  ramps: Break[];
-  rest: Shape;
-}
-
 /** How finely the η² term must sample the activations, for fields up to some variance. */
-export interface Resolution {
+export interface Resolution extends Fineness {
   student: Split;
   teacher: Split;
-  deviation: number;
   /** Whether g(−x) = −g(x) for both. */
   odd: boolean;
-  /** The number of terms of Mehler's series. It and those below are even. */
-  terms: number;
-  /** The terms needed at a node of squared radius 0, 1, 2, …: fewer where the Gaussian weight is small. */
-  termsAt: number[];
-  /** The highest frequency in the smooth rest, per deviation. */
-  band: number;
-  /** The radius of the quadrature, in deviations. */
-  span: number;
-  /** The rule for averages over one field, given the other two. */
-  lattice: Lattice;
+  /** Which of the ever longer expansions of the rests is used. */
+  level: number;
+  /** The share of ⟨g'²⟩ that Mehler's series misses if it ends before each term. */
+  missed: Float64Array;
+  /** An error in the lth term of a field is multiplied by the lth term of e, which is at most this share of e. */
+  partners: Float64Array;
+  /** The same for the nth term of g' g' e. As a product of three functions, that has about three times as many. */
+  gatedPartners: Float64Array;
+  /** Above 1 if g grows so fast that far nodes matter as much as near ones. It is then expanded at so many times its variance. */
+  widening: number;
 }
 
-/** Ramps of fields correlated beyond this are multiplied in closed form. */
-export const PARALLEL = 0.75;
+/** Ramps of fields correlated beyond `from` are multiplied in closed form, and wholly so beyond `to`. */
+export const PARALLEL = { from: 0.72, to: 0.8 };
 
-/** The share of ⟨g'²⟩ that may be left out: 2e-10 where few terms reach that, and never more than 3e-5. */
-const allowed = (terms: number): number => Math.min(3e-5, 2e-10 * Math.max(1, terms / 26) ** 10);
+/** The relative error aimed at: `best` for an analytic g whose series reaches that in so many `terms`, and at worst `worst`. */
+const ACCURACY = { best: 2e-8, terms: 110, worst: 2e-6 };
+/** The share of ⟨g'²⟩ that the longest series may miss. Its last terms are needed to judge the others. */
+const LONGEST = { level: 3, terms: Math.floor(0.8 * MAX_TERMS), missed: 3e-5 };
+/** The radius in deviations, beyond which a node's weight is below the accuracy. */
+const SPAN = { smooth: 6.8, broken: 6.2 };
+/** Ramps cancel against the rest. High powers are left in the rest if they would be this many times as large as g. */
+const MOST_CANCELLED = 100;
 
-/**
- * The share of ⟨g'²⟩ beyond each number of terms: that of the smooth rest alone, and with its products with the ramps.
- * A unit that its bias saturates counts against the ⟨g'²⟩ of a centred one.
- */
-function tailsOf({ whole, rest }: Split, variance: number, bias: number): { own: number; all: number }[] {
-  const { curved, curvedTail } = expand(shifted(rest, bias), variance, MAX_TERMS);
+/** For exp(x), a series at twice the variance has the least rounding where the term comes from. */
+const MOST_WIDENING = 2;
+
+/** A field that lies almost in the plane meets the gates in every degree, and needs so many more than Mehler's series has terms. */
+const DEGREE_PER_TERM = 1.8;
+
+interface Tails {
+  /** Shares of ⟨g'²⟩ from each term on: of all of g; of the rest; and of the rest and its products with the ramps. */
+  whole: number[];
+  own: number[];
+  all: number[];
+}
+
+/** A unit that its bias saturates counts against the ⟨g'²⟩ of a centred one. */
+function tailsOf({ whole, rest }: Split, variance: number, bias: number): Tails {
   const g = expand(shifted(whole, bias), variance, MAX_TERMS);
+  const { curved, curvedTail } = whole === rest ? g : expand(shifted(rest, bias), variance, MAX_TERMS);
   const size = Math.max(g.meanSquareSlope, bias && expand(whole, variance, MAX_TERMS / 8).meanSquareSlope);
   const unit = size > 0 ? variance / size : 0;
-  let [own, mixed, all] = [(unit * curvedTail ** 2) / MAX_TERMS, 0, 0];
-  const tails: { own: number; all: number }[] = [];
+  // The squares of a kink's terms fall as 1/√n, and so the later ones add up to about 1/(2π√n) of its bound's.
+  const beyond = g.curvedTail ** 2 / MAX_TERMS + g.kinkedTail ** 2 / (2 * Math.PI * Math.sqrt(MAX_TERMS));
+  let [full, own, mixed, all] = [unit * beyond, (unit * curvedTail ** 2) / MAX_TERMS, 0, 0];
+  const tails: Tails = { whole: [], own: [], all: [] };
   for (let n = MAX_TERMS - 1; n >= 0; n--) {
-    const ramps = whole === rest ? 0 : g.curved[n] + (g.kinked[n] ?? 0) - curved[n];
+    const term = g.curved[n] + (g.kinked.length ? g.kinked[n] : 0);
+    full += (unit * term ** 2) / (n + 1);
     own += (unit * curved[n] ** 2) / (n + 1);
-    mixed += (2 * unit * curved[n] * ramps) / (n + 1);
+    mixed += (2 * unit * curved[n] * (term - curved[n])) / (n + 1);
     all = Math.max(all, own + Math.abs(mixed));
-    tails.push({ own, all });
+    tails.whole.push(full);
+    tails.own.push(own);
+    tails.all.push(all);
   }
-  return [{ own: 1, all: 1 }, ...tails.reverse()];
+  for (const tail of Object.values(tails)) tail.reverse().unshift(1, 1);
+  return tails;
+}
+
+function splitFor(whole: Shape, biases: readonly number[], variance: number, span: number): Split {
+  const deviation = Math.sqrt(variance);
+  const isFelt = ({ at }: Break): boolean => biases.some((bias) => Math.abs(at - bias) < 2 * span * deviation);
+  const split = splitAt(whole, isFelt, RAMP_ORDER);
+  if (split.ramps.every(({ jumps }) => jumps.length <= 2)) return split;
+  const slopeOf = (shape: Shape, bias: number): number =>
+    Math.sqrt(expand(shifted(shape, bias), variance, MAX_TERMS / 8).meanSquareSlope);
+  const cancels = biases.some((bias) => slopeOf(split.rest, bias) > MOST_CANCELLED * slopeOf(whole, 0));
+  return cancels ? splitAt(whole, isFelt, 2) : split;
 }
 
 /** `biases` has a list for each of the `shapes`. */
 function resolve(shapes: readonly Shape[], variance: number, biases: readonly number[][]): Resolution {
   const deviation = Math.sqrt(variance);
-  const span = Math.max(
-    ...shapes.flatMap((shape, s) => biases[s].map((bias) => spanOf(shifted(shape, bias), deviation, 6.7, 4))),
-  );
-  const splits = shapes.map((whole, s) => {
-    const ramps = whole.breaks.filter(
-      (point) =>
-        biases[s].some((bias) => Math.abs(point.at - bias) < 2 * span * deviation) && (point.jump || point.bendJump),
-    );
-    return { whole, ramps, rest: withoutRamps(whole, ramps) };
-  });
+  const units = shapes.flatMap((shape, s) => biases[s].map((bias) => shifted(shape, bias)));
+  const isBroken = units.some(({ breaks }) => breaks.some(({ at }) => Math.abs(at) < SPAN.smooth * deviation));
+  const isKinked = units.some(({ kinks }) => kinks.length);
+  const usualSpan = isBroken ? SPAN.broken : SPAN.smooth;
+  const span = highest(units.map((unit) => spanOf(unit, deviation, usualSpan, 4)));
+  const splits = shapes.map((whole, s) => splitFor(whole, biases[s], variance, span));
   const each = splits.flatMap((split, s) => biases[s].map((bias) => tailsOf(split, variance, bias)));
-  const smooth = tabulate(MAX_TERMS, (n) => Math.max(...each.map((tails) => tails[n].own)));
-  const broken = splits.some(({ ramps }) => ramps.length);
-  const tails = tabulate(MAX_TERMS, (n) =>
-    Math.max(...each.map((tail) => tail[n].all), broken ? 1e-4 * PARALLEL ** n : 0),
-  );
   // Two activations that differ a little leave a small error, beside which their different tails count for more.
-  const enough = (tail: number, n: number): boolean => n >= 2 && tail * shapes.length ** 2 <= allowed(n);
-  const last = tails.findIndex(enough);
-  // The last terms are needed to judge the others.
-  if (last < 0 || last > 0.8 * MAX_TERMS) {
+  const [whole, own, all] = (["whole", "own", "all"] as const).map((kind) =>
+    tabulate(MAX_TERMS, (n) => shapes.length ** 2 * highest(each.map((tails) => tails[kind][n]))),
+  );
+  if (!(all[LONGEST.terms] <= LONGEST.missed)) {
     throw new ComputationError(
       `The η² term cannot be held to 1e-4 for this activation at a squared norm of about ${formatNumber(variance, 2)}. Use a smaller η or smaller norms, order: small-eta, or a simulation.`,
     );
   }
-  // Where g grows so fast that the span is wider, far nodes matter as much as near ones.
-  const relief = (square: number): number =>
-    Math.min(tails[last], 2e-6) * Math.exp(span > 7.8 ? 0 : 0.35 * (square - 2));
-  const termsAt = tabulate(
-    Math.ceil(span * span),
-    (square) => (tails.findIndex((tail, n) => n >= 2 && tail <= Math.max(tails[last], relief(square))) | 1) + 1,
+  const termsFor = (tails: number[], share: number): number => tails.findLastIndex((tail) => tail > share) + 1;
+  const { best, worst } = ACCURACY;
+  const accuracy = isBroken ? worst : clamp(best * (termsFor(all, best) / ACCURACY.terms) ** 4, best, worst);
+  const terms = termsFor(own, accuracy);
+  const partners = Float64Array.from(whole, (_, l) =>
+    Math.sqrt(Math.min(1, whole[Math.max(0, l - 1)] + Number.EPSILON)),
   );
-  const terms = (last | 1) + 1;
-  const band = Math.sqrt(smooth.findIndex(enough));
-  // A rest that is not analytic has a slowly falling spectrum, which a coarse lattice would fold into the first terms.
-  const rough = splits.some(({ rest }) => rest.breaks.some(({ deep }) => deep)) && band > 5;
-  const lattice = hermiteLattice(span + 0.5, (2 * Math.PI) / ((rough ? 3 : 1) * band + Math.sqrt(terms) + 6), terms);
-  const odd = shapes.every((shape) => parityOf(shape) === "odd");
+  const hasRamps = splits.some(({ ramps }) => ramps.length);
   return {
-    odd,
+    ...finenessOf(units, { deviation, span, accuracy, isBroken, isKinked, band: Math.sqrt(terms) }),
     student: splits[0],
     teacher: splits[splits.length - 1],
-    deviation,
-    terms,
-    termsAt,
-    band,
-    span,
-    lattice,
+    odd: shapes.every((shape) => parityOf(shape) === "odd"),
+    level:
+      span > usualSpan
+        ? LONGEST.level
+        : clamp(Math.ceil(Math.log2((DEGREE_PER_TERM * terms) / (MAX_TERMS / 8))), 0, LONGEST.level),
+    missed: Float64Array.from(all, (tail, n) =>
+      Math.min(1, Math.max(tail, hasRamps ? whole[n] * PARALLEL.to ** n : 0)),
+    ),
+    partners,
+    gatedPartners: Float64Array.from({ length: MAX_TERMS + 2 }, (_, n) =>
+      span > usualSpan ? 1 : partners[Math.floor(n / 3)],
+    ),
+    widening: Math.min(MOST_WIDENING, (span / usualSpan) ** 2),
   };
 }
 

@@ -1,6 +1,7 @@
-import { type Kernel, loadKernel } from "../../../lib/kernel.js";
-import { normalLattice, type Rule } from "../../../lib/quadrature.js";
-import bytes from "./series.wasm.js";
+import { lazy } from "../../../lib/cache.js";
+import { loadKernel } from "../../../lib/kernel.js";
+import { gaussLegendre } from "../../../lib/quadrature.js";
+import bytes from "./kernel/index.wasm.js";
 
 // h_n = He_n/√n! are the orthonormal Hermite polynomials.
 
@@ -8,64 +9,43 @@ export const MAX_TERMS = 512;
 export const ROOTS = Float64Array.from({ length: MAX_TERMS + 8 }, (_, n) => Math.sqrt(n));
 export const INVERSE_ROOTS = ROOTS.map((root) => 1 / root);
 
-interface SeriesKernel {
-  project(values: number, half: number, table: number, terms: number, folded: number, out: number): void;
-  interpolate(table: number, rowBytes: number, position: number, terms: number, out: number): void;
-  contract(records: number, count: number, terms: number): number;
+/** The kernel takes this many nodes at a time. */
+export const BLOCK = 16;
+/** The first number of the kernel's memory that is not its own. */
+export const FREE = 8192;
+/** Bytes for the longest program and its nodes. */
+const ROOM = 2 ** 27;
+
+interface Functions {
+  OWEN_RULE: WebAssembly.Global;
+  project(nodes: number, values: number, blocks: number, terms: number, out: number): void;
+  sumOverNodes(nodes: number, blocks: number, plane: number, program: number, cells: number): number;
 }
 
-let kernel: Kernel<SeriesKernel> | undefined;
-
-/** A trapezoid rule, with the table of h_n at its nodes that `series.as.ts` reads. */
-export interface Lattice extends Rule {
-  table: Float64Array;
-}
-
-export function hermiteLattice(span: number, step: number, terms: number): Lattice {
-  const rule = normalLattice(span, step);
-  const half = rule.nodes.slice(rule.nodes.length >> 1);
-  const table = new Float64Array(4 * Math.ceil(terms / 4) * half.length);
-  half.forEach((z, j) => {
-    for (let n = 0, before = 0, value = 1; n < terms; n++) {
-      table[4 * ((n >> 2) * half.length + j) + (n & 3)] = value;
-      [before, value] = [value, (z * value - ROOTS[n] * before) * INVERSE_ROOTS[n + 1]];
-    }
-  });
-  return { ...rule, table };
-}
-
-/** The kernel with a lattice loaded. It and its arrays last until the next workspace is opened. */
-export interface Workspace extends Omit<SeriesKernel, "project"> {
-  /** An array of zeros in the kernel's memory. */
-  allocate(length: number): Float64Array;
-  /** One number for each node of the lattice. */
-  values: Float64Array;
-  /** Writes Σ_j values[j] h_n(z_j) for n below `terms`, and up to three more, to a byte address. */
-  project(terms: number, out: number): void;
-}
-
-/** Opens a workspace with room for `room` more numbers. */
-export function openWorkspace({ nodes, table }: Lattice, room: number): Workspace {
-  const size = 8 * (room + table.length + 2 * nodes.length + 8);
-  // Room to spare keeps workspaces of growing size from loading a kernel each.
-  if (!kernel || kernel.room < size) kernel = loadKernel<SeriesKernel>(bytes, 8 * size);
-  const { functions, reserve } = kernel;
-  const buffer = reserve(size);
-  let used = 0;
-  const allocate = (length: number): Float64Array => {
-    const array = new Float64Array(buffer, 8 * used, length).fill(0);
-    used += length + (length & 1);
-    return array;
+export const kernel = lazy(() => {
+  const { functions, reserve } = loadKernel<Functions>(bytes, ROOM);
+  let memory = new Float64Array(reserve(0));
+  const { nodes, weights } = gaussLegendre(12);
+  memory.set([...nodes, ...weights], functions.OWEN_RULE.value / 8);
+  /** The kernel's memory, with at least `length` numbers. */
+  const numbers = (length: number): Float64Array => {
+    if (memory.length < length) memory = new Float64Array(reserve(8 * length));
+    return memory;
   };
-  const [values, folded, loaded] = [nodes.length, nodes.length + 1, table.length].map(allocate);
-  loaded.set(table);
-  const [from, rows, scratch, half] = [values.byteOffset, loaded.byteOffset, folded.byteOffset, nodes.length >> 1];
-  const { interpolate, contract, project } = functions;
-  return {
-    interpolate,
-    contract,
-    allocate,
-    values,
-    project: (terms, out) => project(from, half, rows, terms, scratch, out),
-  };
+  return { functions, numbers };
+});
+
+/** Σ_j values[j] h_n(nodes[j]) for n below `terms`. */
+export function project(nodes: ArrayLike<number>, values: ArrayLike<number>, terms: number): Float64Array {
+  const { functions, numbers } = kernel();
+  const blocks = Math.ceil(nodes.length / BLOCK);
+  const valuesAt = FREE + BLOCK * blocks;
+  const sumsAt = valuesAt + BLOCK * blocks;
+  const memory = numbers(sumsAt + 2 * terms).fill(0, FREE, sumsAt);
+  memory.set(nodes, FREE);
+  memory.set(values, valuesAt);
+  functions.project(8 * FREE, 8 * valuesAt, blocks, terms, 8 * sumsAt);
+  const sums = new Float64Array(terms);
+  for (let n = 0; n < terms; n++) sums[n] = memory[sumsAt + 2 * n] + memory[sumsAt + 2 * n + 1];
+  return sums;
 }

@@ -9,6 +9,8 @@ export interface Break {
   at: number;
   jump: number;
   bendJump: number;
+  /** The changes in the third and the fourth derivative. */
+  higherJumps: number[];
   /** Whether any derivative beyond g' changes. */
   deep: boolean;
 }
@@ -37,8 +39,8 @@ export interface Shape {
 
 /** The cost of an average grows as the square of their number. */
 const MAX_BREAKS = 64;
-/** The fit's error in g, g' and g'' is below this many times its tolerance over the width to that power. */
-const MARGINS = [1e4, 2e4, 1e7];
+/** The fit's error in g and its derivatives is below this many times its tolerance over the width to that power. */
+const MARGINS = [1e4, 2e4, 1e7, 1e8, 1e9];
 /**
  * Averages sum over pairs of kinks, so those closer than `CROWDED` cancel, and leave a rounding of 1e-16 times the square
  * of their jumps. With jumps of `SHARPEST_TURN` times the size of g, that is 1e-8.
@@ -58,17 +60,19 @@ function breakBetween(left: Piece, right: Piece): Break[] {
     const rounding = left.tolerance / width(left) ** order + right.tolerance / width(right) ** order;
     return Math.abs(difference) > MARGINS[order] * rounding ? difference : 0;
   };
-  const [before, after] = [left, right].map(differentiate);
-  const jump = beyondRounding(gap(before, after), 1);
-  const bendJump = beyondRounding(gap(differentiate(before), differentiate(after)), 2);
+  let [before, after] = [left, right];
+  const [jump, bendJump, ...higherJumps] = [1, 2, 3, 4].map((order) => {
+    [before, after] = [before, after].map(differentiate);
+    return beyondRounding(gap(before, after), order);
+  });
   // A jump in a higher derivative shows when the left piece is continued a little way.
   const step = CONTINUATION * Math.min(width(left), width(right));
   const drift = pieceValue(right, at + step) - pieceValue(left, at + step) - jump * step;
   const deep = Boolean(bendJump || beyondRounding(drift, 0));
-  return jump || deep ? [{ at, jump, bendJump, deep }] : [];
+  return jump || deep ? [{ at, jump, bendJump, higherJumps: deep ? higherJumps : [], deep }] : [];
 }
 
-function shapeFrom(pieces: Piece[], breaks: Break[], { reach, scale }: Pick<Shape, "reach" | "scale">): Shape {
+export function shapeFrom(pieces: Piece[], breaks: Break[], { reach, scale }: Pick<Shape, "reach" | "scale">): Shape {
   const slopes = pieces.map(differentiate);
   const curve = new Piecewise(pieces);
   return {
@@ -99,22 +103,6 @@ export function findShape(g: (x: number) => number, probes: Float64Array = new F
   return shapeFrom(pieces, breaks, { reach: endless ? Number.POSITIVE_INFINITY : ends[1].to, scale });
 }
 
-/** g less jump · d + bendJump · d²/2, with d = max(x − at, 0), for each of `ramps`. */
-export function withoutRamps(shape: Shape, ramps: readonly Break[]): Shape {
-  if (!ramps.length) return shape;
-  const pieces = shape.pieces.map((piece) => {
-    const [powers, half] = [[...piece.powers], width(piece) / 2];
-    for (const { at, jump, bendJump } of ramps.filter((ramp) => ramp.at <= piece.from)) {
-      const d = piece.from + half - at;
-      const terms = [(jump + (bendJump * d) / 2) * d, (jump + bendJump * d) * half, (bendJump * half * half) / 2];
-      for (let n = 0; n < (bendJump ? 3 : 2); n++) powers[n] = (powers[n] ?? 0) - terms[n];
-    }
-    return { ...piece, powers };
-  });
-  const breaks = shape.breaks.map((point) => (ramps.includes(point) ? { ...point, jump: 0, bendJump: 0 } : point));
-  return shapeFrom(pieces, breaks, shape);
-}
-
 /** x ↦ g(x + bias). */
 export function shifted(shape: Shape, bias: number): Shape {
   if (!bias) return shape;
@@ -136,7 +124,7 @@ export function shifted(shape: Shape, bias: number): Shape {
 }
 
 /** Beyond this many deviations the Gaussian weight underflows. */
-const WIDEST_SPAN = 36;
+export const WIDEST_SPAN = 36;
 
 export function tooWide(variance: number): ComputationError {
   return new ComputationError(

@@ -1,0 +1,72 @@
+// What the η² term needs of each field whatever the plane, and how much of it may be left out.
+import { clamp, highest, maxAbs, tabulate } from "../../../lib/arrays.js";
+import type { Fields } from "../activation.js";
+import { envelopeOf, seriesOf, type Unit } from "./conditional.js";
+import { withShifts } from "./pair.js";
+import type { Resolution } from "./resolution.js";
+import type { Shape } from "./shape.js";
+
+/** A field is expanded at no less than this share of the largest variance, so that an error in Σ stays small beside it. */
+const LEAST_SHARE = 1e-4;
+/** An error smaller than this share of its terms is resolved no further, since what is then left out is below their rounding. */
+const LEAST_ERROR = 1e-9;
+/** The estimate of the error ends with a power of a correlation below this. */
+const NEGLIGIBLE = 1e-12;
+
+export interface Units {
+  units: Unit[];
+  /** Each field's x ↦ g(x + bias). */
+  shapes: Shape[];
+  /** What may be left out of the product of two fields. */
+  tolerance: number;
+}
+
+/** ⟨e²⟩ = Σ_ab W_ab ⟨g(z_a) g(z_b)⟩ to a digit or so, from the first terms of Mehler's series. */
+function squaredError({ size, sigma, weights }: Fields, series: Float64Array[]): number {
+  let [total, scale] = [0, 0];
+  for (let a = 0; a < size; a++) {
+    for (let b = 0; b <= a; b++) {
+      const variances = sigma[a * size + a] * sigma[b * size + b];
+      const rho = variances > 0 ? clamp(sigma[a * size + b] / Math.sqrt(variances), -1, 1) : 0;
+      let product = 0;
+      for (let n = 0, power = 1; n < series[a].length && Math.abs(power) > NEGLIGIBLE; n++, power *= rho)
+        product += power * series[a][n] * series[b][n];
+      total += (b < a ? 2 : 1) * weights[a * size + b] * product;
+      scale = Math.max(scale, Math.abs(weights[a * size + b] * product));
+    }
+  }
+  return Math.abs(total) + LEAST_ERROR * scale;
+}
+
+export function unitsOf(
+  fields: Fields,
+  { student, teacher, level, partners, gatedPartners, accuracy, deviation, widening }: Resolution,
+): Units {
+  const { size, students, sigma, means, weights } = fields;
+  const splits = tabulate(size, (a) => (a < students ? student : teacher));
+  const variances = tabulate(size, (a) => sigma[a * size + a]);
+  const wholes = splits.map(({ whole }, a) => withShifts(whole)(means[a]).levels[0](variances[a]));
+  const error = squaredError(fields, wholes.map(seriesOf));
+  const slope = Math.sqrt(highest(wholes.map(({ meanSquareSlope }) => meanSquareSlope)));
+  const share = accuracy / size;
+  const largestWeight = Math.sqrt(maxAbs(weights));
+  const units = splits.map(({ rest, ramps }, a): Unit => {
+    const expandedAt = widening * Math.max(Math.abs(variances[a]), LEAST_SHARE * deviation ** 2);
+    const series = seriesOf(withShifts(rest)(means[a]).levels[level](expandedAt));
+    // |c_a|, if W_ab = c_a c_b.
+    const weight = maxAbs(weights.subarray(a * size, (a + 1) * size)) / largestWeight;
+    return {
+      variance: variances[a],
+      expandedAt,
+      series,
+      envelope: envelopeOf(series),
+      ramps: ramps.map(({ at, jumps }) => ({ at: at - means[a], jumps })),
+      tolerance: (share * Math.sqrt(error)) / weight || 0,
+      partners,
+      gatedPartners,
+      slopeTolerance: share * slope,
+    };
+  });
+  const shapes = splits.map(({ whole }, a) => withShifts(whole)(means[a]).shape);
+  return { units, shapes, tolerance: (2 * accuracy * error) / size ** 2 };
+}
