@@ -12,7 +12,7 @@ export interface Leaky {
 /** The size of the kernel's tables, as in `tables.as.ts`. */
 export const MOST_FIELDS = 40;
 /** Stands for a variance of 0 or less, by which a bias would be divided. */
-const LEAST_VARIANCE = 1e-60;
+export const LEAST_VARIANCE = 1e-60;
 
 type Address = "VECTORS" | "ODD" | "EVEN" | "MEANS" | "WEIGHTS" | "WANTED" | "SUMS";
 type Exports = Record<Address, WebAssembly.Global> & { findSums(n: number, gates: number, areBiased: boolean): void };

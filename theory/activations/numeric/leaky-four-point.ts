@@ -1,5 +1,6 @@
 import type { Averages } from "../activation.js";
 import { type Leaky, leakyFourPoint, MOST_FIELDS } from "../leaky/four-point.js";
+import { biasedLeakyPair, leakyMean, leakyPair } from "../leaky/pair.js";
 import type { Shape } from "./shape.js";
 import { isHomogeneous } from "./traits.js";
 
@@ -10,7 +11,20 @@ export function asLeaky(shape: Shape): Leaky | undefined {
   return { odd: (right - left) / 2, even: (right + left) / 2 };
 }
 
-/** The exact η² term of such functions. */
-export function leakyTerm(f: Leaky, g: Leaky, areBiased: boolean): Pick<Averages, "fourPoint" | "maxFields"> {
-  return { fourPoint: leakyFourPoint(f, g, areBiased), maxFields: MOST_FIELDS };
+/** The averages of such functions, in closed form. */
+export function leakyTerm(
+  f: Leaky,
+  g: Leaky,
+  areBiased: boolean,
+): Partial<Averages> & Pick<Averages, "fourPoint" | "maxFields"> {
+  const pair = areBiased ? biasedLeakyPair : leakyPair;
+  return {
+    studentMean: leakyMean(f),
+    teacherMean: leakyMean(g),
+    students: pair(f, f),
+    mixed: pair(f, g),
+    teachers: pair(g, g),
+    fourPoint: leakyFourPoint(f, g, areBiased),
+    maxFields: MOST_FIELDS,
+  };
 }
