@@ -100,10 +100,14 @@ function fourPoint({ size: n, sigma, means, weights, pairs }: Fields, shift: num
   }
 }
 
+/** The sum costs K² (K + M)² quadratures, with no series for wide students. */
+const MOST_FIELDS = 128;
+
 export function erfBiased(shift: number): Averages {
   return closedForm(
     (variance, mean = 0) => shift + erf(mean / Math.sqrt(2 * (1 + variance))),
     pairAverages(shift),
     (fields, out) => fourPoint(fields, shift, out),
+    MOST_FIELDS,
   );
 }

@@ -4,6 +4,8 @@ export const LIMITS = {
   units: 1_000_000,
   /** K + M where the state is a matrix. */
   fields: 128,
+  /** Beyond that, K and M of a wide student. */
+  wide: { K: 300, M: 20 },
   /** Distinct variances of the input. */
   eigenvalues: 10_000,
   stages: 1000,
@@ -22,3 +24,10 @@ export const LIMITS = {
   /** A saved result that is read as an experiment. Node holds no longer text. */
   resultBytes: 536_000_000,
 };
+
+/** Why K students and M teachers are too many to hold as matrices, if they are. */
+export function matrixExcess(K: number, M: number): string | undefined {
+  const { fields, wide } = LIMITS;
+  if (K + M <= fields || (K <= wide.K && M <= wide.M)) return undefined;
+  return `K + M = ${K + M} is above the limit of ${fields} for matrices of overlaps, or of K = ${wide.K} while M is at most ${wide.M}.`;
+}

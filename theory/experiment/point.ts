@@ -2,7 +2,7 @@
 import { highest, matrix, tabulate } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { KEYS } from "./keys.js";
-import { LIMITS } from "./limits.js";
+import { matrixExcess } from "./limits.js";
 import { isMapping } from "./names.js";
 
 type Keyed = Record<string, unknown>;
@@ -20,7 +20,8 @@ export const isPoint = (init: unknown): init is Keyed & { epsilon: unknown } =>
 function gathered(row: Keyed): Keyed {
   const places = Object.keys(row).flatMap((name) => (/^R_\d+_\d+$/.test(name) ? [name.split("_").map(Number)] : []));
   const [K, M] = [1, 2].map((index) => highest(places.map((place) => place[index])));
-  if (K + M > LIMITS.fields) throw new InputError(`init: K + M = ${K + M} is above the limit of ${LIMITS.fields}.`);
+  const excess = matrixExcess(K, M);
+  if (excess) throw new InputError(`init: ${excess}`);
   if ("R_0_0" in row) throw new InputError("init: has R_0_0, but units are counted from 1.");
   const entry = (...names: string[]): number => {
     const found = names.find((name) => name in row);

@@ -42,13 +42,14 @@ function readRows(key: string, given: unknown): Rows {
 
 /** Refuses weights that are not `units` × `N`. A size that is not given may be anything that leaves more inputs than units. */
 function checkSize(key: string, rows: Rows, symbol: string, units: unknown, N: unknown): void {
+  const most = symbol === "K" ? LIMITS.wide.K : LIMITS.fields - 1;
   const fits = (height: number, width: number): boolean =>
-    height === Number(units ?? height) && width === Number(N ?? width) && height < Math.min(width, LIMITS.fields);
+    height === Number(units ?? height) && width === Number(N ?? width) && height < width && height <= most;
   if (fits(rows.length, rows[0].length)) return;
   const shape = units || N ? `${units ?? symbol} × ${N ?? "N"}` : `${symbol} × N`;
   const advice = fits(rows[0].length, rows.length)
     ? "Its transpose would fit."
-    : `${symbol} must be below N and ${LIMITS.fields}.`;
+    : `${symbol} must be below N, and at most ${most}.`;
   throw new InputError(`${key}: is ${shapeOf(rows)}, but it must be ${shape}, with a row for each unit. ${advice}`);
 }
 

@@ -5,7 +5,7 @@ import type { Activation, Averages } from "../activations/activation.js";
 import { averagesOf, biasedAveragesOf, resolveActivation } from "../activations/index.js";
 import { changesInTime, single } from "../experiment/access.js";
 import { withValues } from "../experiment/grid.js";
-import { LIMITS } from "../experiment/limits.js";
+import { matrixExcess } from "../experiment/limits.js";
 import {
   changedOptions,
   RULE_DEFAULTS,
@@ -174,9 +174,10 @@ export function describeModel(listed: ExperimentInput, swept: readonly string[] 
 
 /** Refuses a model that is too large to hold as matrices. */
 export function checkMatrixSize({ K, M }: Model): void {
-  if (K + M <= LIMITS.fields) return;
+  const excess = matrixExcess(K, M);
+  if (!excess) return;
   throw new InputError(
-    `K: K + M = ${K + M} is above the limit of ${LIMITS.fields} for matrices of overlaps. The theory takes larger K from a site-symmetric start: K = M and init: {R, S, Q, C}.`,
+    `K: ${excess} The theory takes larger K from a site-symmetric start: K = M and init: {R, S, Q, C}.`,
   );
 }
 
