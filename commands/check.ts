@@ -21,8 +21,6 @@ interface Flags extends OutputFlags {
 
 const derivations = () => import("../verification/derivations/index.js");
 const FORMATS = new Map(Object.entries({ ".txt": "text", ".tex": "latex", ".html": "html" }));
-/** UTF-8 takes at most this many bytes for a character. */
-const BYTES_PER_CHARACTER = 4;
 /** The width of the first problem in a table of files. */
 const PROBLEM_WIDTH = 60;
 
@@ -56,7 +54,7 @@ async function checked(
   { topic, seed }: Flags,
 ): Promise<CheckResult> {
   const { check, WorksheetError } = await derivations();
-  const worksheet = file === undefined ? claims : readText(file, BYTES_PER_CHARACTER * CHECK_LIMITS.characters);
+  const worksheet = file === undefined ? claims : readText(file, CHECK_LIMITS.bytes);
   const markup = MARKUP_OF_ENDING.get(extname(file ?? "").toLowerCase());
   return check({ worksheet, markup: markup === "text" ? undefined : markup, topic, seed }).catch(async (error) => {
     if (!(error instanceof WorksheetError)) throw error;

@@ -3,7 +3,8 @@ import { dashed, jobOf } from "../worker/jobs.js";
 import type { Input } from "../worker/protocol.js";
 
 /** One word for a POSIX shell, in which nothing is expanded. */
-const quote = (word: string): string => (/^[\w.,:+/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+export const quote = (word: string): string =>
+  /^[\w.,:+/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** The keys and values of a setting, with `init: {R}` as `init.R`. */
 export function flatEntries(setting: object, prefix = ""): [key: string, value: unknown][] {

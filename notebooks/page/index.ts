@@ -1,5 +1,4 @@
 export { choice, decades, slider, steps, textBox } from "./controls.js";
 export { exhibit } from "./exhibit.js";
 export { controls, inPageWords, setting } from "./settings.js";
-export { solution } from "./solution.js";
 export { readout, table, tex } from "./text.js";

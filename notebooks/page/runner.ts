@@ -3,11 +3,17 @@ import { type Answer, NOT_LOADED, type Report, type Request } from "../worker/pr
 /** A new request waits this many milliseconds for the worker. Then a fresh worker, slower at first, takes over. */
 const PATIENCE = 1000;
 
+export interface Runner {
+  (request: Request): void;
+  /** Ends the worker. No answer comes to the requests so far. */
+  stop(): void;
+}
+
 /** Runs requests in a Web Worker. Of those that arrive while it is busy only the last is kept, and it ends a simulation. */
 export function createRunner(
   onAnswer: (answer: Answer, request: Request) => void,
   onProgress?: (fraction: number, request: Request) => void,
-): (request: Request) => void {
+): Runner {
   let worker: Worker | undefined;
   let running: Request | undefined;
   let waiting: Request | undefined;
@@ -49,7 +55,13 @@ export function createRunner(
     return fresh;
   }
 
-  return (request) => {
+  function stop(): void {
+    discard();
+    waiting = undefined;
+    startWaiting();
+  }
+
+  function send(request: Request): void {
     if (running && !waiting) {
       timer = setTimeout(() => {
         discard();
@@ -58,5 +70,7 @@ export function createRunner(
     }
     waiting = request;
     if (!running) startWaiting();
-  };
+  }
+
+  return Object.assign(send, { stop });
 }

@@ -14,7 +14,7 @@ type Format = keyof typeof TYPES;
 /** A notebook's cells take up to this many animation frames to hand a control's new value to an exhibit. */
 const CELL_FRAMES = 3;
 
-function download(name: string, type: string, text: string): void {
+export function download(name: string, type: string, text: string): void {
   const url = URL.createObjectURL(new Blob([text], { type }));
   Object.assign(document.createElement("a"), { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);

@@ -10,7 +10,7 @@ import { flatEntries, valueText } from "./command.js";
 const LONGEST_NAME = 120;
 
 /** The 32-bit FNV-1a hash. */
-function hash(text: string): string {
+export function hash(text: string): string {
   const mix = (state: number, byte: number): number => Math.imul(state ^ byte, 0x01000193) >>> 0;
   return new TextEncoder().encode(text).reduce(mix, 0x811c9dc5).toString(36);
 }

@@ -1,27 +1,59 @@
-import { browserTest } from "./testing.js";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { editorOf } from "./editor/testing.js";
+import { browserTest, shell } from "./testing.js";
 
-browserTest(
-  "the problem set, reached from the index: a claim is checked as it is typed",
-  "index.html",
-  async (t, reader) => {
-    t.equal(await reader.page.locator("main li a").count(), 5);
-    await reader.page.getByRole("link", { name: "The problem set" }).press("Enter");
-    await reader.settled("check");
-    const verdict = reader.page.locator(".solution").first();
-    t.match(await verdict.textContent(), "Verified numerically");
-    await reader.box("Your claim").fill("Q_pl = 1/(2K");
-    await reader.settled("check", "Q_pl");
-    t.match(await reader.figure("check").getByRole("alert").textContent(), /^line 1, column/);
-    await reader.box("Your claim").pressSequentially(" + 1)");
-    await reader.settled("check", "+ 1)");
-    const { counterexample } = (await reader.rerun("check")).lines[0];
-    t.match(await verdict.textContent(), "Fails.");
-    t.match(await verdict.textContent(), `the left side is ${counterexample.left} and`);
-    await reader.box("Your claim").fill("\n\n\\begin{document} $K = 1/2K$ and $K > 0$ \\end{document}");
-    await reader.settled("check", "1/2K");
-    t.match(await verdict.textContent(), /Cannot be read. Line 3, column 8: this is ambiguous.*Verified numerically/s);
-    await reader.page.getByRole("combobox").selectOption("replica");
-    await reader.page.getByRole("heading", { name: "21(c)" }).waitFor();
-    t.equal(await reader.page.locator(".step.failed, .step.undecided, .katex-error").count(), 0);
-  },
-);
+const SADDLE = fileURLToPath(new URL("../../../examples/solutions/saddle.md", import.meta.url));
+
+browserTest("the problem set: slips are marked in place, and no text is lost", "index.html", async (t, reader) => {
+  const { page } = reader;
+  const box = editorOf(page, "Your solution");
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  const summary = (text) => page.locator("[aria-busy=false] .summary", { hasText: text }).waitFor();
+  await page.getByRole("link", { name: "The problem set" }).press("Enter");
+  await summary("no claim");
+  t.equal(await page.locator(".step").count(), 0, "it opens with no answer");
+
+  const typed = "Q_pl = 1/(2K - 1)\nR_pl = 1/2K + 1\nQ_pl = 1/(2K)\n<b>x</b> = 1";
+  await box.type(typed);
+  await summary("4 claims");
+  t.same(await box.marks(), ["verified", "unreadable", "failed", "unreadable"]);
+  t.same(await page.locator(".slip").allTextContents(), ["K", "/"]);
+  t.match(await page.locator(".line-note").nth(1).textContent(), /^Fails\. At K = \d+, the left side is/);
+  t.equal(await page.locator(".step code").last().textContent(), "<b>x</b> = 1", "text stays text");
+
+  await press("R_pl = 1/K");
+  await page.getByRole("combobox", { name: "Problem" }).selectOption("replica");
+  await page.getByRole("heading", { name: "21. The plateau as a saddle point" }).waitFor();
+  await summary("no claim");
+  // As Windows PowerShell would save it.
+  const saddle = readFileSync(SADDLE, "utf8");
+  await box.upload("Open a file", "mine.md", Buffer.from(`\uFEFF${saddle.replaceAll("\n", "\r\n")}`, "utf16le"));
+  await summary("verified");
+  const verdicts = (csv) => csv.match(/,(verified|failed|undecided|unreadable),/g);
+  t.same(
+    verdicts((await reader.saved("check", "Save verdicts")).text),
+    verdicts(shell(`committee check --topic replica --csv '${SADDLE}'`).stdout),
+  );
+  await box.upload("Open a file", "mine.tex", Buffer.from([0x47, 0xfc, 0x74]));
+  await page.getByText("Cannot read mine.tex: it is not UTF-8 text").waitFor();
+  t.same(
+    await reader.saved("check", "Save text"),
+    { name: "solution.md", text: saddle },
+    "a refused file takes nothing",
+  );
+
+  await page.getByRole("combobox", { name: "Problem" }).selectOption("online");
+  await summary("5 claims");
+  await page.reload();
+  await summary("5 claims");
+  t.equal(await box.text(), `${typed}\nR_pl = 1/K`);
+  await press("Undo");
+  t.equal(await box.text(), typed, "an example is undone, even after a reload");
+
+  await page.getByText("List the parts of the solution").click();
+  const part = page.locator("section", { hasText: "The plateau is a fixed point" });
+  await part.getByRole("button", { name: "Show step 1 of 2" }).click();
+  t.equal(await page.locator(".worked .step").count(), 2, "one step is revealed, with its two formulas");
+  t.equal(await part.locator(".step.verified .katex").count(), 2);
+});

@@ -3,6 +3,7 @@ import type { Request } from "../../commands/request.js";
 import { noteUnused } from "../../commands/unused.js";
 import { sum } from "../../lib/arrays.js";
 import { type CurveComparison, planComparison, summarizeComparison } from "../../verification/comparison/browser.js";
+import type { VerdictOptions } from "../../verification/comparison/verdict/expectation.js";
 import { type RunPoint, runPoints } from "../../verification/runs/browser.js";
 
 interface Stage {
@@ -13,8 +14,8 @@ interface Stage {
 const FRAME_MILLISECONDS = 120;
 
 /** The stages of `compare`: first the theory alone, and then all runs advancing in turn. The last is its result. */
-export function* comparisonStages({ input, given }: Request): Generator<Stage> {
-  const plan = planComparison(input);
+export function* comparisonStages({ input, given }: Request, options: VerdictOptions): Generator<Stage> {
+  const plan = planComparison(input, options);
   const groups = plan.simulations.map((simulation) =>
     simulation.jobs.map((_, run) => ({ source: runPoints(simulation, run), points: [] as RunPoint[] })),
   );

@@ -4,24 +4,22 @@ import { InputError } from "../../lib/errors.js";
 import { withRecord } from "../../lib/figure-record.js";
 import { jobOf } from "./jobs.js";
 import type { Frame, Request } from "./protocol.js";
+import type { Task } from "./workbench.js";
 
-/** A job's result with its table and its figure. A comparison, whose command needs threads, comes in stages. */
+/** A job's result with its table and its figure. A comparison comes in stages, to be drawn as it goes. */
 export async function* framesOf(
   { job, input }: Request,
   onProgress: (fraction: number) => void,
 ): AsyncGenerator<Frame> {
-  if (job === "check") {
-    const { check, checkRows } = await import("../../verification/derivations/index.js");
-    const result = await check(input);
-    return yield { result, rows: checkRows(result), progress: 1 };
-  }
+  if (job === "check") return yield (await import("./checking.js")).checkFrame(input);
+  if (job === "workbench") return yield (await import("./workbench.js")).printoutOf(input as Task, onProgress);
   const { command: name, flag } = jobOf(job);
   const [command, options] = [findCommand(name), { threads: 1, onProgress, ...(flag && { [flag]: true }) }];
   const request = readRequest(command, input);
   if (request.listed.length) throw new InputError(`${request.listed[0]}: takes one value here.`);
   const stages =
     name === "compare"
-      ? (await import("./comparison.js")).comparisonStages(request)
+      ? (await import("./comparison.js")).comparisonStages(request, flag === "heatMap" ? { verdict: false } : {})
       : [{ result: await answer(command, request, options), progress: 1 }];
   for (const { result, progress } of stages) {
     yield {

@@ -1,6 +1,8 @@
 /** Limits on a worksheet. Work is counted, not timed, so that a verdict is the same on every machine. */
 export const CHECK_LIMITS = {
   characters: 200_000,
+  /** Of a file. UTF-8 takes at most four for a character. */
+  bytes: 800_000,
   lines: 2000,
   /** Operations in a formula, and their nesting, once its definitions are written out. */
   size: 100_000,
