@@ -3,12 +3,12 @@
 //   (Adams's formula of order q + 1) − γ h J (BDF of order q) = 0
 //
 // so fast modes are damped as by BDF, while slow modes, in which errors add up, gain an order. J need not be exact.
-import { clamp } from "../arrays.js";
+import { clamp, tabulate } from "../arrays.js";
 import { ADAMS_SUM, Differences, HARMONIC, MAX_ORDER } from "./differences.js";
-import { ImplicitSolver } from "./implicit-solver.js";
-import { scaledSize } from "./stiffness.js";
+import { ImplicitSolver, solverVectors } from "./implicit-solver.js";
 import { type Course, type OdeSystem, Stalled, type Step } from "./system.js";
 import { type Meter, WORK } from "./work.js";
+import { Workspace } from "./workspace.js";
 
 /** √γ for each order. It makes the matrix of Newton's iteration the square of 1 − √γ h J, and of two such is the stabler. */
 const BLEND = HARMONIC.map((alpha, q) => (1 + Math.sqrt(1 - alpha * ADAMS_SUM[q])) / alpha);
@@ -63,31 +63,31 @@ const RINGING = 0.5;
 /** A state that has not moved for this many times as long as it did move is not about to leave a saddle. */
 const LONG_REST = 100;
 
-/** The recent solution, at steps of `h`. */
+/** The vectors of the history and of a step. */
+const VECTORS = 18;
+
+/** The slopes of the recent solution, from its end backward at steps of `h`. */
 export interface Start {
-  history: Differences;
+  slopes: Float64Array[];
   h: number;
+}
+
+function slopeAt(system: OdeSystem, y: Float64Array, time: number): Float64Array {
+  const slope = new Float64Array(system.size);
+  system.flow(y, slope, time);
+  return slope;
 }
 
 /** A start at order 1, with a step so short that its error is below the floor. `fastest` is the fastest rate. */
 export function startFromSlope(system: OdeSystem, { y, time, end, tolerance }: Course, fastest: number): Start {
-  const history = new Differences(system.size);
   const h = Math.min(Math.max(Math.sqrt(tolerance.floor) / fastest, SHORTEST_START * time), end - time);
-  history.rows[0].set(y);
-  system.flow(y, history.rows[1], time);
-  history.rescale(h);
-  return { history, h };
+  return { slopes: [slopeAt(system, y, time)], h };
 }
 
 /** A start at the highest order from the end of another method's step. It saves the 50 steps of working up to it. */
 export function startFromStep(system: OdeSystem, { from, to, y, at }: Step): Start {
-  const history = new Differences(y.length);
   const h = SEED_STEP * (to - from);
-  history.seed(y, (back, out) => {
-    system.flow(back ? at(to - back * h) : y, out, to - back * h);
-    for (let i = 0; i < out.length; i++) out[i] *= h;
-  });
-  return { history, h };
+  return { slopes: tabulate(MAX_ORDER, (back) => slopeAt(system, back ? at(to - back * h) : y, to - back * h)), h };
 }
 
 /** The blended formulas for q from 1 to 6, with variable order and step. */
@@ -108,36 +108,35 @@ class Bdf implements Step {
   private readonly allowance: number;
   private readonly history: Differences;
   private readonly solver: ImplicitSolver;
+  /** This and the next three follow one another in the kernel's memory. */
   private readonly trial: Float64Array;
   /** The step times the polynomial's derivative at the trial point. */
   private readonly slope: Float64Array;
   /** The step's change of the highest difference, and the share of that which is Adams's. */
   private readonly correction: Float64Array;
   private readonly adams: Float64Array;
-  /** The residual of Newton's iteration, divided by 1 − √γ h J once and twice. */
-  private readonly once: Float64Array;
-  private readonly twice: Float64Array;
+  /** The last two together, so that they are cleared at once. */
+  private readonly changes: Float64Array;
   private readonly scale: Float64Array;
   private readonly weight: Float64Array;
-  /** The weights without the allowance for rounding. */
-  private readonly strict: Float64Array;
   private readonly rounding: Float64Array;
 
   constructor(
     private readonly system: OdeSystem,
     private readonly course: Course,
-    { history, h }: Start,
+    { slopes, h }: Start,
+    private readonly space: Workspace,
     meter: Meter,
   ) {
-    const vector = (): Float64Array => new Float64Array(system.size);
-    [this.trial, this.slope, this.correction, this.adams] = [vector(), vector(), vector(), vector()];
-    [this.once, this.twice, this.scale] = [vector(), vector(), vector()];
-    [this.weight, this.strict, this.rounding] = [vector(), vector(), vector()];
+    [this.trial, this.slope, this.correction, this.adams] = tabulate(4, () => space.vector());
+    this.changes = new Float64Array(this.correction.buffer, this.correction.byteOffset, space.line / 4);
+    [this.scale, this.weight, this.rounding] = [space.vector(1), space.vector(), space.vector()];
     this.allowance = allowance(course.tolerance.relative);
     this.from = this.to = this.lastMotion = course.time;
-    [this.history, this.y, this.h] = [history, history.rows[0], h];
+    this.history = new Differences(space, course.y, slopes, h);
+    [this.y, this.h] = [this.history.rows[0], h];
     system.measure(this.y, this.scale, this.rounding, this.to);
-    this.solver = new ImplicitSolver(system, meter);
+    this.solver = new ImplicitSolver(system, space, meter);
     this.solver.refresh(this.y, this.to);
   }
 
@@ -150,9 +149,10 @@ class Bdf implements Step {
   attempt(): boolean {
     const { history, solver, course } = this;
     if (this.to + (1 + STRETCH) * this.h > course.end) this.resize((course.end - this.to) / this.h);
-    if (!(this.to + this.h > this.to)) throw new Stalled(this.to, this.y);
+    if (!(this.to + this.h > this.to)) throw new Stalled(this.to, this.y.slice());
     if (solver.isOld) solver.refresh(this.y, this.to);
     this.weigh();
+    this.changes.fill(0);
     const rests = this.to > LONG_REST * this.lastMotion && this.rests();
     if (!(rests || this.correct())) {
       this.contraction = 1;
@@ -169,7 +169,7 @@ class Bdf implements Step {
     history.advance(this.correction, this.adams);
     this.from = this.to;
     this.to = this.to + (1 + STRETCH / 2) * this.h > course.end ? course.end : this.to + this.h;
-    if (this.exceeds(history.rows[1])) this.lastMotion = this.to;
+    if (this.norm(history.rows[1]) > 1) this.lastMotion = this.to;
     this.equalSteps++;
     solver.age++;
     return true;
@@ -207,32 +207,21 @@ class Bdf implements Step {
 
   /** Sets `weight` to one over each variable's allowed error. */
   private weigh(): void {
-    const { scale, weight, strict, rounding, h } = this;
+    const { scale, weight, rounding, h } = this;
+    const { functions, line } = this.space;
     const { relative, floor, ceiling = 1 } = this.course.tolerance;
-    const motion = scaledSize(this.history.rows[1], scale);
+    const motion = functions.largestRatio(line, this.history.rows[1].byteOffset, scale.byteOffset);
     this.staleness += Math.max(motion / FRESH.motion, 1 / FRESH.steps);
     if (!(this.staleness < 1)) {
       this.system.measure(this.y, scale, rounding, this.to);
       this.staleness = 0;
     }
     this.slack = floor + this.allowance * Math.min(CEILING_SHARE * ceiling, relative * Math.min(motion, 1));
-    for (let i = 0; i < weight.length; i++) {
-      strict[i] = 1 / (scale[i] * this.slack);
-      weight[i] = 1 / (scale[i] * this.slack + ROUNDING_GAIN * rounding[i] * h);
-    }
-  }
-
-  /** Whether any entry is larger than its allowed error. */
-  private exceeds(x: Float64Array): boolean {
-    for (let i = 0; i < x.length; i++) if (Math.abs(x[i]) * this.weight[i] > 1) return true;
-    return false;
+    functions.weigh(line, this.slack, scale.byteOffset, ROUNDING_GAIN * h, rounding.byteOffset, weight.byteOffset);
   }
 
   private norm(x: Float64Array): number {
-    const { weight } = this;
-    let largest = 0;
-    for (let i = 0; i < x.length; i++) largest = Math.max(largest, Math.abs(x[i]) * weight[i]);
-    return largest;
+    return this.space.functions.largest(this.space.line, x.byteOffset, this.weight.byteOffset);
   }
 
   /**
@@ -240,45 +229,48 @@ class Bdf implements Step {
    * fixed points Newton's iteration would follow the rounding along the line, and fail at long steps.
    */
   private rests(): boolean {
-    const { y, once: rates, rounding, scale, lastMotion } = this;
+    const { y, slope: rates, rounding, scale, lastMotion } = this;
     // A drift that sank below the rounding at a time t has about rounding × t still to go, which must not matter.
     if (rounding.some((size, i) => size * lastMotion > this.course.tolerance.relative * scale[i])) return false;
     this.system.flow(y, rates, this.to + this.h);
     if (!rates.every((rate, i) => Math.abs(rate) <= ROUNDING_GAIN * rounding[i])) return false;
     this.history.halt();
-    this.correction.fill(0);
-    this.adams.fill(0);
     return true;
   }
 
   /** Corrects the predicted polynomial by Newton's iteration, until its slope at the new point is the flow there. */
   private correct(): boolean {
-    const { trial, slope, correction, adams, once, twice, weight, strict, history, h } = this;
+    const { trial, slope, weight, scale, history, solver, h } = this;
+    const { residual, once, twice, units } = solver;
+    const { functions, line } = this.space;
     const alpha = HARMONIC[history.order];
     const beta = ADAMS_SUM[history.order];
     const blend = BLEND[history.order];
     history.predict(trial, slope);
     for (let iteration = 0, previous = 0; iteration < MOST_ITERATIONS; iteration++) {
-      this.system.flow(trial, once, this.to + h);
-      let residual = 0;
-      for (let i = 0; i < once.length; i++) {
-        once[i] = h * once[i] - slope[i];
-        residual = Math.max(residual, Math.abs(once[i]) * weight[i]);
-      }
-      if (!this.solver.solve(blend * h, once, twice, LINEAR_LEFTOVER * this.slack)) return false;
-      let update = 0;
-      for (let i = 0; i < once.length; i++) {
-        const byAdams = twice[i];
-        const byBdf = blend * (once[i] - byAdams);
-        const change = beta * byAdams + byBdf;
-        trial[i] += change;
-        slope[i] += byAdams + alpha * byBdf;
-        adams[i] = (iteration ? adams[i] : 0) + byAdams;
-        correction[i] = (iteration ? correction[i] : 0) + byAdams + byBdf;
-        update = Math.max(update, Math.abs(change) * strict[i]);
-      }
+      this.system.flow(trial, residual, this.to + h);
+      const excess = functions.residual(
+        line,
+        h,
+        residual.byteOffset,
+        slope.byteOffset,
+        units.byteOffset,
+        weight.byteOffset,
+      );
+      if (!solver.solve(blend * h, LINEAR_LEFTOVER * this.slack)) return false;
+      const update = functions.correct(
+        line,
+        trial.byteOffset,
+        alpha,
+        beta,
+        blend,
+        once.byteOffset,
+        twice.byteOffset,
+        units.byteOffset,
+        scale.byteOffset,
+      );
       // Rounding excuses a residual of its own size. It does not excuse a large update: a fast mode damps the rounding.
-      const size = Math.min(update, residual / alpha);
+      const size = Math.min(update / this.slack, excess / alpha);
       if (!Number.isFinite(size)) return false;
       this.contraction = iteration
         ? Math.max(size / previous, BEST_CONTRACTION)
@@ -293,14 +285,19 @@ class Bdf implements Step {
 
 /** Integrates to the end of the course, or until its observer stops it. */
 export function integrateStiff(system: OdeSystem, course: Course, start: Start, meter: Meter): void {
-  const bdf = new Bdf(system, course, start, meter);
-  for (let attempts = 0; bdf.to < course.end; attempts++) {
-    if (attempts > MOST_ATTEMPTS) throw new Stalled(bdf.to, bdf.y);
-    meter.work += WORK.stiffStep;
-    if (!bdf.attempt()) continue;
-    course.time = bdf.to;
-    course.y.set(bdf.y);
-    if (!course.observe(bdf)) break;
-    bdf.adapt();
+  const space = new Workspace(system.size, VECTORS + solverVectors(system.size));
+  try {
+    const bdf = new Bdf(system, course, start, space, meter);
+    for (let attempts = 0; bdf.to < course.end; attempts++) {
+      if (attempts > MOST_ATTEMPTS) throw new Stalled(bdf.to, bdf.y.slice());
+      meter.work += WORK.stiffStep;
+      if (!bdf.attempt()) continue;
+      course.time = bdf.to;
+      course.y.set(bdf.y);
+      if (!course.observe(bdf)) break;
+      bdf.adapt();
+    }
+  } finally {
+    space.release();
   }
 }

@@ -1,4 +1,5 @@
-import { sum } from "../arrays.js";
+import { sum, tabulate } from "../arrays.js";
+import type { Workspace } from "./workspace.js";
 
 /** Higher orders need a second evaluation in each step to be stable with a rough Jacobian. */
 export const MAX_ORDER = 6;
@@ -16,31 +17,39 @@ export const HARMONIC = Float64Array.from({ length: MAX_ORDER + 1 }, (_, q) => {
   return total;
 });
 
+const mix = new Float64Array((MAX_ORDER + 1) ** 2);
+
 /** The recent solution as backward differences ∇ʲy at a constant step: Newton's form of its interpolating polynomial. */
 export class Differences {
-  order = 1;
+  order: number;
   readonly rows: Float64Array[];
-  private readonly mix = new Float64Array((MAX_ORDER + 1) ** 2);
-
-  constructor(size: number) {
-    this.rows = Array.from({ length: MAX_ORDER + 3 }, () => new Float64Array(size));
-  }
+  private readonly harmonic: Float64Array;
+  private readonly adams: Float64Array;
 
   /**
-   * Starts at the highest order from `y` and its slopes: `writeSlope` gives the one m steps back, times the step.
-   * Differences of past states would serve too, but their rounding is far larger and breaks a near symmetry.
+   * Starts from `y` and its `slopes` at that point and at each step `h` back, which give an order each. Differences of past
+   * states would serve too, but their rounding is far larger and breaks a near symmetry.
    */
-  seed(y: Float64Array, writeSlope: (m: number, out: Float64Array) => void): void {
-    const { rows } = this;
-    this.order = MAX_ORDER;
+  constructor(
+    private readonly space: Workspace,
+    y: Float64Array,
+    slopes: readonly Float64Array[],
+    h: number,
+  ) {
+    const rows = tabulate(MAX_ORDER + 3, () => space.vector());
+    const order = slopes.length;
+    [this.rows, this.order] = [rows, order];
+    [this.harmonic, this.adams] = [space.vector(0, MAX_ORDER + 1), space.vector(0, MAX_ORDER + 1)];
+    this.harmonic.set(HARMONIC);
+    this.adams.set(ADAMS);
     rows[0].set(y);
-    for (let m = 0; m < MAX_ORDER; m++) writeSlope(m, rows[m + 1]);
     for (let i = 0; i < y.length; i++) {
-      for (let level = 1; level < MAX_ORDER; level++) {
-        for (let m = MAX_ORDER; m > level; m--) rows[m][i] = rows[m - 1][i] - rows[m][i];
+      for (let m = 0; m < order; m++) rows[m + 1][i] = h * slopes[m][i];
+      for (let level = 1; level < order; level++) {
+        for (let m = order; m > level; m--) rows[m][i] = rows[m - 1][i] - rows[m][i];
       }
-      for (let k = 1; k < MAX_ORDER; k++) {
-        for (let j = 1; k + j <= MAX_ORDER; j++) rows[k][i] += ADAMS[j] * rows[k + j][i];
+      for (let k = 1; k < order; k++) {
+        for (let j = 1; k + j <= order; j++) rows[k][i] += ADAMS[j] * rows[k + j][i];
       }
     }
   }
@@ -63,21 +72,15 @@ export class Differences {
 
   /** Writes the polynomial one step ahead, and its derivative there times the step. */
   predict(value: Float64Array, slope: Float64Array): void {
-    const newest = this.rows[0];
-    const highest = this.rows[this.order];
-    for (let i = 0, weight = HARMONIC[this.order]; i < value.length; i++) {
-      value[i] = highest[i];
-      slope[i] = weight * highest[i];
-    }
-    for (let j = this.order - 1; j > 0; j--) {
-      const row = this.rows[j];
-      const weight = HARMONIC[j];
-      for (let i = 0; i < value.length; i++) {
-        value[i] += row[i];
-        slope[i] += weight * row[i];
-      }
-    }
-    for (let i = 0; i < value.length; i++) value[i] += newest[i];
+    const { functions, line } = this.space;
+    functions.predict(
+      line,
+      this.rows[0].byteOffset,
+      this.order,
+      this.harmonic.byteOffset,
+      value.byteOffset,
+      slope.byteOffset,
+    );
   }
 
   /**
@@ -85,21 +88,15 @@ export class Differences {
    * as Adams's formula does, and the rest keeps the past values, as BDF does.
    */
   advance(change: Float64Array, adams: Float64Array): void {
-    const { rows, order } = this;
-    const top = rows[order];
-    const last = rows[order + 1];
-    const beyond = rows[order + 2];
-    for (let i = 0; i < change.length; i++) {
-      beyond[i] = change[i] - last[i];
-      last[i] = change[i];
-      top[i] += change[i];
-    }
-    for (let j = order - 1; j >= 0; j--) {
-      const row = rows[j];
-      const higher = rows[j + 1];
-      const weight = ADAMS[order - j];
-      for (let i = 0; i < row.length; i++) row[i] += higher[i] + weight * adams[i];
-    }
+    const { functions, line } = this.space;
+    functions.advance(
+      line,
+      this.rows[0].byteOffset,
+      this.order,
+      this.adams.byteOffset,
+      change.byteOffset,
+      adams.byteOffset,
+    );
   }
 
   /** Takes in the next difference, given the `adams` share of the last step. */
@@ -124,7 +121,7 @@ export class Differences {
 
   /** Expresses the same polynomial at a step `factor` times as long. */
   rescale(factor: number): void {
-    const { rows, order, mix } = this;
+    const { rows, order } = this;
     const width = MAX_ORDER + 1;
     // mix[m][j] starts as basis polynomial j at m new steps back, and is differenced down to ∇ᵐ of it.
     for (let m = 0; m <= order; m++) {

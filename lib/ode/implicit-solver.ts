@@ -1,11 +1,11 @@
 import { type CoupledMatrix, type Resolvent, resolventsOf } from "../coupled/matrix.js";
 import { createGmres } from "../gmres.js";
-import { factorLu, solveLu } from "../lu.js";
 import { isCoupled, Linearization } from "./linearization.js";
 import type { OdeSystem } from "./system.js";
 import { type Meter, WORK } from "./work.js";
+import type { Workspace } from "./workspace.js";
 
-/** Up to the first size an LU always beats GMRES, and from the second it never does. */
+/** Up to the first size an inverse always beats GMRES, and from the second it never does. */
 const ALWAYS_DENSE = 50;
 const NEVER_DENSE = 700;
 /** GMRES keeps a vector for each product. A step that needs more is too long. */
@@ -15,24 +15,39 @@ const MEMORY = 20;
 /** The steps that a J serves. A dense one costs an evaluation for each variable, and serves a step more for each. */
 const LIFETIME = { products: 5, dense: 12 };
 
+/** The vectors that a solver takes from its workspace, at most. */
+export const solverVectors = (size: number): number => 5 + (size <= NEVER_DENSE ? 2 * size : 0);
+
 /**
  * Solves (1 − cJ) x = b for an implicit step. A large system starts with GMRES, which needs few products
- * while only one cluster of modes is stiff, and moves to a dense LU once that is the cheaper way. Coupled parts
+ * while only one cluster of modes is stiff, and moves to a dense inverse once that is the cheaper way. Coupled parts
  * are solved one by one.
  */
 export class ImplicitSolver {
   /** Steps since J was taken. */
   age = 0;
+  /** The right side b, and (1 − cJ)⁻¹b and (1 − cJ)⁻²b. All are in the `units` of J. */
+  readonly residual: Float64Array;
+  readonly once: Float64Array;
+  readonly twice: Float64Array;
+  readonly units: Float64Array;
   private readonly jacobian: Linearization;
   private readonly gmres: ReturnType<typeof createGmres>;
-  private dense?: { J: Float64Array; factors: Float64Array; pivots: Int32Array; c: number };
+  private dense?: { J: Float64Array; inverse: Float64Array; pivots: Float64Array; c: number };
   private coupled?: { J: CoupledMatrix; factor: ReturnType<typeof resolventsOf>; resolve?: Resolvent; c: number };
   private meanProducts = 0;
 
   constructor(
     private readonly system: OdeSystem,
+    private readonly space: Workspace,
     private readonly meter: Meter,
   ) {
+    [this.residual, this.once, this.twice, this.units] = [
+      space.vector(),
+      space.vector(),
+      space.vector(),
+      space.vector(1),
+    ];
     this.jacobian = new Linearization(system, system.cheapFlow ?? system.flow);
     this.gmres = createGmres(system.size, Math.min(system.size, MOST_PRODUCTS));
   }
@@ -51,12 +66,20 @@ export class ImplicitSolver {
     if (isCoupled(this.system)) {
       const J = this.jacobian.coupled(this.system.parts);
       this.coupled = { J, factor: this.coupled?.factor ?? resolventsOf(J), c: 0 };
+      this.units.set(this.jacobian.scale);
       return;
     }
-    // The measured number of products per solution at which an LU is as fast. It is lower if each takes a costly flow.
+    this.units.set(this.jacobian.scale);
+    // The measured number of products per solution at which an inverse is as fast. It is lower if each takes a costly flow.
     const breakEven = this.jacobian.flow === this.system.flow && this.system.cheapFlow ? n / 30 : (n * (40 + n)) / 1600;
     if (n <= ALWAYS_DENSE || (n <= NEVER_DENSE && this.meanProducts > breakEven)) {
-      this.dense ??= { J: new Float64Array(n * n), factors: new Float64Array(n * n), pivots: new Int32Array(n), c: 0 };
+      const { space } = this;
+      this.dense ??= {
+        J: space.vector(0, n * n),
+        inverse: space.vector(0, (n * space.line) / 8),
+        pivots: space.vector(),
+        c: 0,
+      };
     }
     if (!this.dense) return;
     this.jacobian.dense(this.dense.J);
@@ -73,61 +96,51 @@ export class ImplicitSolver {
     return true;
   }
 
-  /**
-   * Overwrites `x` with (1 − cJ)⁻¹x, and `twice` with (1 − cJ)⁻²x. `tolerance` is the residual allowed, in units of the
-   * scales. False if there is no solution.
-   */
-  solve(c: number, x: Float64Array, twice: Float64Array, tolerance: number): boolean {
-    const { scale } = this.jacobian;
-    for (let i = 0; i < x.length; i++) x[i] /= scale[i];
-    if (this.coupled || this.dense) {
-      if (!(this.solveCoupled(c, x) ?? this.solveDense(c, x))) return false;
-      for (let i = 0; i < x.length; i++) twice[i] = x[i];
-      this.solveCoupled(c, twice) ?? this.solveDense(c, twice);
-    } else if (!this.solveByProducts(c, x, twice, tolerance)) return false;
-    for (let i = 0; i < x.length; i++) {
-      x[i] *= scale[i];
-      twice[i] *= scale[i];
-    }
-    return true;
+  /** Writes `once` and `twice`. `tolerance` is the error allowed in the equations. False if there is no solution. */
+  solve(c: number, tolerance: number): boolean {
+    return this.solveDense(c) ?? this.solveCoupled(c) ?? this.solveByProducts(c, tolerance);
   }
 
-  private solveCoupled(c: number, x: Float64Array): boolean | undefined {
-    const { coupled } = this;
+  private solveCoupled(c: number): boolean | undefined {
+    const { coupled, residual, once, twice } = this;
     if (!coupled) return undefined;
     const n = coupled.J.parts.size;
     if (coupled.c !== c) {
       this.meter.work += WORK.factorization(n) * WORK.coupling;
       [coupled.resolve, coupled.c] = [coupled.factor(coupled.J, 1 / c), c];
     }
+    if (!coupled.resolve) return false;
     this.meter.work += WORK.substitution(n) * WORK.coupling;
-    for (let i = 0; i < x.length; i++) x[i] /= c;
-    coupled.resolve?.(x);
-    return coupled.resolve !== undefined;
-  }
-
-  private solveDense(c: number, x: Float64Array): boolean | undefined {
-    if (!this.dense) return undefined;
-    const { J, factors, pivots } = this.dense;
-    const n = x.length;
-    if (this.dense.c !== c) {
-      for (let k = 0; k < n * n; k++) factors[k] = -c * J[k];
-      for (let i = 0; i < n; i++) factors[i * n + i] += 1;
-      this.meter.work += WORK.factorization(n);
-      this.dense.c = factorLu(factors, n, pivots) ? c : 0;
-      if (this.dense.c === 0) return false;
-    }
-    this.meter.work += WORK.substitution(n);
-    solveLu(factors, n, pivots, x);
+    for (let i = 0; i < once.length; i++) once[i] = residual[i] / c;
+    coupled.resolve(once);
+    for (let i = 0; i < once.length; i++) twice[i] = once[i] / c;
+    coupled.resolve(twice);
     return true;
   }
 
-  private solveByProducts(c: number, x: Float64Array, twice: Float64Array, tolerance: number): boolean {
+  private solveDense(c: number): boolean | undefined {
+    const { dense, residual, once, twice } = this;
+    if (!dense) return undefined;
+    const { functions, line, size: n } = this.space;
+    const inverse = dense.inverse.byteOffset;
+    if (dense.c !== c) {
+      this.meter.work += WORK.factorization(n);
+      dense.c = functions.invert(line, n, c, dense.J.byteOffset, inverse, dense.pivots.byteOffset) ? c : 0;
+      if (dense.c === 0) return false;
+    }
+    this.meter.work += WORK.substitution(n);
+    functions.multiply(line, n, inverse, residual.byteOffset, once.byteOffset);
+    functions.multiply(line, n, inverse, once.byteOffset, twice.byteOffset);
+    return true;
+  }
+
+  private solveByProducts(c: number, tolerance: number): boolean {
     const product = (direction: Float64Array, out: Float64Array): void => {
       this.jacobian.times(direction, out);
       for (let i = 0; i < out.length; i++) out[i] = direction[i] - c * out[i];
     };
-    const products = this.gmres(product, x, tolerance, twice);
+    this.once.set(this.residual);
+    const products = this.gmres(product, this.once, tolerance, this.twice);
     this.meanProducts += (Math.min(products, 10 * MOST_PRODUCTS) - this.meanProducts) / MEMORY;
     this.meter.work += WORK.orthogonalization(Math.min(products, MOST_PRODUCTS));
     return Number.isFinite(products);
