@@ -71,7 +71,7 @@ export class ImplicitSolver {
     }
     this.units.set(this.jacobian.scale);
     // The measured number of products per solution at which an inverse is as fast. It is lower if each takes a costly flow.
-    const breakEven = this.jacobian.flow === this.system.flow && this.system.cheapFlow ? n / 30 : (n * (40 + n)) / 1600;
+    const breakEven = this.jacobian.flow === this.system.flow && this.system.cheapFlow ? n / 30 : (n * (40 + n)) / 1000;
     if (n <= ALWAYS_DENSE || (n <= NEVER_DENSE && this.meanProducts > breakEven)) {
       const { space } = this;
       this.dense ??= {

@@ -15,6 +15,9 @@ export interface Partition {
   sign: Int8Array;
 }
 
+/** Whether each variable is a class of its own. */
+export const isTrivial = ({ leader }: Partition): boolean => leader.every((head, j) => head === j);
+
 /** The classes of one part and the shared variables, repeated for every part. */
 export function overAllParts(partition: Partition, parts: Parts | undefined): Partition {
   if (!parts) return partition;
@@ -83,7 +86,7 @@ export function refineByFlow(
   const random = createRandom(0);
   const spread = DISPLACEMENT / Math.sqrt(partition.leader.length);
   do {
-    if (partition.leader.every((head, j) => head === j)) return;
+    if (isTrivial(partition)) return;
     const { leader, sign } = overAllParts(partition, system.parts);
     const free = interior.map((value, j) => value + spread * scale[j] * (random.uniform() - 0.5));
     flow(

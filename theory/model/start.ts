@@ -8,6 +8,7 @@ import { taskCount } from "../experiment/stage-input.js";
 import { checkShape, symmetrized } from "./matrices.js";
 import { checkMatrixSize, type Model, teacherOverlaps } from "./model.js";
 import {
+  copyOverlaps,
   expandOverlaps,
   type Overlaps,
   overlapsOf,
@@ -154,5 +155,6 @@ export function initialOverlaps(experiment: Experiment, model: Model): Overlaps 
     model,
     Q.map((row, i) => row[i]),
   );
-  return cholesky(covariance) ? start : { ...start, ...unroundedMatrices(model, covariance) };
+  // The parser's lists box each number. Code that has read one such list boxes all that it reads, and is several times as slow.
+  return copyOverlaps(cholesky(covariance) ? start : { ...start, ...unroundedMatrices(model, covariance) });
 }

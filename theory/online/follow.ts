@@ -1,4 +1,4 @@
-import { clamp, dot, maxAbs } from "../../lib/arrays.js";
+import { clamp, dot, inner, maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { interior } from "../../lib/formula/turning-points.js";
@@ -159,7 +159,7 @@ function advance(
     const before = now;
     const after = timeAt(step.to);
     now = after;
-    if (maxAbs(step.y) > RUNAWAY * size) throw diverged(model, after, normsAt(step.y));
+    if (inner(step.y, step.y) > (RUNAWAY * size) ** 2) throw diverged(model, after, normsAt(step.y));
     const pointOf = (time: number, z: Float64Array): CurvePoint => {
       const state = chart.decode(toOuter(z), time < options.end && !options.keepsParts);
       return curvePoint(time, state, chart.error(state));

@@ -1,7 +1,7 @@
 import { placeAlone } from "../../lib/coupled/parts.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
-import { type Partition, refineByFlow, splitClasses } from "../../lib/ode/partition.js";
+import { isTrivial, type Partition, refineByFlow, splitClasses } from "../../lib/ode/partition.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
 import { hasKinks } from "./chart.js";
@@ -61,6 +61,7 @@ export function findSymmetry(
     system.parts,
   );
   for (const time of times) {
+    if (isTrivial(partition)) break;
     const refine = refiner(partition, system, kinds, y, time);
     refine(system.cheapFlow ?? system.flow, 0);
     if (system.cheapFlow) refine(system.flow, QUADRATURE_ERROR);
