@@ -1,8 +1,9 @@
 import { sum } from "../../../lib/arrays.js";
 import type { Averages } from "../activation.js";
+import { type Expanded, withShifts } from "./expansions.js";
 import { numericFourPoint } from "./four-point.js";
 import { asLeaky, leakyTerm } from "./leaky-four-point.js";
-import { type Expanded, numericMean, numericPair, withShifts } from "./pair.js";
+import { numericMean, numericPair } from "./pair.js";
 import type { Shape } from "./shape.js";
 
 /** Beyond this a single curve takes many minutes. */

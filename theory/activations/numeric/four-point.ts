@@ -99,7 +99,8 @@ function addSquaredError(
   resolution: Resolution,
 ): void {
   const { missed, accuracy } = resolution;
-  const sizeAt = (l: number): number => ((l < 2 ? RIM_MARGIN : 1) * missed[l]) / accuracy;
+  // The first terms fade out together, since in them the ramps' closed forms cancel against the rest.
+  const sizeAt = (l: number): number => (l <= RAMP_ORDER ? RIM_MARGIN : missed[l]) / accuracy;
   program.taper(sizeAt(0));
   const fields = units.map(
     (unit, a) =>

@@ -14,6 +14,7 @@ const LEGENDRE = gaussLegendre(16);
 const SPAN = 12;
 /** A kink further out than this many deviations is never reached. */
 const KINK_SPAN = 9;
+const NO_TERMS = new Float64Array(0);
 
 /** g(σz) for one variance σ², as far as a number of terms. */
 export interface Expansion {
@@ -36,7 +37,7 @@ export interface Expansion {
 }
 
 const latticeStep = (terms: number): number => Math.PI / (ROOTS[terms] + 6);
-const latticeOf = cached(8, (terms: number) => normalLattice(SPAN, latticeStep(terms)));
+const latticeOf = cached(16, (terms: number) => normalLattice(SPAN, latticeStep(terms)));
 
 /** A rule that resolves g(σz) times the first `terms` polynomials: a lattice, unless one of `breaks` is within reach. */
 function ruleFor(shape: Shape, breaks: readonly Break[], deviation: number, terms: number): Rule {
@@ -65,7 +66,13 @@ function meansOf(shape: Shape, deviation: number): Means {
   return { mean, slope, meanSquareSlope };
 }
 
-function curvedSeries(shape: Shape, deviation: number, terms: number): Pick<Expansion, "curved" | "curvedTail"> {
+function curvedSeries(
+  shape: Shape,
+  deviation: number,
+  counted: number,
+  spare: number,
+): Pick<Expansion, "curved" | "curvedTail"> {
+  const terms = counted + spare;
   if (shape.finest === Number.POSITIVE_INFINITY) return { curved: new Float64Array(terms), curvedTail: 0 };
   const rule = ruleFor(
     shape,
@@ -88,25 +95,36 @@ function curvedSeries(shape: Shape, deviation: number, terms: number): Pick<Expa
   const sums = project(nodes, values, terms + shift);
   // Parseval's identity shows what the terms have missed, down to rounding; below that, the last terms do.
   let [missed, last] = [energy * (1 - ROUNDING), 0];
-  for (let n = 0; n < sums.length; n++) missed -= sums[n] ** 2;
-  for (let n = sums.length - 8; n < sums.length; n++) last += sums[n] ** 2;
+  for (let n = 0; n < sums.length - spare; n++) missed -= sums[n] ** 2;
+  for (let n = sums.length - spare - 8; n < sums.length - spare; n++) last += sums[n] ** 2;
   const curved = sums.subarray(shift);
   if (shift) for (let n = 0; n < terms; n++) curved[n] *= ROOTS[n + 1] / deviation;
-  return { curved, curvedTail: Math.sqrt(Math.max(missed, last)) * (shift ? ROOTS[terms] / deviation : 1) };
+  return { curved, curvedTail: Math.sqrt(Math.max(missed, last)) * (shift ? ROOTS[counted] / deviation : 1) };
 }
 
-/** The expansion of g at a positive variance. `shorter` is one with fewer terms, whose means are kept. */
-export function expand(shape: Shape, variance: number, terms: number, shorter?: Means): Expansion {
-  const deviation = Math.sqrt(variance);
-  const { mean, slope, meanSquareSlope } = shorter ?? meansOf(shape, deviation);
-  const { curved, curvedTail } = curvedSeries(shape, deviation, terms);
+/** The part of an expansion that comes from the kinks of x ↦ g(x + mean). */
+export function kinksOf(
+  shape: Shape,
+  mean: number,
+  deviation: number,
+  terms: number,
+): Pick<Expansion, "kinks" | "kinked" | "kinkedTail"> {
   const kinks = shape.kinks
-    .map(({ at, jump }) => ({ at: at / deviation, jump }))
+    .map(({ at, jump }) => ({ at: (at - mean) / deviation, jump }))
     .filter(({ at }) => Math.abs(at) < KINK_SPAN);
-  const spikes = Float64Array.from(kinks, ({ at, jump }) => (jump * normalDensity(at)) / deviation);
+  if (!kinks.length) return { kinks, kinked: NO_TERMS, kinkedTail: 0 };
+  const spikes = kinks.map(({ at, jump }) => (jump * normalDensity(at)) / deviation);
   const places = kinks.map(({ at }) => at);
-  const kinked = project(places, spikes, kinks.length ? terms : 0);
   const kinkedTail = sum(kinks.map(({ at, jump }) => Math.abs(jump) * Math.exp((-at * at) / 4))) / deviation;
+  return { kinks, kinked: project(places, spikes, terms), kinkedTail };
+}
+
+/** The expansion of g at a positive variance, by quadrature. Its series have `spare` more terms, which their tails count too. */
+export function expand(shape: Shape, variance: number, terms: number, spare = 0): Expansion {
+  const deviation = Math.sqrt(variance);
+  const { mean, slope, meanSquareSlope } = meansOf(shape, deviation);
+  const { curved, curvedTail } = curvedSeries(shape, deviation, terms, spare);
+  const { kinks, kinked, kinkedTail } = kinksOf(shape, 0, deviation, terms + spare);
   const size = Math.sqrt(meanSquareSlope) / Math.max(deviation, Math.min(1, shape.finest)) + Math.abs(curved[0]);
   return { variance, deviation, mean, slope, meanSquareSlope, curved, curvedTail, kinks, kinked, kinkedTail, size };
 }

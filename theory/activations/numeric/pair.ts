@@ -1,57 +1,38 @@
 import { clamp } from "../../../lib/arrays.js";
-import { cached } from "../../../lib/cache.js";
 import { bivariateTail, sineOf, standardized, upperTail } from "../../../lib/normal-tails.js";
 import { normalDensity } from "../../../lib/quadrature.js";
 import type { PairAverages } from "../activation.js";
-import { type Expansion, expand } from "./hermite.js";
+import type { Expanded, Shifts } from "./expansions.js";
+import type { Expansion } from "./hermite.js";
 import { integratePair, type Moments, reflect } from "./pair-quadrature.js";
 import { rampMean, rampProduct } from "./ramps.js";
-import { INVERSE_ROOTS, MAX_TERMS, ROOTS } from "./series.js";
-import { type Shape, shifted } from "./shape.js";
+import { INVERSE_ROOTS } from "./series.js";
 
-/** Stands for a variance of 0, by which the series would divide. */
-const LEAST_VARIANCE = 1e-60;
 /** Powers of a correlation below this are lost in rounding. */
 const NEGLIGIBLE = 1e-18;
-
-/** A function with its Hermite expansions, of 64, 128, … terms, remembered for each variance. */
-export interface Expanded {
-  shape: Shape;
-  levels: ((variance: number) => Expansion)[];
-}
 
 const TOLERANCE = 1e-13;
 /** A smooth average is continued this far past correlation ±1, for finite differences at the converged state. */
 const OVERSHOOT = 1.005;
 
-function withExpansions(shape: Shape): Expanded {
-  const level = (terms: number, shortest?: (variance: number) => Expansion): Expanded["levels"][number] =>
-    cached(256, (variance: number) => expand(shape, Math.max(variance, LEAST_VARIANCE), terms, shortest?.(variance)));
-  const first = level(MAX_TERMS / 8);
-  return { shape, levels: [first, ...[4, 2, 1].map((divisor) => level(MAX_TERMS / divisor, first))] };
-}
-
-/** x ↦ g(x + mean) with its expansions, for any mean. */
-export type Shifts = (mean: number) => Expanded;
-
-/** The pair averages and the η² term share the expansions of a shape. */
-export const withShifts = cached(16, (shape: Shape): Shifts => {
-  const centred = withExpansions(shape);
-  const others = cached(256, (mean: number) => withExpansions(shifted(shape, mean)));
-  return (mean) => (mean === 0 ? centred : others(mean));
-});
-
 /** Adds the terms of Mehler's series that come from a_n = ⟨f'' h_n⟩ and b_n = ⟨g'' h_n⟩, parts of those of `g`. */
 function addSeries(a: Float64Array, b: Float64Array, q: number, c: number, rho: number, out: Moments): void {
-  let [covariance, J, H, L, curvature] = [0, 0, 0, 0, 0];
+  let covariance = 0;
+  let J = 0;
+  let H = 0;
+  let L = 0;
+  let curvature = 0;
   const terms = Math.min(a.length, b.length);
   for (let n = 0, power = 1; n < terms && Math.abs(power) > NEGLIGIBLE; n++, power *= rho) {
-    const term = a[n] * b[n] * power;
+    const weighted = b[n] * power;
+    const first = INVERSE_ROOTS[n + 1];
+    const both = first * INVERSE_ROOTS[n + 2];
+    const term = a[n] * weighted;
     curvature += term;
-    J += term / (n + 1);
-    covariance += term / ((n + 1) * (n + 2));
-    if (n + 1 < terms) L += a[n + 1] * b[n] * power * INVERSE_ROOTS[n + 1] * INVERSE_ROOTS[n + 2] ** 2;
-    if (n + 2 < terms) H += (a[n + 2] * b[n] * power) / (ROOTS[n + 1] * ROOTS[n + 2]);
+    J += term * first * first;
+    covariance += term * both * both;
+    if (n + 1 < terms) L += a[n + 1] * weighted * both * INVERSE_ROOTS[n + 2];
+    if (n + 2 < terms) H += a[n + 2] * weighted * both;
   }
   out.covariance += c * c * covariance;
   out.J += c * J;

@@ -20,6 +20,8 @@ export interface Resolution extends Fineness {
   teacher: Split;
   /** Whether g(−x) = −g(x) for both. */
   odd: boolean;
+  /** The largest root mean square of g'. */
+  slope: number;
   /** Which of the ever longer expansions of the rests is used. */
   level: number;
   /** The share of ⟨g'²⟩ that Mehler's series misses if it ends before each term. */
@@ -51,6 +53,7 @@ const MOST_WIDENING = 2;
 const DEGREE_PER_TERM = 1.8;
 
 interface Tails {
+  meanSquareSlope: number;
   /** Shares of ⟨g'²⟩ from each term on: of all of g; of the rest; and of the rest and its products with the ramps. */
   whole: number[];
   own: number[];
@@ -66,7 +69,7 @@ function tailsOf({ whole, rest }: Split, variance: number, bias: number): Tails 
   // The squares of a kink's terms fall as 1/√n, and so the later ones add up to about 1/(2π√n) of its bound's.
   const beyond = g.curvedTail ** 2 / MAX_TERMS + g.kinkedTail ** 2 / (2 * Math.PI * Math.sqrt(MAX_TERMS));
   let [full, own, mixed, all] = [unit * beyond, (unit * curvedTail ** 2) / MAX_TERMS, 0, 0];
-  const tails: Tails = { whole: [], own: [], all: [] };
+  const tails: Omit<Tails, "meanSquareSlope"> = { whole: [], own: [], all: [] };
   for (let n = MAX_TERMS - 1; n >= 0; n--) {
     const term = g.curved[n] + (g.kinked.length ? g.kinked[n] : 0);
     full += (unit * term ** 2) / (n + 1);
@@ -78,7 +81,7 @@ function tailsOf({ whole, rest }: Split, variance: number, bias: number): Tails 
     tails.all.push(all);
   }
   for (const tail of Object.values(tails)) tail.reverse().unshift(1, 1);
-  return tails;
+  return { ...tails, meanSquareSlope: size };
 }
 
 function splitFor(whole: Shape, biases: readonly number[], variance: number, span: number): Split {
@@ -131,6 +134,7 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
     missed: Float64Array.from(all, (tail, n) =>
       Math.min(1, Math.max(tail, hasRamps ? whole[n] * PARALLEL.to ** n : 0)),
     ),
+    slope: Math.sqrt(highest(each.map(({ meanSquareSlope }) => meanSquareSlope))),
     partners,
     gatedPartners: Float64Array.from({ length: MAX_TERMS + 2 }, (_, n) =>
       span > usualSpan ? 1 : partners[Math.floor(n / 3)],

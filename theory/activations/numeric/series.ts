@@ -6,7 +6,7 @@ import bytes from "./kernel/index.wasm.js";
 // h_n = He_n/√n! are the orthonormal Hermite polynomials.
 
 export const MAX_TERMS = 512;
-export const ROOTS = Float64Array.from({ length: MAX_TERMS + 8 }, (_, n) => Math.sqrt(n));
+export const ROOTS = Float64Array.from({ length: 2 * MAX_TERMS }, (_, n) => Math.sqrt(n));
 export const INVERSE_ROOTS = ROOTS.map((root) => 1 / root);
 
 /** The kernel takes this many nodes at a time. */

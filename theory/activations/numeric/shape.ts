@@ -128,7 +128,7 @@ export const WIDEST_SPAN = 36;
 
 export function tooWide(variance: number): ComputationError {
   return new ComputationError(
-    `The activation grows or oscillates too much to be averaged at a squared norm of ${formatNumber(variance, 3)}.`,
+    `The activation grows or oscillates too much to be averaged at a squared norm of ${formatNumber(variance, 2)}.`,
   );
 }
 

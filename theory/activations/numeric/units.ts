@@ -1,8 +1,8 @@
 // What the η² term needs of each field whatever the plane, and how much of it may be left out.
-import { clamp, highest, maxAbs, tabulate } from "../../../lib/arrays.js";
+import { clamp, maxAbs, tabulate } from "../../../lib/arrays.js";
 import type { Fields } from "../activation.js";
 import { envelopeOf, seriesOf, type Unit } from "./conditional.js";
-import { withShifts } from "./pair.js";
+import { withShifts } from "./expansions.js";
 import type { Resolution } from "./resolution.js";
 import type { Shape } from "./shape.js";
 
@@ -40,14 +40,13 @@ function squaredError({ size, sigma, weights }: Fields, series: Float64Array[]):
 
 export function unitsOf(
   fields: Fields,
-  { student, teacher, level, partners, gatedPartners, accuracy, deviation, widening }: Resolution,
+  { student, teacher, level, partners, gatedPartners, accuracy, deviation, widening, slope }: Resolution,
 ): Units {
   const { size, students, sigma, means, weights } = fields;
   const splits = tabulate(size, (a) => (a < students ? student : teacher));
   const variances = tabulate(size, (a) => sigma[a * size + a]);
   const wholes = splits.map(({ whole }, a) => withShifts(whole)(means[a]).levels[0](variances[a]));
   const error = squaredError(fields, wholes.map(seriesOf));
-  const slope = Math.sqrt(highest(wholes.map(({ meanSquareSlope }) => meanSquareSlope)));
   const share = accuracy / size;
   const largestWeight = Math.sqrt(maxAbs(weights));
   const units = splits.map(({ rest, ramps }, a): Unit => {
