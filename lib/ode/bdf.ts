@@ -51,8 +51,8 @@ const MOST_AMPLIFICATION = 100;
 const STRETCH = 1e-3;
 /** The first step is no shorter than this fraction of the time, so that the time can resolve it. */
 const SHORTEST_START = 1e-12;
-/** A step of odex is as long as 5 to 100 of ours. */
-const SEED_STEP = 0.04;
+/** The first step after one of odex, in relaxation times of the fastest mode. */
+const SEED_STEP = 0.05;
 /** Orders up to this one damp every decaying mode at any step. */
 const ALWAYS_STABLE = 2;
 /**
@@ -85,8 +85,8 @@ export function startFromSlope(system: OdeSystem, { y, time, end, tolerance }: C
 }
 
 /** A start at the highest order from the end of another method's step. It saves the 50 steps of working up to it. */
-export function startFromStep(system: OdeSystem, { from, to, y, at }: Step): Start {
-  const h = SEED_STEP * (to - from);
+export function startFromStep(system: OdeSystem, { from, to, y, at }: Step, fastest: number): Start {
+  const h = Math.min(SEED_STEP / fastest, (to - from) / MAX_ORDER);
   return { slopes: tabulate(MAX_ORDER, (back) => slopeAt(system, back ? at(to - back * h) : y, to - back * h)), h };
 }
 

@@ -9,6 +9,8 @@ import { WORK } from "./work.js";
 
 /** A trial step may leave the range in which the flow can be computed. That only matters if it keeps happening. */
 const MOST_REFUSALS = 4;
+/** odex's dense output takes a time that grows as the square of their number. */
+const MOST_EXPLICIT_VARIABLES = 300;
 
 export function emptyStatistics(): OdeStatistics {
   return { explicitSteps: 0, stiffSteps: 0, evaluations: 0 };
@@ -42,7 +44,7 @@ export function integrate(system: OdeSystem, course: Course, statistics = emptyS
   };
   const gauge = createRateGauge(counted);
   const referee = new Referee(course, meter, gauge, flowWork);
-  if (system.isRough) referee.retireExplicit();
+  if (system.isRough || system.size > MOST_EXPLICIT_VARIABLES) referee.retireExplicit();
 
   let isStopped = false;
   let start: Start | undefined;
@@ -53,7 +55,7 @@ export function integrate(system: OdeSystem, course: Course, statistics = emptyS
     isStopped = !course.observe(step);
     if (isStopped || step.to === course.end) return false;
     if (referee.allows(step.to - step.from)) return true;
-    start = referee.isExplicit ? startFromStep(counted, step) : undefined;
+    start = referee.isExplicit ? startFromStep(counted, step, referee.fastest) : undefined;
     return false;
   };
   while (!isStopped && course.time < course.end) {
@@ -61,7 +63,7 @@ export function integrate(system: OdeSystem, course: Course, statistics = emptyS
     referee.nextTurn();
     if (!referee.isExplicit)
       integrateStiff(counted, turn, start ?? startFromSlope(counted, turn, referee.fastest), meter);
-    else if (!integrateExplicit(counted, turn, gauge)) referee.retireExplicit();
+    else if (!integrateExplicit(counted, turn, gauge, referee.isOpening)) referee.retireExplicit();
   }
   return statistics;
 }

@@ -51,6 +51,11 @@ export class Referee {
     this.mark = { work: this.meter.work, h: 0 };
   }
 
+  /** Whether odex's next step only serves to start BDF. */
+  get isOpening(): boolean {
+    return this.explicitSteps === 0;
+  }
+
   retireExplicit(): void {
     this.explicitPrice = Number.POSITIVE_INFINITY;
   }
