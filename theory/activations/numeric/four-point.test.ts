@@ -129,7 +129,7 @@ t.test("the quadrature matches the closed form of sin", async (t) => {
 });
 
 t.test("with a linear student the term is ⟨e²⟩, which the pair averages give", async (t) => {
-  for (const teacher of ["elu(x)", "clamp(x, -0.5, 1)", "max(x - 0.2, 0)^2", "gelu", "elu(2.5x)"]) {
+  for (const teacher of ["elu(x)", "clamp(x, -0.5, 1)", "max(x - 0.2, 0)^2", "gelu", "elu(1.8x)"]) {
     const { students, mixed, teachers, teacherMean } = averages("linear", teacher);
     const exact = ({ size, students: K, sigma, weights }, out) => {
       const products = [...sigma].map((c, ab) => {
