@@ -28,6 +28,8 @@ async function launch(dark: boolean, downloadsPath: string): Promise<Browser> {
   const { chromium, firefox } = await import("playwright-core");
   const firefoxUserPrefs = {
     "layout.css.prefers-color-scheme.content-override": dark ? 0 : 1,
+    // Playwright does not notice a page that Back takes from the cache.
+    "browser.sessionhistory.max_total_viewers": 0,
     // The panel would take the keyboard from the page.
     "browser.download.alwaysOpenPanel": false,
   };

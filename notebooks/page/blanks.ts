@@ -2,7 +2,7 @@
 
 import { lastOf } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
-import type { Transition } from "../../theory/equilibrium/transitions.js";
+import type { EquilibriumResult } from "../../theory/equilibrium/index.js";
 import type { DynamicsResult, SymmetricPoint } from "../../theory/online/dynamics.js";
 import { ask } from "./ask.js";
 import { inPageWords } from "./settings.js";
@@ -15,7 +15,8 @@ const SPECIALIZED = 0.2;
 const rounded = (value: number): string => formatNumber(value, 3);
 
 /** The curve alone cannot tell a model without a plateau from a run that ends too soon, so this asks the model. */
-async function whyNoPlateau({ experiment: { K, eta }, points }: Curve): Promise<string> {
+async function whyNoPlateau({ experiment: { K, eta }, points, changing }: Curve): Promise<string> {
+  if (changing?.length) return "A plateau is a rest by a fixed point, and there is none while η changes.";
   if (K === 1) return "A single unit has no plateau, since there are no units to share out the work.";
   const { time, epsilon, R, S, Q } = lastOf(points);
   const answer = await ask("plateau", { K, eta });
@@ -43,7 +44,9 @@ export function whyPlateauIsBlank(curve: Curve): string | Promise<string> | unde
 }
 
 /** The reason for the blanks among α_s, α_c and α_d. */
-export function whyTransitionIsBlank(transition: Transition | null): string {
+export function whyTransitionIsBlank({ experiment, transition }: EquilibriumResult): string {
+  if (Array.isArray(experiment.K))
+    return "These numbers need a single K. For several, the figure is the phase diagram.";
   return transition
     ? "There is no α_d: the unspecialized state stays locally stable at every α."
     : "There is no transition: at no α does a specialized state take over.";

@@ -128,6 +128,8 @@ export function exhibit(job: string, description: string, { reword = (text) => t
     value: null,
     run(input: Input): void {
       if (JSON.stringify({ job, input }) === JSON.stringify(wanted)) return;
+      // What Save said of a finished setting does not hold for the next.
+      if (latest && isFinal(latest)) status.textContent = "";
       wanted = { job, input };
       element.ariaBusy = "true";
       element.classList.remove("current");

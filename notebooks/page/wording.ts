@@ -4,7 +4,10 @@ const PLAIN_WORDS: Record<string, string> = { eta: "η", alpha: "α", beta: "β"
 
 const CAMEL_CASE = /\b[a-z]{2,}(?:[A-Z][a-z]+)+\b/g;
 /** A flag, a command, or a key with its value, as in "give init: {R, S}" or "set order: small-eta". */
-const INSTRUCTION = /(?<!\w)--[a-z]|\bcommittee [a-z]|\b[Uu]se (?:simulate|dynamics)|\binit\b|\b(?:order|symmetry): /;
+const INSTRUCTION =
+  /(?<!\w)--[a-z]|\bcommittee [a-z]|\b(?:[Uu]se|with) (?:sweep|simulate|compare|dynamics)\b|\binit\b|\b(?:order|symmetry): /;
+/** Such as ", or follow the run with dynamics", up to the end of its clause. */
+const ALTERNATIVE = /, or .*?(?=[.;](?: |$))/g;
 
 /** The key with which an error starts. */
 export const keyAtFault = (message: string): string | undefined =>
@@ -29,7 +32,7 @@ export function reworded(message: string, labelOf: (key: string) => string | und
   const isOnPage = (clause: string): boolean =>
     !INSTRUCTION.test(clause) && (clause.match(CAMEL_CASE) ?? []).every(labelOf);
   const body = outsideQuotes(label ? message.slice(message.indexOf(": ") + 2) : message, (text) => {
-    const [first, ...others] = text.split(/(?<=[.;]) /);
+    const [first, ...others] = text.replace(ALTERNATIVE, (words) => (isOnPage(words) ? words : "")).split(/(?<=[.;]) /);
     const kept = [first, ...others.filter(isOnPage)].join(" ");
     return kept
       .replace(/;(?=$| [A-Z][a-z])/g, ".")
