@@ -30,6 +30,8 @@ async function launch(dark: boolean, downloadsPath: string): Promise<Browser> {
     "layout.css.prefers-color-scheme.content-override": dark ? 0 : 1,
     // Playwright does not notice a page that Back takes from the cache.
     "browser.sessionhistory.max_total_viewers": 0,
+    // Keeps Firefox from calling its own services. The site is served by its number.
+    "network.dns.disabled": true,
     // The panel would take the keyboard from the page.
     "browser.download.alwaysOpenPanel": false,
   };

@@ -38,8 +38,8 @@ export function saveButtons(finished: () => Promise<Outcome>): { buttons: HTMLEl
   const press = (format: Format) => async (): Promise<void> => {
     if (asked.has(format)) return;
     asked.add(format);
-    status.textContent = "It will be saved as soon as this setting is computed.";
     for (let frame = 0; frame < CELL_FRAMES; frame++) await new Promise(requestAnimationFrame);
+    status.textContent = "It will be saved as soon as this setting is computed.";
     status.textContent = await save(await finished(), format);
     asked.delete(format);
   };

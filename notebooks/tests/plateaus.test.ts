@@ -89,8 +89,8 @@ browserTest("plateaus", "plateaus.html", async (t, reader) => {
 
   await t.test("Save needs no network", async (t) => {
     await page.context().setOffline(true);
+    t.teardown(() => page.context().setOffline(false));
     t.match((await reader.saved("dynamics", "SVG")).text, "η = 0.3");
-    await page.context().setOffline(false);
   });
 
   await t.test("an impossible value is named by its control, and leaves nothing stale", async (t) => {
