@@ -152,3 +152,11 @@ t.test("identical ReLU students of a graded teacher rest where they part at once
   const { Q, escapeRate } = dynamics(input).plateau;
   t.strictSame([Q[0][1], escapeRate], [Q[0][0], Number.POSITIVE_INFINITY]);
 });
+
+t.test("a curve that ends just inside a plateau's band is on it, wherever the solver's steps fall", async (t) => {
+  const input = { K: 3, eta: 0.5, scaling: "sqrt", seed: 4 };
+  // A longer run stays there, and entered at t = 191.69.
+  const { entry } = dynamics({ ...input, time: 2000 }).plateau;
+  for (const time of [225, 232, 240, 248])
+    near(t, dynamics({ ...input, time }).plateau?.entry, entry, { relative: 1e-6 });
+});

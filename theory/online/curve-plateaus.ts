@@ -147,11 +147,12 @@ function stayBy(
   const { first, last, middle, height, zero } = rest;
   const isInBand = (epsilon: number): boolean => Math.abs(epsilon / zero.epsilon - 1) <= PLATEAU_BAND;
   // A curve that passes at a distance levels off outside the point's band, and is timed at its own height.
-  const hasArrived = last === curve.length - 1 && isInBand(curve[last].epsilon);
+  const hasArrived = rest.isFinal && isInBand(lastOf(curve).epsilon);
   const level = isInBand(height) || hasArrived ? zero.epsilon : height;
   const offset = (i: number): number => Math.abs(curve[i].epsilon / level - 1);
   let inside = middle;
-  for (let i = first; i <= last; i++) if (offset(inside) > PLATEAU_BAND && offset(i) < offset(inside)) inside = i;
+  const end = hasArrived ? curve.length - 1 : last;
+  for (let i = first; i <= end; i++) if (offset(inside) > PLATEAU_BAND && offset(i) < offset(inside)) inside = i;
   if (offset(inside) > PLATEAU_BAND) return undefined;
   const belongs = (i: number): boolean =>
     others.every(

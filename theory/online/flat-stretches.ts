@@ -1,4 +1,5 @@
 // Where a curve nearly rests. This needs no flow, so it serves any kind of run.
+import { lastOf } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { distance } from "./distance.js";
@@ -27,6 +28,8 @@ export interface Stretch {
   slope: number;
   /** The largest `slope` of any later stretch. */
   laterSlope: number;
+  /** Whether less than a whole stretch of the curve is left after it. */
+  isFinal: boolean;
 }
 
 /** A stretch ends once ln ε_g or R has changed by this much. */
@@ -59,12 +62,14 @@ function stretchesOf(model: Model, curve: readonly CurvePoint[], N: number): Str
     if (steps < 1 && last < curve.length - 1) continue;
     let middle = first;
     while (curve[middle].time + curve[middle + 1].time < from.time + to.time) middle++;
+    if (steps < 1 && stretches.length) lastOf(stretches).isFinal = true;
     stretches.push({
       first,
       last,
       middle,
       slope: (errorStep * Math.max(steps, 1)) / (to.time - from.time),
       laterSlope: 0,
+      isFinal: last === curve.length - 1,
     });
     [first, overlapSteps] = [last, 0];
   }

@@ -6,7 +6,7 @@ import { findZero, type NewtonOptions } from "../../lib/newton.js";
 import type { Partition } from "../../lib/ode/partition.js";
 import { reduceSystem } from "../../lib/ode/reduced.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
-import type { OdeSystem } from "../../lib/ode/system.js";
+import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
 import { mapParts, type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
 import { effectiveEta, hasParts, partStates } from "../model/parts.js";
@@ -30,7 +30,9 @@ export type IsNear = (zero: Zero, slack?: number) => boolean;
 const SIMILAR = [Number.POSITIVE_INFINITY, 0.45, 0.2];
 /** A fixed point without the symmetry of cells is sought among at most this many variables. */
 const MOST_VARIABLES = 160;
-/** One search may evaluate the flow about half as often as a typical curve does. */
+/** Among more than this many most searches fail, and slowly, so the cheap flow goes first. */
+const MOST_UNGUIDED = 30;
+/** One search may evaluate the flow about as often as a typical curve does. */
 const MOST_EVALUATIONS = 700;
 /** Newton's method gives up once it is this many times as far away as its result may be. */
 const DETOUR = 3;
@@ -137,6 +139,18 @@ function symmetricZerosNear(model: UniformModel, from: SymmetricOverlaps, isNear
   });
 }
 
+/** The system with its cheap flow, shifted so that it equals the full one at `y`. */
+function cheapAround(system: OdeSystem, cheapFlow: Flow, y: Float64Array): OdeSystem {
+  const [full, cheap] = [y.slice(), y.slice()];
+  system.flow(y, full);
+  cheapFlow(y, cheap);
+  const flow: Flow = (z, out) => {
+    cheapFlow(z, out);
+    for (let i = 0; i < out.length; i++) out[i] += full[i] - cheap[i];
+  };
+  return { ...system, flow };
+}
+
 /** The fixed point that Newton's method reaches from a state with the variables of each class made equal. */
 function matrixZeroNear(
   model: Model,
@@ -147,11 +161,15 @@ function matrixZeroNear(
 ): Zero | undefined {
   const { system, toInner, toOuter } = reduceSystem(chart.system, classes);
   const { shift, isAllowed } = searchOptions(model, chart, from);
-  const z = zeroOf(system, toInner(chart.encode(from)), {
+  const options: NewtonOptions = {
     ...{ shift, tolerance: TOLERANCE, mostEvaluations: MOST_EVALUATIONS },
     isAllowed: (z) => isAllowed(toOuter(z)),
     isLost: (z) => !isNear(withError(chart, toOuter(z)), DETOUR),
-  });
+  };
+  const start = toInner(chart.encode(from));
+  const guide = system.size > MOST_UNGUIDED && !model.averages.isFactorized && system.cheapFlow;
+  const guess = guide ? zeroOf(cheapAround(system, guide, start), start, options) : start;
+  const z = guess && zeroOf(system, guess, options);
   const zero = z && withError(chart, toOuter(z));
   return zero && isValid(model, zero) && isNear(zero) ? zero : undefined;
 }
