@@ -18,6 +18,7 @@ function pointRow(point: SpreadPoint): Row {
   const spreads = overlapColumns({ Q: point.QStd, R: point.RStd, v: point.vStd, bias: point.biasStd });
   return {
     ...{ time, method, epsilon, epsilonStd, epsilonStdError, epsilonLow, epsilonMedian, epsilonHigh, epsilonLimit },
+    overlapStdRelativeError: point.overlapStdRelativeError,
     ...overlapColumns(point),
     ...Object.fromEntries(Object.entries(spreads).map(([name, value]) => [name.replace("_", "Std_"), value])),
   };
@@ -71,7 +72,7 @@ export const fluctuationsCommand: Command<FluctuationsResult, { paths?: number }
   flags: [
     {
       usage: "--paths <count>",
-      help: "sample paths to follow where runs are not Gaussian (default: 3 s worth)",
+      help: "sample paths to follow where runs are not Gaussian (default: 2 s worth)",
       read: Number,
     },
   ],
@@ -85,7 +86,11 @@ export const fluctuationsCommand: Command<FluctuationsResult, { paths?: number }
       needs(input) {
         const experiment = parseExperiment(input);
         const [{ model }] = checkedStages(experiment);
-        return { rows: outputTimes(experiment).length, columns: model.K * (2 * model.M + model.K + 3) + 9, seconds: 3 };
+        return {
+          rows: outputTimes(experiment).length,
+          columns: model.K * (2 * model.M + model.K + 3) + 10,
+          seconds: 3,
+        };
       },
     };
   },
@@ -93,11 +98,11 @@ export const fluctuationsCommand: Command<FluctuationsResult, { paths?: number }
   hasRowsByPoint: true,
   text,
   figure: async (result) => (await import("../figures/fluctuations.js")).fluctuationsFigure(result),
-  tables({ points, escape: crossing }) {
+  tables({ points, escape: crossing, isAccurate }) {
     const { time, epsilon, epsilonStd } = lastOf(points);
     const { level = null, low = null, median = null, high = null, share = null } = crossing ?? {};
     const times = { escapeLow: low, escapeMedian: median, escapeHigh: high, escapeShare: share };
-    return { rows: points.map(pointRow), summary: [{ time, epsilon, epsilonStd, level, ...times }] };
+    return { rows: points.map(pointRow), summary: [{ time, epsilon, epsilonStd, level, ...times, isAccurate }] };
   },
   columns: { shows: ["epsilon", "epsilonStd", "escapeMedian"] },
 };

@@ -5,6 +5,7 @@ import * as thermal from "../theory/equilibrium/index.js";
 import type { ExperimentInput, MatrixInit } from "../theory/experiment/schema.js";
 import { type FixedSetOptions, type FixedSetResult, fixedSetDynamics } from "../theory/fixed-set/fixed-set.js";
 import * as finite from "../theory/fluctuations/fluctuations.js";
+import { expectedStay } from "../theory/fluctuations/stay.js";
 import type { Overlaps, SymmetricOverlaps } from "../theory/model/overlaps.js";
 import * as online from "../theory/online/index.js";
 import type { UniformInput } from "../theory/online/plateau.js";
@@ -37,7 +38,7 @@ interface Plateau {
  * @example plateau({ K: 5 }).epsilon // 0.0362263…
  */
 export const plateau = asFunction(plateauCommand, (input: SweepInput) =>
-  plateauOrScan(input, plateauTables),
+  plateauOrScan(input, plateauTables, expectedStay),
 ) as Plateau;
 
 type OnFixedSet = ExperimentInput & Required<Pick<ExperimentInput, "alpha">>;

@@ -2,8 +2,9 @@ import type { PlateauPoint, PlateauScan } from "../figures/plateau-scan.js";
 import { ComputationError } from "../lib/errors.js";
 import { canonicalLists, type Keyed, readGrid, toCell } from "../theory/experiment/grid.js";
 import type { ExperimentInput } from "../theory/experiment/schema.js";
+import type { StayOf } from "../theory/fluctuations/stay.js";
 import { checkTeacher } from "../theory/model/teacher.js";
-import { plateau as onePlateau, type PlateauResult } from "../theory/online/plateau.js";
+import { type PlateauResult, plateau } from "../theory/online/plateau.js";
 import type { Tables } from "./command.js";
 import type { SweepInput } from "./sweep/options.js";
 import { scan } from "./sweep/scan.js";
@@ -12,7 +13,9 @@ import { scan } from "./sweep/scan.js";
 export function plateauOrScan(
   input: SweepInput,
   tables: (result: PlateauResult, input: ExperimentInput) => Tables,
+  stayOf: StayOf | undefined,
 ): PlateauResult | PlateauScan {
+  const onePlateau = (setting: ExperimentInput): PlateauResult => plateau(setting, stayOf);
   const given = canonicalLists(input);
   const grid = readGrid(given, []);
   if (!grid.axes.length) return onePlateau(input as ExperimentInput);

@@ -120,7 +120,10 @@ export const plateauCommand: Command<PlateauResult | PlateauScan> = {
     const { plateauOrScan } = await import("./plateau-scan.js");
     const { stationaryModel } = await import("../theory/online/stationary-model.js");
     return {
-      compute: (input) => plateauOrScan(input, plateauTables),
+      async compute(input) {
+        const stay = input.N === undefined ? undefined : await import("../theory/fluctuations/stay.js");
+        return plateauOrScan(input, plateauTables, stay?.expectedStay);
+      },
       needs(input) {
         stationaryModel(parseExperiment(input));
         return {};

@@ -1,16 +1,25 @@
-import { clamp, dot } from "../../lib/arrays.js";
+import { clamp, dot, tabulate } from "../../lib/arrays.js";
 import { haltonNormals } from "../../lib/halton.js";
 import { createRandom } from "../../lib/random.js";
-import { addScaled, product, type Square, transposed } from "../../lib/square.js";
+import { addScaled, product, type Square } from "../../lib/square.js";
 import type { Noise } from "./noise.js";
 
 /** The errors of successive nodes average out, so a node takes this many points for each relaxation time that it stands for. */
-const POINTS = { perTime: 2048, least: 1536, most: 16384 };
+const POINTS = { perTime: 2048, least: 1536, enough: 4096, most: 16384 };
 /** φ² grows about as the fourth power of the fields, so the points are drawn wider: their variance is 1 + this/dimension. */
 const WIDENING = 2.5;
 
+/** More points are taken while the standard error of gᵀ D g for this `gradient` g is above `allowed`. */
+export interface Need {
+  gradient: Float64Array;
+  allowed: number;
+}
+
 /** The function that gives D, the covariance of φ, by quasi-random points. `span` is in relaxation times. */
-export function diffusionOf(noise: Noise, size: number): (y: Float64Array, time: number, span: number) => Square {
+export function diffusionOf(
+  noise: Noise,
+  size: number,
+): (y: Float64Array, time: number, span: number, need?: Need) => Square {
   const { dimension } = noise;
   const width = Math.sqrt(1 + WIDENING / dimension);
   const random = createRandom(0);
@@ -24,24 +33,31 @@ export function diffusionOf(noise: Noise, size: number): (y: Float64Array, time:
   const normals = new Float64Array(dimension);
   let next = 0;
 
-  return (y, time, span) => {
-    const count = size * Math.ceil(clamp(POINTS.perTime * span, POINTS.least, POINTS.most) / size);
+  return (y, time, span, need) => {
+    const least = clamp(POINTS.perTime * span, POINTS.least, POINTS.enough);
     // A reflection makes the points new ones when the pool comes round again.
     const signs = normals.map(() => Math.sign(random.uniform() - 0.5));
-    const [D, block, mean] = [new Float64Array(size * size), new Float64Array(size * size), new Float64Array(size)];
-    let total = 0;
+    const [D, rows, columns] = tabulate(3, () => new Float64Array(size * size));
+    const mean = new Float64Array(size);
+    let [count, total, fourths] = [0, 0, 0];
+    const isLacking = (): boolean =>
+      count < least || (count < POINTS.most && Math.sqrt(fourths) > count * (need?.allowed ?? 0));
     noise.moveTo(y, time);
-    for (let drawn = 0; drawn < count; drawn++, next = (next + 1) % POINTS.most) {
-      pool[next] ??= newPoint(next);
-      const { normals: point, weight } = pool[next];
-      for (let k = 0; k < dimension; k++) normals[k] = signs[k] * point[k];
-      const phi = noise.example(normals);
-      const root = Math.sqrt(weight);
-      const row = (drawn % size) * size;
-      for (let i = 0; i < size; i++) block[row + i] = root * phi[i];
-      addScaled(mean, weight, phi);
-      total += weight;
-      if (row + size === block.length) addScaled(D, 1, product(transposed(block), block));
+    for (; isLacking(); count += size) {
+      for (let row = 0; row < size; row++, next = (next + 1) % POINTS.most) {
+        pool[next] ??= newPoint(next);
+        const { normals: point, weight } = pool[next];
+        for (let k = 0; k < dimension; k++) normals[k] = signs[k] * point[k];
+        const phi = noise.example(normals);
+        const root = Math.sqrt(weight);
+        for (let i = 0; i < size; i++) {
+          rows[row * size + i] = columns[i * size + row] = root * phi[i];
+          mean[i] += weight * phi[i];
+        }
+        total += weight;
+        if (need) fourths += (weight * dot(need.gradient, phi) ** 2) ** 2;
+      }
+      addScaled(D, 1, product(columns, rows));
     }
     return D.map((sum, at) => (sum - (mean[Math.floor(at / size)] * mean[at % size]) / total) / count);
   };

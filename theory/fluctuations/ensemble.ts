@@ -1,4 +1,5 @@
 import { haltonNormals } from "../../lib/halton.js";
+import { pulse } from "../../lib/pulse.js";
 import { createRandom } from "../../lib/random.js";
 import { addScaled } from "../../lib/square.js";
 import type { Course } from "./course.js";
@@ -6,6 +7,7 @@ import type { Moments } from "./gaussian.js";
 import { isHeld } from "./held-flow.js";
 import { type PathObserver, walkerOf } from "./path.js";
 import { waysOf } from "./probe.js";
+import type { Strides } from "./stride.js";
 
 export interface EnsembleOptions {
   N: number;
@@ -16,11 +18,15 @@ export interface EnsembleOptions {
   paths: { least: number; most: number; seconds: number };
   /** Whether only the paths' timing counts, and not their small differences at one time. */
   isRough?: boolean;
+  /** Those of the last leg. `times` must hold theirs, and no others after the first. */
+  strides?: Strides;
   onProgress?: (fraction: number) => void;
 }
 
 /** Paths are added this many at a time, which keeps their starts evenly spread. */
 const BLOCK = 16;
+/** Beyond this many directions, so few quasi-random starts are no more even than random ones. */
+const EVEN_WAYS = 32;
 /** This many trial paths give the spread to within a factor of two. */
 const TRIALS = 8;
 
@@ -28,21 +34,32 @@ const TRIALS = 8;
 export function followPaths(
   course: Course,
   from: Moments,
-  { N, seed, times, paths, isRough, onProgress }: EnsembleOptions,
+  { N, seed, times, paths, isRough, strides, onProgress }: EnsembleOptions,
   watch: (start: Float64Array) => PathObserver,
 ): void {
   const random = createRandom(seed, 1);
   const legs = course.legs.slice(from.leg);
   const hasTrial = !isRough && legs.some(({ model }) => isHeld(model));
-  const walkers = legs.map((leg, index) =>
-    walkerOf(leg, { N, times, random, hasTrial, isLast: index === legs.length - 1, law: index ? undefined : from }),
-  );
-  const ways = waysOf(from.V);
-  const pointAt = haltonNormals(ways.length, random);
+  const walkers = legs.map((leg, index) => {
+    const isLast = index === legs.length - 1;
+    return walkerOf(leg, {
+      N,
+      times,
+      random,
+      isRough,
+      isLast,
+      ...(isLast && { strides }),
+      ...(!index && { law: from }),
+    });
+  });
+  const ways = from.time ? waysOf(from.V) : course.scatter;
+  const pointAt = haltonNormals(Math.min(ways.length, EVEN_WAYS), random);
   const follow = (index: number, observerOf: typeof watch): void => {
     const y = from.mean.slice();
-    for (const [j, z] of pointAt(index).entries()) addScaled(y, z / Math.sqrt(N), ways[j]);
+    const point = pointAt(index);
+    for (const [j, way] of ways.entries()) addScaled(y, (point[j] ?? random.normal()) / Math.sqrt(N), way);
     const observe = observerOf(y);
+    pulse();
     legs.every((leg, at) => {
       if (!at) return walkers[0].walk(y, from.time, observe);
       for (const [place, value] of leg.resets) y[place] = value;

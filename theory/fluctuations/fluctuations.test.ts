@@ -1,10 +1,14 @@
 import t from "tap";
+import { dot } from "../../lib/arrays.js";
 import { linearStep } from "../../lib/ode/linear-step.js";
 import { near } from "../../lib/testing.js";
-import { plateau } from "../online/plateau.js";
+import { plateau as plateauWith } from "../online/plateau.js";
 import { fluctuations } from "./fluctuations.js";
 import { predictRuns } from "./predict.js";
+import { expectedStay } from "./stay.js";
+import { createStride } from "./stride.js";
 
+const plateau = (input) => plateauWith(input, expectedStay);
 const symmetric = { R: 0, S: 0, Q: 0.5, C: 0 };
 const headStart = { ...symmetric, R: 0.25 };
 const relu = { activation: "relu", K: 2, eta: 0.5 };
@@ -55,11 +59,39 @@ t.test("at small η the spread of ε_g fades on the plateau, where its gradient 
   );
 });
 
-t.test("paths drawn backwards have the covariance between two times", async (t) => {
-  const input = { K: 2, eta: 1, init: headStart, N: 1e6, times: [2, 3] };
-  const { paths, names, covariance, points } = predictRuns(input, { sample: { most: 2048, seconds: 1 } });
-  const products = paths.values.map((path) => (path[0] - points[0].epsilon) * (path[names.length] - points[1].epsilon));
-  near(t, products.reduce((a, b) => a + b) / products.length, covariance(0, 1)[0][0], { relative: 0.12 });
+// Near its noise floor, the ε_g of one linear unit forgets a deviation at the rate 2η − η².
+t.test("paths drawn backwards have the correlation between two times", async (t) => {
+  const input = { activation: "linear", K: 1, eta: 0.5, noise: 0.4, N: 1e6, init: { R: 1, S: 0, Q: 1, C: 0 } };
+  const { paths, names, points } = predictRuns({ ...input, times: [9, 10] }, { sample: { most: 2048, seconds: 1 } });
+  const scores = (j) => paths.map((path) => (path[j * names.length] - points[j].epsilon) / points[j].epsilonStd);
+  near(t, dot(scores(0), scores(1)) / paths.length, Math.exp(-0.75), { absolute: 0.06 });
+});
+
+t.test("a stride is of third order, and stable however stiff the flow", async (t) => {
+  for (const fastest of [5, 1000]) {
+    // y_0 grows, and y_1 is held at y_0² by a fast mode.
+    const flow = ([u, w], out) => out.set([0.4 * u, 0.8 * u * u - fastest * (w - u * u)]);
+    const y = Float64Array.of(1, 1);
+    for (let time = 0; time < 5; time++) createStride(2)(flow, y, { time, h: 1, fastest }, () => new Float64Array(2));
+    near(t, [...y], [Math.exp(2), Math.exp(4)], { relative: 0.015 });
+  }
+});
+
+t.test("strides with their fast modes have the Gaussian spread, where that is exact", async (t) => {
+  // At t = 40 fast modes make nearly all of the spread of ε_g, and at t = 120 the escape makes that of Q_12.
+  const input = { K: 3, eta: 0.7, N: 1e9, init: symmetric, times: [40, 73, 120] };
+  const [exact, strided] = [{}, { allPaths: true, paths: 128 }].map((how) => predictRuns(input, how).points);
+  const spreads = (points) => points.map(({ epsilonStd }) => epsilonStd);
+  near(t, spreads(strided), spreads(exact), { relative: 0.04 });
+  t.ok(strided.every(({ epsilonStd, epsilonStdError }) => epsilonStdError < 0.025 * epsilonStd));
+});
+
+t.test("a result says whether its spreads meet 2%, and if not where", async (t) => {
+  const input = { K: 2, eta: 1.2, N: 1e4, init: symmetric, points: 11 };
+  t.has(fluctuations({ ...input, time: 5 }), { isAccurate: true, notes: [] });
+  const { isAccurate, notes } = fluctuations({ ...input, time: 200 }, { paths: 200 });
+  t.equal(isAccurate, false);
+  t.match(notes[0], /^With 200 sample paths, the spread of ε_g misses 2%.* to 200, where a few rare runs/);
 });
 
 t.test("a share of runs that has not crossed gives no quantile", async (t) => {
@@ -126,7 +158,9 @@ t.test("the stay on the plateau is that of simulated runs, or is not given", asy
   near(t, [predictedLength, predictedLengthHigh], [14.7, 32.7], { relative: 0.08 });
   // The median of plateau.length from dynamics at small η, over 150 random starts.
   near(t, plateau({ K: 2, N: 1000 }).predictedLength, 45.5, { relative: 0.05 }, "without eta");
-  for (const input of [{ K: 30 }, { ...relu, K: 1000, eta: 1e-4 }]) {
+  // From 32 paths with short steps and the η² term in full.
+  near(t, plateau({ K: 8, eta: 0.2, N: 1e5 }).predictedLength, 1782, { relative: 0.03 }, "many units");
+  for (const input of [{ K: 100 }, { ...relu, K: 1000, eta: 1e-4 }]) {
     const result = plateau({ ...input, N: 1e6 });
     t.equal(result.predictedLength, undefined);
     t.equal(result.lengthPerDecade, Math.LN10 / (2 * result.escapeRate));

@@ -1,5 +1,5 @@
 import { bisectRight } from "d3-array";
-import { lastOf, linspace } from "../../lib/arrays.js";
+import { highest, lastOf, linspace } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
 import { version } from "../../lib/version.js";
 import { echoTimes, type Result, single } from "../experiment/access.js";
@@ -28,15 +28,20 @@ export interface FluctuationsResult extends Result {
   paths: number;
   /** Whether runs specialize in different ways, so that their units are matched as in `simulate`. */
   isMatched: boolean;
+  /** Whether N is at least `leastN`, and every spread has a standard error of at most 2%. If not, a note says where. */
+  isAccurate: boolean;
   /** Below this N the theory is not to be trusted. */
   leastN: number;
 }
 
 const DISTRIBUTION_POINTS = 101;
-/** A spread whose standard error is above this share of it gets a note. */
+/** The standard error of a spread should be at most this share of it. */
+const ACCURACY = 0.02;
+/** Above this share, and this many times 1/√paths, it comes from a few rare paths, and its error is only a guess. */
 const UNCERTAIN = 0.1;
-/** This many paths give the spread of a normal variable to 2%. */
-const ENOUGH_PATHS = 1250;
+const RARE = 2;
+/** A note lists at most this many stretches of time. */
+const MOST_SPANS = 2;
 
 function escapeOf({ level, escapeTimes: times }: Prediction, end: number): Escape | null {
   if (level === null || !times) return null;
@@ -49,24 +54,46 @@ function escapeOf({ level, escapeTimes: times }: Prediction, end: number): Escap
   return { level, ...rangeOf(times), share: crossed.length / times.length, distribution };
 }
 
-function spreadNotes({ points, paths }: Prediction, least: number): string[] {
-  const uncertain = points.filter(
-    ({ epsilon, epsilonStd, epsilonStdError }) => epsilon > least && epsilonStdError > UNCERTAIN * epsilonStd,
-  );
+/** Such as "from t = 5 to 20 and at t = 40", for the points that `isIn` accepts. */
+function spansOf(points: readonly SpreadPoint[], isIn: (point: SpreadPoint) => boolean): string {
+  const starts = points.filter((point, j) => isIn(point) && !(j && isIn(points[j - 1])));
+  const ends = points.filter((point, j) => isIn(point) && !(j + 1 in points && isIn(points[j + 1])));
+  const span = (from: SpreadPoint, to: SpreadPoint): string =>
+    from === to
+      ? `at t = ${formatNumber(from.time)}`
+      : `from t = ${formatNumber(from.time)} to ${formatNumber(to.time)}`;
+  if (starts.length > MOST_SPANS) return `at times ${span(starts[0], lastOf(ends))}`;
+  return starts.map((start, k) => span(start, ends[k])).join(" and ");
+}
+
+/** A note for each way in which the paths miss `ACCURACY`. */
+function samplingNotes({ points, paths: { length: count } }: Prediction, least: number): string[] {
+  const kinds: [string, (point: SpreadPoint) => number][] = [
+    ["ε_g", ({ epsilonStd, epsilonStdError }) => epsilonStdError / epsilonStd],
+    ["an overlap", (point) => point.overlapStdRelativeError],
+  ];
+  return kinds.flatMap(([name, relativeError]) => {
+    const errorOf = (point: SpreadPoint): number => (point.epsilon > least && relativeError(point)) || 0;
+    const isRare = (point: SpreadPoint): boolean => errorOf(point) > Math.max(UNCERTAIN, RARE / Math.sqrt(count));
+    const isShort = (point: SpreadPoint): boolean => errorOf(point) > ACCURACY && !isRare(point);
+    const worst = highest([0, ...points.filter(isShort).map(errorOf)]);
+    const enough = formatNumber(count * (worst / ACCURACY) ** 2, 2);
+    const misses = [
+      worst > 0 &&
+        `Its standard error is up to ${formatNumber(100 * worst, 2)}% ${spansOf(points, isShort)}, where 2% takes about ${enough} paths.`,
+      points.some(isRare) &&
+        `It is only a rough guide ${spansOf(points, isRare)}, where a few rare runs make most of it. The quantiles are not affected.`,
+    ].filter(Boolean);
+    return misses.length ? `With ${count} sample paths, the spread of ${name} misses 2%. ${misses.join(" ")}` : [];
+  });
+}
+
+function roundingNote({ points }: Prediction, least: number): string[] {
   const rounded = points.find(({ time, epsilonMedian }) => time > 0 && epsilonMedian <= least);
-  const span = (some: SpreadPoint[]): string =>
-    some.length > 1
-      ? `From t = ${formatNumber(some[0].time)} to ${formatNumber(lastOf(some).time)}`
-      : `At t = ${formatNumber(some[0].time)}`;
-  const count = paths?.values.length ?? Number.POSITIVE_INFINITY;
+  if (!rounded) return [];
   return [
-    count < ENOUGH_PATHS &&
-      `With ${count} sample paths, their spreads have a standard error of ${formatNumber(100 / Math.sqrt(2 * count), 2)}% or more. For 2%, set paths to ${ENOUGH_PATHS}.`,
-    uncertain.length > 0 &&
-      `${span(uncertain)} a few rare runs make most of the standard deviation of ε_g, so ${count} paths give it only roughly, as that many runs would. The quantiles are not affected.`,
-    rounded &&
-      `At t = ${formatNumber(rounded.time)} runs have reached ε_g = ${formatNumber(least, 2)}, below which neither ε_g nor its spread is resolved.`,
-  ].filter((note) => typeof note === "string");
+    `At t = ${formatNumber(rounded.time)} runs have reached ε_g = ${formatNumber(least, 2)}, below which neither ε_g nor its spread is resolved.`,
+  ];
 }
 
 /**
@@ -84,21 +111,22 @@ export function fluctuations(
   const { points, paths, isMatched, leastN } = prediction;
   const { init, seed, level } = experiment;
   const N = single(experiment, "N");
+  const misses = [...smallDimensionNote(N, leastN), ...samplingNotes(prediction, leastError(model))];
   return {
     experiment: {
       ...echoModel(experiment, model),
       ...(init && { init }),
       ...echoTimes(experiment),
-      ...{ N, ...(paths && { seed }), ...(level !== undefined && { level }) },
+      ...{ N, ...(paths.length > 0 && { seed }), ...(level !== undefined && { level }) },
     },
     version,
     points,
     escape: escapeOf(prediction, lastOf(points).time),
-    ...{ paths: paths?.values.length ?? 0, isMatched, leastN },
+    ...{ paths: paths.length, isMatched, isAccurate: !misses.length, leastN },
     notes: [
       ...(isRandomStart(init) ? ["The start is random: each run draws its own."] : []),
-      ...smallDimensionNote(N, leastN),
-      ...spreadNotes(prediction, leastError(model)),
+      ...misses,
+      ...roundingNote(prediction, leastError(model)),
     ],
   };
 }

@@ -47,7 +47,10 @@ const HANDOVER_SHIFT = 0.05;
 const STILL = 1e-6;
 
 /** The Gaussian picture costs the cube of the number of variables, so beyond this many the paths do all. */
-const MOST_GAUSSIAN_VARIABLES = 160;
+export const MOST_GAUSSIAN_VARIABLES = 160;
+
+/** Over a relaxation time, D may add this share of the variance of ε_g wrongly, if its points were independent. */
+const ERROR_OF_D = 0.05;
 
 interface Coefficients {
   time: number;
@@ -58,13 +61,23 @@ interface Coefficients {
 const between = (a: Square, b: Square, share: number): Square => a.map((value, at) => value + share * (b[at] - value));
 
 /** The function that finds A and D at a node, which is a time `gap` from the one before. */
-function coefficientsOf({ system, noise }: Leg): (point: GridPoint, V: Square, gap: number) => Coefficients {
+function coefficientsOf({
+  system,
+  noise,
+  model,
+  error,
+}: Leg): (point: GridPoint, V: Square, gap: number) => Coefficients {
   const gauge = createRateGauge(system);
   const diffusion = diffusionOf(noise, system.size);
   return (point, V, gap) => {
     const { time, y } = point;
     const fastest = gauge(y, time);
-    const D = diffusion(y, time, gap * fastest);
+    const gradient =
+      point.epsilon > leastError(model) && probe((at, out) => out.fill(error(at)), 1, point, V).gradients();
+    // The variance of ε_g can be far below those of its terms, and then rests on rare examples.
+    const allowed =
+      gradient && (ERROR_OF_D * bilinear(gradient, V, gradient) * fastest) / Math.sqrt(Math.min(1, gap * fastest));
+    const D = diffusion(y, time, gap * fastest, gradient && allowed ? { gradient, allowed } : undefined);
     const ways = addScaled(V.slice(), fastest && 1 / fastest, D);
     return { time, D, A: probe((at, out) => system.flow(at, out, time), y.length, point, ways).gradients() };
   };

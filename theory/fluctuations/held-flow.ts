@@ -1,4 +1,4 @@
-// Outside erf, the η² term costs fifty times as much as the rest of the flow. But its ratio to J_ik ⟨e²⟩ changes
+// Outside erf, the η² term costs many times as much as the rest of the flow. But its ratio to J_ik ⟨e²⟩ changes
 // slowly, so a path finds that ratio now and then, and extrapolates in between. The gradient for that is the true one
 // where the paths begin, and each path keeps it up to date by Broyden's secant rule. How far the extrapolation has
 // missed says for how many steps it can be trusted next.
@@ -24,22 +24,24 @@ export interface HeldFlow {
   work(): number;
 }
 
+/** Holding erf's η² term gains little, and pays for the paths' timing alone from this many fields on. */
+const MANY_FIELDS = 14;
+
 /** About how many microseconds an evaluation takes, with the ratio held and with the η² term in full. */
-export function flowCosts({ K, M, student, teacher, averages, hasBiases, spectrum, order }: Model): {
-  held: number;
-  full: number;
-} {
+export function flowCosts(model: Model, isRough = false): { held: number; full: number } {
+  const { K, M, student, teacher, averages, hasBiases, spectrum, order } = model;
   const n = K + M;
   const [pairs, quadruples] = [K * n, order === "full" ? (K * (K + 1) * n * (n + 1)) / 4 : 0];
-  const parts = (spectrum?.values.length ?? 1) * (0.1 + 0.002 * pairs * n);
+  const parts = (spectrum?.values.length ?? 1) * (0.2 + 0.0004 * pairs * n);
   const isClosedForm = student === teacher && ["erf", "shifted-erf", "linear"].includes(student.name);
   if (isClosedForm && !hasBiases) {
-    const full = parts + 0.01 * pairs + 0.002 * quadruples;
-    return { held: full, full };
+    const held = parts + 0.02 * pairs;
+    const full = held + 0.003 * quadruples;
+    return { held: isRough && n >= MANY_FIELDS ? held : full, full };
   }
   const isElementary = isClosedForm || (student === teacher && student.name === "relu" && !hasBiases);
-  const held = parts + pairs * (isClosedForm ? 0.4 : isElementary ? 0.05 : 3);
-  return { held, full: held + quadruples * (averages.isCostly ? 25 : isClosedForm ? 0.3 : isElementary ? 0.5 : 2.5) };
+  const held = parts + pairs * (isClosedForm ? 0.4 : isElementary ? 0.08 : 3);
+  return { held, full: held + quadruples * (averages.isCostly ? 25 : isClosedForm ? 0.3 : 0.05) };
 }
 
 /** The extrapolated ratio differs from the last exact one by at most this. */
@@ -48,17 +50,17 @@ const MOST_CHANGE = 0.2;
 const MEMORY = 0.6;
 
 /** Whether the η² term is worth holding. */
-export function isHeld(model: Model): boolean {
-  const { held, full } = flowCosts(model);
+export function isHeld(model: Model, isRough = false): boolean {
+  const { held, full } = flowCosts(model, isRough);
   return held < full;
 }
 
 /** `law` is that of the paths where they begin, if that is in this leg. */
-export function heldFlow(leg: Leg, law?: Moments): HeldFlow {
+export function heldFlow(leg: Leg, law?: Moments, isRough = false): HeldFlow {
   const { model } = leg;
-  if (!isHeld(model))
+  if (!isHeld(model, isRough))
     return { system: leg.system, restart() {}, renew() {}, flowFor: () => leg.system.flow, work: () => 0 };
-  const { held, full } = flowCosts(model);
+  const { held, full } = flowCosts(model, isRough);
   const rough = roughModel(model).averages;
   const { size } = leg.system;
   const pairs = (model.K * (model.K + 1)) / 2;
@@ -90,19 +92,27 @@ export function heldFlow(leg: Leg, law?: Moments): HeldFlow {
   };
 
   anchored.fill(1);
-  const first = law?.V.some(Boolean)
-    ? probe((y, out) => out.set(exactRatios(y, law.time)), pairs, { y: law.mean, scale: law.scale }, law.V).gradients()
-    : new Float64Array(pairs * size);
+  // The gradients are K⁴ numbers. Where there are many units, the timing of a path does without them.
+  const sloped = isRough && model.K + model.M >= MANY_FIELDS ? 0 : pairs;
+  const first =
+    sloped && law?.V.some(Boolean)
+      ? probe(
+          (y, out) => out.set(exactRatios(y, law.time)),
+          pairs,
+          { y: law.mean, scale: law.scale },
+          law.V,
+        ).gradients()
+      : new Float64Array(sloped * size);
   const all = first.slice();
-  const gradients = tabulate(pairs, (pair) => rowOf(all, pair, size));
+  const gradients = tabulate(sloped, (pair) => rowOf(all, pair, size));
   let hasAnchor = false;
   let steps = 0;
   let missPerStep: number | undefined;
 
   const extrapolate = (y: Float64Array, out: Float64Array): void => {
     for (let i = 0; i < size; i++) move[i] = y[i] - anchor[i];
-    for (let pair = 0; pair < pairs; pair++)
-      out[pair] = anchored[pair] + clamp(dot(gradients[pair], move), -MOST_CHANGE, MOST_CHANGE);
+    out.set(anchored);
+    for (let pair = 0; pair < sloped; pair++) out[pair] += clamp(dot(gradients[pair], move), -MOST_CHANGE, MOST_CHANGE);
   };
   const flow: Flow = (y, out, time) => {
     extrapolate(y, ratios);

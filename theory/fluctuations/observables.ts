@@ -1,14 +1,18 @@
 // What is reported of a run: ε_g, and then the entries of its blocks.
+import { groups } from "d3-array";
 import { matrix, vector } from "../../lib/arrays.js";
 import { type BlockName, blocksOf, type Entry, entriesOf, entryName, valueAt } from "../model/blocks.js";
 import { type Labels, relabel } from "../model/matching.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
+import { hasUniformTeacher } from "../model/start.js";
 import type { Course } from "./course.js";
 
 export interface Observables {
   /** "epsilon", and then such as R_1_2. */
   names: string[];
+  /** The indices of the names, in groups that have the same law. */
+  classes: number[][];
   /** Writes the values at `y`. */
   write(y: Float64Array, epsilon: number, out: Float64Array, at: number): void;
   /** For each name, how much it changes with each variable. */
@@ -18,6 +22,23 @@ export interface Observables {
   /** For each name under new labels, the index of the name that it takes its value from, negative if the sign changes. */
   sources(labels: Labels): number[];
 }
+
+/** Whether runs have the same law if the students and the teachers are renumbered alike. */
+function isSiteSymmetric({ legs, start, decode }: Course): boolean {
+  const state = decode(start);
+  const { K, M } = legs[0].model;
+  const isEven = (values: number[]): boolean => values.every((value) => value === values[0]);
+  const entries = blocksOf(state).flatMap((name) => entriesOf(name, K, M));
+  return (
+    K === M &&
+    legs.every(({ model, resets }) => hasUniformTeacher(model) && isEven(resets.map(([, v]) => v))) &&
+    [state, ...(state.parts ?? []).map((part) => ({ ...state, ...part }))].every((part) =>
+      groups(entries, kindOf).every(([, alike]) => isEven(alike.map((entry) => valueAt(part, entry)))),
+    )
+  );
+}
+
+const kindOf = ({ block, row, column }: Entry): string => `${block} ${row === column}`;
 
 export function observablesOf(course: Course, model: Model): Observables {
   const { K, M } = model;
@@ -46,9 +67,11 @@ export function observablesOf(course: Course, model: Model): Observables {
     };
     return Object.fromEntries(blocks.map((block) => [block, blockOf(block)])) as unknown as Overlaps;
   };
+  const alike = groups(entries.keys(), isSiteSymmetric(course) ? (a) => kindOf(entries[a]) : String);
   const indices = toState(vector(entries.length + 1, Number));
   return {
     names: ["epsilon", ...places.keys()],
+    classes: [[0], ...alike.map(([, members]) => members.map((a) => a + 1))],
     write(y, epsilon, out, at) {
       out[at] = epsilon;
       for (let a = 0; a < constants.length; a++) out[at + a + 1] = constants[a];

@@ -1,6 +1,6 @@
 // A sample path of the diffusion dy = f dt + √(D/N) dW, which holds where the Gaussian picture does not. Its steps are
 // as long as the flow allows, whatever N is.
-import { clamp, maxAbs, rising, tabulate } from "../../lib/arrays.js";
+import { clamp, maxAbs, rising, sum, tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { createRateGauge, scaledSize } from "../../lib/ode/stiffness.js";
@@ -8,15 +8,17 @@ import type { Flow } from "../../lib/ode/system.js";
 import type { Random } from "../../lib/random.js";
 import { addScaled } from "../../lib/square.js";
 import { quantile } from "../../lib/statistics.js";
+import type { Model } from "../model/model.js";
 import { isStationary, restsAtTeacher } from "../rule/rule.js";
 import type { Leg } from "./course.js";
 import type { Moments } from "./gaussian.js";
-import { flowCosts, heldFlow } from "./held-flow.js";
+import { flowCosts, heldFlow, isHeld } from "./held-flow.js";
 import { isNoiseless } from "./noise.js";
 import { leastError } from "./resolution.js";
+import { createStride, forceGain, MARGIN, type Strides, strideEvaluations } from "./stride.js";
 
 /** A step is at most this many relaxation times of the fastest mode, and moves the variables by at most `LONGEST_MOVE`. */
-export const LONGEST_STEP = 1.7;
+const LONGEST_STEP = 1.7;
 const LONGEST_MOVE = 0.15;
 /** Fast modes are far from rest when a stage begins, so steps grow from this share of the longest, with the time since. */
 const FIRST_STEPS = { share: 0.25, ofAge: 0.1 };
@@ -29,6 +31,13 @@ const RENEWAL = { state: 0.04, error: 1, steps: 12 };
 const KICK = 0.12;
 /** Noise is a sum of differences between two examples, which has the covariance D without D being known. */
 const PAIRS = { kick: 1, force: 5 };
+const STEP_PAIRS = PAIRS.force + 2 * PAIRS.kick;
+/** A stride's force has at least K pairs: the largest entries of R lead the escape, and fewer would scatter them too widely. */
+const stridePairs = ({ K }: Model): number => Math.max(PAIRS.force, K);
+/** A stride is halved if it would move the variables or ln ε_g by more than this. */
+const LONGEST_STRIDE = { state: 0.2, error: 1.2, halvings: 10 };
+/** This many paths measure the fastest rate at each stride. */
+const SCOUTS = 8;
 /** Unlike a real step, a rare large noise can give a short student a negative norm. It is then drawn again. */
 const MOST_DRAWS = 5;
 /** A path whose variables have grown by this factor has diverged. */
@@ -37,6 +46,9 @@ const RUNAWAY = 1e6;
 const AT_REST = 1e-4;
 /** One path may take about this many microseconds, so that all take some minutes at most. */
 const MOST_WORK = 3e6;
+
+/** The microseconds that a step takes beside its flows and examples. */
+const OVERHEAD = 2;
 
 /** A held η² term may be off by this share of the relative spread of ε_g, which it moves by no more than its own error. */
 const MISS = 0.15;
@@ -55,10 +67,19 @@ export interface Walker {
   work(): number;
 }
 
-/** About how many microseconds a step takes. */
-export function stepCost({ model, noise, system }: Leg): number {
-  const example = isNoiseless(model) ? 0 : 0.03 * noise.dimension + 0.004 * system.size;
-  return 5 * flowCosts(model).held + 2 * (PAIRS.force + 2 * PAIRS.kick) * example;
+/** About how many microseconds a step with these evaluations and pairs of examples takes, with its ε_g. */
+function costOf({ model, noise, system }: Leg, flow: number, evaluations: number, pairs: number): number {
+  const example = isNoiseless(model) ? 0 : 0.04 * noise.dimension + 0.004 * system.size;
+  return OVERHEAD + (evaluations + 1) * flow + 2 * pairs * example;
+}
+
+/** About how many microseconds a path takes for a time `length`, if its fastest rate is `fastest`. */
+export function pathCost(leg: Leg, length: number, fastest: number, strides?: Strides): number {
+  const { held, full } = flowCosts(leg.model, true);
+  if (!strides) return ((length * fastest) / LONGEST_STEP) * costOf(leg, held, 4, STEP_PAIRS) + RENEWAL.steps * full;
+  const ends = strides.times.filter((time) => time <= length);
+  const spans = ends.slice(1).map((time, j) => fastest * (time - ends[j]));
+  return sum(spans.map((span) => full + costOf(leg, held, strideEvaluations(span), stridePairs(leg.model))));
 }
 
 export interface WalkerOptions {
@@ -66,15 +87,17 @@ export interface WalkerOptions {
   times: readonly number[];
   random: Random;
   isLast: boolean;
-  /** Whether the first paths are a trial. Without one, a held η² term is never checked. */
-  hasTrial: boolean;
+  /** Whether only the paths' timing counts. A held η² term is then never checked. */
+  isRough?: boolean;
+  strides?: Strides;
   /** The law of the paths where they begin, if that is in this leg. */
   law?: Moments;
 }
 
-export function walkerOf(leg: Leg, { N, times, random, isLast, hasTrial, law }: WalkerOptions): Walker {
+export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
+  const { N, times, random, isLast, isRough, strides, law } = options;
   const { model, noise } = leg;
-  const held = heldFlow(leg, law);
+  const held = heldFlow(leg, law, isRough);
   const { system } = held;
   const gauge = createRateGauge(system);
   const stops = rising([...leg.stops, ...times.filter((time) => time > leg.from && time < leg.to)]);
@@ -83,13 +106,16 @@ export function walkerOf(leg: Leg, { N, times, random, isLast, hasTrial, law }: 
   const least = leastError(model);
   const mayRest = isLast && restsAtTeacher(model);
   const mostSteps = isStationary(model) ? RENEWAL.steps : 1;
-  const costs = flowCosts(model);
-  const perStep = stepCost(leg);
+  const costs = flowCosts(model, isRough);
+  const stride = createStride(system.size);
+  const stridesFrom = strides?.times[0] ?? Number.POSITIVE_INFINITY;
+  const hasTrial = !isRough && isHeld(model);
   const trialErrors = stops.map((): number[] => []);
   let tolerances: number[] | undefined;
   let ownWork = 0;
   const work = (): number => ownWork + held.work();
   let isQuiet = false;
+  let walked = 0;
 
   /** Adds noise of the covariance `variance` × D. */
   const addNoise = (out: Float64Array, at: Float64Array, time: number, variance: number, pairs: number): void => {
@@ -117,7 +143,7 @@ export function walkerOf(leg: Leg, { N, times, random, isLast, hasTrial, law }: 
     flow(moved(y, h, k3), k4, time + h);
     for (let i = 0; i < y.length; i++) y[i] += h * (force[i] + (k1[i] + 2 * k2[i] + 2 * k3[i] + k4[i]) / 6);
     addNoise(y, y, time + h, (KICK * h) / N, PAIRS.kick);
-    ownWork += isQuiet ? 5 * costs.held : perStep;
+    ownWork += costOf(leg, costs.held, 4, isQuiet ? 0 : STEP_PAIRS);
   };
   /** Takes a step, and gives ε_g after it. */
   const validStep = (flow: Flow, y: Float64Array, time: number, h: number): number => {
@@ -137,6 +163,34 @@ export function walkerOf(leg: Leg, { N, times, random, isLast, hasTrial, law }: 
     ownWork += 6 * costs.held;
     return Math.min(LONGEST_STEP / gauge(y, time), LONGEST_MOVE / scaledSize(k1, scale));
   };
+  /** Takes a stride from `y`, whose ε_g is `epsilon`, in halves if it is too long. Gives ε_g after it. */
+  const takeStride = (
+    plan: Strides,
+    y: Float64Array,
+    { time, h, epsilon, tolerance }: { time: number; h: number; epsilon: number; tolerance: number },
+    halvings = 0,
+  ): number => {
+    const isScout = walked <= SCOUTS;
+    held.renew(y, time);
+    if (isScout) plan.fastest = Math.max(plan.fastest, MARGIN * gauge(y, time));
+    const [{ fastest }, pairs] = [plan, stridePairs(model)];
+    ownWork += costOf(leg, costs.held, 1 + strideEvaluations(fastest * h), isQuiet ? 0 : pairs);
+    const forceFor = (end: Float64Array): Float64Array | undefined => {
+      for (let i = 0; i < y.length; i++) trial[i] = end[i] - y[i];
+      const isShort =
+        scaledSize(trial, scale) <= LONGEST_STRIDE.state &&
+        Math.abs(Math.log((leg.error(end) + least) / (epsilon + least))) <= LONGEST_STRIDE.error;
+      if (!isShort && halvings < LONGEST_STRIDE.halvings) return undefined;
+      for (let i = 0; i < y.length; i++) trial[i] = (y[i] + end[i]) / 2;
+      addNoise(force.fill(0), trial, time + h / 2, forceGain(plan, h) / (N * h), pairs);
+      return force;
+    };
+    system.measure(y, scale, k2, time);
+    if (stride(held.flowFor(y, time, tolerance), y, { time, h, fastest }, forceFor)) return leg.error(y);
+    const half = { h: h / 2, tolerance };
+    const middle = takeStride(plan, y, { ...half, time, epsilon }, halvings + 1);
+    return middle >= 0 ? takeStride(plan, y, { ...half, time: time + h / 2, epsilon: middle }, halvings + 1) : middle;
+  };
 
   return {
     work,
@@ -145,12 +199,18 @@ export function walkerOf(leg: Leg, { N, times, random, isLast, hasTrial, law }: 
     },
     walk(y, from, observe) {
       held.restart();
+      walked++;
       const [size, before] = [Math.max(1, maxAbs(y)), work()];
       let [time, epsilon] = [from, leg.error(y)];
       let [longest, anchorError, steps] = [0, epsilon, mostSteps];
       for (const [index, stop] of stops.entries()) {
         while (time < stop) {
+          isQuiet = mayRest && epsilon <= least;
+          const tolerance = tolerances && !isQuiet ? tolerances[index] : Number.POSITIVE_INFINITY;
+          let next = stop;
           if (mayRest && epsilon <= AT_REST * least) time = stop;
+          else if (strides && time >= stridesFrom)
+            epsilon = takeStride(strides, y, { time, h: stop - time, epsilon, tolerance });
           else {
             trial.set(y);
             const hasMoved =
@@ -160,16 +220,15 @@ export function walkerOf(leg: Leg, { N, times, random, isLast, hasTrial, law }: 
             const allowed = clamp(FIRST_STEPS.ofAge * (time - leg.from), FIRST_STEPS.share * longest, longest);
             const count = Math.max(1, Math.ceil((stop - time) / allowed));
             const h = (stop - time) / count;
-            isQuiet = mayRest && epsilon <= least;
-            const tolerance = tolerances && !isQuiet ? tolerances[index] : Number.POSITIVE_INFINITY;
             epsilon = validStep(held.flowFor(y, time, tolerance), y, time, h);
-            if (!(maxAbs(y) < RUNAWAY * size && epsilon >= 0)) {
-              throw new ComputationError(
-                `At N = ${N} a sample path diverges or leaves the valid overlaps, at about t = ${formatNumber(time, 3)}. Lower the learning rate, or raise N.`,
-              );
-            }
-            time = count === 1 ? stop : time + h;
+            if (count > 1) next = time + h;
           }
+          if (!(maxAbs(y) < RUNAWAY * size && epsilon >= 0)) {
+            throw new ComputationError(
+              `At N = ${N} a sample path diverges or leaves the valid overlaps, at about t = ${formatNumber(time, 3)}. Lower the learning rate, or raise N.`,
+            );
+          }
+          time = next;
           if (work() - before > MOST_WORK) {
             throw new ComputationError(
               `Runs at N = ${N} are not Gaussian, and following sample paths beyond t = ${formatNumber(time, 3)} would take too long. Ask for an earlier end time.`,

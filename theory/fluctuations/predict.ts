@@ -1,31 +1,30 @@
 // The law of runs at finite N: Gaussian for as long as that holds, and then from sample paths.
-import { clamp, dot, lastOf, type Matrix, tabulate, vector } from "../../lib/arrays.js";
+import { pairs } from "d3-array";
+import { highest, lastOf, linspace, rising } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import { InputError } from "../../lib/errors.js";
-import { normalQuantile } from "../../lib/halton.js";
-import { createRandom } from "../../lib/random.js";
-import { addApplied, bilinear, identity } from "../../lib/square.js";
-import { mean, quantile, standardDeviation } from "../../lib/statistics.js";
+import { identity } from "../../lib/square.js";
 import { checkResultSize, outputTimes, single } from "../experiment/access.js";
 import { LIMITS } from "../experiment/limits.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../experiment/schema.js";
 import { blocksOf } from "../model/blocks.js";
-import { labelsByTeacher } from "../model/matching.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { hasParts } from "../model/parts.js";
 import { buildStages, type Stage } from "../model/stages.js";
 import { checkDimension, isRandomStart } from "../model/start.js";
 import { dynamics } from "../online/dynamics.js";
-import { plateauIfAny } from "../online/plateau-state.js";
+import { type PlateauState, plateauIfAny } from "../online/plateau-state.js";
 import { isStationary } from "../rule/rule.js";
-import { courseOf, meanStart } from "./course.js";
-import { crossingTimes, SHARES, watchCrossing } from "./crossing.js";
-import { followPaths } from "./ensemble.js";
-import { type Moments, stretchOf } from "./gaussian.js";
-import { historyOf } from "./history.js";
+import { type Course, courseOf, meanStart } from "./course.js";
+import { crossingTimes } from "./crossing.js";
+import { MOST_GAUSSIAN_VARIABLES, type Moments, stretchOf } from "./gaussian.js";
+import { gaussianLaw, type Law } from "./law.js";
 import { checkStartingNorms, leastDimension } from "./least-dimension.js";
 import { type Observables, observablesOf } from "./observables.js";
+import { leastError } from "./resolution.js";
+import { sampleOf } from "./sample.js";
+import { type Strides, stridesOf } from "./stride.js";
 
 type Spreads = { [Name in keyof Overlaps as `${Name}Std`]: Overlaps[Name] };
 
@@ -38,6 +37,8 @@ export interface SpreadPoint extends Overlaps, Spreads {
   epsilonStd: number;
   /** The standard error of `epsilonStd` from the number of paths, at most. */
   epsilonStdError: number;
+  /** The largest such error of the spread of an overlap, as a share of that spread. */
+  overlapStdRelativeError: number;
   /** The 10%, 50% and 90% quantiles. */
   epsilonLow: number;
   epsilonMedian: number;
@@ -50,10 +51,8 @@ export interface Prediction {
   /** The observables: "epsilon", and then such as R_1_2. */
   names: string[];
   points: SpreadPoint[];
-  /** The covariance of the observables at two Gaussian points, in the labels of the start. */
-  covariance(j: number, k: number): Matrix;
-  /** Observable a of path s at point j is `values[s][(j − first) * names.length + a]`. Null if all points are Gaussian. */
-  paths: { first: number; values: Float64Array[] } | null;
+  /** With `sample`, observable a of path s at point j is `paths[s][j * names.length + a]`. None if all points are Gaussian. */
+  paths: Float64Array[];
   /** Whether runs specialize in different ways, so that their units were matched. */
   isMatched: boolean;
   level: number | null;
@@ -64,87 +63,40 @@ export interface Prediction {
 }
 
 export interface PredictionOptions {
-  /** How many sample paths to follow, if any are needed. By default, as many as take about three seconds. */
+  /** How many sample paths to follow, if any are needed. By default, as many as take about two seconds. */
   paths?: number;
   /** Follows paths from the start, even if all points are Gaussian. */
   allPaths?: boolean;
-  /** Gives paths in any case, at most this many and within about this time. */
+  /** Gives paths in any case, with all their fast modes: at most this many and within about this time. */
   sample?: { most: number; seconds: number };
   onProgress?: (fraction: number) => void;
 }
 
-const PATHS = { least: 128, most: 4096, seconds: 2.2 };
+const PATHS = { least: 128, most: 8192, seconds: 1.8 };
 /** Fewer have no 10% quantile. */
 const FEWEST_PATHS = 10;
 const MOST_VARIABLES = 3000;
 /** The ODEs' curve is needed to about five digits. */
 const LOOSENESS = 30;
 
-type Law = Omit<SpreadPoint, "epsilonLimit">;
+/** Strides leave out how the fast modes push the slow ones, which is of order 1/N. They need this many times `leastN`. */
+const STRIDES_FROM = 8;
+/** The curve is looked at in this many pieces, and a stride changes its ln ε_g by at most `fall`. */
+const CURVE = { pieces: 64, fall: 0.4 };
 
-function blocksWithSpreads(observables: Observables, means: ArrayLike<number>, spreads: number[]): Overlaps & Spreads {
-  const deviations = observables.toState(spreads);
-  const named = blocksOf(deviations).map((name) => [`${name}Std`, deviations[name]]);
-  return { ...observables.toState(means), ...Object.fromEntries(named) };
-}
+type Values = Omit<SpreadPoint, "time" | "method" | "epsilonLimit">;
 
-function gaussianLaw(observables: Observables, moments: Moments, N: number): Law {
-  const { time, epsilon, epsilonStd, V } = moments;
-  const means = new Float64Array(observables.names.length);
-  observables.write(moments.mean, epsilon, means, 0);
-  const spreads = observables.rows(moments.gradient).map((row) => Math.sqrt(Math.max(0, bilinear(row, V, row)) / N));
-  const [epsilonLow, epsilonMedian, epsilonHigh] = Object.values(SHARES).map(
-    (share) => epsilon + normalQuantile(share) * epsilonStd,
-  );
+/** The numbers of a point whose ε_g has one law, and whose overlaps may have another. */
+function valuesOf(observables: Observables, ofError: Law, ofOverlaps: Law): Values {
+  const { means, spreads, errors, quantiles } = ofError;
+  const deviations = observables.toState(ofOverlaps.spreads);
+  const [epsilonLow, epsilonMedian, epsilonHigh] = quantiles;
   return {
-    ...{ time, method: "gaussian", epsilon, epsilonStd, epsilonStdError: 0, epsilonLow, epsilonMedian, epsilonHigh },
-    ...blocksWithSpreads(observables, means, spreads),
-  };
-}
-
-function sampleLaw(observables: Observables, paths: readonly Float64Array[], index: number, time: number): Law {
-  const { length } = observables.names;
-  const samples = tabulate(length, (a) => vector(paths.length, (s) => paths[s][index * length + a]));
-  const [means, spreads] = [samples.map(mean), samples.map(standardDeviation)];
-  const [[errors], [epsilon], [epsilonStd]] = [samples, means, spreads];
-  const squares = errors.map((error) => (error - epsilon) ** 2);
-  const epsilonStdError = epsilonStd && standardDeviation(squares) / (2 * epsilonStd * Math.sqrt(paths.length));
-  const [epsilonLow, epsilonMedian, epsilonHigh] = Object.values(SHARES).map((share) => quantile(errors, share));
-  return {
-    ...{ time, method: "paths", epsilon, epsilonStd, epsilonStdError, epsilonLow, epsilonMedian, epsilonHigh },
-    ...blocksWithSpreads(observables, means, spreads),
-  };
-}
-
-/** Relabels each path by its last state, as `simulate` does, unless that would treat them all alike. Says whether it did. */
-function matchPaths(model: Model, observables: Observables, paths: Float64Array[]): boolean {
-  const { length } = observables.names;
-  const labels = paths.map((path) =>
-    JSON.stringify(labelsByTeacher(model, observables.toState(path.subarray(-length)))),
-  );
-  if (labels.every((own) => own === labels[0])) return false;
-  const sourcesOf = cached(paths.length, (key: string) => observables.sources(JSON.parse(key)));
-  const old = new Float64Array(paths[0].length);
-  paths.forEach((path, s) => {
-    const sources = sourcesOf(labels[s]);
-    old.set(path);
-    for (let at = 0; at < path.length; at += length)
-      for (let a = 1; a < length; a++) path[at + a] = Math.sign(sources[a]) * old[at + Math.abs(sources[a])];
-  });
-  return true;
-}
-
-function covarianceOf(observables: Observables, outputs: readonly Moments[], N: number): Prediction["covariance"] {
-  const covariance = (j: number, k: number): Matrix => {
-    if (j > k) return covariance(k, j).map((_, a, rows) => rows.map((row) => row[a]));
-    const later = observables.rows(outputs[k].gradient);
-    return observables.rows(outputs[j].gradient).map((row) => {
-      let carried = addApplied(outputs[j].V, row);
-      for (let at = j + 1; at <= k; at++) carried = addApplied(outputs[at].Phi, carried);
-      return later.map((other) => dot(other, carried) / N);
-    });
-  };
-  return covariance;
+    ...{ epsilon: means[0], epsilonStd: spreads[0], epsilonStdError: errors[0] * spreads[0] },
+    ...{ overlapStdRelativeError: highest(ofOverlaps.errors.slice(1)), epsilonLow, epsilonMedian, epsilonHigh },
+    ...observables.toState(ofOverlaps.means),
+    ...Object.fromEntries(blocksOf(deviations).map((name) => [`${name}Std`, deviations[name]])),
+  } as Values;
 }
 
 /** Refuses what the theory does not cover, and gives the stages. */
@@ -170,17 +122,32 @@ export function checkedStages(experiment: Experiment): Stage[] {
   return stages;
 }
 
-/** `level`, or half of ε_pl if the rule has a plateau and the start lies above that. */
-function levelOf(experiment: Experiment, model: Model, startingError: number): number | null {
-  if (experiment.level !== undefined) return experiment.level;
-  const plateau = isStationary(model) && model.eta > 0 && plateauIfAny(experiment, model);
-  return plateau && plateau.epsilon / 2 < startingError ? plateau.epsilon / 2 : null;
-}
+type MaybePlateau = PlateauState | false | undefined;
 
-function budgetOf({ paths, sample }: PredictionOptions, numbersPerPath: number): typeof PATHS {
-  if (paths !== undefined) return { ...PATHS, least: paths, most: paths };
-  const { least, most, seconds } = { ...PATHS, ...sample };
-  return { least, most: clamp(Math.floor(LIMITS.resultNumbers / numbersPerPath), least, most), seconds };
+/** Half of ε_pl, if the start lies above that. */
+const halfway = (plateau: MaybePlateau, startingError: number): number | null =>
+  plateau && plateau.epsilon / 2 < startingError ? plateau.epsilon / 2 : null;
+
+/** The strides of paths that begin at `from`, if the last leg has a plateau whose rate they can follow. */
+function stridesFor(
+  course: Course,
+  from: Moments,
+  N: number,
+  plateau: MaybePlateau,
+  curve: readonly { time: number; epsilon: number }[],
+): Strides | undefined {
+  const isSmall = N < STRIDES_FROM * leastDimension(course, course.decode(from.mean));
+  if (!plateau || isSmall || course.size > MOST_GAUSSIAN_VARIABLES) return undefined;
+  const { escapeRate } = plateau;
+  const strides = stridesOf(course, from, escapeRate);
+  if (!strides) return undefined;
+  const least = leastError(lastOf(course.legs).model);
+  const rates = pairs(
+    curve.filter(({ time }) => time >= strides.times[0]),
+    // Times that differ by rounding alone give no rate.
+    (a, b) => Math.abs(Math.log((b.epsilon + least) / (a.epsilon + least))) / (b.time - a.time + 1 / strides.fastest),
+  );
+  return stridesOf(course, from, escapeRate, CURVE.fall / highest([0, ...rates]));
 }
 
 /** What runs of on-line SGD do at the experiment's N. */
@@ -199,53 +166,39 @@ export function predictRuns(input: ExperimentInput, options: PredictionOptions =
   checkResultSize(perPath * asked, ["K", experiment.times ? "times" : "points"]);
 
   const init = isRandomStart(experiment.init) ? meanStart(experiment, model) : experiment.init;
-  const curve = dynamics({ ...input, init }, { looseness: LOOSENESS }).points;
+  const grid = times.length > CURVE.pieces ? [] : linspace(0, lastOf(times), CURVE.pieces + 1);
+  const along = { init, times: rising([...times, ...grid]), time: undefined, points: undefined };
+  const curve = dynamics({ ...input, ...along }, { looseness: LOOSENESS }).points;
   checkStartingNorms(course, N);
-  const level = levelOf(experiment, model, error(course.start));
+  const plateauOf = cached(1, (rule: Model) => isStationary(rule) && rule.eta > 0 && plateauIfAny(experiment, rule));
+  const level = experiment.level ?? halfway(plateauOf(model), error(course.start));
   const side = error(course.start) >= (level ?? 0) ? 1 : -1;
   const stretch = stretchOf(course, N, times, options.allPaths);
   const { outputs } = stretch;
   const handover = stretch.handover ?? (options.sample && { ...lastOf(outputs), Phi: identity(course.size) });
 
-  const paths: Float64Array[] = [];
-  const crossings: { time: number }[] = [];
-  if (handover) {
-    const earlier = outputs.filter(({ time }) => time <= handover.time);
-    const history = historyOf(earlier, handover, N, createRandom(seed, 2));
-    const budget = budgetOf(options, perPath);
-    followPaths(course, handover, { N, seed, times, paths: budget, onProgress: options.onProgress }, (start) => {
-      const values = paths[paths.push(new Float64Array(perPath)) - 1];
-      const record = (index: number, y: Float64Array, epsilon: number): void =>
-        observables.write(y, epsilon, values, index * names.length);
-      const crossing = watchCrossing(level ?? 0, side);
-      let next = earlier.length;
-      const observe = (time: number, y: Float64Array, epsilon: number): boolean => {
-        if (time === times[next]) record(next++, y, epsilon);
-        crossing.see(time, epsilon);
-        return true;
-      };
-      crossings.push(crossing);
-      history(start, record);
-      observe(handover.time, start, course.legs[handover.leg].error(start));
-      return observe;
+  const sample =
+    handover &&
+    sampleOf(course, observables, handover, {
+      ...{ N, seed, times, level: level ?? 0, side, onProgress: options.onProgress },
+      earlier: outputs.filter(({ time }) => time <= handover.time),
+      paths: { ...PATHS, ...options.sample, ...(options.paths && { least: asked, most: asked }) },
+      strides: options.sample
+        ? undefined
+        : stridesFor(course, handover, N, plateauOf(lastOf(course.legs).model), curve),
     });
-  }
-  const isMatched = paths.length > 0 && matchPaths(lastOf(course.legs).model, observables, paths);
+  const { paths = [], crossings = [], isMatched = false } = sample ?? {};
 
+  const limits = new Map(curve.map(({ time, epsilon }) => [time, epsilon]));
   const points = times.map((time, j): SpreadPoint => {
-    const epsilonLimit = curve[j].epsilon;
-    if (j >= outputs.length) return { ...sampleLaw(observables, paths, j, time), epsilonLimit };
-    const law = { ...gaussianLaw(observables, outputs[j], N), epsilonLimit };
-    if (!isMatched) return law;
-    const matched = sampleLaw(observables, paths, j, time);
-    const blocks = blocksOf(matched).flatMap((name) => [name, `${name}Std` as const]);
-    return { ...law, ...Object.fromEntries(blocks.map((name) => [name, matched[name]])) };
+    const gaussian = j in outputs ? gaussianLaw(observables, outputs[j], N) : undefined;
+    const sampled = isMatched || !gaussian ? sample?.lawAt(j) : undefined;
+    const values = valuesOf(observables, (gaussian ?? sampled) as Law, (sampled ?? gaussian) as Law);
+    return { time, method: gaussian ? "gaussian" : "paths", ...values, epsilonLimit: limits.get(time) as number };
   });
-  const ofPaths = crossings.map(({ time }) => time);
   return {
-    ...{ names, points, isMatched, level, leastN: leastDimension(course, lastOf(points)) },
-    covariance: covarianceOf(observables, outputs, N),
-    paths: handover ? { first: 0, values: paths } : null,
-    escapeTimes: level === null ? null : crossingTimes(stretch, handover?.time ?? lastOf(times), ofPaths, level, side),
+    ...{ names, points, paths, isMatched, level, leastN: leastDimension(course, lastOf(points)) },
+    escapeTimes:
+      level === null ? null : crossingTimes(stretch, handover?.time ?? lastOf(times), crossings, level, side),
   };
 }

@@ -15,10 +15,10 @@ import { courseOf } from "./course.js";
 import { rangeOf } from "./crossing.js";
 import { followPaths } from "./ensemble.js";
 import { stretchOf } from "./gaussian.js";
-import { flowCosts } from "./held-flow.js";
 import { leastDimension, smallDimensionNote } from "./least-dimension.js";
 import { isNoiseless } from "./noise.js";
-import { LONGEST_STEP, stepCost } from "./path.js";
+import { pathCost } from "./path.js";
+import { stridesOf } from "./stride.js";
 
 /** The stay of runs at one N, or only the notes that say why it is not given. */
 export interface ExpectedStay {
@@ -31,14 +31,16 @@ export interface ExpectedStay {
   notes: string[];
 }
 
+export type StayOf = typeof expectedStay;
+
 /** With many units the stays differ little, so few paths do. */
-const PATHS = { least: 32, most: 1024, seconds: 0.7 };
+const PATHS = { least: 16, most: 1024, seconds: 0.3 };
 /** Paths without noise differ only in their starts, which are evenly spread. */
 const NOISELESS_PATHS = { ...PATHS, most: 256 };
 /** No stay is computed if the least paths would take longer than this. */
 const MOST_SECONDS = 10;
 /** Beyond this many overlaps that is certain. */
-const MOST_OVERLAPS = 600;
+const MOST_OVERLAPS = 4000;
 /** Beyond this many variables the Gaussian stretch costs more than the steps that it saves. */
 const QUICK_VARIABLES = 50;
 /** Paths are followed for at most this many e-folds of the escape beyond ln N, and this many times K/(η v²) to arrive. */
@@ -49,8 +51,8 @@ const SPACING = 0.06;
 const LEAST_PER_FIELD = 5;
 /** A path has left for good below this share of ε_pl. */
 const GONE = 0.6;
-/** About how often a path evaluates the η² term in full. */
-const RENEWALS = 20;
+/** From this N on, ε_g wanders too little to matter beside the band, so paths take strides. With many units they always do. */
+const STRIDES_FROM = 1000;
 
 type Curve = { time: number; epsilon: number }[];
 
@@ -65,12 +67,10 @@ function startOf(model: Model, { Q, v, bias }: Anchor): Experiment["init"] {
 }
 
 /** 0 for a path that passes without a rest, and Infinity for one that does not leave. */
-function lengthOf(curve: Curve, level: number, N: number): number {
+function lengthOf(curve: Curve, level: number, scatter: number): number {
   const inside = curve.flatMap(({ epsilon }, index) => (Math.abs(epsilon / level - 1) <= PLATEAU_BAND ? index : []));
   if (!inside.length) return 0;
-  return (
-    stayAt(curve, inside[inside.length >> 1], level, scatterAt(N).error, () => true).length ?? Number.POSITIVE_INFINITY
-  );
+  return stayAt(curve, inside[inside.length >> 1], level, scatter, () => true).length ?? Number.POSITIVE_INFINITY;
 }
 
 export function expectedStay(
@@ -94,17 +94,20 @@ export function expectedStay(
     (Math.log(N) + HORIZON.folds) / escapeRate + (HORIZON.arrival * K) / (eta * maxAbs([plateau.v].flat()) ** 2);
   const course = courseOf({ ...experiment, init: startOf(model, anchor) }, [{ from: 0, to: end, model }], N);
   const [leg] = course.legs;
-  const steps = (createRateGauge(leg.system)(course.start, 0) * Math.log(N)) / (2 * escapeRate * LONGEST_STEP);
-  if (PATHS.least * (steps * stepCost(leg) + RENEWALS * flowCosts(model).full) > 1e6 * MOST_SECONDS)
+  const isLarge = course.size > QUICK_VARIABLES;
+  const { errors, handover } = stretchOf(course, N, [], isLarge);
+  if (!handover) return declined("runs do not leave by this plateau");
+  const strides =
+    N >= STRIDES_FROM || isLarge || isNoiseless(model) ? stridesOf(course, handover, escapeRate) : undefined;
+  const fastest = strides?.fastest ?? createRateGauge(leg.system)(handover.mean, 0);
+  if (PATHS.least * pathCost(leg, Math.log(N) / (2 * escapeRate), fastest, strides) > 1e6 * MOST_SECONDS)
     return declined(tooCostly);
 
-  const { errors, handover } = stretchOf(course, N, [], course.size > QUICK_VARIABLES);
-  if (!handover) return declined("runs do not leave by this plateau");
   const before = errors.filter(({ time }) => time < handover.time);
   const curves: Curve[] = [];
-  const times = linspace(0, end, Math.ceil((end * escapeRate) / SPACING));
+  const times = strides?.times ?? linspace(0, end, Math.ceil((end * escapeRate) / SPACING));
   const paths = isNoiseless(model) ? NOISELESS_PATHS : PATHS;
-  followPaths(course, handover, { N, seed: 0, times, paths, isRough: true }, (start) => {
+  followPaths(course, handover, { N, seed: 0, times, paths, strides, isRough: true }, (start) => {
     const curve: Curve = [...before, { time: handover.time, epsilon: leg.error(start) }];
     curves.push(curve);
     return (time, _, epsilon) => {
@@ -113,7 +116,9 @@ export function expectedStay(
       return epsilon > GONE * level || time * escapeRate < 1;
     };
   });
-  const lengths = curves.map((curve) => lengthOf(curve, level, N)).sort((a, b) => a - b || 0);
+  const lengths = curves
+    .map((curve) => lengthOf(curve, level, strides ? 0 : scatterAt(N).error))
+    .sort((a, b) => a - b || 0);
   const { low, median, high } = rangeOf(lengths);
   if (low === null || median === null || high === null)
     return declined("many runs end at about this ε_g, and so never leave");

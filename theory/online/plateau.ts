@@ -7,7 +7,7 @@ import { type Result, single } from "../experiment/access.js";
 import { LIMITS } from "../experiment/limits.js";
 import { changedOptions, type RuleKey } from "../experiment/rule-keys.js";
 import { type ExperimentInput, parseExperiment, type UniformOverlaps } from "../experiment/schema.js";
-import { type ExpectedStay, expectedStay } from "../fluctuations/stay.js";
+import type { ExpectedStay, StayOf } from "../fluctuations/stay.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { effectiveEta } from "../model/parts.js";
@@ -107,20 +107,21 @@ function rateNotes({ escapeRate, specializationRate }: PlateauState): string[] {
 }
 
 /**
- * The plateau of on-line learning at one setting, found from the flow.
+ * The plateau of on-line learning at one setting, found from the flow. With `N`, `stayOf` gives the stay on it. That
+ * takes the whole theory of fluctuations, which only callers that need it load.
  *
  * @example plateau({ K: 5 }).epsilon // 0.0362263…
  */
-export function plateau(input: UniformInput): PlateauResult<SymmetricOverlaps>;
-export function plateau(input: ExperimentInput): PlateauResult;
-export function plateau(input: ExperimentInput): PlateauResult {
+export function plateau(input: UniformInput, stayOf?: StayOf): PlateauResult<SymmetricOverlaps>;
+export function plateau(input: ExperimentInput, stayOf?: StayOf): PlateauResult;
+export function plateau(input: ExperimentInput, stayOf?: StayOf): PlateauResult {
   const experiment = parseExperiment(input);
   const model = stationaryModel(experiment);
   const anchor = anchorOf(experiment, model);
   const point = findPlateau(model, anchor);
   const echo = echoStationary(experiment, model);
   const N = experiment.N === undefined || point.escapeRate <= 0 ? undefined : single(experiment, "N");
-  const stay = N ? expectedStay(experiment, model, anchor, point, N) : undefined;
+  const stay = N ? stayOf?.(experiment, model, anchor, point, N) : undefined;
   const result = {
     experiment: { ...echo, ...echoAnchor(experiment), ...(N && { N }) },
     version,

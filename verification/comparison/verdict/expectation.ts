@@ -10,13 +10,12 @@ import { type Prediction, predictRuns } from "../../../theory/fluctuations/predi
 import type { Model } from "../../../theory/model/model.js";
 import { buildStages, type Stage } from "../../../theory/model/stages.js";
 
-export interface Expectation extends Pick<Prediction, "names" | "points" | "isMatched"> {
+export interface Expectation extends Pick<Prediction, "names" | "points" | "isMatched" | "paths"> {
   N: number;
   /** Those of all stages. */
   models: Model[];
   /** Which of the runs' output times it has. */
   indices: number[];
-  paths: Float64Array[];
 }
 
 /** The 10%, 50% and 90% quantiles of ε_g over runs. */
@@ -74,9 +73,9 @@ export function expectationOf(
   if (!verdict && !stages.every((stage) => isAffordable(stage, N)))
     return "this model's fluctuations are slow to predict. Ask with --verdict";
   try {
-    const { paths, ...prediction } = predictRuns(experiment, { sample: SAMPLE });
+    const prediction = predictRuns(experiment, { sample: SAMPLE });
     if (N < prediction.leastN) return tooSmall(prediction.leastN);
-    return { ...prediction, N, models, indices, paths: paths?.values ?? [] };
+    return { ...prediction, N, models, indices };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof ComputationError)) throw error;
     return `the fluctuations cannot be predicted. ${error.message.replace(/\.$/, "")}`;

@@ -1,0 +1,180 @@
+// Sample paths from where the Gaussian picture hands over, and their law at the output times.
+import { clamp, lastOf, tabulate } from "../../lib/arrays.js";
+import { cached } from "../../lib/cache.js";
+import { createRandom } from "../../lib/random.js";
+import { bilinear } from "../../lib/square.js";
+import { mean } from "../../lib/statistics.js";
+import { LIMITS } from "../experiment/limits.js";
+import { labelsByTeacher } from "../model/matching.js";
+import type { Model } from "../model/model.js";
+import type { Course } from "./course.js";
+import { watchCrossing } from "./crossing.js";
+import { type EnsembleOptions, followPaths } from "./ensemble.js";
+import { fastModesOf } from "./fast-modes.js";
+import type { Moments } from "./gaussian.js";
+import { historyOf } from "./history.js";
+import { type Law, lawBetween, lawsOfPaths, type Missing } from "./law.js";
+import type { Observables } from "./observables.js";
+import { leastError } from "./resolution.js";
+import type { Strides } from "./stride.js";
+
+export interface SampleOptions extends Omit<EnsembleOptions, "isRough"> {
+  /** The Gaussian laws at the output times before the paths begin. */
+  earlier: readonly Moments[];
+  /** The level whose crossing is timed. `side` is 1 if runs start above it. */
+  level: number;
+  side: number;
+}
+
+export interface Sample {
+  /** Without strides, observable a of path s at the output time j is `paths[s][j * names.length + a]`. */
+  paths: Float64Array[];
+  /** When each path first crosses the level. */
+  crossings: number[];
+  /** Whether paths specialize in different ways, so that their units were matched. */
+  isMatched: boolean;
+  /** The law at the output time with this index. */
+  lawAt(index: number): Law;
+}
+
+/** The states of this many paths are kept. Those nearest to the median ε_g stand for all in the fast modes. */
+const KEPT = 64;
+/** Two of them do, or one above this many variables, where the fast modes are costly and their mean steady. */
+const FEW_VARIABLES = 30;
+/** While the missing variances are below this share of all, they are found anew only at every few strides. */
+const SLIGHT = { share: 0.01, strides: 6 };
+/** Within this many spreads of the fast modes, it is they that cross a level. */
+const NEAR_LEVEL = 4;
+/** A spread with this relative error comes from a handful of paths. */
+const RARE = 0.2;
+
+/**
+ * Relabels each path by its last state, as `simulate` does, unless that would treat them all alike. If it did, gives
+ * for each path the `sources` of its observables.
+ */
+function matchPaths(model: Model, observables: Observables, paths: Float64Array[]): number[][] | undefined {
+  const { length } = observables.names;
+  const labels = paths.map((path) =>
+    JSON.stringify(labelsByTeacher(model, observables.toState(path.subarray(-length)))),
+  );
+  if (labels.every((own) => own === labels[0])) return undefined;
+  const sourcesOf = cached(paths.length, (key: string) => observables.sources(JSON.parse(key)));
+  const old = new Float64Array(paths[0].length);
+  return paths.map((path, s) => {
+    const sources = sourcesOf(labels[s]);
+    old.set(path);
+    for (let a = 1; a < length; a++) {
+      const [sign, from] = [Math.sign(sources[a]), Math.abs(sources[a])];
+      for (let at = 0; at < path.length; at += length) path[at + a] = sign * old[at + from];
+    }
+    return sources;
+  });
+}
+
+/** A path's state at the end of one stride, its ε_g there, and the `sources` of its observables if it was relabelled. */
+interface Kept {
+  y: Float64Array;
+  epsilon: number;
+  sources?: number[];
+}
+
+/** The function that gives what is missing at the end of each stride in turn. */
+function missingOf(course: Course, observables: Observables, strides: Strides, N: number) {
+  const fastModes = fastModesOf(lastOf(course.legs), strides);
+  let missing: Missing = { variances: observables.names.map(() => 0), shift: 0 };
+  let age = SLIGHT.strides;
+  return (stride: number, kept: readonly Kept[], own: number[], median: number): Missing => {
+    const isSlight = missing.variances.every((variance, a) => Math.abs(variance) <= SLIGHT.share * own[a]);
+    if (!stride || (isSlight && age++ < SLIGHT.strides)) return missing;
+    const nearest = kept.toSorted((a, b) => Math.abs(a.epsilon - median) - Math.abs(b.epsilon - median));
+    const found = nearest.slice(0, course.size > FEW_VARIABLES ? 1 : 2).flatMap(({ y, epsilon, sources }) => {
+      if (epsilon <= leastError(lastOf(course.legs).model)) return [];
+      const { V, gradient, shift } = fastModes(y, stride);
+      const variances = observables.rows(gradient).map((row) => bilinear(row, V, row) / N);
+      return { variances: sources?.map((source) => variances[Math.abs(source)]) ?? variances, shift: shift / N };
+    });
+    const average = (pick: (each: Missing) => number): number => (found.length ? mean(found.map(pick)) : 0);
+    missing = {
+      variances: own.map((_, a) => average(({ variances }) => variances[a])),
+      shift: average(({ shift }) => shift),
+    };
+    age = 1;
+    return missing;
+  };
+}
+
+/**
+ * The last of n paths to escape says nothing of the runs that are later still. Those are about one in n, and thin out at
+ * the escape rate, so the largest share of one path in a variance is an error that fades no faster.
+ */
+function allowForLateRuns(laws: Law[], { escapeRate }: Strides): void {
+  for (const [j, { time, spreads, errors }] of laws.entries()) {
+    if (!j) continue;
+    const before = laws[j - 1];
+    const fading = Math.exp(-escapeRate * (time - before.time));
+    for (const [a, error] of before.errors.entries()) {
+      if (error < RARE || !errors[a]) continue;
+      errors[a] = clamp(error * fading * (before.spreads[a] / spreads[a]) ** 2, errors[a], 1);
+    }
+  }
+}
+
+export function sampleOf(course: Course, observables: Observables, from: Moments, options: SampleOptions): Sample {
+  const { N, seed, times: outputs, strides, earlier, level, side } = options;
+  const { length } = observables.names;
+  const { model } = lastOf(course.legs);
+  const beforeStrides = outputs.filter((time) => !strides || time < strides.times[0]);
+  const times = [...beforeStrides, ...(strides?.times ?? [])];
+  const { least, most, seconds } = options.paths;
+  const budget = {
+    least,
+    seconds,
+    most: clamp(Math.floor(LIMITS.resultNumbers / (times.length * length)), least, most),
+  };
+
+  const paths: Float64Array[] = [];
+  const crossings: { time: number }[] = [];
+  const kept = tabulate(times.length - beforeStrides.length, (): Kept[] => []);
+  const history = historyOf(earlier, from, N, createRandom(seed, 2));
+  followPaths(course, from, { ...options, times, paths: budget }, (start) => {
+    const values = paths[paths.push(new Float64Array(times.length * length)) - 1];
+    const record = (index: number, y: Float64Array, epsilon: number): void => {
+      observables.write(y, epsilon, values, index * length);
+      if (paths.length <= KEPT) kept[index - beforeStrides.length]?.push({ y: y.slice(), epsilon });
+    };
+    const crossing = watchCrossing(level, side);
+    let next = earlier.length;
+    const observe = (time: number, y: Float64Array, epsilon: number): boolean => {
+      if (time === times[next]) record(next++, y, epsilon);
+      crossing.see(time, epsilon);
+      return true;
+    };
+    crossings.push(crossing);
+    history(start, record);
+    observe(from.time, start, course.legs[from.leg].error(start));
+    return observe;
+  });
+
+  const sources = matchPaths(model, observables, paths);
+  const lawOf = lawsOfPaths(paths, observables.classes);
+  const sample = { paths, crossings: crossings.map(({ time }) => time), isMatched: Boolean(sources) };
+  if (!strides) return { ...sample, lawAt: (index) => lawOf(index, times[index]) };
+
+  const missingAt = missingOf(course, observables, strides, N);
+  let nearLevel = 0;
+  const laws = strides.times.map((time, stride) =>
+    lawOf(beforeStrides.length + stride, time, (own, median) => {
+      const states = kept[stride].map((state, s) => ({ ...state, sources: sources?.[s] }));
+      const missing = missingAt(stride, states, own, median);
+      if ((median - level) ** 2 < NEAR_LEVEL ** 2 * missing.variances[0]) nearLevel++;
+      return missing;
+    }),
+  );
+  if (nearLevel > 1) return sampleOf(course, observables, from, { ...options, strides: undefined });
+  allowForLateRuns(laws, strides);
+  const between = lawBetween(laws, leastError(model));
+  return {
+    ...sample,
+    lawAt: (index) => (index in beforeStrides ? lawOf(index, times[index]) : between(outputs[index])),
+  };
+}
