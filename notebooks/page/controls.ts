@@ -48,10 +48,10 @@ export function slider(label: string, stops: readonly number[], value: number): 
   return asControl(element, label, () => box.value.trim(), set);
 }
 
-/** A box that grows with its text, and buttons that fill in `examples`. Several `rows` make it take several lines. */
-export function textBox(label: string, examples: readonly string[], rows = 1): Control {
-  const box = html<HTMLTextAreaElement>`<textarea rows=${rows} ${TYPING}>`;
-  if (rows === 1) box.onkeydown = ({ key }) => key !== "Enter";
+/** A box for one line, which wraps if it is long, and buttons that fill in `examples`. */
+export function textBox(label: string, examples: readonly string[]): Control {
+  const box = html<HTMLTextAreaElement>`<textarea rows="1" ${TYPING}>`;
+  box.onkeydown = ({ key }) => key !== "Enter";
   function set(text: string): void {
     box.value = text;
   }

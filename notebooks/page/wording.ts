@@ -8,6 +8,8 @@ const INSTRUCTION =
   /(?<!\w)--[a-z]|\bcommittee [a-z]|\b(?:[Uu]se|with) (?:sweep|simulate|compare|dynamics)\b|\binit\b|\b(?:order|symmetry): /;
 /** Such as ", or follow the run with dynamics", up to the end of its clause. */
 const ALTERNATIVE = /, or .*?(?=[.;](?: |$))/g;
+/** A box takes a list without its brackets. */
+const BRACKETED_LIST = /\[([^\]]*)\](?= for a list)/;
 
 /** The key with which an error starts. */
 export const keyAtFault = (message: string): string | undefined =>
@@ -37,6 +39,7 @@ export function reworded(message: string, labelOf: (key: string) => string | und
     return kept
       .replace(/;(?=$| [A-Z][a-z])/g, ".")
       .replace(/(?<![\w-])(eta|alpha|beta|init)(?:\.\w+)?\b/g, (_match, word) => PLAIN_WORDS[word])
+      .replace(BRACKETED_LIST, "$1")
       .replace(CAMEL_CASE, spelled);
   });
   return label ? `${label}: ${body}` : body;
