@@ -17,6 +17,11 @@ export function total(a: v128): f64 {
   return f64x2.extract_lane(a, 0) + f64x2.extract_lane(a, 1);
 }
 
+/** The first lane less the second. */
+export function difference(a: v128): f64 {
+  return f64x2.extract_lane(a, 0) - f64x2.extract_lane(a, 1);
+}
+
 /** The number at an address, in both lanes. */
 export function twice(at: usize): v128 {
   return v128.load64_splat(at);

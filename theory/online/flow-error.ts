@@ -4,8 +4,8 @@ import type { Overlaps } from "../model/overlaps.js";
 import { isStationary } from "../rule/rule.js";
 import type { State } from "./route.js";
 
-/** The bound on the term's relative error. The error itself is a fifth of its bound or less. */
-const FLOW_ERROR = 1e-8;
+/** The bound on the term's relative error. The error itself is typically a tenth of that or less. */
+const FLOW_ERROR = 1e-7;
 /** Random students at N = 1000 differ by more than this in some overlap. */
 const DISTINCT = 0.03;
 

@@ -12,9 +12,9 @@
 //   E = ¾ C (1 − C²)^(−3/2)     y = w² (1 + 5w²/4 + 35w⁴/24)
 //
 // Summed over a and b, the first four terms need only power sums, and the last two are a product of matrices for all k.
-// The series takes each large C_ab and w_a as 0, and true arcsines then correct those few entries and rows.
-import { both, minus, plus, times, total, twice } from "../../../lib/doubles.as";
-import { arcsine, SMALL, SMALL_END, smallArcsine } from "./arcsine.as";
+// The series takes the diagonal and each large C_ab and w_a as 0, and those few entries and rows are then corrected.
+import { both, difference, minus, plus, times, total, twice } from "../../../lib/doubles.as";
+import { anyArcsine, arcsine, SMALL, SMALL_END, smallArcsine } from "./arcsine.as";
 import { c, line, n, out, pairs, row, scales, sigma, take, variances, weights } from "./layout.as";
 
 /** With more than this share of the entries or of the rows to correct, the direct sum is as fast. */
@@ -34,7 +34,7 @@ let E: usize = 0;
 /** c x and c y, a list for each k. */
 let x: usize = 0;
 let y: usize = 0;
-/** For each large entry with b ≤ a: the places of a and b in a list, C_ab, and its weight in the sum. */
+/** For each large entry with b < a: the places of a and b in a list, C_ab, and its weight in the sum. */
 let large: usize = 0;
 let largeEnd: usize = 0;
 const LARGE_BYTES: usize = 24;
@@ -42,9 +42,16 @@ const LARGE_BYTES: usize = 24;
 let near: usize = 0;
 /** A bound on the series' error, for each k. */
 export let errors: usize = 0;
+/** C_aa, and seven lists with the Taylor coefficients of c_a² (asin ρ'_aa + asin t) in t = tan² θ_a. */
+let ownCorrelations: usize = 0;
+let diagonalTerms: usize = 0;
+/** Zeros, with all bits set in the middle entry. A window of it picks out one field. */
+let marks: usize = 0;
 /** Σ_ab c_a c_b asin C_ab over the small entries. */
 let plainSum: f64 = 0;
 
+/** The coefficients of t to t⁶ in asin t. */
+const OF_ARCSINE = memory.data<f64>([1, 0, 1.0 / 6.0, 0, 3.0 / 40.0, 0]);
 const NUMBERS = memory.data<f64>([SMALL_END, 1, 0.5, 1.25, 35.0 / 24.0, 1.0 / 6.0, 3.0 / 40.0]);
 /** B/z and E/C as series in z = C². The terms that are left out come to less than rounding, and than the room in the bound. */
 const OF_B = memory.data<f64>([1.0 / 2.0, 3.0 / 8.0, 5.0 / 16.0, 35.0 / 128.0, 63.0 / 256.0]);
@@ -59,6 +66,9 @@ export function layOutSeries(): void {
   near = take(line);
   errors = take(line);
   rowSums = take(7 * line);
+  ownCorrelations = take(line);
+  diagonalTerms = take(7 * line);
+  marks = take(2 * line);
   B = take(n * line);
   E = take(n * line);
   x = take((n + 1) * line);
@@ -85,17 +95,21 @@ export function factorWeights(): f64 {
   return size;
 }
 
+function squared(x: f64): f64 {
+  return x * x;
+}
+
 /** Two entries of a row of C, from those of Σ, u and the scales. */
 function correlation(covariance: v128, uA: v128, uB: v128, scaleA: v128, scaleB: v128): v128 {
   return times(minus(covariance, times(uA, uB)), times(scaleA, scaleB));
 }
 
 function listIfLarge(end: usize, a: usize, b: usize, C: f64): usize {
-  if (b > a || C * C <= SMALL_END) return end;
+  if (b >= a || C * C <= SMALL_END) return end;
   store<u32>(end, a, 0);
   store<u32>(end, b, 4);
   store<f64>(end, C, 8);
-  store<f64>(end, (b < a ? 2 : 1) * load<f64>(c + a) * load<f64>(c + b), 16);
+  store<f64>(end, 2 * load<f64>(c + a) * load<f64>(c + b), 16);
   return end + LARGE_BYTES;
 }
 
@@ -107,9 +121,11 @@ function splitRow(a: usize): void {
   const limit = twice(NUMBERS);
   const toScale = scales - u;
   const toSine = sines - u;
+  const toMark = marks + row - a - u;
   let end = largeEnd;
   for (let entry = from, at = u, stop = u + row; at < stop; entry += 16, at += 16) {
-    const C = inline.always(correlation(v128.load(entry), uA, v128.load(at), scaleA, v128.load(at + toScale)));
+    const any = inline.always(correlation(v128.load(entry), uA, v128.load(at), scaleA, v128.load(at + toScale)));
+    const C = v128.andnot(any, v128.load(at + toMark));
     const isLarge = f64x2.gt(times(C, C), limit);
     v128.store(at + toSine, v128.andnot(C, isLarge));
     if (!v128.any_true(isLarge)) continue;
@@ -174,18 +190,46 @@ function tabulateRow(a: usize): void {
   }
 }
 
+/**
+ * Writes the `diagonalTerms` of two fields. With ρ' = C − (1 − C) t and β² = (1 − C)/(1 + C), the slope of asin ρ' is
+ * −β ((1 + t)(1 − β² t))^(−1/2), whose coefficients obey (j + 1) g_j+1 = j β² g_j−1 − (j + ½)(1 − β²) g_j.
+ */
+function expandDiagonal(a: usize, C: v128): void {
+  const one = twice(NUMBERS + 8);
+  const weight = times(v128.load(c + a), v128.load(c + a));
+  const square = f64x2.div(minus(one, C), plus(one, C));
+  v128.store(ownCorrelations + a, C);
+  v128.store(diagonalTerms + a, times(weight, anyArcsine(C, times(C, C))));
+  let before = f64x2.splat(0);
+  let g = f64x2.neg(f64x2.sqrt(square));
+  for (let j: usize = 0; j < 6; j++) {
+    const share = f64x2.splat(1 / <f64>(j + 1));
+    v128.store(diagonalTerms + a + (j + 1) * line, times(weight, plus(times(share, g), twice(OF_ARCSINE + 8 * j))));
+    const next = minus(
+      times(f64x2.splat(<f64>j), times(square, before)),
+      times(f64x2.splat(<f64>j + 0.5), times(minus(one, square), g)),
+    );
+    before = g;
+    g = times(share, next);
+  }
+}
+
 /** Prepares all that depends on the student i alone. False if too many entries of C are large. */
 export function condition(i: usize): bool {
   const one = twice(NUMBERS + 8);
+  store<i64>(marks + row, -1);
   const first = f64x2.splat(1 / Math.sqrt(1 + load<f64>(variances + 8 * i)));
   for (let a: usize = 0; a < row; a += 16) {
-    const along = times(first, v128.load(sigma + i * row + a));
+    const along = v128.andnot(times(first, v128.load(sigma + i * row + a)), v128.load(marks + a));
     v128.store(u + a, along);
-    v128.store(scales + a, f64x2.div(one, f64x2.sqrt(plus(one, minus(v128.load(variances + a), times(along, along))))));
+    const variance = minus(v128.load(variances + a), times(along, along));
+    const square = f64x2.div(one, plus(one, variance));
+    v128.store(scales + a, f64x2.sqrt(square));
+    expandDiagonal(a, times(variance, square));
   }
   // A vector that reaches into the next row of Σ finds a scale of 0.
   store<f64>(scales + row, 0);
-  const most = large + LARGE_BYTES * (n + <usize>(MOST_LARGE * <f64>((n * n) / 2)));
+  const most = large + LARGE_BYTES * <usize>(MOST_LARGE * <f64>((n * n) / 2));
   largeEnd = large;
   plainSum = 0;
   for (let a: usize = 0; a < row; a += 8) {
@@ -200,9 +244,9 @@ export function condition(i: usize): bool {
 
 /** Writes the lists of w, sec θ and tan θ for the student k, and returns the end of the list of `near` fields. */
 function writeAngles(k: usize): usize {
-  const from = sigma + k * row;
-  const uK = twice(u + 8 * k);
-  const scaleK = twice(scales + 8 * k);
+  const from = sigma + k * n;
+  const uK = twice(u + k);
+  const scaleK = twice(scales + k);
   const limit = twice(NUMBERS);
   const one = twice(NUMBERS + 8);
   let end = near;
@@ -225,32 +269,78 @@ function writeAngles(k: usize): usize {
   return end;
 }
 
-/** The terms of the series that are power sums. */
-function powerSums(): f64 {
+/** The terms that are sums of asin(C sec θ), and the diagonal. */
+function rowTerms(): f64 {
   let rows = f64x2.splat(0);
-  let first = rows;
-  let third = rows;
-  let fifth = rows;
+  let diagonal = rows;
   const step = line;
-  for (let a: usize = 0, at = rowSums; a < row; a += 16, at += 16) {
-    const secant = v128.load(smallSecants + a);
+  const toSecant = smallSecants - rowSums;
+  const toTangent = smallTangents - rowSums;
+  const toDiagonal = diagonalTerms - rowSums;
+  for (let at = rowSums, stop = at + row; at < stop; at += 16) {
+    const secant = v128.load(at + toSecant);
     const s = times(secant, secant);
-    const high = plus(
-      v128.load(at + 2 * step),
-      times(s, plus(v128.load(at + 3 * step), times(s, v128.load(at + 4 * step)))),
-    );
-    rows = plus(rows, times(secant, plus(v128.load(at), times(s, plus(v128.load(at + step), times(s, high))))));
-    const tangent = v128.load(smallTangents + a);
-    const t = times(tangent, tangent);
-    const weighted = times(v128.load(c + a), tangent);
-    const cubed = times(weighted, t);
-    first = plus(first, weighted);
-    third = plus(third, cubed);
-    fifth = plus(fifth, times(cubed, t));
+    let sum = inline.always(horner(v128.load(at + 4 * step), s, at + 3 * step, step));
+    sum = inline.always(horner(sum, s, at + step, step));
+    rows = plus(rows, times(secant, sum));
+    const t = times(v128.load(at + toTangent), v128.load(at + toTangent));
+    const terms = at + toDiagonal;
+    sum = inline.always(horner(v128.load(terms + 6 * step), t, terms + 5 * step, step));
+    sum = inline.always(horner(sum, t, terms + 3 * step, step));
+    diagonal = plus(diagonal, inline.always(horner(sum, t, terms + step, step)));
   }
-  const tangents =
-    total(first) * total(first) + (total(third) * total(third)) / 6 + (3 * total(fifth) * total(fifth)) / 40;
-  return 2 * total(rows) - plainSum - tangents;
+  return 2 * total(rows) - plainSum + total(diagonal);
+}
+
+/** Two steps of Horner's rule, with the coefficient at an address and then the one `step` before it. */
+function horner(sum: v128, x: v128, at: usize, step: usize): v128 {
+  return plus(v128.load(at - step), times(x, plus(v128.load(at), times(x, sum))));
+}
+
+/**
+ * The term −asin(tan θ_a tan θ_b). If k itself is near, also what its row and column lack: C_kb = w_b, so that
+ * ρ'_kb = κ tan θ_b with κ = (1 − w_k) sec θ_k, where the series has tan θ_b.
+ */
+function tangentTerms(k: usize): f64 {
+  let sum1 = f64x2.splat(0);
+  let sum3 = sum1;
+  let sum5 = sum1;
+  let sum7 = sum1;
+  let sum9 = sum1;
+  const toWeight = c - smallTangents;
+  for (let at = smallTangents, stop = at + row; at < stop; at += 16) {
+    const tangent = v128.load(at);
+    const t = times(tangent, tangent);
+    const first = times(v128.load(at + toWeight), tangent);
+    const third = times(first, t);
+    const fifth = times(third, t);
+    const seventh = times(fifth, t);
+    sum1 = plus(sum1, first);
+    sum3 = plus(sum3, third);
+    sum5 = plus(sum5, fifth);
+    sum7 = plus(sum7, seventh);
+    sum9 = plus(sum9, times(seventh, t));
+  }
+  const products = squared(total(sum1)) + squared(total(sum3)) / 6 + (3 * squared(total(sum5))) / 40;
+  const w = load<f64>(sines + k);
+  if (w * w <= SMALL_END) return -products;
+  // Σ_b c_b asin(κ tan θ_b), and the same at κ = 1.
+  const kappa = f64x2((1 - w) * load<f64>(secants + k), 1);
+  const z = times(kappa, kappa);
+  let sums = f64x2.splat(load<f64>(SMALL, 24) * total(sum9));
+  sums = plus(f64x2.splat(load<f64>(SMALL, 16) * total(sum7)), times(z, sums));
+  sums = plus(f64x2.splat(load<f64>(SMALL, 8) * total(sum5)), times(z, sums));
+  sums = plus(f64x2.splat(load<f64>(SMALL, 0) * total(sum3)), times(z, sums));
+  sums = times(kappa, plus(f64x2.splat(total(sum1)), times(z, sums)));
+  return 2 * load<f64>(c + k) * difference(sums) - products;
+}
+
+/** What the diagonal entry of a near field lacks in the series, which has asin C_aa for it. */
+function nearDiagonal(a: usize): f64 {
+  const C = load<f64>(ownCorrelations + a);
+  const tangent = load<f64>(sines + a) * load<f64>(secants + a);
+  const rho = f64x2(C - (1 - C) * tangent * tangent, C);
+  return squared(load<f64>(c + a)) * difference(anyArcsine(rho, times(rho, rho)));
 }
 
 /**
@@ -305,17 +395,18 @@ function largeEntries(): f64 {
 }
 
 /** What the small entries in the row and the column of a near field lack in the series, which has asin(C sec θ_b) for them. */
-function nearField(a: usize): f64 {
+function nearRow(a: usize): f64 {
   const from = sigma + a * n;
   const uA = twice(u + a);
   const scaleA = twice(scales + a);
   const wA = twice(sines + a);
   const secantA = twice(secants + a);
+  const mark = marks + row - a;
   const limit = twice(NUMBERS);
   let sum = f64x2.splat(0);
   for (let b: usize = 0; b < row; b += 16) {
     const C = inline.always(correlation(v128.load(from + b), uA, v128.load(u + b), scaleA, v128.load(scales + b)));
-    const isLarge = f64x2.gt(times(C, C), limit);
+    const isLarge = v128.or(f64x2.gt(times(C, C), limit), v128.load(mark + b));
     const w = v128.load(sines + b);
     const rho = v128.andnot(times(minus(C, times(wA, w)), times(secantA, v128.load(secants + b))), isLarge);
     const series = inline.always(smallArcsine(v128.andnot(times(C, v128.load(smallSecants + b)), isLarge)));
@@ -328,14 +419,18 @@ function nearField(a: usize): f64 {
 
 /** Writes a pair's sum but for the two quadratic forms, whose vectors go to `slot`. */
 export function beginPair(place: usize, slot: usize): void {
-  const nearEnd = writeAngles(load<u32>(pairs + place, 4));
+  const k: usize = 8 * load<u32>(pairs + place, 4);
+  const nearEnd = writeAngles(k);
   if (<f64>(nearEnd - near) > 4 * (2 + MOST_LARGE * <f64>n)) {
     store<f64>(errors + 8 * slot, Number.POSITIVE_INFINITY);
     return;
   }
   store<f64>(errors + 8 * slot, writeVectors(slot));
-  let sum = powerSums() + largeEntries();
-  for (let at = near; at < nearEnd; at += 4) sum += nearField(load<u32>(at));
+  let sum = rowTerms() + tangentTerms(k) + largeEntries();
+  for (let at = near; at < nearEnd; at += 4) {
+    const a: usize = load<u32>(at);
+    sum += nearDiagonal(a) + (a === k ? 0 : nearRow(a));
+  }
   store<f64>(out + place, sum);
 }
 
