@@ -4,8 +4,11 @@ import type { Overlaps } from "../model/overlaps.js";
 import { isStationary } from "../rule/rule.js";
 import type { State } from "./route.js";
 
-/** The bound on the term's relative error. The error itself is typically a tenth of that or less. */
-const FLOW_ERROR = 1e-7;
+/**
+ * The bound on the term's relative error, times M. The teachers are learnt one after another, and each escape magnifies
+ * the error in time of the ones before.
+ */
+const FLOW_ERROR = 2e-8;
 /** Random students at N = 1000 differ by more than this in some overlap. */
 const DISTINCT = 0.03;
 
@@ -30,5 +33,5 @@ function leastDifference({ Q, R }: Overlaps): number {
  */
 export function flowError(model: Model, start: State): number {
   if ("S" in start || model.schedules || !isStationary(model)) return 0;
-  return (FLOW_ERROR * leastDifference(start)) / DISTINCT;
+  return (FLOW_ERROR / model.M) * (leastDifference(start) / DISTINCT);
 }
