@@ -2,7 +2,7 @@ import { maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { Model } from "../model/model.js";
 import { largestNorm } from "../model/overlaps.js";
-import { effectiveEta, hasParts } from "../model/parts.js";
+import { effectiveEta } from "../model/parts.js";
 import { hasUniformTeacher, type UniformModel } from "../model/start.js";
 import { distance } from "./distance.js";
 import { exactSolution, symmetricSolution } from "./final-modes.js";
@@ -16,7 +16,7 @@ import { symmetricStability } from "./stability.js";
 const LONG = 1e9;
 /** A state that moves less than this in the last nine tenths of that time is at rest. */
 const STILL = 1e-5;
-/** Many parts are followed this much more loosely. The implicit steps end on the fixed point whatever their path was. */
+/** The path is followed this much more loosely than a curve. The implicit steps end on the fixed point whatever their path was. */
 const ROUGH_PATH = 1e4;
 
 /**
@@ -32,7 +32,7 @@ export function residualState(model: Model, mostNorm = Number.POSITIVE_INFINITY)
   try {
     follow(followed, start, {
       end,
-      looseness: hasParts(followed) ? ROUGH_PATH : 1,
+      looseness: ROUGH_PATH,
       observe: ({ from, to, at }) => {
         if (largestNorm(at(to)) > mostNorm) throw new ComputationError("The run diverged.");
         for (const time of [end / 10, end]) if (from < time && time <= to) points.push(at(time));

@@ -18,7 +18,7 @@ const ROOM = 2 ** 27;
 
 interface Functions {
   OWEN_RULE: WebAssembly.Global;
-  project(nodes: number, values: number, blocks: number, terms: number, out: number): void;
+  project(nodes: number, values: number, blocks: number, terms: number, work: number, out: number): void;
   sumOverNodes(nodes: number, blocks: number, plane: number, program: number, cells: number): number;
 }
 
@@ -41,10 +41,11 @@ export function project(nodes: ArrayLike<number>, values: ArrayLike<number>, ter
   const blocks = Math.ceil(nodes.length / BLOCK);
   const valuesAt = FREE + BLOCK * blocks;
   const sumsAt = valuesAt + BLOCK * blocks;
-  const memory = numbers(sumsAt + 2 * terms).fill(0, FREE, sumsAt);
+  const workAt = sumsAt + 2 * terms;
+  const memory = numbers(workAt + BLOCK * terms).fill(0, FREE, sumsAt);
   memory.set(nodes, FREE);
   memory.set(values, valuesAt);
-  functions.project(8 * FREE, 8 * valuesAt, blocks, terms, 8 * sumsAt);
+  functions.project(8 * FREE, 8 * valuesAt, blocks, terms, 8 * workAt, 8 * sumsAt);
   const sums = new Float64Array(terms);
   for (let n = 0; n < terms; n++) sums[n] = memory[sumsAt + 2 * n] + memory[sumsAt + 2 * n + 1];
   return sums;

@@ -24,41 +24,54 @@ const RECURRENCE: usize = memory.data(16 * MOST_DEGREE, 16);
 for (let n = 0; n < MOST_DEGREE; n++) v128.store(RECURRENCE + 16 * n, f64x2.sqrt(scaled(1.0 / (n + 1), f64x2(1, n))));
 
 const WEIGHT: usize = memory.data(SLOT, 16);
-const FACTOR: usize = memory.data(SLOT, 16);
-const BEFORE: usize = memory.data(SLOT, 16);
 
-function nextHermite(n: i32, z: v128, value: v128, before: v128): v128 {
-  const at = RECURRENCE + 16 * n;
-  return subtract(times(times(v128.load64_splat(at), z), value), times(v128.load64_splat(at, 8), before));
-}
-
-/** Writes Σ_j values[j] h_n(nodes[j]) for n below `terms`, as two lanes to be added. It overwrites `values`. */
-export function project(nodes: usize, values: usize, blocks: i32, terms: i32, out: usize): void {
-  memory.fill(out, 0, 16 * terms);
-  for (let block = 0; block < blocks; block++, nodes += SLOT, values += SLOT) {
-    for (let lane = 0; lane < SLOT; lane += 16) v128.store(BEFORE + lane, f64x2.splat(0));
-    for (let n = 0; n < terms; n++) {
-      let total = v128.load(out + 16 * n);
-      for (let lane = 0; lane < SLOT; lane += 16) {
-        const value = v128.load(values + lane);
-        total = add(total, value);
-        v128.store(values + lane, nextHermite(n, v128.load(nodes + lane), value, v128.load(BEFORE + lane)));
-        v128.store(BEFORE + lane, value);
-      }
-      v128.store(out + 16 * n, total);
+/** Continues the first of `count` slots from `out` on as its products with h_1(z), h_2(z), … Half a slot fits the registers. */
+function continueHermite(z: usize, out: usize, count: i32): void {
+  for (const end = z + SLOT; z < end; z += SLOT / 2, out += SLOT / 2) {
+    let value0 = v128.load(out);
+    let value1 = v128.load(out, 16);
+    let value2 = v128.load(out, 32);
+    let value3 = v128.load(out, 48);
+    let before0 = f64x2.splat(0);
+    let before1 = before0;
+    let before2 = before0;
+    let before3 = before0;
+    for (let n = 0, at = out + SLOT; n < count - 1; n++, at += SLOT) {
+      const up = v128.load64_splat(RECURRENCE + 16 * n);
+      const down = v128.load64_splat(RECURRENCE + 16 * n, 8);
+      const next0 = subtract(times(times(up, v128.load(z)), value0), times(down, before0));
+      before0 = value0;
+      value0 = next0;
+      v128.store(at, next0);
+      const next1 = subtract(times(times(up, v128.load(z, 16)), value1), times(down, before1));
+      before1 = value1;
+      value1 = next1;
+      v128.store(at, next1, 16);
+      const next2 = subtract(times(times(up, v128.load(z, 32)), value2), times(down, before2));
+      before2 = value2;
+      value2 = next2;
+      v128.store(at, next2, 32);
+      const next3 = subtract(times(times(up, v128.load(z, 48)), value3), times(down, before3));
+      before3 = value3;
+      value3 = next3;
+      v128.store(at, next3, 48);
     }
   }
 }
 
-/** Continues the first of `count` slots from `out` on as its products with h_1(z), h_2(z), … */
-function continueHermite(z: usize, out: usize, count: i32): void {
-  for (let n = 0; n < count - 1; n++, out += SLOT) {
-    // h_−1 has the factor 0, so any finite number serves for it.
-    const before = n ? out - SLOT : out;
-    for (let lane = 0; lane < SLOT; lane += 16) {
-      const next = nextHermite(n, v128.load(z + lane), v128.load(out + lane), v128.load(before + lane));
-      v128.store(out + lane, next, SLOT);
-    }
+/** The sum of a slot, in two lanes. */
+function folded(slot: usize): v128 {
+  const first = add(add(v128.load(slot), v128.load(slot, 16)), add(v128.load(slot, 32), v128.load(slot, 48)));
+  return add(first, add(add(v128.load(slot, 64), v128.load(slot, 80)), add(v128.load(slot, 96), v128.load(slot, 112))));
+}
+
+/** Writes Σ_j values[j] h_n(nodes[j]) for n below `terms`, as two lanes to be added. `work` has a slot for each term. */
+export function project(nodes: usize, values: usize, blocks: i32, terms: i32, work: usize, out: usize): void {
+  memory.fill(out, 0, 16 * terms);
+  for (let block = 0; block < blocks; block++, nodes += SLOT, values += SLOT) {
+    memory.copy(work, values, SLOT);
+    continueHermite(nodes, work, terms);
+    for (let n = 0; n < terms; n++) v128.store(out + 16 * n, add(v128.load(out + 16 * n), folded(work + SLOT * n)));
   }
 }
 
@@ -84,8 +97,12 @@ function ramp(slot: usize, count: i32): void {
   continueHermite(slot, slot + DENSITY, count);
 }
 
-/** Writes the sum of each cell's number times its slot. */
-function combine(cell: usize, count: i32, out: usize): void {
+function weighed(value: v128, slot: usize, lane: usize): v128 {
+  return times(value, times(v128.load(WEIGHT + lane), v128.load(slot + lane)));
+}
+
+/** The sum of each cell's number times its slot. It is written to `own`, or else multiplied by that and summed over the nodes. */
+function combine(cell: usize, count: i32, own: usize, isProduct: bool): v128 {
   let s0 = f64x2.splat(0);
   let s1 = s0;
   let s2 = s0;
@@ -106,14 +123,20 @@ function combine(cell: usize, count: i32, out: usize): void {
     s6 = add(s6, times(factor, v128.load(slot, 96)));
     s7 = add(s7, times(factor, v128.load(slot, 112)));
   }
-  v128.store(out, s0);
-  v128.store(out, s1, 16);
-  v128.store(out, s2, 32);
-  v128.store(out, s3, 48);
-  v128.store(out, s4, 64);
-  v128.store(out, s5, 80);
-  v128.store(out, s6, 96);
-  v128.store(out, s7, 112);
+  if (isProduct) {
+    const first = add(add(weighed(s0, own, 0), weighed(s1, own, 16)), add(weighed(s2, own, 32), weighed(s3, own, 48)));
+    const second = add(add(weighed(s4, own, 64), weighed(s5, own, 80)), add(weighed(s6, own, 96), weighed(s7, own, 112)));
+    return add(first, second);
+  }
+  v128.store(own, s0);
+  v128.store(own, s1, 16);
+  v128.store(own, s2, 32);
+  v128.store(own, s3, 48);
+  v128.store(own, s4, 64);
+  v128.store(own, s5, 80);
+  v128.store(own, s6, 96);
+  v128.store(own, s7, 112);
+  return f64x2.splat(0);
 }
 
 /** Sets each node's weight to its own times `fade` of its importance times `size`. Says whether any is left. */
@@ -129,7 +152,8 @@ function taper(weights: usize, importances: usize, size: f64): bool {
   return v128.any_true(any);
 }
 
-function rampProducts(factors: usize, order: i32, rho: f64): void {
+function rampProducts(factors: usize, order: i32, rho: f64): v128 {
+  let total = f64x2.splat(0);
   const first = load<u32>(factors, 8);
   const second = load<u32>(factors + CELL * order, 8);
   for (let lane = 0; lane < SLOT; lane += 16) {
@@ -140,15 +164,8 @@ function rampProducts(factors: usize, order: i32, rho: f64): void {
     const atH = v128.load(x, DENSITY);
     const atK = v128.load(y, DENSITY);
     const product = rampProduct(h, atH, v128.load(x, TAIL), k, atK, v128.load(y, TAIL), rho, order, factors);
-    v128.store(FACTOR + lane, product);
+    total = add(total, times(v128.load(WEIGHT + lane), product));
   }
-}
-
-/** The weighted sum of `FACTOR` times a slot. */
-function weighed(slot: usize): v128 {
-  let total = f64x2.splat(0);
-  for (let lane = 0; lane < SLOT; lane += 16)
-    total = add(total, times(v128.load(WEIGHT + lane), times(v128.load(FACTOR + lane), v128.load(slot + lane))));
   return total;
 }
 
@@ -162,16 +179,15 @@ export function sumOverNodes(nodes: usize, blocks: i32, plane: usize, program: u
       const slot = usize(load<u32>(cell, 8));
       const count = i32(load<u16>(cell, 12));
       const step = i32(load<u16>(cell, 14));
-      if (step === Step.Taper) {
-        if (!taper(nodes + 2 * SLOT, nodes + 3 * SLOT, load<f64>(cell))) break;
+      if (step <= Step.AddProduct) {
+        sum = add(sum, combine(cell + CELL, count, slot, step === Step.AddProduct));
+        cell += CELL * count;
+      } else if (step === Step.AddRampProduct) {
+        sum = add(sum, rampProducts(cell + CELL, count / 2, load<f64>(cell)));
+        cell += CELL * count;
       } else if (step === Step.Polynomials) polynomials(slot, count);
       else if (step === Step.Ramp) ramp(slot, count);
-      else {
-        if (step === Step.AddRampProduct) rampProducts(cell + CELL, count / 2, load<f64>(cell));
-        else combine(cell + CELL, count, step === Step.Combine ? slot : FACTOR);
-        if (step !== Step.Combine) sum = add(sum, weighed(slot));
-        cell += CELL * count;
-      }
+      else if (!taper(nodes + 2 * SLOT, nodes + 3 * SLOT, load<f64>(cell))) break;
     }
     total += sumOfLanes(sum);
   }

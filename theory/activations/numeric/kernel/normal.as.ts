@@ -33,7 +33,7 @@ function boundedSize(h: v128): v128 {
 
 export function density(h: v128): v128 {
   const x = boundedSize(h);
-  return v128.and(scaled(0.3989422804014327, exponential(scaled(-0.5, times(x, x)))), isWithin(h, FARTHEST));
+  return v128.and(scaled(0.3989422804014327, inline.always(exponential(scaled(-0.5, times(x, x))))), isWithin(h, FARTHEST));
 }
 
 /** P(Z > h), given the density at h. Their ratio is the rational function 5666 of Hart's Computer Approximations. */
@@ -60,7 +60,7 @@ function narrowOwensT(h: v128, y: v128): v128 {
     const x = scaled(1 + load<f64>(OWEN_RULE + 8 * j), half);
     const square = horner(x, x, 1);
     const weight = f64x2.div(v128.load64_splat(OWEN_RULE + 8 * (OWEN_NODES + j)), square);
-    total = add(total, times(weight, exponential(times(exponent, square))));
+    total = add(total, times(weight, inline.always(exponential(times(exponent, square)))));
   }
   return v128.and(scaled(0.5 / Math.PI, times(half, total)), counts);
 }

@@ -28,8 +28,8 @@ function edge(h: v128, k: v128, atH: v128, aboveH: v128, rho: f64, order: i32, o
   // k − ρh, with its digits near ρ = ±1.
   const gap = add(subtract(k, scaled(sign, h)), scaled(sign - rho, h));
   const given = scaled(1 / sine, gap);
-  const atGiven = density(given);
-  const aboveGiven = upperTail(given, atGiven);
+  const atGiven = inline.always(density(given));
+  const aboveGiven = inline.always(upperTail(given, atGiven));
   let before = scaled(sine, times(atH, atGiven));
   let value = times(atH, aboveGiven);
   for (let n = 0; n <= order; n++) {
