@@ -13,7 +13,7 @@ import { holdsNorms, moves, restsAtTeacher } from "../rule/rule.js";
 import { echoAnchor, startingUnits } from "./anchor.js";
 import { decayRates } from "./final-rates.js";
 import { isScaleFree, plateauIfAny } from "./plateau-state.js";
-import { residualState } from "./residual.js";
+import { residualErrors } from "./residual.js";
 import { bestTracking, type Tracking } from "./tracking.js";
 
 export interface RatePoint {
@@ -120,10 +120,11 @@ export function learningRates(input: ExperimentInput): RatesResult {
   const etas =
     experiment.eta === undefined ? linspace(0, criticalEta, GRID + 1).slice(1, -1) : valuesOf(experiment, "eta");
   const isPerturbed = !restsAtTeacher(model);
-  const points = etas.map((eta) => ({
+  const residuals = isPerturbed ? residualErrors(model, etas) : etas.map((eta) => (eta < criticalEta ? 0 : null));
+  const points = etas.map((eta, j) => ({
     eta,
     decayRate: decayRate(eta),
-    residualError: isPerturbed ? (residualState({ ...model, eta })?.epsilon ?? null) : eta < criticalEta ? 0 : null,
+    residualError: residuals[j],
   }));
   const notes = [
     trappingEta !== null &&

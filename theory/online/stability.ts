@@ -126,6 +126,7 @@ function fastestAmong(
   state: SymmetricOverlaps | Overlaps,
   familiesOf: (folded: Model) => Family[],
   known: number,
+  isFarFromKinks = areAlikeButApart(state),
 ): number {
   if (known === Number.POSITIVE_INFINITY) return known;
   const folded = foldModel(model);
@@ -134,7 +135,7 @@ function fastestAmong(
   return familiesOf(folded).reduce((fastest, family) => {
     const isSlower = (rough: Block): boolean =>
       Number.isFinite(rough.error) && fastestMode(rough).real + AMPLIFICATION * rough.error < fastest;
-    const J = blockOf(family, areAlikeButApart(state) ? isSlower : undefined);
+    const J = blockOf(family, isFarFromKinks ? isSlower : undefined);
     const resolution = AMPLIFICATION * J.error + ROUNDING * largestEntry(J);
     const { real } = fastestMode(J, { resolution });
     return real > fastest + resolution ? real : fastest;
@@ -177,6 +178,13 @@ export function symmetricStability(model: UniformModel, found: SymmetricOverlaps
   const breaking = (folded: Model): Family[] => (R === S ? alikeFamilies : siteFamilies)(model, folded).slice(1);
   const fastest = fastestAmong(model, state, breaking, isFastest ? specialization : within.escapeRate);
   return withRate(within, fastest > 0 ? resolved(model, state, fastest) : fastest);
+}
+
+/** The verdict of `symmetricStability`. Without a kink, modes that clearly decay need few digits. */
+export function isStable(model: UniformModel, state: SymmetricOverlaps): boolean {
+  if (hasKinks(model) || hasParts(model) || state.R === state.S) return symmetricStability(model, state).stable;
+  const fastest = fastestAmong(model, state, (folded) => siteFamilies(model, folded), 0, true);
+  return resolved(model, state, fastest) <= 0;
 }
 
 /** The rates of `symmetricStability` without its eigenvalues. Modes that are clearly slower than R − S then need few digits. */

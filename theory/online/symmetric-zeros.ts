@@ -3,7 +3,7 @@ import { ComputationError } from "../../lib/errors.js";
 import { findZero } from "../../lib/newton.js";
 import { createRandom } from "../../lib/random.js";
 import { mapParts, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
-import { evenState, partStates } from "../model/parts.js";
+import { evenState, hasParts, partStates } from "../model/parts.js";
 import { isRealizable, type UniformModel } from "../model/start.js";
 import { holdsNorms, moves, restsAtTeacher } from "../rule/rule.js";
 import type { Anchor } from "./anchor.js";
@@ -39,6 +39,8 @@ const LEAST_DELTA = 1e-4;
 const ACCURACY = 1e-8;
 const SAME = 1e-6;
 const NORMS = [1e-14, 1e6];
+/** A search that comes this near to a point that is already found would only find that again. */
+const ARRIVING = 1e-4;
 
 /** The largest difference between two states, with the sums over units counted too, since S and C are of order 1/K. */
 export function symmetricDistance({ K, M }: UniformModel, a: SymmetricOverlaps, b: SymmetricOverlaps): number {
@@ -48,8 +50,8 @@ export function symmetricDistance({ K, M }: UniformModel, a: SymmetricOverlaps, 
   return Math.hypot(R, Q, v, bias, R + (M - 1) * S, Q + (K - 1) * C);
 }
 
-function isSameZero(model: UniformModel, a: SymmetricOverlaps, b: SymmetricOverlaps): boolean {
-  return symmetricDistance(model, a, b) <= SAME * Math.max(1, a.Q);
+function isSameZero(model: UniformModel, a: SymmetricOverlaps, b: SymmetricOverlaps, within = SAME): boolean {
+  return symmetricDistance(model, a, b) <= within * Math.max(1, a.Q);
 }
 
 function stateWith(model: UniformModel, anchor: Anchor, floors: Floors, shape: Shape): SymmetricOverlaps {
@@ -88,7 +90,13 @@ function exactZeros(model: UniformModel, anchor: Anchor): SymmetricOverlaps[] {
 }
 
 /** The fixed points that belong to one subspace and to no smaller one, some of them more than once. */
-function zerosIn(model: UniformModel, anchor: Anchor, floors: Floors, uniform: () => number): SymmetricOverlaps[] {
+function zerosIn(
+  model: UniformModel,
+  anchor: Anchor,
+  floors: Floors,
+  uniform: () => number,
+  known: readonly SymmetricOverlaps[],
+): SymmetricOverlaps[] {
   const typical: Shape = { norm: 1, apart: 1, lean: 0, aligned: 0.9 };
   const chart = symmetricChart(model, stateWith(model, anchor, floors, { ...typical, apart: 0 }), floors);
   const isInSmaller = (y: Float64Array): boolean => {
@@ -100,21 +108,26 @@ function zerosIn(model: UniformModel, anchor: Anchor, floors: Floors, uniform: (
   const stop = (y: Float64Array): boolean => isInSmaller(y) || isLost(y);
   const options = { residual: chart.deflated, isAllowed: chart.isAllowed, isLost, stop };
   const byFlow = (start: Float64Array) => settle(chart.system, start, options);
-  const byNewton = (start: Float64Array) => findZero(chart.deflated, start, options);
-  const search = (method: typeof byFlow | typeof byNewton, shape: Shape): SymmetricOverlaps[] => {
+  const zeros: SymmetricOverlaps[] = [];
+  const own = known.filter((state) => !isInSmaller(chart.encode(state)));
+  const isFound = (y: Float64Array): boolean => {
+    const state = chart.decode(y, true);
+    return [...own, ...zeros].some((zero) => isSameZero(model, zero, state, ARRIVING));
+  };
+  const byNewton = (start: Float64Array) =>
+    findZero(chart.deflated, start, { ...options, isLost: (y) => isLost(y) || isFound(y) });
+  const search = (method: typeof byFlow | typeof byNewton, shape: Shape): void => {
     try {
       const zero = method(chart.encode(stateWith(model, anchor, floors, shape)));
-      return typeof zero === "object" && zero.uncertainty <= ACCURACY && !stop(zero.y) ? [chart.decode(zero.y)] : [];
+      if (typeof zero === "object" && zero.uncertainty <= ACCURACY && !stop(zero.y)) zeros.push(chart.decode(zero.y));
     } catch (error) {
       // A wild Newton step can leave the range in which a numerical activation has its averages.
-      if (error instanceof ComputationError) return [];
-      throw error;
+      if (!(error instanceof ComputationError)) throw error;
     }
   };
-  return [
-    ...(floors.Delta ? [0.95, -0.95] : [0]).flatMap((lean) => search(byFlow, { ...typical, lean })),
-    ...tabulate(RANDOM_STARTS, (i) => search(byNewton, randomShape(model, uniform, i))).flat(),
-  ];
+  for (const lean of floors.Delta ? [0.95, -0.95] : [0]) search(byFlow, { ...typical, lean });
+  for (let i = 0; i < RANDOM_STARTS; i++) search(byNewton, randomShape(model, uniform, i));
+  return zeros;
 }
 
 /**
@@ -127,14 +140,15 @@ export function symmetricZeros(model: UniformModel, anchor: Anchor, known: Symme
   const spaces = [IDENTICAL, K > 1 && ALIKE, K > 1 && K === M && T.offDiagonal < T.diagonal && ANY].filter(
     (floors) => floors !== false,
   );
+  const given = [...known, ...exactZeros(model, anchor)];
   const found = spaces
-    .flatMap((floors) => zerosIn(searchModel(model), anchor, floors, uniform))
+    .flatMap((floors) => zerosIn(searchModel(model), anchor, floors, uniform, hasParts(model) ? [] : given))
     .filter((state) => partStates(model, state).every((part) => isRealizable(model, part, 10 * ACCURACY)))
     .filter(({ Q }) => holdsNorms(model) || (Q > NORMS[0] && Q < NORMS[1] * T.diagonal))
     // With two units, R < S is the same state with the students swapped.
     .map((state) =>
       K === 2 && state.R < state.S ? mapParts(state, (each) => ({ ...each, R: each.S, S: each.R })) : state,
     );
-  const all = [...known, ...exactZeros(model, anchor), ...found];
+  const all = [...given, ...found];
   return all.filter((state, i) => all.findIndex((other) => isSameZero(model, other, state)) === i);
 }

@@ -149,8 +149,9 @@ export class Conditional {
   private listRamps(l: number, weight: number): void {
     for (const { basis, factors } of this.ramps) {
       for (let j = 1; j <= factors.length; j++) {
-        if (factors[j - 1]) this.program.basisTerm(weight * factors[j - 1] * normalizer(j, l), basis, l - j);
+        if (factors[j - 1]) this.program.term(weight * factors[j - 1] * normalizer(j, l), basis.slot + l - j);
       }
+      this.program.extend(basis, l - 1);
     }
   }
 
@@ -163,20 +164,22 @@ export class Conditional {
     let square = 0;
     let factor = this.power;
     let goesOn = l < 2;
+    let highest = 0;
     for (let p = 0, n = l; n < series.length; p++, n++) {
       const growth = along * ROOTS[n + 1] * INVERSE_ROOTS[p + 1];
-      const scale = factor * Math.min(strictest, perPartner * gatedPartners[n]);
-      if (scale * envelope[n] > FADED) {
+      const strictness = Math.min(strictest, perPartner * gatedPartners[n]);
+      if (factor * strictness * envelope[n] > FADED) {
         goesOn = true;
-        const size = scale * Math.abs(series[n]);
-        if (size > FADED) {
-          const term = factor * series[n] * fade(size);
-          program.basisTerm(term, polynomials, p);
+        const term = factor * series[n] * fade(factor * strictness * Math.abs(series[n]));
+        if (term !== 0) {
+          program.term(term, polynomials.slot + p);
           square += term * term;
+          highest = p;
         }
-      } else if (growth <= 1 || scale * envelope[n] <= FADED * factor) break;
+      } else if (growth <= 1 || strictness * envelope[n] <= FADED) break;
       factor *= growth;
     }
+    program.extend(polynomials, highest);
     this.goesOn = goesOn;
     return square;
   }
@@ -186,7 +189,7 @@ export class Conditional {
     const { program, unit } = this;
     const usual = unit.tolerance / unit.partners[l];
     const tolerance = l === 1 ? Math.min(usual, unit.slopeTolerance * this.spread) : usual;
-    const bound = this.rampBound(l);
+    const bound = this.ramps.length ? this.rampBound(l) : 0;
     this.rampSize = bound > FADED * tolerance ? bound : 0;
     if (this.rampSize) {
       program.beginSum(this.rampSlot);

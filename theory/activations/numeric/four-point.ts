@@ -61,7 +61,10 @@ function addClosedForms(program: Program, field: Conditional, couplings: Couplin
   for (const { other, weight, rho, closed } of couplings) {
     if (!closed) continue;
     for (const first of field.ramps)
-      for (const second of other.ramps) program.addRampProduct(closed * weight, rho, first, second);
+      for (const second of other.ramps) {
+        if (first === second && rho === 1) program.addRampSquare(closed * weight, first);
+        else program.addRampProduct(closed * weight, rho, first, second);
+      }
   }
 }
 
@@ -138,13 +141,10 @@ function addNodes(
   const { alpha, beta } = plane;
   const { slope } = resolution.student.whole;
   const isGrowing = resolution.widening > 1;
-  // If the activations are odd, one half of the plane mirrors the other.
   const isMirrored = resolution.odd && means.every((mean) => mean === 0);
-  visitPlane(plane, shapes, resolution, (u, v, weight) => {
-    const copies = isMirrored ? 1 + Math.sign(v || u) : 1;
-    if (!copies) return;
+  visitPlane(plane, shapes, resolution, isMirrored, (u, v, weight) => {
     const gated = weight * slope(alpha[i] * u + beta[i] * v + means[i]) * slope(alpha[k] * u + beta[k] * v + means[k]);
-    if (gated) program.addNode(u, v, copies * gated, isGrowing ? 1 : Math.abs(gated) * (1 + u * u + v * v));
+    if (gated) program.addNode(u, v, gated, isGrowing ? 1 : Math.abs(gated) * (1 + u * u + v * v));
   });
 }
 

@@ -1,7 +1,7 @@
 // Rules for averages over one standard normal variable, which change smoothly with their steps and cuts.
 import { clamp, highest } from "../../../lib/arrays.js";
 import { cached } from "../../../lib/cache.js";
-import { gaussLegendre, normalDensity, normalLattice, type Rule } from "../../../lib/quadrature.js";
+import { gaussLegendre, normalDensity } from "../../../lib/quadrature.js";
 import { smoothStep } from "./fade.js";
 import type { Shape } from "./shape.js";
 
@@ -22,18 +22,20 @@ export interface Needs {
 export interface Fineness extends Needs {
   /** The frequency, per deviation, that a rule must resolve beside the density. */
   frequency: number;
+  /** The κ by which a fine lattice may be stretched, to z = s + κ s³. */
+  stretch: number;
 }
 
 /** Takes a node and its weight. */
 export type Visit = (z: number, weight: number) => void;
 
-/** The frequency from which the density's own spectrum, times a polynomial of low degree, is below 1e-8. */
-const DENSITY_BAND = 7;
+/** From `band` on, the density's spectrum times a low polynomial is below 1e-8. A function's frequency adds to that in a `power`. */
+const DENSITY = { band: 7, power: 1.7 };
 /**
  * Gauss's rule takes `perRadian` nodes for each unit of a panel's width times the frequency, to which the density adds
  * `ownBand`, and `farShare` of those at the end of the span. These and the next are measured.
  */
-const ORDER = { perRadian: 0.25, ownBand: 6.5, farShare: 0.3, most: 40 };
+const ORDER = { perRadian: 0.25, ownBand: 6, farShare: 0.3, most: 40 };
 /** A narrow panel may hold a rounded break. It gets so many more `nodes` than two, and fewer below the `width`. */
 const LAYER = { kink: { nodes: 3.2, width: 0.005 }, bend: { nodes: 1.5, width: 0.2 } };
 /** Cuts this close differ only by rounding. */
@@ -42,9 +44,13 @@ const SAME_CUT = 1e-14;
 const BLEND = 0.25;
 const legendre = cached(ORDER.most + 2, gaussLegendre);
 
-/** The trapezoid rule for a function of `frequency`. Its last nodes lie beyond the span. */
-export const latticeFor = (frequency: number, span: number): Rule =>
-  normalLattice(span, (2 * Math.PI) / Math.hypot(DENSITY_BAND, frequency));
+/** The step of the trapezoid rule for a function of `frequency`. */
+export const latticeStep = (frequency: number): number =>
+  (2 * Math.PI) / (DENSITY.band ** DENSITY.power + frequency ** DENSITY.power) ** (1 / DENSITY.power);
+
+/** The κ of a lattice. One that barely resolves the density cannot be stretched. */
+export const stretchAt = (frequency: number, stretch: number): number =>
+  (stretch * frequency ** 2) / (frequency ** 2 + DENSITY.band ** 2);
 
 function visitGauss(order: number, from: number, width: number, share: number, visit: Visit): void {
   const { nodes, weights } = legendre(order);
@@ -102,42 +108,58 @@ export function edgesOf(cuts: readonly number[], reach: number): number[] {
 }
 
 /** From `perBand` times the band, a frequency is raised by a `factor` until so many in a row leave this `margin` of the error. */
-const SEARCH = { perBand: 1.5, factor: 1.08, inARow: 3, margin: 0.05, highest: 200 };
+const SEARCH = { perBand: 1.2, factor: 1.08, inARow: 3, margin: 0.05, highest: 200, ample: 8 };
 
-/** The least frequency at which the rules average (1 + z²) g'⁴, the roughest product in the η² term. */
-function frequencyOf({ slope, breaks }: Shape, needs: Needs): number {
-  const { deviation, span, accuracy, isBroken, band } = needs;
-  const edges = edgesOf(
-    breaks.map(({ at }) => at / deviation),
-    span,
-  );
-  const averages = (frequency: number): number[] => {
-    const fourth = (z: number): number => (1 + z * z) * slope(deviation * z) ** 4;
-    if (isBroken) {
-      let total = 0;
-      visitPanels(edges, 0, frequency, needs, (z, weight) => {
-        total += weight * fourth(z);
-      });
-      return [total];
+/** Where g bends only near the origin, as most do, far nodes may lie further apart. These stretches are tried in turn. */
+const STRETCHES = [0.035, 0.015];
+/** A stretch is taken if it raises the frequency by no more than this factor. */
+const STRETCH_COST = 1.1;
+
+/** ⟨(1 + z²) g'⁴⟩, the roughest product in the η² term, by one or two rules of a frequency. */
+function trialAverages({ slope, breaks }: Shape, needs: Needs, frequency: number, stretch: number): number[] {
+  const { deviation, span, isBroken } = needs;
+  const fourth = (z: number): number => (1 + z * z) * slope(deviation * z) ** 4;
+  if (isBroken) {
+    const cuts = breaks.map(({ at }) => at / deviation);
+    let total = 0;
+    visitPanels(edgesOf(cuts, span), 0, frequency, needs, (z, weight) => {
+      total += weight * fourth(z);
+    });
+    return [total];
+  }
+  const [step, kappa] = [latticeStep(frequency), stretchAt(frequency, stretch)];
+  const last = Math.ceil((span + 1) / step);
+  // A lattice's error is a wave in its offset, so two offsets a quarter of a step apart show its size.
+  return [0, 1 / 4].map((offset) => {
+    let total = 0;
+    for (let j = -last; j <= last; j++) {
+      const s = (j + offset) * step;
+      const z = s * (1 + kappa * s * s);
+      if (Math.abs(z) < span + 1) total += step * (1 + 3 * kappa * s * s) * normalDensity(z) * fourth(z);
     }
-    // A lattice's error is a wave in its offset, so two offsets a quarter of a step apart show its size.
-    const { nodes } = latticeFor(frequency, span + 1);
-    const step = nodes[1] - nodes[0];
-    return [0, step / 4].map((offset) =>
-      nodes.reduce((total, z) => total + step * normalDensity(z + offset) * fourth(z + offset), 0),
-    );
-  };
-  const [exact] = averages(8 * (band + DENSITY_BAND));
+    return total;
+  });
+}
+
+/** The least frequency, from `least` on, at which the rules reach the accuracy. */
+function frequencyOf(unit: Shape, needs: Needs, least: number, stretch: number): number {
+  const [exact] = trialAverages(unit, needs, SEARCH.ample * (needs.band + DENSITY.band), 0);
   const passed: number[] = [];
-  const least = Math.max(1, SEARCH.perBand * band);
   for (let frequency = least; passed.length < SEARCH.inARow && frequency < SEARCH.highest; frequency *= SEARCH.factor) {
-    const error = Math.hypot(...averages(frequency).map((average) => average - exact));
-    if (error <= SEARCH.margin * accuracy * exact) passed.push(frequency);
+    const error = Math.hypot(...trialAverages(unit, needs, frequency, stretch).map((average) => average - exact));
+    if (error <= SEARCH.margin * needs.accuracy * exact) passed.push(frequency);
     else passed.length = 0;
   }
   return passed[0] ?? SEARCH.highest;
 }
 
 export function finenessOf(units: readonly Shape[], needs: Needs): Fineness {
-  return { ...needs, frequency: highest(units.map((unit) => frequencyOf(unit, needs))) };
+  const needed = (least: number, stretch: number): number =>
+    highest(units.map((unit) => frequencyOf(unit, needs, least, stretch)));
+  const plain = needed(Math.max(1, SEARCH.perBand * needs.band), 0);
+  for (const stretch of needs.isBroken ? [] : STRETCHES) {
+    const frequency = needed(plain, stretch);
+    if (frequency <= STRETCH_COST * plain) return { ...needs, frequency, stretch };
+  }
+  return { ...needs, frequency: plain, stretch: 0 };
 }

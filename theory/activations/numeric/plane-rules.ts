@@ -1,6 +1,6 @@
 import { maxAbs } from "../../../lib/arrays.js";
 import { smoothStep } from "./fade.js";
-import { edgesOf, type Fineness, latticeFor, visitPanels } from "./line-rules.js";
+import { edgesOf, type Fineness, latticeStep, stretchAt, visitPanels } from "./line-rules.js";
 import type { Plane } from "./plane.js";
 import type { Shape } from "./shape.js";
 
@@ -13,7 +13,7 @@ const ROUNDED = { kink: { sharp: 1e-6, spreads: 3.5, smooth: 0.5 }, bend: { shar
 const CROSSING = { ofExtent: 0.25, ofDeviation: 0.1 };
 /** A line runs along u if α is below this share of β. */
 const LEVEL = 0.45;
-/** Rounded lines through the origin cross within this of it. */
+/** Rounded kinks through the origin cross within this of it. */
 const CENTRE = 0.3;
 /** A single line of nodes is cheap, and has no neighbours whose errors cancel its own. */
 const FINER_IF_FLAT = 1.3;
@@ -37,7 +37,7 @@ function breakLines({ alpha, beta }: Plane, { breaks }: Shape, a: number, spread
   return breaks.flatMap(({ at, jump, bendJump }) => {
     const { sharp, spreads, smooth } = jump ? ROUNDED.kink : ROUNDED.bend;
     if (spread > smooth * Math.hypot(alpha[a], beta[a])) return [];
-    const offsets = (jump || bendJump) && spread > sharp ? [-spreads, 0, spreads] : [0];
+    const offsets = (jump || bendJump) && spread > sharp ? [-spreads, ...(jump ? [0] : []), spreads] : [0];
     return offsets.map((offset) => ({ alpha: alpha[a], beta: beta[a], at: at + offset * spread }));
   });
 }
@@ -59,21 +59,37 @@ function meetingLines({ alpha, beta, residual }: Plane, shapes: readonly Shape[]
 const frequencyAlong = (extents: number[], { frequency, deviation }: Fineness): number =>
   (frequency * maxAbs(extents)) / deviation;
 
-function visitLattice({ alpha, beta, flat }: Plane, fineness: Fineness, visit: Visit): void {
+/** A lattice in (s, t), stretched along the radius: (u, v) = (1 + κ (s² + t²)) (s, t). With `isMirrored`, half of it. */
+function visitLattice({ alpha, beta, flat }: Plane, fineness: Fineness, isMirrored: boolean, visit: Visit): void {
   const { span } = fineness;
-  const along = latticeFor(frequencyAlong(alpha, fineness), span);
-  const across = flat ? { nodes: [0], weights: [1] } : latticeFor(frequencyAlong(beta, fineness), span);
-  for (let row = 0; row < across.nodes.length; row++) {
-    const v = across.nodes[row];
-    for (let j = 0; j < along.nodes.length; j++) {
-      const u = along.nodes[j];
-      const inside = span * span - u * u - v * v;
-      if (inside > 0) visit(u, v, across.weights[row] * along.weights[j] * smoothStep(inside / RIM));
+  const frequencies = [alpha, beta].map((extents) => frequencyAlong(extents, fineness));
+  const [along, across] = frequencies.map(latticeStep);
+  const kappa = stretchAt(Math.min(...frequencies), fineness.stretch);
+  const area = flat ? along / Math.sqrt(2 * Math.PI) : (along * across) / (2 * Math.PI);
+  const rows = flat ? 0 : Math.floor(span / across);
+  for (let row = isMirrored ? 0 : -rows; row <= rows; row++) {
+    const t = row * across;
+    for (let j = 0; ; j++) {
+      const s = j * along;
+      const growth = kappa * (s * s + t * t);
+      const square = (s * s + t * t) * (1 + growth) * (1 + growth);
+      if (!(square < span * span)) break;
+      const jacobian = (1 + growth) * (1 + 3 * growth);
+      const weight = area * jacobian * Math.exp(-square / 2) * smoothStep((span * span - square) / RIM);
+      const copies = isMirrored && (row || j) ? 2 : 1;
+      visit(s * (1 + growth), t * (1 + growth), copies * weight);
+      if (j && (row || !isMirrored)) visit(-s * (1 + growth), t * (1 + growth), copies * weight);
     }
   }
 }
 
-function visitBetweenBreaks(plane: Plane, shapes: readonly Shape[], fineness: Fineness, visit: Visit): void {
+function visitBetweenBreaks(
+  plane: Plane,
+  shapes: readonly Shape[],
+  fineness: Fineness,
+  isMirrored: boolean,
+  visit: Visit,
+): void {
   const { alpha, beta, residual, flat } = plane;
   const { span, deviation } = fineness;
   const spreads = shapes.map((_, a) => (plane.isGate(a) ? 0 : Math.sqrt(Math.max(0, residual(a, a)))));
@@ -107,12 +123,25 @@ function visitBetweenBreaks(plane: Plane, shapes: readonly Shape[], fineness: Fi
   const level = lines
     .filter((line) => Math.abs(line.alpha) < LEVEL * Math.abs(line.beta))
     .map((line) => line.at / line.beta);
-  const edges = edgesOf([...crossings, ...level, -CENTRE, CENTRE], span);
-  visitPanels(edges, 0, frequencyAlong(beta, fineness), fineness, visitRow);
+  const centre = shapes.some(({ kinks }) => kinks.length) ? [-CENTRE, CENTRE] : [];
+  const edges = edgesOf([...crossings, ...level, ...centre], span);
+  const half = [0, ...edges.filter((edge) => edge > 0)];
+  visitPanels(isMirrored ? half : edges, 0, frequencyAlong(beta, fineness), fineness, (v, weight) =>
+    visitRow(v, (isMirrored ? 2 : 1) * weight),
+  );
 }
 
-/** Visits the nodes of the plane: a lattice for analytic activations, and otherwise panels that end at each break. */
-export function visitPlane(plane: Plane, shapes: readonly Shape[], fineness: Fineness, visit: Visit): void {
-  if (fineness.isBroken) visitBetweenBreaks(plane, shapes, fineness, visit);
-  else visitLattice(plane, fineness, visit);
+/**
+ * Visits the nodes of the plane: a lattice for analytic activations, and otherwise panels that end at each break. If the
+ * integrand `isMirrored` in the origin, one half of the plane stands for both.
+ */
+export function visitPlane(
+  plane: Plane,
+  shapes: readonly Shape[],
+  fineness: Fineness,
+  isMirrored: boolean,
+  visit: Visit,
+): void {
+  if (fineness.isBroken) visitBetweenBreaks(plane, shapes, fineness, isMirrored, visit);
+  else visitLattice(plane, fineness, isMirrored, visit);
 }

@@ -4,6 +4,8 @@ import { BLOCK, FREE, kernel } from "./series.js";
 /** The highest power in a ramp, as in the kernel. */
 export const RAMP_ORDER = 4;
 
+/** The slots from a ramp's h to its T_0. Its square needs twice its powers. */
+const TO_TAIL = 2 * RAMP_ORDER + 1;
 /** The slots that hold each node's coordinates, and 1. */
 const [U, V, ONE] = [0, 1, 2];
 /** The kernel's numbers for its steps. */
@@ -108,15 +110,14 @@ export class Program {
    * `most`, the density at h times h_n(h).
    */
   ramp(alpha: number, beta: number, constant: number, most: number): Basis {
-    const slot = this.reserve(most + RAMP_ORDER + 2);
+    const slot = this.reserve(most + TO_TAIL + 1);
     this.linear(slot, alpha, beta, constant);
     this.step(RAMP, slot, 0, 1);
-    return { slot: slot + RAMP_ORDER + 1, cell: this.open, extra: 0 };
+    return { slot: slot + TO_TAIL, cell: this.open, extra: 0 };
   }
 
-  /** Lists `factor` times a function of a basis, which is then computed that far. */
-  basisTerm(factor: number, { slot, cell, extra }: Basis, index: number): void {
-    this.term(factor, slot + index);
+  /** Has the functions of a basis computed as far as an index. */
+  extend({ cell, extra }: Basis, index: number): void {
     const missing = index + extra - (this.integers[4 * cell + 3] & COUNT_BITS);
     if (missing > 0) this.integers[4 * cell + 3] += missing;
   }
@@ -126,7 +127,19 @@ export class Program {
     const order = Math.max(ramps[0].factors.length, ramps[1].factors.length);
     this.step(ADD_RAMP_PRODUCT, ONE, rho, 0);
     for (const [side, { basis, factors }] of ramps.entries()) {
-      for (let j = 0; j < order; j++) this.term((side ? 1 : weight) * (factors[j] ?? 0), basis.slot - RAMP_ORDER - 1);
+      for (let j = 0; j < order; j++) this.term((side ? 1 : weight) * (factors[j] ?? 0), basis.slot - TO_TAIL);
+    }
+    this.end();
+  }
+
+  /** Adds `weight` times the mean square of a ramp. */
+  addRampSquare(weight: number, { basis, factors }: { basis: Basis; factors: readonly number[] }): void {
+    this.beginProduct(ONE);
+    for (let j = 1; j <= factors.length; j++) {
+      for (let n = 1, binomial = j + 1; n <= factors.length; n++, binomial *= (j + n) / n) {
+        const factor = weight * binomial * factors[j - 1] * factors[n - 1];
+        if (factor) this.term(factor, basis.slot - j - n);
+      }
     }
     this.end();
   }

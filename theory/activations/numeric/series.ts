@@ -13,6 +13,8 @@ export const INVERSE_ROOTS = ROOTS.map((root) => 1 / root);
 export const BLOCK = 16;
 /** The first number of the kernel's memory that is not its own. */
 export const FREE = 8192;
+/** As in the kernel. */
+const OWEN_NODES = 10;
 /** Bytes for the longest program and its nodes. */
 const ROOM = 2 ** 27;
 
@@ -25,7 +27,7 @@ interface Functions {
 export const kernel = lazy(() => {
   const { functions, reserve } = loadKernel<Functions>(bytes, ROOM);
   let memory = new Float64Array(reserve(0));
-  const { nodes, weights } = gaussLegendre(12);
+  const { nodes, weights } = gaussLegendre(OWEN_NODES);
   memory.set([...nodes, ...weights], functions.OWEN_RULE.value / 8);
   /** The kernel's memory, with at least `length` numbers. */
   const numbers = (length: number): Float64Array => {

@@ -1,6 +1,7 @@
 // The inner loops of the numerical averages. Arrays are passed as byte addresses.
 // `sumOverNodes` runs the steps of ../program.ts on 16 nodes at a time. A slot holds a number for each of those.
-import { add, horner, scaled, subtract, sumOfLanes, times } from "./lanes.as";
+import { minus, plus, times, total } from "../../../../lib/doubles.as";
+import { horner, scaled } from "./lanes.as";
 import { density, upperTail } from "./normal.as";
 import { RAMP_ORDER, rampProduct } from "./ramps.as";
 
@@ -39,19 +40,19 @@ function continueHermite(z: usize, out: usize, count: i32): void {
     for (let n = 0, at = out + SLOT; n < count - 1; n++, at += SLOT) {
       const up = v128.load64_splat(RECURRENCE + 16 * n);
       const down = v128.load64_splat(RECURRENCE + 16 * n, 8);
-      const next0 = subtract(times(times(up, v128.load(z)), value0), times(down, before0));
+      const next0 = minus(times(times(up, v128.load(z)), value0), times(down, before0));
       before0 = value0;
       value0 = next0;
       v128.store(at, next0);
-      const next1 = subtract(times(times(up, v128.load(z, 16)), value1), times(down, before1));
+      const next1 = minus(times(times(up, v128.load(z, 16)), value1), times(down, before1));
       before1 = value1;
       value1 = next1;
       v128.store(at, next1, 16);
-      const next2 = subtract(times(times(up, v128.load(z, 32)), value2), times(down, before2));
+      const next2 = minus(times(times(up, v128.load(z, 32)), value2), times(down, before2));
       before2 = value2;
       value2 = next2;
       v128.store(at, next2, 32);
-      const next3 = subtract(times(times(up, v128.load(z, 48)), value3), times(down, before3));
+      const next3 = minus(times(times(up, v128.load(z, 48)), value3), times(down, before3));
       before3 = value3;
       value3 = next3;
       v128.store(at, next3, 48);
@@ -61,8 +62,11 @@ function continueHermite(z: usize, out: usize, count: i32): void {
 
 /** The sum of a slot, in two lanes. */
 function folded(slot: usize): v128 {
-  const first = add(add(v128.load(slot), v128.load(slot, 16)), add(v128.load(slot, 32), v128.load(slot, 48)));
-  return add(first, add(add(v128.load(slot, 64), v128.load(slot, 80)), add(v128.load(slot, 96), v128.load(slot, 112))));
+  const first = plus(plus(v128.load(slot), v128.load(slot, 16)), plus(v128.load(slot, 32), v128.load(slot, 48)));
+  return plus(
+    first,
+    plus(plus(v128.load(slot, 64), v128.load(slot, 80)), plus(v128.load(slot, 96), v128.load(slot, 112))),
+  );
 }
 
 /** Writes Σ_j values[j] h_n(nodes[j]) for n below `terms`, as two lanes to be added. `work` has a slot for each term. */
@@ -71,7 +75,7 @@ export function project(nodes: usize, values: usize, blocks: i32, terms: i32, wo
   for (let block = 0; block < blocks; block++, nodes += SLOT, values += SLOT) {
     memory.copy(work, values, SLOT);
     continueHermite(nodes, work, terms);
-    for (let n = 0; n < terms; n++) v128.store(out + 16 * n, add(v128.load(out + 16 * n), folded(work + SLOT * n)));
+    for (let n = 0; n < terms; n++) v128.store(out + 16 * n, plus(v128.load(out + 16 * n), folded(work + SLOT * n)));
   }
 }
 
@@ -81,7 +85,7 @@ function polynomials(z: usize, count: i32): void {
 }
 
 /** The bytes from a ramp's h to P(Z > h), and to the density at h. */
-const TAIL = SLOT * (RAMP_ORDER + 1);
+const TAIL = SLOT * (2 * RAMP_ORDER + 1);
 const DENSITY = TAIL + SLOT;
 
 function ramp(slot: usize, count: i32): void {
@@ -91,8 +95,8 @@ function ramp(slot: usize, count: i32): void {
     v128.store(at, atH, DENSITY);
     v128.store(at, upperTail(h, atH), TAIL);
     // j T_j = T_j−2 − h T_j−1.
-    for (let j = 1, out = at + TAIL - SLOT; j <= RAMP_ORDER; j++, out -= SLOT)
-      v128.store(out, scaled(1.0 / j, subtract(v128.load(out, 2 * SLOT), times(h, v128.load(out, SLOT)))));
+    for (let j = 1, out = at + TAIL - SLOT; j <= 2 * RAMP_ORDER; j++, out -= SLOT)
+      v128.store(out, scaled(1.0 / j, minus(v128.load(out, 2 * SLOT), times(h, v128.load(out, SLOT)))));
   }
   continueHermite(slot, slot + DENSITY, count);
 }
@@ -114,19 +118,25 @@ function combine(cell: usize, count: i32, own: usize, isProduct: bool): v128 {
   for (const end = cell + CELL * count; cell < end; cell += CELL) {
     const factor = v128.load64_splat(cell);
     const slot = load<u32>(cell, 8);
-    s0 = add(s0, times(factor, v128.load(slot)));
-    s1 = add(s1, times(factor, v128.load(slot, 16)));
-    s2 = add(s2, times(factor, v128.load(slot, 32)));
-    s3 = add(s3, times(factor, v128.load(slot, 48)));
-    s4 = add(s4, times(factor, v128.load(slot, 64)));
-    s5 = add(s5, times(factor, v128.load(slot, 80)));
-    s6 = add(s6, times(factor, v128.load(slot, 96)));
-    s7 = add(s7, times(factor, v128.load(slot, 112)));
+    s0 = plus(s0, times(factor, v128.load(slot)));
+    s1 = plus(s1, times(factor, v128.load(slot, 16)));
+    s2 = plus(s2, times(factor, v128.load(slot, 32)));
+    s3 = plus(s3, times(factor, v128.load(slot, 48)));
+    s4 = plus(s4, times(factor, v128.load(slot, 64)));
+    s5 = plus(s5, times(factor, v128.load(slot, 80)));
+    s6 = plus(s6, times(factor, v128.load(slot, 96)));
+    s7 = plus(s7, times(factor, v128.load(slot, 112)));
   }
   if (isProduct) {
-    const first = add(add(weighed(s0, own, 0), weighed(s1, own, 16)), add(weighed(s2, own, 32), weighed(s3, own, 48)));
-    const second = add(add(weighed(s4, own, 64), weighed(s5, own, 80)), add(weighed(s6, own, 96), weighed(s7, own, 112)));
-    return add(first, second);
+    const first = plus(
+      plus(weighed(s0, own, 0), weighed(s1, own, 16)),
+      plus(weighed(s2, own, 32), weighed(s3, own, 48)),
+    );
+    const second = plus(
+      plus(weighed(s4, own, 64), weighed(s5, own, 80)),
+      plus(weighed(s6, own, 96), weighed(s7, own, 112)),
+    );
+    return plus(first, second);
   }
   v128.store(own, s0);
   v128.store(own, s1, 16);
@@ -153,7 +163,7 @@ function taper(weights: usize, importances: usize, size: f64): bool {
 }
 
 function rampProducts(factors: usize, order: i32, rho: f64): v128 {
-  let total = f64x2.splat(0);
+  let sum = f64x2.splat(0);
   const first = load<u32>(factors, 8);
   const second = load<u32>(factors + CELL * order, 8);
   for (let lane = 0; lane < SLOT; lane += 16) {
@@ -164,14 +174,14 @@ function rampProducts(factors: usize, order: i32, rho: f64): v128 {
     const atH = v128.load(x, DENSITY);
     const atK = v128.load(y, DENSITY);
     const product = rampProduct(h, atH, v128.load(x, TAIL), k, atK, v128.load(y, TAIL), rho, order, factors);
-    total = add(total, times(v128.load(WEIGHT + lane), product));
+    sum = plus(sum, times(v128.load(WEIGHT + lane), product));
   }
-  return total;
+  return sum;
 }
 
 /** A block of `nodes` has four slots: u, v, the weight and the importance. The first two are copied to `plane`. */
 export function sumOverNodes(nodes: usize, blocks: i32, plane: usize, program: usize, cells: i32): f64 {
-  let total = 0.0;
+  let result = 0.0;
   for (let block = 0; block < blocks; block++, nodes += 4 * SLOT) {
     for (let lane = 0; lane < 2 * SLOT; lane += 16) v128.store(plane + lane, v128.load(nodes + lane));
     let sum = f64x2.splat(0);
@@ -180,16 +190,16 @@ export function sumOverNodes(nodes: usize, blocks: i32, plane: usize, program: u
       const count = i32(load<u16>(cell, 12));
       const step = i32(load<u16>(cell, 14));
       if (step <= Step.AddProduct) {
-        sum = add(sum, combine(cell + CELL, count, slot, step === Step.AddProduct));
+        sum = plus(sum, combine(cell + CELL, count, slot, step === Step.AddProduct));
         cell += CELL * count;
       } else if (step === Step.AddRampProduct) {
-        sum = add(sum, rampProducts(cell + CELL, count / 2, load<f64>(cell)));
+        sum = plus(sum, rampProducts(cell + CELL, count / 2, load<f64>(cell)));
         cell += CELL * count;
       } else if (step === Step.Polynomials) polynomials(slot, count);
       else if (step === Step.Ramp) ramp(slot, count);
       else if (!taper(nodes + 2 * SLOT, nodes + 3 * SLOT, load<f64>(cell))) break;
     }
-    total += sumOfLanes(sum);
+    result += total(sum);
   }
-  return total;
+  return result;
 }

@@ -1,16 +1,4 @@
-// Arithmetic on two numbers at a time.
-
-export function add(a: v128, b: v128): v128 {
-  return f64x2.add(a, b);
-}
-
-export function subtract(a: v128, b: v128): v128 {
-  return f64x2.sub(a, b);
-}
-
-export function times(a: v128, b: v128): v128 {
-  return f64x2.mul(a, b);
-}
+// More arithmetic on two numbers at a time.
 
 export function scaled(factor: f64, a: v128): v128 {
   return f64x2.mul(f64x2.splat(factor), a);
@@ -28,8 +16,4 @@ export function isWithin(a: v128, bound: f64): v128 {
 
 export function isNegative(a: v128): v128 {
   return f64x2.lt(a, f64x2.splat(0));
-}
-
-export function sumOfLanes(a: v128): f64 {
-  return f64x2.extract_lane(a, 0) + f64x2.extract_lane(a, 1);
 }

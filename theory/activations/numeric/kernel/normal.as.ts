@@ -1,11 +1,12 @@
-// Normal densities and tails, to an absolute 3e-16.
-import { add, horner, isNegative, isWithin, scaled, subtract, times } from "./lanes.as";
+// Normal densities and tails, to an absolute 3e-16, and Owen's T to 1e-14.
+import { minus, plus, times } from "../../../../lib/doubles.as";
+import { horner, isNegative, isWithin, scaled } from "./lanes.as";
 
 /** Beyond this the density is taken as 0, and so is its product with any Hermite polynomial. */
 const FARTHEST = 12.0;
 /** Owen's T is below 1e-17 from here on. */
 const OWEN_REACH = 8.5;
-const OWEN_NODES = 12;
+const OWEN_NODES = 10;
 /** The nodes and then the weights of Gauss's rule on [−1, 1], which the caller writes. */
 export const OWEN_RULE: usize = memory.data(16 * OWEN_NODES, 16);
 /** Adding this leaves the nearest integer, plus the bias of an exponent, in the last bits. */
@@ -17,14 +18,14 @@ const LN2_LOW = 1.9082149292705877e-10;
 /** exp(x) for −700 < x ≤ 0. */
 function exponential(x: v128): v128 {
   const rounded = horner(x, f64x2.splat(Math.LOG2E), ROUNDER);
-  const power = subtract(rounded, f64x2.splat(ROUNDER));
-  const r = subtract(subtract(x, scaled(LN2_HIGH, power)), scaled(LN2_LOW, power));
+  const power = minus(rounded, f64x2.splat(ROUNDER));
+  const r = minus(minus(x, scaled(LN2_HIGH, power)), scaled(LN2_LOW, power));
   const square = times(r, r);
   let even = horner(horner(f64x2.splat(1.0 / 479001600), square, 1.0 / 3628800), square, 1.0 / 40320);
   even = horner(horner(horner(horner(even, square, 1.0 / 720), square, 1.0 / 24), square, 0.5), square, 1);
   let odd = horner(horner(f64x2.splat(1.0 / 39916800), square, 1.0 / 362880), square, 1.0 / 5040);
   odd = horner(horner(horner(odd, square, 1.0 / 120), square, 1.0 / 6), square, 1);
-  return times(add(even, times(r, odd)), i64x2.shl(rounded, 52));
+  return times(plus(even, times(r, odd)), i64x2.shl(rounded, 52));
 }
 
 function boundedSize(h: v128): v128 {
@@ -33,7 +34,10 @@ function boundedSize(h: v128): v128 {
 
 export function density(h: v128): v128 {
   const x = boundedSize(h);
-  return v128.and(scaled(0.3989422804014327, inline.always(exponential(scaled(-0.5, times(x, x))))), isWithin(h, FARTHEST));
+  return v128.and(
+    scaled(0.3989422804014327, inline.always(exponential(scaled(-0.5, times(x, x))))),
+    isWithin(h, FARTHEST),
+  );
 }
 
 /** P(Z > h), given the density at h. Their ratio is the rational function 5666 of Hart's Computer Approximations. */
@@ -46,7 +50,7 @@ export function upperTail(h: v128, atH: v128): v128 {
   bottom = horner(horner(bottom, x, 86.7807322029461), x, 296.564248779674);
   bottom = horner(horner(horner(bottom, x, 637.333633378831), x, 793.826512519948), x, 440.413735824752);
   const beyond = f64x2.div(times(scaled(2.5066282746310002, atH), top), bottom);
-  return v128.bitselect(subtract(f64x2.splat(1), beyond), beyond, isNegative(h));
+  return v128.bitselect(minus(f64x2.splat(1), beyond), beyond, isNegative(h));
 }
 
 /** Owen's T(h, y/h) for |y| ≤ |h|. */
@@ -60,13 +64,13 @@ function narrowOwensT(h: v128, y: v128): v128 {
     const x = scaled(1 + load<f64>(OWEN_RULE + 8 * j), half);
     const square = horner(x, x, 1);
     const weight = f64x2.div(v128.load64_splat(OWEN_RULE + 8 * (OWEN_NODES + j)), square);
-    total = add(total, times(weight, inline.always(exponential(times(exponent, square)))));
+    total = plus(total, times(weight, inline.always(exponential(times(exponent, square)))));
   }
   return v128.and(scaled(0.5 / Math.PI, times(half, total)), counts);
 }
 
 function lesserTail(tail: v128): v128 {
-  return f64x2.pmin(tail, subtract(f64x2.splat(1), tail));
+  return f64x2.pmin(tail, minus(f64x2.splat(1), tail));
 }
 
 /** Owen's T(h, y/h) for h ≠ 0, given the upper tails at h and y. */
@@ -75,7 +79,7 @@ export function owensT(h: v128, y: v128, aboveH: v128, aboveY: v128): v128 {
   const narrow = narrowOwensT(v128.bitselect(y, h, isWide), v128.bitselect(h, y, isWide));
   const first = lesserTail(aboveH);
   const second = lesserTail(aboveY);
-  const both = subtract(scaled(0.5, add(first, second)), times(first, second));
+  const both = minus(scaled(0.5, plus(first, second)), times(first, second));
   const signed = v128.bitselect(f64x2.neg(both), both, v128.xor(isNegative(h), isNegative(y)));
-  return v128.bitselect(subtract(signed, narrow), narrow, isWide);
+  return v128.bitselect(minus(signed, narrow), narrow, isWide);
 }

@@ -1,5 +1,6 @@
 // The average product of two ramps, as `rampProduct` of ../ramps.ts, with powers up to the fourth.
-import { add, isNegative, scaled, subtract, times } from "./lanes.as";
+import { minus, plus, times } from "../../../../lib/doubles.as";
+import { isNegative, scaled } from "./lanes.as";
 import { density, owensT, upperTail } from "./normal.as";
 
 export const RAMP_ORDER = 4;
@@ -26,7 +27,7 @@ function edge(h: v128, k: v128, atH: v128, aboveH: v128, rho: f64, order: i32, o
   const sine = max(Math.sqrt((1 - rho) * (1 + rho)), TINY);
   const sign = rho > 0 ? 1.0 : -1.0;
   // k − ρh, with its digits near ρ = ±1.
-  const gap = add(subtract(k, scaled(sign, h)), scaled(sign - rho, h));
+  const gap = plus(minus(k, scaled(sign, h)), scaled(sign - rho, h));
   const given = scaled(1 / sine, gap);
   const atGiven = inline.always(density(given));
   const aboveGiven = inline.always(upperTail(given, atGiven));
@@ -34,11 +35,11 @@ function edge(h: v128, k: v128, atH: v128, aboveH: v128, rho: f64, order: i32, o
   let value = times(atH, aboveGiven);
   for (let n = 0; n <= order; n++) {
     v128.store(out + n * stride, value);
-    const next = scaled(1.0 / (n + 1), subtract(before, times(gap, value)));
+    const next = scaled(1.0 / (n + 1), minus(before, times(gap, value)));
     before = scaled(sine * sine, value);
     value = next;
   }
-  return subtract(scaled(0.5, aboveH), owensT(h, given, aboveH, aboveGiven));
+  return minus(scaled(0.5, aboveH), owensT(h, given, aboveH, aboveGiven));
 }
 
 /** Σ a_j b_n m_jn over j and n from 1 to `order`. The a_j and then the b_n are 16 bytes apart from `factors` on. */
@@ -58,9 +59,9 @@ export function rampProduct(
   const alongX = edge(h, k, atH, aboveH, rho, order, place(-1, 0), 16);
   const alongY = edge(k, h, atK, aboveK, rho, order, place(0, -1), 16 * (RAMP_ORDER + 2));
   const opposite = v128.and(f64x2.splat(0.5), v128.xor(isNegative(h), isNegative(k)));
-  v128.store(place(0, 0), subtract(add(alongX, alongY), opposite));
+  v128.store(place(0, 0), minus(plus(alongX, alongY), opposite));
   for (let n = 0; n < order; n++) {
-    const stein = subtract(add(moment(0, n - 1), scaled(rho, moment(-1, n))), times(k, moment(0, n)));
+    const stein = minus(plus(moment(0, n - 1), scaled(rho, moment(-1, n))), times(k, moment(0, n)));
     v128.store(place(0, n + 1), scaled(1.0 / (n + 1), stein));
   }
   let total = f64x2.splat(0);
@@ -68,11 +69,11 @@ export function rampProduct(
     const inverse = 1.0 / (j + 1);
     let row = f64x2.splat(0);
     for (let n = 0; n <= order; n++) {
-      const stein = subtract(add(moment(j - 1, n), scaled(rho, moment(j, n - 1))), times(h, moment(j, n)));
+      const stein = minus(plus(moment(j - 1, n), scaled(rho, moment(j, n - 1))), times(h, moment(j, n)));
       v128.store(place(j + 1, n), scaled(inverse, stein));
-      if (n) row = add(row, scaled(load<f64>(factors + 16 * (order + n - 1)), stein));
+      if (n) row = plus(row, scaled(load<f64>(factors + 16 * (order + n - 1)), stein));
     }
-    total = add(total, scaled(inverse * load<f64>(factors + 16 * j), row));
+    total = plus(total, scaled(inverse * load<f64>(factors + 16 * j), row));
   }
   return total;
 }
