@@ -2,20 +2,25 @@
 import { ComputationError } from "../../lib/errors.js";
 import type { ExperimentInput } from "../experiment/schema.js";
 import type { Cost } from "./cost.js";
-import { type Problem, type Resolution, type Solution, solve } from "./solve.js";
+import type { Resolution } from "./resolution.js";
+import { type Problem, type Solution, solve } from "./solve.js";
 import type { Workspace } from "./workspace.js";
 
 export interface Batch {
   /** The resolution that is wanted, and that of its check. */
   resolutions: [fine: Resolution, coarse: Resolution];
   seed: number;
-  streams: number[];
+  /** It is of `count` streams, from this one on. */
+  firstStream: number;
+  count: number;
   /** The bytes of a workspace. */
   room: number;
 }
 
 /** A stream's solution at each resolution, up to one that fails. */
 export interface Outcome {
+  /** Its place in the batch. */
+  index: number;
   solutions: Solution[];
   failure?: string;
 }
@@ -27,9 +32,8 @@ export interface Order {
   cost: Cost;
   /** What another thread needs to set up the problem. */
   input: ExperimentInput;
-  /** To be told the share of the batch that is done, by whoever solves it elsewhere. */
-  onProgress(share: number): void;
-  solveHere(): Outcome[];
+  /** Solves the whole batch, or the places in it that `take` hands out. */
+  solveHere(take?: () => number): Outcome[];
 }
 
 /** A computation that leaves to its caller where the batches are solved. */
@@ -41,29 +45,29 @@ export function doHere<Value>(work: Work<Value>): Value {
   return step.value;
 }
 
-/** The outcomes of a batch, up to the first failure. */
+/** The outcomes of a batch, up to the first failure. Threads that share it `take` its places in order. */
 export function solveBatch(
   space: Workspace,
   problem: Problem,
-  { resolutions, seed, streams }: Batch,
+  { resolutions, seed, firstStream, count }: Batch,
   onProgress: (share: number) => void,
+  take?: () => number,
 ): Outcome[] {
   const outcomes: Outcome[] = [];
-  for (const [done, stream] of streams.entries()) {
+  for (;;) {
+    const index = take?.() ?? outcomes.length;
+    if (index >= count) return outcomes;
     const solutions: Solution[] = [];
     try {
       for (const [kind, resolution] of resolutions.entries()) {
         // The seed's own stream 0 draws a random start.
-        space.seed(seed, 2 * stream + kind + 1);
-        solutions.push(
-          solve(space, problem, resolution, (share) => onProgress((done + (kind || share)) / streams.length)),
-        );
+        space.seed(seed, 2 * (firstStream + index) + kind + 1);
+        solutions.push(solve(space, problem, resolution, (share) => onProgress((index + (kind || share)) / count)));
       }
     } catch (error) {
-      if (error instanceof ComputationError) return [...outcomes, { solutions, failure: error.message }];
+      if (error instanceof ComputationError) return [...outcomes, { index, solutions, failure: error.message }];
       throw error;
     }
-    outcomes.push({ solutions });
+    outcomes.push({ index, solutions });
   }
-  return outcomes;
 }

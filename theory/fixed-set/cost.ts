@@ -1,13 +1,14 @@
-// How finely a problem is first solved, and what that takes. The times are those of one core of a present-day machine.
+// How finely a problem is first solved, and what that takes. The times are those of one core of a busy present-day machine.
 // They only share out the work, and nothing reads a clock, so a result is the same on every machine.
-import { clamp, linspace, matrix, sum } from "../../lib/arrays.js";
+import { clamp, leastBy, linspace, matrix, sum } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
 import { teacherOverlaps, teacherWeights } from "../model/model.js";
 import { modelAt } from "../model/stages.js";
 import { newExampleAverages } from "./new-example.js";
-import { busySteps, liftedStart, type Problem, type Resolution, visitsToStore } from "./solve.js";
+import { busySteps, type Resolution, visitsToStore } from "./resolution.js";
+import { liftedStart, type Problem } from "./solve.js";
 import { fastestRate } from "./steps.js";
 import { commonMultiple } from "./twins.js";
 import { LANES } from "./workspace.js";
@@ -17,19 +18,24 @@ export const DEFAULT_ACCURACY = 0.02;
 const USUAL_PACE = 0.32;
 const FASTEST_PACE = 0.42;
 /** The pace of the check, within these multiples of the other. Beyond it, errors grow faster than its square. */
-const COARSE = { pace: 0.53, least: 1.4, most: 2 };
+const COARSE = { pace: 0.53, least: 1.4, most: 3 };
 /** Sampling biases a solution by about its rows of history over N, and needs some examples at a small α too. */
 const LEAST_N = { always: 512, perRow: 8, examples: 2048 };
-/** Cohorts are as large as leaves this many of them, and this many visits to them in a unit of time. */
-const COHORT_SIZES = [64, 32];
-const LEAST_COHORTS = { inAll: 48, visited: 12 };
+/**
+ * Large cohorts are quick, but add noise, since their examples share the times of their visits. A size of this multiple of
+ * √N lets both costs fall with N, and a long step has room for more. It is at most what fits a processor's cache, and leaves this many cohorts in all.
+ */
+const COHORT = { perRootN: 2, most: 512, inAll: 48 };
 /** The start and the end of a curve take about this many steps at a pace of 1, beside those of its fastest mode. */
 const EXTRA_STEPS = 16;
 /** A solution may take this many times the steps that are expected, as when the second layer grows. */
 const SPARE_STEPS = 16;
 export const MOST = { bytes: 1e9, seconds: 3600 };
-/** Nanoseconds for a product in the kernel, for a field's activation and its normal, and for the bookkeeping. */
-const NANOSECONDS = { product: 0.2, field: 9, cohort: 500, row: 6, step: 90_000 };
+/**
+ * Nanoseconds for a product of floats in an example's history and in the cache, for a field's activations and normal,
+ * for a product in the weights, and for the bookkeeping.
+ */
+const NANOSECONDS = { history: 0.2, cached: 0.09, field: 11, weights: 0.55, cohort: 1000, row: 6, step: 100_000 };
 
 export interface Cost {
   seconds: number;
@@ -59,30 +65,66 @@ export function stepsAtUnitPace(problem: Problem): number {
   return EXTRA_STEPS + end * mean(rates);
 }
 
-export function resolutionOf({ kappa, symmetry }: Problem, unitSteps: number, pace: number, N: number): Resolution {
+export function resolutionOf(
+  { kappa, symmetry }: Problem,
+  unitSteps: number,
+  pace: number,
+  N: number,
+  floats = symmetry.twins === 1,
+): Resolution {
   const steps = Math.ceil(unitSteps / pace);
-  const largest = N * Math.min(kappa / LEAST_COHORTS.inAll, 1 / LEAST_COHORTS.visited);
-  const wanted = COHORT_SIZES.find((size) => size <= largest) ?? LANES;
-  const smallest = commonMultiple([LANES, symmetry.twins]);
-  const cohortSize = smallest * Math.ceil(wanted / smallest);
-  return { pace, N, cohortSize, steps, mostSteps: SPARE_STEPS * steps };
+  const balanced = COHORT.perRootN * Math.sqrt(N) * Math.max(1, pace / USUAL_PACE);
+  const wanted = Math.min(balanced, COHORT.most, (N * kappa) / COHORT.inAll);
+  const smallest = commonMultiple([2 * LANES, symmetry.twins]);
+  const cohortSize = smallest * Math.max(1, Math.floor(wanted / smallest));
+  return { pace, N, cohortSize, floats, steps, mostSteps: SPARE_STEPS * steps };
+}
+
+/** The same with another pace and sample. */
+const adjusted = (problem: Problem, from: Resolution, pace: number, N: number): Resolution =>
+  resolutionOf(problem, from.steps * from.pace, pace, N, from.floats);
+
+/**
+ * With `larger` times the examples, and steps that are `shorter` by a factor or by more. Short steps cost the examples
+ * nothing, and make the check both cheaper and sharper, so a large sample gains by them.
+ */
+export function refined(problem: Problem, from: Resolution, larger: number, shorter: number): Resolution {
+  const [longest, shortest] = [from.pace / shorter, COARSE.pace / COARSE.most];
+  const paces = linspace(longest, Math.min(longest, shortest), 5);
+  return leastBy(
+    paces.map((pace) => adjusted(problem, from, pace, larger * from.N)),
+    (fine) => {
+      const { coarse, factor } = coarser(problem, fine);
+      const checkVariance = (factor + 1) / (factor - 1) ** 2;
+      return (costOf(problem, fine).seconds + costOf(problem, coarse).seconds) * (1 + checkVariance);
+    },
+  );
 }
 
 /** A check on `fine`, whose errors of the step and of the sample's size are both larger by `factor`. */
 export function coarser(problem: Problem, fine: Resolution): { coarse: Resolution; factor: number } {
   const pace = clamp(COARSE.pace, COARSE.least * fine.pace, COARSE.most * fine.pace);
   const factor = (pace / fine.pace) ** 2;
-  return { coarse: resolutionOf(problem, fine.steps * fine.pace, pace, fine.N / factor), factor };
+  return { coarse: adjusted(problem, fine, pace, fine.N / factor), factor };
 }
 
-/** The seconds for the weights, which do not depend on N. */
-function weightSeconds({ model: { K, M }, symmetry }: Problem, steps: number): number {
-  const products = sum(symmetry.sectors.map(({ size }) => (2 / 3) * (steps * size) ** 3 + 40 * steps ** 2 * size ** 2));
-  return 1e-9 * (NANOSECONDS.product * (products + 200 * steps * K * (K + M) ** 2) + NANOSECONDS.step * steps);
+/** The seconds for the weights. A step reads the share of C and G at which its cohorts have had visits. */
+function weightSeconds(
+  { model: { K, M }, symmetry, kappa, end }: Problem,
+  { N, cohortSize, steps }: Resolution,
+): number {
+  const share = -Math.expm1((-N * (end / steps) ** 2) / (cohortSize * kappa));
+  const products = sum(
+    symmetry.sectors.map(({ size }) => (2 / 3) * share * (steps * size) ** 3 + 30 * (steps * size) ** 2),
+  );
+  return 1e-9 * (NANOSECONDS.weights * (products + 70 * steps * K * (K + M) ** 2) + NANOSECONDS.step * steps);
 }
+
+const relabellingProducts = (M: number): number => (M - 1) * (2 * M * M + 20);
 
 /** Of one solution. */
-export function costOf(problem: Problem, { N, cohortSize, steps }: Resolution): Cost {
+export function costOf(problem: Problem, resolution: Resolution): Cost {
+  const { N, cohortSize, floats, steps } = resolution;
   const { model, symmetry, kappa, end } = problem;
   const { K, M } = model;
   const busy = busySteps(end / kappa, steps);
@@ -91,18 +133,21 @@ export function costOf(problem: Problem, { N, cohortSize, steps }: Resolution): 
   const perSector = (amount: (size: number, width: number) => number): number =>
     sum(symmetry.sectors.map(({ size, copies }) => amount(size, copies * cohortSize)));
 
-  const products = perSector((size, width) => 2 * busy * size ** 2 * width + (busy ** 2 * size ** 3) / 1.5);
+  const wordsEach = floats ? 1 / 2 : 1;
+  const history = perSector((size, width) => 2 * busy * size ** 2 * width);
+  const cached = (4 * K * K + (symmetry.breaksTeacherSymmetry ? relabellingProducts(M) : 0)) * cohortSize;
   const visit =
-    NANOSECONDS.product * (products + 4 * K * K * cohortSize) +
-    perSector((size) => size * (NANOSECONDS.cohort + NANOSECONDS.row * busy * size)) +
-    NANOSECONDS.field * K * cohortSize;
-  const examples = cohorts * busy * visit + (N * end * K * NANOSECONDS.field) / 2;
+    2 * wordsEach * (NANOSECONDS.history * history + NANOSECONDS.cached * cached + NANOSECONDS.field * K * cohortSize) +
+    perSector((size) => (NANOSECONDS.cached * busy ** 2 * size ** 3) / 1.5) +
+    perSector((size) => size * (NANOSECONDS.cohort + NANOSECONDS.row * busy * size));
+  const examples =
+    cohorts * busy * visit + Math.max(0, N * end - cohorts * cohortSize * busy) * K * NANOSECONDS.field * wordsEach;
 
-  const cohort =
-    perSector((size, width) => 2 * stored * size * width + (stored * size) ** 2 / 2) + (2 * M + 1) * cohortSize;
-  const weights = perSector((size) => (steps * size) ** 2 + 10 * SPARE_STEPS * steps * size ** 2);
+  const numbers = perSector((size, width) => 2 * stored * size * width) + (2 * M + 1) * cohortSize;
+  const cohort = wordsEach * numbers + perSector((size) => (stored * size) ** 2 / 2);
+  const weights = perSector((size) => 2 * (steps * size) ** 2 + 12 * SPARE_STEPS * steps * size ** 2);
   return {
-    seconds: weightSeconds(problem, steps) + 1e-9 * examples,
+    seconds: weightSeconds(problem, resolution) + 1e-9 * examples,
     bytes: 8 * (weights - cohorts * Math.expm1(-end / kappa) * (cohort + M * M)),
   };
 }

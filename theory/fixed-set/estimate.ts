@@ -1,21 +1,13 @@
 // The curve and its standard errors. Independent solutions give the error of sampling. As many coarser ones, with longer
 // steps and fewer examples, give the error that all of them share. The sample grows until the accuracy is met.
-import { clamp, highest, leastBy, tabulate, vector } from "../../lib/arrays.js";
+import { clamp, highest, leastBy, vector } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { ExperimentInput } from "../experiment/schema.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { type Batch, solveBatch, type Work } from "./batch.js";
-import {
-  type Cost,
-  checkFits,
-  coarser,
-  costOf,
-  DEFAULT_ACCURACY,
-  firstResolution,
-  MOST,
-  resolutionOf,
-} from "./cost.js";
-import type { Problem, Resolution, Solution } from "./solve.js";
+import { type Cost, checkFits, coarser, costOf, DEFAULT_ACCURACY, firstResolution, MOST, refined } from "./cost.js";
+import type { Resolution } from "./resolution.js";
+import type { Problem, Solution } from "./solve.js";
 import { COLUMNS, Tally } from "./tally.js";
 import { createWorkspace } from "./workspace.js";
 
@@ -24,7 +16,7 @@ export interface Request {
   times: number[];
   accuracy: number;
   seed: number;
-  /** The most work at the default accuracy, if not the usual `BUDGET.seconds`. */
+  /** The most work at the default accuracy, if not the usual `BUDGET`. */
   seconds?: number;
   /** The numbers of a state that are wanted. */
   overlapsOf(state: Overlaps): number[];
@@ -53,14 +45,20 @@ export interface Effort {
   examples: number;
 }
 
-const LEAST_SOLUTIONS = 8;
-/** The seconds that the default accuracy may take: these, or this many times those of the least solutions. */
-const BUDGET = { seconds: 60, rounds: 2 };
+/** The solutions with which to begin, and those that do from a rough accuracy on. */
+const LEAST_SOLUTIONS = { usual: 8, rough: 5, from: 0.1 };
+/** A larger sample is split into at least this many, whose scatter is then known better, and which threads share evenly. */
+const GROWN_SOLUTIONS = 16;
+/**
+ * The seconds that the default accuracy may take: `patience` times those of the least solutions, from `least` to `most`.
+ * A job whose least solutions take longer still gets `rounds` times theirs.
+ */
+const BUDGET = { patience: 8, least: 6.5, most: 60, rounds: 2 };
 /**
  * An error that falls exponentially is small below this share of the curve's largest. Any work would resolve only a
  * little more of such a tail, so it gets only these seconds.
  */
-const SMALL = { error: 0.005, seconds: 2 };
+const SMALL = { error: 0.005, seconds: 1.5 };
 /** A round with more examples is usually the last, so the progress gives it at least this share of what remains. */
 const GROWN_ROUND = 0.8;
 /** More solutions are planned than the errors so far ask for, so that one more round is usually the last. */
@@ -69,8 +67,8 @@ const MARGIN = 1.25;
 const SIGNIFICANT = 3;
 /** A step in which ε_g falls by the share Δ errs by about this times pace · Δ², as the exact linear solution shows. */
 const FALL_ERROR = 0.1;
-/** The workspace has room for this many times the memory of the first solutions. Later ones leave a margin. */
-const ROOM = { factor: 6, least: 300e6, most: 2e9, margin: 1.5 };
+/** The workspace has room for this many times the memory of the first solutions. Later ones leave a margin, also for doubles. */
+const ROOM = { factor: 6, least: 400e6, most: 2e9, margin: 2.2 };
 
 /** Solutions at a resolution and at its coarser check. */
 class Ensemble {
@@ -80,6 +78,8 @@ class Ensemble {
   /** Of one solution of each kind. */
   readonly cost: Cost;
   steps = 0;
+  /** Whether floats have been enough for every solution. */
+  private floats = true;
 
   constructor(
     private readonly problem: Problem,
@@ -92,12 +92,17 @@ class Ensemble {
     this.cost = { seconds: fine.seconds + coarse.seconds, bytes: fine.bytes };
   }
 
+  get leastSolutions(): number {
+    return this.request.accuracy < LEAST_SOLUTIONS.from ? LEAST_SOLUTIONS.usual : LEAST_SOLUTIONS.rough;
+  }
+
   get leastCost(): Cost {
-    return { ...this.cost, seconds: LEAST_SOLUTIONS * this.cost.seconds };
+    return { ...this.cost, seconds: this.leastSolutions * this.cost.seconds };
   }
 
   add([fine, coarse]: Solution[]): void {
     this.steps = fine.errorRatios.length;
+    this.floats &&= fine.floats;
     this.fine.add(fine);
     this.coarse.add(coarse);
   }
@@ -171,12 +176,9 @@ class Ensemble {
 
   /** A new ensemble with `larger` times the examples, and steps that are `shorter` by a factor. */
   changed(larger: number, shorter = 1): Ensemble {
-    const { pace, N, steps } = this.resolution;
-    return new Ensemble(
-      this.problem,
-      this.request,
-      resolutionOf(this.problem, steps * pace, pace / shorter, larger * N),
-    );
+    const { problem, request, resolution } = this;
+    const floats = resolution.floats && this.floats;
+    return new Ensemble(problem, request, refined(problem, { ...resolution, floats }, larger, shorter));
   }
 }
 
@@ -196,55 +198,62 @@ interface Stage {
   isGrown?: boolean;
 }
 
+type HasRoom = (ensemble: Ensemble) => boolean;
+
 const secondsLeft = ({ ensemble, solutions }: Stage): number =>
   (solutions - ensemble.fine.count) * ensemble.cost.seconds;
 
-/** The quickest way to `growth` times the examples: more solutions, or new and larger ones. */
-function grown(ensemble: Ensemble, growth: number, hasRoom: (ensemble: Ensemble) => boolean): Stage {
+/** The quickest way to `growth` times the examples: more solutions, or new and larger ones, as `shorter` steps need. */
+function grown(ensemble: Ensemble, growth: number, shorter: number, hasRoom: HasRoom): Stage | undefined {
   const solutions = Math.ceil(growth * ensemble.fine.count);
-  const stages = [{ ensemble, solutions }];
-  for (let count = LEAST_SOLUTIONS; count < solutions; count *= 2) {
-    const larger = ensemble.changed(solutions / count);
+  const stages = shorter === 1 ? [{ ensemble, solutions }] : [];
+  const first = { ensemble: ensemble.changed(shorter ** 2, shorter), solutions: ensemble.leastSolutions };
+  if (shorter > 1 && hasRoom(first.ensemble))
+    stages.push({ ...first, solutions: Math.max(first.solutions, Math.ceil(solutions / shorter ** 2)) });
+  for (let count = GROWN_SOLUTIONS; count * shorter ** 2 < solutions; count *= 2) {
+    const larger = ensemble.changed(solutions / count, shorter);
     if (hasRoom(larger)) stages.push({ ensemble: larger, solutions: count });
   }
-  return { ...leastBy(stages, secondsLeft), isGrown: true };
+  return stages.length ? { ...leastBy(stages, secondsLeft), isGrown: true } : undefined;
 }
 
 /** What to do next with the seconds that are `left`, in all and for small errors, if anything would help. */
-function nextStage(
-  ensemble: Ensemble,
-  left: { all: number; small: number },
-  hasRoom: (ensemble: Ensemble) => boolean,
-): Stage | undefined {
+function nextStage(ensemble: Ensemble, left: { all: number; small: number }, hasRoom: HasRoom): Stage | undefined {
   const missed = [...ensemble.estimates().entries()].filter(([, { shortfall, isLost }]) => shortfall > 1 && !isLost);
-  const growthWithin = (seconds: number): number => {
-    let growth = 1;
-    while (secondsLeft(grown(ensemble, growth * MARGIN, hasRoom)) <= seconds) growth *= MARGIN;
-    return growth;
-  };
   if (!missed.length) return undefined;
-  const [most, mostIfSmall] = [left.all, left.small].map(growthWithin);
-  const growths = missed.map(([, { shortfall, isSmall }]) => {
-    const needed = MARGIN * shortfall ** 2;
-    return isSmall && needed > mostIfSmall ? 1 : Math.min(needed, most);
-  });
+  const fits = (growth: number, shorter: number, seconds: number): boolean => {
+    const stage = grown(ensemble, growth, shorter, hasRoom);
+    return stage !== undefined && secondsLeft(stage) <= seconds;
+  };
+  const isTooCoarse = missed.some(([index, { isSmall }]) => !isSmall && ensemble.isTooCoarse(index));
+  const shorter = isTooCoarse && fits(1, Math.SQRT2, left.all) ? Math.SQRT2 : 1;
 
-  if (missed.some(([index, { isSmall }]) => !isSmall && ensemble.isTooCoarse(index))) {
-    const refined = { ensemble: ensemble.changed(2, Math.SQRT2), solutions: LEAST_SOLUTIONS };
-    if (hasRoom(refined.ensemble) && secondsLeft(refined) <= left.all) return refined;
-  }
-  return highest(growths) > 1 ? grown(ensemble, highest(growths), hasRoom) : undefined;
+  const [most, mostIfSmall] = [left.all, left.small].map((seconds) => {
+    let growth = 1;
+    for (const factor of [2, MARGIN]) while (fits(growth * factor, shorter, seconds)) growth *= factor;
+    return growth;
+  });
+  const growth = highest(
+    missed.map(([, { shortfall, isSmall }]) => {
+      const needed = MARGIN * shortfall ** 2;
+      return isSmall && needed > mostIfSmall ? 1 : Math.min(needed, most);
+    }),
+  );
+  return growth > 1 || shorter > 1 ? grown(ensemble, growth, shorter, hasRoom) : undefined;
 }
 
 export function* estimate(problem: Problem, request: Request): Work<{ estimates: Estimate[]; effort: Effort }> {
-  const { input, seed, accuracy, seconds = BUDGET.seconds } = request;
-  let stage: Stage = { ensemble: firstEnsemble(problem, request), solutions: LEAST_SOLUTIONS };
-  const first = stage.ensemble.leastCost;
+  const { input, seed, accuracy } = request;
+  const pilot = firstEnsemble(problem, request);
+  let stage: Stage = { ensemble: pilot, solutions: pilot.leastSolutions };
+  const first = pilot.leastCost;
   const effort = (DEFAULT_ACCURACY / accuracy) ** 2;
+  const patient = (BUDGET.patience * first.seconds) / Math.max(1, effort);
+  const { seconds = clamp(patient, BUDGET.least, BUDGET.most) } = request;
   const rounds = Math.max(1, Math.min(1, effort) * BUDGET.rounds);
   const budget = Math.min(MOST.seconds, Math.max(effort * seconds, rounds * first.seconds));
   const smallBudget = Math.min(budget, effort * SMALL.seconds);
-  const room = Math.min(ROOM.most, ROOM.least + ROOM.factor * first.bytes);
+  const room = Math.min(ROOM.most, clamp(effort, 1 / ROOM.factor, 1) * ROOM.least + ROOM.factor * first.bytes);
   const space = createWorkspace(room);
   const hasRoom = ({ cost }: Ensemble): boolean => cost.bytes <= room / ROOM.margin;
 
@@ -252,8 +261,8 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
   for (;;) {
     const { ensemble, solutions } = stage;
     const { cost, resolution, check } = ensemble;
-    const streams = tabulate(solutions - ensemble.fine.count, (i) => stream + i);
-    const batch: Batch = { resolutions: [resolution, check.coarse], seed, streams, room };
+    const count = solutions - ensemble.fine.count;
+    const batch: Batch = { resolutions: [resolution, check.coarse], seed, firstStream: stream, count, room };
     const [from, part] = [done, clamp(secondsLeft(stage) / (budget - spent), stage.isGrown ? GROWN_ROUND : 0, 1)];
     const onProgress = (share: number): void => {
       // A solution can start again.
@@ -264,18 +273,17 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
       batch,
       cost,
       input,
-      onProgress,
-      solveHere: () => solveBatch(space, problem, batch, onProgress),
+      solveHere: (take) => solveBatch(space, problem, batch, onProgress, take),
     };
 
     // Threads go on past another's failure, and what they find there must not count.
     const failed = outcomes.find(({ failure }) => failure);
-    const count = failed ? outcomes.indexOf(failed) + 1 : outcomes.length;
-    stream += count;
-    spent += count * cost.seconds;
+    const used = failed ? outcomes.indexOf(failed) + 1 : outcomes.length;
+    stream += used;
+    spent += used * cost.seconds;
     if (failed) {
       // Shorter steps help if only the check diverges.
-      stage = { ensemble: ensemble.changed(2, Math.SQRT2), solutions: LEAST_SOLUTIONS };
+      stage = { ensemble: ensemble.changed(2, Math.SQRT2), solutions: ensemble.leastSolutions };
       if (!failed.solutions.length || spent > budget || !hasRoom(stage.ensemble))
         throw new ComputationError(failed.failure as string);
       continue;

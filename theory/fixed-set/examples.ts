@@ -4,6 +4,7 @@ import { matrix } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
 import { Path } from "./path.js";
 import { type Evidence, Relabelling } from "./relabelling.js";
+import type { Resolution } from "./resolution.js";
 import { type Rows, Rule } from "./rule.js";
 import type { Symmetry } from "./sectors.js";
 import { transposed } from "./small-matrices.js";
@@ -54,17 +55,21 @@ export class Examples {
   readonly rule: Rule;
   sums: SectorSums[] = [];
 
-  /** Each unit of time has `N` visits, in cohorts of `size`. */
+  /** The visits in a unit of time. */
+  readonly N: number;
+  /** The words in a row of a cohort. */
+  private readonly size: number;
+
   constructor(
     private readonly space: Workspace,
     private readonly model: Model,
     private readonly symmetry: Symmetry,
     private readonly weights: Weights[],
-    readonly N: number,
-    private readonly size: number,
-    mostSteps: number,
+    { N, cohortSize, mostSteps, floats }: Resolution,
   ) {
     const { K, M } = model;
+    const size = floats ? cohortSize / 2 : cohortSize;
+    [this.N, this.size] = [N, size];
     const rows = (): number => space.allocate(K * size);
     this.relabelling = symmetry.breaksTeacherSymmetry ? new Relabelling(space, M, size) : undefined;
     this.toSectors = space.place(symmetry.basis);
@@ -75,22 +80,15 @@ export class Examples {
     this.inUnits = { omega: rows(), memory: rows(), force: rows(), control: rows() };
     this.scratch = space.allocate(2 * (mostSteps + 1) * K + M * size);
     this.drawNormals = twinNormals(space, size, symmetry.twins);
-    this.rule = new Rule(space, model, size);
-  }
-
-  /** out = A · rows, for a matrix A of `height` × `count`. */
-  private transform(out: number, A: number, height: number, rows: number, count: number): void {
-    const { space, size } = this;
-    space.clear(out, height * size);
-    for (let i = 0; i < height; i++) space.combine(out + i * size, A + i * count, rows, count, size);
+    this.rule = new Rule(space, model, size, floats);
   }
 
   createCohort(expectedVisits: number): Cohort {
     const { space, size, weights, scratch, drawNormals } = this;
     const { M } = this.model;
-    const z = space.allocate(M * size);
+    const z = space.reserve(M * size);
     drawNormals(z, M);
-    this.transform(scratch, this.loadings, M, z, M);
+    space.transform(scratch, this.loadings, M, z, M, size);
     const labels = this.rule.drawLabels(scratch, drawNormals);
     const paths = weights.map((each) => new Path(space, each, each.sector.copies * size, drawNormals, expectedVisits));
     return { z, labels, paths, evidence: this.relabelling?.noEvidence(weights) };
@@ -109,16 +107,16 @@ export class Examples {
 
   /** Visits a cohort `count` times in the present step. */
   visit(cohort: Cohort, count: number): void {
-    const { inSectors, inUnits, relabelling } = this;
+    const { space, size, inSectors, inUnits, relabelling } = this;
     const { K } = this.model;
     const directions = this.symmetry.basis.length;
     const isNew = cohort.paths[0].columns.length === 0;
     this.drawFields(cohort);
-    this.transform(inUnits.omega, this.toUnits, K, inSectors.omega, directions);
-    this.transform(inUnits.memory, this.toUnits, K, inSectors.memory, directions);
+    space.transform(inUnits.omega, this.toUnits, K, inSectors.omega, directions, size);
+    space.transform(inUnits.memory, this.toUnits, K, inSectors.memory, directions, size);
     this.rule.apply(inUnits, cohort.labels, count, isNew);
-    this.transform(inSectors.force, this.toSectors, directions, inUnits.force, K);
-    this.transform(inSectors.control, this.toSectors, directions, inUnits.control, K);
+    space.transform(inSectors.force, this.toSectors, directions, inUnits.force, K, size);
+    space.transform(inSectors.control, this.toSectors, directions, inUnits.control, K, size);
 
     if (cohort.evidence && !relabelling?.observe(cohort.evidence, cohort.paths, this.weights))
       cohort.evidence = undefined;
@@ -128,20 +126,12 @@ export class Examples {
 
   private drawFields({ z, paths }: Cohort): void {
     const { space, inSectors } = this;
-    space.clear(inSectors.omega, this.model.K * this.size);
     space.clear(inSectors.memory, this.model.K * this.size);
     for (let index = 0; index < paths.length; index++) {
       const { size, teachers, copies, first, firstTeacher } = this.symmetry.sectors[index];
       const omega = inSectors.omega + first * this.size;
       const width = copies * this.size;
-      for (let i = 0; i < size; i++)
-        space.combine(
-          omega + i * width,
-          this.overlaps[index] + i * teachers,
-          z + firstTeacher * this.size,
-          teachers,
-          width,
-        );
+      space.transform(omega, this.overlaps[index], size, z + firstTeacher * this.size, teachers, width);
       paths[index].draw(
         omega,
         inSectors.memory + first * this.size,
@@ -160,9 +150,7 @@ export class Examples {
     const control = this.inSectors.control + first * this.size;
     const { residual } = this.inSectors;
     const multiple = count * this.round.control[index];
-    space.clear(residual, size * width);
-    space.addScaled(residual, 1, force, size * width);
-    space.addScaled(residual, -multiple, control, size * width);
+    space.setSum(residual, force, -multiple, control, size * width);
 
     const share = 1 / (this.N * copies);
     const sums = this.sums[index];

@@ -24,7 +24,7 @@ export class Path {
   private normals = 0;
   private forces = 0;
 
-  /** A row holds the sector's copies for all the examples, `width` numbers in all. */
+  /** A row holds the sector's copies for all the examples, `width` words in all. */
   constructor(
     private readonly space: Workspace,
     private readonly weights: Weights,
@@ -38,7 +38,7 @@ export class Path {
   private reserve(capacity: number): void {
     const { space, width, columns } = this;
     const moved = (from: number, used: number, length: number): number => {
-      const to = space.allocate(length);
+      const to = space.reserve(length);
       if (used) space.heap.copyWithin(to, from, from + used);
       return to;
     };
@@ -64,6 +64,9 @@ export class Path {
     const { size, copies, turn } = weights.sector;
     const past = columns.length;
     if (past + size > this.capacity) this.reserve(Math.ceil(GROWTH * past) + size);
+    space.fetch(this.factor, triangle(past));
+    space.fetch(this.normals, past * width);
+    space.fetch(this.forces, past * width);
     this.drawNormals(this.normalRow(past), size * copies, turn);
 
     for (let i = 0; i < size; i++) {
@@ -101,7 +104,6 @@ export class Path {
     heap.copyWithin(this.forces + (rows - size) * width, force, force + size * width);
 
     for (let i = 0; i < size; i++) {
-      space.clear(scratch, 2 * rows);
       space.project(scratch, residual + i * width, this.normals, rows, width);
       space.solveUpper(this.factor, scratch, rows);
       space.project(products, force + i * width, this.forces, rows, width);

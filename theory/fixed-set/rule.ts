@@ -1,8 +1,9 @@
-// The learning rule on a cohort of examples. Each array has a row of `size` examples for each unit.
+// The learning rule on a cohort of examples. Each array has a row of `size` words for each unit.
 import { vector } from "../../lib/arrays.js";
 import type { Activation } from "../activations/activation.js";
 import { activationTable } from "../activations/activation-table.js";
 import { type Model, teacherWeights } from "../model/model.js";
+import { floatTable } from "./float-table.js";
 import type { Draw } from "./twins.js";
 import type { Workspace } from "./workspace.js";
 
@@ -22,7 +23,7 @@ export type Rows = Record<"omega" | "memory" | "force" | "control", number>;
 
 export class Rule {
   private readonly tables: Map<Activation, number>;
-  /** The addresses of g and g' at the last fields, and of e, e0 and one unit's force. */
+  /** The addresses of g and g' at the last fields, and of e, e0 and one visit's force. */
   private readonly values: number;
   private readonly slopes: number;
   private readonly error: number;
@@ -37,11 +38,13 @@ export class Rule {
     private readonly space: Workspace,
     private readonly model: Model,
     private readonly size: number,
+    private readonly floats: boolean,
   ) {
     const { K, M, student, teacher } = model;
-    this.tables = new Map([...new Set([student, teacher])].map((g) => [g, space.place(activationTable(g))]));
-    [this.values, this.slopes] = vector(2, () => space.allocate(Math.max(K, M) * size));
-    [this.error, this.controlError, this.kick] = vector(3, () => space.allocate(size));
+    const tableOf = floats ? floatTable : activationTable;
+    this.tables = new Map([...new Set([student, teacher])].map((g) => [g, space.place(tableOf(g))]));
+    [this.values, this.slopes, this.kick] = vector(3, () => space.allocate(Math.max(K, M) * size));
+    [this.error, this.controlError] = vector(2, () => space.allocate(size));
     this.a = teacherWeights(model);
   }
 
@@ -52,13 +55,14 @@ export class Rule {
 
   private activate(g: Activation, fields: number, units: number): void {
     const { space, values, slopes } = this;
-    const { heap } = space;
     const count = units * this.size;
     if (space.activate(this.tables.get(g) as number, fields, values, slopes, count)) return;
-    for (let at = 0; at < count; at++) {
-      if (!Number.isNaN(heap[values + at])) continue;
-      heap[values + at] = g.value(heap[fields + at]);
-      heap[slopes + at] = g.slope(heap[fields + at]);
+    const [heap, inWord] = this.floats ? [space.floats, 2] : [space.heap, 1];
+    for (let at = 0; at < inWord * count; at++) {
+      if (!Number.isNaN(heap[inWord * values + at])) continue;
+      const x = heap[inWord * fields + at];
+      heap[inWord * values + at] = g.value(x);
+      heap[inWord * slopes + at] = g.slope(x);
     }
   }
 
@@ -79,9 +83,7 @@ export class Rule {
   /** e = label − Σ v_i g(x_i), with the g of the last fields. Adds `count` times e g(x_i) to `outputForce`. */
   private takeError(error: number, labels: number, outputForce: number[], count: number): void {
     const { space, size, values, v } = this;
-    space.clear(error, size);
-    space.addScaled(error, 1, labels, size);
-    for (let i = 0; i < v.length; i++) space.addScaled(error, -v[i], values + i * size, size);
+    for (let i = 0; i < v.length; i++) space.setSum(error, i ? error : labels, -v[i], values + i * size, size);
     if (!this.model.etaOutput) return;
     for (let i = 0; i < v.length; i++) outputForce[i] += count * space.dot(error, values + i * size, size);
   }
@@ -99,15 +101,13 @@ export class Rule {
     sums.control += count * space.dot(controlError, controlError, size);
 
     space.addScaled(x, 1, omega, K * size);
-    space.clear(force, K * size);
     for (let visit = 0; visit < count; visit++) {
       if (visit || !isNew) this.activate(student, x, K);
       this.takeError(error, labels, sums.outputForce, 1);
-      for (let i = 0; i < K; i++) {
-        space.multiply(kick, eta * v[i], error, slopes + i * size, size);
-        space.addScaled(force + i * size, 1, kick, size);
-        if (visit < count - 1) space.addScaled(x + i * size, 1, kick, size);
-      }
+      const push = visit ? kick : force;
+      for (let i = 0; i < K; i++) space.multiply(push + i * size, eta * v[i], error, slopes + i * size, size);
+      if (visit) space.addScaled(force, 1, push, K * size);
+      if (visit < count - 1) space.addScaled(x, 1, push, K * size);
       sums.squared += space.dot(error, error, size);
       sums.mixed += space.dot(error, controlError, size);
     }

@@ -20,7 +20,10 @@ function scaling(V: Matrix, wanted: Matrix): Matrix {
 export class SeenWeights {
   /** ⟨χ_t χ_tᵀ⟩. */
   variance: Matrix = [];
-  private readonly steps: { c: number; b: number; S: Matrix }[] = [];
+  /** Of each earlier step: 1/(1 + c), b, and the entries of S. */
+  private readonly shares: number[] = [];
+  private readonly reaches: number[] = [];
+  private readonly scalings: number[] = [];
 
   /** `covariance` is ⟨χ_t χ_sᵀ⟩ for s < t. */
   constructor(
@@ -28,34 +31,37 @@ export class SeenWeights {
     readonly covariance: Strip,
   ) {}
 
-  /** `withPhi` holds the covariance of θ + bΔ with each earlier φ_s, and V is its variance. */
+  /** `withPhi` holds the covariance of θ + bΔ with each earlier φ_s, and is overwritten. V is its variance. */
   next(c: number, b: number, withPhi: Strip, V: Matrix, wanted: Matrix): void {
-    const { heap, covariance, steps } = this;
+    const { heap, covariance, shares, reaches, scalings } = this;
     const { size } = covariance;
     const S = scaling(V, wanted);
     this.variance = overlapsOf(product(S, V), S);
 
-    const [withTheta, unscaled] = [new Float64Array(size), new Float64Array(size)];
+    const columns = shares.length * size;
+    covariance.clear(columns);
+    covariance.addProduct(S, withPhi, columns);
     for (let i = 0; i < size; i++) {
-      const out = covariance.row(i);
-      withTheta.fill(0);
-      for (let s = 0, column = 0; s < steps.length; s++, column += size) {
-        const earlier = steps[s];
-        for (let j = 0; j < size; j++) {
-          let entry = 0;
-          for (let k = 0; k < size; k++) entry += S[i][k] * heap[withPhi.row(k) + column + j];
+      const row = covariance.row(i);
+      const out = withPhi.row(i);
+      for (let j = 0; j < size; j++) {
+        for (let s = 0, column = j, withTheta = 0; column < columns; s++, column += size) {
           // From φ_s = θ_s + c (θ_s − θ_{s−1}).
-          const change = (entry - withTheta[j]) / (1 + earlier.c);
-          withTheta[j] += change;
-          unscaled[j] = withTheta[j] + earlier.b * change;
+          const change = (heap[row + column] - withTheta) * shares[s];
+          withTheta += change;
+          heap[out + column] = withTheta + reaches[s] * change;
         }
+      }
+      for (let first = 0, at = 0; first < columns; first += size) {
         for (let j = 0; j < size; j++) {
           let entry = 0;
-          for (let k = 0; k < size; k++) entry += unscaled[k] * earlier.S[j][k];
-          heap[out + column + j] = entry;
+          for (let k = 0; k < size; k++) entry += heap[out + first + k] * scalings[at++];
+          heap[row + first + j] = entry;
         }
       }
     }
-    steps.push({ c, b, S });
+    shares.push(1 / (1 + c));
+    reaches.push(b);
+    for (const row of S) scalings.push(...row);
   }
 }

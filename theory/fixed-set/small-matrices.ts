@@ -1,24 +1,47 @@
-import { dot, type Matrix, matrix, sum } from "../../lib/arrays.js";
+import { dot, type Matrix, matrix } from "../../lib/arrays.js";
 
 export const identity = (size: number): Matrix => matrix(size, size, (i, j) => Number(i === j));
 
-export const transposed = (A: Matrix): Matrix => matrix(A[0].length, A.length, (i, j) => A[j][i]);
+// Each step of a solution takes some hundred of these, so they are plain loops.
+
+function blank(rows: number, columns: number): Matrix {
+  const A: Matrix = new Array(rows);
+  for (let i = 0; i < rows; i++) A[i] = new Array(columns);
+  return A;
+}
+
+export function transposed(A: Matrix): Matrix {
+  const out = blank(A[0].length, A.length);
+  for (let i = 0; i < out.length; i++) for (let j = 0; j < A.length; j++) out[i][j] = A[j][i];
+  return out;
+}
 
 /** A Bᵀ. */
-export const overlapsOf = (A: Matrix, B: Matrix): Matrix => matrix(A.length, B.length, (i, j) => dot(A[i], B[j]));
+export function overlapsOf(A: Matrix, B: Matrix): Matrix {
+  const out = blank(A.length, B.length);
+  for (let i = 0; i < A.length; i++) for (let j = 0; j < B.length; j++) out[i][j] = dot(A[i], B[j]);
+  return out;
+}
 
 export const product = (A: Matrix, B: Matrix): Matrix => overlapsOf(A, transposed(B));
 
 /** A + factor · B. */
-export const plus = (A: Matrix, B: Matrix, factor = 1): Matrix =>
-  matrix(A.length, A[0].length, (i, j) => A[i][j] + factor * B[i][j]);
+export function plus(A: Matrix, B: Matrix, factor = 1): Matrix {
+  const out = blank(A.length, A[0].length);
+  for (let i = 0; i < A.length; i++) for (let j = 0; j < A[i].length; j++) out[i][j] = A[i][j] + factor * B[i][j];
+  return out;
+}
 
-export const scaled = (A: Matrix, factor: number): Matrix => matrix(A.length, A[0].length, (i, j) => factor * A[i][j]);
+export function scaled(A: Matrix, factor: number): Matrix {
+  const out = blank(A.length, A[0].length);
+  for (let i = 0; i < A.length; i++) for (let j = 0; j < A[i].length; j++) out[i][j] = factor * A[i][j];
+  return out;
+}
 
 /** A + Aᵀ. */
-export const doubled = (A: Matrix): Matrix => matrix(A.length, A.length, (i, j) => A[i][j] + A[j][i]);
+export const doubled = (A: Matrix): Matrix => plus(A, transposed(A));
 
-export const trace = (A: Matrix): number => sum(A.map((row, i) => row[i]));
+export const trace = (A: Matrix): number => A.reduce((total, row, i) => total + row[i], 0);
 
 /** L⁻¹ b for a lower triangular L. An entry whose pivot is 0 is 0. */
 export function solveLower(L: Matrix, b: number[]): number[] {

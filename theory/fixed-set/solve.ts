@@ -11,6 +11,8 @@ import { modelAt } from "../model/stages.js";
 import { type Cohort, Examples } from "./examples.js";
 import { type NewExample, newExampleAverages } from "./new-example.js";
 import { Unstable } from "./path.js";
+import { checkErrorRatio, checkFields, NeedsDoubles } from "./precision.js";
+import { type Resolution, visitsToStore } from "./resolution.js";
 import {
   assemble,
   diagonalBlock,
@@ -35,17 +37,6 @@ export interface Problem {
   end: number;
 }
 
-export interface Resolution {
-  /** The step, as a fraction of the time of the fastest mode. */
-  pace: number;
-  /** The visits in a unit of time. Without its control, the sample has the noise of one simulation at this N. */
-  N: number;
-  cohortSize: number;
-  /** The steps that are expected, and those that there is room for. */
-  steps: number;
-  mostSteps: number;
-}
-
 export interface Solution {
   /** The state at the start and after each step. Without schedules, it stops at `lostAt`. */
   states: (Overlaps & { time: number; epsilon: number })[];
@@ -53,6 +44,8 @@ export interface Solution {
   errorRatios: number[];
   /** The time from which ε_g is lost in rounding, or ∞. */
   lostAt: number;
+  /** Whether floats were enough. */
+  floats: boolean;
 }
 
 /** Below this share of the teacher's and the student's mean square, ε_g and the steps of the weights are mostly rounding. */
@@ -67,6 +60,11 @@ const CLOSE_CONTROL = 0.7;
 const [SETTLING_STEPS, SUDDEN] = [4, 4];
 /** The weight that earlier steps keep in the regression on the control. */
 const RETAINED = 0.5;
+/**
+ * What adds up over an example's visits is the slow part of its force, which its memory damps more than the fast part.
+ * This power of the slope of single visits gave the least scatter on plateaus.
+ */
+const SLOW_POWER = 1.5;
 
 /** A unit with a kink at 0 has no gradient at w = 0, so it starts from a vector of this squared norm. */
 const LEAST_NORM = 1e-10;
@@ -85,8 +83,10 @@ class Regression {
   private mixed = 0;
   private control = 0;
 
+  constructor(private readonly power: number) {}
+
   get slope(): number {
-    return this.control > 0 ? clamp(this.mixed / this.control, 0, 1) : 1;
+    return this.control > 0 ? clamp(this.mixed / this.control, 0, 1) ** this.power : 1;
   }
 
   add(mixed: number, control: number): void {
@@ -123,7 +123,7 @@ class Solver {
   private readonly visits: Visits<Cohort>;
   private readonly averagesAt: (state: Overlaps) => NewExample;
   private readonly forceControls: Regression[];
-  private readonly errorControl = new Regression();
+  private readonly errorControl = new Regression(1);
   /** The students of each class. */
   private readonly members: number[][];
   private v: number[];
@@ -133,33 +133,28 @@ class Solver {
   averages: NewExample;
 
   constructor(
-    space: Workspace,
+    private readonly space: Workspace,
     private readonly problem: Problem,
     private readonly resolution: Resolution,
     private readonly caution: Caution,
   ) {
     const { model, symmetry, kappa } = problem;
     const start = liftedStart(problem);
-    const { N, cohortSize, mostSteps } = resolution;
+    const { N, cohortSize } = resolution;
     const R = whitened(model, symmetry, start.R);
     this.weights = symmetry.sectors.map((sector) => {
       const moments = { Q: studentBlock(symmetry, sector, start.Q), R: teacherBlock(symmetry, sector, R) };
-      return new Weights(space, sector, moments, mostSteps);
+      return new Weights(space, sector, moments, resolution);
     });
     const cohorts = Math.ceil((N * kappa) / cohortSize);
-    this.examples = new Examples(
-      space,
-      model,
-      symmetry,
-      this.weights,
-      (cohorts * cohortSize) / kappa,
-      cohortSize,
-      mostSteps,
-    );
+    this.examples = new Examples(space, model, symmetry, this.weights, {
+      ...resolution,
+      N: (cohorts * cohortSize) / kappa,
+    });
     this.visits = new Visits(cohorts, space.uniform);
     this.averagesAt = newExampleAverages(model, symmetry);
     this.averages = this.averagesAt(start);
-    this.forceControls = this.weights.map(() => new Regression());
+    this.forceControls = this.weights.map(() => new Regression(SLOW_POWER));
     const { classOf } = symmetry;
     this.members = tabulate(Math.max(...classOf) + 1, (index) =>
       [...classOf.keys()].filter((i) => classOf[i] === index),
@@ -183,6 +178,8 @@ class Solver {
     const middle = { ...assemble(symmetry, moments), v: this.v.map((value, i) => value + c * this.vChange[i]) };
     this.averages = this.averagesAt(middle);
 
+    if (this.resolution.floats) checkFields(weights);
+
     const control = this.forceControls.map(({ slope }) => slope);
     examples.begin({
       eta,
@@ -191,11 +188,13 @@ class Solver {
       least: weights.map((each) => pivotFloors(each, this.caution.ridge)),
       controlsNoise: this.caution.controlsNoise,
     });
+    this.space.useFloats(this.resolution.floats);
     this.visits.step(
       h / kappa,
       () => examples.createCohort(visitsToStore((end - time) / kappa, this.resolution.steps)),
       (cohort, count) => examples.visit(cohort, count),
     );
+    this.space.useFloats(false);
     for (const index of weights.keys()) this.respond(index, eta, h);
 
     const mu = model.spherical ? this.normHolders() : this.v.map(() => weightDecay * h);
@@ -264,15 +263,6 @@ class Solver {
   }
 }
 
-/** How many of the steps have a visit to an example, on average. */
-export const busySteps = (visits: number, steps: number): number => -steps * Math.expm1(-visits / steps);
-
-/** The steps that a cohort gets room for, if it expects `visits` more. Few need more, and those are moved. */
-export function visitsToStore(visits: number, steps: number): number {
-  const busy = busySteps(visits, steps);
-  return Math.round(1 + busy + 2 * Math.sqrt(busy));
-}
-
 function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep: (share: number) => void): Solution {
   const { model, start, kappa, end } = problem;
   const epsilonOf = errorFunction(model);
@@ -292,6 +282,7 @@ function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep
       end,
     );
     errorRatios.push(solver.step(time, h, last && h / (2 * last)));
+    if (resolution.floats) checkErrorRatio(lastOf(errorRatios));
     [time, last] = [h < end - time ? time + h : end, h];
     const state = solver.state();
     const [before, epsilon] = [lastOf(states).epsilon, epsilonOf(state)];
@@ -311,7 +302,7 @@ function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep
       Math.abs(epsilon - before) / (h * (Math.max(epsilon, before) + model.noise ** 2 / 2 + ROUNDING * scale)) || 0;
     onStep(time / end);
   }
-  return { states, errorRatios, lostAt };
+  return { states, errorRatios, lostAt, floats: resolution.floats };
 }
 
 /** `onStep` is told the share of the time that is done. */
@@ -329,6 +320,7 @@ export function solve(
       space.reset();
       return follow(new Solver(space, problem, resolution, caution), problem, resolution, onStep);
     } catch (error) {
+      if (error instanceof NeedsDoubles) return solve(space, problem, { ...resolution, floats: false }, onStep);
       if (!(error instanceof Unstable)) throw error;
     }
   }

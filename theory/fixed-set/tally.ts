@@ -1,5 +1,5 @@
 // Independent solutions at one resolution, read at the output times: their means, and the variances of those means.
-import { bisectLeft, cumsum } from "d3-array";
+import { bisectLeft } from "d3-array";
 import { clamp, highest, lastOf, lowest, tabulate } from "../../lib/arrays.js";
 import type { Overlaps } from "../model/overlaps.js";
 import type { Solution } from "./solve.js";
@@ -24,7 +24,9 @@ function cubicWeights(ends: number[], step: number, time: number): [index: numbe
 }
 
 function errorRatioAt({ errorRatios }: Solution, ends: number[], step: number, time: number): number {
-  const reach = Math.max(WINDOW.steps * (ends[step + 1] - ends[step]), WINDOW.share * time);
+  const usual = Math.max(WINDOW.steps * (ends[step + 1] - ends[step]), WINDOW.share * time);
+  // A line through one side alone is far noisier, so at the curve's end it reaches three times as far back.
+  const reach = usual + 2 * Math.max(0, time + usual - lastOf(ends));
   let [total, sumX, sumY, sumXX, sumXY] = [0, 0, 0, 0, 0];
   for (let s = Math.max(0, bisectLeft(ends, time - reach) - 1); s < errorRatios.length && ends[s] < time + reach; s++) {
     const x = ((ends[s] + ends[s + 1]) / 2 - time) / reach;
@@ -39,14 +41,28 @@ function errorRatioAt({ errorRatios }: Solution, ends: number[], step: number, t
   return spread > 1e-4 * total ** 2 ? (sumY * sumXX - sumX * sumXY) / spread : sumY / total;
 }
 
+/**
+ * The sum over the steps up to `last` of the squared relative fall of ε_g. An error of a step shifts the curve in time,
+ * so a fall that was faster than the one `since` an earlier step counts less, in that ratio.
+ */
+function squaredFallsBy(states: Solution["states"], since: number, last: number): number {
+  const rate = Math.log(states[since].epsilon / states[last].epsilon) / (states[last].time - states[since].time);
+  let total = 0;
+  for (let step = 1; step <= last; step++) {
+    const fall = 1 - states[step].epsilon / states[step - 1].epsilon;
+    if (fall > 0 && rate > 0) total += fall * Math.min(fall, rate * (states[step].time - states[step - 1].time));
+  }
+  return total;
+}
+
 export class Tally {
   count = 0;
   /** The earliest time at which a solution's ε_g was lost in rounding. */
   lostAt = Number.POSITIVE_INFINITY;
   largestError = 0;
-  /** At each time, the sum over the steps so far of the squared relative fall of ε_g, in the last solution. */
+  /** At each time, `squaredFallsBy` of the first solution. */
   readonly squaredFalls: number[] = [];
-  /** At each time, whether ε_g falls exponentially in the last solution. */
+  /** At each time, whether ε_g falls exponentially in the first solution. */
   readonly isFalling: boolean[] = [];
   /** A row for each time. */
   readonly means: Float64Array[] = [];
@@ -65,15 +81,16 @@ export class Tally {
     this.lostAt = Math.min(this.lostAt, solution.lostAt);
     this.largestError = highest([this.largestError, ...states.map(({ epsilon }) => epsilon)]);
     this.count++;
-    const falls = cumsum(states, ({ epsilon }, i) =>
-      i && epsilon < states[i - 1].epsilon ? (1 - epsilon / states[i - 1].epsilon) ** 2 : 0,
-    );
+    const squaredFalls: number[] = [];
     for (const [index, wanted] of this.times.entries()) {
       const time = Math.min(wanted, lastOf(ends));
       const step = clamp(bisectLeft(ends, time) - 1, 0, ends.length - 2);
-      this.squaredFalls[index] = time && falls[step + 1];
-      const earlier = states[Math.max(0, bisectLeft(ends, FALLING.since * time) - 1)];
-      this.isFalling[index] = earlier.epsilon > FALLING.factor * states[step + 1].epsilon;
+      if (this.count === 1) {
+        const since = Math.max(0, bisectLeft(ends, FALLING.since * time) - 1);
+        squaredFalls[step] ??= squaredFallsBy(states, since, step + 1);
+        this.squaredFalls[index] = time && squaredFalls[step];
+        this.isFalling[index] = states[since].epsilon > FALLING.factor * states[step + 1].epsilon;
+      }
       const weights = cubicWeights(ends, step, time);
       const interpolated = (value: (index: number) => number): number =>
         weights.reduce((total, [index, weight]) => total + weight * (value(index) - value(step)), value(step));
@@ -99,8 +116,8 @@ export class Tally {
     }
   }
 
-  /** The variance of a mean. */
+  /** The variance of a mean, by Student's law: a few solutions tell their own scatter only roughly. */
   variance(index: number, column: number): number {
-    return this.squares[index][column] / (this.count * (this.count - 1));
+    return this.squares[index][column] / (this.count * (this.count - 3));
   }
 }

@@ -49,31 +49,65 @@ export class Strip {
   }
 }
 
-/** A function of all pairs of steps t ≥ s, which grows by a strip in each step. It is stored in panels of `LANES` rows. */
-export class Triangle {
-  private readonly panels: { address: number; width: number }[] = [];
-  private rows = 0;
+/** A triangle that outgrows its lines makes them longer by this factor. */
+const GROWTH = 1.5;
 
-  constructor(private readonly space: Workspace) {}
+/**
+ * A function A of all pairs of steps t ≥ s, which grows by a strip in each step. It is multiplied by Γ and D, which are 0
+ * at the steps that the present cohorts missed: most steps, in a long curve. So that a product reads only what it needs,
+ * and in one piece, line r holds the row A(r, ·), a gap of zeros, and then the column A(·, r).
+ */
+export class Triangle {
+  private lines: number[] = [];
+  private readonly gap: number;
+
+  /** It starts with room for `capacity` rows. */
+  constructor(
+    private readonly space: Workspace,
+    private readonly size: number,
+    private capacity: number,
+  ) {
+    this.gap = LANES + size;
+  }
+
+  private newLine(): number {
+    return this.space.allocate(this.capacity + this.gap + LANES);
+  }
 
   append(strip: Strip): void {
-    const columns = this.rows + strip.size;
-    for (let i = 0; i < strip.size; i++, this.rows++) {
-      if (this.rows % LANES === 0) {
-        const width = padded(this.rows + LANES + strip.size - 1);
-        this.panels.push({ address: this.space.allocate(LANES * width), width });
-      }
-      const { address, width } = this.panels[this.panels.length - 1];
-      this.space.heap.copyWithin(address + (this.rows % LANES) * width, strip.row(i), strip.row(i) + columns);
+    const { size, gap } = this;
+    const { heap } = this.space;
+    const past = this.lines.length;
+    if (past + size > this.capacity) {
+      this.capacity = Math.ceil(GROWTH * past) + size;
+      this.lines = this.lines.map((line) => {
+        const longer = this.newLine();
+        heap.copyWithin(longer, line, line + gap + past);
+        return longer;
+      });
+    }
+    const { lines } = this;
+    for (let i = 0; i < size; i++) lines.push(this.newLine());
+    for (let i = 0; i < size; i++) {
+      const row = strip.row(i);
+      heap.copyWithin(lines[past + i], row, row + past + size);
+      for (let r = 0; r < lines.length; r++) heap[lines[r] + gap + past + i] = heap[row + r];
     }
   }
 
-  /** `direct` += x · this and `transposed` += y · thisᵀ, in one pass through memory. */
+  /** `direct` += x · A and `transposed` += y · Aᵀ. */
   multiply(x: Strip, direct: Strip, y: Strip, transposed: Strip): void {
-    for (const [index, { address, width }] of this.panels.entries()) {
-      for (let i = 0; i < x.size; i++) {
-        this.space.project(transposed.row(i) + LANES * index, y.row(i), address, LANES, width);
-        this.space.combine(direct.row(i), x.row(i) + LANES * index, address, LANES, width);
+    const { space, size, gap, lines } = this;
+    const { heap } = space;
+    for (let first = 0; first < lines.length; first += size) {
+      for (let r = first; r < first + size; r++) {
+        for (let i = 0; i < size; i++) {
+          const ofRow = heap[x.row(i) + r];
+          const ofColumn = heap[y.row(i) + r];
+          if (ofRow !== 0) space.addScaled(direct.row(i), ofRow, lines[r], padded(first + size));
+          if (ofColumn !== 0)
+            space.addScaled(transposed.row(i) + first, ofColumn, lines[r] + gap + first, padded(lines.length - first));
+        }
       }
     }
   }

@@ -5,6 +5,7 @@
 // Examples meet the weights in the middle of a step, at φ_t = θ_t + c Δ_{t−1} with c = h_t/(2 h_{t−1}). That makes the
 // step second order. The covariance C(t, s) = ⟨φ_t φ_sᵀ⟩ and the response G(t, s) = ∂φ_t/∂u_s follow by matrix products.
 import { clamp, type Matrix, matrix } from "../../lib/arrays.js";
+import type { Resolution } from "./resolution.js";
 import type { Sector } from "./sectors.js";
 import { SeenWeights } from "./seen-weights.js";
 import { doubled, identity, overlapsOf, plus, product, scaled, trace, transposed } from "./small-matrices.js";
@@ -66,15 +67,16 @@ export class Weights {
     space: Workspace,
     readonly sector: Sector,
     { Q, R }: Moments,
-    mostSteps: number,
+    { steps, mostSteps }: Resolution,
   ) {
     const { size } = sector;
-    const strip = (): Strip => new Strip(space, size, padded((mostSteps + 2) * size) + 2 * LANES);
+    const stride = padded((mostSteps + 2) * size) + 2 * LANES;
+    const strip = (): Strip => new Strip(space, size, stride);
     [this.covariance, this.response, this.kernel, this.noise] = [strip(), strip(), strip(), strip()];
     this.theta = { covariance: strip(), response: strip() };
     this.delta = { covariance: strip(), response: strip() };
     this.seen = new SeenWeights(space.heap, strip());
-    [this.C, this.G] = [new Triangle(space), new Triangle(space)];
+    [this.C, this.G] = [new Triangle(space, size, steps * size), new Triangle(space, size, steps * size)];
     this.R = this.overlap = R;
     this.drift = scaled(R, 0);
     this.thetaTheta = plus(Q, overlapsOf(R, R), -1);

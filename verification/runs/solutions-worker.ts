@@ -4,8 +4,10 @@ import { type Batch, type Outcome, solveBatch } from "../../theory/fixed-set/bat
 import { problemOf } from "../../theory/fixed-set/fixed-set.js";
 import { createWorkspace } from "../../theory/fixed-set/workspace.js";
 
-export type Share = Batch & { input: ExperimentInput };
+/** `taken` counts the places of the batch that some thread has taken. */
+export type Share = Batch & { input: ExperimentInput; taken: Int32Array };
 
-export default function solveShare({ task, done }: WorkerTask<Share>): Outcome[] {
-  return solveBatch(createWorkspace(task.room), problemOf(task.input), task, (share) => done.fill(share));
+export default function solveShare({ task }: WorkerTask<Share>): Outcome[] {
+  const take = (): number => Atomics.add(task.taken, 0, 1);
+  return solveBatch(createWorkspace(task.room), problemOf(task.input), task, () => {}, take);
 }

@@ -1,0 +1,23 @@
+// How finely one solution is found.
+
+export interface Resolution {
+  /** The step, as a fraction of the time of the fastest mode. */
+  pace: number;
+  /** The visits in a unit of time. Without its control, the sample has the noise of one simulation at this N. */
+  N: number;
+  cohortSize: number;
+  /** Whether the examples' fields and forces are floats, which halves their time and memory. */
+  floats: boolean;
+  /** The steps that are expected, and those that there is room for. */
+  steps: number;
+  mostSteps: number;
+}
+
+/** How many of the steps have a visit to an example, on average. */
+export const busySteps = (visits: number, steps: number): number => -steps * Math.expm1(-visits / steps);
+
+/** The steps that a cohort gets room for, if it expects `visits` more. Few need more, and those are moved. */
+export function visitsToStore(visits: number, steps: number): number {
+  const busy = busySteps(visits, steps);
+  return Math.round(1 + busy + 2 * Math.sqrt(busy));
+}
