@@ -14,8 +14,10 @@ const sources = ["lib", "theory", "verification"]
 const importsOf = (path) =>
   [...readFileSync(path, "utf8").matchAll(/from "(\.[^"]+)"/g)].map(([, name]) => join(dirname(path), `${name}.ts`));
 const withImports = (path) => [path, ...importsOf(path).flatMap(withImports)];
-// In a folder with an index.as.ts, the other files are its parts.
-const isEntry = (path) => basename(path) === "index.as.ts" || !sources.includes(join(dirname(path), "index.as.ts"));
+// In a folder with an index.as.ts, the other files are its parts. Generic functions too are only parts of a kernel.
+const isPart = (path) =>
+  sources.includes(join(dirname(path), "index.as.ts")) || /^export function \w+</m.test(readFileSync(path, "utf8"));
+const isEntry = (path) => basename(path) === "index.as.ts" || !isPart(path);
 
 for (const source of sources.filter(isEntry)) {
   const target = source.replace(/\.as\.ts$/, ".wasm.ts");
