@@ -1,8 +1,9 @@
 // The sums over all fields that the flow needs for erf. Start at `fourPoint`.
 import { directSums } from "./direct.as";
+import { addForms } from "./forms.as";
 import { layOutInput, n, out, pairs, readVariances, take } from "./layout.as";
 import { TWO_OVER_PI, timesSlopes } from "./pairs.as";
-import { beginPair, condition, errors, factorWeights, finishPairs, layOutSeries } from "./series.as";
+import { beginPair, condition, errors, factorWeights, layOutSeries } from "./series.as";
 
 export { c, out, pairs, sigma, weights } from "./layout.as";
 export { meanStep, studentVariance, timesSlopes } from "./pairs.as";
@@ -10,6 +11,9 @@ export { meanStep, studentVariance, timesSlopes } from "./pairs.as";
 /** The series is the faster from this many fields, and from this many pairs with one first student. */
 const LEAST_FIELDS: usize = 24;
 const LEAST_PAIRS: usize = 5;
+/** From this many fields the noise of floats is below the rounding of the whole sum, and from this tolerance so is its bound. */
+const FLOAT_FIELDS: usize = 64;
+const FLOAT_TOLERANCE = 1e-9;
 /** The rounding error of a sum, over (Σ|c_a|)². */
 const ROUNDING = f64.EPSILON / 4;
 
@@ -40,15 +44,15 @@ function groupSize(place: usize, end: usize): usize {
 }
 
 /** Sums by the series as far as that pays, and returns the place of the first pair that is left. */
-function sumBySeries(end: usize, tolerance: f64): usize {
+function sumBySeries<T>(end: usize, tolerance: f64): usize {
   const size = factorWeights();
   let place: usize = 0;
   // Once most pairs have failed their bound, the rest are not tried.
   for (let failures: usize = 0; size && place < end && failures * 2 <= place / 8; ) {
     const count = groupSize(place, end);
-    if (count < LEAST_PAIRS || !condition(load<u32>(pairs + place))) break;
-    for (let slot: usize = 0; slot < count; slot++) beginPair(place + 8 * slot, slot);
-    finishPairs(place, count);
+    if (count < LEAST_PAIRS || !condition<T>(load<u32>(pairs + place))) break;
+    for (let slot: usize = 0; slot < count; slot++) beginPair<T>(place + 8 * slot, slot);
+    addForms<T>(place, count);
     for (let slot: usize = 0; slot < count; slot++, place += 8) {
       if (load<f64>(errors + 8 * slot) <= ROUNDING * size * size + tolerance * Math.abs(load<f64>(out + place)))
         continue;
@@ -63,8 +67,10 @@ function sumBySeries(end: usize, tolerance: f64): usize {
 export function fourPoint(count: i32, offset: f64, tolerance: f64): void {
   const end: usize = 8 * count;
   readVariances();
-  for (let place: usize = n < LEAST_FIELDS ? 0 : sumBySeries(end, tolerance); place < end; place += 8)
-    sumDirectly(place);
+  let place: usize = 0;
+  if (n >= FLOAT_FIELDS && tolerance >= FLOAT_TOLERANCE) place = sumBySeries<f32>(end, tolerance);
+  else if (n >= LEAST_FIELDS) place = sumBySeries<f64>(end, tolerance);
+  for (; place < end; place += 8) sumDirectly(place);
   if (waiting >= 0) sumDirectly(waiting);
   timesSlopes(count, TWO_OVER_PI, offset);
 }

@@ -3,7 +3,7 @@
 /** The number of fields, and the bytes in a row of Σ. */
 export let n: usize = 0;
 export let row: usize = 0;
-/** The bytes in a list over the fields, which is padded with zeros to a multiple of 8 numbers. */
+/** The bytes in a list over the fields, which is padded with zeros to a multiple of 16 numbers. */
 export let line: usize = 0;
 
 /** The input: Σ, the weights W, and the weights c of the single fields. */
@@ -14,7 +14,7 @@ export let c: usize = 0;
 export let pairs: usize = 0;
 /** A number for each pair, or a row for each student. */
 export let out: usize = 0;
-/** Two lists over the fields that the methods may use as they like, and room for the direct sum. */
+/** The diagonal of Σ, a list that each method uses for 1/√(1 + variance), and room for the direct sum. */
 export let variances: usize = 0;
 export let scales: usize = 0;
 export let work: usize = 0;
@@ -32,7 +32,7 @@ export function take(bytes: usize): usize {
 export function layOutInput(size: i32): void {
   n = size;
   row = 8 * n;
-  line = (row + 63) & ~63;
+  line = (row + 127) & ~127;
   next = (__heap_base + 63) & ~63;
   sigma = take(n * row);
   weights = take(n * row);

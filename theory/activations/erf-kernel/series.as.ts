@@ -15,10 +15,13 @@
 // The series takes the diagonal and each large C_ab and w_a as 0, and those few entries and rows are then corrected.
 import { both, difference, minus, plus, times, total, twice } from "../../../lib/doubles.as";
 import { anyArcsine, arcsine, SMALL, SMALL_END, smallArcsine } from "./arcsine.as";
+import { layOutForms, panelWidth, storeVectors, tabulateRow } from "./forms.as";
 import { c, line, n, out, pairs, row, scales, sigma, take, variances, weights } from "./layout.as";
 
 /** With more than this share of the entries or of the rows to correct, the direct sum is as fast. */
 const MOST_LARGE = 0.15;
+/** The rounding of the forms in floats, over Σ_ab |c_a c_b| C_ab² w_a², which is twice the sum of their terms' sizes. */
+const FLOAT_ERROR = 4 * <f64>f32.EPSILON;
 
 /** Lists over the fields: Σ_ia/√(1 + Σ_ii); w and sec θ; the same and tan θ with large w taken as 0. */
 let u: usize = 0;
@@ -28,12 +31,6 @@ let smallSecants: usize = 0;
 let smallTangents: usize = 0;
 /** For each field a, in this order: c_a Σ_b c_b times the five terms of asin C_ab, and |c_a| Σ_b |c_b| times C_ab² and C_ab⁴. */
 let rowSums: usize = 0;
-/** The lower triangles of B and E with the rest folded onto them, as panels of 8 columns. */
-let B: usize = 0;
-let E: usize = 0;
-/** c x and c y, a list for each k. */
-let x: usize = 0;
-let y: usize = 0;
 /** For each large entry with b < a: the places of a and b in a list, C_ab, and its weight in the sum. */
 let large: usize = 0;
 let largeEnd: usize = 0;
@@ -53,9 +50,6 @@ let plainSum: f64 = 0;
 /** The coefficients of t to t⁶ in asin t. */
 const OF_ARCSINE = memory.data<f64>([1, 0, 1.0 / 6.0, 0, 3.0 / 40.0, 0]);
 const NUMBERS = memory.data<f64>([SMALL_END, 1, 0.5, 1.25, 35.0 / 24.0, 1.0 / 6.0, 3.0 / 40.0]);
-/** B/z and E/C as series in z = C². The terms that are left out come to less than rounding, and than the room in the bound. */
-const OF_B = memory.data<f64>([1.0 / 2.0, 3.0 / 8.0, 5.0 / 16.0, 35.0 / 128.0, 63.0 / 256.0]);
-const OF_E = memory.data<f64>([3.0 / 4.0, 9.0 / 8.0, 45.0 / 32.0, 105.0 / 64.0]);
 
 export function layOutSeries(): void {
   u = take(line);
@@ -69,10 +63,7 @@ export function layOutSeries(): void {
   ownCorrelations = take(line);
   diagonalTerms = take(7 * line);
   marks = take(2 * line);
-  B = take(n * line);
-  E = take(n * line);
-  x = take((n + 1) * line);
-  y = take((n + 1) * line);
+  layOutForms();
   large = take(n * row + 2 * LARGE_BYTES * n);
 }
 
@@ -172,24 +163,6 @@ function sumRow(a: usize): void {
   for (let term: usize = 0; term < 5; term++) plainSum += load<f64>(to + term * line);
 }
 
-/** Writes B and E of the row in `sines`. The panel that holds the diagonal is whole, and so counts half as much. */
-function tabulateRow(a: usize): void {
-  const toE = E - B;
-  const diagonal = sines + (a & ~63);
-  for (let from = sines, to = B + 8 * a; from <= diagonal; from += 64, to += 8 * row) {
-    for (let column: usize = 0; column < 64; column += 16) {
-      const C = v128.load(from + column);
-      const z = times(C, C);
-      const highB = plus(twice(OF_B + 16), times(z, plus(twice(OF_B + 24), times(z, twice(OF_B + 32)))));
-      const ofB = times(z, plus(twice(OF_B), times(z, plus(twice(OF_B + 8), times(z, highB)))));
-      const highE = plus(twice(OF_E + 16), times(z, twice(OF_E + 24)));
-      const ofE = times(C, plus(twice(OF_E), times(z, plus(twice(OF_E + 8), times(z, highE)))));
-      v128.store(to + column, from < diagonal ? plus(ofB, ofB) : ofB);
-      v128.store(to + column + toE, from < diagonal ? plus(ofE, ofE) : ofE);
-    }
-  }
-}
-
 /**
  * Writes the `diagonalTerms` of two fields. With ρ' = C − (1 − C) t and β² = (1 − C)/(1 + C), the slope of asin ρ' is
  * −β ((1 + t)(1 − β² t))^(−1/2), whose coefficients obey (j + 1) g_j+1 = j β² g_j−1 − (j + ½)(1 − β²) g_j.
@@ -215,7 +188,7 @@ function expandDiagonal(a: usize, C: v128): void {
 }
 
 /** Prepares all that depends on the student i alone. False if too many entries of C are large. */
-export function condition(i: usize): bool {
+export function condition<T>(i: usize): bool {
   const one = twice(NUMBERS + 8);
   store<i64>(marks + row, -1);
   const first = f64x2.splat(1 / Math.sqrt(1 + load<f64>(variances + 8 * i)));
@@ -236,7 +209,7 @@ export function condition(i: usize): bool {
     splitRow(a);
     if (largeEnd > most) return false;
     sumRow(a);
-    tabulateRow(a);
+    tabulateRow<T>(a, sines);
   }
   memory.fill(largeEnd, 0, LARGE_BYTES);
   return true;
@@ -350,27 +323,29 @@ function nearDiagonal(a: usize): f64 {
  *
  * Young's inequality turns their sums into sums over one field, and the factors below have room for the higher orders.
  */
-function writeVectors(slot: usize): f64 {
-  const toX = x + slot * line;
-  const toY = y + slot * line;
+function writeVectors<T>(slot: usize): f64 {
+  const end = (row + panelWidth<T>() - 1) & ~(panelWidth<T>() - 1);
   const squares = rowSums + 5 * line;
   const fourths = rowSums + 6 * line;
   let bound = f64x2.splat(0);
   let moment = bound;
-  for (let a: usize = 0; a < row; a += 16) {
+  let size = bound;
+  for (let a: usize = 0; a < end; a += 16) {
     const weight = v128.load(c + a);
     const secant = v128.load(smallSecants + a);
     const tangent = v128.load(smallTangents + a);
-    v128.store(toX + a, times(times(weight, tangent), times(secant, secant)));
     const w = v128.and(v128.load(sines + a), f64x2.ne(tangent, f64x2.splat(0)));
     const z = times(w, w);
     const weighted = times(weight, z);
     const factor = plus(twice(NUMBERS + 8), times(z, plus(twice(NUMBERS + 24), times(z, twice(NUMBERS + 32)))));
-    v128.store(toY + a, times(weighted, factor));
+    inline.always(
+      storeVectors<T>(slot, a, times(times(weight, tangent), times(secant, secant)), times(weighted, factor)),
+    );
+    if (sizeof<T>() === 4) size = plus(size, times(z, v128.load(squares + a)));
     bound = plus(bound, times(times(z, z), plus(times(z, v128.load(squares + a)), v128.load(fourths + a))));
     moment = plus(moment, f64x2.abs(times(weighted, z)));
   }
-  return total(bound) + 0.05 * total(moment) * total(moment);
+  return total(bound) + 0.05 * squared(total(moment)) + FLOAT_ERROR * total(size);
 }
 
 /** What the large entries lack in the series, which has −asin(tan θ_a tan θ_b) for them. */
@@ -418,68 +393,18 @@ function nearRow(a: usize): f64 {
 }
 
 /** Writes a pair's sum but for the two quadratic forms, whose vectors go to `slot`. */
-export function beginPair(place: usize, slot: usize): void {
+export function beginPair<T>(place: usize, slot: usize): void {
   const k: usize = 8 * load<u32>(pairs + place, 4);
   const nearEnd = writeAngles(k);
   if (<f64>(nearEnd - near) > 4 * (2 + MOST_LARGE * <f64>n)) {
     store<f64>(errors + 8 * slot, Number.POSITIVE_INFINITY);
     return;
   }
-  store<f64>(errors + 8 * slot, writeVectors(slot));
+  store<f64>(errors + 8 * slot, writeVectors<T>(slot));
   let sum = rowTerms() + tangentTerms(k) + largeEntries();
   for (let at = near; at < nearEnd; at += 4) {
     const a: usize = load<u32>(at);
     sum += nearDiagonal(a) + (a === k ? 0 : nearRow(a));
   }
   store<f64>(out + place, sum);
-}
-
-/** The dot product of 8 numbers with those at an address. */
-function dotEight(p0: v128, p1: v128, p2: v128, p3: v128, at: usize): f64 {
-  const low = plus(times(p0, v128.load(at, 0)), times(p1, v128.load(at, 16)));
-  return total(plus(low, plus(times(p2, v128.load(at, 32)), times(p3, v128.load(at, 48)))));
-}
-
-/** Adds `sign` times the quadratic form of each of `count` vectors to the sums from `place` on, two vectors at a time. */
-function addForms(matrix: usize, vectors: usize, sign: f64, place: usize, count: usize): void {
-  const step = line;
-  const length = row;
-  for (let column: usize = 0; column < length; column += 64, matrix += 8 * length) {
-    for (let slot: usize = 0, vector = vectors; slot < count; slot += 2, vector += 2 * step) {
-      let p0 = f64x2.splat(0);
-      let p1 = p0;
-      let p2 = p0;
-      let p3 = p0;
-      let q0 = p0;
-      let q1 = p0;
-      let q2 = p0;
-      let q3 = p0;
-      for (let at = vector + column, entry = matrix + 8 * column; at < vector + length; at += 8, entry += 64) {
-        const p = twice(at);
-        const q = twice(at + step);
-        const m0 = v128.load(entry, 0);
-        p0 = plus(p0, times(p, m0));
-        q0 = plus(q0, times(q, m0));
-        const m1 = v128.load(entry, 16);
-        p1 = plus(p1, times(p, m1));
-        q1 = plus(q1, times(q, m1));
-        const m2 = v128.load(entry, 32);
-        p2 = plus(p2, times(p, m2));
-        q2 = plus(q2, times(q, m2));
-        const m3 = v128.load(entry, 48);
-        p3 = plus(p3, times(p, m3));
-        q3 = plus(q3, times(q, m3));
-      }
-      const to = out + place + 8 * slot;
-      store<f64>(to, load<f64>(to) + sign * inline.always(dotEight(p0, p1, p2, p3, vector + column)));
-      if (slot + 1 < count)
-        store<f64>(to, load<f64>(to, 8) + sign * inline.always(dotEight(q0, q1, q2, q3, vector + step + column)), 8);
-    }
-  }
-}
-
-/** Completes the `count` pairs from `place` on, which were begun in the slots from 0. */
-export function finishPairs(place: usize, count: usize): void {
-  addForms(B, x, -1, place, count);
-  addForms(E, y, 1, place, count);
 }

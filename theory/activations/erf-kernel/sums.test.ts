@@ -57,13 +57,14 @@ const STATES = {
   "on a plateau": fieldsOf(24, 9, { spread: 0.005, shared: 0.2 }),
   "short students": fieldsOf(32, 2, { spread: 0.05, norm: 0.05, twins: 2 }),
   "nearly orthogonal": fieldsOf(26, 5, { spread: 0.004, twins: 3 }),
+  "wide, in floats": fieldsOf(65, 2, { spread: 0.015, twins: 1 }),
   "strongly correlated": fieldsOf(25, 2, { spread: 0.3, norm: 9, shared: 4 }),
   small: fieldsOf(3, 2, { spread: 0.5 }),
 };
 
 t.test("the four-point sums are those of the definition, to rounding or to the tolerance", async (t) => {
   for (const [name, fields] of Object.entries(STATES)) {
-    const isSampled = (_, at) => at < 5 || at % 17 === 0;
+    const isSampled = (_, at) => at < 5 || at % Math.ceil(fields.size ** 2 / 40) === 0;
     const want = fields.pairs.filter(isSampled).map((pair) => definition(fields, pair));
     const exact = fourPoint(fields);
     near(t, [...exact].filter(isSampled), want, { absolute: 1e-15 * fields.size ** 2 }, name);
@@ -75,7 +76,7 @@ t.test("the four-point sums are those of the definition, to rounding or to the t
 });
 
 t.test("the series serves where fields are weakly correlated, and only for weights of rank one", async (t) => {
-  for (const name of ["weakly correlated", "partly specialized", "on a plateau", "short students"]) {
+  for (const name of ["weakly correlated", "partly specialized", "on a plateau", "short students", "wide, in floats"]) {
     const fields = STATES[name];
     t.notSame(fourPoint(fields, 1e-8), fourPoint(fields), name);
     const weights = fields.weights.map((weight, at) => (at % (fields.size + 1) ? weight : 2 * weight));

@@ -1,0 +1,30 @@
+import t from "tap";
+import { parseExperiment } from "../experiment/schema.js";
+import { buildModel } from "../model/model.js";
+import { initialOverlaps } from "../model/start.js";
+import { dynamics } from "./dynamics.js";
+import { flowError } from "./flow-error.js";
+
+function errorOf(input) {
+  const experiment = parseExperiment({ K: 24, M: 2, eta: 0.1, ...input });
+  const model = buildModel(experiment);
+  return flowError(model, initialOverlaps(experiment, model));
+}
+
+t.test("the η² term may err only in proportion to what parts the students", async (t) => {
+  t.equal(errorOf({}), 1e-8);
+  t.ok(errorOf({ N: 1e9 }) < 1e-10);
+  t.equal(errorOf({ init: { R: 0.01, S: 0.01, Q: 0.5, C: 0 } }), 0);
+});
+
+t.test("a wide student has up to 300 units, and more are refused", async (t) => {
+  const run = (input) => dynamics({ K: 300, M: 20, eta: 0.01, time: 1e-9, points: 2, order: "small-eta", ...input });
+  t.equal(run({}).points[1].Q.length, 300);
+  t.throws(() => run({ K: 301 }), {
+    message: /^K: K \+ M = 321 is above the limit of 128 .* K = 300 while M is at most 20/,
+  });
+  t.throws(() => run({ M: 21 }), { message: /^K: K \+ M = 321 is above/ });
+  t.throws(() => run({ order: "full", etaBias: 0.1 }), {
+    message: /^K: K \+ M = 320 is above the limit of 128 for the η²/,
+  });
+});
