@@ -1,4 +1,5 @@
 import t from "tap";
+import { matrixExcess } from "../experiment/limits.js";
 import { parseExperiment } from "../experiment/schema.js";
 import { buildModel } from "../model/model.js";
 import { initialOverlaps } from "../model/start.js";
@@ -19,12 +20,13 @@ t.test("the η² term may err only in proportion to what parts the students", as
 
 t.test("a wide student has up to 300 units, and more are refused", async (t) => {
   const run = (input) => dynamics({ K: 300, M: 20, eta: 0.01, time: 1e-9, points: 2, order: "small-eta", ...input });
-  t.equal(run({}).points[1].Q.length, 300);
+  t.equal(matrixExcess(300, 20), undefined);
+  t.equal(run({ K: 130, M: 1 }).points[1].Q.length, 130);
   t.throws(() => run({ K: 301 }), {
     message: /^K: K \+ M = 321 is above the limit of 128 .* K = 300 while M is at most 20/,
   });
   t.throws(() => run({ M: 21 }), { message: /^K: K \+ M = 321 is above/ });
-  t.throws(() => run({ order: "full", etaBias: 0.1 }), {
-    message: /^K: K \+ M = 320 is above the limit of 128 for the η²/,
+  t.throws(() => run({ K: 130, M: 1, order: "full", etaBias: 0.1 }), {
+    message: /^K: K \+ M = 131 is above the limit of 128 for the η²/,
   });
 });

@@ -1,16 +1,8 @@
 // Arithmetic on two numbers at a time.
 
-export function plus(a: v128, b: v128): v128 {
-  return f64x2.add(a, b);
-}
+import { minus, plus, times } from "../../../lib/doubles.as";
 
-export function minus(a: v128, b: v128): v128 {
-  return f64x2.sub(a, b);
-}
-
-export function times(a: v128, b: v128): v128 {
-  return f64x2.mul(a, b);
-}
+export { minus, plus, times };
 
 export function first(a: v128): f64 {
   return f64x2.extract_lane(a, 0);
