@@ -15,10 +15,11 @@ export interface Need {
   allowed: number;
 }
 
-/** The function that gives D, the covariance of φ, by quasi-random points. `span` is in relaxation times. */
+/** The function that gives D, the covariance of φ, by quasi-random points. `span` is in relaxation times, and `looseness` multiplies the errors. */
 export function diffusionOf(
   noise: Noise,
   size: number,
+  looseness = 1,
 ): (y: Float64Array, time: number, span: number, need?: Need) => Square {
   const { dimension } = noise;
   const width = Math.sqrt(1 + WIDENING / dimension);
@@ -34,14 +35,14 @@ export function diffusionOf(
   let next = 0;
 
   return (y, time, span, need) => {
-    const least = clamp(POINTS.perTime * span, POINTS.least, POINTS.enough);
+    const least = clamp(POINTS.perTime * span, POINTS.least, POINTS.enough) / looseness ** 2;
     // A reflection makes the points new ones when the pool comes round again.
     const signs = normals.map(() => Math.sign(random.uniform() - 0.5));
     const [D, rows, columns] = tabulate(3, () => new Float64Array(size * size));
     const mean = new Float64Array(size);
     let [count, total, fourths] = [0, 0, 0];
     const isLacking = (): boolean =>
-      count < least || (count < POINTS.most && Math.sqrt(fourths) > count * (need?.allowed ?? 0));
+      count < least || (count < POINTS.most && Math.sqrt(fourths) > count * looseness * (need?.allowed ?? 0));
     noise.moveTo(y, time);
     for (; isLacking(); count += size) {
       for (let row = 0; row < size; row++, next = (next + 1) % POINTS.most) {

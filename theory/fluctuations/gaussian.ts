@@ -52,6 +52,9 @@ export const MOST_GAUSSIAN_VARIABLES = 160;
 /** Over a relaxation time, D may add this share of the variance of ε_g wrongly, if its points were independent. */
 const ERROR_OF_D = 0.05;
 
+/** A rough stretch lets D err by this many times as much. */
+const ROUGH = 2;
+
 interface Coefficients {
   time: number;
   A: Square;
@@ -61,14 +64,12 @@ interface Coefficients {
 const between = (a: Square, b: Square, share: number): Square => a.map((value, at) => value + share * (b[at] - value));
 
 /** The function that finds A and D at a node, which is a time `gap` from the one before. */
-function coefficientsOf({
-  system,
-  noise,
-  model,
-  error,
-}: Leg): (point: GridPoint, V: Square, gap: number) => Coefficients {
+function coefficientsOf(
+  { system, noise, model, error }: Leg,
+  looseness: number,
+): (point: GridPoint, V: Square, gap: number) => Coefficients {
   const gauge = createRateGauge(system);
-  const diffusion = diffusionOf(noise, system.size);
+  const diffusion = diffusionOf(noise, system.size, looseness);
   return (point, V, gap) => {
     const { time, y } = point;
     const fastest = gauge(y, time);
@@ -103,7 +104,7 @@ function startingMoments({ size, start, scatter, legs }: Course): Moments {
 }
 
 /** Follows the Gaussian picture from the start for as long as it holds at this N. */
-function gaussianStretch(course: Course, N: number, times: readonly number[]): GaussianStretch {
+function gaussianStretch(course: Course, N: number, times: readonly number[], looseness: number): GaussianStretch {
   const { size } = course;
   const stretch: GaussianStretch = { outputs: [], errors: [] };
   let calm = startingMoments(course);
@@ -149,7 +150,7 @@ function gaussianStretch(course: Course, N: number, times: readonly number[]): G
     for (const [place, value] of leg.resets) [y[place], kept[place * size + place]] = [value, 0];
     [V, Phi, b] = [congruent(kept, V), product(kept, Phi), addApplied(kept, b)];
 
-    const coefficientsAt = coefficientsOf(leg);
+    const coefficientsAt = coefficientsOf(leg, looseness);
     const { flow, cheapFlow = flow } = leg.system;
     const sourceAt = (point: GridPoint): Float64Array =>
       probe((at, out) => cheapFlow(at, out, point.time), size, point, V).curvature;
@@ -194,9 +195,14 @@ function gaussianStretch(course: Course, N: number, times: readonly number[]): G
   return stretch;
 }
 
-/** The Gaussian stretch, or none if the paths must do all. */
-export function stretchOf(course: Course, N: number, times: readonly number[], allPaths = false): GaussianStretch {
+/** The Gaussian stretch, or none if the paths must do all. If it `isRough`, its spreads are good to about 2%. */
+export function stretchOf(
+  course: Course,
+  N: number,
+  times: readonly number[],
+  { allPaths, isRough }: { allPaths?: boolean; isRough?: boolean },
+): GaussianStretch {
   return allPaths || course.size > MOST_GAUSSIAN_VARIABLES
     ? { outputs: [], errors: [], handover: startingMoments(course) }
-    : gaussianStretch(course, N, times);
+    : gaussianStretch(course, N, times, isRough ? ROUGH : 1);
 }

@@ -24,24 +24,28 @@ export interface HeldFlow {
   work(): number;
 }
 
-/** Holding erf's η² term gains little, and pays for the paths' timing alone from this many fields on. */
+/** A term as cheap as erf's, in microseconds for four fields, is held only for the paths' timing, and from this many fields on. */
+const CHEAP = 0.01;
 const MANY_FIELDS = 14;
+
+/** Measured microseconds for each pair of fields in the flow, and for each set of four in its η² term. */
+function unitCosts({ student, teacher, averages, hasBiases }: Model): [pair: number, quadruple: number] {
+  if (averages.isCostly) return [3, 12];
+  const hasKink = student.kinks.length + teacher.kinks.length > 0;
+  if (hasBiases) return hasKink ? [3, 1.3] : [0.25, 0.1];
+  return hasKink ? [0.08, 0.04] : [0.012, 0.0014];
+}
 
 /** About how many microseconds an evaluation takes, with the ratio held and with the η² term in full. */
 export function flowCosts(model: Model, isRough = false): { held: number; full: number } {
-  const { K, M, student, teacher, averages, hasBiases, spectrum, order } = model;
+  const { K, M, spectrum, order } = model;
   const n = K + M;
   const [pairs, quadruples] = [K * n, order === "full" ? (K * (K + 1) * n * (n + 1)) / 4 : 0];
-  const parts = (spectrum?.values.length ?? 1) * (0.2 + 0.0004 * pairs * n);
-  const isClosedForm = student === teacher && ["erf", "shifted-erf", "linear"].includes(student.name);
-  if (isClosedForm && !hasBiases) {
-    const held = parts + 0.02 * pairs;
-    const full = held + 0.003 * quadruples;
-    return { held: isRough && n >= MANY_FIELDS ? held : full, full };
-  }
-  const isElementary = isClosedForm || (student === teacher && student.name === "relu" && !hasBiases);
-  const held = parts + pairs * (isClosedForm ? 0.4 : isElementary ? 0.08 : 3);
-  return { held, full: held + quadruples * (averages.isCostly ? 25 : isClosedForm ? 0.3 : 0.05) };
+  const [perPair, perQuadruple] = unitCosts(model);
+  const held = 0.2 + (spectrum ? spectrum.values.length * (0.07 + 0.0004 * pairs * n) : 0) + perPair * pairs;
+  const full = held + perQuadruple * quadruples;
+  const isCheap = perQuadruple < CHEAP && !(isRough && n >= MANY_FIELDS);
+  return { held: isCheap ? full : held, full };
 }
 
 /** The extrapolated ratio differs from the last exact one by at most this. */
@@ -108,6 +112,9 @@ export function heldFlow(leg: Leg, law?: Moments, isRough = false): HeldFlow {
   let hasAnchor = false;
   let steps = 0;
   let missPerStep: number | undefined;
+  // Paths begin alike, so each expects the first miss of the one before.
+  let firstMiss: number | undefined;
+  let isFirst = true;
 
   const extrapolate = (y: Float64Array, out: Float64Array): void => {
     for (let i = 0; i < size; i++) move[i] = y[i] - anchor[i];
@@ -124,6 +131,7 @@ export function heldFlow(leg: Leg, law?: Moments, isRough = false): HeldFlow {
     const squared = dot(move, move);
     if (hasAnchor && squared > 0) {
       missPerStep = Math.max(maxAbs(addScaled(guessed, -1, ratios)) / steps, MEMORY * (missPerStep ?? 0));
+      if (isFirst) [firstMiss, isFirst] = [missPerStep, false];
       for (const [pair, gradient] of gradients.entries())
         addScaled(gradient, (ratios[pair] - anchored[pair] - dot(gradient, move)) / squared, move);
     }
@@ -138,7 +146,7 @@ export function heldFlow(leg: Leg, law?: Moments, isRough = false): HeldFlow {
     work: () => work,
     restart() {
       all.set(first);
-      [hasAnchor, missPerStep] = [false, undefined];
+      [hasAnchor, missPerStep, isFirst] = [false, firstMiss, true];
     },
     flowFor(y, time, tolerance) {
       const isTrusted = (): boolean => (steps + 1) * (missPerStep ?? MOST_CHANGE) <= tolerance;

@@ -195,7 +195,10 @@ export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
   return {
     work,
     endTrial() {
-      tolerances = trialErrors.map((logs) => (MISS * (quantile(logs, 0.75) - quantile(logs, 0.25))) / QUARTILE_RANGE);
+      // Strides lack the spread of the fast modes, which is about that at the start.
+      const ofFastModes = strides && law ? law.epsilonStd / (law.epsilon + least) : 0;
+      const spreadOf = (logs: number[]): number => (quantile(logs, 0.75) - quantile(logs, 0.25)) / QUARTILE_RANGE;
+      tolerances = trialErrors.map((logs) => MISS * Math.max(spreadOf(logs), ofFastModes));
     },
     walk(y, from, observe) {
       held.restart();

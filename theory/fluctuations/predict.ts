@@ -173,7 +173,7 @@ export function predictRuns(input: ExperimentInput, options: PredictionOptions =
   const plateauOf = cached(1, (rule: Model) => isStationary(rule) && rule.eta > 0 && plateauIfAny(experiment, rule));
   const level = experiment.level ?? halfway(plateauOf(model), error(course.start));
   const side = error(course.start) >= (level ?? 0) ? 1 : -1;
-  const stretch = stretchOf(course, N, times, options.allPaths);
+  const stretch = stretchOf(course, N, times, { allPaths: options.allPaths, isRough: Boolean(options.sample) });
   const { outputs } = stretch;
   const handover = stretch.handover ?? (options.sample && { ...lastOf(outputs), Phi: identity(course.size) });
 

@@ -95,7 +95,7 @@ export function expectedStay(
   const course = courseOf({ ...experiment, init: startOf(model, anchor) }, [{ from: 0, to: end, model }], N);
   const [leg] = course.legs;
   const isLarge = course.size > QUICK_VARIABLES;
-  const { errors, handover } = stretchOf(course, N, [], isLarge);
+  const { errors, handover } = stretchOf(course, N, [], { allPaths: isLarge, isRough: true });
   if (!handover) return declined("runs do not leave by this plateau");
   const strides =
     N >= STRIDES_FROM || isLarge || isNoiseless(model) ? stridesOf(course, handover, escapeRate) : undefined;

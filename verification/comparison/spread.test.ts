@@ -141,6 +141,13 @@ t.test("planted errors are caught, from ε_g alone too", async (t) => {
   }
 });
 
+t.test("random starts do not hide a wrong η, since each run's own start is allowed for", async (t) => {
+  const input = { K: 2, eta: 0.5, N: 500, time: 5, points: 11 };
+  const runs = simulated({ ...input, eta: 0.525 }, 60).map(columnsOf);
+  const [judge] = judgesFor(input);
+  t.equal(alarms(judge, runs, 20), 3);
+});
+
 t.test("compare gives a band that holds 80% of the runs, or says why it has no verdict", async (t) => {
   const input = { K: 1, eta: 1, N: [10, 400], times: [2], runs: 200 };
   const [small, large] = (await compare(input, { threads: 1 })).simulations;

@@ -16,6 +16,8 @@ export interface Expectation extends Pick<Prediction, "names" | "points" | "isMa
   models: Model[];
   /** Which of the runs' output times it has. */
   indices: number[];
+  /** The index of each name. */
+  places: Record<string, number>;
 }
 
 /** The 10%, 50% and 90% quantiles of ε_g over runs. */
@@ -33,9 +35,9 @@ export interface VerdictOptions {
 
 /** The first output times, and those where the first stages begin, show transients. The others are thinned. */
 const TIMES = { first: 6, stages: 8, spread: 41 };
-const SAMPLE = { most: 512, seconds: 0.25 };
+const SAMPLE = { most: 512, seconds: 0.3 };
 /** Beyond these microseconds for one evaluation of the flow, with its η² term held or in full, a prediction is slow. */
-const AFFORDABLE = { held: 10, full: 150 };
+const AFFORDABLE = { held: 5, full: 150 };
 /** So it is beyond this ηt, unless N is so large that the simulation takes longer still. */
 const LONG_RUN = { length: 2000, N: 1000 };
 
@@ -75,7 +77,8 @@ export function expectationOf(
   try {
     const prediction = predictRuns(experiment, { sample: SAMPLE });
     if (N < prediction.leastN) return tooSmall(prediction.leastN);
-    return { ...prediction, N, models, indices };
+    const places = Object.fromEntries(prediction.names.map((name, a) => [name, a]));
+    return { ...prediction, N, models, places, indices };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof ComputationError)) throw error;
     return `the fluctuations cannot be predicted. ${error.message.replace(/\.$/, "")}`;

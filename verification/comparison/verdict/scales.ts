@@ -6,14 +6,15 @@ import { normalQuantile } from "../../../lib/halton.js";
 import { mean, standardDeviation } from "../../../lib/statistics.js";
 import { leastError } from "../../../theory/fluctuations/resolution.js";
 import type { Expectation } from "./expectation.js";
-import { ERROR, type Summary, summarize } from "./summaries.js";
+import type { StartFit } from "./start.js";
+import { ERROR, type Reader, readerOfPath, type Summary } from "./summaries.js";
 
 /** Under the theory, the score of a run's value is a standard normal. */
 export interface Scale {
   time: number;
-  /** The time's place in a run. */
-  index: number;
-  score(value: number): number;
+  score(run: Reader): number;
+  /** The highest score that a run can have. */
+  reach: number;
   /** Whether the score is linear in the value. If not, it is bounded. */
   isLinear: boolean;
   /** The scores of the paths. */
@@ -28,6 +29,8 @@ export interface Scale {
 const FLOOR = 1e4;
 /** A value whose spread is below this share of its size does not fluctuate. */
 const STILL = 1e-7;
+/** Beyond this spread of ln ε_g, a value is no linear function of the start. */
+const NARROW = 0.2;
 /** A standard normal lies above 1 with this chance. */
 const ONE_SIGMA = 0.16;
 
@@ -37,19 +40,22 @@ const normalScores = cached(4, (count: number): number[] =>
 );
 
 /** A score by rank has the same law whatever shape the spread has, as it must around an escape. */
-export function byRank(sorted: Float64Array): Scale["score"] {
+export function byRank(sorted: Float64Array): (value: number) => number {
   const scores = normalScores(sorted.length);
   return (value) => scores[bisectLeft(sorted, value) + bisectRight(sorted, value)];
 }
 
-/** A scale for each time at which the summary fluctuates, and ε_g is resolved. */
-export function scalesOf({ names, points, indices, models, paths }: Expectation, summary: Summary): Scale[] {
-  const places = summary.of.map((name) => names.indexOf(name));
+/** A scale for each time at which the summary fluctuates, and ε_g is resolved. After the first, values are net of `fit`. */
+export function scalesOf(expectation: Expectation, summary: Summary, fit?: StartFit): Scale[] {
+  const { points, models, paths } = expectation;
+  const readers = paths.map((path) => readerOfPath(expectation, path));
   const floor = FLOOR * highest(models.map(leastError));
-  const floored = (value: number): number => (summary === ERROR ? Math.max(value, floor) : value);
   return points.flatMap(({ time, method, epsilonLow, epsilonMedian, epsilonHigh }, j): Scale | [] => {
     if (epsilonMedian < 2 * floor) return [];
-    const values = paths.map((path) => floored(summarize(summary, (a) => path[j * names.length + places[a]])));
+    const logSpread = Math.log(epsilonHigh / Math.max(epsilonLow, floor)) / (2 * normalQuantile(0.9));
+    const read = (run: Reader): number => (summary === ERROR ? Math.max(run(summary, j), floor) : run(summary, j));
+    const net = j > 0 && logSpread < NARROW ? fit?.(readers.map(read)) : undefined;
+    const values = net?.rests ?? readers.map(read);
     const sorted = Float64Array.from(values).sort();
     const at = (share: number): number => sorted[Math.floor(share * sorted.length)];
     const isLinear = method === "gaussian" && !summary.isSquared;
@@ -57,15 +63,11 @@ export function scalesOf({ names, points, indices, models, paths }: Expectation,
       ? [mean(values), standardDeviation(values)]
       : [at(0.5), (at(1 - ONE_SIGMA) - at(ONE_SIGMA)) / 2];
     if (!(spread > STILL * Math.abs(centre))) return [];
-    const ofFloored = isLinear ? (value: number): number => (value - centre) / spread : byRank(sorted);
-    const score = (value: number): number => ofFloored(floored(value));
-    const logSpread = Math.log(epsilonHigh / Math.max(epsilonLow, floor)) / (2 * normalQuantile(0.9));
+    const score = isLinear ? (value: number): number => (value - centre) / spread : byRank(sorted);
     return {
-      logSpread,
-      time,
-      index: indices[j],
-      score,
-      isLinear,
+      ...{ time, logSpread, isLinear },
+      score: (run) => score(read(run) - (net?.explained(run) ?? 0)),
+      reach: score(Number.POSITIVE_INFINITY),
       paths: values.map(score),
       size: Math.abs(centre) / spread,
     };

@@ -1,6 +1,7 @@
 // What the verdict looks at in a run: ε_g, and means of overlaps that do not depend on the units' labels.
 import { type Entry, entriesOf, entryName } from "../../../theory/model/blocks.js";
 import type { Model } from "../../../theory/model/model.js";
+import type { Expectation } from "./expectation.js";
 
 export interface Summary {
   name: string;
@@ -29,7 +30,18 @@ export function overlapSummaries({ K, M }: Model, mayFlip: boolean): Summary[] {
   ].filter(({ of }) => of.length);
 }
 
-/** The summary of a state whose observables `read` gives. */
-export function summarize({ of, isSquared }: Summary, read: (index: number) => number): number {
-  return of.reduce((total, _, index) => total + read(index) ** (isSquared ? 2 : 1), 0) / of.length;
-}
+/** Gives a summary of one run, at the expectation's time with the index `j`. */
+export type Reader = (summary: Summary, j: number) => number;
+
+const summarize = ({ of, isSquared }: Summary, read: (name: string) => number): number =>
+  of.reduce((total, name) => total + read(name) ** (isSquared ? 2 : 1), 0) / of.length;
+
+export const readerOfPath =
+  ({ names, places }: Expectation, path: Float64Array): Reader =>
+  (summary, j) =>
+    summarize(summary, (name) => path[j * names.length + places[name]]);
+
+export const readerOfRun =
+  ({ indices }: Expectation, run: Record<string, number[]>): Reader =>
+  (summary, j) =>
+    summarize(summary, (name) => run[name][indices[j]]);

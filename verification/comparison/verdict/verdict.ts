@@ -6,7 +6,7 @@ import { upperTail } from "../../../lib/normal-tails.js";
 import { mean } from "../../../lib/statistics.js";
 import { canFlip } from "../../../theory/model/matching.js";
 import type { Expectation } from "./expectation.js";
-import { ERROR, overlapSummaries, type Summary, summarize } from "./summaries.js";
+import { ERROR, overlapSummaries, type Reader, readerOfRun, type Summary } from "./summaries.js";
 import { type RunsForm, type Window, windowsOf } from "./windows.js";
 
 /** A run's values over time, by name: epsilon, and any of R_1_1, R_1_2, … */
@@ -40,15 +40,15 @@ const asNormal = (t: number, degrees: number): number =>
   Math.sign(t) * Math.sqrt((degrees - 0.5) * Math.log1p((t * t) / degrees));
 
 /** The runs' difference in a window, the chance of its `excess` over the allowance, and the least that this chance can be. */
-function testIn(window: Window, runs: readonly RunColumns[], count: number, paths: number) {
-  const { summary, scales, score, allowance } = window;
+function testIn(window: Window, runs: readonly Reader[], count: number, paths: number) {
+  const { summary, scales, score, reach, allowance } = window;
   const error = Math.sqrt(1 / count + 1 / paths);
   const excessOf = (gap: number): number => asNormal((Math.abs(gap) - allowance) / error, paths - 1);
-  const gap = mean(runs.map((run) => score(({ index }) => summarize(summary, (a) => run[summary.of[a]][index]))));
+  const gap = mean(runs.map(score));
   const [from, to] = [scales[0].time, lastOf(scales).time];
   return {
     difference: { quantity: summary.name, from, to, errors: gap / error },
-    ...{ excess: excessOf(gap), reach: excessOf(score(() => Number.POSITIVE_INFINITY)) },
+    ...{ excess: excessOf(gap), reach: excessOf(reach) },
   };
 }
 
@@ -66,14 +66,15 @@ export function judgeOf(
   const overlaps = overlapSummaries(models[0], isMatched && models.some(canFlip)).filter(isKnown);
   // ε_g gets as much of the false-alarm rate as all the overlaps together.
   const families = [[ERROR], overlaps]
-    .map((summaries) => summaries.flatMap((summary) => windowsOf(expectation, summary, form)))
+    .map((summaries) => summaries.flatMap((summary) => windowsOf(expectation, summary, [ERROR, ...overlaps], form)))
     .filter(({ length }) => length);
   if (!families.length) return () => undecided("at no output time has ε_g a spread that can be tested");
 
   return (runs) => {
+    const readers = runs.map((run) => readerOfRun(expectation, run));
     const tests = families.flatMap((family) =>
       family.map((window) => {
-        const { difference, excess, reach } = testIn(window, runs, form.meanOf ?? runs.length, paths.length);
+        const { difference, excess, reach } = testIn(window, readers, form.meanOf ?? runs.length, paths.length);
         const chanceOf = (errors: number): number => 2 * upperTail(errors) * family.length * families.length;
         return { difference, excess, chance: chanceOf(excess), canFail: chanceOf(reach) < FALSE_ALARM_RATE };
       }),

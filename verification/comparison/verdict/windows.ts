@@ -4,7 +4,8 @@ import { mean, standardDeviation } from "../../../lib/statistics.js";
 import { effectiveEta } from "../../../theory/model/parts.js";
 import type { Expectation } from "./expectation.js";
 import { byRank, type Scale, scalesOf } from "./scales.js";
-import { ERROR, type Summary } from "./summaries.js";
+import { startFitOf } from "./start.js";
+import { ERROR, type Reader, type Summary } from "./summaries.js";
 
 /** What the runs to be judged are like. */
 export interface RunsForm {
@@ -19,8 +20,9 @@ export interface RunsForm {
 export interface Window {
   summary: Summary;
   scales: Scale[];
-  /** The score of a run that has these values. Under the theory it is a standard normal. */
-  score(valueAt: (scale: Scale) => number): number;
+  /** Under the theory, the score of a run is a standard normal. It is at most `reach`. */
+  score(run: Reader): number;
+  reach: number;
   /** A mean score of this size is the theory's own error, or that of the data. */
   allowance: number;
 }
@@ -52,9 +54,20 @@ function stretchesOf(scales: readonly Scale[]): Scale[][] {
   return stretches;
 }
 
-export function windowsOf(expectation: Expectation, summary: Summary, { meanOf, precision = 0 }: RunsForm): Window[] {
+/** The windows of one of the `known` summaries. */
+export function windowsOf(
+  expectation: Expectation,
+  summary: Summary,
+  known: readonly Summary[],
+  form: RunsForm,
+): Window[] {
+  const { meanOf, precision = 0 } = form;
+  const [start] = expectation.points;
+  // An error of ε_g at the start would enter all later values. A mean curve has no mean squares.
+  const exact = [summary, ...known].filter((each) => !(precision && each === ERROR) && !(meanOf && each.isSquared));
+  const fit = start.time === 0 && start.epsilonStd > 0 ? startFitOf(expectation, exact) : undefined;
   // Only a linear score of a mean is the mean of the scores.
-  const usable = scalesOf(expectation, summary).filter(({ isLinear }) => isLinear || !meanOf);
+  const usable = scalesOf(expectation, summary, fit).filter(({ isLinear }) => isLinear || !meanOf);
   return stretchesOf(usable).map((scales) => {
     const average = (each: (scale: Scale) => number): number => sum(scales.map(each)) / scales.length;
     const averages = expectation.paths.map((_, path) => average((scale) => scale.paths[path]));
@@ -66,7 +79,8 @@ export function windowsOf(expectation: Expectation, summary: Summary, { meanOf, 
     const imprecision = summary === ERROR ? precision : 0;
     return {
       ...{ summary, scales },
-      score: (valueAt) => standardized(average((scale) => scale.score(valueAt(scale)))),
+      score: (run) => standardized(average((scale) => scale.score(run))),
+      reach: standardized(average(({ reach }) => reach)),
       allowance: average((scale) => biasAt(expectation, scale) + imprecision * scale.size) / spread,
     };
   });
