@@ -1,17 +1,18 @@
-import { inner, tabulate } from "./arrays.js";
+import { tabulate } from "./arrays.js";
+import type { Vector, Workspace } from "./ode/workspace.js";
 
 /** Writes a matrix times `x` into `out`. */
-export type Product = (x: Float64Array, out: Float64Array) => void;
+export type Product<List = Float64Array> = (x: List, out: List) => void;
 
 /**
- * Overwrites `x` with A⁻¹x, to a residual of `tolerance`, and `twice` with A⁻²x from the same products. Returns their
- * number, or Infinity if the limit was not enough.
+ * Writes `x` = A⁻¹b, to a residual of `tolerance`, and `twice` = A⁻²b from the same products. Returns their number, or
+ * Infinity if the limit was not enough.
  */
-export type Gmres = (A: Product, x: Float64Array, tolerance: number, twice?: Float64Array) => number;
+export type Gmres = (A: Product<Vector>, b: Vector, tolerance: number, x: Vector, twice?: Vector) => number;
 
-/** GMRES without restarts, for systems of `size` unknowns, with at most `limit` products. */
-export function createGmres(size: number, limit: number): Gmres {
-  const basis = [new Float64Array(size)];
+/** GMRES without restarts on the vectors of a workspace. It takes one of those, and one for each of at most `limit` products. */
+export function createGmres(space: Workspace, limit: number): Gmres {
+  const basis = [space.vector()];
   /** The Hessenberg matrix, made triangular by Givens rotations. */
   const columns: Float64Array[] = [];
   const [cosines, sines] = [new Float64Array(limit), new Float64Array(limit)];
@@ -35,21 +36,22 @@ export function createGmres(size: number, limit: number): Gmres {
   }
 
   /** Adds A times vector `last` to the basis. */
-  function extend(A: Product, last: number): void {
-    basis[last + 1] ??= new Float64Array(size);
+  function extend(A: Product<Vector>, last: number): void {
+    basis[last + 1] ??= space.vector();
     columns[last] ??= new Float64Array(last + 1);
     const next = basis[last + 1];
     const column = columns[last];
+    // A factor that was not finite has spoilt the padding, which a flow does not overwrite.
+    space.clear(next, space.size);
     A(basis[last], next);
-    let overlap = inner(next, basis[0]);
     for (let j = 0; j <= last; j++) {
-      column[j] = overlap;
-      overlap = subtract(next, overlap, basis[j], basis[j + 1]);
+      column[j] = space.inner(next, basis[j]);
+      space.combine(1, next, -column[j], basis[j], next);
     }
-    const rest = Math.sqrt(overlap);
-    for (let i = 0, inverse = 1 / rest; i < size; i++) next[i] *= inverse;
+    const rest = Math.sqrt(space.inner(next, next));
+    space.combine(1 / rest, next, 0, next, next);
     rotate(column, 0, last);
-    const length = Math.sqrt(column[last] * column[last] + overlap);
+    const length = Math.sqrt(column[last] * column[last] + rest * rest);
     cosines[last] = column[last] / length;
     sines[last] = rest / length;
     column[last] = length;
@@ -68,22 +70,19 @@ export function createGmres(size: number, limit: number): Gmres {
     return Math.abs(second[count]);
   }
 
-  function combine(weights: Float64Array, count: number, out: Float64Array): void {
-    for (let j = 0; j < count; j++) {
-      const direction = basis[j];
-      const weight = weights[j];
-      for (let i = 0; i < size; i++) out[i] = (j ? out[i] : 0) + weight * direction[i];
-    }
+  function combine(weights: Float64Array, count: number, out: Vector): void {
+    space.combine(weights[0], basis[0], 0, basis[0], out);
+    for (let j = 1; j < count; j++) space.combine(1, out, weights[j], basis[j], out);
   }
 
-  return (A, x, tolerance, twice) => {
-    const [start] = basis;
-    const norm = Math.sqrt(inner(x, x));
+  return (A, b, tolerance, x, twice) => {
+    const norm = Math.sqrt(space.inner(b, b));
     if (norm === 0) {
-      twice?.fill(0);
+      space.clear(x);
+      if (twice) space.clear(twice);
       return 0;
     }
-    for (let i = 0; i < size; i++) start[i] = x[i] / norm;
+    space.combine(1 / norm, b, 0, b, basis[0]);
     rotated[0] = norm;
     for (let count = 1; count <= limit; count++) {
       extend(A, count - 1);
@@ -95,14 +94,4 @@ export function createGmres(size: number, limit: number): Gmres {
     }
     return Number.POSITIVE_INFINITY;
   };
-}
-
-/** Subtracts `factor` times `earlier` from `x`, and returns the overlap of what is left with `later`, which may be `x`. */
-function subtract(x: Float64Array, factor: number, earlier: Float64Array, later: Float64Array): number {
-  let overlap = 0;
-  for (let i = 0; i < x.length; i++) {
-    x[i] -= factor * earlier[i];
-    overlap += x[i] * later[i];
-  }
-  return overlap;
 }

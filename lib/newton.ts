@@ -1,10 +1,11 @@
-import { dot, maxAbs, tabulate } from "./arrays.js";
+import { maxAbs, tabulate } from "./arrays.js";
 import { resolventsOf } from "./coupled/matrix.js";
 import type { Parts } from "./coupled/parts.js";
 import { createGmres } from "./gmres.js";
 import { factorLu, solveLu } from "./lu.js";
 import { isCoupled, Linearization } from "./ode/linearization.js";
 import type { Flow, OdeSystem } from "./ode/system.js";
+import { type Vector, Workspace } from "./ode/workspace.js";
 import { pulse } from "./pulse.js";
 
 /** A step this short, in units of the scales, is rounding. */
@@ -60,12 +61,20 @@ function denseSolver(jacobian: Linearization, n: number, shift: number): () => S
 }
 
 function krylovSolver(jacobian: Linearization, n: number, shift: number): () => Solve {
-  const gmres = createGmres(n, Math.min(n, MOST_PRODUCTS));
-  const product = (x: Float64Array, out: Float64Array): void => {
-    jacobian.times(x, out);
-    for (let i = 0; i < n; i++) out[i] -= shift * x[i];
+  const limit = Math.min(n, MOST_PRODUCTS);
+  return () => (b) => {
+    const space = new Workspace(n, limit + 2);
+    const product = (x: Vector, out: Vector): void => {
+      jacobian.times(x.values, out.values);
+      space.combine(1, out, -shift, x, out);
+    };
+    const x = space.vector();
+    x.values.set(b);
+    const products = createGmres(space, limit)(product, x, RESIDUAL * Math.sqrt(space.inner(x, x)), x);
+    b.set(x.values);
+    space.release();
+    return Number.isFinite(products);
   };
-  return () => (b) => Number.isFinite(gmres(product, b, RESIDUAL * Math.sqrt(dot(b, b))));
 }
 
 function coupledSolver(jacobian: Linearization, parts: Parts, shift: number): () => Solve {

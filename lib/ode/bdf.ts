@@ -8,7 +8,7 @@ import { ADAMS_SUM, Differences, HARMONIC, MAX_ORDER } from "./differences.js";
 import { ImplicitSolver, solverVectors } from "./implicit-solver.js";
 import { type Course, type OdeSystem, Stalled, type Step } from "./system.js";
 import { type Meter, WORK } from "./work.js";
-import { Workspace } from "./workspace.js";
+import { type Vector, Workspace } from "./workspace.js";
 
 /** √γ for each order. It makes the matrix of Newton's iteration the square of 1 − √γ h J, and of two such is the stabler. */
 const BLEND = HARMONIC.map((alpha, q) => (1 + Math.sqrt(1 - alpha * ADAMS_SUM[q])) / alpha);
@@ -109,17 +109,15 @@ class Bdf implements Step {
   private readonly history: Differences;
   private readonly solver: ImplicitSolver;
   /** This and the next three follow one another in the kernel's memory. */
-  private readonly trial: Float64Array;
+  private readonly trial: Vector;
   /** The step times the polynomial's derivative at the trial point. */
-  private readonly slope: Float64Array;
+  private readonly slope: Vector;
   /** The step's change of the highest difference, and the share of that which is Adams's. */
-  private readonly correction: Float64Array;
-  private readonly adams: Float64Array;
-  /** The last two together, so that they are cleared at once. */
-  private readonly changes: Float64Array;
-  private readonly scale: Float64Array;
-  private readonly weight: Float64Array;
-  private readonly rounding: Float64Array;
+  private readonly correction: Vector;
+  private readonly adams: Vector;
+  private readonly scale: Vector;
+  private readonly weight: Vector;
+  private readonly rounding: Vector;
 
   constructor(
     private readonly system: OdeSystem,
@@ -129,20 +127,19 @@ class Bdf implements Step {
     meter: Meter,
   ) {
     [this.trial, this.slope, this.correction, this.adams] = tabulate(4, () => space.vector());
-    this.changes = new Float64Array(this.correction.buffer, this.correction.byteOffset, space.line / 4);
     [this.scale, this.weight, this.rounding] = [space.vector(1), space.vector(), space.vector()];
     this.allowance = allowance(course.tolerance.relative);
     this.from = this.to = this.lastMotion = course.time;
     this.history = new Differences(space, course.y, slopes, h);
-    [this.y, this.h] = [this.history.rows[0], h];
-    system.measure(this.y, this.scale, this.rounding, this.to);
+    [this.y, this.h] = [this.history.rows[0].values, h];
+    system.measure(this.y, this.scale.values, this.rounding.values, this.to);
     this.solver = new ImplicitSolver(system, space, meter);
     this.solver.refresh(this.y, this.to);
   }
 
   at(time: number): Float64Array {
     this.history.evaluate((time - this.to) / this.h, this.trial);
-    return this.trial;
+    return this.trial.values;
   }
 
   /** Tries a step. False if it was rejected, in which case the next try is shorter or has a better Jacobian. */
@@ -152,7 +149,8 @@ class Bdf implements Step {
     if (!(this.to + this.h > this.to)) throw new Stalled(this.to, this.y.slice());
     if (solver.isOld) solver.refresh(this.y, this.to);
     this.weigh();
-    this.changes.fill(0);
+    this.space.clear(this.correction);
+    this.space.clear(this.adams);
     const rests = this.to > LONG_REST * this.lastMotion && this.rests();
     if (!(rests || this.correct())) {
       this.contraction = 1;
@@ -210,18 +208,18 @@ class Bdf implements Step {
     const { scale, weight, rounding, h } = this;
     const { functions, line } = this.space;
     const { relative, floor, ceiling = 1 } = this.course.tolerance;
-    const motion = functions.largestRatio(line, this.history.rows[1].byteOffset, scale.byteOffset);
+    const motion = functions.largestRatio(line, this.history.rows[1].at, scale.at);
     this.staleness += Math.max(motion / FRESH.motion, 1 / FRESH.steps);
     if (!(this.staleness < 1)) {
-      this.system.measure(this.y, scale, rounding, this.to);
+      this.system.measure(this.y, scale.values, rounding.values, this.to);
       this.staleness = 0;
     }
     this.slack = floor + this.allowance * Math.min(CEILING_SHARE * ceiling, relative * Math.min(motion, 1));
-    functions.weigh(line, this.slack, scale.byteOffset, ROUNDING_GAIN * h, rounding.byteOffset, weight.byteOffset);
+    functions.weigh(line, this.slack, scale.at, ROUNDING_GAIN * h, rounding.at, weight.at);
   }
 
-  private norm(x: Float64Array): number {
-    return this.space.functions.largest(this.space.line, x.byteOffset, this.weight.byteOffset);
+  private norm(x: Vector): number {
+    return this.space.functions.largest(this.space.line, x.at, this.weight.at);
   }
 
   /**
@@ -229,7 +227,8 @@ class Bdf implements Step {
    * fixed points Newton's iteration would follow the rounding along the line, and fail at long steps.
    */
   private rests(): boolean {
-    const { y, slope: rates, rounding, scale, lastMotion } = this;
+    const { y, lastMotion } = this;
+    const [rates, rounding, scale] = [this.slope.values, this.rounding.values, this.scale.values];
     // A drift that sank below the rounding at a time t has about rounding × t still to go, which must not matter.
     if (rounding.some((size, i) => size * lastMotion > this.course.tolerance.relative * scale[i])) return false;
     this.system.flow(y, rates, this.to + this.h);
@@ -248,27 +247,10 @@ class Bdf implements Step {
     const blend = BLEND[history.order];
     history.predict(trial, slope);
     for (let iteration = 0, previous = 0; iteration < MOST_ITERATIONS; iteration++) {
-      this.system.flow(trial, residual, this.to + h);
-      const excess = functions.residual(
-        line,
-        h,
-        residual.byteOffset,
-        slope.byteOffset,
-        units.byteOffset,
-        weight.byteOffset,
-      );
+      this.system.flow(trial.values, residual.values, this.to + h);
+      const excess = functions.residual(line, h, residual.at, slope.at, units.at, weight.at);
       if (!solver.solve(blend * h, LINEAR_LEFTOVER * this.slack)) return false;
-      const update = functions.correct(
-        line,
-        trial.byteOffset,
-        alpha,
-        beta,
-        blend,
-        once.byteOffset,
-        twice.byteOffset,
-        units.byteOffset,
-        scale.byteOffset,
-      );
+      const update = functions.correct(line, trial.at, alpha, beta, blend, once.at, twice.at, units.at, scale.at);
       // Rounding excuses a residual of its own size. It does not excuse a large update: a fast mode damps the rounding.
       const size = Math.min(update / this.slack, excess / alpha);
       if (!Number.isFinite(size)) return false;

@@ -1,5 +1,5 @@
 import { sum, tabulate } from "../arrays.js";
-import type { Workspace } from "./workspace.js";
+import type { Vector, Workspace } from "./workspace.js";
 
 /** Higher orders need a second evaluation in each step to be stable with a rough Jacobian. */
 export const MAX_ORDER = 6;
@@ -22,9 +22,9 @@ const mix = new Float64Array((MAX_ORDER + 1) ** 2);
 /** The recent solution as backward differences ∇ʲy at a constant step: Newton's form of its interpolating polynomial. */
 export class Differences {
   order: number;
-  readonly rows: Float64Array[];
-  private readonly harmonic: Float64Array;
-  private readonly adams: Float64Array;
+  readonly rows: Vector[];
+  private readonly harmonic: Vector;
+  private readonly adams: Vector;
 
   /**
    * Starts from `y` and its `slopes` at that point and at each step `h` back, which give an order each. Differences of past
@@ -36,12 +36,13 @@ export class Differences {
     slopes: readonly Float64Array[],
     h: number,
   ) {
-    const rows = tabulate(MAX_ORDER + 3, () => space.vector());
-    const order = slopes.length;
-    [this.rows, this.order] = [rows, order];
+    this.rows = tabulate(MAX_ORDER + 3, () => space.vector());
+    this.order = slopes.length;
+    const { order } = this;
+    const rows = this.rows.map(({ values }) => values);
     [this.harmonic, this.adams] = [space.vector(0, MAX_ORDER + 1), space.vector(0, MAX_ORDER + 1)];
-    this.harmonic.set(HARMONIC);
-    this.adams.set(ADAMS);
+    this.harmonic.values.set(HARMONIC);
+    this.adams.values.set(ADAMS);
     rows[0].set(y);
     for (let i = 0; i < y.length; i++) {
       for (let m = 0; m < order; m++) rows[m + 1][i] = h * slopes[m][i];
@@ -56,51 +57,35 @@ export class Differences {
 
   /** Makes the solution a constant. */
   halt(): void {
-    for (const row of this.rows.slice(1)) row.fill(0);
+    for (const row of this.rows.slice(1)) this.space.clear(row);
   }
 
   /** Writes the polynomial at `s` steps from the newest point. */
-  evaluate(s: number, out: Float64Array): void {
-    out.fill(0);
-    for (let j = 1, weight = s; j <= this.order; weight *= (s + j) / (j + 1), j++) {
-      const row = this.rows[j];
-      for (let i = 0; i < out.length; i++) out[i] += weight * row[i];
-    }
-    const newest = this.rows[0];
-    for (let i = 0; i < out.length; i++) out[i] += newest[i];
+  evaluate(s: number, out: Vector): void {
+    const { rows, space } = this;
+    space.clear(out);
+    for (let j = 1, weight = s; j <= this.order; weight *= (s + j) / (j + 1), j++)
+      space.combine(1, out, weight, rows[j], out);
+    space.combine(1, out, 1, rows[0], out);
   }
 
   /** Writes the polynomial one step ahead, and its derivative there times the step. */
-  predict(value: Float64Array, slope: Float64Array): void {
+  predict(value: Vector, slope: Vector): void {
     const { functions, line } = this.space;
-    functions.predict(
-      line,
-      this.rows[0].byteOffset,
-      this.order,
-      this.harmonic.byteOffset,
-      value.byteOffset,
-      slope.byteOffset,
-    );
+    functions.predict(line, this.rows[0].at, this.order, this.harmonic.at, value.at, slope.at);
   }
 
   /**
    * Adds the next point, at which the highest difference has grown by `change`. Its share `adams` keeps the past slopes,
    * as Adams's formula does, and the rest keeps the past values, as BDF does.
    */
-  advance(change: Float64Array, adams: Float64Array): void {
+  advance(change: Vector, adams: Vector): void {
     const { functions, line } = this.space;
-    functions.advance(
-      line,
-      this.rows[0].byteOffset,
-      this.order,
-      this.adams.byteOffset,
-      change.byteOffset,
-      adams.byteOffset,
-    );
+    functions.advance(line, this.rows[0].at, this.order, this.adams.at, change.at, adams.at);
   }
 
   /** Takes in the next difference, given the `adams` share of the last step. */
-  raiseOrder(adams: Float64Array): void {
+  raiseOrder(adams: Vector): void {
     this.order++;
     this.keepSlopes(adams, 1);
   }
@@ -111,17 +96,14 @@ export class Differences {
   }
 
   /** Mends the lower differences, so that adding `sign` times `highest` to the highest leaves the recent slopes as they were. */
-  private keepSlopes(highest: Float64Array, sign: number): void {
-    for (let j = 1; j < this.order; j++) {
-      const row = this.rows[j];
-      const weight = sign * ADAMS[this.order - j];
-      for (let i = 0; i < row.length; i++) row[i] += weight * highest[i];
-    }
+  private keepSlopes(highest: Vector, sign: number): void {
+    const { rows, order, space } = this;
+    for (let j = 1; j < order; j++) space.combine(1, rows[j], sign * ADAMS[order - j], highest, rows[j]);
   }
 
   /** Expresses the same polynomial at a step `factor` times as long. */
   rescale(factor: number): void {
-    const { rows, order } = this;
+    const { rows, order, space } = this;
     const width = MAX_ORDER + 1;
     // mix[m][j] starts as basis polynomial j at m new steps back, and is differenced down to ∇ᵐ of it.
     for (let m = 0; m <= order; m++) {
@@ -130,14 +112,9 @@ export class Differences {
     for (let level = 1; level <= order; level++) {
       for (let k = (order + 1) * width - 1; k >= level * width; k--) mix[k] = mix[k - width] - mix[k];
     }
-    for (let m = 1; m <= order; m++) {
-      const target = rows[m];
-      for (let i = 0, own = factor ** m; i < target.length; i++) target[i] *= own;
-      for (let j = m + 1; j <= order; j++) {
-        const row = rows[j];
-        const weight = mix[m * width + j];
-        for (let i = 0; i < target.length; i++) target[i] += weight * row[i];
-      }
+    for (let m = 1, own = factor; m <= order; m++, own *= factor) {
+      space.combine(own, rows[m], 0, rows[m], rows[m]);
+      for (let j = m + 1; j <= order; j++) space.combine(1, rows[m], mix[m * width + j], rows[j], rows[m]);
     }
   }
 }

@@ -1,9 +1,9 @@
 import { type CoupledMatrix, type Resolvent, resolventsOf } from "../coupled/matrix.js";
-import { createGmres } from "../gmres.js";
+import { createGmres, type Gmres } from "../gmres.js";
 import { isCoupled, Linearization } from "./linearization.js";
 import type { OdeSystem } from "./system.js";
 import { type Meter, WORK } from "./work.js";
-import type { Workspace } from "./workspace.js";
+import type { Vector, Workspace } from "./workspace.js";
 
 /** Up to the first size an inverse always beats GMRES, and from the second it never does. */
 const ALWAYS_DENSE = 50;
@@ -16,7 +16,8 @@ const MEMORY = 20;
 const LIFETIME = { products: 5, dense: 12 };
 
 /** The vectors that a solver takes from its workspace, at most. */
-export const solverVectors = (size: number): number => 5 + (size <= NEVER_DENSE ? 2 * size : 0);
+export const solverVectors = (size: number): number =>
+  6 + Math.min(size, MOST_PRODUCTS) + (size <= NEVER_DENSE ? 2 * size : 0);
 
 /**
  * Solves (1 − cJ) x = b for an implicit step. A large system starts with GMRES, which needs few products
@@ -27,13 +28,13 @@ export class ImplicitSolver {
   /** Steps since J was taken. */
   age = 0;
   /** The right side b, and (1 − cJ)⁻¹b and (1 − cJ)⁻²b. All are in the `units` of J. */
-  readonly residual: Float64Array;
-  readonly once: Float64Array;
-  readonly twice: Float64Array;
-  readonly units: Float64Array;
+  readonly residual: Vector;
+  readonly once: Vector;
+  readonly twice: Vector;
+  readonly units: Vector;
   private readonly jacobian: Linearization;
-  private readonly gmres: ReturnType<typeof createGmres>;
-  private dense?: { J: Float64Array; inverse: Float64Array; pivots: Float64Array; c: number };
+  private readonly gmres: Gmres;
+  private dense?: { J: Vector; inverse: Vector; pivots: Vector; c: number };
   private coupled?: { J: CoupledMatrix; factor: ReturnType<typeof resolventsOf>; resolve?: Resolvent; c: number };
   private meanProducts = 0;
 
@@ -49,7 +50,7 @@ export class ImplicitSolver {
       space.vector(1),
     ];
     this.jacobian = new Linearization(system, system.cheapFlow ?? system.flow);
-    this.gmres = createGmres(system.size, Math.min(system.size, MOST_PRODUCTS));
+    this.gmres = createGmres(space, Math.min(system.size, MOST_PRODUCTS));
   }
 
   /** Whether J has served for as many steps as a new one is worth. */
@@ -66,10 +67,10 @@ export class ImplicitSolver {
     if (isCoupled(this.system)) {
       const J = this.jacobian.coupled(this.system.parts);
       this.coupled = { J, factor: this.coupled?.factor ?? resolventsOf(J), c: 0 };
-      this.units.set(this.jacobian.scale);
+      this.units.values.set(this.jacobian.scale);
       return;
     }
-    this.units.set(this.jacobian.scale);
+    this.units.values.set(this.jacobian.scale);
     // The measured number of products per solution at which an inverse is as fast. It is lower if each takes a costly flow.
     const breakEven = this.jacobian.flow === this.system.flow && this.system.cheapFlow ? n / 30 : (n * (40 + n)) / 1000;
     if (n <= ALWAYS_DENSE || (n <= NEVER_DENSE && this.meanProducts > breakEven)) {
@@ -82,7 +83,7 @@ export class ImplicitSolver {
       };
     }
     if (!this.dense) return;
-    this.jacobian.dense(this.dense.J);
+    this.jacobian.dense(this.dense.J.values);
     this.dense.c = 0;
   }
 
@@ -111,10 +112,10 @@ export class ImplicitSolver {
     }
     if (!coupled.resolve) return false;
     this.meter.work += WORK.substitution(n) * WORK.coupling;
-    for (let i = 0; i < once.length; i++) once[i] = residual[i] / c;
-    coupled.resolve(once);
-    for (let i = 0; i < once.length; i++) twice[i] = once[i] / c;
-    coupled.resolve(twice);
+    this.space.combine(1 / c, residual, 0, residual, once);
+    coupled.resolve(once.values);
+    this.space.combine(1 / c, once, 0, once, twice);
+    coupled.resolve(twice.values);
     return true;
   }
 
@@ -122,25 +123,24 @@ export class ImplicitSolver {
     const { dense, residual, once, twice } = this;
     if (!dense) return undefined;
     const { functions, line, size: n } = this.space;
-    const inverse = dense.inverse.byteOffset;
+    const inverse = dense.inverse.at;
     if (dense.c !== c) {
       this.meter.work += WORK.factorization(n);
-      dense.c = functions.invert(line, n, c, dense.J.byteOffset, inverse, dense.pivots.byteOffset) ? c : 0;
+      dense.c = functions.invert(line, n, c, dense.J.at, inverse, dense.pivots.at) ? c : 0;
       if (dense.c === 0) return false;
     }
     this.meter.work += WORK.substitution(n);
-    functions.multiply(line, n, inverse, residual.byteOffset, once.byteOffset);
-    functions.multiply(line, n, inverse, once.byteOffset, twice.byteOffset);
+    functions.multiply(line, n, inverse, residual.at, once.at);
+    functions.multiply(line, n, inverse, once.at, twice.at);
     return true;
   }
 
   private solveByProducts(c: number, tolerance: number): boolean {
-    const product = (direction: Float64Array, out: Float64Array): void => {
-      this.jacobian.times(direction, out);
-      for (let i = 0; i < out.length; i++) out[i] = direction[i] - c * out[i];
+    const product = (direction: Vector, out: Vector): void => {
+      this.jacobian.times(direction.values, out.values);
+      this.space.combine(1, direction, -c, out, out);
     };
-    this.once.set(this.residual);
-    const products = this.gmres(product, this.once, tolerance, this.twice);
+    const products = this.gmres(product, this.residual, tolerance, this.once, this.twice);
     this.meanProducts += (Math.min(products, 10 * MOST_PRODUCTS) - this.meanProducts) / MEMORY;
     this.meter.work += WORK.orthogonalization(Math.min(products, MOST_PRODUCTS));
     return Number.isFinite(products);

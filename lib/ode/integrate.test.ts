@@ -177,3 +177,33 @@ t.test("a flow's refusal rejects a trial step, and ends the run only if it persi
     { refusal: { message: "out of range" } },
   );
 });
+
+t.test("a NaN in a Jacobian leaves no trace, with an inverse or with GMRES", async (t) => {
+  for (const size of [3, 61]) {
+    const decay = (y, out) => out.set(y.map((value, i) => -(1 + (i % 3)) * value));
+    let calls = 0;
+    const cheapFlow = (y, out) => (++calls === 20 ? out.fill(Number.NaN) : decay(y, out));
+    const start = tabulate(size, () => 1);
+    const { states, statistics } = solve({ ...systemOf(size, decay), cheapFlow }, start, [10]);
+    near(
+      t,
+      states[0],
+      tabulate(size, (i) => Math.exp(-10 * (1 + (i % 3)))),
+      { absolute: 1e-11 },
+    );
+    t.ok(calls > 20 && statistics.explicitSteps === 1, JSON.stringify(statistics));
+  }
+});
+
+t.test("an observer may integrate another system", async (t) => {
+  const course = { time: 0, y: Float64Array.of(0, 1), end: 1, tolerance: { relative: 1e-9, floor: 1e-14 } };
+  integrate(oscillator, { ...course, observe: () => solve(oscillator, [5, 5], [0.3]).statistics.stiffSteps > 0 });
+  near(t, [...course.y], [Math.sin(1), Math.cos(1)], { absolute: 1e-8 });
+});
+
+t.test("a very large system does without odex", async (t) => {
+  const system = systemOf(1001, (y, out) => out.set(y.map((value) => -value)));
+  const { states, statistics } = solve(system, new Float64Array(1001).fill(1), [1]);
+  near(t, states[0].at(-1), Math.exp(-1), { relative: 1e-8 });
+  t.equal(statistics.explicitSteps, 0);
+});

@@ -1,11 +1,20 @@
 import { type Kernel, loadKernel } from "../kernel.js";
 import bytes from "./kernel/index.wasm.js";
 
-/** A vector's place in the kernel's memory: its `byteOffset`. */
+/** An address in the kernel's memory. */
 type At = number;
+
+/** A view's own `byteOffset` takes as long to read as a short vector takes to add. */
+export interface Vector {
+  values: Float64Array;
+  at: At;
+}
 
 /** See the files of kernel/. */
 interface Functions {
+  fill(from: At, to: At, value: number): void;
+  combine(line: number, a: number, x: At, b: number, y: At, out: At): void;
+  inner(line: number, x: At, y: At): number;
   predict(line: number, rows: At, order: number, weights: At, value: At, slope: At): void;
   advance(line: number, rows: At, order: number, weights: At, change: At, adams: At): void;
   largest(line: number, x: At, weight: At): number;
@@ -29,8 +38,8 @@ interface Functions {
 
 /** The kernel takes this many numbers at a time. */
 const BLOCK = 8;
-/** One kernel serves all systems up to this many bytes, and one that is loaded for more serves twice as many. */
-const LEAST_ROOM = 2 ** 24;
+/** Kernels of this many bytes are kept for later. A larger one serves once. */
+const COMMON_ROOM = 2 ** 24;
 
 /** Kernels that no integration is using. One may run within another's observer. */
 const idle: Kernel<Functions>[] = [];
@@ -50,20 +59,34 @@ export class Workspace {
   ) {
     this.line = 8 * BLOCK * Math.ceil(size / BLOCK);
     const room = count * this.line;
-    const known = idle.pop();
-    this.kernel = known && known.room >= room ? known : loadKernel<Functions>(bytes, Math.max(2 * room, LEAST_ROOM));
+    this.kernel = room > COMMON_ROOM ? loadKernel(bytes, room) : (idle.pop() ?? loadKernel(bytes, COMMON_ROOM));
     this.functions = this.kernel.functions;
     this.memory = this.kernel.reserve(room);
   }
 
   /** A vector filled with `value`, as its padding stays. It takes the room of several if it is longer than `size`. */
-  vector(value = 0, length = this.size): Float64Array {
-    const whole = new Float64Array(this.memory, this.used, (this.line / 8) * Math.ceil((8 * length) / this.line));
-    this.used += whole.byteLength;
-    return whole.fill(value).subarray(0, length);
+  vector(value = 0, length = this.size): Vector {
+    const at = this.used;
+    this.used += this.line * Math.ceil((8 * length) / this.line);
+    this.functions.fill(at, this.used, value);
+    return { values: new Float64Array(this.memory, at, length), at };
+  }
+
+  /** out = a x + b y. */
+  combine(a: number, x: Vector, b: number, y: Vector, out: Vector): void {
+    this.functions.combine(this.line, a, x.at, b, y.at, out.at);
+  }
+
+  inner(x: Vector, y: Vector): number {
+    return this.functions.inner(this.line, x.at, y.at);
+  }
+
+  /** Sets the entries from `first` on to 0, and the padding. */
+  clear(x: Vector, first = 0): void {
+    this.functions.fill(x.at + 8 * first, x.at + this.line, 0);
   }
 
   release(): void {
-    idle.push(this.kernel);
+    if (this.kernel.room === COMMON_ROOM) idle.push(this.kernel);
   }
 }

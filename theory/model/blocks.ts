@@ -42,8 +42,9 @@ export function entriesOf(name: BlockName, K: number, M: number): Entry[] {
 }
 
 export function valueAt(state: Overlaps, { block, row, column }: Entry): number {
-  const value = state[block]?.[row] ?? 0;
-  return typeof value === "number" ? value : value[column as number];
+  // Lists and matrices are read apart, or the engine would box the numbers of each list that comes by.
+  if (column === undefined) return (state[block] as number[] | undefined)?.[row] ?? 0;
+  return (state[block] as number[][])[row][column];
 }
 
 /** Such as R_1_2 or v_1, counted from 1. */

@@ -8,7 +8,6 @@ import { taskCount } from "../experiment/stage-input.js";
 import { checkShape, symmetrized } from "./matrices.js";
 import { checkMatrixSize, type Model, teacherOverlaps } from "./model.js";
 import {
-  copyOverlaps,
   expandOverlaps,
   type Overlaps,
   overlapsOf,
@@ -134,6 +133,9 @@ function randomOverlaps(model: Model, N: number, seed: number, norm?: number): M
   };
 }
 
+/** The parser's lists box each number. Code that has read one such list boxes all that it reads, and is several times as slow. */
+const unboxed = (list: number[]): number[] => list.map(Number);
+
 /** The validated start as matrices: `init`, or random weights at `N` from `seed`. */
 export function initialOverlaps(experiment: Experiment, model: Model): Overlaps {
   checkMatrixSize(model);
@@ -149,12 +151,16 @@ export function initialOverlaps(experiment: Experiment, model: Model): Overlaps 
   checkShape("init.Q", Q, K, K);
   checkShape("init.R", R, K, M);
   const bias = perStudent("init.bias", given.bias ?? 0, model);
-  const start = { Q: symmetrized("init.Q", Q), R, v: perStudent("init.v", v, model), ...(model.hasBiases && { bias }) };
+  const start = {
+    Q: symmetrized("init.Q", Q),
+    R: R.map(unboxed),
+    v: unboxed(perStudent("init.v", v, model)),
+    ...(model.hasBiases && { bias: unboxed(bias) }),
+  };
   const covariance = teacherFirstCovariance(model, start);
   checkNorms(
     model,
     Q.map((row, i) => row[i]),
   );
-  // The parser's lists box each number. Code that has read one such list boxes all that it reads, and is several times as slow.
-  return copyOverlaps(cholesky(covariance) ? start : { ...start, ...unroundedMatrices(model, covariance) });
+  return cholesky(covariance) ? start : { ...start, ...unroundedMatrices(model, covariance) };
 }

@@ -1,13 +1,13 @@
 // A saddle has more symmetry than the curves that pass it. Its students fall into cells: those of a cell are alike and
 // share some teachers, and cells of one shape can be exchanged. That leaves a few distinct overlaps, whatever K is.
-import { sum, tabulate } from "../../lib/arrays.js";
+import { tabulate } from "../../lib/arrays.js";
 import type { Partition } from "../../lib/ode/partition.js";
+import type { Entry } from "../model/blocks.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { hasUniformTeacher } from "../model/start.js";
 import { holdsNorms, moves } from "../rule/rule.js";
 import { distance } from "./distance.js";
-import { Packing } from "./packing.js";
 
 /** What the rule holds fixed is equal if it agrees to this many digits. */
 const DIGITS = 12;
@@ -43,33 +43,36 @@ export function cellsOf(model: Model, state: Overlaps, within: number): number[]
 
 /** The cell that has learnt a teacher, if one has. */
 function ownerOf({ R }: Overlaps, cells: number[][], n: number): number[] | undefined {
-  const share = (cell: number[] = []): number => Math.abs(sum(cell.map((i) => R[i][n] / cell.length)));
+  const share = (cell: number[] = []): number => Math.abs(cell.reduce((total, i) => total + R[i][n] / cell.length, 0));
   const [first, second] = cells.toSorted((a, b) => share(b) - share(a));
   return share(first) >= CLEAR_LEAD * share(second) ? first : undefined;
 }
 
 /** The variables of the general ODEs that the symmetry of the cells makes equal. Teachers that differ are never exchanged. */
-export function cellPartition(model: Model, state: Overlaps, cells: number[][]): Partition {
+export function cellPartition(model: Model, state: Overlaps, cells: number[][], entries: readonly Entry[]): Partition {
   const isUniform = hasUniformTeacher(model);
-  const owners = tabulate(model.M, (n) => ownerOf(state, [...new Set(cells)], n));
+  const distinct = [...new Set(cells)];
+  const owners = tabulate(model.M, (n) => ownerOf(state, distinct, n));
   const shapes = cells.map((cell) =>
     isUniform
       ? `${cell.length} ${owners.filter((owner) => owner === cell).length} ${traitsOf(model, state, cell[0])}`
       : `${cell[0]}`,
   );
-  const classes = new Packing(model).entries.map(({ block, row, column }) => {
-    if (column === undefined) return [block, shapes[row]];
-    if (block === "Q") {
-      // Identical students stay so, and their overlap is then their norm.
-      const isNorm = state.Q[row][column] === state.Q[row][row] && cells[row] === cells[column];
-      return [block, ...[shapes[row], shapes[column]].sort(), cells[row] === cells[column], isNorm];
+  const classOf = ({ block, row, column }: Entry): string => {
+    const own = shapes[row];
+    if (column === undefined) return `${block},${own}`;
+    if (block === "R") {
+      const owner = owners[column];
+      return `R,${own},${isUniform ? owner && shapes[owner[0]] : column},${cells[row] === owner}`;
     }
-    return [block, shapes[row], isUniform ? shapes[owners[column]?.[0] ?? -1] : column, cells[row] === owners[column]];
-  });
+    const [other, areAlike] = [shapes[column], cells[row] === cells[column]];
+    // Identical students stay so, and their overlap is then their norm.
+    const isNorm = areAlike && state.Q[row][column] === state.Q[row][row];
+    return `Q,${own < other ? `${own},${other}` : `${other},${own}`},${areAlike},${isNorm}`;
+  };
   const leaders = new Map<string, number>();
-  const leader = Int32Array.from(
-    classes,
-    (parts, j) => leaders.get(parts.join()) ?? (leaders.set(parts.join(), j) && j),
+  const leader = new Int32Array(
+    entries.map(classOf).map((name, j) => leaders.get(name) ?? (leaders.set(name, j) && j)),
   );
   return { leader, sign: new Int8Array(leader.length).fill(1) };
 }
@@ -77,9 +80,9 @@ export function cellPartition(model: Model, state: Overlaps, cells: number[][]):
 /** `y` with each variable replaced by the mean of its class. */
 export function classMeans({ leader }: Partition, y: Float64Array): Float64Array {
   const [totals, counts] = tabulate(2, () => new Float64Array(y.length));
-  for (const [j, head] of leader.entries()) {
-    totals[head] += y[j] - y[head];
-    counts[head]++;
+  for (let j = 0; j < y.length; j++) {
+    totals[leader[j]] += y[j] - y[leader[j]];
+    counts[leader[j]]++;
   }
   return y.map((_, j) => y[leader[j]] + totals[leader[j]] / counts[leader[j]]);
 }

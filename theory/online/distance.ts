@@ -31,22 +31,15 @@ const sizesOf = cached(4, (model: Model) => {
     least: Math.max(holdsNorms(model) ? 0 : longest, Number.MIN_VALUE),
     // A curve of matrices is compared point by point with one fixed point of numbers.
     expand: cached(2, (state: SymmetricOverlaps) => expandOverlaps(model, state)),
-    // Numbers need no lists, and may stand for a million units.
-    lists: lazy(() => ({ teachers: new Float64Array(M).map((_, n) => teacher(n)), students: new Float64Array(K) })),
+    // One over each vector's length. Numbers need no lists, and may stand for a million units.
+    lists: lazy(() => ({
+      perTeacher: new Float64Array(M).map((_, n) => 1 / teacher(n)),
+      perStudent: new Float64Array(K),
+    })),
   };
 });
 
 type Sizes = ReturnType<typeof sizesOf>;
-
-/** The largest difference among the first `count` overlaps of two rows, each over the length of its column's vector. */
-function largestGap(a: number[], b: number[], lengths: Float64Array, count: number): number {
-  let largest = 0;
-  for (let j = 0; j < count; j++) {
-    const gap = Math.abs(a[j] - b[j]);
-    if (gap > largest * lengths[j]) largest = gap / lengths[j];
-  }
-  return largest;
-}
 
 function symmetricDistance(sizes: Sizes, a: SymmetricOverlaps, b: SymmetricOverlaps): Distance {
   const { K, M, hasBiases, outputWeight, teacher, least } = sizes;
@@ -58,21 +51,32 @@ function symmetricDistance(sizes: Sizes, a: SymmetricOverlaps, b: SymmetricOverl
   return { learnt, bias: inBias, whole: Math.max(learnt, inQ, inV, inBias) };
 }
 
-function matrixDistance({ outputWeight, least, lists }: Sizes, { Q, R, v, bias }: Overlaps, other: Overlaps): Distance {
-  const { teachers, students } = lists();
-  const { Q: otherQ, R: otherR, v: otherV, bias: otherBias } = other;
+function matrixDistance({ outputWeight, least, lists }: Sizes, one: Overlaps, other: Overlaps): Distance {
+  const { perTeacher, perStudent } = lists();
+  const { v, bias } = one;
   let learnt = 0;
   let inQ = 0;
   let inV = 0;
   let inBias = 0;
   let weight = outputWeight;
   for (let i = 0; i < v.length; i++) {
-    students[i] = Math.max(least, Math.sqrt(Math.max(Q[i][i], otherQ[i][i], 0)));
-    learnt = Math.max(learnt, largestGap(R[i], otherR[i], teachers, teachers.length) / students[i]);
-    inQ = Math.max(inQ, largestGap(Q[i], otherQ[i], students, i + 1) / students[i]);
-    inV = Math.max(inV, Math.abs(v[i] - otherV[i]));
-    if (bias && otherBias) inBias = Math.max(inBias, Math.abs(bias[i] - otherBias[i]) / Math.max(students[i], 1));
-    weight = Math.max(weight, Math.abs(v[i]), Math.abs(otherV[i]));
+    const Q = one.Q[i];
+    const R = one.R[i];
+    const otherQ = other.Q[i];
+    const otherR = other.R[i];
+    const perLength = 1 / Math.max(least, Math.sqrt(Math.max(Q[i], otherQ[i], 0)));
+    perStudent[i] = perLength;
+    for (let n = 0; n < perTeacher.length; n++) {
+      const gap = Math.abs(R[n] - otherR[n]) * perTeacher[n] * perLength;
+      if (gap > learnt) learnt = gap;
+    }
+    for (let k = 0; k <= i; k++) {
+      const gap = Math.abs(Q[k] - otherQ[k]) * perStudent[k] * perLength;
+      if (gap > inQ) inQ = gap;
+    }
+    inV = Math.max(inV, Math.abs(v[i] - other.v[i]));
+    if (bias && other.bias) inBias = Math.max(inBias, Math.abs(bias[i] - other.bias[i]) * Math.min(perLength, 1));
+    weight = Math.max(weight, Math.abs(v[i]), Math.abs(other.v[i]));
   }
   return { learnt, bias: inBias, whole: Math.max(learnt, inQ, inV / weight, inBias) };
 }

@@ -1,6 +1,6 @@
 // Where all units but two are alike, four units stand for any number: units 0 and 1 are themselves, and units 2 and 3
 // share the rest. The rates of unit 0, alone and with unit 1, are then exact, at a cost that does not depend on K or M.
-import { matrix, tabulate } from "../../lib/arrays.js";
+import { matrix, tabulate, vector } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import type { Averages, Fields } from "../activations/activation.js";
 import type { Model } from "../model/model.js";
@@ -66,7 +66,7 @@ export function foldState(model: Model, folded: Model, state: SymmetricOverlaps 
   return mapParts("S" in state ? expandOverlaps(folded, state) : state, ({ Q, R, v, bias }) => ({
     Q: matrix(folded.K, folded.K, (i, k) => Q[i][k]),
     R: R.slice(0, folded.K),
-    v: tabulate(folded.K, (i) => v[i] * shareOf(i, model.K)),
+    v: vector(folded.K, (i) => v[i] * shareOf(i, model.K)),
     ...withBias(bias?.slice(0, folded.K)),
   }));
 }

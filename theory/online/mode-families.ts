@@ -2,7 +2,7 @@
 // in which a perturbation can single out units (an irreducible representation of the permutations). One pattern of each
 // kind is enough, and none singles out more than the units 0 and 1, so all of them fit a folded model.
 
-import { type Matrix, matrix, maxAbs, tabulate } from "../../lib/arrays.js";
+import { type Matrix, matrix, maxAbs, tabulate, vector } from "../../lib/arrays.js";
 import { valueAt } from "../model/blocks.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
@@ -50,7 +50,7 @@ const cycle = (K: number): Pattern =>
 /** Turns patterns into modes of the `folded` model. Those that vanish at this K, or that the rule holds fixed, are left out. */
 function modeMaker(model: Model, folded: Model) {
   const { K, M } = folded;
-  const none: Overlaps = { Q: matrix(K, K, () => 0), R: matrix(K, M, () => 0), v: tabulate(K, () => 0) };
+  const none: Overlaps = { Q: matrix(K, K, () => 0), R: matrix(K, M, () => 0), v: vector(K, () => 0) };
   const inMatrix = (name: "Q" | "R", { entry, part }: Pattern): Family => {
     const X = matrix(K, name === "Q" ? K : M, entry);
     const isHeld = name === "Q" && holdsEachNorm(model) && X[0][0] !== 0;
@@ -60,7 +60,7 @@ function modeMaker(model: Model, folded: Model) {
   };
   const inList = (block: "v" | "bias", x: (i: number) => number): Family =>
     moves(model, block)
-      ? [{ shift: { ...none, [block]: tabulate(K, x) }, read: (rate) => valueAt(rate, { block, row: 0 }) }]
+      ? [{ shift: { ...none, [block]: vector(K, x) }, read: (rate) => valueAt(rate, { block, row: 0 }) }]
       : [];
   return {
     R: (...patterns: Pattern[]): Family => patterns.flatMap((pattern) => inMatrix("R", pattern)),

@@ -17,6 +17,7 @@ import { type Chart, hasKinks, partsAsRoot } from "./chart.js";
 import { distance } from "./distance.js";
 import { generalChart } from "./general-chart.js";
 import { isValid, searchOptions } from "./nearest-zero.js";
+import { Packing } from "./packing.js";
 import { routeOf, type State } from "./route.js";
 import { settle } from "./settle.js";
 import { hasParallelStudents } from "./stability.js";
@@ -193,12 +194,13 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
   const hasMatrices = model.order !== "full" || model.K + model.M <= model.averages.maxFields;
   const search = (from: Overlaps, classes: Partition): Zero | undefined =>
     hasMatrices ? matrixZeroNear(model, generalChart(model, state), from, classes, isNear) : undefined;
+  const { entries } = new Packing(model);
   let tried = 0;
   for (const within of SIMILAR) {
     const cells = cellsOf(model, state, within);
     if (new Set(cells).size === tried) continue;
     tried = new Set(cells).size;
-    const classes = cellPartition(model, state, cells);
+    const classes = cellPartition(model, state, cells, entries);
     const from = mapParts<Overlaps, Overlaps>(state, (each) => decode(classMeans(classes, encode(each))));
     if (!isNear({ ...from, epsilon: state.epsilon })) continue;
     const canBeSymmetric = model.K > 1 && tried === 1 && hasUniformTeacher(model) && hasSymmetricForm(model);
