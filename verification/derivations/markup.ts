@@ -10,8 +10,8 @@ export const MARKUP_OF_ENDING = new Map<string, Markup>([
 ]);
 
 const LATEX =
-  /^\s*\\(documentclass|usepackage|begin\{(document|enumerate|itemize)\}|(sub)*section|paragraph|item)(?![a-z])/m;
-const LATEX_MACRO = /^\s*\\((re)?newcommand|def|DeclareMathOperator)\b/m;
+  /^[ \t]*\\(documentclass|usepackage|begin\{(document|enumerate|itemize)\}|(sub)*section|paragraph|item)(?![a-z])/m;
+const LATEX_MACRO = /^[ \t]*\\((re)?newcommand|def|DeclareMathOperator)\b/m;
 /** A fence, bold words, or a formula between dollars or backticks in a sentence. A worksheet has # for its comments. */
 const MARKDOWN = /^ *(```|~~~)|(?<!\S)\*\*[^\s*][^*\n]*\*\*(?![\w(])|^[^#%\n]*\p{L}{2}[,:]? (\$[^$\n]+\$|`[^`\n]+`)/mu;
 

@@ -5,7 +5,7 @@ import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { html } from "../html.js";
 import "./editor.css";
 import { type Mark, marksField, setMarks } from "./marks.js";
-import { keep, recall, storageKey } from "./storage.js";
+import { keep, recall } from "./storage.js";
 
 export interface EditorOptions {
   /** The name under which the browser keeps the text. */
@@ -78,7 +78,6 @@ export function editor({ name, label, first = "", hint, onChange, onSubmit }: Ed
     if (kept !== undefined && kept !== text() && !warning.textContent) change(0, kept);
   }
   const listening = new AbortController();
-  addEventListener("storage", ({ key }) => key === storageKey(name) && !document.hasFocus() && follow(), listening);
   for (const event of ["focus", "pageshow"]) addEventListener(event, follow, listening);
 
   return {

@@ -7,7 +7,9 @@ export function editorOf(page, label) {
       await page.getByRole("textbox", { name: label }).press("ControlOrMeta+a");
       for (const [i, line] of text.split("\n").entries()) {
         if (i) await page.keyboard.press("Enter");
-        await page.keyboard.insertText(line);
+        // In Firefox only a real key replaces a selection.
+        await page.keyboard.type(line[0]);
+        await page.keyboard.insertText(line.slice(1));
       }
     },
     text: async () => (await lines.allTextContents()).join("\n"),
