@@ -29,9 +29,8 @@ function flags(input: Input): string[] {
 }
 
 /** The words, quoted for a shell, of the command that computes the same result and draws the same figure. */
-export function commandWords(job: string, { worksheet, ...input }: Input): string[] {
+export function commandWords(job: string, input: Input): string[] {
   const { command, flag } = jobOf(job);
-  const plot = job === "check" ? [] : ["--plot", `${dashed(job)}.svg`];
-  const claims = typeof worksheet !== "string" ? [] : worksheet.startsWith("-") ? ["--", worksheet] : [worksheet];
-  return ["committee", command, ...flags({ ...(flag && { [flag]: true }), ...input }), ...plot, ...claims].map(quote);
+  const plot = ["--plot", `${dashed(job)}.svg`];
+  return ["committee", command, ...flags({ ...(flag && { [flag]: true }), ...input }), ...plot].map(quote);
 }

@@ -119,7 +119,7 @@ export function exhibit(job: string, description: string, { reword = (text) => t
     else timer = setTimeout(send, REST, wanted);
   }
 
-  if (job !== "check") startPainter();
+  startPainter();
   new ResizeObserver(() => {
     compute();
     draw();
