@@ -1,4 +1,4 @@
-import { dot, maxAbs } from "./arrays.js";
+import { clamp, dot, maxAbs } from "./arrays.js";
 
 /** A point of a cost function. Its derivatives are computed only if they are asked for. */
 export interface Probe {
@@ -7,13 +7,15 @@ export interface Probe {
   cost: number;
   /** The gradient, and a positive guess at the Hessian's diagonal. */
   derivatives(): { gradient: number[]; curvature: number[] };
+  /** Whether the minimum is known to be near enough. */
+  isNear?(): boolean;
 }
 
 /** No variable moves by more than this in one step. */
 const LONGEST = 1;
-/** A step must gain this share of what its slope promises. Otherwise it shrinks by `SHRINKAGE`, at most `TRIES` times. */
+/** A step must gain this share of what its slope promises. Otherwise it shrinks to the minimum of a parabola, at most `TRIES` times. */
 const SUFFICIENT = 0.01;
-const SHRINKAGE = 0.35;
+const SHRINKAGE = { least: 0.15, most: 0.5 };
 const TRIES = 6;
 
 interface Secant {
@@ -36,7 +38,7 @@ function solveBfgs(secants: Secant[], curvature: number[], g: number[]): number[
 
 /** Descends by the BFGS method until two steps in a row gain less than `tolerance`, or no step gains anything. */
 export function descend<Point extends Probe>(
-  probe: (x: number[]) => Point,
+  probe: (x: number[], from: Point) => Point,
   start: Point,
   tolerance: number,
   mostSteps: number,
@@ -44,13 +46,14 @@ export function descend<Point extends Probe>(
   let [point, secants, smallGains] = [start, [] as Secant[], 0];
   for (let steps = 0; steps < mostSteps && smallGains < 2; steps++) {
     const { gradient, curvature } = point.derivatives();
-    if (maxAbs(gradient) === 0) break;
+    if (maxAbs(gradient) === 0 || point.isNear?.()) break;
     const uphill = solveBfgs(secants, curvature, gradient);
     let next: Point | undefined;
     for (let tries = 0, length = Math.min(1, LONGEST / maxAbs(uphill)); tries < TRIES && !next; tries++) {
-      const trial = probe(along(point.x, -length, uphill));
+      const trial = probe(along(point.x, -length, uphill), point);
       if (trial.cost < point.cost - SUFFICIENT * length * dot(gradient, uphill)) next = trial;
-      length *= SHRINKAGE;
+      const promise = length * dot(gradient, uphill);
+      length *= clamp(promise / (2 * (trial.cost - point.cost + promise)), SHRINKAGE.least, SHRINKAGE.most);
     }
     if (!next && !secants.length) break;
     if (!next) {

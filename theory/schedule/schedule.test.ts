@@ -2,7 +2,7 @@ import t from "tap";
 import { dynamics, schedule } from "../../entry/index.js";
 import { linspace, lowest, maxAbs } from "../../lib/arrays.js";
 import { findRoot } from "../../lib/roots.js";
-import { derivativesOf } from "./optimize.js";
+import { decode, derivativesOf, encode } from "./corners.js";
 import { problemOf, withoutRate } from "./schedule.js";
 import { responsesOf, sampleTimes } from "./sensitivity.js";
 import { runTrial } from "./trial.js";
@@ -36,6 +36,12 @@ t.test("the best schedule leaves a plateau on which the best constant stays", as
   t.strictSame(schedule(JSON.parse(JSON.stringify(result.experiment))), result);
 });
 
+t.test("the fall of the rate follows a sharp drop after a long plateau", async (t) => {
+  // A search with 220 corners at fixed times ended at 1.7318e-6.
+  const result = schedule({ K: 100, noise: 0.1, time: 4e5, init });
+  t.ok(result.converged && result.epsilon < 1.7e-6 && result.schedule.length < 70);
+});
+
 t.test("the adjoint gives the gradient that differences of whole runs give", async (t) => {
   const tiny = {
     Q: [
@@ -51,6 +57,7 @@ t.test("the adjoint gives the gradient that differences of whole runs give", asy
     [{ K: 2, M: 3, noise: 0.1, etaOutput: 0.1, weightDecay: "0.01/(1+t)", drift: 0.002, batch: 2, time: 20 }, 0.5],
     [{ K: 2, etaBias: 0.3, teacherBias: [0.5, -0.2], spectrum: { values: [0.5, 1.5] }, time: 20 }, 0.5],
     [{ K: 3, activation: "relu", spherical: true, init: { ...init, Q: 1 }, time: 40 }, 0.4],
+    [{ K: 2, activation: "relu", noise: 0.1, time: 60 }, 0.5],
     [{ K: 2, init: tiny, time: 450 }, 1.4],
   ];
   for (const [input, eta] of cases) {
@@ -58,12 +65,10 @@ t.test("the adjoint gives the gradient that differences of whole runs give", asy
     const table = linspace(0, 1, 46).map((x) => ({ time: input.time * x ** 2, value: eta * (1 - 0.3 * x) }));
     const { points } = runTrial(problem, table, sampleTimes(table));
     const { gradient } = derivativesOf(table, responsesOf(variablesOf(problem), table, points));
-    const direction = table.map((_, k) => 1 + Math.sin(k / 5));
-    const costAt = (h) =>
-      runTrial(
-        problem,
-        table.map(({ time, value }, k) => ({ time, value: value * Math.exp(h * direction[k]) })),
-      ).cost;
+    const x = encode(table);
+    const direction = x.map((_, k) => 1 + Math.sin(k / 5));
+    const moved = (h) => x.map((value, k) => value + h * direction[k]);
+    const costAt = (h) => runTrial(problem, decode(moved(h), 0, input.time)).cost;
     const slope = gradient.reduce((total, part, k) => total + part * direction[k], 0);
     t.ok(gap(slope, (costAt(1e-3) - costAt(-1e-3)) / 2e-3) < 0.01, JSON.stringify(input));
   }

@@ -84,9 +84,9 @@ export function bestSchedule(
       `${experiment.spectrum ? "K, spectrum" : "K"}: the ODEs have ${variables.system.size} variables, and a best schedule takes at most ${LIMITS.controlled}. A site-symmetric start, init: {R, S, Q, C}, has the fewest.`,
     );
   }
-  const { best, constant } = search(problem, variables);
+  const { schedule: exact, gain, constant } = search(problem, variables);
 
-  const schedule = best.schedule.map(({ time, value }) => ({ time, value: rounded(value) }));
+  const schedule = exact.map(({ time, value }) => ({ time, value: rounded(value) }));
   // By default the corners are among the points, whose rates are then the whole schedule.
   const corners = experiment.times || experiment.points ? [] : schedule.map(({ time }) => time);
   const times = rising([...requested, ...corners]);
@@ -104,7 +104,7 @@ export function bestSchedule(
   const found = {
     epsilon,
     schedule,
-    converged: best.gain < NOTABLE_GAIN,
+    converged: gain < NOTABLE_GAIN,
     constant: { eta: rounded(constant.eta), epsilon: constantEpsilon },
     points,
   };

@@ -1,12 +1,17 @@
 // The order of the search: a scan of constant rates, annealed guesses, and a descent from each.
-import { lastOf, leastBy, rising } from "../../lib/arrays.js";
-import { firstNodes, type Optimum, optimize } from "./optimize.js";
+import { lastOf, leastBy, linspace, rising } from "../../lib/arrays.js";
+import type { SchedulePoint } from "../experiment/schedule-input.js";
+import { type Candidate, createTry } from "./candidate.js";
+import { nearEnds } from "./mesh.js";
+import { gainIn, optimize } from "./optimize.js";
 import { annealedGuesses, bestConstant, type Constant, type Guess, scanConstants } from "./scan.js";
 import { type Problem, RESOLUTION, sketchOf } from "./trial.js";
 import { paceAt, type Variables, variablesOf } from "./variables.js";
 
 /** The scan begins at the rate that lets the start's fastest mode relax by this much in the whole run. */
 const LEAST_PROGRESS = 0.01;
+/** A first schedule has this many even intervals, and shorter ones toward both ends. */
+const EVEN_INTERVALS = 8;
 /** The shortest interval of a first schedule, in relaxation times of that mode. */
 const SHORTEST = 0.5;
 /** No rate is above this many times a constant one that is too large. On the sphere an infinite pulse can gain a little. */
@@ -24,27 +29,41 @@ const spread = (times: number[]): number[] =>
     return !(CROWDED * (time - times[k - 1]) < Math.min(...gaps));
   });
 
-export function search(problem: Problem, variables: Variables): { best: Optimum; constant: Constant } {
+export interface Found {
+  schedule: SchedulePoint[];
+  /** About how much ln ε_g(T) could still fall. */
+  gain: number;
+  constant: Constant;
+}
+
+export function search(problem: Problem, variables: Variables): Found {
   const { start, end } = problem;
   const pace = paceAt(variables, start);
   const sketch = sketchOf(problem);
   const scan = scanConstants(sketch, LEAST_PROGRESS / (pace * end), variables.unlearnt);
   const constant = bestConstant(problem, scan);
   if (constant.cost < Math.log(RESOLUTION)) {
-    const schedule = [0, end].map((time) => ({ time, value: constant.eta }));
-    return { best: { schedule, cost: constant.cost, gain: 0 }, constant };
+    return { schedule: [0, end].map((time) => ({ time, value: constant.eta })), gain: 0, constant };
   }
   const most = HEADROOM * lastOf(scan).eta;
-  const descendFrom = ({ at, times }: Guess): Optimum => {
-    const nodes = spread(rising([...firstNodes(end, SHORTEST / (pace * at(0))), ...times]));
-    const guess = nodes.map((time) => ({ time, value: at(time) }));
-    const options = { most, tolerance: TOLERANCE.rough };
-    const isCheaper = sketch.model !== problem.model;
-    const nearer = isCheaper ? optimize(sketch, variablesOf(sketch), guess, options).schedule : guess;
-    return optimize(problem, variables, nearer, options);
+  const transientsAt = (eta: number): number[] => nearEnds(end, end / EVEN_INTERVALS, SHORTEST / (pace * eta));
+  const tried = createTry(problem, variables, transientsAt(lastOf(scan).eta));
+  const sketched =
+    sketch.model !== problem.model && createTry(sketch, variablesOf(sketch), transientsAt(lastOf(scan).eta));
+  const [rough, final] = [TOLERANCE.rough, TOLERANCE.final].map((tolerance) => ({ most, tolerance }));
+  const guesses = annealedGuesses(sketch, scan);
+  // A guess without a rival goes all the way in one descent, which keeps what it has learnt of the curvature.
+  const first = guesses.length > 1 ? rough : final;
+  const descendFrom = ({ at, times }: Guess): Candidate => {
+    const corners = spread(rising([...linspace(0, end, EVEN_INTERVALS + 1), ...transientsAt(at(0)), ...times]));
+    const guess = corners.map((time) => ({ time, value: at(time) }));
+    if (!sketched) return optimize(tried, tried(guess), first);
+    const { schedule, analysis } = optimize(sketched, sketched(guess), rough);
+    return optimize(tried, tried(schedule, analysis().progress), first);
   };
-  const rivals = annealedGuesses(sketch, scan).map(descendFrom);
+  const rivals = guesses.map(descendFrom);
   if (rivals.every(({ cost }) => cost > constant.cost)) rivals.push(descendFrom({ at: () => constant.eta, times: [] }));
-  const { schedule } = leastBy(rivals, ({ cost }) => cost);
-  return { best: optimize(problem, variables, schedule, { most, tolerance: TOLERANCE.final }), constant };
+  const winner = leastBy(rivals, ({ cost }) => cost);
+  const best = optimize(tried, winner, final);
+  return { schedule: best.schedule, gain: gainIn(best, most), constant };
 }

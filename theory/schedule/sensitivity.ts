@@ -3,20 +3,23 @@
 //   δ ln ε_g(T) = ∫ δH dt,    dλ/dt = −(∂f/∂y)ᵀ λ
 //
 // The flow f is quadratic in η, and so is H.
+import { cumsum } from "d3-array";
 import { dot, lastOf, maxAbs, sum, tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { adjointStep, RADAU } from "../../lib/ode/adjoint.js";
 import { Linearization } from "../../lib/ode/linearization.js";
+import type { Flow } from "../../lib/ode/system.js";
 import type { SchedulePoint } from "../experiment/schedule-input.js";
 import type { CurvePoint } from "../online/flat-stretches.js";
+import type { Progress } from "./mesh.js";
 import { RESOLUTION } from "./trial.js";
 import type { Variables } from "./variables.js";
 
 /** A node of the quadrature over an interval of a schedule. Scaling η there by 1 + x changes H by slope·x + curvature·x²/2. */
 export interface Response {
-  /** How far through the interval it is, and its weight in an integral over time. */
-  share: number;
+  time: number;
+  /** In an integral over time. */
   weight: number;
   eta: number;
   slope: number;
@@ -36,7 +39,7 @@ export function sampleTimes(schedule: SchedulePoint[]): number[] {
 const LEAST_SCALE = 1e-13;
 
 /** How far a run moves in each interval: the most of any variable in units of its scale, or of ln ε_g. */
-export function movesOf({ system, encode }: Variables, points: CurvePoint[]): number[] {
+export function movesOf({ system, encode }: Variables, points: CurvePoint[]): { moves: number[]; progress: Progress } {
   const places = points.map((point) => {
     const [y, scale] = [encode(point), new Float64Array(system.size)];
     system.measure(y, scale, y.slice(), point.time);
@@ -47,7 +50,10 @@ export function movesOf({ system, encode }: Variables, points: CurvePoint[]): nu
     const shares = to.y.map((value, i) => (value - from.y[i]) / Math.sqrt(from.scale[i]) / Math.sqrt(to.scale[i]));
     return Math.max(maxAbs(shares), Math.abs(to.cost - from.cost));
   });
-  return tabulate(steps.length / RADAU.length, (k) => sum(steps.slice(k * RADAU.length, (k + 1) * RADAU.length)));
+  return {
+    moves: tabulate(steps.length / RADAU.length, (k) => sum(steps.slice(k * RADAU.length, (k + 1) * RADAU.length))),
+    progress: { times: points.map(({ time }) => time), moved: [0, ...cumsum(steps)] },
+  };
 }
 
 /** λ(T), with the scales of the variables there as its `units`. */
@@ -64,59 +70,98 @@ function finalAdjoint(
 }
 
 interface Expansion {
-  /** ∂f/∂y at η, and f at 0, 2η and η. */
+  /** ∂f/∂y at η in the units of `scale`, and f at 0, 2η and η. */
   J: Float64Array;
-  flows: Float64Array[];
   scale: Float64Array;
+  flows: Float64Array[];
 }
 
-/** The flow about a point, with the variables in the given `units`. */
-function expand(
+function jacobianOf(
   { system, control, encode }: Variables,
+  flow: Flow,
   point: CurvePoint,
   eta: number,
-  units: Float64Array,
-): Expansion {
-  const n = system.size;
+): Omit<Expansion, "flows"> {
+  const J = new Float64Array(system.size ** 2);
+  const linearization = new Linearization(system, flow);
+  control.eta = eta;
+  linearization.moveTo(encode(point), point.time);
+  linearization.dense(J);
+  return { J, scale: linearization.scale };
+}
+
+/** The flow about a point. The Jacobian is that of the cheap flow, if there is one. */
+function expand(variables: Variables, point: CurvePoint, eta: number): Expansion {
+  const { system, control, encode } = variables;
   const y = encode(point);
   const flows = [0, 2 * eta, eta].map((rate) => {
-    const f = new Float64Array(n);
+    const f = new Float64Array(system.size);
     control.eta = rate;
     system.flow(y, f, point.time);
-    return f.map((entry, i) => entry / units[i]);
+    return f;
   });
-  const J = new Float64Array(n * n);
-  const linearization = new Linearization(system, system.flow);
-  linearization.moveTo(y, point.time);
-  linearization.dense(J);
-  const ratios = linearization.scale.map((size, i) => size / units[i]);
+  return { flows, ...jacobianOf(variables, system.cheapFlow ?? system.flow, point, eta) };
+}
+
+/**
+ * What the cheap Jacobian misses, over η². That is costly, but small and slow to change, so it is found only at the
+ * ends of each step. The gradient then errs by a percent or two at worst.
+ */
+function defectOf(variables: Variables, point: CurvePoint, eta: number, cheap: Float64Array): Float64Array {
+  const { J } = jacobianOf(variables, variables.system.flow, point, eta);
+  for (let at = 0; at < J.length; at++) J[at] = (J[at] - cheap[at]) / eta ** 2;
+  return J;
+}
+
+/** Changes a Jacobian's units from its own scales to `units`. */
+function inUnits({ J, scale }: Expansion, units: Float64Array): Float64Array {
+  const n = units.length;
+  const ratios = scale.map((size, i) => size / units[i]);
   for (let i = 0; i < n; i++) for (let j = 0; j < n; j++) J[i * n + j] *= ratios[i] / ratios[j];
-  return { J, flows, scale: linearization.scale };
+  return J;
 }
 
 /** The responses in each interval of a schedule, from its run's points at `sampleTimes`. */
-export function responsesOf(variables: Variables, schedule: SchedulePoint[], points: CurvePoint[]): Response[][] {
+export function responsesOf(variables: Variables, schedule: SchedulePoint[], points: CurvePoint[]): Response[] {
   let { adjoint, units } = finalAdjoint(variables, lastOf(points));
   const responses: Response[][] = [];
+  const defectAt = (point: CurvePoint, eta: number, { J } = expand(variables, point, eta)): Float64Array =>
+    defectOf(variables, point, eta, J);
+  let later = variables.system.cheapFlow && defectAt(lastOf(points), lastOf(schedule).value);
   for (let k = schedule.length - 2; k >= 0; k--) {
     const [from, to] = [schedule[k], schedule[k + 1]];
     const h = to.time - from.time;
     const rates = RADAU.map(({ share }) => to.value + share * (from.value - to.value));
-    const stages = rates.map((eta, p) => expand(variables, points[(k + 1) * RADAU.length - 1 - p], eta, units));
-    const jacobians = stages.map(({ J }) => J);
+    const stages = rates.map((eta, p) => expand(variables, points[(k + 1) * RADAU.length - 1 - p], eta));
+    if (later) {
+      const earlier = defectAt(points[k * RADAU.length], from.value, lastOf(stages));
+      for (const [p, { J }] of stages.entries()) {
+        const [share, square] = [RADAU[p].share, rates[p] ** 2];
+        for (let at = 0; at < J.length; at++) J[at] += square * (share * earlier[at] + (1 - share) * later[at]);
+      }
+      later = earlier;
+    }
+    const jacobians = stages.map((stage) => inUnits(stage, units));
     const adjoints = adjointStep(adjoint, h, jacobians);
     responses[k] = RADAU.map(({ share, weight }, p) => {
-      const [H0, H2, H1] = stages[p].flows.map((f) => dot(adjoints[p], f));
+      const plain = adjoints[p].map((entry, i) => entry / units[i]);
+      const [H0, H2, H1] = stages[p].flows.map((f) => dot(plain, f));
       if (!Number.isFinite(H0 + H1 + H2)) {
         throw new ComputationError(
           `The ODEs have no derivative near t = ${formatNumber(from.time)}, so no gradient leads to the best schedule.`,
         );
       }
-      return { share: 1 - share, weight: weight * h, eta: rates[p], slope: (H2 - H0) / 2, curvature: H2 - 2 * H1 + H0 };
+      return {
+        time: from.time + (1 - share) * h,
+        weight: weight * h,
+        eta: rates[p],
+        slope: (H2 - H0) / 2,
+        curvature: H2 - 2 * H1 + H0,
+      };
     });
     const { scale } = lastOf(stages);
     adjoint = lastOf(adjoints).map((entry, i) => (entry * scale[i]) / units[i]);
     units = scale;
   }
-  return responses;
+  return responses.flat();
 }

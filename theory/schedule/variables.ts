@@ -2,6 +2,7 @@
 // equal and a tiny asymmetry has a derivative.
 import { createRateGauge } from "../../lib/ode/stiffness.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
+import { hasKinks, isRough } from "../online/chart.js";
 import { frameOf } from "../online/frame.js";
 import type { State } from "../online/route.js";
 import type { Problem } from "./trial.js";
@@ -25,9 +26,15 @@ export function variablesOf({ model, start, end }: Problem): Variables {
     return magnified?.toInner(z) ?? z;
   };
   const toState = (y: Float64Array): State => chart.decode(reduced.toOuter(magnified?.toOuter(y) ?? y));
+  const { system } = magnified ?? reduced;
   return {
-    // A run ends at the edge of the valid covariances, beyond which ε_g is cut off at 0.
-    system: { ...(magnified ?? reduced).system, centre: (y) => toVariables(chart.centre(toState(y))) },
+    system: {
+      ...system,
+      // The η² term of erf costs too little to be worth a stand-in.
+      cheapFlow: isRough(model) || hasKinks(model) ? system.cheapFlow : undefined,
+      // A run ends at the edge of the valid covariances, beyond which ε_g is cut off at 0.
+      centre: (y) => toVariables(chart.centre(toState(y))),
+    },
     control,
     encode: toVariables,
     error: (y) => chart.error(toState(y)),
