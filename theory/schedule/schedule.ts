@@ -84,7 +84,7 @@ export function bestSchedule(
       `${experiment.spectrum ? "K, spectrum" : "K"}: the ODEs have ${variables.system.size} variables, and a best schedule takes at most ${LIMITS.controlled}. A site-symmetric start, init: {R, S, Q, C}, has the fewest.`,
     );
   }
-  const { schedule: exact, gain, constant } = search(problem, variables);
+  const { schedule: exact, least, constant } = search(problem, variables);
 
   const schedule = exact.map(({ time, value }) => ({ time, value: rounded(value) }));
   // By default the corners are among the points, whose rates are then the whole schedule.
@@ -104,7 +104,8 @@ export function bestSchedule(
   const found = {
     epsilon,
     schedule,
-    converged: gain < NOTABLE_GAIN,
+    // The reported curve counts, since at large K the rounding of the rates could delay its drop.
+    converged: epsilon < RESOLUTION || Math.log(epsilon) - least < NOTABLE_GAIN,
     constant: { eta: rounded(constant.eta), epsilon: constantEpsilon },
     points,
   };

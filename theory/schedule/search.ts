@@ -31,8 +31,8 @@ const spread = (times: number[]): number[] =>
 
 export interface Found {
   schedule: SchedulePoint[];
-  /** About how much ln ε_g(T) could still fall. */
-  gain: number;
+  /** About how far ln ε_g(T) could still fall. */
+  least: number;
   constant: Constant;
 }
 
@@ -43,7 +43,7 @@ export function search(problem: Problem, variables: Variables): Found {
   const scan = scanConstants(sketch, LEAST_PROGRESS / (pace * end), variables.unlearnt);
   const constant = bestConstant(problem, scan);
   if (constant.cost < Math.log(RESOLUTION)) {
-    return { schedule: [0, end].map((time) => ({ time, value: constant.eta })), gain: 0, constant };
+    return { schedule: [0, end].map((time) => ({ time, value: constant.eta })), least: constant.cost, constant };
   }
   const most = HEADROOM * lastOf(scan).eta;
   const transientsAt = (eta: number): number[] => nearEnds(end, end / EVEN_INTERVALS, SHORTEST / (pace * eta));
@@ -65,5 +65,5 @@ export function search(problem: Problem, variables: Variables): Found {
   if (rivals.every(({ cost }) => cost > constant.cost)) rivals.push(descendFrom({ at: () => constant.eta, times: [] }));
   const winner = leastBy(rivals, ({ cost }) => cost);
   const best = optimize(tried, winner, final);
-  return { schedule: best.schedule, gain: gainIn(best, most), constant };
+  return { schedule: best.schedule, least: best.cost - gainIn(best, most), constant };
 }
