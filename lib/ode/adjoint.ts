@@ -1,9 +1,8 @@
 // The adjoint equation dλ/dt = −Jᵀλ, which carries the gradient of a final cost back in time. It is as stiff as the
 // flow, so a step is the three-stage Radau IIA method, which is of fifth order and damps fast modes fully.
-import { inner } from "../arrays.js";
-import { cached } from "../cache.js";
 import { createGmres, type Product } from "../gmres.js";
 import { factorLu, solveLu } from "../lu.js";
+import { type Vector, Workspace } from "./workspace.js";
 
 const ROOT = Math.sqrt(6);
 const COUPLINGS = [
@@ -20,17 +19,15 @@ const GAMMA = 0.25;
 /** The residual, relative to λ. It takes about ten products. */
 const TOLERANCE = 1e-9;
 
-const gmresOf = cached(2, (size: number) => createGmres(size, 2 * size));
-
 /** λ at the stages of a step of length `h` back from `last`, given J (by rows) at each. The last is the step's result. */
 export function adjointStep(last: Float64Array, h: number, jacobians: readonly Float64Array[]): Float64Array[] {
   const n = last.length;
-  const [stages, slopes] = [new Float64Array(RADAU.length * n), new Float64Array(RADAU.length * n)];
+  const slopes = new Float64Array(RADAU.length * n);
   const [factors, pivots, stage] = [new Float64Array(n * n), new Int32Array(n), last.slice()];
   for (let i = 0; i < n; i++) {
     for (let j = 0; j < n; j++) factors[i * n + j] = Number(i === j) - GAMMA * h * jacobians[1][j * n + i];
   }
-  const product: Product = (x, out) => {
+  const product: Product<Vector> = ({ values: x }, { values: out }) => {
     slopes.fill(0);
     jacobians.forEach((J, q) => {
       for (let j = 0; j < n; j++) {
@@ -49,8 +46,14 @@ export function adjointStep(last: Float64Array, h: number, jacobians: readonly F
   };
   const isRegular = factorLu(factors, n, pivots);
   solveLu(factors, n, pivots, stage);
-  for (let p = 0; p < RADAU.length; p++) stages.set(stage, p * n);
-  const count = gmresOf(stages.length)(product, stages, TOLERANCE * Math.sqrt(inner(stages, stages)));
+  // Rounding can ask for a few more products than there are unknowns.
+  const limit = 2 * slopes.length;
+  const space = new Workspace(slopes.length, limit + 2);
+  const x = space.vector();
+  for (let p = 0; p < RADAU.length; p++) x.values.set(stage, p * n);
+  const count = createGmres(space, limit)(product, x, TOLERANCE * Math.sqrt(space.inner(x, x)), x);
+  const stages = x.values.slice();
+  space.release();
   if (!isRegular || count === Number.POSITIVE_INFINITY) stages.fill(Number.NaN);
   return RADAU.map((_, p) => stages.subarray(p * n, (p + 1) * n));
 }
