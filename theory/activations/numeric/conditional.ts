@@ -7,7 +7,7 @@
 
 import { FADED, fade } from "./fade.js";
 import type { Expansion } from "./hermite.js";
-import type { Basis, Program } from "./program.js";
+import { type Basis, type Program, RAMP_ORDER } from "./program.js";
 import { INVERSE_ROOTS, ROOTS } from "./series.js";
 import type { Ramp } from "./split.js";
 
@@ -28,7 +28,7 @@ export interface Unit {
   /** Σ_aa, and the σ² ≥ Σ_aa of the series. */
   variance: number;
   expandedAt: number;
-  /** The b_n, and the largest |b| from each on. */
+  /** The b_n, and the root of their sum of squares from each on. */
   series: Float64Array;
   envelope: Float64Array;
   /** Each `at` is counted from the bias. */
@@ -55,7 +55,7 @@ export function seriesOf({ variance, deviation, mean, slope, curved, kinked }: E
 
 export function envelopeOf(series: Float64Array): Float64Array {
   const envelope = new Float64Array(series.length + 1);
-  for (let n = series.length - 1; n >= 0; n--) envelope[n] = Math.max(envelope[n + 1], Math.abs(series[n]));
+  for (let n = series.length - 1; n >= 0; n--) envelope[n] = Math.sqrt(envelope[n + 1] ** 2 + series[n] ** 2);
   return envelope;
 }
 
@@ -95,6 +95,8 @@ export class Conditional {
   /** About the root mean squares of the latest c_l and of its part from the ramps. 0 if they are left out. */
   size = 0;
   rampSize = 0;
+  /** A bound on the sizes of the later c_l. */
+  ceiling = 0;
   /** Whether any later c_l may matter. */
   goesOn = true;
   private readonly known: boolean;
@@ -203,6 +205,8 @@ export class Conditional {
     if (l === 0 && this.ownCorrelation < 1) this.listRamps(2, (this.ownCorrelation - 1) * Math.SQRT1_2);
     this.size = program.end() ? rest + this.rampSize : 0;
     this.goesOn = !this.known && (this.goesOn || this.rampSize > 0);
+    const ofRamps = this.ramps.length && l < RAMP_ORDER ? Number.POSITIVE_INFINITY : bound;
+    this.ceiling = this.goesOn ? unit.envelope[l + 1] + ofRamps : 0;
     this.power *= this.across;
   }
 }

@@ -1,110 +1,30 @@
 // Given x_i and x_k, ⟨g(z_a) g(z_b)⟩ = Σ_l ρ^l c_l(a) c_l(b), with ρ the correlation of the two residuals. Cut off at any
 // length, this is still a product of one vector for each field, so the sum over a and b vanishes with the error.
 // Whatever else is left out is small beside ⟨e²⟩, and fades out smoothly.
-import { clamp } from "../../../lib/arrays.js";
 import { lazy } from "../../../lib/cache.js";
 import type { Averages, Fields } from "../activation.js";
 import { Conditional } from "./conditional.js";
-import { FADED, fade, smoothStep } from "./fade.js";
+import { Couplings } from "./couplings.js";
+import { FADED } from "./fade.js";
 import { type Plane, planeOf } from "./plane.js";
 import { visitPlane } from "./plane-rules.js";
 import { Program, RAMP_ORDER } from "./program.js";
-import { PARALLEL, type Resolution, resolutions } from "./resolution.js";
+import { type Resolution, resolutions } from "./resolution.js";
 import type { Shape } from "./shape.js";
 import { type Units, unitsOf } from "./units.js";
-
-/** A power of a correlation below this ends a product, whatever the sizes of its later terms. */
-const NEGLIGIBLE = 1e-17;
 
 /** Whole nodes fade out so much later, since the errors of all at the rim have one sign. */
 const RIM_MARGIN = 5;
 
-const sharedProgram = lazy(() => new Program());
-
-/** A field's product with an earlier one, or with itself. */
-interface Coupling {
-  other: Conditional;
-  /** W ρ^l. */
-  weight: number;
-  rho: number;
-  /** The linear term takes a correlation past ±1 as it is, which continues the sum smoothly. */
-  excess: number;
-  /** The share of the product of the ramps that is taken in closed form. */
-  closed: number;
-}
-
-function closedShare(a: Conditional, b: Conditional, weight: number, rho: number, tolerance: number): number {
-  if (Math.abs(rho) <= PARALLEL.from || !a.ramps.length || !b.ramps.length) return 0;
-  // The terms beyond the ramps' polynomials add up to a few times the first of them.
-  const l = RAMP_ORDER + 1;
-  const size = (l * Math.abs(weight) * a.rampBound(l) * b.rampBound(l)) / tolerance;
-  return fade(size) * smoothStep((Math.abs(rho) - PARALLEL.from) / (PARALLEL.to - PARALLEL.from));
-}
-
-function couple({ size, weights }: Fields, plane: Plane, fields: Conditional[], tolerance: number): Coupling[][] {
-  return fields.map((field, a) => {
-    const couplings: Coupling[] = [];
-    for (let b = 0; b <= a; b++) {
-      const other = fields[b];
-      const weight = (b < a ? 2 : 1) * weights[a * size + b];
-      if (weight === 0) continue;
-      const unbounded = b < a ? plane.residual(a, b) / (field.spread * other.spread) : field.ownCorrelation;
-      const rho = clamp(unbounded, -1, 1);
-      const closed = closedShare(field, other, weight, rho, tolerance);
-      couplings.push({ other, weight, rho, excess: weight * (unbounded - rho), closed });
-    }
-    return couplings;
-  });
-}
-
-function addClosedForms(program: Program, field: Conditional, couplings: Coupling[]): void {
-  for (const { other, weight, rho, closed } of couplings) {
-    if (!closed) continue;
-    for (const first of field.ramps)
-      for (const second of other.ramps) {
-        if (first === second && rho === 1) program.addRampSquare(closed * weight, first);
-        else program.addRampProduct(closed * weight, rho, first, second);
-      }
-  }
-}
-
-/** Adds the lth terms of a field's products, less what their closed forms hold. Drops the products that have ended. */
-function addTerms(program: Program, field: Conditional, couplings: Coupling[], l: number, tolerance: number): void {
-  if (field.rampSize) {
-    program.beginProduct(field.rampSlot);
-    for (const { other, weight, closed } of couplings)
-      if (closed && other.rampSize) program.term(-closed * weight, other.rampSlot);
-    program.end();
-  }
-  // About l later terms are as large as the lth.
-  const scale = ((l + 1) * field.size) / tolerance;
-  let left = 0;
-  program.beginProduct(field.slot);
-  for (const coupling of couplings) {
-    const { other, closed } = coupling;
-    const weight = coupling.weight + (l === 1 ? coupling.excess : 0);
-    const size = Math.abs(weight) * other.size * scale;
-    const kept = size && closed + (1 - closed) * fade(size);
-    if (kept) program.term(kept * weight, other.slot);
-    coupling.weight *= coupling.rho;
-    if (other.goesOn && (l === 0 || Math.abs(coupling.weight) > NEGLIGIBLE * tolerance)) couplings[left++] = coupling;
-  }
-  while (couplings.length > left) couplings.pop();
-  program.end();
-}
+/** These keep their memory from one pair to the next. */
+const shared = lazy(() => ({ program: new Program(), couplings: new Couplings() }));
 
 /** Writes the steps for Σ_ab W_ab ⟨g(z_a) g(z_b)⟩ at a node. */
-function addSquaredError(
-  program: Program,
-  all: Fields,
-  plane: Plane,
-  { units, tolerance }: Units,
-  resolution: Resolution,
-): void {
-  const { missed, accuracy } = resolution;
+function addSquaredError(all: Fields, plane: Plane, { units, tolerance }: Units, resolution: Resolution): void {
+  const { program, couplings } = shared();
+  const { missed, partners, accuracy } = resolution;
   // The first terms fade out together, since in them the ramps' closed forms cancel against the rest.
-  const sizeAt = (l: number): number => (l <= RAMP_ORDER ? RIM_MARGIN : missed[l]) / accuracy;
-  program.taper(sizeAt(0));
+  program.taper(RIM_MARGIN / accuracy);
   const fields = units.map(
     (unit, a) =>
       new Conditional(program, unit, {
@@ -114,16 +34,17 @@ function addSquaredError(
         known: plane.exact && plane.isGate(a),
       }),
   );
-  const couplings = couple(all, plane, fields, tolerance);
-  for (let l = 0; sizeAt(l) > FADED && fields.some(({ goesOn }) => goesOn); l++) {
-    if (l) program.taper(sizeAt(l));
+  couplings.join(all, plane, fields, tolerance);
+  couplings.addClosedForms(program);
+  for (let l = 0; fields.some(({ goesOn }) => goesOn); l++) {
+    // Ramps that have no closed form count at their strongest correlation.
+    const size = l <= RAMP_ORDER ? RIM_MARGIN : Math.max(missed[l], partners[l] ** 2 * couplings.openCorrelation ** l);
+    if (!(size > FADED * accuracy)) break;
+    if (l > RAMP_ORDER) program.taper(size / accuracy);
     for (let a = 0; a < fields.length; a++) {
-      const field = fields[a];
-      if (l === 0) addClosedForms(program, field, couplings[a]);
-      if (field.goesOn) {
-        field.advance(l);
-        addTerms(program, field, couplings[a], l, tolerance);
-      }
+      if (!fields[a].goesOn) continue;
+      fields[a].advance(l);
+      couplings.addTerms(program, a, l);
     }
   }
 }
@@ -152,13 +73,13 @@ function addNodes(
 export function numericFourPoint(student: Shape, teacher: Shape): Averages["fourPoint"] {
   const resolutionAt = resolutions(student, teacher);
   return (fields, out) => {
-    const program = sharedProgram();
+    const { program } = shared();
     const resolution = resolutionAt(fields);
     const units = unitsOf(fields, resolution);
     fields.pairs.forEach(([i, k], pair) => {
       const plane = planeOf(fields, i, k);
       program.clear();
-      addSquaredError(program, fields, plane, units, resolution);
+      addSquaredError(fields, plane, units, resolution);
       addNodes(program, fields, plane, units, resolution, i, k);
       out[pair] = program.run();
     });

@@ -108,7 +108,7 @@ export function edgesOf(cuts: readonly number[], reach: number): number[] {
 }
 
 /** From `perBand` times the band, a frequency is raised by a `factor` until so many in a row leave this `margin` of the error. */
-const SEARCH = { perBand: 1.2, factor: 1.08, inARow: 3, margin: 0.05, highest: 200, ample: 8 };
+const SEARCH = { perBand: 1.2, factor: 1.08, inARow: 3, margin: { smooth: 0.05, broken: 0.4 }, highest: 200, ample: 8 };
 
 /** Where g bends only near the origin, as most do, far nodes may lie further apart. These stretches are tried in turn. */
 const STRETCHES = [0.035, 0.015];
@@ -147,7 +147,7 @@ function frequencyOf(unit: Shape, needs: Needs, least: number, stretch: number):
   const passed: number[] = [];
   for (let frequency = least; passed.length < SEARCH.inARow && frequency < SEARCH.highest; frequency *= SEARCH.factor) {
     const error = Math.hypot(...trialAverages(unit, needs, frequency, stretch).map((average) => average - exact));
-    if (error <= SEARCH.margin * needs.accuracy * exact) passed.push(frequency);
+    if (error <= SEARCH.margin[needs.isBroken ? "broken" : "smooth"] * needs.accuracy * exact) passed.push(frequency);
     else passed.length = 0;
   }
   return passed[0] ?? SEARCH.highest;

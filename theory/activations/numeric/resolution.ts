@@ -24,7 +24,7 @@ export interface Resolution extends Fineness {
   slope: number;
   /** Which of the ever longer expansions of the rests is used. */
   level: number;
-  /** The share of ⟨g'²⟩ that Mehler's series misses if it ends before each term. */
+  /** The share of ⟨g'²⟩ that Mehler's series misses if it ends before each term, but for the products of ramps. */
   missed: Float64Array;
   /** An error in the lth term of a field is multiplied by the lth term of e, which is at most this share of e. */
   partners: Float64Array;
@@ -34,11 +34,8 @@ export interface Resolution extends Fineness {
   widening: number;
 }
 
-/** Ramps of fields correlated beyond `from` are multiplied in closed form, and wholly so beyond `to`. */
-export const PARALLEL = { from: 0.72, to: 0.8 };
-
-/** The relative error aimed at: `best` for an analytic g whose series reaches that in so many `terms`, and at worst `worst`. */
-const ACCURACY = { best: 2e-8, terms: 110, worst: 2e-6 };
+/** The relative error aimed at: `best` for an analytic g whose series reaches that in so many `terms`, and at worst `worst`. It can be `exceeded` so many times. */
+const ACCURACY = { best: 2e-8, terms: 110, worst: 2e-6, exceeded: 5 };
 /** The share of ⟨g'²⟩ that the longest series may miss. Its last terms are needed to judge the others. */
 const LONGEST = { level: 3, terms: Math.floor(0.8 * MAX_TERMS), missed: 3e-5 };
 /** The radius in deviations, beyond which a node's weight is below the accuracy. */
@@ -95,8 +92,8 @@ function splitFor(whole: Shape, biases: readonly number[], variance: number, spa
   return cancels ? splitAt(whole, isFelt, 2) : split;
 }
 
-/** `biases` has a list for each of the `shapes`. */
-function resolve(shapes: readonly Shape[], variance: number, biases: readonly number[][]): Resolution {
+/** `biases` has a list for each of the `shapes`. An error that is `allowed` may exceed the usual one. */
+function resolve(shapes: readonly Shape[], variance: number, biases: readonly number[][], allowed: number): Resolution {
   const deviation = Math.sqrt(variance);
   const units = shapes.flatMap((shape, s) => biases[s].map((bias) => shifted(shape, bias)));
   const isBroken = units.some(({ breaks }) => breaks.some(({ at }) => Math.abs(at) < SPAN.smooth * deviation));
@@ -116,12 +113,12 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
   }
   const termsFor = (tails: number[], share: number): number => tails.findLastIndex((tail) => tail > share) + 1;
   const { best, worst } = ACCURACY;
-  const accuracy = isBroken ? worst : clamp(best * (termsFor(all, best) / ACCURACY.terms) ** 4, best, worst);
+  const usual = isBroken ? worst : clamp(best * (termsFor(all, best) / ACCURACY.terms) ** 4, best, worst);
+  const accuracy = Math.max(usual, allowed);
   const terms = termsFor(own, accuracy);
   const partners = Float64Array.from(whole, (_, l) =>
     Math.sqrt(Math.min(1, whole[Math.max(0, l - 1)] + Number.EPSILON)),
   );
-  const hasRamps = splits.some(({ ramps }) => ramps.length);
   return {
     ...finenessOf(units, { deviation, span, accuracy, isBroken, isKinked, band: Math.sqrt(terms) }),
     student: splits[0],
@@ -131,9 +128,7 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
       span > usualSpan
         ? LONGEST.level
         : clamp(Math.ceil(Math.log2((DEGREE_PER_TERM * terms) / (MAX_TERMS / 8))), 0, LONGEST.level),
-    missed: Float64Array.from(all, (tail, n) =>
-      Math.min(1, Math.max(tail, hasRamps ? whole[n] * PARALLEL.to ** n : 0)),
-    ),
+    missed: Float64Array.from(all, (tail) => Math.min(1, tail)),
     slope: Math.sqrt(highest(each.map(({ meanSquareSlope }) => meanSquareSlope))),
     partners,
     gatedPartners: Float64Array.from({ length: MAX_TERMS + 2 }, (_, n) =>
@@ -150,15 +145,16 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
 export function resolutions(student: Shape, teacher: Shape): (fields: Fields) => Resolution {
   const shapes = distinct([student, teacher]);
   const atSteps = cached(64, (key: string) => {
-    const [variance, biases] = JSON.parse(key);
-    return resolve(shapes, variance, biases);
+    const [variance, biases, allowed] = JSON.parse(key);
+    return resolve(shapes, variance, biases, allowed);
   });
-  return ({ size, students, sigma, means }) => {
+  return ({ size, students, sigma, means, tolerance = 0 }) => {
     const largest = Math.max(LEVELS.least, ...tabulate(size, (a) => sigma[a * size + a]));
     const variance =
       LEVELS.first * LEVELS.ratio ** Math.ceil(Math.log(largest / LEVELS.first) / Math.log(LEVELS.ratio));
     const steps = Array.from(means, (mean) => Math.sqrt(variance) * Math.round(mean / Math.sqrt(variance)));
     const biases = student === teacher ? [steps] : [steps.slice(0, students), steps.slice(students)];
-    return atSteps(JSON.stringify([variance, biases.map((list) => rising(list))]));
+    const allowed = tolerance > ACCURACY.worst ? 2 ** Math.floor(Math.log2(tolerance / ACCURACY.exceeded)) : 0;
+    return atSteps(JSON.stringify([variance, biases.map((list) => rising(list)), allowed]));
   };
 }
