@@ -10,8 +10,8 @@ import type { Shape } from "./shape.js";
 const MAX_FIELDS = 40;
 /** Of a series of a few hundred terms. */
 const ROUNDING = 1e-14;
-/** The quadrature's nodes follow the kinks, and move in steps. */
-const ROUGHNESS = 3e-8;
+/** The quadrature's panels follow the breaks, and change their orders on the way. This is the measured ripple. */
+const ROUGHNESS = 3e-7;
 
 /** The terms of kinks are as large as the squares of their jumps, also where they cancel, as in a spike. */
 function roundingOf({ shape, levels }: Expanded): number {

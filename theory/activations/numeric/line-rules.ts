@@ -41,7 +41,7 @@ const LAYER = { kink: { nodes: 3.2, width: 0.005 }, bend: { nodes: 1.5, width: 0
 /** Cuts this close differ only by rounding. */
 const SAME_CUT = 1e-14;
 /** Two orders are blended over this part of the way from one to the next. */
-const BLEND = 0.25;
+const BLEND = 0.08;
 const legendre = cached(ORDER.most + 2, gaussLegendre);
 
 /** The step of the trapezoid rule for a function of `frequency`. */

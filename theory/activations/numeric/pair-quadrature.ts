@@ -3,9 +3,12 @@ import { sineOf } from "../../../lib/normal-tails.js";
 import { gaussLegendre, normalDensity, normalLattice, normalPanels, type Rule } from "../../../lib/quadrature.js";
 import type { Expansion } from "./hermite.js";
 import { type Shape, spanOf, tooWide } from "./shape.js";
+import { exactSmoother } from "./smoothing.js";
 
 /** A Gaussian this narrow is a point. */
 const NO_SPREAD = 1e-50;
+/** A Gaussian whose spread is below this share of every curved piece has exact averages. */
+const NARROW = 0.3;
 /** A correlation this far beyond ±1 is rounding. */
 const ROUNDING = 1e-15;
 
@@ -36,13 +39,15 @@ function latticeFor(width: number): Rule | undefined {
 
 /** Writes ⟨g⟩, ⟨g'⟩ and ⟨g''⟩ for a Gaussian argument. */
 function smoother(g: Shape, spread: number, sums: Float64Array): (mean: number) => void {
-  const lattice = spread < NO_SPREAD ? { nodes: [0], weights: [1] } : latticeFor(g.finest / spread);
+  if (spread < NO_SPREAD) return (mean) => g.curve.addJet(mean, 1, sums.fill(0));
+  if (spread < NARROW * g.finest) return exactSmoother(g, spread, sums);
+  const lattice = latticeFor(g.finest / spread);
   const short = lattice && lattice.nodes.length < 200;
   return (mean) => {
     sums.fill(0);
     const analytic = g.breaks.every(({ at }) => Math.abs(at - mean) > SPAN * spread);
     const { nodes, weights } =
-      short && (analytic || lattice.nodes.length === 1)
+      short && analytic
         ? lattice
         : normalPanels(
             BASE,
