@@ -1,7 +1,4 @@
-/** Adds `factor` times `row` to `total`. */
-function accumulate(total: v128, factor: v128, row: v128): v128 {
-  return f64x2.add(total, f64x2.mul(factor, row));
-}
+import { accumulate } from "./lanes.as";
 
 /**
  * out = A B, for A of `rows` × n and B of n × `columns`, at byte addresses. It works in blocks of 2 × 8 and runs past the
@@ -25,14 +22,14 @@ export function multiply(A: usize, rows: i32, B: usize, n: i32, columns: i32, ou
       for (let a = from, b = B + column; a < from + line; a += 8, b += width) {
         const upper = v128.load64_splat(a);
         const lower = v128.load64_splat(a + line);
-        p0 = inline.always(accumulate(p0, upper, v128.load(b, 0)));
-        q0 = inline.always(accumulate(q0, lower, v128.load(b, 0)));
-        p1 = inline.always(accumulate(p1, upper, v128.load(b, 16)));
-        q1 = inline.always(accumulate(q1, lower, v128.load(b, 16)));
-        p2 = inline.always(accumulate(p2, upper, v128.load(b, 32)));
-        q2 = inline.always(accumulate(q2, lower, v128.load(b, 32)));
-        p3 = inline.always(accumulate(p3, upper, v128.load(b, 48)));
-        q3 = inline.always(accumulate(q3, lower, v128.load(b, 48)));
+        p0 = accumulate<f64>(p0, upper, v128.load(b, 0));
+        q0 = accumulate<f64>(q0, lower, v128.load(b, 0));
+        p1 = accumulate<f64>(p1, upper, v128.load(b, 16));
+        q1 = accumulate<f64>(q1, lower, v128.load(b, 16));
+        p2 = accumulate<f64>(p2, upper, v128.load(b, 32));
+        q2 = accumulate<f64>(q2, lower, v128.load(b, 32));
+        p3 = accumulate<f64>(p3, upper, v128.load(b, 48));
+        q3 = accumulate<f64>(q3, lower, v128.load(b, 48));
       }
       storeEight(to, p0, p1, p2, p3);
       storeEight(to + outLine, q0, q1, q2, q3);
