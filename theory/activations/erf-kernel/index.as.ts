@@ -43,19 +43,28 @@ function groupSize(place: usize, end: usize): usize {
   return count;
 }
 
+function isWithinBound(place: usize, slot: usize, rounding: f64, tolerance: f64): bool {
+  return load<f64>(errors + 8 * slot) <= rounding + tolerance * Math.abs(load<f64>(out + place));
+}
+
 /** Sums by the series as far as that pays, and returns the place of the first pair that is left. */
 function sumBySeries<T>(end: usize, tolerance: f64): usize {
   const size = factorWeights();
+  const rounding = ROUNDING * size * size;
   let place: usize = 0;
-  // Once most pairs have failed their bound, the rest are not tried.
-  for (let failures: usize = 0; size && place < end && failures * 2 <= place / 8; ) {
+  // The series takes about LEAST_FIELDS/n of the direct time. Once more than the rest have failed, it no longer pays.
+  for (let failures: usize = 0; size && place < end && failures * n <= (place / 8) * (n - LEAST_FIELDS); ) {
     const count = groupSize(place, end);
     if (count < LEAST_PAIRS || !condition<T>(load<u32>(pairs + place))) break;
-    for (let slot: usize = 0; slot < count; slot++) beginPair<T>(place + 8 * slot, slot);
+    for (let slot: usize = 0, failing: usize = 0; slot < count; slot++) {
+      beginPair<T>(place + 8 * slot, slot);
+      if (!isWithinBound(place + 8 * slot, slot, rounding, tolerance)) failing++;
+      // Nor are they if the very first ones all fail.
+      if (place === 0 && slot < LEAST_PAIRS && failing === LEAST_PAIRS) return 0;
+    }
     addForms<T>(place, count);
     for (let slot: usize = 0; slot < count; slot++, place += 8) {
-      if (load<f64>(errors + 8 * slot) <= ROUNDING * size * size + tolerance * Math.abs(load<f64>(out + place)))
-        continue;
+      if (isWithinBound(place, slot, rounding, tolerance)) continue;
       failures++;
       sumDirectly(place);
     }
