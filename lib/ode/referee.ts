@@ -5,7 +5,7 @@ import { type Meter, WORK } from "./work.js";
 
 /** The evaluations that a step of odex takes at our tolerances, until they have been measured. */
 const EXPLICIT_EVALUATIONS = 90;
-/** BDF's price is measured over this many steps, which include a change of step and its LU. */
+/** BDF's price is measured over this many steps, which include a change of step and its inverse. */
 const WINDOW = 12;
 /** While BDF's step grows by more than this within a window, it is still starting up and its price means nothing. */
 const STARTING = 1.8;
