@@ -1,7 +1,10 @@
+import { range, sort } from "d3-array";
+import { clamp, sum, tabulate } from "../../lib/arrays.js";
 import { haltonNormals } from "../../lib/halton.js";
 import { pulse } from "../../lib/pulse.js";
-import { createRandom } from "../../lib/random.js";
+import { createRandom, type Random } from "../../lib/random.js";
 import { addScaled } from "../../lib/square.js";
+import { amplitudeOf } from "./amplitude.js";
 import type { Course } from "./course.js";
 import type { Moments } from "./gaussian.js";
 import { isHeld } from "./held-flow.js";
@@ -14,7 +17,7 @@ export interface EnsembleOptions {
   seed: number;
   /** The paths stop at each of these. */
   times: readonly number[];
-  /** Paths are added, from `least` to `most`, until they have taken about this many seconds. */
+  /** As many paths as take about this many seconds, from `least` to `most`. */
   paths: { least: number; most: number; seconds: number };
   /** Whether only the paths' timing counts, and not their small differences at one time. */
   isRough?: boolean;
@@ -23,20 +26,28 @@ export interface EnsembleOptions {
   onProgress?: (fraction: number) => void;
 }
 
-/** Paths are added this many at a time, which keeps their starts evenly spread. */
-const BLOCK = 16;
+/** The first paths, this many at most, tell what a path costs. */
+export const FIRST_PATHS = 32;
+/** Each path is one of this many candidates of about the same amplitude. With many variables, those would cost too much. */
+const CANDIDATES = { count: 8, mostVariables: 100 };
 /** Beyond this many directions, so few quasi-random starts are no more even than random ones. */
 const EVEN_WAYS = 32;
+/** The streams of random numbers below this one serve all paths. */
+const FIRST_STREAM = 3;
 /** This many trial paths give the spread to within a factor of two. */
 const TRIALS = 8;
 
-/** Follows sample paths from their Gaussian law at one time. `watch` is given each one's start, and returns its observer. */
+/**
+ * Follows sample paths from their Gaussian law at one time. `watch` is given each one's start, and returns its observer.
+ * Gives the number of candidates for each path. If that is above 1, the paths are stratified, and come in the order of
+ * their amplitudes: the first paths, and then the others.
+ */
 export function followPaths(
   course: Course,
   from: Moments,
   { N, seed, times, paths, isRough, strides, onProgress }: EnsembleOptions,
   watch: (start: Float64Array) => PathObserver,
-): void {
+): number {
   const random = createRandom(seed, 1);
   const legs = course.legs.slice(from.leg);
   const hasTrial = !isRough && legs.some(({ model }) => isHeld(model));
@@ -54,27 +65,47 @@ export function followPaths(
   });
   const ways = from.time ? waysOf(from.V) : course.scatter;
   const pointAt = haltonNormals(Math.min(ways.length, EVEN_WAYS), random);
+  const canRank = strides && legs.length === 1 && course.size <= CANDIDATES.mostVariables;
+  const amplitude = canRank && amplitudeOf(legs[0], from, strides, N);
+  const candidates = amplitude ? CANDIDATES.count : 1;
+
+  /** The start of the candidate with this index, and its own random numbers. */
+  const candidateAt = (index: number): [Float64Array, Random] => {
+    const [y, point, own] = [from.mean.slice(), pointAt(index), createRandom(seed, FIRST_STREAM + index)];
+    for (let j = 0; j < ways.length; j++)
+      addScaled(y, (j < point.length ? point[j] : own.normal()) / Math.sqrt(N), ways[j]);
+    return [y, own];
+  };
   const follow = (index: number, observerOf: typeof watch): void => {
-    const y = from.mean.slice();
-    const point = pointAt(index);
-    for (const [j, way] of ways.entries()) addScaled(y, (point[j] ?? random.normal()) / Math.sqrt(N), way);
+    const [y, own] = candidateAt(index);
     const observe = observerOf(y);
     pulse();
     legs.every((leg, at) => {
-      if (!at) return walkers[0].walk(y, from.time, observe);
+      if (!at) return walkers[0].walk(y, from.time, observe, own);
       for (const [place, value] of leg.resets) y[place] = value;
-      return observe(leg.from, y, leg.error(y)) && walkers[at].walk(y, leg.from, observe);
+      return observe(leg.from, y, leg.error(y)) && walkers[at].walk(y, leg.from, observe, own);
     });
   };
+  /** The candidates that become the paths from `first` up to `end`: one at random from each few in the order of amplitudes. */
+  const chosen = (first: number, end: number): number[] => {
+    const indices = range(first * candidates, end * candidates);
+    if (!amplitude) return indices;
+    const ranked = sort(indices, (index) => amplitude.of(...candidateAt(index)));
+    return tabulate(end - first, (s) => ranked[Math.floor((s + random.uniform()) * candidates)]);
+  };
+  const work = (): number => sum(walkers.map((walker) => walker.work()));
+
   if (hasTrial) {
     for (let index = 0; index < TRIALS; index++) follow(index, () => () => true);
     for (const walker of walkers) walker.endTrial();
   }
-  for (let count = 1; count <= paths.most; count++) {
-    follow(count - 1, watch);
-    const spent = walkers.reduce((total, walker) => total + walker.work(), 0) / (1e6 * paths.seconds);
-    const done = Math.min(count / paths.least, Math.max(spent, count / paths.most));
-    onProgress?.(Math.min(done, 1));
-    if (done >= 1 && count % BLOCK === 0) return;
+  const [first, before] = [Math.min(FIRST_PATHS, paths.least), work()];
+  for (const index of chosen(0, first)) follow(index, watch);
+  const cost = (work() - before) / first + (amplitude ? candidates * amplitude.cost : 0);
+  const count = clamp(Math.floor((1e6 * paths.seconds) / cost), paths.least, paths.most);
+  for (const [done, index] of chosen(first, count).entries()) {
+    follow(index, watch);
+    onProgress?.((first + done + 1) / count);
   }
+  return candidates;
 }

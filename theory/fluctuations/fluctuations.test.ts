@@ -86,6 +86,12 @@ t.test("strides with their fast modes have the Gaussian spread, where that is ex
   t.ok(strided.every(({ epsilonStd, epsilonStdError }) => epsilonStdError < 0.025 * epsilonStd));
 });
 
+t.test("the first path's steps are as stable as the others'", async (t) => {
+  const input = { K: 2, eta: 0.5, N: 1000, init: symmetric, times: [100] };
+  const { paths } = predictRuns(input, { paths: 10, sample: { most: 10, seconds: 1 } });
+  near(t, paths[0][0], paths[1][0], { relative: 0.08 });
+});
+
 t.test("a result says whether its spreads meet 2%, and if not where", async (t) => {
   const input = { K: 2, eta: 1.2, N: 1e4, init: symmetric, points: 11 };
   t.has(fluctuations({ ...input, time: 5 }), { isAccurate: true, notes: [] });

@@ -43,10 +43,13 @@ export function gaussianLaw(observables: Observables, moments: Moments, N: numbe
   return { time, means: [...means], spreads: spreads.with(0, epsilonStd), errors: spreads.map(() => 0), quantiles };
 }
 
-/** The paths' mean of some observables that have one law, their variance, and its standard error. */
-function momentsOf(paths: readonly Float64Array[], at: number, alike: readonly number[]) {
+/**
+ * The paths' mean of some observables that have one law, their variance, and its standard error. That has the scatter of
+ * all `candidates`, and that among those of one amplitude, which shows in the differences of neighbouring paths.
+ */
+function momentsOf(paths: readonly Float64Array[], at: number, alike: readonly number[], candidates: number) {
   const count = paths.length;
-  let [total, squares, fourths] = [0, 0, 0];
+  let [total, squares, fourths, steps, last] = [0, 0, 0, 0, 0];
   for (const path of paths) {
     let own = 0;
     for (let k = 0; k < alike.length; k++) own += path[at + alike[k]];
@@ -58,8 +61,11 @@ function momentsOf(paths: readonly Float64Array[], at: number, alike: readonly n
     for (let k = 0; k < alike.length; k++) square += (path[at + alike[k]] - centre) ** 2 / alike.length;
     squares += square;
     fourths += square * square;
+    if (path !== paths[0]) steps += (square - last) ** 2;
+    last = square;
   }
-  const error = Math.sqrt(Math.max(0, fourths - squares ** 2 / count) / (count * (count - 1)));
+  const [overall, within] = [Math.max(0, fourths - squares ** 2 / count), steps / 2];
+  const error = Math.sqrt((overall + (candidates - 1) * within) / (candidates * count * (count - 1)));
   return { mean: centre, variance: squares / (count - 1), error };
 }
 
@@ -70,6 +76,7 @@ function momentsOf(paths: readonly Float64Array[], at: number, alike: readonly n
 export function lawsOfPaths(
   paths: readonly Float64Array[],
   classes: readonly number[][],
+  candidates: number,
 ): (index: number, time: number, missingFor?: (variances: number[], median: number) => Missing) => Law {
   const { length } = classes.flat();
   const classOf = tabulate(length, (a) => classes.findIndex((alike) => alike.includes(a)));
@@ -82,7 +89,7 @@ export function lawsOfPaths(
   };
 
   return (index, time, missingFor) => {
-    const ofClasses = classes.map((alike) => momentsOf(paths, index * length, alike));
+    const ofClasses = classes.map((alike) => momentsOf(paths, index * length, alike, candidates));
     const moments = classOf.map((kind) => ofClasses[kind]);
     sort((s) => paths[s][index * length]);
     const [median, own] = [at(0.5), moments.map(({ variance }) => variance)];

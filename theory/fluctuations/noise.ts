@@ -5,6 +5,8 @@
 // and D is the covariance of φ over b. Two examples of a batch add δ_i δ_k' ξ·ξ'/N to Q, which is smaller by √N.
 // Under a spectrum each part has its own share of the fields, and its eigenvalue times δ_i δ_k.
 import { tabulate } from "../../lib/arrays.js";
+import type { Random } from "../../lib/random.js";
+import { addScaled } from "../../lib/square.js";
 import { type Model, teacherBiases, teacherOverlaps, teacherWeights } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { rateOf } from "../model/stages.js";
@@ -154,5 +156,38 @@ export function noiseOf(model: Model, layout: Layout, held: Overlaps): Noise {
       keepNorms?.(state, phi);
       return phi;
     },
+  };
+}
+
+interface NoisyFlow {
+  model: Model;
+  noise: Noise;
+  system: { size: number };
+}
+
+/** About how many microseconds an example takes. */
+export const exampleCost = ({ model, noise, system }: NoisyFlow): number =>
+  isNoiseless(model) ? 0 : 0.04 * noise.dimension + 0.004 * system.size;
+
+/** Noise of the covariance `variance` × D at one state. */
+export interface Draw {
+  at: Float64Array;
+  time: number;
+  variance: number;
+  /** It is a sum of this many differences between two examples, which has that covariance without D being known. */
+  pairs: number;
+}
+
+/** The function that adds a draw of noise to `out`. */
+export function noiseAdder({ model, noise }: NoisyFlow): (out: Float64Array, draw: Draw, random: Random) => void {
+  const normals = new Float64Array(noise.dimension);
+  return (out, { at, time, variance, pairs }, random) => {
+    if (isNoiseless(model)) return;
+    const size = Math.sqrt(variance / (2 * pairs));
+    noise.moveTo(at, time);
+    for (let example = 0; example < 2 * pairs; example++) {
+      for (let k = 0; k < normals.length; k++) normals[k] = random.normal();
+      addScaled(out, example % 2 ? size : -size, noise.example(normals));
+    }
   };
 }

@@ -3,19 +3,19 @@
 import { clamp, maxAbs, rising, sum, tabulate } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
-import { createRateGauge, scaledSize } from "../../lib/ode/stiffness.js";
+import { scaledSize } from "../../lib/ode/stiffness.js";
 import type { Flow } from "../../lib/ode/system.js";
 import type { Random } from "../../lib/random.js";
 import { addScaled } from "../../lib/square.js";
 import { quantile } from "../../lib/statistics.js";
-import type { Model } from "../model/model.js";
 import { isStationary, restsAtTeacher } from "../rule/rule.js";
 import type { Leg } from "./course.js";
+import { fastestRateOf } from "./fastest-rate.js";
 import type { Moments } from "./gaussian.js";
 import { flowCosts, heldFlow, isHeld } from "./held-flow.js";
-import { isNoiseless } from "./noise.js";
+import { exampleCost, noiseAdder } from "./noise.js";
 import { leastError } from "./resolution.js";
-import { createStride, forceGain, MARGIN, type Strides, strideEvaluations } from "./stride.js";
+import { createStride, forceGain, MARGIN, type Strides, strideEvaluations, stridePairs } from "./stride.js";
 
 /** A step is at most this many relaxation times of the fastest mode, and moves the variables by at most `LONGEST_MOVE`. */
 const LONGEST_STEP = 1.7;
@@ -29,15 +29,13 @@ const RENEWAL = { state: 0.04, error: 1, steps: 12 };
  * mode of the rate r too little variance by (rh)²/12, and kicks alone too much by (rh)²/3.
  */
 const KICK = 0.12;
-/** Noise is a sum of differences between two examples, which has the covariance D without D being known. */
+/** How many pairs of examples make each. */
 const PAIRS = { kick: 1, force: 5 };
 const STEP_PAIRS = PAIRS.force + 2 * PAIRS.kick;
-/** A stride's force has at least K pairs: the largest entries of R lead the escape, and fewer would scatter them too widely. */
-const stridePairs = ({ K }: Model): number => Math.max(PAIRS.force, K);
 /** A stride is halved if it would move the variables or ln ε_g by more than this. */
 const LONGEST_STRIDE = { state: 0.2, error: 1.2, halvings: 10 };
 /** This many paths measure the fastest rate at each stride. */
-const SCOUTS = 8;
+const SCOUTS = 16;
 /** Unlike a real step, a rare large noise can give a short student a negative norm. It is then drawn again. */
 const MOST_DRAWS = 5;
 /** A path whose variables have grown by this factor has diverged. */
@@ -60,7 +58,7 @@ export type PathObserver = (time: number, y: Float64Array, epsilon: number) => b
 
 export interface Walker {
   /** Advances `y` in place from `time` to the leg's end, with a step that ends at each of the `times`. False if it was ended. */
-  walk(y: Float64Array, time: number, observe: PathObserver): boolean;
+  walk(y: Float64Array, time: number, observe: PathObserver, strideRandom: Random): boolean;
   /** Takes the paths so far as a trial, whose spread says how exact the later ones must be. */
   endTrial(): void;
   /** An estimate of the microseconds spent so far, which is the same on every machine. */
@@ -68,10 +66,8 @@ export interface Walker {
 }
 
 /** About how many microseconds a step with these evaluations and pairs of examples takes, with its ε_g. */
-function costOf({ model, noise, system }: Leg, flow: number, evaluations: number, pairs: number): number {
-  const example = isNoiseless(model) ? 0 : 0.04 * noise.dimension + 0.004 * system.size;
-  return OVERHEAD + (evaluations + 1) * flow + 2 * pairs * example;
-}
+const costOf = (leg: Leg, flow: number, evaluations: number, pairs: number): number =>
+  OVERHEAD + (evaluations + 1) * flow + 2 * pairs * exampleCost(leg);
 
 /** About how many microseconds a path takes for a time `length`, if its fastest rate is `fastest`. */
 export function pathCost(leg: Leg, length: number, fastest: number, strides?: Strides): number {
@@ -96,13 +92,13 @@ export interface WalkerOptions {
 
 export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
   const { N, times, random, isLast, isRough, strides, law } = options;
-  const { model, noise } = leg;
+  const { model } = leg;
   const held = heldFlow(leg, law, isRough);
   const { system } = held;
-  const gauge = createRateGauge(system);
+  const gauge = fastestRateOf(system);
   const stops = rising([...leg.stops, ...times.filter((time) => time > leg.from && time < leg.to)]);
   const [k1, k2, k3, k4, trial, force, anchor, scale, saved] = tabulate(9, () => new Float64Array(system.size));
-  const normals = new Float64Array(noise.dimension);
+  const draw = noiseAdder(leg);
   const least = leastError(model);
   const mayRest = isLast && restsAtTeacher(model);
   const mostSteps = isStationary(model) ? RENEWAL.steps : 1;
@@ -116,16 +112,17 @@ export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
   const work = (): number => ownWork + held.work();
   let isQuiet = false;
   let walked = 0;
+  let strideRandom = random;
 
-  /** Adds noise of the covariance `variance` × D. */
-  const addNoise = (out: Float64Array, at: Float64Array, time: number, variance: number, pairs: number): void => {
-    if (isQuiet || isNoiseless(model)) return;
-    const size = Math.sqrt(variance / (2 * pairs));
-    noise.moveTo(at, time);
-    for (let example = 0; example < 2 * pairs; example++) {
-      for (let k = 0; k < normals.length; k++) normals[k] = random.normal();
-      addScaled(out, example % 2 ? size : -size, noise.example(normals));
-    }
+  const addNoise = (
+    out: Float64Array,
+    at: Float64Array,
+    time: number,
+    variance: number,
+    pairs: number,
+    source = random,
+  ): void => {
+    if (!isQuiet) draw(out, { at, time, variance, pairs }, source);
   };
   const moved = (y: Float64Array, by: number, rate: Float64Array): Float64Array => {
     for (let i = 0; i < y.length; i++) trial[i] = y[i] + by * (rate[i] + force[i]);
@@ -182,7 +179,7 @@ export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
         Math.abs(Math.log((leg.error(end) + least) / (epsilon + least))) <= LONGEST_STRIDE.error;
       if (!isShort && halvings < LONGEST_STRIDE.halvings) return undefined;
       for (let i = 0; i < y.length; i++) trial[i] = (y[i] + end[i]) / 2;
-      addNoise(force.fill(0), trial, time + h / 2, forceGain(plan, h) / (N * h), pairs);
+      addNoise(force.fill(0), trial, time + h / 2, forceGain(plan, h) / (N * h), pairs, strideRandom);
       return force;
     };
     system.measure(y, scale, k2, time);
@@ -200,7 +197,8 @@ export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
       const spreadOf = (logs: number[]): number => (quantile(logs, 0.75) - quantile(logs, 0.25)) / QUARTILE_RANGE;
       tolerances = trialErrors.map((logs) => MISS * Math.max(spreadOf(logs), ofFastModes));
     },
-    walk(y, from, observe) {
+    walk(y, from, observe, own) {
+      strideRandom = own;
       held.restart();
       walked++;
       const [size, before] = [Math.max(1, maxAbs(y)), work()];

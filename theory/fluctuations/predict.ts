@@ -23,7 +23,7 @@ import { gaussianLaw, type Law } from "./law.js";
 import { checkStartingNorms, leastDimension } from "./least-dimension.js";
 import { type Observables, observablesOf } from "./observables.js";
 import { leastError } from "./resolution.js";
-import { sampleOf } from "./sample.js";
+import { type Sample, sampleOf } from "./sample.js";
 import { type Strides, stridesOf } from "./stride.js";
 
 type Spreads = { [Name in keyof Overlaps as `${Name}Std`]: Overlaps[Name] };
@@ -72,7 +72,7 @@ export interface PredictionOptions {
   onProgress?: (fraction: number) => void;
 }
 
-const PATHS = { least: 128, most: 8192, seconds: 1.8 };
+const PATHS = { least: 128, most: 8192, seconds: 1.4 };
 /** Fewer have no 10% quantile. */
 const FEWEST_PATHS = 10;
 const MOST_VARIABLES = 3000;
@@ -122,23 +122,20 @@ export function checkedStages(experiment: Experiment): Stage[] {
   return stages;
 }
 
-type MaybePlateau = PlateauState | false | undefined;
-
 /** Half of ε_pl, if the start lies above that. */
-const halfway = (plateau: MaybePlateau, startingError: number): number | null =>
+const halfway = (plateau: PlateauState | false | undefined, startingError: number): number | null =>
   plateau && plateau.epsilon / 2 < startingError ? plateau.epsilon / 2 : null;
 
-/** The strides of paths that begin at `from`, if the last leg has a plateau whose rate they can follow. */
+/** The strides of paths that begin at `from`, if those may be used. */
 function stridesFor(
   course: Course,
   from: Moments,
   N: number,
-  plateau: MaybePlateau,
+  escapeRate: number,
   curve: readonly { time: number; epsilon: number }[],
 ): Strides | undefined {
   const isSmall = N < STRIDES_FROM * leastDimension(course, course.decode(from.mean));
-  if (!plateau || isSmall || course.size > MOST_GAUSSIAN_VARIABLES) return undefined;
-  const { escapeRate } = plateau;
+  if (isSmall || course.size > MOST_GAUSSIAN_VARIABLES) return undefined;
   const strides = stridesOf(course, from, escapeRate);
   if (!strides) return undefined;
   const least = leastError(lastOf(course.legs).model);
@@ -177,22 +174,22 @@ export function predictRuns(input: ExperimentInput, options: PredictionOptions =
   const { outputs } = stretch;
   const handover = stretch.handover ?? (options.sample && { ...lastOf(outputs), Phi: identity(course.size) });
 
-  const sample =
-    handover &&
-    sampleOf(course, observables, handover, {
-      ...{ N, seed, times, level: level ?? 0, side, onProgress: options.onProgress },
-      earlier: outputs.filter(({ time }) => time <= handover.time),
+  const sampleFrom = (from: Moments): Sample => {
+    const { escapeRate } = plateauOf(lastOf(course.legs).model) || {};
+    return sampleOf(course, observables, from, {
+      ...{ N, seed, times, level: level ?? 0, side, escapeRate, onProgress: options.onProgress },
+      earlier: outputs.filter(({ time }) => time <= from.time),
       paths: { ...PATHS, ...options.sample, ...(options.paths && { least: asked, most: asked }) },
-      strides: options.sample
-        ? undefined
-        : stridesFor(course, handover, N, plateauOf(lastOf(course.legs).model), curve),
+      strides: options.sample || !escapeRate ? undefined : stridesFor(course, from, N, escapeRate, curve),
     });
+  };
+  const sample = handover && sampleFrom(handover);
   const { paths = [], crossings = [], isMatched = false } = sample ?? {};
 
   const limits = new Map(curve.map(({ time, epsilon }) => [time, epsilon]));
   const points = times.map((time, j): SpreadPoint => {
     const gaussian = j in outputs ? gaussianLaw(observables, outputs[j], N) : undefined;
-    const sampled = isMatched || !gaussian ? sample?.lawAt(j) : undefined;
+    const sampled = isMatched || !gaussian ? sample?.laws[j] : undefined;
     const values = valuesOf(observables, (gaussian ?? sampled) as Law, (sampled ?? gaussian) as Law);
     return { time, method: gaussian ? "gaussian" : "paths", ...values, epsilonLimit: limits.get(time) as number };
   });

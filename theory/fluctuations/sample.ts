@@ -9,7 +9,7 @@ import { labelsByTeacher } from "../model/matching.js";
 import type { Model } from "../model/model.js";
 import type { Course } from "./course.js";
 import { watchCrossing } from "./crossing.js";
-import { type EnsembleOptions, followPaths } from "./ensemble.js";
+import { type EnsembleOptions, FIRST_PATHS, followPaths } from "./ensemble.js";
 import { fastModesOf } from "./fast-modes.js";
 import type { Moments } from "./gaussian.js";
 import { historyOf } from "./history.js";
@@ -24,6 +24,8 @@ export interface SampleOptions extends Omit<EnsembleOptions, "isRough"> {
   /** The level whose crossing is timed. `side` is 1 if runs start above it. */
   level: number;
   side: number;
+  /** That of the plateau of the last stage, if it has one. */
+  escapeRate?: number;
 }
 
 export interface Sample {
@@ -33,13 +35,11 @@ export interface Sample {
   crossings: number[];
   /** Whether paths specialize in different ways, so that their units were matched. */
   isMatched: boolean;
-  /** The law at the output time with this index. */
-  lawAt(index: number): Law;
+  /** The law at each output time. */
+  laws: Law[];
 }
 
-/** The states of this many paths are kept. Those nearest to the median ε_g stand for all in the fast modes. */
-const KEPT = 64;
-/** Two of them do, or one above this many variables, where the fast modes are costly and their mean steady. */
+/** In the fast modes, the two first paths nearest to the median ε_g stand for all, or one above this many variables. */
 const FEW_VARIABLES = 30;
 /** While the missing variances are below this share of all, they are found anew only at every few strides. */
 const SLIGHT = { share: 0.01, strides: 6 };
@@ -105,9 +105,10 @@ function missingOf(course: Course, observables: Observables, strides: Strides, N
 
 /**
  * The last of n paths to escape says nothing of the runs that are later still. Those are about one in n, and thin out at
- * the escape rate, so the largest share of one path in a variance is an error that fades no faster.
+ * the escape rate, so the error of a variance that a few paths make fades no faster.
  */
-function allowForLateRuns(laws: Law[], { escapeRate }: Strides): void {
+function allowForLateRuns(laws: Law[], escapeRate = 0): Law[] {
+  if (!(escapeRate > 0)) return laws;
   for (const [j, { time, spreads, errors }] of laws.entries()) {
     if (!j) continue;
     const before = laws[j - 1];
@@ -117,10 +118,11 @@ function allowForLateRuns(laws: Law[], { escapeRate }: Strides): void {
       errors[a] = clamp(error * fading * (before.spreads[a] / spreads[a]) ** 2, errors[a], 1);
     }
   }
+  return laws;
 }
 
 export function sampleOf(course: Course, observables: Observables, from: Moments, options: SampleOptions): Sample {
-  const { N, seed, times: outputs, strides, earlier, level, side } = options;
+  const { N, seed, times: outputs, strides, earlier, level, side, escapeRate } = options;
   const { length } = observables.names;
   const { model } = lastOf(course.legs);
   const beforeStrides = outputs.filter((time) => !strides || time < strides.times[0]);
@@ -136,11 +138,11 @@ export function sampleOf(course: Course, observables: Observables, from: Moments
   const crossings: { time: number }[] = [];
   const kept = tabulate(times.length - beforeStrides.length, (): Kept[] => []);
   const history = historyOf(earlier, from, N, createRandom(seed, 2));
-  followPaths(course, from, { ...options, times, paths: budget }, (start) => {
+  const candidates = followPaths(course, from, { ...options, times, paths: budget }, (start) => {
     const values = paths[paths.push(new Float64Array(times.length * length)) - 1];
     const record = (index: number, y: Float64Array, epsilon: number): void => {
       observables.write(y, epsilon, values, index * length);
-      if (paths.length <= KEPT) kept[index - beforeStrides.length]?.push({ y: y.slice(), epsilon });
+      if (paths.length <= FIRST_PATHS) kept[index - beforeStrides.length]?.push({ y: y.slice(), epsilon });
     };
     const crossing = watchCrossing(level, side);
     let next = earlier.length;
@@ -156,9 +158,13 @@ export function sampleOf(course: Course, observables: Observables, from: Moments
   });
 
   const sources = matchPaths(model, observables, paths);
-  const lawOf = lawsOfPaths(paths, observables.classes);
+  const lawOf = lawsOfPaths(paths, observables.classes, candidates);
   const sample = { paths, crossings: crossings.map(({ time }) => time), isMatched: Boolean(sources) };
-  if (!strides) return { ...sample, lawAt: (index) => lawOf(index, times[index]) };
+  const early = allowForLateRuns(
+    beforeStrides.map((time, index) => lawOf(index, time)),
+    escapeRate,
+  );
+  if (!strides) return { ...sample, laws: early };
 
   const missingAt = missingOf(course, observables, strides, N);
   let nearLevel = 0;
@@ -171,10 +177,6 @@ export function sampleOf(course: Course, observables: Observables, from: Moments
     }),
   );
   if (nearLevel > 1) return sampleOf(course, observables, from, { ...options, strides: undefined });
-  allowForLateRuns(laws, strides);
-  const between = lawBetween(laws, leastError(model));
-  return {
-    ...sample,
-    lawAt: (index) => (index in beforeStrides ? lawOf(index, times[index]) : between(outputs[index])),
-  };
+  const between = lawBetween(allowForLateRuns(laws, escapeRate), leastError(model));
+  return { ...sample, laws: [...early, ...outputs.slice(early.length).map(between)] };
 }

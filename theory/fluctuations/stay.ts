@@ -1,7 +1,6 @@
 // How long runs stay on the model's plateau. Each sample path is timed as a simulated run is.
 
 import { linspace, maxAbs, sum } from "../../lib/arrays.js";
-import { createRateGauge } from "../../lib/ode/stiffness.js";
 import { mean } from "../../lib/statistics.js";
 import type { Experiment } from "../experiment/schema.js";
 import { type Model, teacherOverlaps } from "../model/model.js";
@@ -14,6 +13,7 @@ import { holdsNorms } from "../rule/rule.js";
 import { courseOf } from "./course.js";
 import { rangeOf } from "./crossing.js";
 import { followPaths } from "./ensemble.js";
+import { fastestRateOf } from "./fastest-rate.js";
 import { stretchOf } from "./gaussian.js";
 import { leastDimension, smallDimensionNote } from "./least-dimension.js";
 import { isNoiseless } from "./noise.js";
@@ -34,7 +34,7 @@ export interface ExpectedStay {
 export type StayOf = typeof expectedStay;
 
 /** With many units the stays differ little, so few paths do. */
-const PATHS = { least: 16, most: 1024, seconds: 0.3 };
+const PATHS = { least: 16, most: 1024, seconds: 0.2 };
 /** Paths without noise differ only in their starts, which are evenly spread. */
 const NOISELESS_PATHS = { ...PATHS, most: 256 };
 /** No stay is computed if the least paths would take longer than this. */
@@ -99,7 +99,7 @@ export function expectedStay(
   if (!handover) return declined("runs do not leave by this plateau");
   const strides =
     N >= STRIDES_FROM || isLarge || isNoiseless(model) ? stridesOf(course, handover, escapeRate) : undefined;
-  const fastest = strides?.fastest ?? createRateGauge(leg.system)(handover.mean, 0);
+  const fastest = strides?.fastest ?? fastestRateOf(leg.system)(handover.mean, 0);
   if (PATHS.least * pathCost(leg, Math.log(N) / (2 * escapeRate), fastest, strides) > 1e6 * MOST_SECONDS)
     return declined(tooCostly);
 

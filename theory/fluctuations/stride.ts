@@ -1,11 +1,12 @@
 // The fastest mode relaxes about 4K² times as fast as runs leave the plateau. A stride is a step that resolves only
 // the escape. Its noise is a constant force, which gives the slow modes their variance, and the fast ones too little.
-import { lastOf, tabulate } from "../../lib/arrays.js";
+import { lastOf } from "../../lib/arrays.js";
 import { createChebyshevStep, stagesFor } from "../../lib/ode/chebyshev.js";
-import { createRateGauge } from "../../lib/ode/stiffness.js";
 import type { Flow } from "../../lib/ode/system.js";
 import { addScaled } from "../../lib/square.js";
+import type { Model } from "../model/model.js";
 import type { Course } from "./course.js";
+import { fastestRateOf } from "./fastest-rate.js";
 import type { Moments } from "./gaussian.js";
 
 /** The long steps of the last leg. */
@@ -19,8 +20,8 @@ export interface Strides {
 
 /** A stride is at most this many e-folds of the escape, whose rate it then gets to 0.1%, and this share of the leg so far. */
 const LONGEST = { folds: 0.4, ofAge: 0.2 };
-/** A stride of fewer relaxation times than this saves nothing. */
-const LEAST_SPAN = 3;
+/** In relaxation times: a stride shorter than the first is no longer than a step, and strides begin once they may be the second. */
+const SPAN = { least: 1.5, first: 3 };
 /** The law between strides is a polynomial through this many of them. */
 export const NODES = 6;
 /** The fastest rate that has been seen is raised by this factor. */
@@ -34,12 +35,10 @@ export function stridesOf(
   longest = Number.POSITIVE_INFINITY,
 ): Strides | undefined {
   const leg = lastOf(legs);
-  const gauge = createRateGauge(leg.system);
-  // The gauge improves with each new time.
-  const fastest = lastOf(tabulate(4, (turn) => gauge(from.mean, from.time + turn)));
+  const fastest = fastestRateOf(leg.system)(from.mean, from.time);
   const most = Math.min(LONGEST.folds / escapeRate, longest);
-  if (!(most * fastest >= LEAST_SPAN && escapeRate > 0)) return undefined;
-  const times = [Math.max(from.time, leg.from + LEAST_SPAN / (fastest * LONGEST.ofAge))];
+  if (!(most * fastest >= SPAN.least && escapeRate > 0)) return undefined;
+  const times = [Math.max(from.time, leg.from + SPAN.first / (fastest * LONGEST.ofAge))];
   for (let time = times[0]; time < leg.to; times.push(time)) {
     const count = Math.ceil((leg.to - time) / Math.min(most, LONGEST.ofAge * (time - leg.from)));
     time = count === 1 ? leg.to : time + (leg.to - time) / count;
@@ -49,6 +48,9 @@ export function stridesOf(
 
 /** A constant force gives a mode of the rate r too little variance by (rh)²/12. This factor restores it for the escape. */
 export const forceGain = ({ escapeRate }: Strides, h: number): number => 1 + (escapeRate * h) ** 2 / 12;
+
+/** The pairs of examples in a stride's force. The largest entries of R lead the escape, and fewer than K would scatter them too widely. */
+export const stridePairs = ({ K }: Model): number => Math.max(5, K);
 
 /** How many evaluations of the flow a stride of `span` relaxation times takes. */
 export const strideEvaluations = (span: number): number => stagesFor(span) + 2 * stagesFor(span / 2);
