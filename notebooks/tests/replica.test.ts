@@ -20,17 +20,19 @@ browserTest(
       .evaluateAll((all) => all.map((svg) => svg.getScreenCTM().a));
     near(t, scales, [1, 1], { absolute: 0.1 });
 
-    await reader.page.getByRole("combobox").selectOption("relu");
+    // The values are from the tables of docs/replica.md.
     await reader.box("β").fill("1e6");
-    await reader.settled("replica", "--beta 1e6");
-    // From the table of docs/replica.md.
-    t.equal(await reader.number("second α_c"), "1.01792");
     await reader.box("Units K").fill("2");
     await reader.settled("replica", "-K 2");
     t.match(await reader.message("β"), "Set K to inf");
-    await reader.box("β").fill("2");
-    await reader.settled("replica", "-K 2 --beta 2");
-    t.match(await reader.number("α_c"), /^3\.63[67]\d*\(\d\)$/, "a finite K, with its error");
+    await reader.box("β").fill("8");
+    await reader.settled("replica", "-K 2 --beta 8");
+    t.match(await reader.number("α_c"), /^3\.60\d+\(\d\)$/, "a finite K, with its error");
+    await reader.box("Units K").fill("inf");
+    await reader.box("β").fill("1e6");
+    await reader.page.getByRole("combobox").selectOption("relu");
+    await reader.settled("replica", "relu -K inf --beta 1e6");
+    t.equal(await reader.number("second α_c"), "1.01792");
   },
   { width: 375 },
 );

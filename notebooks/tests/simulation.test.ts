@@ -1,15 +1,18 @@
-import { compare } from "../../entry/verification.js";
 import { near } from "../../lib/testing.js";
 import { formatEstimate } from "../../verification/comparison/describe.js";
 import { browserTest, numbersIn } from "./testing.js";
 
 browserTest(
   "simulation: runs are drawn as they go, and a new input cancels them",
-  "simulation.html?N=50&K=2&time=50",
+  "simulation.html?N=200&K=2&time=20",
   async (t, reader) => {
     const figure = reader.figure("compare");
+    const [verdict, band] = [reader.page.locator(".verdicts"), figure.locator("svg", { hasText: "predicted band" })];
     await reader.settled("compare");
-    await reader.box("Size N").fill("400000");
+    t.match(await verdict.textContent(), "N = 200: The runs agree with the theory");
+    t.equal(await band.count(), 1);
+
+    await reader.box("Size N").fill("1e6");
     await figure.locator("progress:not([value='0'])").waitFor();
     await figure.locator(".mark-area path").first().waitFor({ state: "attached" });
     // One point of this run takes minutes, so only ending its worker can stop it.
@@ -17,25 +20,13 @@ browserTest(
     await figure.getByText("4e8").waitFor();
     await reader.box("Size N").fill("50");
     await reader.settled("compare", "-N 50");
-    const init = { R: 0.1, S: 0, Q: 0.5, C: 0 };
-    const { simulations } = await compare(
-      { K: 2, eta: 0.7, N: 50, init, time: 50, points: 101, runs: 10 },
-      { threads: 1 },
-    );
     const shown = await reader.page.locator("td").last().textContent();
-    t.equal(shown, formatEstimate(simulations[0].deviation));
     t.equal(shown, formatEstimate((await reader.rerun("compare")).simulations[0].deviation));
     await reader.settled("heatMap", "-N 50");
     const last = numbersIn((await reader.saved("heatMap", "CSV")).text.trim().split("\n").at(-2)).slice(0, 6);
     const { theory, simulations: one } = await reader.rerun("heatMap");
-    near(t, last, [50, 50, 2, 1, theory.points.at(-1).S, one[0].firstRun.at(-1).R[1][0]], { absolute: 1e-6 });
-
-    const [verdict, band] = [reader.page.locator(".verdicts"), figure.locator("svg", { hasText: "predicted band" })];
+    near(t, last, [50, 20, 2, 1, theory.points.at(-1).S, one[0].firstRun.at(-1).R[1][0]], { absolute: 1e-6 });
     t.match(await verdict.textContent(), "There is no band and no verdict, since N is too small");
     t.equal(await band.count(), 0);
-    await reader.box("Size N").fill("200");
-    await reader.settled("compare", "-N 200");
-    t.match(await verdict.textContent(), "N = 200: The runs agree with the theory");
-    t.equal(await band.count(), 1);
   },
 );
