@@ -2,7 +2,7 @@ import { sum } from "../../../lib/arrays.js";
 import type { Averages } from "../activation.js";
 import { type Expanded, withShifts } from "./expansions.js";
 import { numericFourPoint } from "./four-point.js";
-import { asLeaky, leakyTerm } from "./leaky-four-point.js";
+import { asLeaky, leakyAverages } from "./leaky.js";
 import { numericMean, numericPair } from "./pair.js";
 import type { Shape } from "./shape.js";
 
@@ -23,9 +23,10 @@ function roundingOf({ shape, levels }: Expanded): number {
 
 /** Every average between two fitted activations, which may be the same. */
 export function numericAverages(student: Shape, teacher: Shape, areBiased = false): Averages {
+  const [first, second] = [asLeaky(student), asLeaky(teacher)];
+  if (first && second) return { ...leakyAverages(first, second, areBiased), rounding: ROUNDING };
   const f = withShifts(student);
   const g = teacher === student ? f : withShifts(teacher);
-  const [first, second] = [asLeaky(student), asLeaky(teacher)];
   const isBroken = student.breaks.length + teacher.breaks.length > 0;
   return {
     studentMean: numericMean(f),
@@ -33,14 +34,10 @@ export function numericAverages(student: Shape, teacher: Shape, areBiased = fals
     students: numericPair(f, f),
     mixed: numericPair(f, g),
     teachers: numericPair(g, g),
-    ...(first && second
-      ? leakyTerm(first, second, areBiased)
-      : {
-          fourPoint: numericFourPoint(student, teacher),
-          maxFields: MAX_FIELDS,
-          isCostly: true,
-          roughness: isBroken ? ROUGHNESS : 0,
-        }),
+    fourPoint: numericFourPoint(student, teacher),
+    maxFields: MAX_FIELDS,
+    isCostly: true,
+    roughness: isBroken ? ROUGHNESS : 0,
     rounding: Math.max(roundingOf(f(0)), roundingOf(g(0))),
   };
 }

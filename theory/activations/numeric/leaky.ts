@@ -12,11 +12,7 @@ export function asLeaky(shape: Shape): Leaky | undefined {
 }
 
 /** The averages of such functions, in closed form. */
-export function leakyTerm(
-  f: Leaky,
-  g: Leaky,
-  areBiased: boolean,
-): Partial<Averages> & Pick<Averages, "fourPoint" | "maxFields"> {
+export function leakyAverages(f: Leaky, g: Leaky, areBiased: boolean): Omit<Averages, "rounding"> {
   const pair = areBiased ? biasedLeakyPair : leakyPair;
   return {
     studentMean: leakyMean(f),
