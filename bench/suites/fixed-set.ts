@@ -2,7 +2,7 @@
 import { dynamics } from "../../entry/index.js";
 import { simulate } from "../../entry/verification.js";
 import { highest, linspace } from "../../lib/arrays.js";
-import { standardDeviation } from "../../lib/statistics.js";
+import { mean, standardDeviation } from "../../lib/statistics.js";
 import type { Row } from "../../lib/table.js";
 import type { Suite } from "../timing.js";
 
@@ -10,10 +10,12 @@ const REPORT = { scaling: "sqrt", spherical: true, init: { R: 0.2, S: 0, Q: 1, C
 const CURVES = [
   { activation: "erf", K: 2, eta: Math.SQRT1_2, alpha: 10, time: 250 },
   { activation: "relu", K: 2, eta: Math.SQRT1_2, alpha: 2, time: 250 },
+  { activation: "relu", K: 2, eta: Math.SQRT1_2, alpha: 3, time: 250 },
+  { activation: "erf", K: 5, eta: 1.789, alpha: 5, time: 150 },
   { activation: "relu", K: 5, eta: 1.789, alpha: 3, time: 150 },
   { activation: "relu", K: 5, eta: 1.789, alpha: 17, time: 150 },
 ];
-const [N, RUNS] = [400, 10];
+const [N, RUNS] = [400, 16];
 /** The curve's accuracy is judged down to this error. */
 const LEAST_ERROR = 1e-3;
 
@@ -33,10 +35,16 @@ const suite: Suite = async () => {
     const error = highest(judged.map(([, point]) => point.standardError.epsilon / point.epsilon));
     const logErrors = judged.map(([index]) => runs.map((run) => Math.log(run.points[index].epsilon)));
     const spread = highest(logErrors.map(standardDeviation));
-    // The mean of ε_g over runs is too high by about spread²/2, which falls as 1/N. A run costs N², and its variance falls
-    // as 1/N. The cheapest way to an r.m.s. error gives a third of its square to that bias, at an N of at least 400.
-    const larger = Math.max(1, spread ** 2 / 2 / (error / Math.sqrt(3)));
-    const sampling = error ** 2 - (spread ** 2 / 2 / larger) ** 2;
+    // The mean of ε_g over runs is off by spread²/2, or by what the runs show beyond two standard errors.
+    const gaps = judged.map(([, { epsilon }], i) => {
+      const noise = Math.hypot(standardDeviation(logErrors[i]) / Math.sqrt(RUNS), error);
+      return Math.abs(mean(logErrors[i]) - Math.log(epsilon)) - 2 * noise;
+    });
+    const bias = highest([spread ** 2 / 2, ...gaps]);
+    // That bias and a run's variance fall as 1/N, and a run costs N². The cheapest way to an r.m.s. error gives a third
+    // of its square to the bias, at an N of at least 400.
+    const larger = Math.max(1, bias / (error / Math.sqrt(3)));
+    const sampling = error ** 2 - (bias / larger) ** 2;
     const simulation = (runSeconds / RUNS) * larger * (spread ** 2 / sampling);
     rows.push({
       case: `${curve.activation}, K = ${curve.K}, α = ${curve.alpha}, t = ${time}`,

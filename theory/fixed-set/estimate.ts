@@ -51,9 +51,9 @@ const LEAST_SOLUTIONS = { usual: 8, rough: 5, from: 0.1 };
 const GROWN_SOLUTIONS = 16;
 /**
  * The seconds that the default accuracy may take: `patience` times those of the least solutions, from `least` to `most`.
- * A job whose least solutions take longer still gets `rounds` times theirs.
+ * A job whose least solutions take longer still gets `rounds` times theirs. A rough accuracy gets `rough` at least.
  */
-const BUDGET = { patience: 8, least: 6.5, most: 60, rounds: 2 };
+const BUDGET = { patience: 4, least: 6.5, most: 30, rounds: 2, rough: 1 };
 /**
  * An error that falls exponentially is small below this share of the curve's largest. Any work would resolve only a
  * little more of such a tail, so it gets only these seconds.
@@ -249,7 +249,7 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
   const first = pilot.leastCost;
   const effort = (DEFAULT_ACCURACY / accuracy) ** 2;
   const patient = (BUDGET.patience * first.seconds) / Math.max(1, effort);
-  const { seconds = clamp(patient, BUDGET.least, BUDGET.most) } = request;
+  const { seconds = Math.max(clamp(patient, BUDGET.least, BUDGET.most), BUDGET.rough / effort) } = request;
   const rounds = Math.max(1, Math.min(1, effort) * BUDGET.rounds);
   const budget = Math.min(MOST.seconds, Math.max(effort * seconds, rounds * first.seconds));
   const smallBudget = Math.min(budget, effort * SMALL.seconds);

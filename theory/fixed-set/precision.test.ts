@@ -1,0 +1,37 @@
+import t from "tap";
+import { linspace } from "../../lib/arrays.js";
+import { near } from "../../lib/testing.js";
+import { resolutionOf } from "./cost.js";
+import { problemOf } from "./fixed-set.js";
+import { floatTable } from "./float-table.js";
+import { solve } from "./solve.js";
+import { createWorkspace } from "./workspace.js";
+
+const space = createWorkspace(2e7);
+const INPUT = { K: 2, eta: 0.5, alpha: 1, time: 1 };
+
+t.test("the kernel's floats are g and g', or NaN near a kink and far out", async (t) => {
+  const fields = [...linspace(-5, 4, 28), -1e-9, 1e-9, 0.37, 20];
+  const g = {
+    value: (x) => Math.sin(x) + Math.max(0, x) + Math.abs(x - 0.371),
+    slope: (x) => Math.cos(x) + Number(x > 0) + Math.sign(x - 0.371),
+    features: [],
+  };
+  const [x, values, slopes] = [0, 1, 2].map(() => space.allocate(16));
+  space.floats.set(fields, 2 * x);
+  space.useFloats(true);
+  t.notOk(space.activate(space.place(floatTable(g)), x, values, slopes, 16));
+  const read = (address) => [...space.floats.subarray(2 * address, 2 * address + 32)];
+  near(t, read(values).slice(0, 30), fields.slice(0, 30).map(g.value), { absolute: 2e-6 });
+  near(t, read(slopes).slice(0, 30), fields.slice(0, 30).map(g.slope), { absolute: 2e-6 });
+  t.same(read(values).slice(30).map(Number.isNaN), [true, true]);
+});
+
+t.test("a solution takes doubles where floats would round its asymmetry away", async (t) => {
+  const isInFloats = (init) => {
+    const problem = problemOf({ ...INPUT, init: { R: 0, S: 0, Q: 1, C: 0, ...init } });
+    space.seed(0, 1);
+    return solve(space, problem, resolutionOf(problem, 16, 0.5, 256), () => {}).floats;
+  };
+  t.same([{ R: 1e-10 }, { R: 1e-40 }, { C: 1 - 1e-12 }].map(isInFloats), [true, false, false]);
+});
