@@ -31,9 +31,11 @@ export function activateFloats(table: usize, x: usize, values: usize, slopes: us
   for (let at: usize = 0; at < width; at += 16) {
     const place = f32x4.mul(cellsInUnit, v128.load(x + at));
     // Counted from the end of the cell that is nearer to 0, t keeps the digits of a small x.
-    const t = f32x4.sub(place, f32x4.trunc(place));
-    // Floats from 2²³ on have the spacing 1, so their bits count whole numbers.
-    const index = i32x4.sub(f32x4.add(f32x4.floor(place), f32x4.splat(2 ** 23 + 1024)), f32x4.splat(2 ** 23));
+    const origin = f32x4.trunc(place);
+    const t = f32x4.sub(place, origin);
+    // Floats from 2²³ on have the spacing 1, so their bits count whole numbers. A true comparison is −1.
+    const whole = i32x4.sub(f32x4.add(origin, f32x4.splat(2 ** 23 + 1024)), f32x4.splat(2 ** 23));
+    const index = i32x4.add(whole, f32x4.lt(place, f32x4.splat(0)));
     const cells = i32x4.add(i32x4.splat(table as i32), i32x4.shl(i32x4.min_u(index, i32x4.splat(2048)), 4));
     const a = v128.load(i32x4.extract_lane(cells, 0));
     const b = v128.load(i32x4.extract_lane(cells, 1));
