@@ -11,7 +11,7 @@ const space = createWorkspace(2e7);
 const INPUT = { K: 2, eta: 0.5, alpha: 1, time: 1 };
 
 t.test("the kernel's floats are g and g', or NaN near a kink and far out", async (t) => {
-  const fields = [...linspace(-5, 4, 28), -1e-9, 1e-9, 0.37, 20];
+  const fields = [...linspace(-5, 4.5, 28), -1e-9, 1e-9, 0.37, 20];
   const g = {
     value: (x) => Math.sin(x) + Math.max(0, x) + Math.abs(x - 0.371),
     slope: (x) => Math.cos(x) + Number(x > 0) + Math.sign(x - 0.371),
