@@ -96,3 +96,13 @@ t.test("on the sphere the rates are for the norms that a run would keep", async 
   const [end] = dynamics({ ...input, init, times: [1e4] }).points;
   near(t, learningRates({ ...input, init }).points[0].residualError, end.epsilon, { relative: 1e-6 });
 });
+
+t.test("a residual error on the grid is that of a student followed from the teacher", async (t) => {
+  const experiment = { K: 3, noise: 0.3, weightDecay: 1e-4 };
+  const { points } = learningRates(experiment);
+  // Fewer than four rates are each followed on their own.
+  const some = [points[8], points[30], points.at(-1)];
+  const alone = learningRates({ ...experiment, eta: some.map(({ eta }) => eta) }).points;
+  const errorsOf = (list) => list.map(({ residualError }) => residualError);
+  near(t, errorsOf(some), errorsOf(alone), { relative: 1e-6 });
+});

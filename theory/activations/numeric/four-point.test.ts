@@ -3,6 +3,7 @@ import { dot, maxAbs, sum, tabulate } from "../../../lib/arrays.js";
 import { gaussLegendre, normalPanels } from "../../../lib/quadrature.js";
 import { createRandom } from "../../../lib/random.js";
 import { near } from "../../../lib/testing.js";
+import { gaussianAverages } from "../../model/gaussian-averages.js";
 import { shapeOf } from "../fitted.js";
 import { averagesOf, resolveActivation } from "../index.js";
 import { numericFourPoint } from "./four-point.js";
@@ -126,6 +127,43 @@ t.test("the quadrature matches the closed form of sin", async (t) => {
       out[pair] = sum(terms);
     });
   agree(t, numeric("sin(x)"), exact, 3, 1e-6);
+});
+
+t.test("the term of exp, which comes from far out, matches its closed form", async (t) => {
+  // ⟨exp(z_1 + … + z_4)⟩ = exp(var(z_1 + … + z_4)/2).
+  for (const variance of [1, 12]) {
+    for (const rho of [0.1, 0.97]) {
+      const sigma = tabulate(4, (a) => tabulate(4, (b) => variance * (a === b ? 1 : rho)));
+      near(t, gaussianAverages("exp(x)").I4(sigma), Math.exp(sum(sigma.flat()) / 2), { relative: 1e-7 });
+    }
+  }
+});
+
+t.test("what is left out of many fields does not add up", async (t) => {
+  const [quadrature, exact] = [numeric("erf(x/sqrt(2))"), averages("erf").fourPoint];
+  const some = (fields) => ({ ...fields, pairs: fields.pairs.slice(0, 2) });
+  const states = Object.entries(statesOf(20)).map(([name, fields]) => [name, some(fields)]);
+  agree(t, quadrature, exact, 20, 1e-7, Object.fromEntries(states));
+});
+
+t.test("a tolerance is used and kept", async (t) => {
+  const fields = statesOf(3).plateau;
+  const want = evaluate(averages("erf").fourPoint, fields);
+  const got = evaluate(numeric("erf(x/sqrt(2))"), { ...fields, tolerance: 1e-3 });
+  near(t, got, want, { absolute: 1e-3 * maxAbs(want) });
+  t.ok(maxAbs(got.map((value, pair) => value - want[pair])) > 1e-7 * maxAbs(want));
+});
+
+t.test("the term of an analytic activation has no steps along a path", async (t) => {
+  const { plateau, "0.03 from the teacher": learnt } = statesOf(2);
+  let differences = tabulate(60, (j) => {
+    const sigma = plateau.sigma.map((entry, at) => entry + (0.3 + j / 600) * (learnt.sigma[at] - entry));
+    return evaluate(averages("tanh").fourPoint, { ...plateau, sigma })[1];
+  });
+  const size = maxAbs(differences);
+  // A step shows in the fourth differences at three times its height.
+  for (let order = 0; order < 4; order++) differences = differences.slice(1).map((value, j) => value - differences[j]);
+  t.ok(maxAbs(differences) < 3e-9 * size, `${maxAbs(differences) / size}`);
 });
 
 t.test("with a linear student the term is ⟨e²⟩, which the pair averages give", async (t) => {
