@@ -7,6 +7,7 @@ import { mean } from "../../lib/statistics.js";
 import { teacherOverlaps, teacherWeights } from "../model/model.js";
 import { modelAt } from "../model/stages.js";
 import { newExampleAverages } from "./new-example.js";
+import { WORTHWHILE } from "./relabelling.js";
 import { busySteps, type Resolution, visitsToStore } from "./resolution.js";
 import { liftedStart, type Problem } from "./solve.js";
 import { fastestRate } from "./steps.js";
@@ -120,7 +121,7 @@ function weightSeconds(
   return 1e-9 * (NANOSECONDS.weights * (products + 70 * steps * K * (K + M) ** 2) + NANOSECONDS.step * steps);
 }
 
-const relabellingProducts = (M: number): number => (M - 1) * (2 * M * M + 20);
+const relabellingProducts = (M: number): number => (M <= WORTHWHILE.units ? (M - 1) * (2 * M * M + 20) : 0);
 
 /** Of one solution. */
 export function costOf(problem: Problem, resolution: Resolution): Cost {

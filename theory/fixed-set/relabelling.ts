@@ -9,8 +9,10 @@ import { overlapsOf } from "./small-matrices.js";
 import type { Weights } from "./weights.js";
 import type { Workspace } from "./workspace.js";
 
-/** Once a path tells this much about z, as the trace of H, the plain z is about as good, and cheaper. */
-const TELLING = 3;
+/** While a path tells less than this about some direction of z, the plain z would bury the drift in noise. */
+const FAINT = 0.02;
+/** Until it tells this much in all, relabelling still halves the variance. That is worth its M³ products for a few units. */
+export const WORTHWHILE = { evidence: 3, units: 12 };
 
 /** What a cohort's paths say about z. With W = L⁻¹ ⟨φ z⟩, a change δ of z has the log likelihood δᵀ b − δᵀ H δ/2. */
 export interface Evidence {
@@ -49,7 +51,7 @@ export class Relabelling {
     return { W, b: this.space.allocate((this.M - 1) * this.width), H: this.space.allocate((this.M - 1) ** 2) };
   }
 
-  /** Takes in a cohort's newest visit. Returns whether the evidence is still faint. */
+  /** Takes in a cohort's newest visit. Returns whether relabelling is still of use. */
   observe({ W, b, H }: Evidence, paths: Path[], weights: Weights[]): boolean {
     const { width } = this;
     const count = this.M - 1;
@@ -75,8 +77,11 @@ export class Relabelling {
       }
     }
     let told = 0;
-    for (let r = 0; r < count; r++) told += heap[H + r * count + r];
-    return told < TELLING;
+    for (let r = 0; r < count; r++) {
+      if (heap[H + r * count + r] < FAINT) return true;
+      told += heap[H + r * count + r];
+    }
+    return told < WORTHWHILE.evidence && this.M <= WORTHWHILE.units;
   }
 
   /** The address of the weighted mean of z. Equal weights would give 0, so only their differences from 1 are summed. */
