@@ -211,6 +211,14 @@ t.test("one unit close to its teacher matches plain quadrature", async (t) => {
   }
 });
 
+t.test("a unit that learns only from far out matches plain quadrature", async (t) => {
+  const { value, slope } = resolveActivation("max(x, 1.5)");
+  const fields = fieldsOf([[0.2, 0.25]], [[1, 0]]);
+  const [p, c, , q] = fields.sigma;
+  const want = bruteForce((x, y) => (slope(x) * (value(y) - value(x))) ** 2, p, q, c, [1.5], [1.5]);
+  near(t, evaluate(averages("max(x, 1.5)").fourPoint, fields), [want], { relative: 1e-4 });
+});
+
 t.test("shifted kinks match plain quadrature where the students lie in the teacher's plane", async (t) => {
   const { value, slope } = resolveActivation("clamp(x, -0.5, 1)");
   const vectors = [

@@ -74,8 +74,9 @@ export function numericFourPoint(student: Shape, teacher: Shape): Averages["four
   const resolutionAt = resolutions(student, teacher);
   return (fields, out) => {
     const { program } = shared();
-    const resolution = resolutionAt(fields);
-    const units = unitsOf(fields, resolution);
+    const usual = resolutionAt(fields);
+    const units = unitsOf(fields, usual);
+    const resolution = units.span === usual.span ? usual : { ...usual, span: units.span };
     fields.pairs.forEach(([i, k], pair) => {
       const plane = planeOf(fields, i, k);
       program.clear();

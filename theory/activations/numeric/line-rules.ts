@@ -36,8 +36,8 @@ const DENSITY = { band: 7, power: 1.7 };
  * `ownBand`, and `farShare` of those at the end of the span. These and the next are measured.
  */
 const ORDER = { perRadian: 0.25, ownBand: 6, farShare: 0.3, most: 40 };
-/** A narrow panel may hold a rounded break. It gets so many more `nodes` than two, and fewer below the `width`. */
-const LAYER = { kink: { nodes: 3.2, width: 0.005 }, bend: { nodes: 1.5, width: 0.2 } };
+/** A narrow panel may hold a rounded break. It gets so many more `nodes` than two, and below the `width` fewer, down to the `least` share. */
+const LAYER = { kink: { nodes: 3.2, width: 0.005, least: 0.65 }, bend: { nodes: 1.5, width: 0.2, least: 0 } };
 /** Cuts this close differ only by rounding. */
 const SAME_CUT = 1e-14;
 /** Two orders are blended over this part of the way from one to the next. */
@@ -79,7 +79,7 @@ export function visitPanels(
     const width = edges[e] - from;
     if (!(width > SAME_CUT)) continue;
     const digits = Math.max(0, 1 - (clamp(0, from, from + width) ** 2 + offset * offset) / (span * span));
-    const forLayer = layer.nodes * Math.min(1, Math.sqrt(width / layer.width));
+    const forLayer = layer.nodes * clamp(Math.sqrt(width / layer.width), layer.least, 1);
     // A panel that holds both flanks of the density needs more for the second.
     const forFlank = Math.max(0, Math.min(-from, from + width));
     const wanted =

@@ -1,4 +1,4 @@
-import { clamp, distinct, highest, rising, tabulate } from "../../../lib/arrays.js";
+import { clamp, distinct, highest, linspace, rising, tabulate } from "../../../lib/arrays.js";
 import { cached } from "../../../lib/cache.js";
 import { ComputationError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
@@ -22,6 +22,8 @@ export interface Resolution extends Fineness {
   odd: boolean;
   /** The largest root mean square of g'. */
   slope: number;
+  /** The student's largest g'² within the span. */
+  steepest: number;
   /** Which of the ever longer expansions of the rests is used. */
   level: number;
   /** The share of ⟨g'²⟩ that Mehler's series misses if it ends before each term, but for the products of ramps. */
@@ -48,6 +50,8 @@ const MOST_WIDENING = 2;
 
 /** A field that lies almost in the plane meets the gates in every degree, and needs so many more than Mehler's series has terms. */
 const DEGREE_PER_TERM = 1.8;
+
+const SLOPE_SAMPLES = 65;
 
 interface Tails {
   meanSquareSlope: number;
@@ -116,6 +120,7 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
   const usual = isBroken ? worst : clamp(best * (termsFor(all, best) / ACCURACY.terms) ** 4, best, worst);
   const accuracy = Math.max(usual, allowed);
   const terms = termsFor(own, accuracy);
+  const samples = linspace(-span * deviation, span * deviation, SLOPE_SAMPLES);
   const partners = Float64Array.from(whole, (_, l) =>
     Math.sqrt(Math.min(1, whole[Math.max(0, l - 1)] + Number.EPSILON)),
   );
@@ -130,6 +135,7 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
         : clamp(Math.ceil(Math.log2((DEGREE_PER_TERM * terms) / (MAX_TERMS / 8))), 0, LONGEST.level),
     missed: Float64Array.from(all, (tail) => Math.min(1, tail)),
     slope: Math.sqrt(highest(each.map(({ meanSquareSlope }) => meanSquareSlope))),
+    steepest: highest(biases[0].flatMap((bias) => samples.map((x) => shapes[0].slope(x + bias) ** 2))),
     partners,
     gatedPartners: Float64Array.from({ length: MAX_TERMS + 2 }, (_, n) =>
       span > usualSpan ? 1 : partners[Math.floor(n / 3)],

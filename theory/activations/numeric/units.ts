@@ -1,8 +1,9 @@
 // What the η² term needs of each field whatever the plane, and how much of it may be left out.
-import { clamp, maxAbs, tabulate } from "../../../lib/arrays.js";
+import { clamp, highest, maxAbs, tabulate } from "../../../lib/arrays.js";
 import type { Fields } from "../activation.js";
 import { envelopeOf, seriesOf, type Unit } from "./conditional.js";
 import { withShifts } from "./expansions.js";
+import type { Expansion } from "./hermite.js";
 import type { Resolution } from "./resolution.js";
 import type { Shape } from "./shape.js";
 
@@ -13,7 +14,12 @@ const LEAST_ERROR = 1e-9;
 /** The estimate of the error ends with a power of a correlation below this. */
 const NEGLIGIBLE = 1e-12;
 
+/** Students whose ⟨g'²⟩ is below this share of g's largest g'² learn mainly from far out. The span then grows, up to `farthest`. */
+const SATURATED = { share: 0.1, farthest: 9 };
+
 export interface Units {
+  /** The radius of the quadrature. */
+  span: number;
   units: Unit[];
   /** Each field's x ↦ g(x + bias). */
   shapes: Shape[];
@@ -38,10 +44,15 @@ function squaredError({ size, sigma, weights }: Fields, series: Float64Array[]):
   return Math.abs(total) + LEAST_ERROR * scale;
 }
 
-export function unitsOf(
-  fields: Fields,
-  { student, teacher, level, partners, gatedPartners, accuracy, deviation, widening, slope }: Resolution,
-): Units {
+function spanFor(students: readonly Expansion[], { span, steepest, isBroken }: Resolution): number {
+  const share = highest(students.map(({ meanSquareSlope }) => meanSquareSlope)) / (SATURATED.share * steepest);
+  if (!isBroken || !(share < 1)) return span;
+  // Twice the squared radius that the weight needs to fall so far, since steep panels also need more nodes.
+  return Math.min(Math.max(span, SATURATED.farthest), Math.sqrt(span * span - 4 * Math.log(share)));
+}
+
+export function unitsOf(fields: Fields, resolution: Resolution): Units {
+  const { student, teacher, level, partners, gatedPartners, accuracy, deviation, widening, slope } = resolution;
   const { size, students, sigma, means, weights } = fields;
   const splits = tabulate(size, (a) => (a < students ? student : teacher));
   const variances = tabulate(size, (a) => sigma[a * size + a]);
@@ -67,5 +78,10 @@ export function unitsOf(
     };
   });
   const shapes = splits.map(({ whole }, a) => withShifts(whole)(means[a]).shape);
-  return { units, shapes, tolerance: (2 * accuracy * error) / size ** 2 };
+  return {
+    span: spanFor(wholes.slice(0, students), resolution),
+    units,
+    shapes,
+    tolerance: (2 * accuracy * error) / size ** 2,
+  };
 }
