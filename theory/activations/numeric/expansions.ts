@@ -14,6 +14,7 @@ const GRID = { stepsPerDoubling: 1 / 4, meanStep: 1 / 2, spare: 40 };
 const NEGLIGIBLE = 1e-17;
 /** How many expansions are remembered: enough for every field of a state and of the one before. */
 const REMEMBERED = 256;
+const DOUBLE_ROOTS = ROOTS.map((_, n) => Math.sqrt((n + 1) * (n + 2)));
 
 /** A function with its Hermite expansions, of 64, 128, … terms, remembered for each variance. */
 export interface Expanded {
@@ -44,6 +45,7 @@ function movedSeries(series: Float64Array, weights: readonly number[], ratio: nu
       for (let n = 0; n < terms; n++) moved[n] = weight * series[n + j] + ROOTS[n + j + 1] * moved[n];
     }
   } else {
+    // Where the mean stays, the odd weights are 0.
     for (let j = (weights.length - 1) & ~1; j >= 0; j -= 2) {
       const weight = weights[j];
       for (let n = 0; n < terms; n++) moved[n] = weight * series[n + j] + DOUBLE_ROOTS[n + j] * moved[n];
@@ -52,8 +54,6 @@ function movedSeries(series: Float64Array, weights: readonly number[], ratio: nu
   for (let n = 0, power = 1; n < terms; n++, power *= ratio) moved[n] *= power;
   return moved;
 }
-
-const DOUBLE_ROOTS = ROOTS.map((_, n) => Math.sqrt((n + 1) * (n + 2)));
 
 /** ⟨g⟩ and ⟨g'⟩ after a move. */
 function movedMeans(

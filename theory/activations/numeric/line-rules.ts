@@ -33,9 +33,9 @@ export type Visit = (z: number, weight: number) => void;
 const DENSITY = { band: 7, power: 1.7 };
 /**
  * Gauss's rule takes `perRadian` nodes for each unit of a panel's width times the frequency, to which the density adds
- * `ownBand`, and `farShare` of those at the end of the span. These and the next are measured.
+ * `ownBand` times the squared span, and `farShare` of those at the end of the span. These and the next are measured.
  */
-const ORDER = { perRadian: 0.25, ownBand: 6, farShare: 0.3, most: 40 };
+const ORDER = { perRadian: 0.25, ownBand: 0.156, farShare: 0.3, most: 40 };
 /** A narrow panel may hold a rounded break. It gets so many more `nodes` than two, and below the `width` fewer, down to the `least` share. */
 const LAYER = { kink: { nodes: 3.2, width: 0.005, least: 0.65 }, bend: { nodes: 1.5, width: 0.2, least: 0 } };
 /** Cuts this close differ only by rounding. */
@@ -72,7 +72,7 @@ export function visitPanels(
   { span, isKinked }: Needs,
   visit: Visit,
 ): void {
-  const perUnit = ORDER.perRadian * Math.sqrt(ORDER.ownBand ** 2 + frequency ** 2);
+  const perUnit = ORDER.perRadian * Math.sqrt((ORDER.ownBand * span ** 2) ** 2 + frequency ** 2);
   const layer = isKinked ? LAYER.kink : LAYER.bend;
   for (let e = 1; e < edges.length; e++) {
     const from = edges[e - 1];

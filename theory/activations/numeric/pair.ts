@@ -49,7 +49,7 @@ function addRamps(f: Expansion, g: Expansion, rho: number, out: Moments): void {
       const [jumps, both, apart] = [first * second, bivariateTail(h, k, rho), upperTail(h) * upperTail(k)];
       const given = standardized(k, h, rho);
       const spike = (jumps * normalDensity(h)) / f.deviation;
-      const product = rampProduct({ h, linear: 1, quadratic: 0 }, { h: k, linear: 1, quadratic: 0 }, rho, both);
+      const product = rampProduct(h, k, rho, both);
       out.covariance += jumps * scale * (product - rampMean(h) * rampMean(k) - rho * apart);
       out.J += jumps * (both - apart);
       out.H += spike * g.deviation * (sine * rampMean(given) - rampMean(k) - rho * h * upperTail(k));
