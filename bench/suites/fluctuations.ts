@@ -30,7 +30,9 @@ const suite: Suite = async () => {
     const runs = (sample * RUNS * input.time) / (SAMPLE.runs * SAMPLE.time);
     rows.push({ job, s, "200 runs, s": runs, "times as fast": runs / s });
   }
-  return [...rows, { job: "stay: erf, K = 5", s: await seconds(() => plateau({ K: 5, eta: 0.5, N })) }];
+  for (const K of [5, 20])
+    rows.push({ job: `stay: erf, K = ${K}`, s: await seconds(() => plateau({ K, eta: 2.5 / K, N })) });
+  return rows;
 };
 
 export default suite;

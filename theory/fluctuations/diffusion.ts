@@ -1,4 +1,5 @@
 import { clamp, dot, tabulate } from "../../lib/arrays.js";
+import { cached } from "../../lib/cache.js";
 import { haltonNormals } from "../../lib/halton.js";
 import { createRandom } from "../../lib/random.js";
 import { addScaled, product, type Square } from "../../lib/square.js";
@@ -8,6 +9,19 @@ import type { Noise } from "./noise.js";
 const POINTS = { perTime: 2048, least: 1536, enough: 4096, most: 16384 };
 /** φ² grows about as the fourth power of the fields, so the points are drawn wider: their variance is 1 + this/dimension. */
 const WIDENING = 2.5;
+
+/** The weighted points of each dimension, which are found when first needed. */
+const pointsOf = cached(2, (dimension: number) => {
+  const width = Math.sqrt(1 + WIDENING / dimension);
+  const halton = haltonNormals(dimension, createRandom(0));
+  const newPoint = (index: number): { normals: Float64Array; weight: number } => {
+    const point = halton(index);
+    const weight = width ** dimension * Math.exp((-(width * width - 1) * dot(point, point)) / 2);
+    return { normals: point.map((z) => width * z), weight };
+  };
+  const pool: ReturnType<typeof newPoint>[] = [];
+  return (index: number) => (pool[index] ??= newPoint(index));
+});
 
 /** More points are taken while the standard error of gᵀ D g for this `gradient` g is above `allowed`. */
 export interface Need {
@@ -22,15 +36,7 @@ export function diffusionOf(
   looseness = 1,
 ): (y: Float64Array, time: number, span: number, need?: Need) => Square {
   const { dimension } = noise;
-  const width = Math.sqrt(1 + WIDENING / dimension);
-  const random = createRandom(0);
-  const pointAt = haltonNormals(dimension, random);
-  const pool: { normals: Float64Array; weight: number }[] = [];
-  const newPoint = (index: number): (typeof pool)[number] => {
-    const point = pointAt(index);
-    const weight = width ** dimension * Math.exp((-(width * width - 1) * dot(point, point)) / 2);
-    return { normals: point.map((z) => width * z), weight };
-  };
+  const [pointAt, random] = [pointsOf(dimension), createRandom(0, 1)];
   const normals = new Float64Array(dimension);
   let next = 0;
 
@@ -46,8 +52,7 @@ export function diffusionOf(
     noise.moveTo(y, time);
     for (; isLacking(); count += size) {
       for (let row = 0; row < size; row++, next = (next + 1) % POINTS.most) {
-        pool[next] ??= newPoint(next);
-        const { normals: point, weight } = pool[next];
+        const { normals: point, weight } = pointAt(next);
         for (let k = 0; k < dimension; k++) normals[k] = signs[k] * point[k];
         const phi = noise.example(normals);
         const root = Math.sqrt(weight);

@@ -20,8 +20,9 @@ export interface FastModes {
 
 /** After this many strides, the fast modes have forgotten their noise. */
 const MEMORY = 4;
-/** D is found as for a node that stands for this many relaxation times. */
+/** D is found as for a node that stands for this many relaxation times, but more exactly, since no others share its error. */
 const SPAN = 2;
+const LOOSENESS = 0.7;
 
 /** The covariance after `count` steps, each of which multiplies a deviation by Phi and adds the covariance W. */
 function accumulated(Phi: Square, W: Square, count: number): Square {
@@ -34,7 +35,7 @@ function accumulated(Phi: Square, W: Square, count: number): Square {
 export function fastModesOf(leg: Leg, strides: Strides): (y: Float64Array, index: number) => FastModes {
   const { system } = leg;
   const { size, flow, cheapFlow = flow } = system;
-  const diffusion = diffusionOf(leg.noise, size);
+  const diffusion = diffusionOf(leg.noise, size, LOOSENESS);
   const stride = createStride(size * size);
   return (y, index) => {
     const { times, fastest } = strides;

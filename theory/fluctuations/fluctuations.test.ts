@@ -62,7 +62,7 @@ t.test("at small η the spread of ε_g fades on the plateau, where its gradient 
 // Near its noise floor, the ε_g of one linear unit forgets a deviation at the rate 2η − η².
 t.test("paths drawn backwards have the correlation between two times", async (t) => {
   const input = { activation: "linear", K: 1, eta: 0.5, noise: 0.4, N: 1e6, init: { R: 1, S: 0, Q: 1, C: 0 } };
-  const { paths, names, points } = predictRuns({ ...input, times: [9, 10] }, { sample: { most: 2048, seconds: 1 } });
+  const { paths, names, points } = predictRuns({ ...input, times: [6, 7] }, { sample: { most: 2048, seconds: 1 } });
   const scores = (j) => paths.map((path) => (path[j * names.length] - points[j].epsilon) / points[j].epsilonStd);
   near(t, dot(scores(0), scores(1)) / paths.length, Math.exp(-0.75), { absolute: 0.06 });
 });
@@ -78,9 +78,9 @@ t.test("a stride is of third order, and stable however stiff the flow", async (t
 });
 
 t.test("strides with their fast modes have the Gaussian spread, where that is exact", async (t) => {
-  // At t = 40 fast modes make nearly all of the spread of ε_g, and at t = 120 the escape makes that of Q_12.
-  const input = { K: 3, eta: 0.7, N: 1e9, init: symmetric, times: [40, 73, 120] };
-  const [exact, strided] = [{}, { allPaths: true, paths: 128 }].map((how) => predictRuns(input, how).points);
+  // On the plateau the fast modes make nearly all of the spread of ε_g, so few paths do.
+  const input = { K: 3, eta: 0.7, N: 1e9, init: symmetric, times: [53, 70] };
+  const [exact, strided] = [{}, { allPaths: true, paths: 160 }].map((how) => predictRuns(input, how).points);
   const spreads = (points) => points.map(({ epsilonStd }) => epsilonStd);
   near(t, spreads(strided), spreads(exact), { relative: 0.04 });
   t.ok(strided.every(({ epsilonStd, epsilonStdError }) => epsilonStdError < 0.025 * epsilonStd));
@@ -92,12 +92,12 @@ t.test("the first path's steps are as stable as the others'", async (t) => {
   near(t, paths[0][0], paths[1][0], { relative: 0.08 });
 });
 
-t.test("a result says whether its spreads meet 2%, and if not where", async (t) => {
-  const input = { K: 2, eta: 1.2, N: 1e4, init: symmetric, points: 11 };
-  t.has(fluctuations({ ...input, time: 5 }), { isAccurate: true, notes: [] });
-  const { isAccurate, notes } = fluctuations({ ...input, time: 200 }, { paths: 200 });
-  t.equal(isAccurate, false);
-  t.match(notes[0], /^With 200 sample paths, the spread of ε_g misses 2%.* to 200, where a few rare runs/);
+t.test("a result says whether its spreads meet 2%, also after its last path has escaped", async (t) => {
+  const input = { K: 2, eta: 1.2, noise: 0.1, N: 1e4, init: symmetric, points: 11 };
+  t.has(fluctuations({ ...input, time: 1 }), { isAccurate: true, notes: [] });
+  const { isAccurate, notes, escape: crossing } = fluctuations({ ...input, time: 240 }, { paths: 64 });
+  t.same([isAccurate, crossing.share], [false, 1]);
+  t.match(notes[0], /^With 64 sample paths, the spread of ε_g misses 2%.* to 240, where a few rare runs/);
 });
 
 t.test("a share of runs that has not crossed gives no quantile", async (t) => {

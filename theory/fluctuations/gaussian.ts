@@ -9,7 +9,7 @@ import { createRateGauge } from "../../lib/ode/stiffness.js";
 import { addApplied, addScaled, bilinear, congruent, identity, product, rowOf, type Square } from "../../lib/square.js";
 import type { Course, Leg } from "./course.js";
 import { type GridPoint, walkCurve } from "./curve.js";
-import { diffusionOf } from "./diffusion.js";
+import { diffusionOf, type Need } from "./diffusion.js";
 import { probe } from "./probe.js";
 import { leastError } from "./resolution.js";
 
@@ -49,7 +49,10 @@ const STILL = 1e-6;
 /** The Gaussian picture costs the cube of the number of variables, so beyond this many the paths do all. */
 export const MOST_GAUSSIAN_VARIABLES = 160;
 
-/** Over a relaxation time, D may add this share of the variance of ε_g wrongly, if its points were independent. */
+/**
+ * Over a relaxation time, D may add this share of the variance of ε_g wrongly, if its points were independent.
+ * Quasi-random ones do several times better.
+ */
 const ERROR_OF_D = 0.05;
 
 /** A rough stretch lets D err by this many times as much. */
@@ -63,22 +66,26 @@ interface Coefficients {
 
 const between = (a: Square, b: Square, share: number): Square => a.map((value, at) => value + share * (b[at] - value));
 
+/**
+ * The variance of ε_g can be far below those of its terms, and then rests on rare examples. It forgets its noise at
+ * `rate` at most, and the errors of the nodes within that memory average out.
+ */
+function needAt(leg: Leg, point: GridPoint, V: Square, gap: number, rate: number): Need | undefined {
+  if (!gap || point.epsilon <= leastError(leg.model)) return undefined;
+  const gradient = probe((at, out) => out.fill(leg.error(at)), 1, point, V).gradients();
+  const allowed = (ERROR_OF_D * bilinear(gradient, V, gradient) * rate) / Math.sqrt(Math.min(1, gap * rate));
+  return allowed > 0 ? { gradient, allowed } : undefined;
+}
+
 /** The function that finds A and D at a node, which is a time `gap` from the one before. */
-function coefficientsOf(
-  { system, noise, model, error }: Leg,
-  looseness: number,
-): (point: GridPoint, V: Square, gap: number) => Coefficients {
+function coefficientsOf(leg: Leg, looseness: number): (point: GridPoint, V: Square, gap: number) => Coefficients {
+  const { system, noise } = leg;
   const gauge = createRateGauge(system);
   const diffusion = diffusionOf(noise, system.size, looseness);
   return (point, V, gap) => {
     const { time, y } = point;
     const fastest = gauge(y, time);
-    const gradient =
-      point.epsilon > leastError(model) && probe((at, out) => out.fill(error(at)), 1, point, V).gradients();
-    // The variance of ε_g can be far below those of its terms, and then rests on rare examples.
-    const allowed =
-      gradient && (ERROR_OF_D * bilinear(gradient, V, gradient) * fastest) / Math.sqrt(Math.min(1, gap * fastest));
-    const D = diffusion(y, time, gap * fastest, gradient && allowed ? { gradient, allowed } : undefined);
+    const D = diffusion(y, time, gap * fastest, needAt(leg, point, V, gap, fastest + 1 / time));
     const ways = addScaled(V.slice(), fastest && 1 / fastest, D);
     return { time, D, A: probe((at, out) => system.flow(at, out, time), y.length, point, ways).gradients() };
   };

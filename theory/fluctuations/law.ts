@@ -123,7 +123,7 @@ export function lawBetween(laws: readonly Law[], least: number): (time: number) 
       means: interpolateRows(times, linear, time, NODES).with(0, values[values.length - 1]),
       spreads: values.slice(0, length),
       errors: tabulate(length, (a) => highest(around.map(({ errors }) => errors[a]))),
-      quantiles: values.slice(length, -1),
+      quantiles: values.slice(length, -1).sort((a, b) => a - b),
     };
   };
 }

@@ -1,5 +1,5 @@
 // Sample paths from where the Gaussian picture hands over, and their law at the output times.
-import { clamp, lastOf, tabulate } from "../../lib/arrays.js";
+import { clamp, lastOf, maxAbs, tabulate } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import { createRandom } from "../../lib/random.js";
 import { bilinear } from "../../lib/square.js";
@@ -45,8 +45,11 @@ const FEW_VARIABLES = 30;
 const SLIGHT = { share: 0.01, strides: 6 };
 /** Within this many spreads of the fast modes, it is they that cross a level. */
 const NEAR_LEVEL = 4;
-/** A spread with this relative error comes from a handful of paths. */
-const RARE = 0.2;
+/**
+ * Runs are parted by their escape while the 90% quantile of ε_g is this many times the 10% one, or an overlap spreads by
+ * this share of the largest.
+ */
+const WIDE = { error: 4, overlap: 0.05 };
 
 /**
  * Relabels each path by its last state, as `simulate` does, unless that would treat them all alike. If it did, gives
@@ -105,18 +108,17 @@ function missingOf(course: Course, observables: Observables, strides: Strides, N
 
 /**
  * The last of n paths to escape says nothing of the runs that are later still. Those are about one in n, and thin out at
- * the escape rate, so the error of a variance that a few paths make fades no faster.
+ * the escape rate, so the error that a variance has during the escape fades no faster.
  */
 function allowForLateRuns(laws: Law[], escapeRate = 0): Law[] {
   if (!(escapeRate > 0)) return laws;
-  for (const [j, { time, spreads, errors }] of laws.entries()) {
-    if (!j) continue;
-    const before = laws[j - 1];
-    const fading = Math.exp(-escapeRate * (time - before.time));
-    for (const [a, error] of before.errors.entries()) {
-      if (error < RARE || !errors[a]) continue;
-      errors[a] = clamp(error * fading * (before.spreads[a] / spreads[a]) ** 2, errors[a], 1);
-    }
+  let doubts = laws[0]?.spreads.map(() => 0);
+  for (const [j, { time, means, spreads, errors, quantiles }] of laws.entries()) {
+    const fading = Math.exp(-escapeRate * (time - (laws[j - 1]?.time ?? 0)));
+    const isEscaping =
+      lastOf(quantiles) > WIDE.error * quantiles[0] || maxAbs(spreads.slice(1)) > WIDE.overlap * maxAbs(means.slice(1));
+    doubts = doubts.map((doubt, a) => Math.max(fading * doubt, isEscaping ? errors[a] * spreads[a] ** 2 : 0));
+    for (const [a, doubt] of doubts.entries()) errors[a] &&= clamp(doubt / spreads[a] ** 2, errors[a], 1);
   }
   return laws;
 }

@@ -40,7 +40,7 @@ const NOISELESS_PATHS = { ...PATHS, most: 256 };
 /** No stay is computed if the least paths would take longer than this. */
 const MOST_SECONDS = 10;
 /** Beyond this many overlaps that is certain. */
-const MOST_OVERLAPS = 4000;
+const MOST_OVERLAPS = 3000;
 /** Beyond this many variables the Gaussian stretch costs more than the steps that it saves. */
 const QUICK_VARIABLES = 50;
 /** Paths are followed for at most this many e-folds of the escape beyond ln N, and this many times K/(η v²) to arrive. */
