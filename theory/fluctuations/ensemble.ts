@@ -37,6 +37,8 @@ const FIRST_STREAM = 3;
 /** This many trial paths give the spread to within a factor of two. */
 const TRIALS = 8;
 
+export const canRank = ({ size }: Course): boolean => size <= CANDIDATES.mostVariables;
+
 /**
  * Follows sample paths from their Gaussian law at one time. `watch` is given each one's start, and returns its observer.
  * Gives the number of candidates for each path. If that is above 1, the paths are stratified, and come in the order of
@@ -65,8 +67,7 @@ export function followPaths(
   });
   const ways = from.time ? waysOf(from.V) : course.scatter;
   const pointAt = haltonNormals(Math.min(ways.length, EVEN_WAYS), random);
-  const canRank = strides && legs.length === 1 && course.size <= CANDIDATES.mostVariables;
-  const amplitude = canRank && amplitudeOf(legs[0], from, strides, N);
+  const amplitude = strides && legs.length === 1 && canRank(course) && amplitudeOf(legs[0], from, strides, N);
   const candidates = amplitude ? CANDIDATES.count : 1;
 
   /** The start of the candidate with this index, and its own random numbers. */

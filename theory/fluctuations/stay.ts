@@ -12,7 +12,7 @@ import { PLATEAU_BAND, stayAt } from "../online/stay.js";
 import { holdsNorms } from "../rule/rule.js";
 import { courseOf } from "./course.js";
 import { rangeOf } from "./crossing.js";
-import { followPaths } from "./ensemble.js";
+import { canRank, followPaths } from "./ensemble.js";
 import { fastestRateOf } from "./fastest-rate.js";
 import { stretchOf } from "./gaussian.js";
 import { leastDimension, smallDimensionNote } from "./least-dimension.js";
@@ -37,6 +37,8 @@ export type StayOf = typeof expectedStay;
 const PATHS = { least: 16, most: 1024, seconds: 0.2 };
 /** Paths without noise differ only in their starts, which are evenly spread. */
 const NOISELESS_PATHS = { ...PATHS, most: 256 };
+/** Paths that are not stratified must be more, for the range to be good. */
+const UNRANKED = { seconds: 1 };
 /** No stay is computed if the least paths would take longer than this. */
 const MOST_SECONDS = 10;
 /** Beyond this many overlaps that is certain. */
@@ -106,7 +108,7 @@ export function expectedStay(
   const before = errors.filter(({ time }) => time < handover.time);
   const curves: Curve[] = [];
   const times = strides?.times ?? linspace(0, end, Math.ceil((end * escapeRate) / SPACING));
-  const paths = isNoiseless(model) ? NOISELESS_PATHS : PATHS;
+  const paths = { ...(isNoiseless(model) ? NOISELESS_PATHS : PATHS), ...(!canRank(course) && UNRANKED) };
   followPaths(course, handover, { N, seed: 0, times, paths, strides, isRough: true }, (start) => {
     const curve: Curve = [...before, { time: handover.time, epsilon: leg.error(start) }];
     curves.push(curve);
