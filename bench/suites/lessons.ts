@@ -52,6 +52,7 @@ async function timePage(page: Page, name: string): Promise<Row[]> {
   const usual = await page.getByRole("slider").evaluateAll((all: HTMLInputElement[]) => all.map(({ value }) => +value));
   const rows: Row[] = [];
   for (const [index, figure] of (await page.locator(".exhibit").all()).entries()) {
+    if (!(await figure.isVisible())) continue;
     const exhibit = await figure.getAttribute("data-job");
     rows.push({ page: name, "opens in, s": opening, exhibit, ...(await timeExhibit(page, index, usual)) });
   }

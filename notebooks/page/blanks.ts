@@ -33,8 +33,10 @@ async function whyNoPlateau({ experiment: { K, eta }, points, changing }: Curve)
 export function whyPlateauIsBlank(curve: Curve): string | Promise<string> | undefined {
   const { plateau, experiment, points } = curve;
   if (!plateau) return whyNoPlateau(curve);
-  if (plateau.specializationRate === null)
-    return "The curve rests at a point with R ≠ S, so it has no rate λ for R − S.";
+  if (plateau.specializationRate === null) {
+    const length = plateau.exit === null ? " It is still there at the end time, so the length is not known." : "";
+    return `The curve rests at a point with R ≠ S, so it has no rate λ for R − S.${length}`;
+  }
   if (plateau.exit !== null) return undefined;
   if (points[0].R === points[0].S) return "The plateau has no length: with Δ_0 = 0 the student never leaves.";
   if (plateau.specializationRate <= 0) {

@@ -3,6 +3,7 @@ import { reportUnknownKeys } from "./address.js";
 import { commandWords } from "./command.js";
 import { html } from "./html.js";
 import { paint, startPainter } from "./paint.js";
+import { picture, roomIn } from "./picture.js";
 import { createRunner } from "./runner.js";
 import { type Outcome, saveButtons } from "./save.js";
 import { complain, inPageWords } from "./settings.js";
@@ -22,8 +23,6 @@ export interface ExhibitOptions {
 
 /** A figure out of sight waits until the input has rested for this many milliseconds, and leaves the cores to the others. */
 const REST = 200;
-/** A figure is redrawn only when its room changes by a step of this many pixels. */
-const WIDTH_STEP = 20;
 
 /** The place where a job shows its figure, its notes or its error, with its command and buttons that save it. */
 export function exhibit(job: string, description: string, { reword = (text) => text }: ExhibitOptions = {}): Exhibit {
@@ -36,22 +35,26 @@ export function exhibit(job: string, description: string, { reword = (text) => t
   let isDrawing = false;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
-  const picture = html`<div class="picture" role="img" aria-label=${description} hidden>`;
-  // Each SVG numbers its clip paths from 1, so each needs a scope of its own.
-  const canvas = picture.attachShadow({ mode: "open" });
+  const canvas = picture(description);
+  canvas.element.hidden = true;
   const message = html`<p class="message" role="alert">`;
   const notes = html`<p class="notes">`;
   const command = html`<code class="command">`;
   const sign = working();
   const { buttons, status } = saveButtons(finished);
   const element = html<Exhibit>`<figure class="exhibit" aria-label=${description} aria-busy="true" data-job=${job}>
-    ${sign.element}${message}${picture}
+    ${sign.element}${message}${canvas.element}
     <figcaption>${notes}${command}${buttons}${status}</figcaption>
   </figure>`;
 
-  const room = (): number => WIDTH_STEP * Math.floor(element.clientWidth / WIDTH_STEP);
+  /** In a closed `<details>` an exhibit computes nothing, and keeps no one waiting. */
+  const isFolded = (): boolean => element.closest("details:not([open])") !== null;
   const isFinal = ({ request, answer }: Outcome): boolean =>
     request === wanted && ("error" in answer || answer.progress === 1);
+
+  function showBusy(shown?: Outcome): void {
+    element.ariaBusy = String(!isFolded() && !(shown && isFinal(shown)));
+  }
 
   async function finished(): Promise<Outcome> {
     while (!latest || !isFinal(latest)) {
@@ -64,7 +67,7 @@ export function exhibit(job: string, description: string, { reword = (text) => t
   function show(outcome: Outcome): void {
     const { request, answer } = outcome;
     const [error, frame] = "error" in answer ? [answer.error] : [undefined, answer];
-    element.ariaBusy = String(!isFinal(outcome));
+    showBusy(outcome);
     element.classList.toggle("failed", !frame);
     element.classList.toggle("current", request === wanted);
     if (isFinal(outcome)) sign.stop();
@@ -74,7 +77,7 @@ export function exhibit(job: string, description: string, { reword = (text) => t
     notes.replaceChildren(...(noted ? symbols(noted) : []));
     const words = commandWords(job, request.input);
     command.replaceChildren(...words.flatMap((word) => [" ", html`<span>${word}</span>`]).slice(1));
-    if (frame) picture.hidden = !frame.figure;
+    if (frame) canvas.element.hidden = !frame.figure;
     element.value = frame?.result ?? null;
     element.dispatchEvent(new Event("input"));
     reportUnknownKeys();
@@ -82,7 +85,7 @@ export function exhibit(job: string, description: string, { reword = (text) => t
 
   /** Brings the page up to the last answer and the present width. Answers that come meanwhile are skipped. */
   async function draw(): Promise<void> {
-    const [outcome, width] = [latest, room()];
+    const [outcome, width] = [latest, roomIn(element)];
     if (isDrawing || !outcome || (outcome === drawn.outcome && (!width || width === drawn.width))) return;
     const figure = "figure" in outcome.answer && outcome.answer.figure;
     isDrawing = true;
@@ -90,7 +93,7 @@ export function exhibit(job: string, description: string, { reword = (text) => t
     isDrawing = false;
     if ("error" in drawing) show({ ...outcome, answer: drawing });
     else {
-      if (drawing.svg) canvas.innerHTML = `<style>svg { max-width: 100%; height: auto }</style>${drawing.svg}`;
+      if (drawing.svg) canvas.show(drawing.svg);
       if (outcome !== drawn.outcome) show(outcome);
     }
     drawn = { outcome, width };
@@ -108,9 +111,9 @@ export function exhibit(job: string, description: string, { reword = (text) => t
     draw();
   }, advance);
 
-  /** An exhibit that is not displayed, as in a closed `<details>`, computes nothing. */
   function compute(): void {
-    if (!wanted || wanted === sent || !element.clientWidth) return;
+    showBusy(drawn.outcome);
+    if (!wanted || wanted === sent || isFolded()) return;
     sent = wanted;
     sign.start();
     clearTimeout(timer);
@@ -120,10 +123,8 @@ export function exhibit(job: string, description: string, { reword = (text) => t
   }
 
   startPainter();
-  new ResizeObserver(() => {
-    compute();
-    draw();
-  }).observe(element);
+  new ResizeObserver(draw).observe(element);
+  addEventListener("toggle", compute, { capture: true });
   return Object.assign(element, {
     value: null,
     run(input: Input): void {
@@ -131,7 +132,6 @@ export function exhibit(job: string, description: string, { reword = (text) => t
       // What Save said of a finished setting does not hold for the next.
       if (latest && isFinal(latest)) status.textContent = "";
       wanted = { job, input };
-      element.ariaBusy = "true";
       element.classList.remove("current");
       compute();
     },

@@ -1,6 +1,6 @@
 // The box in which a student writes a solution, with the verdict on each claim.
 
-import { InputError, isUserError } from "../../lib/errors.js";
+import { InputError } from "../../lib/errors.js";
 import { textOf } from "../../lib/file-text.js";
 import { toCsv } from "../../lib/table.js";
 import { CHECK_LIMITS } from "../../verification/derivations/limits.js";
@@ -91,23 +91,18 @@ export function worksheet(topic: string, examples: readonly string[], ended: Pro
     send({ job: "check", input: { worksheet: typed(), markup: markup(), topic } });
   }
 
-  async function open([file]: File[]): Promise<void> {
-    try {
-      const [solution, hadText] = [await readSolution(file), box.text().trim()];
-      menu.value = solution.markup === guessMarkup(solution.text) ? "" : solution.markup;
-      box.replace(solution.text);
-      said.textContent = `Opened ${file.name}.${hadText ? " Undo brings back the text that was here." : ""}`;
-    } catch (error) {
-      if (!isUserError(error)) throw error;
-      refusal.textContent = error.message;
-    }
+  async function read(file: File): Promise<void> {
+    const [solution, hadText] = [await readSolution(file), box.text().trim()];
+    menu.value = solution.markup === guessMarkup(solution.text) ? "" : solution.markup;
+    box.replace(solution.text);
+    said.textContent = `Opened ${file.name}.${hadText ? " Undo brings back the text that was here." : ""}`;
   }
 
   const saveVerdicts = html<HTMLButtonElement>`<button>Save verdicts (CSV)</button>`;
   saveVerdicts.onclick = () => result && download(`verdicts-${topic}.csv`, "text/csv", toCsv(checkRows(result)));
   const element = html`<div class="worksheet" data-job="check">
     <div class="tools">
-      ${uploadButton("Open a file", open, { target: box.element })}
+      ${uploadButton("Open a file", { read, message: refusal, target: box.element })}
       <button onclick=${() => download(fileName(), "text/plain", box.text())}>Save text</button>
       ${saveVerdicts}${box.buttons}<label>Read ${menu}</label>
     </div>

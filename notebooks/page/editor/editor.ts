@@ -3,9 +3,10 @@ import { defaultKeymap, history, historyField, historyKeymap, isolateHistory, re
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { html } from "../html.js";
+import { draftOf, keepDraft, textOfOtherTab } from "./draft.js";
 import "./editor.css";
 import { type Mark, marksField, setMarks } from "./marks.js";
-import { keep, recall } from "./storage.js";
+import { recall } from "./storage.js";
 
 export interface EditorOptions {
   /** The name under which the browser keeps the text. */
@@ -33,24 +34,24 @@ export interface Editor {
 }
 
 const NOT_KEPT = "This browser does not keep the text, so it will be gone when you leave. Save it as a file.";
+const FOLLOWED = "This is the text of another tab, which is newer. Undo brings back the one that was here.";
 const FIELDS = { history: historyField };
 
-/** The text outlasts the browser, and the steps that can be undone last as long as the tab. */
 function restored(name: string, first: string, extensions: Extension): EditorState {
-  const doc = recall(name) ?? first;
-  const steps = JSON.parse(recall(name, "sessionStorage") ?? "{}");
-  return steps.doc === doc
-    ? EditorState.fromJSON(steps, { extensions }, FIELDS)
-    : EditorState.create({ doc, extensions });
+  const { state } = draftOf(name);
+  return state
+    ? EditorState.fromJSON(state, { extensions }, FIELDS)
+    : EditorState.create({ doc: recall(name) ?? first, extensions });
 }
 
 /** A box that grows with its text, numbers its lines, and keeps what is typed. */
 export function editor({ name, label, first = "", hint, onChange, onSubmit }: EditorOptions): Editor {
-  const warning = html`<p class="message" role="alert">`;
+  const fate = (): string => (draftOf(name).isRefused ? NOT_KEPT : "");
+  const warning = html`<p class="message" role="alert">${fate()}</p>`;
   const text = (): string => view.state.doc.toString();
   function changed(): void {
-    warning.textContent = keep(name, text()) ? "" : NOT_KEPT;
-    keep(name, JSON.stringify(view.state.toJSON(FIELDS)), "sessionStorage");
+    keepDraft(name, text(), view.state.toJSON(FIELDS));
+    warning.textContent = fate();
     onChange();
   }
   const submit = (): boolean => {
@@ -74,11 +75,15 @@ export function editor({ name, label, first = "", hint, onChange, onSubmit }: Ed
 
   /** Takes what another tab has typed, which the next key here would otherwise overwrite. */
   function follow(): void {
-    const kept = recall(name);
-    if (kept !== undefined && kept !== text() && !warning.textContent) change(0, kept);
+    const newer = textOfOtherTab(name);
+    if (newer === undefined || newer === text()) return;
+    change(0, newer);
+    warning.textContent ||= FOLLOWED;
   }
   const listening = new AbortController();
   for (const event of ["focus", "pageshow"]) addEventListener(event, follow, listening);
+  // `onChange` may use the editor, which its caller does not have yet.
+  queueMicrotask(follow);
 
   return {
     element: html`<div class="editor">${view.dom}${warning}</div>`,

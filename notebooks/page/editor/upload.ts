@@ -1,14 +1,28 @@
-import { InputError } from "../../../lib/errors.js";
+import { InputError, isUserError } from "../../../lib/errors.js";
 import { html } from "../html.js";
 
-/** A button that asks for a file, or with `multiple` for several. Files that are dropped on `target` count too. */
-export function uploadButton(
-  label: string,
-  onFiles: (files: File[]) => void,
-  { target, multiple = false }: { target?: HTMLElement; multiple?: boolean },
-): HTMLElement {
+interface UploadOptions {
+  /** Takes one file. It throws an InputError to refuse it. */
+  read(file: File): Promise<void>;
+  /** Where the reasons for refusals are shown. */
+  message: HTMLElement;
+  /** Files that are dropped here count too. */
+  target?: HTMLElement;
+  multiple?: boolean;
+}
+
+/** A button that asks for a file, or with `multiple` for several. */
+export function uploadButton(label: string, { read, message, target, multiple = false }: UploadOptions): HTMLElement {
   const input = html<HTMLInputElement>`<input type="file" aria-label=${label} multiple=${multiple} hidden>`;
-  const take = (files?: FileList | null): unknown => files?.length && onFiles(Array.from(files));
+  async function take(files: FileList | null): Promise<void> {
+    message.textContent = "";
+    for (const file of Array.from(files ?? []).slice(0, multiple ? undefined : 1)) {
+      await read(file).catch((error) => {
+        if (!isUserError(error)) throw error;
+        message.append(message.textContent ? " " : "", error.message);
+      });
+    }
+  }
   input.onchange = () => {
     take(input.files);
     // The same file can then be opened again, once it is mended.

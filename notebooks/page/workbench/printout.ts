@@ -5,6 +5,7 @@ import { toCsv } from "../../../lib/table.js";
 import type { Printout } from "../../worker/workbench.js";
 import { html } from "../html.js";
 import { paint } from "../paint.js";
+import { picture, roomIn } from "../picture.js";
 import { download } from "../save.js";
 
 /** Each file's content, as the command prints or plots it. */
@@ -21,17 +22,15 @@ async function svgOf({ figure }: Printout, width?: number): Promise<string> {
   return drawing.svg;
 }
 
-function picture(printout: Printout): Element {
-  const element = html`<div class="picture" role="img" aria-label="The command's figure">`;
-  const canvas = element.attachShadow({ mode: "open" });
+function figureView(printout: Printout): Element {
+  const { element, show } = picture("The command's figure");
   let drawnWidth = 0;
   new ResizeObserver(async () => {
-    const width = element.clientWidth;
+    const width = roomIn(element);
     if (!width || width === drawnWidth) return;
     drawnWidth = width;
     try {
-      const svg = await svgOf(printout, printout.isStyled ? undefined : width);
-      canvas.innerHTML = `<style>svg { max-width: 100%; height: auto }</style>${svg}`;
+      show(await svgOf(printout, printout.isStyled ? undefined : width));
     } catch (error) {
       element.replaceWith(html`<p class="message" role="alert">${(error as Error).message}</p>`);
     }
@@ -54,7 +53,7 @@ export function printoutView(printout: Printout, stem: string): Element {
   const notes = [...printout.result.notes, ...printout.figureNotes];
   return html`<div class="printout">
     <div class="tools">${endings.map((ending) => html`<button onclick=${() => save(ending)}>${FILES[ending].label}</button>`)}</div>
-    ${said}${printout.figure ? picture(printout) : ""}
+    ${said}${printout.figure ? figureView(printout) : ""}
     <pre class="scrolls" tabindex="0" role="group" aria-label="The command's text">${printout.text}</pre>
     ${notes.map((note) => html`<p class="said note">Note: ${note}</p>`)}
   </div>`;

@@ -1,7 +1,7 @@
 /// <reference types="vite/client" />
 // The experiment file: typed, pasted, opened, or one of the examples.
 
-import { InputError, isUserError } from "../../../lib/errors.js";
+import { InputError } from "../../../lib/errors.js";
 import { experimentText } from "../../../lib/file-text.js";
 import { LIMITS } from "../../../theory/experiment/limits.js";
 import { type Editor, editor } from "../editor/editor.js";
@@ -67,15 +67,7 @@ export function source({ onChange, onSubmit, onOpen }: Listeners): { element: El
     said.textContent = `Opened ${name}. Undo brings back the text that was here.`;
   }
 
-  async function open([file]: File[]): Promise<void> {
-    try {
-      put(file.name, await readFile(file));
-    } catch (error) {
-      if (!isUserError(error)) throw error;
-      refusal.textContent = error.message;
-    }
-  }
-
+  const read = async (file: File): Promise<void> => put(file.name, await readFile(file));
   const items = Object.keys(EXAMPLES).map((path) => html`<option value=${path}>${path.replace(/.*\//, "")}</option>`);
   const menu = html<HTMLSelectElement>`<select aria-label="Example"><option value="">Open an example…</option>${items}</select>`;
   menu.onchange = () => menu.value && put(menu.selectedOptions[0].text, EXAMPLES[menu.value]);
@@ -83,7 +75,7 @@ export function source({ onChange, onSubmit, onOpen }: Listeners): { element: El
   box.element.addEventListener("focusin", () => Object.assign(menu, { value: "" }));
   const element = html`<div>
     <div class="tools">
-      ${menu}${uploadButton("Open a file", open, { target: box.element })}
+      ${menu}${uploadButton("Open a file", { read, message: refusal, target: box.element })}
       <button onclick=${() => download(FILE, "text/yaml", box.text())}>Save experiment</button>${box.buttons}
     </div>
     ${said}${refusal}${box.element}

@@ -1,11 +1,10 @@
 /// <reference types="vite/client" />
-import { get, set } from "idb-keyval";
 import { version } from "../../../lib/version.js";
 import type { Answer } from "../../worker/protocol.js";
 import type { Printout, Task } from "../../worker/workbench.js";
 import { quote } from "../command.js";
 import type { Mark } from "../editor/marks.js";
-import { keep, recall, storageKey } from "../editor/storage.js";
+import { keep, keepData, recall, recallData } from "../editor/storage.js";
 import { html } from "../html.js";
 import { startPainter } from "../paint.js";
 import { createRunner } from "../runner.js";
@@ -23,7 +22,7 @@ interface Done {
   printout: Printout;
 }
 
-const [CHOICE, DONE] = ["workbench:choice", storageKey("workbench:result")];
+const [CHOICE, DONE] = ["workbench:choice", "workbench:result"];
 
 /** The line that an error is about: the one that it names, or else that of the key which it starts with. */
 function marksOf(error: string, text: string): Mark[] {
@@ -37,7 +36,7 @@ function marksOf(error: string, text: string): Mark[] {
 /** An experiment file, a command to run it through, and what that gives. */
 export async function workbench(): Promise<Element> {
   let choice: Choice = JSON.parse(recall(CHOICE) ?? "null") ?? choiceIn(FIRST_EXAMPLE);
-  let done: Done | undefined = await get(DONE).catch(() => undefined);
+  let done = await recallData<Done>(DONE);
   /** The stem of the run that is under way. */
   let running: string | undefined;
 
@@ -94,7 +93,7 @@ export async function workbench(): Promise<Element> {
       done = { stem: asked, printout: answer as Printout };
       result.replaceChildren(printoutView(done.printout, asked));
       // A result that the browser has no room for is computed again.
-      set(DONE, done).catch(() => {});
+      keepData(DONE, () => done);
     }
     setRunning(undefined);
   }
