@@ -45,16 +45,18 @@ interface SavedFile {
   text: string;
 }
 
-const DOWNLOAD = { milliseconds: 30_000, pause: 50 };
+/** Milliseconds. They end a wait for what will never come, and are far beyond what a busy machine needs. */
+export const LONGEST_WAIT = 100_000;
+const DOWNLOAD_PAUSE = 50;
 
 /** Takes the next file that `page` saves. Playwright misses Firefox's downloads, which are looked for in `folder`. */
 async function nextDownload(page: Page, folder: string): Promise<SavedFile> {
   if (!isFirefox) {
-    const download = await page.waitForEvent("download", { timeout: DOWNLOAD.milliseconds });
+    const download = await page.waitForEvent("download");
     return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
   }
-  for (let waited = 0; waited < DOWNLOAD.milliseconds; waited += DOWNLOAD.pause) {
-    await sleep(DOWNLOAD.pause);
+  for (let waited = 0; waited < LONGEST_WAIT; waited += DOWNLOAD_PAUSE) {
+    await sleep(DOWNLOAD_PAUSE);
     // Until it is whole, a file is empty, and has a twin that ends in .part.
     const [name] = readdirSync(folder).filter((each) => !each.endsWith(".part") && statSync(join(folder, each)).size);
     if (!name) continue;
@@ -80,8 +82,8 @@ export function viteSettings(folder: string): InlineConfig {
 
 export interface Site {
   address: string;
-  /** An empty page in a fresh profile. */
-  newPage(screen?: { width?: number; dark?: boolean }): Promise<Page>;
+  /** The browser's one page. A window is costly, so there is a new one, in a fresh profile, only once this is closed. */
+  page(screen?: { width?: number; dark?: boolean }): Promise<Page>;
   nextDownload(page: Page): Promise<SavedFile>;
   close(): Promise<unknown>;
 }
@@ -94,17 +96,20 @@ export async function openSite(folder: string): Promise<Site> {
   const downloads = join(folder, "downloads");
   mkdirSync(downloads, { recursive: true });
   const browsers: Record<string, Promise<Browser>> = {};
+  const pages: Record<string, Page> = {};
   return {
     address: host.resolvedUrls?.local[0] as string,
-    async newPage({ width = 1280, dark = false } = {}) {
+    async page({ width = 1280, dark = false } = {}) {
       const theme = dark ? "dark" : "light";
       // Firefox cannot change the theme of one page, so it is started once for each.
       const key = isFirefox ? theme : "any";
       browsers[key] ??= launch(dark, downloads);
-      return (await browsers[key]).newPage({
-        viewport: { width, height: 800 },
-        ...(!isFirefox && { colorScheme: theme }),
-      });
+      if (!pages[key] || pages[key].isClosed()) pages[key] = await (await browsers[key]).newPage();
+      const page = pages[key];
+      page.setDefaultTimeout(LONGEST_WAIT);
+      await page.setViewportSize({ width, height: 800 });
+      if (!isFirefox) await page.emulateMedia({ colorScheme: theme });
+      return page;
     },
     nextDownload: (page) => nextDownload(page, downloads),
     close: () =>

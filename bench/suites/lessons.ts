@@ -67,7 +67,7 @@ const suite: Suite = async () => {
   const rows: Row[] = [];
   try {
     for (const name of readdirSync(pages).filter((name) => name.endsWith(".html") && hasSlider(name))) {
-      const page = await site.newPage();
+      const page = await site.page();
       await page.goto(site.address + name);
       rows.push(...(await timePage(page, name)));
       await page.close();

@@ -20,11 +20,11 @@ async function onDarkPhone(t, reader) {
   });
 
   await t.test("typing in a pinned control does not scroll, and its box fits the value", async (t) => {
-    await reader.box("Data α").fill("49");
-    await reader.settled("landscape", "--alpha 49");
+    await reader.box("Data α").fill("49.000000");
+    await reader.settled("landscape", "--alpha 49.000000 ");
     await page.getByRole("heading", { name: "The branches" }).evaluate((heading) => heading.scrollIntoView());
     const before = await page.evaluate("scrollY");
-    await page.keyboard.type(".00000000");
+    await page.keyboard.type("00");
     await reader.settled("landscape", "49.00000000");
     t.equal(await page.evaluate("scrollY"), before);
     t.ok(await reader.box("Data α").evaluate(fits));

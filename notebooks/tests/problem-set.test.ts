@@ -10,6 +10,10 @@ browserTest("the problem set: slips are marked in place, and no text is lost", "
   const box = editorOf(page, "Your solution");
   const press = (name) => page.getByRole("button", { name, exact: true }).click();
   const summary = (text) => page.locator("[aria-busy=false] .summary", { hasText: text }).waitFor();
+  async function choose(topic) {
+    await page.getByRole("combobox", { name: "Problem" }).selectOption(topic);
+    await page.locator(`[data-chosen=${topic}]`).waitFor();
+  }
   await page.getByRole("link", { name: "The problem set" }).press("Enter");
   await summary("no claim");
   t.equal(await page.locator(".step").count(), 0, "it opens with no answer");
@@ -23,7 +27,7 @@ browserTest("the problem set: slips are marked in place, and no text is lost", "
   t.equal(await page.locator(".step code").last().textContent(), "<b>x</b> = 1", "text stays text");
 
   await press("R_pl = 1/K");
-  await page.getByRole("combobox", { name: "Problem" }).selectOption("replica");
+  await choose("replica");
   await page.getByRole("heading", { name: "21. The plateau as a saddle point" }).waitFor();
   await summary("no claim");
   // As Windows PowerShell would save it.
@@ -43,7 +47,7 @@ browserTest("the problem set: slips are marked in place, and no text is lost", "
     "a refused file takes nothing",
   );
 
-  await page.getByRole("combobox", { name: "Problem" }).selectOption("online");
+  await choose("online");
   await summary("5 claims");
   await page.reload();
   await summary("5 claims");
@@ -51,9 +55,34 @@ browserTest("the problem set: slips are marked in place, and no text is lost", "
   await press("Undo");
   t.equal(await box.text(), typed, "an example is undone, even after a reload");
 
+  // As if another tab had typed, while this one was in the background or closed.
+  await page.evaluate(() => localStorage.setItem("soft-committee:solution:online", "K = K"));
+  await choose("replica");
+  await choose("online");
+  await page.getByText("This is the text of another tab").waitFor();
+  t.equal(await box.text(), "K = K");
+  await press("Undo");
+  t.equal(await box.text(), typed, "another tab takes nothing");
+
   await page.getByText("List the parts of the solution").click();
   const part = page.locator("section", { hasText: "The plateau is a fixed point" });
   await part.getByRole("button", { name: "Show step 1 of 2" }).click();
   t.equal(await page.locator(".worked .step").count(), 2, "one step is revealed, with its two formulas");
   t.equal(await part.locator(".step.verified .katex").count(), 2);
+
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await press("R_pl = 1/K");
+  await choose("replica");
+  await choose("online");
+  await page.getByText("This browser does not keep the text").waitFor();
+  t.equal(await box.text(), `${typed}\nR_pl = 1/K`, "a full storage takes nothing");
+  const asks = () => !dispatchEvent(new Event("beforeunload", { cancelable: true }));
+  t.ok(await page.evaluate(asks), "the browser asks before it leaves");
+  await box.type(" ");
+  await page.keyboard.press("Backspace");
+  t.notOk(await page.evaluate(asks), "unless there is no text");
 });

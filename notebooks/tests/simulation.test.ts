@@ -11,6 +11,15 @@ browserTest(
     await reader.settled("compare");
     t.match(await verdict.textContent(), "N = 200: The runs agree with the theory");
     t.equal(await band.count(), 1);
+    const prediction = reader.figure("fluctuations");
+    t.equal(await prediction.getAttribute("aria-busy"), "false", "a folded figure keeps no one waiting");
+    t.equal(await reader.command("fluctuations"), "", "nor is it computed");
+    const fold = reader.page.getByText("Predict the band");
+    await fold.click();
+    await reader.settled("fluctuations", "-N 200");
+    t.match(await reader.page.locator("details .why").textContent(), "Too few runs have escaped");
+    await fold.click();
+    await figure.scrollIntoViewIfNeeded();
 
     await reader.box("Size N").fill("1e6");
     await figure.locator("progress:not([value='0'])").waitFor();

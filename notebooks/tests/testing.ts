@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import t from "tap";
 import { MAIN } from "../../commands/cli/testing.js";
-import { browserName, browserPath, openSite, type Site } from "../site.js";
+import { browserName, browserPath, LONGEST_WAIT, openSite, type Site } from "../site.js";
 
 /** Runs a command line in a real shell, in which `committee` is the built command. */
 export function shell(line, cwd) {
@@ -69,18 +69,18 @@ function readerOf(page, site, built: Site) {
 }
 
 /**
- * Opens `address` in a fresh profile, and runs `body(t, reader)`. The test also fails on a console error, on a request
+ * Opens `address` in the page that the tests share, and runs `body(t, reader)`. The test also fails on a console error, on a request
  * that leaves the site, and if it ends with a blank that nothing explains. The options are `width`, `dark`, and
  * `serve(t)`, which gives the address of another server.
  */
 export function browserTest(name, address, body, { serve = undefined, ...screen } = {}) {
   testsLeft++;
-  t.test(name, { skip, timeout: 120_000 }, async (t) => {
+  t.test(name, { skip, timeout: 2 * LONGEST_WAIT }, async (t) => {
     shared ??= openSite(folder);
     const built = await shared;
     t.teardown(release);
     const site = serve ? await serve(t) : built.address;
-    const page = await built.newPage(screen);
+    const page = await built.page(screen);
     const problems = [];
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
     page.on("pageerror", (error) => problems.push(error.message));
@@ -91,12 +91,13 @@ export function browserTest(name, address, body, { serve = undefined, ...screen 
     );
     try {
       await page.goto(site + address);
-      await body(t, { ...readerOf(page, site, built), problems });
+      await body(t, readerOf(page, site, built));
       t.same(problems, [], "no console error and no outside request");
       const unexplained = page.locator("main:not(:has(.exhibit.failed, [aria-busy=true])) .no-result");
       t.equal(await unexplained.count(), 0, "every blank has a reason");
     } finally {
-      await page.close();
+      for (const event of ["console", "pageerror", "request"]) page.removeAllListeners(event);
+      await page.goto("about:blank");
     }
   });
 }
