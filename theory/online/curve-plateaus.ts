@@ -59,14 +59,15 @@ export interface CurveOptions {
   search?: typeof restingPoint;
 }
 
-/** The fixed point by which a slow state rests. At finite `N` the state may be a mean over time. */
+/** The fixed point by which a slow state rests, sought from `start`. At finite `N` the state may be a mean over time. */
 function zeroBy(
   model: Model,
   state: CurvePoint,
   { N = Infinity, search = restingPoint }: CurveOptions,
+  start = state,
 ): Zero | undefined {
   const scatter = scatterAt(N);
-  const from = searchStart(model, isDrifting(model, state) ? withEvenWeights(state) : state);
+  const from = searchStart(model, isDrifting(model, state) ? withEvenWeights(start) : start);
   return guided(search)(searchModel(restingModel(model, state)), from, (zero, slack = 1) => {
     const { learnt, bias, whole } = distance(model, zero, state);
     return (
@@ -88,7 +89,11 @@ function restOf(model: Model, curve: readonly CurvePoint[], stretch: Stretch, op
   const { first, last, middle } = stretch;
   const errors = curve.slice(first, last).map(({ epsilon }) => epsilon);
   const height = options.N ? sum(errors) / errors.length : curve[middle].epsilon;
-  const zero = zeroBy(model, { ...curve[middle], epsilon: height }, options);
+  const state = { ...curve[middle], epsilon: height };
+  let zero = zeroBy(model, state, options);
+  // Where a curve passes a saddle at a distance, Newton's method reaches it from some points and not from others.
+  if (!options.N && !stretch.isFinal)
+    for (const end of [last, first]) if (end !== middle) zero ??= zeroBy(model, state, options, curve[end]);
   return zero && { ...stretch, height, zero };
 }
 

@@ -15,7 +15,7 @@ import { roundingNote, runawayNote, stuckNote, unresolvedNote } from "./curve-no
 import { longestPlateau } from "./curve-plateaus.js";
 import { distance } from "./distance.js";
 import { largestOverlap } from "./faint-overlaps.js";
-import { type CurvePoint, curvePoint } from "./flat-stretches.js";
+import { type CurvePoint, curvePoint, UNMOVED } from "./flat-stretches.js";
 import { type CurveStep, follow } from "./follow.js";
 import { phasesOf, plateausIn, type RunPlateau } from "./phases.js";
 import type { State } from "./route.js";
@@ -43,12 +43,11 @@ export interface Curve<Point = CurvePoint & Protocol> {
 /** The search for plateaus sees an odex step at this many times, unless ε_g changes by more than a factor of `STEEP` in it. */
 const SAMPLES = 6;
 const STEEP = 4;
-/** A state that has moved less than this is not stored again, so that memory does not grow with the steps. */
-const UNMOVED = 0.003;
 
 /** Adds a step to the curve in which plateaus are sought, which does not depend on the output times. */
-function sample(model: Model, samples: CurvePoint[], { from, to, isExplicit, at }: CurveStep): void {
+function sample(model: Model, samples: CurvePoint[], { from, to, isExplicit, isMeasured, at }: CurveStep): void {
   if (!samples.length) samples.push(at(from));
+  if (!isMeasured) return;
   const change = at(to).epsilon / lastOf(samples).epsilon;
   const count = isExplicit && Math.max(change, 1 / change) < STEEP ? SAMPLES : 1;
   for (let left = count - 1; left >= 0; left--) {

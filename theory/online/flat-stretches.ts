@@ -22,7 +22,7 @@ export function curvePoint(time: number, state: Overlaps | SymmetricOverlaps, ep
 export interface Stretch {
   first: number;
   last: number;
-  /** The point nearest to its middle in time. */
+  /** Its slowest point. Scatter hides that in a run, where it is the middle in time. */
   middle: number;
   /** A bound on the mean of |d ln ε_g/dt| over it. */
   slope: number;
@@ -37,10 +37,25 @@ const ERROR_STEP = 0.03;
 const OVERLAP_STEP = 0.1;
 /** A rest is this many times as slow as some stretch on the way to any slower one. */
 const PROMINENCE = 1.5;
+/** By a fixed point that shows before ln ε_g has changed by this much. A steady decay is thus no rest. */
+const FARTHEST = 1;
 /** Below this, ε_g is rounding. */
 const LEAST_ERROR = 1e-11;
-/** The fewest points that show a rest in a simulated run. */
+/** The fewest points that show a rest in a simulated run, or any shape within a stretch. */
 const FEWEST_POINTS = 3;
+
+/** A curve of the ODEs repeats its last state until it has moved this far, so that memory does not grow with the steps. */
+export const UNMOVED = 0.003;
+
+const errorChange = (from: CurvePoint, to: CurvePoint): number =>
+  Math.abs(Math.log((to.epsilon + LEAST_ERROR) / (from.epsilon + LEAST_ERROR)));
+
+/** The point between two others that is nearest to halfway in time. */
+function middleOf(curve: readonly CurvePoint[], first: number, last: number): number {
+  let middle = first;
+  while (curve[middle].time + curve[middle + 1].time < curve[first].time + curve[last].time) middle++;
+  return middle;
+}
 
 /** About how far ln ε_g and the overlaps of a run wander at rest. The ODEs have N = ∞. */
 export function scatterAt(N = Number.POSITIVE_INFINITY): { error: number; overlap: number } {
@@ -57,21 +72,19 @@ function stretchesOf(model: Model, curve: readonly CurvePoint[], N: number): Str
     const from = curve[first];
     const to = curve[last];
     if (to.R !== curve[last - 1].R) overlapSteps = distance(model, from, to).learnt / overlapStep;
-    const errorSteps = Math.abs(Math.log((to.epsilon + LEAST_ERROR) / (from.epsilon + LEAST_ERROR))) / errorStep;
-    const steps = Math.max(errorSteps, overlapSteps);
+    const steps = Math.max(errorChange(from, to) / errorStep, overlapSteps);
     if (steps < 1 && last < curve.length - 1) continue;
-    let middle = first;
-    while (curve[middle].time + curve[middle + 1].time < from.time + to.time) middle++;
     if (steps < 1 && stretches.length) lastOf(stretches).isFinal = true;
     stretches.push({
       first,
       last,
-      middle,
+      middle: middleOf(curve, first, last),
       slope: (errorStep * Math.max(steps, 1)) / (to.time - from.time),
       laterSlope: 0,
       isFinal: last === curve.length - 1,
     });
-    [first, overlapSteps] = [last, 0];
+    first = last;
+    overlapSteps = 0;
   }
   for (let at = stretches.length - 1; at > 0; at--) {
     stretches[at - 1].laterSlope = Math.max(stretches[at].slope, stretches[at].laterSlope);
@@ -79,19 +92,56 @@ function stretchesOf(model: Model, curve: readonly CurvePoint[], N: number): Str
   return stretches;
 }
 
+/** Where a curve of the ODEs is slowest within a stretch. That can pass two saddles, and its middle lie by neither. */
+function slowestIn(model: Model, curve: readonly CurvePoint[], { first, last }: Stretch): number {
+  let slowest = { first, last, pace: Number.POSITIVE_INFINITY };
+  for (let from = first, to = first + 1; to <= last; to++) {
+    if (to < last && curve[to].R === curve[from].R) continue;
+    const moved = Math.max(distance(model, curve[from], curve[to]).whole, UNMOVED);
+    const steps = errorChange(curve[from], curve[to]) / ERROR_STEP + moved / OVERLAP_STEP;
+    const pace = steps / (curve[to].time - curve[from].time);
+    if (pace < slowest.pace) slowest = { first: from, last: to, pace };
+    from = to;
+  }
+  return middleOf(curve, slowest.first, slowest.last);
+}
+
+/** The `slope` of the stretch that is centred on a point. A cut through a short rest makes both its halves seem fast. */
+function slopeAround(model: Model, curve: readonly CurvePoint[], centre: number): number {
+  const stepsTo = (i: number): number =>
+    Math.max(
+      errorChange(curve[centre], curve[i]) / ERROR_STEP,
+      distance(model, curve[centre], curve[i]).learnt / OVERLAP_STEP,
+    );
+  let [first, last] = [centre, centre];
+  while (first > 0 && stepsTo(first) < 0.5) first--;
+  while (last < curve.length - 1 && stepsTo(last) < 0.5) last++;
+  return (ERROR_STEP * Math.max(stepsTo(first) + stepsTo(last), 1)) / (curve[last].time - curve[first].time);
+}
+
 /** The stretches in which ε_g and R change clearly more slowly than on either side, slowest first. */
 export function flatStretches(model: Model, curve: readonly CurvePoint[], N = Number.POSITIVE_INFINITY): Stretch[] {
   const stretches = stretchesOf(model, curve, N);
-  const standsOut = (at: number, direction: number): boolean => {
-    const { slope } = stretches[at];
+  /** The largest slope on the way to a slower or a far stretch, or Infinity if the curve ends first. */
+  const barrier = (at: number, direction: number): number => {
+    const { slope, middle } = stretches[at];
+    let largest = 0;
     for (let j = at + direction; j >= 0 && j < stretches.length; j += direction) {
-      if (stretches[j].slope >= PROMINENCE * slope) return true;
-      if (stretches[j].slope < slope) return false;
+      if (stretches[j].slope < slope) return largest;
+      largest = Math.max(largest, stretches[j].slope);
+      if (largest >= PROMINENCE * slope || errorChange(curve[middle], curve[stretches[j].middle]) > FARTHEST)
+        return largest;
     }
-    return true;
+    return Number.POSITIVE_INFINITY;
   };
-  return stretches
-    .filter(({ middle }, at) => curve[middle].epsilon > LEAST_ERROR && standsOut(at, -1) && standsOut(at, 1))
-    .filter(({ first, last }) => !Number.isFinite(N) || last - first >= FEWEST_POINTS)
-    .sort((a, b) => a.slope - b.slope);
+  const standsOut = (stretch: Stretch, at: number): boolean => {
+    const { first, last, middle, slope } = stretch;
+    const steepest = Math.min(barrier(at, -1), barrier(at, 1)) / PROMINENCE;
+    if (!(steepest > 0 && curve[middle].epsilon > LEAST_ERROR)) return false;
+    if (Number.isFinite(N)) return slope <= steepest && last - first >= FEWEST_POINTS;
+    if (last - first < FEWEST_POINTS) return slope <= steepest;
+    stretch.middle = slowestIn(model, curve, stretch);
+    return slope <= steepest || slopeAround(model, curve, stretch.middle) <= steepest;
+  };
+  return stretches.filter(standsOut).sort((a, b) => a.slope - b.slope);
 }

@@ -32,6 +32,8 @@ export interface CurveStep {
   to: number;
   /** Whether odex took it. Such a step can span much of the curve's shape. */
   isExplicit: boolean;
+  /** Whether the point at `to` has been computed already. While ε_g changes steeply, only every few steps have it. */
+  isMeasured: boolean;
   /** The point at a time within the step. */
   at(time: number): CurvePoint;
 }
@@ -79,6 +81,9 @@ const ARRIVED = 1e-3;
 const COARSE_TICK = 1e-12;
 /** The stated accuracy of ε_g, and how many steps' errors may add up within it. */
 const ACCURACY = { relative: 1e-6, absolute: 1e-11, steps: 30 };
+
+/** Where ln ε_g changes by more than this in a step, no plateau is near, and ε_g is computed only every few steps. */
+const STEEP = { change: 0.04, steps: 4 };
 
 /** About how much ε_g changes with the overlaps: Σ a², or 1 if that is more. */
 function sensitivity({ M, a }: Model): number {
@@ -155,22 +160,35 @@ function advance(
   const timeAt = (elapsed: number): number =>
     elapsed < piece.to - piece.from ? Math.min(piece.from + elapsed, piece.to) : piece.to;
   let now = from.time;
+  const pointOf = (time: number, z: Float64Array): CurvePoint => {
+    const state = chart.decode(toOuter(z), time < options.end && !options.keepsParts);
+    return curvePoint(time, state, chart.error(state));
+  };
+  /** ε_g as last computed, the steps since then, and the steps after which it is computed again. */
+  const measured = { epsilon: Number.NaN, age: 0, lifetime: 1 };
+  const measure = (time: number, z: Float64Array): CurvePoint => {
+    const point = pointOf(time, z);
+    const isSteep = Math.abs(Math.log(point.epsilon / measured.epsilon)) > STEEP.change * measured.age;
+    measured.epsilon = point.epsilon;
+    measured.age = 0;
+    measured.lifetime = isSteep ? STEEP.steps : 1;
+    // A small ε_g needs small errors even while the state drifts far along a direction that ε_g does not see.
+    const allowed = ACCURACY.relative * point.epsilon + ACCURACY.absolute;
+    tolerance.ceiling = (options.looseness * allowed) / (ACCURACY.steps * sensitivity(model));
+    return point;
+  };
   const observe = (step: Step): boolean => {
     const before = now;
     const after = timeAt(step.to);
     now = after;
     if (inner(step.y, step.y) > (RUNAWAY * size) ** 2) throw diverged(model, after, normsAt(step.y));
-    const pointOf = (time: number, z: Float64Array): CurvePoint => {
-      const state = chart.decode(toOuter(z), time < options.end && !options.keepsParts);
-      return curvePoint(time, state, chart.error(state));
-    };
-    const last = pointOf(after, step.y);
-    const at = (time: number): CurvePoint => (time === after ? last : pointOf(time, step.at(time - piece.from)));
-    options.observe({ from: before, to: after, isExplicit: statistics.explicitSteps > explicitSteps, at });
+    const isExplicit = statistics.explicitSteps > explicitSteps;
     explicitSteps = statistics.explicitSteps;
-    // A small ε_g needs small errors even while the state drifts far along a direction that ε_g does not see.
-    const allowed = ACCURACY.relative * last.epsilon + ACCURACY.absolute;
-    tolerance.ceiling = (options.looseness * allowed) / (ACCURACY.steps * sensitivity(model));
+    const isMeasured = ++measured.age >= measured.lifetime || isExplicit || after === piece.to;
+    const last = isMeasured ? measure(after, step.y) : undefined;
+    const at = (time: number): CurvePoint =>
+      time === after ? (last ?? pointOf(after, step.y)) : pointOf(time, step.at(time - piece.from));
+    options.observe({ from: before, to: after, isExplicit, isMeasured, at });
     isStopped = isDone(step.y, after);
     return !isStopped;
   };
