@@ -32,7 +32,9 @@ const ROUNDING_GAIN = 6;
 /** The ceiling bounds errors that do not decay, and our many steps add them up. */
 const CEILING_SHARE = 0.3;
 /** Measuring the scales costs about an evaluation. They serve for this many steps, or until the state has moved this far. */
-const FRESH = { steps: 4, motion: 0.2 };
+const FRESH = { steps: 8, motion: 0.2 };
+/** A step that moves less than this ages the Jacobian in proportion, but by no less than `least`, as the flow may depend on time. */
+const AGEING = { motion: 0.002, least: 0.2 };
 /** What Newton's iteration may leave, as a fraction of the allowed error. */
 const LEFTOVER = 0.1;
 /** The same for GMRES, whose residual lies in the slow modes too. */
@@ -148,7 +150,7 @@ class Bdf implements Step {
     if (this.to + (1 + STRETCH) * this.h > course.end) this.resize((course.end - this.to) / this.h);
     if (!(this.to + this.h > this.to)) throw new Stalled(this.to, this.y.slice());
     if (solver.isOld) solver.refresh(this.y, this.to);
-    this.weigh();
+    const motion = this.weigh();
     this.space.clear(this.correction);
     this.space.clear(this.adams);
     const rests = this.to > LONG_REST * this.lastMotion && this.rests();
@@ -169,7 +171,7 @@ class Bdf implements Step {
     this.to = this.to + (1 + STRETCH / 2) * this.h > course.end ? course.end : this.to + this.h;
     if (this.norm(history.rows[1]) > 1) this.lastMotion = this.to;
     this.equalSteps++;
-    solver.age++;
+    solver.age += clamp(motion / AGEING.motion, AGEING.least, 1);
     return true;
   }
 
@@ -203,8 +205,8 @@ class Bdf implements Step {
     this.contraction = Math.min(1, this.contraction * DISTRUST.change * Math.max(1, factor));
   }
 
-  /** Sets `weight` to one over each variable's allowed error. */
-  private weigh(): void {
+  /** Sets `weight` to one over each variable's allowed error, and returns the motion of a step in units of the scales. */
+  private weigh(): number {
     const { scale, weight, rounding, h } = this;
     const { functions, line } = this.space;
     const { relative, floor, ceiling = 1 } = this.course.tolerance;
@@ -216,6 +218,7 @@ class Bdf implements Step {
     }
     this.slack = floor + this.allowance * Math.min(CEILING_SHARE * ceiling, relative * Math.min(motion, 1));
     functions.weigh(line, this.slack, scale.at, ROUNDING_GAIN * h, rounding.at, weight.at);
+    return motion;
   }
 
   private norm(x: Vector): number {

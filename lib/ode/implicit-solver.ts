@@ -25,7 +25,7 @@ export const solverVectors = (size: number): number =>
  * are solved one by one.
  */
 export class ImplicitSolver {
-  /** Steps since J was taken. */
+  /** Steps since J was taken, of which those that hardly move count less. */
   age = 0;
   /** The right side b, and (1 − cJ)⁻¹b and (1 − cJ)⁻²b. All are in the `units` of J. */
   readonly residual: Vector;

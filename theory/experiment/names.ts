@@ -18,6 +18,7 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 
 /** The one of `names` that `typed` spells, in any letter case. An unknown key is an error that suggests the nearest. */
 export function canonicalName(typed: string, names: readonly string[], prefix = ""): string {
+  if (names.includes(typed)) return typed;
   const folded = fold(typed.slice(0, 80));
   const found = names.find((name) => fold(name) === folded || name === ALIASES[folded]);
   if (found) return found;

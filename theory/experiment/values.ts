@@ -76,7 +76,7 @@ export function reader<Value>(
   return z.unknown().transform((input, context) => {
     try {
       const value = read(input);
-      const parsed = choose?.(value).safeParse(value) ?? { data: value, error: undefined };
+      const parsed = choose?.(value).safeParse(value, { jitless: true }) ?? { data: value, error: undefined };
       for (const { path, message } of parsed.error?.issues ?? []) context.addIssue({ code: "custom", path, message });
       return parsed.data as Value;
     } catch (error) {

@@ -24,7 +24,7 @@ import { type Frame, frameOf } from "./frame.js";
 import type { State } from "./route.js";
 
 /** The solver's relative tolerance is `perK`/K within these bounds, and its floor never goes below rounding. */
-const TOLERANCE = { perK: 5e-8, least: 1e-12, most: 1e-8, floor: 2e-13, rounding: 4e-15 };
+const TOLERANCE = { perK: 5e-8, least: 1e-12, most: 2e-8, floor: 2e-13, rounding: 4e-15 };
 
 /** A step of the solver, in order parameters. */
 export interface CurveStep {
@@ -80,7 +80,7 @@ const ARRIVED = 1e-3;
 /** Times that are rounded by less than this do not disturb the solvers. */
 const COARSE_TICK = 1e-12;
 /** The stated accuracy of ε_g, and how many steps' errors may add up within it. */
-const ACCURACY = { relative: 1e-6, absolute: 1e-11, steps: 30 };
+const ACCURACY = { relative: 1e-6, absolute: 1e-11, steps: 12 };
 
 /** Where ln ε_g changes by more than this in a step, no plateau is near, and ε_g is computed only every few steps. */
 const STEEP = { change: 0.04, steps: 4 };
