@@ -31,12 +31,17 @@ const COHORT = { perRootN: 2, most: 512, inAll: 48 };
 const EXTRA_STEPS = 16;
 /** A solution may take this many times the steps that are expected, as when the second layer grows. */
 const SPARE_STEPS = 16;
+/** The transposed copies of C and G, where they pay and fit, are kept for this many times the steps that are expected. */
+const COPIED_STEPS = 1.25;
 export const MOST = { bytes: 1e9, seconds: 3600 };
 /**
  * Nanoseconds for a product of floats in an example's history and in the cache, for a field's activations and normal,
  * for a product in the weights, and for the bookkeeping.
  */
 const NANOSECONDS = { history: 0.2, cached: 0.09, field: 11, weights: 0.55, cohort: 1000, row: 6, step: 100_000 };
+
+/** Without transposed copies, C and G are read whole but only once. That takes as long as this share with the copies. */
+const DENSE = { always: 0.25, perShare: 0.1 };
 
 export interface Cost {
   seconds: number;
@@ -67,18 +72,23 @@ export function stepsAtUnitPace(problem: Problem): number {
 }
 
 export function resolutionOf(
-  { kappa, symmetry }: Problem,
+  problem: Problem,
   unitSteps: number,
   pace: number,
   N: number,
-  floats = symmetry.twins === 1,
+  floats = problem.symmetry.twins === 1,
 ): Resolution {
+  const { kappa, symmetry } = problem;
   const steps = Math.ceil(unitSteps / pace);
   const balanced = COHORT.perRootN * Math.sqrt(N) * Math.max(1, pace / USUAL_PACE);
   const wanted = Math.min(balanced, COHORT.most, (N * kappa) / COHORT.inAll);
-  const smallest = commonMultiple([2 * LANES, symmetry.twins]);
-  const cohortSize = smallest * Math.max(1, Math.floor(wanted / smallest));
-  return { pace, N, cohortSize, floats, steps, mostSteps: SPARE_STEPS * steps };
+  const lanes = floats ? 2 * LANES : LANES;
+  const smallest = commonMultiple([lanes, symmetry.twins]);
+  const cohortSize = smallest * Math.ceil((lanes * Math.max(1, Math.floor(wanted / lanes))) / smallest);
+  const plain = { pace, N, cohortSize, floats, steps, mostSteps: SPARE_STEPS * steps, copiedSteps: 0 };
+  const copied = { ...plain, copiedSteps: COPIED_STEPS * steps };
+  const { seconds, bytes } = costOf(problem, copied);
+  return bytes <= MOST.bytes && seconds < costOf(problem, plain).seconds ? copied : plain;
 }
 
 /** The same with another pace and sample. */
@@ -112,11 +122,12 @@ export function coarser(problem: Problem, fine: Resolution): { coarse: Resolutio
 /** The seconds for the weights. A step reads the share of C and G at which its cohorts have had visits. */
 function weightSeconds(
   { model: { K, M }, symmetry, kappa, end }: Problem,
-  { N, cohortSize, steps }: Resolution,
+  { N, cohortSize, steps, copiedSteps }: Resolution,
 ): number {
   const share = -Math.expm1((-N * (end / steps) ** 2) / (cohortSize * kappa));
+  const read = copiedSteps ? share : DENSE.always + DENSE.perShare * share;
   const products = sum(
-    symmetry.sectors.map(({ size }) => (2 / 3) * share * (steps * size) ** 3 + 30 * (steps * size) ** 2),
+    symmetry.sectors.map(({ size }) => (2 / 3) * read * (steps * size) ** 3 + 30 * (steps * size) ** 2),
   );
   return 1e-9 * (NANOSECONDS.weights * (products + 70 * steps * K * (K + M) ** 2) + NANOSECONDS.step * steps);
 }
@@ -125,7 +136,7 @@ const relabellingProducts = (M: number): number => (M <= WORTHWHILE.units ? (M -
 
 /** Of one solution. */
 export function costOf(problem: Problem, resolution: Resolution): Cost {
-  const { N, cohortSize, floats, steps } = resolution;
+  const { N, cohortSize, floats, steps, copiedSteps } = resolution;
   const { model, symmetry, kappa, end } = problem;
   const { K, M } = model;
   const busy = busySteps(end / kappa, steps);
@@ -146,7 +157,7 @@ export function costOf(problem: Problem, resolution: Resolution): Cost {
 
   const numbers = perSector((size, width) => 2 * stored * size * width) + (2 * M + 1) * cohortSize;
   const cohort = wordsEach * numbers + perSector((size) => (stored * size) ** 2 / 2);
-  const weights = perSector((size) => 2 * (steps * size) ** 2 + 12 * SPARE_STEPS * steps * size ** 2);
+  const weights = perSector((size) => (copiedSteps ? 2 : 1) * (steps * size) ** 2 + 10 * SPARE_STEPS * steps * size ** 2);
   return {
     seconds: weightSeconds(problem, resolution) + 1e-9 * examples,
     bytes: 8 * (weights - cohorts * Math.expm1(-end / kappa) * (cohort + M * M)),

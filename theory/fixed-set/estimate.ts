@@ -1,5 +1,6 @@
 // The curve and its standard errors. Independent solutions give the error of sampling. As many coarser ones, with longer
 // steps and fewer examples, give the error that all of them share. The sample grows until the accuracy is met.
+import { median } from "d3-array";
 import { clamp, highest, leastBy, vector } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { ExperimentInput } from "../experiment/schema.js";
@@ -8,7 +9,7 @@ import { type Batch, solveBatch, type Work } from "./batch.js";
 import { type Cost, checkFits, coarser, costOf, DEFAULT_ACCURACY, firstResolution, MOST, refined } from "./cost.js";
 import type { Resolution } from "./resolution.js";
 import type { Problem, Solution } from "./solve.js";
-import { COLUMNS, Tally } from "./tally.js";
+import { COLUMNS, Tally, worth } from "./tally.js";
 import { createWorkspace } from "./workspace.js";
 
 export interface Request {
@@ -47,13 +48,13 @@ export interface Effort {
 
 /** The solutions with which to begin, and those that do from a rough accuracy on. */
 const LEAST_SOLUTIONS = { usual: 8, rough: 5, from: 0.1 };
-/** A larger sample is split into at least this many, whose scatter is then known better, and which threads share evenly. */
-const GROWN_SOLUTIONS = 16;
 /**
- * The seconds that the default accuracy may take: `patience` times those of the least solutions, from `least` to `most`.
- * A job whose least solutions take longer still gets `rounds` times theirs. A rough accuracy gets `rough` at least.
+ * The seconds that the default accuracy may take, and those for a curve that would miss it even so at most of the points
+ * where it does now. A job whose least solutions take long gets `rounds` times theirs in any case.
  */
-const BUDGET = { patience: 4, least: 6.5, most: 30, rounds: 2, rough: 1 };
+const BUDGET = { seconds: 120, outOfReach: 30, rounds: 2 };
+/** A round has at most this many times the examples of the one before, whose errors tell only roughly what is needed. */
+const MOST_GROWTH = 32;
 /**
  * An error that falls exponentially is small below this share of the curve's largest. Any work would resolve only a
  * little more of such a tail, so it gets only these seconds.
@@ -207,36 +208,52 @@ const secondsLeft = ({ ensemble, solutions }: Stage): number =>
 function grown(ensemble: Ensemble, growth: number, shorter: number, hasRoom: HasRoom): Stage | undefined {
   const solutions = Math.ceil(growth * ensemble.fine.count);
   const stages = shorter === 1 ? [{ ensemble, solutions }] : [];
-  const first = { ensemble: ensemble.changed(shorter ** 2, shorter), solutions: ensemble.leastSolutions };
-  if (shorter > 1 && hasRoom(first.ensemble))
-    stages.push({ ...first, solutions: Math.max(first.solutions, Math.ceil(solutions / shorter ** 2)) });
-  for (let count = GROWN_SOLUTIONS; count * shorter ** 2 < solutions; count *= 2) {
-    const larger = ensemble.changed(solutions / count, shorter);
+  const least = ensemble.leastSolutions;
+  const first = ensemble.changed(shorter ** 2, shorter);
+  if (shorter > 1 && hasRoom(first))
+    stages.push({ ensemble: first, solutions: Math.max(least, Math.ceil(solutions / shorter ** 2)) });
+  for (let count = least; count * shorter ** 2 < solutions; count *= 2) {
+    const larger = ensemble.changed((growth * worth(ensemble.fine.count)) / worth(count), shorter);
     if (hasRoom(larger)) stages.push({ ensemble: larger, solutions: count });
   }
   return stages.length ? { ...leastBy(stages, secondsLeft), isGrown: true } : undefined;
 }
 
-/** What to do next with the seconds that are `left`, in all and for small errors, if anything would help. */
-function nextStage(ensemble: Ensemble, left: { all: number; small: number }, hasRoom: HasRoom): Stage | undefined {
+/** The seconds for the whole job, for an aim that is out of its reach, and for small errors. */
+type Budgets = Record<"all" | "outOfReach" | "small", number>;
+
+function budgetsOf({ accuracy, seconds = BUDGET.seconds }: Request, least: Cost): Budgets {
+  const effort = (DEFAULT_ACCURACY / accuracy) ** 2;
+  const rounds = Math.max(1, Math.min(1, effort) * BUDGET.rounds);
+  const [all, outOfReach] = [seconds, Math.min(seconds, BUDGET.outOfReach)].map((each) =>
+    Math.min(MOST.seconds, Math.max(effort * each, rounds * least.seconds)),
+  );
+  return { all, outOfReach, small: Math.min(all, effort * SMALL.seconds) };
+}
+
+/** What to do next, after the seconds that are `spent`, if anything would help. */
+function nextStage(ensemble: Ensemble, budgets: Budgets, spent: number, hasRoom: HasRoom): Stage | undefined {
   const missed = [...ensemble.estimates().entries()].filter(([, { shortfall, isLost }]) => shortfall > 1 && !isLost);
   if (!missed.length) return undefined;
   const fits = (growth: number, shorter: number, seconds: number): boolean => {
     const stage = grown(ensemble, growth, shorter, hasRoom);
-    return stage !== undefined && secondsLeft(stage) <= seconds;
+    return stage !== undefined && secondsLeft(stage) <= seconds - spent;
   };
-  const isTooCoarse = missed.some(([index, { isSmall }]) => !isSmall && ensemble.isTooCoarse(index));
-  const shorter = isTooCoarse && fits(1, Math.SQRT2, left.all) ? Math.SQRT2 : 1;
-
-  const [most, mostIfSmall] = [left.all, left.small].map((seconds) => {
+  const mostGrowth = (shorter: number, seconds: number): number => {
     let growth = 1;
     for (const factor of [2, MARGIN]) while (fits(growth * factor, shorter, seconds)) growth *= factor;
     return growth;
-  });
+  };
+  const large = missed.filter(([, { isSmall }]) => !isSmall);
+  const typical = median(large, ([, { shortfall }]) => shortfall) ?? 1;
+  const budget = typical ** 2 <= mostGrowth(1, budgets.all) ? budgets.all : budgets.outOfReach;
+  const shorter = large.some(([index]) => ensemble.isTooCoarse(index)) && fits(1, Math.SQRT2, budget) ? Math.SQRT2 : 1;
+
+  const [most, mostIfSmall] = [budget, budgets.small].map((seconds) => mostGrowth(shorter, seconds));
   const growth = highest(
     missed.map(([, { shortfall, isSmall }]) => {
       const needed = MARGIN * shortfall ** 2;
-      return isSmall && needed > mostIfSmall ? 1 : Math.min(needed, most);
+      return isSmall && needed > mostIfSmall ? 1 : Math.min(needed, most, MOST_GROWTH);
     }),
   );
   return growth > 1 || shorter > 1 ? grown(ensemble, growth, shorter, hasRoom) : undefined;
@@ -248,11 +265,7 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
   let stage: Stage = { ensemble: pilot, solutions: pilot.leastSolutions };
   const first = pilot.leastCost;
   const effort = (DEFAULT_ACCURACY / accuracy) ** 2;
-  const patient = (BUDGET.patience * first.seconds) / Math.max(1, effort);
-  const { seconds = Math.max(clamp(patient, BUDGET.least, BUDGET.most), BUDGET.rough / effort) } = request;
-  const rounds = Math.max(1, Math.min(1, effort) * BUDGET.rounds);
-  const budget = Math.min(MOST.seconds, Math.max(effort * seconds, rounds * first.seconds));
-  const smallBudget = Math.min(budget, effort * SMALL.seconds);
+  const budgets = budgetsOf(request, first);
   const room = Math.min(ROOM.most, clamp(effort, 1 / ROOM.factor, 1) * ROOM.least + ROOM.factor * first.bytes);
   const space = createWorkspace(room);
   const hasRoom = ({ cost }: Ensemble): boolean => cost.bytes <= room / ROOM.margin;
@@ -263,7 +276,7 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
     const { cost, resolution, check } = ensemble;
     const count = solutions - ensemble.fine.count;
     const batch: Batch = { resolutions: [resolution, check.coarse], seed, firstStream: stream, count, room };
-    const [from, part] = [done, clamp(secondsLeft(stage) / (budget - spent), stage.isGrown ? GROWN_ROUND : 0, 1)];
+    const [from, part] = [done, clamp(secondsLeft(stage) / (budgets.all - spent), stage.isGrown ? GROWN_ROUND : 0, 1)];
     const onProgress = (share: number): void => {
       // A solution can start again.
       done = clamp(from + (1 - from) * part * share, done, 1);
@@ -284,12 +297,12 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
     if (failed) {
       // Shorter steps help if only the check diverges.
       stage = { ensemble: ensemble.changed(2, Math.SQRT2), solutions: ensemble.leastSolutions };
-      if (!failed.solutions.length || spent > budget || !hasRoom(stage.ensemble))
+      if (!failed.solutions.length || spent > budgets.all || !hasRoom(stage.ensemble))
         throw new ComputationError(failed.failure as string);
       continue;
     }
     for (const outcome of outcomes) ensemble.add(outcome.solutions);
-    const next = nextStage(ensemble, { all: budget - spent, small: smallBudget - spent }, hasRoom);
+    const next = nextStage(ensemble, budgets, spent, hasRoom);
     if (!next) {
       request.onProgress?.(1);
       const examples = Math.round(-resolution.N * problem.kappa * Math.expm1(-problem.end / problem.kappa));

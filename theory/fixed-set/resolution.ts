@@ -11,6 +11,8 @@ export interface Resolution {
   /** The steps that are expected, and those that there is room for. */
   steps: number;
   mostSteps: number;
+  /** The steps for which C and G have transposed copies, which make sparse products quick. */
+  copiedSteps: number;
 }
 
 /** How many of the steps have a visit to an example, on average. */

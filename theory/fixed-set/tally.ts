@@ -55,6 +55,9 @@ function squaredFallsBy(states: Solution["states"], since: number, last: number)
   return total;
 }
 
+/** By Student's law, so many solutions count as these few, since they tell their own scatter only roughly. */
+export const worth = (count: number): number => (count * (count - 3)) / (count - 1);
+
 export class Tally {
   count = 0;
   /** The earliest time at which a solution's ε_g was lost in rounding. */
@@ -116,8 +119,8 @@ export class Tally {
     }
   }
 
-  /** The variance of a mean, by Student's law: a few solutions tell their own scatter only roughly. */
+  /** The variance of a mean. */
   variance(index: number, column: number): number {
-    return this.squares[index][column] / (this.count * (this.count - 3));
+    return this.squares[index][column] / ((this.count - 1) * worth(this.count));
   }
 }

@@ -1,5 +1,5 @@
 // Functions of two times, for one sector. Column s · size + j stands for direction j in the step s.
-import { type Matrix, matrix } from "../../lib/arrays.js";
+import { lastOf, type Matrix, matrix } from "../../lib/arrays.js";
 import { LANES, padded, type Workspace } from "./workspace.js";
 
 /** A function of the present step and every earlier one: `size` rows of up to `stride` columns. */
@@ -49,64 +49,71 @@ export class Strip {
   }
 }
 
-/** A triangle that outgrows its lines makes them longer by this factor. */
-const GROWTH = 1.5;
+/** The rows in a panel that has a transposed copy. A column's part in it is then long enough to be read quickly. */
+export const TALL = 128;
+
+/** `height` rows from `first` on, each of `width` words, and the address of the same by columns, if that is kept. */
+interface Panel {
+  first: number;
+  height: number;
+  width: number;
+  rows: number;
+  columns?: number;
+}
 
 /**
  * A function A of all pairs of steps t ≥ s, which grows by a strip in each step. It is multiplied by Γ and D, which are 0
- * at the steps that the present cohorts missed: most steps, in a long curve. So that a product reads only what it needs,
- * and in one piece, line r holds the row A(r, ·), a gap of zeros, and then the column A(·, r).
+ * at the steps that the present cohorts missed: most steps, in a long curve. A product with A skips those rows. One with
+ * Aᵀ can skip those columns only in a transposed copy, which doubles the memory.
  */
 export class Triangle {
-  private lines: number[] = [];
-  private readonly gap: number;
+  private readonly panels: Panel[] = [];
+  private readonly scratch: number;
+  private length = 0;
 
-  /** It starts with room for `capacity` rows. */
+  /** It keeps a transposed copy of its first `copied` rows. */
   constructor(
     private readonly space: Workspace,
     private readonly size: number,
-    private capacity: number,
+    private readonly copied: number,
   ) {
-    this.gap = LANES + size;
+    this.scratch = space.allocate(LANES);
   }
 
-  private newLine(): number {
-    return this.space.allocate(this.capacity + this.gap + LANES);
+  private newPanel(): Panel {
+    const { space, length: first } = this;
+    const isCopied = first < this.copied;
+    const height = isCopied ? TALL : LANES;
+    const width = padded(first + height + this.size - 1);
+    const allocate = (): number => space.allocate(height * width);
+    return { first, height, width, rows: allocate(), columns: isCopied ? allocate() : undefined };
   }
 
   append(strip: Strip): void {
-    const { size, gap } = this;
+    const { panels, size } = this;
     const { heap } = this.space;
-    const past = this.lines.length;
-    if (past + size > this.capacity) {
-      this.capacity = Math.ceil(GROWTH * past) + size;
-      this.lines = this.lines.map((line) => {
-        const longer = this.newLine();
-        heap.copyWithin(longer, line, line + gap + past);
-        return longer;
-      });
-    }
-    const { lines } = this;
-    for (let i = 0; i < size; i++) lines.push(this.newLine());
-    for (let i = 0; i < size; i++) {
-      const row = strip.row(i);
-      heap.copyWithin(lines[past + i], row, row + past + size);
-      for (let r = 0; r < lines.length; r++) heap[lines[r] + gap + past + i] = heap[row + r];
+    const count = this.length + size;
+    for (let i = 0; i < size; i++, this.length++) {
+      if (!panels.length || this.length === lastOf(panels).first + lastOf(panels).height) panels.push(this.newPanel());
+      const { first, height, width, rows, columns } = lastOf(panels);
+      const [row, place] = [strip.row(i), this.length - first];
+      heap.copyWithin(rows + place * width, row, row + count);
+      if (columns) for (let r = 0; r < count; r++) heap[columns + r * height + place] = heap[row + r];
     }
   }
 
   /** `direct` += x · A and `transposed` += y · Aᵀ. */
   multiply(x: Strip, direct: Strip, y: Strip, transposed: Strip): void {
-    const { space, size, gap, lines } = this;
-    const { heap } = space;
-    for (let first = 0; first < lines.length; first += size) {
-      for (let r = first; r < first + size; r++) {
-        for (let i = 0; i < size; i++) {
-          const ofRow = heap[x.row(i) + r];
-          const ofColumn = heap[y.row(i) + r];
-          if (ofRow !== 0) space.addScaled(direct.row(i), ofRow, lines[r], padded(first + size));
-          if (ofColumn !== 0)
-            space.addScaled(transposed.row(i) + first, ofColumn, lines[r] + gap + first, padded(lines.length - first));
+    const { space, size, length, scratch } = this;
+    for (const { first, height, width, rows, columns } of this.panels) {
+      const filled = Math.min(height, length - first);
+      for (let i = 0; i < size; i++) space.combine(direct.row(i), x.row(i) + first, rows, filled, width);
+      for (let i = 0; i < size; i++) {
+        const out = transposed.row(i) + first;
+        if (columns) space.combine(out, y.row(i), columns, Math.min(width, length), height);
+        else {
+          space.project(scratch, y.row(i), rows, height, width);
+          space.addScaled(out, 1, scratch, height);
         }
       }
     }

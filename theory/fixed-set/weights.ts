@@ -9,8 +9,8 @@ import type { Resolution } from "./resolution.js";
 import type { Sector } from "./sectors.js";
 import { SeenWeights } from "./seen-weights.js";
 import { doubled, identity, overlapsOf, plus, product, scaled, trace, transposed } from "./small-matrices.js";
-import { Strip, Triangle } from "./two-time.js";
-import { LANES, padded, type Workspace } from "./workspace.js";
+import { Strip, TALL, Triangle } from "./two-time.js";
+import { padded, type Workspace } from "./workspace.js";
 
 /** ⟨θ θᵀ⟩ with the teacher's part, and the overlap with the teacher's normals. */
 export interface Moments {
@@ -67,16 +67,16 @@ export class Weights {
     space: Workspace,
     readonly sector: Sector,
     { Q, R }: Moments,
-    { steps, mostSteps }: Resolution,
+    { copiedSteps, mostSteps }: Resolution,
   ) {
     const { size } = sector;
-    const stride = padded((mostSteps + 2) * size) + 2 * LANES;
+    const stride = padded((mostSteps + 2) * size) + 2 * TALL;
     const strip = (): Strip => new Strip(space, size, stride);
     [this.covariance, this.response, this.kernel, this.noise] = [strip(), strip(), strip(), strip()];
     this.theta = { covariance: strip(), response: strip() };
     this.delta = { covariance: strip(), response: strip() };
     this.seen = new SeenWeights(space.heap, strip());
-    [this.C, this.G] = [new Triangle(space, size, steps * size), new Triangle(space, size, steps * size)];
+    [this.C, this.G] = [0, 1].map(() => new Triangle(space, size, copiedSteps * size));
     this.R = this.overlap = R;
     this.drift = scaled(R, 0);
     this.thetaTheta = plus(Q, overlapsOf(R, R), -1);

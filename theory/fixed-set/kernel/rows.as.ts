@@ -52,17 +52,33 @@ function addFour<T>(
   }
 }
 
-/** out += Σ_j weights_j rows_j, over `count` rows that lie one after another. */
+/** out += Σ_j weights_j rows_j, over `count` rows that lie one after another. It reads none whose weight is 0. */
 export function combine<T>(out: usize, weights: usize, rows: usize, count: usize, width: usize): void {
-  for (; count >= 4; count -= 4, weights += 32, rows += 4 * width) {
-    const a = load<f64>(weights, 0);
-    const b = load<f64>(weights, 8);
-    const c = load<f64>(weights, 16);
-    const d = load<f64>(weights, 24);
-    inline.always(addFour<T>(out, width, a, rows, b, rows + width, c, rows + 2 * width, d, rows + 3 * width));
+  // Up to three rows wait for a fourth.
+  let waiting = 0;
+  let a: f64 = 0;
+  let b: f64 = 0;
+  let c: f64 = 0;
+  let r0: usize = 0;
+  let r1: usize = 0;
+  let r2: usize = 0;
+  for (; count; count--, weights += 8, rows += width) {
+    const weight = load<f64>(weights);
+    if (weight === 0) continue;
+    if (++waiting === 4) {
+      inline.always(addFour<T>(out, width, a, r0, b, r1, c, r2, weight, rows));
+      waiting = 0;
+    }
+    a = b;
+    b = c;
+    c = weight;
+    r0 = r1;
+    r1 = r2;
+    r2 = rows;
   }
-  for (; count; count--, weights += 8, rows += width)
-    inline.always(addScaled<T>(out, out, load<f64>(weights), rows, width));
+  if (waiting > 2) inline.always(addScaled<T>(out, out, a, r0, width));
+  if (waiting > 1) inline.always(addScaled<T>(out, out, b, r1, width));
+  if (waiting > 0) inline.always(addScaled<T>(out, out, c, r2, width));
 }
 
 export function dot<T>(a: usize, b: usize, width: usize): f64 {
