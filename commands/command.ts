@@ -49,8 +49,8 @@ export interface Command<R extends Result = Result, Options = object> {
 }
 
 export interface Computation<R, Options> {
-  /** `inGrid` says that only `tables` will read the result. */
-  compute(input: ExperimentInput, options: Options & RunOptions & { inGrid?: boolean }): Awaitable<R>;
+  /** `inGrid` says that only `tables` will read the result. `seconds` lowers the fixed-set theory's budget of work. */
+  compute(input: ExperimentInput, options: Options & RunOptions & { inGrid?: boolean; seconds?: number }): Awaitable<R>;
   /** Validates one setting of a grid without computing it. */
   needs(input: ExperimentInput): Needs;
 }

@@ -111,13 +111,15 @@ export const dynamicsCommand: Command<DynamicsResult | FixedSetResult> = {
   },
   async load() {
     const { dynamics, symmetricRun } = await import("../theory/online/dynamics.js");
-    const { fixedSetCost, fixedSetDynamics, fixedSetWork } = await import("../theory/fixed-set/fixed-set.js");
+    const { fixedSetCost, fixedSetWork } = await import("../theory/fixed-set/fixed-set.js");
+    const { doHere } = await import("../theory/fixed-set/batch.js");
     return {
-      async compute(input, { threads, onProgress }) {
+      async compute(input, { threads, onProgress, seconds }) {
         if (input.alpha === undefined) return dynamics(input, { onProgress });
-        if (threads === 1) return fixedSetDynamics(input, { onProgress });
+        const work = fixedSetWork(input, { onProgress, seconds });
+        if (threads === 1) return doHere(work);
         const { doInThreads } = await import("../verification/runs/theory-threads.js");
-        return doInThreads(fixedSetWork(input, { onProgress }), { threads });
+        return doInThreads(work, { threads });
       },
       needs(input) {
         if (input.alpha !== undefined) return fixedSetCost(input);

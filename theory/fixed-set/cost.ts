@@ -20,6 +20,13 @@ const USUAL_PACE = 0.32;
 const FASTEST_PACE = 0.42;
 /** The pace of the check, within these multiples of the other. Beyond it, errors grow faster than its square. */
 const COARSE = { pace: 0.53, least: 1.4, most: 3 };
+/**
+ * As a plateau is left, the steps err by about this times pace² √N of the scatter of solutions at N. Both errors shift
+ * the time of escape, so their ratio varies little. It only plans the steps, whose error is then measured.
+ */
+const STEP_ERROR = 0.04;
+/** The factors by which the steps of a larger sample may be shorter. */
+const SHORTER = [1, 1.2, 1.4, 1.6, 1.8, 2.1, 2.5, 3];
 /** Sampling biases a solution by about its rows of history over N, and needs some examples at a small α too. */
 const LEAST_N = { always: 512, perRow: 8, examples: 2048 };
 /**
@@ -95,19 +102,26 @@ export function resolutionOf(
 const adjusted = (problem: Problem, from: Resolution, pace: number, N: number): Resolution =>
   resolutionOf(problem, from.steps * from.pace, pace, N, from.floats);
 
+/** The squared error of the mean of so many solutions, as it is expected, over the variance of their sampling. */
+export const withStepError = ({ pace, N }: Resolution, solutions: number): number =>
+  1 + (STEP_ERROR * pace ** 2) ** 2 * N * solutions;
+
 /**
- * With `larger` times the examples, and steps that are `shorter` by a factor or by more. Short steps cost the examples
- * nothing, and make the check both cheaper and sharper, so a large sample gains by them.
+ * For so many `solutions` with `larger` times the examples, and steps that are `shorter` by a factor or by more. Short
+ * steps cost the examples nothing, and make the check both cheaper and sharper, so a large sample gains by them.
  */
-export function refined(problem: Problem, from: Resolution, larger: number, shorter: number): Resolution {
-  const [longest, shortest] = [from.pace / shorter, COARSE.pace / COARSE.most];
-  const paces = linspace(longest, Math.min(longest, shortest), 5);
+export function refined(
+  problem: Problem,
+  from: Resolution,
+  { solutions, larger, shorter }: Record<"solutions" | "larger" | "shorter", number>,
+): Resolution {
   return leastBy(
-    paces.map((pace) => adjusted(problem, from, pace, larger * from.N)),
+    SHORTER.map((factor) => adjusted(problem, from, from.pace / (shorter * factor), larger * from.N)),
     (fine) => {
       const { coarse, factor } = coarser(problem, fine);
       const checkVariance = (factor + 1) / (factor - 1) ** 2;
-      return (costOf(problem, fine).seconds + costOf(problem, coarse).seconds) * (1 + checkVariance);
+      const seconds = costOf(problem, fine).seconds + costOf(problem, coarse).seconds;
+      return seconds * (checkVariance + withStepError(fine, solutions));
     },
   );
 }
@@ -157,7 +171,9 @@ export function costOf(problem: Problem, resolution: Resolution): Cost {
 
   const numbers = perSector((size, width) => 2 * stored * size * width) + (2 * M + 1) * cohortSize;
   const cohort = wordsEach * numbers + perSector((size) => (stored * size) ** 2 / 2);
-  const weights = perSector((size) => (copiedSteps ? 2 : 1) * (steps * size) ** 2 + 10 * SPARE_STEPS * steps * size ** 2);
+  const weights = perSector(
+    (size) => (copiedSteps ? 2 : 1) * (steps * size) ** 2 + 10 * SPARE_STEPS * steps * size ** 2,
+  );
   return {
     seconds: weightSeconds(problem, resolution) + 1e-9 * examples,
     bytes: 8 * (weights - cohorts * Math.expm1(-end / kappa) * (cohort + M * M)),

@@ -6,7 +6,17 @@ import { ComputationError } from "../../lib/errors.js";
 import type { ExperimentInput } from "../experiment/schema.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { type Batch, solveBatch, type Work } from "./batch.js";
-import { type Cost, checkFits, coarser, costOf, DEFAULT_ACCURACY, firstResolution, MOST, refined } from "./cost.js";
+import {
+  type Cost,
+  checkFits,
+  coarser,
+  costOf,
+  DEFAULT_ACCURACY,
+  firstResolution,
+  MOST,
+  refined,
+  withStepError,
+} from "./cost.js";
 import type { Resolution } from "./resolution.js";
 import type { Problem, Solution } from "./solve.js";
 import { COLUMNS, Tally, worth } from "./tally.js";
@@ -17,7 +27,7 @@ export interface Request {
   times: number[];
   accuracy: number;
   seed: number;
-  /** The most work at the default accuracy, if not the usual `BUDGET`. */
+  /** The most work at the default accuracy, if less than the usual `BUDGET`. */
   seconds?: number;
   /** The numbers of a state that are wanted. */
   overlapsOf(state: Overlaps): number[];
@@ -48,18 +58,18 @@ export interface Effort {
 
 /** The solutions with which to begin, and those that do from a rough accuracy on. */
 const LEAST_SOLUTIONS = { usual: 8, rough: 5, from: 0.1 };
-/**
- * The seconds that the default accuracy may take, and those for a curve that would miss it even so at most of the points
- * where it does now. A job whose least solutions take long gets `rounds` times theirs in any case.
- */
-const BUDGET = { seconds: 120, outOfReach: 30, rounds: 2 };
+/** The seconds that the default accuracy may take, and those if it would be missed even so, at most of the points that miss it now. */
+const BUDGET = { all: 150, outOfReach: 30 };
+/** The same for a tail of small errors, of which any work would resolve only a little more. */
+const TAIL_BUDGET = { all: 6, outOfReach: 1.5 };
+/** A job whose least solutions take long gets this many times their seconds in any case. */
+const LEAST_ROUNDS = 2;
+/** The seconds that are left are used in steps of the sample's size by these factors. */
+const GROWTH_STEPS = [2, 1.25, 1.05];
 /** A round has at most this many times the examples of the one before, whose errors tell only roughly what is needed. */
 const MOST_GROWTH = 32;
-/**
- * An error that falls exponentially is small below this share of the curve's largest. Any work would resolve only a
- * little more of such a tail, so it gets only these seconds.
- */
-const SMALL = { error: 0.005, seconds: 1.5 };
+/** An error that falls exponentially is small below this share of the curve's largest. */
+const SMALL_ERROR = 0.005;
 /** A round with more examples is usually the last, so the progress gives it at least this share of what remains. */
 const GROWN_ROUND = 0.8;
 /** More solutions are planned than the errors so far ask for, so that one more round is usually the last. */
@@ -169,17 +179,18 @@ class Ensemble {
         ...{ epsilon, trainingError: Math.max(0, ratio) * (epsilon + noiseError), overlaps },
         standardError: { epsilon: epsilonError, trainingError, overlaps: errors.slice(COLUMNS.overlaps) },
         shortfall: isLost ? Number.POSITIVE_INFINITY : shortfall,
-        isSmall: isLost || (this.fine.isFalling[index] && epsilon < SMALL.error * largest),
+        isSmall: isLost || (this.fine.isFalling[index] && epsilon < SMALL_ERROR * largest),
         isLost,
       };
     });
   }
 
-  /** A new ensemble with `larger` times the examples, and steps that are `shorter` by a factor. */
-  changed(larger: number, shorter = 1): Ensemble {
+  /** A new ensemble of `solutions` with `larger` times the examples, and steps that are `shorter` by a factor. */
+  changed(solutions: number, larger: number, shorter: number): Stage {
     const { problem, request, resolution } = this;
     const floats = resolution.floats && this.floats;
-    return new Ensemble(problem, request, refined(problem, { ...resolution, floats }, larger, shorter));
+    const finer = refined(problem, { ...resolution, floats }, { solutions, larger, shorter });
+    return { ensemble: new Ensemble(problem, request, finer), solutions };
   }
 }
 
@@ -207,28 +218,32 @@ const secondsLeft = ({ ensemble, solutions }: Stage): number =>
 /** The quickest way to `growth` times the examples: more solutions, or new and larger ones, as `shorter` steps need. */
 function grown(ensemble: Ensemble, growth: number, shorter: number, hasRoom: HasRoom): Stage | undefined {
   const solutions = Math.ceil(growth * ensemble.fine.count);
-  const stages = shorter === 1 ? [{ ensemble, solutions }] : [];
   const least = ensemble.leastSolutions;
-  const first = ensemble.changed(shorter ** 2, shorter);
-  if (shorter > 1 && hasRoom(first))
-    stages.push({ ensemble: first, solutions: Math.max(least, Math.ceil(solutions / shorter ** 2)) });
-  for (let count = least; count * shorter ** 2 < solutions; count *= 2) {
-    const larger = ensemble.changed((growth * worth(ensemble.fine.count)) / worth(count), shorter);
-    if (hasRoom(larger)) stages.push({ ensemble: larger, solutions: count });
-  }
-  return stages.length ? { ...leastBy(stages, secondsLeft), isGrown: true } : undefined;
+  const fresh: Stage[] = [];
+  if (shorter > 1)
+    fresh.push(ensemble.changed(Math.max(least, Math.ceil(solutions / shorter ** 2)), shorter ** 2, shorter));
+  for (let count = least; count * shorter ** 2 < solutions; count *= 2)
+    fresh.push(ensemble.changed(count, (growth * worth(ensemble.fine.count)) / worth(count), shorter));
+  const stages = [
+    ...(shorter === 1 ? [{ ensemble, solutions }] : []),
+    ...fresh.filter((each) => hasRoom(each.ensemble)),
+  ];
+  const price = (stage: Stage): number =>
+    secondsLeft(stage) * withStepError(stage.ensemble.resolution, stage.solutions);
+  return stages.length ? { ...leastBy(stages, price), isGrown: true } : undefined;
 }
 
-/** The seconds for the whole job, for an aim that is out of its reach, and for small errors. */
-type Budgets = Record<"all" | "outOfReach" | "small", number>;
+type Budget = typeof BUDGET;
+type Budgets = Record<"usual" | "tail", Budget>;
 
-function budgetsOf({ accuracy, seconds = BUDGET.seconds }: Request, least: Cost): Budgets {
+function budgetsOf({ accuracy, seconds = BUDGET.all }: Request, least: Cost): Budgets {
   const effort = (DEFAULT_ACCURACY / accuracy) ** 2;
-  const rounds = Math.max(1, Math.min(1, effort) * BUDGET.rounds);
-  const [all, outOfReach] = [seconds, Math.min(seconds, BUDGET.outOfReach)].map((each) =>
-    Math.min(MOST.seconds, Math.max(effort * each, rounds * least.seconds)),
-  );
-  return { all, outOfReach, small: Math.min(all, effort * SMALL.seconds) };
+  const rounds = Math.max(1, Math.min(1, effort) * LEAST_ROUNDS);
+  const scaled = ({ all, outOfReach }: Budget, floor: number): Budget => {
+    const scale = (each: number): number => Math.min(MOST.seconds, Math.max(effort * Math.min(each, seconds), floor));
+    return { all: scale(all), outOfReach: scale(outOfReach) };
+  };
+  return { usual: scaled(BUDGET, rounds * least.seconds), tail: scaled(TAIL_BUDGET, 0) };
 }
 
 /** What to do next, after the seconds that are `spent`, if anything would help. */
@@ -241,15 +256,18 @@ function nextStage(ensemble: Ensemble, budgets: Budgets, spent: number, hasRoom:
   };
   const mostGrowth = (shorter: number, seconds: number): number => {
     let growth = 1;
-    for (const factor of [2, MARGIN]) while (fits(growth * factor, shorter, seconds)) growth *= factor;
+    for (const factor of GROWTH_STEPS) while (fits(growth * factor, shorter, seconds)) growth *= factor;
     return growth;
   };
-  const large = missed.filter(([, { isSmall }]) => !isSmall);
-  const typical = median(large, ([, { shortfall }]) => shortfall) ?? 1;
-  const budget = typical ** 2 <= mostGrowth(1, budgets.all) ? budgets.all : budgets.outOfReach;
-  const shorter = large.some(([index]) => ensemble.isTooCoarse(index)) && fits(1, Math.SQRT2, budget) ? Math.SQRT2 : 1;
+  const secondsFor = (points: typeof missed, { all, outOfReach }: Budget): number => {
+    const typical = median(points, ([, { shortfall }]) => shortfall);
+    return typical && typical ** 2 <= mostGrowth(1, all) ? all : outOfReach;
+  };
+  const [large, small] = [false, true].map((wanted) => missed.filter(([, { isSmall }]) => isSmall === wanted));
+  const seconds = secondsFor(large, budgets.usual);
+  const shorter = large.some(([index]) => ensemble.isTooCoarse(index)) && fits(1, Math.SQRT2, seconds) ? Math.SQRT2 : 1;
 
-  const [most, mostIfSmall] = [budget, budgets.small].map((seconds) => mostGrowth(shorter, seconds));
+  const [most, mostIfSmall] = [seconds, secondsFor(small, budgets.tail)].map((each) => mostGrowth(shorter, each));
   const growth = highest(
     missed.map(([, { shortfall, isSmall }]) => {
       const needed = MARGIN * shortfall ** 2;
@@ -276,7 +294,10 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
     const { cost, resolution, check } = ensemble;
     const count = solutions - ensemble.fine.count;
     const batch: Batch = { resolutions: [resolution, check.coarse], seed, firstStream: stream, count, room };
-    const [from, part] = [done, clamp(secondsLeft(stage) / (budgets.all - spent), stage.isGrown ? GROWN_ROUND : 0, 1)];
+    const [from, part] = [
+      done,
+      clamp(secondsLeft(stage) / (budgets.usual.all - spent), stage.isGrown ? GROWN_ROUND : 0, 1),
+    ];
     const onProgress = (share: number): void => {
       // A solution can start again.
       done = clamp(from + (1 - from) * part * share, done, 1);
@@ -296,8 +317,8 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
     spent += used * cost.seconds;
     if (failed) {
       // Shorter steps help if only the check diverges.
-      stage = { ensemble: ensemble.changed(2, Math.SQRT2), solutions: ensemble.leastSolutions };
-      if (!failed.solutions.length || spent > budgets.all || !hasRoom(stage.ensemble))
+      stage = ensemble.changed(ensemble.leastSolutions, 2, Math.SQRT2);
+      if (!failed.solutions.length || spent > budgets.usual.all || !hasRoom(stage.ensemble))
         throw new ComputationError(failed.failure as string);
       continue;
     }
