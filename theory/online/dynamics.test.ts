@@ -122,6 +122,18 @@ t.test("identical students stay identical, also ReLU ones that start at zero", a
   );
 });
 
+t.test("a ReLU unit that shrinks to w = 0 rests there, as it nearly does at a small η", async (t) => {
+  const Q = [
+    [4, -4, 0],
+    [-4, 4.1, 0],
+    [0, 0, 0.001],
+  ];
+  const input = { activation: "relu", K: 3, M: 1, init: { R: [[0], [0.1], [0]], Q } };
+  const [atRest, later] = dynamics({ ...input, order: "small-eta", eta: 1, times: [0.3, 10] }).points;
+  t.ok(Math.abs(atRest.Q[2][2]) < 1e-20);
+  near(t, later.epsilon, errors({ ...input, eta: 1e-6, times: [1e7] })[0], { relative: 1e-4 });
+});
+
 t.test("ReLU converges with its η² term", async (t) => {
   t.ok(errors({ activation: "relu", K: 3, eta: 0.3, times: [600] })[0] < 1e-12);
 });

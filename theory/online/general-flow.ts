@@ -76,7 +76,8 @@ export class GeneralFlow {
     this.state.v.set(held.v);
     this.state.bias.set(held.bias ?? []);
     this.sum = packing.allocate(K);
-    this.part = { lambda: 1, sigma: fields.sigma, ...blocks };
+    // The added variance is no part of the vector that moves, or a unit that shrinks to w = 0 would use it up.
+    this.part = { lambda: 1, sigma: this.sigma, ...blocks };
     this.whole = { state: blocks, rate: this.sum.blocks };
     const epsilon = (): number => error()(toOverlaps(blocks, Boolean(held.bias)));
     this.sizes = {
@@ -109,7 +110,7 @@ export class GeneralFlow {
 
   /** The same for several parts, whose sum the sphere holds at `norms`. */
   byParts(norms: readonly number[]): PartFlow {
-    const { packing, sum, form, addedVariance } = this;
+    const { packing, sum, form } = this;
     const { K, M } = this.model;
     const { values, blocks } = packing.allocate(K + M);
     values.set(this.values);
@@ -117,7 +118,6 @@ export class GeneralFlow {
     const sums = lazy(() => [packing.allocate(K + M), packing.allocate(K + M)]);
     const moveTo = (y: Float64Array): void => {
       packing.unpack(y, values);
-      if (addedVariance) for (let i = 0; i < K; i++) part.Q[i][i] += addedVariance;
       sum.values.fill(0);
     };
     return {
