@@ -1,7 +1,9 @@
 // To accept a change to a figure, look at it, and run this file with TAP_SNAPSHOT=1.
 import t from "tap";
 import { checkFigure } from "../figures/check.js";
+import { dynamicsFigure } from "../figures/dynamics.js";
 import { toSvg } from "../lib/svg.js";
+import { dynamics } from "../theory/online/dynamics.js";
 import { check } from "../verification/derivations/index.js";
 import { COMMANDS, findCommand } from "./registry.js";
 import { answer, readRequest } from "./request.js";
@@ -71,4 +73,10 @@ t.test("figures", async (t) => {
   const grid = await sweep("dynamics", { K: 2, eta: [0.5, 1], init, time: 20, points: 5 }, { save: false, threads: 1 });
   await hold(t, sweepFigure(grid), "sweep");
   await hold(t, checkFigure(await check({ worksheet: "1 + 1 = 2\n1 + 1 = 3" })), "check");
+});
+
+t.test("a wide student's figure has every norm, and the overlaps of the longest units", async (t) => {
+  const drawn = JSON.stringify(dynamicsFigure(dynamics({ K: 40, M: 1, eta: 0.01, times: [0] })));
+  t.equal(drawn.match(/"group":"i = k"/g).length, 40);
+  t.equal(drawn.match(/"group":"i ≠ k, 32 longest"/g).length, (32 * 31) / 2);
 });

@@ -1,4 +1,4 @@
-import { lastOf } from "../lib/arrays.js";
+import { clamp, lastOf } from "../lib/arrays.js";
 import {
   type Axis,
   colourBy,
@@ -28,6 +28,8 @@ type Point = DynamicsResult["points"][number];
 /** The log axis of ε_g ends here, a decade below the absolute accuracy. */
 export const LEAST_ERROR = 1e-12;
 const MOST_ROWS = 40_000;
+/** The overlaps between more students than this would only fill an area, and take minutes to draw. */
+const MOST_PAIRED = 32;
 const LINE = { type: "line", clip: true } as const;
 
 /** A time axis: logarithmic if the times are spread that way. */
@@ -39,22 +41,32 @@ export function timeAxis(times: readonly number[]): Axis {
     : linearAxis("time", title, { zero: true, nice: false, padding: times.length < 12 ? 8 : 0 });
 }
 
-/** One row for each entry of R or Q, with the group that colours it. */
-function entries(point: Point, name: "R" | "Q"): Row[] {
+/** The students whose overlaps with each other are drawn: those that are longest at a point. */
+function pairedAt(point: Point): Set<number> {
+  if ("S" in point) return new Set();
+  const { Q } = point;
+  return new Set([...Q.keys()].sort((i, k) => Q[k][k] - Q[i][i]).slice(0, MOST_PAIRED));
+}
+
+/** One row for each entry of R or Q that is drawn, with the group that colours it. */
+function entries(point: Point, name: "R" | "Q", paired: Set<number>): Row[] {
   const row = (value: number, entry: string, group = entry): Row => ({ time: point.time, value, entry, group });
   if ("S" in point)
     return name === "R" ? [row(point.R, "R"), row(point.S, "S")] : [row(point.Q, "Q"), row(point.C, "C")];
   const isFew = Math.max(point.R.length, point.R[0].length) <= FEW_UNITS;
   const groupOf = (i: number, j: number): string => {
-    if (name === "Q") return i === j ? "i = k" : "i ≠ k";
+    if (name === "Q")
+      return i === j ? "i = k" : `i ≠ k${paired.size < point.R.length ? `, ${paired.size} longest` : ""}`;
     return point.R.length > 8 ? "all i" : `i = ${i + 1}`;
   };
+  const isDrawn = (i: number, j: number): boolean =>
+    name === "R" || i === j || (i < j && paired.has(i) && paired.has(j));
   return point[name].flatMap((line, i) =>
-    line
-      .map((value, j) =>
-        isFew ? { time: point.time, value, ...entryOf(name, i, j) } : row(value, `${i} ${j}`, groupOf(i, j)),
-      )
-      .slice(name === "Q" ? i : 0),
+    [...line.keys()]
+      .filter((j) => isDrawn(i, j))
+      .map((j) =>
+        isFew ? { time: point.time, value: line[j], ...entryOf(name, i, j) } : row(line[j], `${i} ${j}`, groupOf(i, j)),
+      ),
   );
 }
 
@@ -104,7 +116,9 @@ export function dynamicsFigure(result: DynamicsResult | FixedSetResult): Figure 
   const { experiment } = result;
   const points: Point[] = result.points;
   const x = timeAxis(points.map(({ time }) => time));
-  const shown = thin(points, Math.min(500, Math.max(20, Math.floor(MOST_ROWS / entries(points[0], "R").length))));
+  const paired = pairedAt(lastOf(points));
+  const lines = Math.max(entries(points[0], "R", paired).length, entries(points[0], "Q", paired).length);
+  const shown = thin(points, clamp(Math.floor(MOST_ROWS / lines), 20, 500));
   const isMatrix = !("S" in points[0]);
   const perUnit = (block: "v" | "bias"): Row[] =>
     shown.flatMap((point) =>
@@ -123,12 +137,12 @@ export function dynamicsFigure(result: DynamicsResult | FixedSetResult): Figure 
   const panels = [
     "plateaus" in result ? errorPanel(result, x) : fixedSetErrorPanel(result.points, x, LEAST_ERROR),
     linesPanel(
-      shown.flatMap((point) => entries(point, "R")),
+      shown.flatMap((point) => entries(point, "R", paired)),
       x,
       `student–teacher overlaps${isMatrix ? " R_in" : ""}`,
     ),
     linesPanel(
-      shown.flatMap((point) => entries(point, "Q")),
+      shown.flatMap((point) => entries(point, "Q", paired)),
       x,
       `student overlaps${isMatrix ? " Q_ik" : ""}`,
     ),
