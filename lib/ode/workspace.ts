@@ -41,6 +41,9 @@ const BLOCK = 8;
 /** Kernels of this many bytes are kept for later. A larger one serves once. */
 const COMMON_ROOM = 2 ** 24;
 
+/** The bytes that a vector takes with its padding. */
+export const lineOf = (size: number): number => 8 * BLOCK * Math.ceil(size / BLOCK);
+
 /** Kernels that no integration is using. One may run within another's observer. */
 const idle: Kernel<Functions>[] = [];
 
@@ -57,7 +60,7 @@ export class Workspace {
     readonly size: number,
     count: number,
   ) {
-    this.line = 8 * BLOCK * Math.ceil(size / BLOCK);
+    this.line = lineOf(size);
     const room = count * this.line;
     this.kernel = room > COMMON_ROOM ? loadKernel(bytes, room) : (idle.pop() ?? loadKernel(bytes, COMMON_ROOM));
     this.functions = this.kernel.functions;

@@ -7,6 +7,9 @@ import { frameOf } from "../online/frame.js";
 import type { State } from "../online/route.js";
 import type { Problem } from "./trial.js";
 
+/** Up to this size the η² term of erf costs too little to be worth a stand-in. */
+const FEW_VARIABLES = 60;
+
 export interface Variables {
   system: OdeSystem;
   /** The rate that the system's flow uses. */
@@ -30,8 +33,7 @@ export function variablesOf({ model, start, end }: Problem): Variables {
   return {
     system: {
       ...system,
-      // The η² term of erf costs too little to be worth a stand-in.
-      cheapFlow: isRough(model) || hasKinks(model) ? system.cheapFlow : undefined,
+      cheapFlow: isRough(model) || hasKinks(model) || system.size > FEW_VARIABLES ? system.cheapFlow : undefined,
       // A run ends at the edge of the valid covariances, beyond which ε_g is cut off at 0.
       centre: (y) => toVariables(chart.centre(toState(y))),
     },
