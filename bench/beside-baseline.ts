@@ -11,6 +11,8 @@ type Baseline = (K: number, seed: number) => string;
 
 const CURVE_PROCESS = fileURLToPath(new URL("./curve-process.js", import.meta.url));
 
+const median = (values: number[]): number => quantile(values, 0.5);
+
 function compared(
   baseline: Baseline,
   K: number,
@@ -26,33 +28,20 @@ function compared(
 export function besideBaseline(baseline: Baseline, ranges: [number, number][], count: number, draws: Draws): Row[] {
   return ranges.map(([least, most]) => {
     const cases = tabulate(count, () => compared(baseline, draws.whole(least, most), draws.seed()));
-    const all = (read: (each: (typeof cases)[0]) => number): number[] => cases.map(read);
-    const warm = all(({ seconds, warm }) => seconds / warm);
-    const first = all(({ seconds, first }) => seconds / first);
+    const all = (key: keyof (typeof cases)[0]): number[] => cases.map((each) => each[key]);
+    const warm = cases.map(({ seconds, warm }) => seconds / warm);
+    const first = cases.map(({ seconds, first }) => seconds / first);
     return {
-      K: all(({ K }) => K).join(" "),
-      "warm ms":
-        1000 *
-        quantile(
-          all(({ warm }) => warm),
-          0.5,
-        ),
-      "ratio: median": quantile(warm, 0.5),
+      K: all("K").join(" "),
+      "warm ms": 1000 * median(all("warm")),
+      "ratio: median": median(warm),
       worst: lowest(warm),
-      "first ms":
-        1000 *
-        quantile(
-          all(({ first }) => first),
-          0.5,
-        ),
-      "first: median": quantile(first, 0.5),
+      "first ms": 1000 * median(all("first")),
+      "first: median": median(first),
       "first: worst": lowest(first),
-      evaluations: quantile(
-        all(({ evaluations }) => evaluations),
-        0.5,
-      ),
-      "error/bound": highest(all(({ error }) => error)),
-      "last ε_g differs by": highest(all(({ gap }) => gap)),
+      evaluations: median(all("evaluations")),
+      "error/bound": highest(all("error")),
+      "last ε_g differs by": highest(all("gap")),
     };
   });
 }

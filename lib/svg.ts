@@ -3,6 +3,7 @@ import { compile } from "vega-lite";
 import { ComputationError } from "./errors.js";
 import type { Figure } from "./figure.js";
 import { metaOf, recordText } from "./figure-record.js";
+import { pulse } from "./pulse.js";
 import { textWidth } from "./text-width.js";
 
 interface TextMetrics {
@@ -24,8 +25,11 @@ export function sizeOf(svg: string): number[] {
 /** Draws a figure, in Node or in a browser. */
 export async function toSvg(figure: Figure): Promise<string> {
   // Without a canvas Vega takes every character as 0.8 em and drops ticks.
-  (vega as unknown as { textMetrics: TextMetrics }).textMetrics.width = (item, text) =>
-    Math.min(textWidth(String(text), item.fontSize ?? 11), item.limit || Number.POSITIVE_INFINITY);
+  (vega as unknown as { textMetrics: TextMetrics }).textMetrics.width = (item, text) => {
+    pulse();
+    return Math.min(textWidth(String(text), item.fontSize ?? 11), item.limit || Number.POSITIVE_INFINITY);
+  };
+  pulse();
   const view = new vega.View(vega.parse(compile(figure).spec), { renderer: "none" });
   // Vega would only log a failure, and return a drawing with parts missing.
   const failures: unknown[] = [];
@@ -33,6 +37,7 @@ export async function toSvg(figure: Figure): Promise<string> {
   // XML has no place for most control characters.
   const svg = withSubscripts(await view.toSVG()).replace(/\p{Cc}/gu, " ");
   view.finalize();
+  pulse();
   if (failures.length) throw new ComputationError(`Vega cannot draw this figure (${failures[0]}).`);
   const [{ pixel }, record] = [metaOf(figure), recordText(figure)];
   const inPoints = (_match: string, side: string, pixels: string): string =>

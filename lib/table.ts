@@ -9,7 +9,7 @@ export type Row = Record<string, Cell>;
 // A spreadsheet runs a cell that starts with one of these as a formula; a leading apostrophe keeps it text.
 const asText = (cell: Cell): Cell => (typeof cell === "string" && /^[=+\-@\t\r]/.test(cell) ? `'${cell}` : cell);
 
-function columnsOf(rows: readonly Row[]): string[] {
+export function columnsOf(rows: readonly Row[]): string[] {
   const columns = new Set<string>();
   for (const row of rows) for (const column in row) columns.add(column);
   return [...columns];
@@ -20,8 +20,7 @@ const csvLine = (cells: Cell[]): string =>
   cells.every(Number.isFinite) ? JSON.stringify(cells).slice(1, -1) : csvFormatRow(cells as string[]);
 
 /** CSV with numbers at full precision. Rows that continue a table with the same columns need no header. */
-export function toCsv(rows: readonly Row[], { header = true } = {}): string {
-  const columns = columnsOf(rows);
+export function toCsv(rows: readonly Row[], { header = true, columns = columnsOf(rows) } = {}): string {
   const lines = rows.map((row) => csvLine(columns.map((column) => asText(row[column]))));
   return `${(header ? [csvLine(columns), ...lines] : lines).join("\n")}\n`;
 }

@@ -9,7 +9,7 @@ import { systemReason } from "../../lib/files.js";
 import { jsonPieces } from "../../lib/format.js";
 import { pulse } from "../../lib/pulse.js";
 import type { FigureOptions } from "../../lib/restyle/options.js";
-import { type Row, toCsv } from "../../lib/table.js";
+import { columnsOf, type Row, toCsv } from "../../lib/table.js";
 import { addFigureFlags, figureOptions, sectionFor } from "./figure-flags.js";
 import { withProgress } from "./progress.js";
 
@@ -21,7 +21,7 @@ export interface Output {
   text(): string | Promise<string>;
   rows(): Row[] | Promise<Row[]>;
   /** The same rows, a few at a time. */
-  batches?: AsyncIterable<Row[]>;
+  batches?: Iterable<Row[]> | AsyncIterable<Row[]>;
   figure(): Figure | Promise<Figure>;
 }
 
@@ -51,11 +51,12 @@ export function addOutputFlags(command: Command, examples: readonly string[]): v
 /** Text is gathered up to this many characters before it is written. */
 const WRITE_SIZE = 65_536;
 
+const goesToFile = (): boolean => fstatSync(1).isFile();
+
 async function write(text: string): Promise<void> {
-  if (!fstatSync(1).isFile()) return promisify<string, void>(process.stdout.write).call(process.stdout, text);
+  if (!goesToFile()) return promisify<string, void>(process.stdout.write).call(process.stdout, text);
   // Node's stream for a file ignores a short write, as on a full disk.
   writeFileSync(1, text);
-  // Anywhere but in a file, a sign of progress could land in the midst of what someone reads.
   pulse();
 }
 
@@ -70,11 +71,17 @@ function* gathered(pieces: Iterable<string>): Generator<string> {
   yield `${text}\n`;
 }
 
+/** Few enough that their text is garbage while it is young. */
+const ROWS_IN_A_PIECE = 200;
+
 async function* csvPieces(output: Output): AsyncGenerator<string> {
   let header = true;
   for await (const rows of output.batches ?? [await output.rows()]) {
-    yield toCsv(rows, { header });
-    header = false;
+    const columns = columnsOf(rows);
+    for (let from = 0; header || from < rows.length; from += ROWS_IN_A_PIECE) {
+      yield toCsv(rows.slice(from, from + ROWS_IN_A_PIECE), { header, columns });
+      header = false;
+    }
   }
 }
 
@@ -97,12 +104,16 @@ export async function printOutput(output: Output, flags: OutputFlags, input = {}
   if (output.hasFailures) process.exitCode = 1;
   const saved = async (): Promise<object> => (await import("./saved-result.js")).withGiven(output.result, input);
   const pieces = csv ? csvPieces(output) : gathered(json ? jsonPieces(await saved()) : [await output.text()]);
-  await withProgress(() => print(pieces));
+  // Anywhere but beside a file, a sign of progress could land in the midst of what someone reads.
+  await (goesToFile() ? withProgress(() => print(pieces)) : print(pieces));
   for (const note of output.result.notes ?? []) console.error(`Note: ${note}`);
   if (plot === undefined) return;
   const options = await figureOptions(flags);
   const section = Object.keys(options).length ? sectionFor(options, plot) : undefined;
-  const figure = withRecord(await output.figure(), { command: process.argv[2], ...(await saved()), figure: section });
-  for (const note of (await writeFigure(figure, plot, options)).notes) console.error(`Note: ${note}`);
+  const record = { command: process.argv[2], ...(await saved()), figure: section };
+  const { notes } = await withProgress(async () =>
+    writeFigure(withRecord(await output.figure(), record), plot, options),
+  );
+  for (const note of notes) console.error(`Note: ${note}`);
   console.error(`Wrote ${plot}`);
 }

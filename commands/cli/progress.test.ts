@@ -1,5 +1,6 @@
 import t from "tap";
 
+import { toSvg } from "../../lib/svg.js";
 import { dynamics, fixedPoints } from "../functions.js";
 import { withProgress } from "./progress.js";
 
@@ -28,6 +29,11 @@ t.test("a long curve shows a rising share, although it never yields to the event
 
 t.test("work that reports no share shows its time", async (t) => {
   t.match(await shown(t, 1000, () => fixedPoints({ K: 2, eta: 1 })), /Working, \d+ s so far\n.*Took \d+/s);
+});
+
+t.test("a slow figure shows its time too", async (t) => {
+  const figure = { data: { values: [{ x: 1 }] }, mark: "point", encoding: { x: { field: "x" } } };
+  t.match(await shown(t, 1000, () => toSvg(figure)), /Working, \d+ s so far/);
 });
 
 t.test("quick work shows nothing", async (t) => {

@@ -2,9 +2,11 @@ import { createRequire } from "node:module";
 import type { SingleBar } from "cli-progress";
 import { onPulse } from "../../lib/pulse.js";
 
-/** Milliseconds before progress first shows, and between redraws. A log gets a line for each. */
+/** Milliseconds from the start of the command until progress first shows, and between redraws. A log gets a line for each. */
 const TERMINAL = { quiet: 700, redraw: 200 };
 const LOG = { quiet: 2000, redraw: 10_000 };
+/** A later part of a command, such as its figure, shows once it has taken this many milliseconds itself. */
+const BRIEF = 300;
 const TICKS = 1000;
 
 function duration(seconds: number): string {
@@ -43,14 +45,13 @@ function shareText(first: Report, { time, fraction }: Report): string {
 
 /**
  * Runs `work` with its progress on standard error, which appears only once the work turns out to be long. That is a bar
- * while the work reports a fraction below 1, and otherwise the time that it has taken.
+ * while the work reports a fraction below 1, and otherwise the time that the command has taken.
  */
 export async function withProgress<Value>(
   work: (onProgress: (fraction: number) => void) => Promise<Value>,
 ): Promise<Value> {
   const { quiet, redraw } = process.stderr.isTTY ? TERMINAL : LOG;
-  const begin = performance.now();
-  let due = begin + quiet;
+  let due = Math.max(quiet, performance.now() + BRIEF);
   let bar: SingleBar | undefined;
   let first: Report | undefined;
   let fraction = 1;
@@ -62,7 +63,7 @@ export async function withProgress<Value>(
     const payload =
       first && fraction < 1
         ? { hasBar: true, text: shareText(first, { time, fraction }) }
-        : { hasBar: false, text: `Working, ${duration((time - begin) / 1000)} so far` };
+        : { hasBar: false, text: `Working, ${duration(time / 1000)} so far` };
     if (bar) {
       bar.update(Math.round(TICKS * fraction), payload);
       bar.render();
@@ -76,11 +77,11 @@ export async function withProgress<Value>(
     return await work((done) => {
       fraction = done;
       first ??= { time: performance.now(), fraction };
-      if (fraction < 1) draw();
+      draw();
     });
   } finally {
     onPulse(undefined);
-    bar?.update({ hasBar: false, text: `Took ${duration((performance.now() - begin) / 1000)}` });
+    bar?.update({ hasBar: false, text: `Took ${duration(performance.now() / 1000)}` });
     bar?.stop();
   }
 }

@@ -1,6 +1,6 @@
 import type { Output } from "../cli/output.js";
 import { type SweepAxes, sweepFigure } from "./figure.js";
-import { type SweepResult, sweepRows } from "./result.js";
+import { rowsByPoint, type SweepResult, sweepRows } from "./result.js";
 import { sweepText } from "./text.js";
 
 interface Flags extends SweepAxes {
@@ -21,6 +21,7 @@ export function sweepOutput(result: SweepResult, flags: Flags): Output {
     hasFailures: result.points.some(({ status }) => status === "failed"),
     text: () => sweepText(result),
     rows: () => sweepRows(result, { summary }),
+    batches: rowsByPoint(result, { summary }),
     figure: () => sweepFigure(result, { x, y, colour }),
   };
 }

@@ -1,4 +1,5 @@
 import { tabulate } from "../../lib/arrays.js";
+import { pulse } from "../../lib/pulse.js";
 import type { Row } from "../../lib/table.js";
 import type { Result } from "../../theory/experiment/access.js";
 import { describeValues, gridInput, gridSize, type Keyed, toCell, valuesAt } from "../../theory/experiment/grid.js";
@@ -107,17 +108,23 @@ export function sweptColumns(points: readonly SweepPoint[]): Record<string, stri
  * The tidy table: the swept keys, then the command's own columns. If any point has no result, each row also has a
  * `status` and a `reason`. With `summary`, a curve over time gives its summary instead of a row for each time.
  */
-export function sweepRows({ points }: Pick<SweepResult, "points">, { summary = false } = {}): Row[] {
+export function sweepRows(result: Pick<SweepResult, "points">, options: { summary?: boolean } = {}): Row[] {
+  return [...rowsByPoint(result, options)].flat();
+}
+
+/** The same rows, one point's at a time. */
+export function* rowsByPoint({ points }: Pick<SweepResult, "points">, { summary = false } = {}): Generator<Row[]> {
   const tables = points.map((point) => (summary && point.summary) || point.rows);
   const columns = sweptColumns(points);
   const isComplete = points.every(({ status }) => status === "done");
   const names = new Set<string>();
   for (const rows of tables) for (const row of rows) for (const name in row) names.add(name);
   const blank = Object.fromEntries([...names].map((name) => [name, null]));
-  return points.flatMap(({ values, status, reason = null }, i) => {
+  for (const [i, { values, status, reason = null }] of points.entries()) {
+    pulse();
     const keys = Object.fromEntries(Object.entries(values).map(([key, value]) => [columns[key], toCell(value)]));
     const first = { ...keys, ...blank };
     const last = isComplete ? keys : { ...keys, status, reason };
-    return (tables[i].length ? tables[i] : [{}]).map((row) => Object.assign({}, first, row, last));
-  });
+    yield (tables[i].length ? tables[i] : [{}]).map((row) => Object.assign({}, first, row, last));
+  }
 }

@@ -81,8 +81,14 @@ export interface CurveRequest {
   onProgress?(fraction: number): void;
 }
 
-/** Steps lengthen as a curve goes on, so the share of the work lies between those of t and of its logarithm. */
-const shareOfWork = (time: number, end: number): number => (time / end + Math.log1p(time) / Math.log1p(end)) / 2;
+const TYPICAL_STEPS = 500;
+
+/**
+ * Steps lengthen as a curve goes on, so the share of the work lies between those of t and of its logarithm. The first
+ * steps cover next to no time, and their count is the better guide.
+ */
+const shareOfWork = (time: number, end: number, steps: number): number =>
+  Math.max((time / end + Math.log1p(time) / Math.log1p(end)) / 2, steps / (steps + TYPICAL_STEPS));
 
 export function solveCurve(
   stages: readonly Stage[],
@@ -98,6 +104,7 @@ export function solveCurve(
   const phases = phasesOf(stages);
   const samples = phases.map((_, index) => (index === 0 && stages[0].to > 0 ? [first] : []));
   let phase = 0;
+  let steps = 0;
   const observe = (step: CurveStep): void => {
     for (let time = times[points.length]; time <= step.to; time = times[points.length]) {
       points.push(withProtocol(step.at(time), finals));
@@ -106,7 +113,7 @@ export function solveCurve(
     }
     while (step.to > phases[phase].to) phase++;
     if (phases[phase].model) sample(model, samples[phase], step);
-    onProgress?.(shareOfWork(step.to, end));
+    onProgress?.(shareOfWork(step.to, end, ++steps));
   };
 
   const changes = phases.slice(1, 2).map(({ from }) => ({ from, overlap: 1 }));

@@ -1,4 +1,5 @@
 import { highest, lowest } from "../../lib/arrays.js";
+import { pulse } from "../../lib/pulse.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
 import { combineOverlaps, type SiteMeans, siteMeans } from "../../theory/model/matching.js";
 import type { Model } from "../../theory/model/model.js";
@@ -51,6 +52,7 @@ export function combineStageErrors(
 
 /** The statistics of one matched state from each run. */
 export function meanPoint(model: Model, states: readonly RunPoint[], alpha?: number): SimulationPoint {
+  pulse();
   const errors = states.map(({ epsilon }) => epsilon);
   const training = alpha === undefined ? undefined : states.map(({ trainingError }) => trainingError as number);
   const [low, high] = [lowest, highest].map((edge) => ({
