@@ -1,4 +1,4 @@
-import { minus, plus, times, twice } from "../../../lib/doubles.as";
+import { minus, plus, times, twice } from "../../../lib/lanes.as";
 
 // (asin(x)/x − 1)/z as polynomials in z = x². These Chebyshev fits give asin to 5e-16 for z ≤ 0.3, to 7e-17 for z ≤ 1/64,
 // and to 1e-15 for z ≤ 0.009.

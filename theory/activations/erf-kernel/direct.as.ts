@@ -1,5 +1,5 @@
 // The η² term by an arcsine for each (i, k, a, b).
-import { both, minus, plus, times, twice } from "../../../lib/doubles.as";
+import { both, minus, plus, times, twice } from "../../../lib/lanes.as";
 import { anyArcsine, NARROW, NUMBERS } from "./arcsine.as";
 import { deferred, n, out, pairs, row, sigma, weights, work } from "./layout.as";
 

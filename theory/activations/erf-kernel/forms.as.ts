@@ -1,6 +1,5 @@
 // The two quadratic forms of the series, y E y − x B x, for many k at once. T is f64, or f32 for twice the speed.
-import { plus, times, twice } from "../../../lib/doubles.as";
-import { accumulate, sumOfLanes } from "../../../lib/lanes.as";
+import { accumulate, plus, sumOfLanes, times, twice } from "../../../lib/lanes.as";
 import { line, n, out, take } from "./layout.as";
 
 /** The lower triangles of B and E with the rest folded onto them, as panels that are 64 bytes wide. */

@@ -1,5 +1,5 @@
 // The averages of two fields, for all pairs at once.
-import { both, minus, plus, times, total, twice } from "../../../lib/doubles.as";
+import { both, minus, plus, times, total, twice } from "../../../lib/lanes.as";
 import { arcsine } from "./arcsine.as";
 import { c, out, pairs, readVariances, row, scales, sigma, variances, weights } from "./layout.as";
 

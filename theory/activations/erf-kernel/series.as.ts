@@ -13,7 +13,7 @@
 //
 // Summed over a and b, the first four terms need only power sums, and the last two are a product of matrices for all k.
 // The series takes the diagonal and each large C_ab and w_a as 0, and those few entries and rows are then corrected.
-import { both, difference, minus, plus, times, total, twice } from "../../../lib/doubles.as";
+import { both, difference, minus, plus, times, total, twice } from "../../../lib/lanes.as";
 import { anyArcsine, arcsine, SMALL, SMALL_END, smallArcsine } from "./arcsine.as";
 import { layOutForms, panelWidth, storeVectors, tabulateRow } from "./forms.as";
 import { c, line, n, out, pairs, row, scales, sigma, take, variances, weights } from "./layout.as";

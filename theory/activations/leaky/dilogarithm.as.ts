@@ -1,5 +1,6 @@
 // Li₂(e^μ) = π²/6 + μ(1 − ln(−μ)) − μ²/4 + Σ_k c_k μ^(2k+1), with c_k = (−1)^k ζ(2k)/(k (2k+1) (2π)^(2k)).
-import { arctangent, first, minus, plus, second, times } from "./lanes.as";
+import { first, minus, plus, second, times } from "../../../lib/lanes.as";
+import { arctangent } from "./arctangent.as";
 import { item, putItem } from "./tables.as";
 
 /** For |μ| near π each term is a quarter of the last. */

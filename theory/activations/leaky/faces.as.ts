@@ -5,7 +5,8 @@
 //   du_S/ds = −s q_S u_S + √(2/π) Σ_r c_(r|S) u_(S+r),      q_(S+r) = q_S + c_(r|S)²
 //
 // These equations are linear, and are solved by Taylor series. A set S is the bits of an index.
-import { arctangent, first, minus, plus, times } from "./lanes.as";
+import { first, minus, plus, times } from "../../../lib/lanes.as";
+import { arctangent } from "./arctangent.as";
 import { findMinors, wedgeDot, wedgeDotMeans } from "./minors.as";
 import { NORMALS } from "./signs.as";
 import { item, putItem } from "./tables.as";

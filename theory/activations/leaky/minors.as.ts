@@ -1,6 +1,6 @@
 // All minors of the matrix whose rows are up to four fields: each one's mean, and then its triangular normal. They are
 // summed in twice the precision, so that the tiny ones of nearly dependent fields all describe exactly the same fields.
-import { first, minus, second, times } from "./lanes.as";
+import { first, minus, second, times } from "../../../lib/lanes.as";
 import { NORMALS } from "./signs.as";
 import { item, putItem } from "./tables.as";
 

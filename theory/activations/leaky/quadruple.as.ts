@@ -6,8 +6,9 @@
 //
 // The A_mn come from one triangular set of coordinates. For nearly dependent fields single ones are ill-conditioned, but
 // they all belong to one nearby set of fields, so the sum keeps an accuracy near rounding.
+import { first, second, times } from "../../../lib/lanes.as";
 import { ARCSINE, GIVEN_CHORD, GIVEN_RHO, GIVEN_SINE, RHO, SINE, THINNEST, turn } from "./angles.as";
-import { arctangent, first, second, times } from "./lanes.as";
+import { arctangent } from "./arctangent.as";
 import { NORMALS, setEdge, signProduct } from "./signs.as";
 import { at, putBoth, putItem, TABLE_BYTES } from "./tables.as";
 

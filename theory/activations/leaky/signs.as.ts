@@ -1,7 +1,8 @@
 // ⟨s_0 s_1 s_2 s_3⟩, the mean product of the signs of four fields. It follows from the probability that all are positive,
 // which is the volume of a spherical tetrahedron.
+import { first, minus, plus, second, times } from "../../../lib/lanes.as";
+import { arctangent } from "./arctangent.as";
 import { dilogarithms } from "./dilogarithm.as";
-import { arctangent, first, minus, plus, second, times } from "./lanes.as";
 import { item, putItem } from "./tables.as";
 
 /** The fields' unit vectors, as rows of four. */

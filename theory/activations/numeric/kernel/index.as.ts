@@ -1,7 +1,6 @@
 // The inner loops of the numerical averages. Arrays are passed as byte addresses.
 // `sumOverNodes` runs the steps of ../program.ts on 16 nodes at a time. A slot holds a number for each of those.
-import { minus, plus, times, total } from "../../../../lib/doubles.as";
-import { horner, scaled } from "./lanes.as";
+import { horner, minus, plus, scaled, times, total } from "../../../../lib/lanes.as";
 import { density, upperTail } from "./normal.as";
 import { RAMP_ORDER, rampProduct } from "./ramps.as";
 

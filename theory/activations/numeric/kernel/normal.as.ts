@@ -1,6 +1,5 @@
 // Normal densities and tails, to an absolute 3e-16, and Owen's T to 1e-14.
-import { minus, plus, times } from "../../../../lib/doubles.as";
-import { horner, isNegative, isWithin, scaled } from "./lanes.as";
+import { horner, isNegative, isWithin, minus, plus, scaled, times } from "../../../../lib/lanes.as";
 
 /** Beyond this the density is taken as 0, and so is its product with any Hermite polynomial. */
 const FARTHEST = 12.0;

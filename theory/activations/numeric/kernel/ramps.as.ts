@@ -1,7 +1,6 @@
 // The average product of two ramps of X and Y, which have the correlation ρ. With m_jn the average of
 // (X − h)^j (Y − k)^n/(j! n!) where X > h and Y > k, Stein's lemma gives (j + 1) m_j+1,n = m_j−1,n + ρ m_j,n−1 − h m_jn.
-import { minus, plus, times } from "../../../../lib/doubles.as";
-import { isNegative, scaled } from "./lanes.as";
+import { isNegative, minus, plus, scaled, times } from "../../../../lib/lanes.as";
 import { density, owensT, upperTail } from "./normal.as";
 
 export const RAMP_ORDER = 4;

@@ -1,16 +1,4 @@
-// Arithmetic on two numbers at a time.
-
-import { minus, plus, times } from "../../../lib/doubles.as";
-
-export { minus, plus, times };
-
-export function first(a: v128): f64 {
-  return f64x2.extract_lane(a, 0);
-}
-
-export function second(a: v128): f64 {
-  return f64x2.extract_lane(a, 1);
-}
+import { minus, plus, times } from "../../../lib/lanes.as";
 
 /** (atan(t)/t − 1)/z as a polynomial in z = t²: a Chebyshev fit that gives atan to 6e-17 for |t| ≤ tan(π/8). */
 const ARCTANGENT = memory.data<f64>([
