@@ -14,6 +14,8 @@ const ROUNDING = 1e-15;
 export interface NewtonOptions {
   /** Give up at once if the first step is longer than this, in units of the scales. */
   reach?: number;
+  /** The longest step that is taken, in the same units. */
+  longest?: number;
   /** Subtracted from the Jacobian's diagonal, so that a zero that is not isolated can be found. */
   shift?: number;
   /** Stop once a step is shorter than this, and not only at rounding. */
@@ -36,7 +38,7 @@ export interface Zero {
 type Solve = (b: Float64Array) => boolean;
 
 const MOST_ITERATIONS = 60;
-/** In units of the scales: the longest step that is taken, and one so long that the search has failed. */
+/** In units of the scales: the longest step that is usually taken, and one so long that the search has failed. */
 const LONGEST = 2;
 const HOPELESS = 1e9;
 /** A step this short that no longer shrinks has reached the rounding noise. */
@@ -93,7 +95,7 @@ function coupledSolver(jacobian: Linearization, parts: Parts, shift: number): ()
 
 /** Newton's method for a system's flow, damped until the next step is shorter. It keeps its memory for many starts. */
 export function zeroFinder(system: OdeSystem, options: NewtonOptions = {}): (start: Float64Array) => Zero | undefined {
-  const { reach = HOPELESS, shift = 0, tolerance = ROUNDING, isAllowed, isLost } = options;
+  const { reach = HOPELESS, longest = LONGEST, shift = 0, tolerance = ROUNDING, isAllowed, isLost } = options;
   let evaluationsLeft = 0;
   const flow: Flow = (y, out) => {
     evaluationsLeft--;
@@ -123,7 +125,7 @@ export function zeroFinder(system: OdeSystem, options: NewtonOptions = {}): (sta
       const length = toStep(step);
       if (!(length <= (iteration ? HOPELESS : reach))) return undefined;
       let nextLength = length;
-      for (let damping = Math.min(1, LONGEST / length); ; damping /= 3) {
+      for (let damping = Math.min(1, longest / length); ; damping /= 3) {
         for (let i = 0; i < n; i++) trial[i] = y[i] + damping * step[i] * jacobian.scale[i];
         if (isAllowed?.(trial) ?? true) {
           flow(trial, next);

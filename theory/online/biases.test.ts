@@ -122,7 +122,8 @@ t.test("biases that are only slow to learn make no plateau", async (t) => {
   t.same(dynamics({ K: 2, eta: 0.5, etaBias: 1e-3, teacherBias: [0.6, -0.3], init, time: 3e4 }).plateaus, []);
   // These students specialize at t = 600, and their ε_g crosses the plateau's height just as the run ends.
   const alike = { R: 1e-6, S: 0, Q: 0.5, C: 0, bias: 0.2 };
-  t.same(dynamics({ K: 2, eta: 0.5, etaBias: 1e-3, teacherBias: 0.5, init: alike, time: 1000 }).plateaus, []);
+  for (const time of [990, 995, 1000, 1005, 1010])
+    t.same(dynamics({ K: 2, eta: 0.5, etaBias: 1e-3, teacherBias: 0.5, init: alike, time }).plateaus, []);
 });
 
 t.test("erf's plateau with equal trained biases has the overlaps of that without any", async (t) => {

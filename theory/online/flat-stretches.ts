@@ -26,7 +26,7 @@ export interface Stretch {
   middle: number;
   /** A bound on the mean of |d ln ε_g/dt| over it. */
   slope: number;
-  /** The largest `slope` of any later stretch. */
+  /** The largest such mean of any later stretch. */
   laterSlope: number;
   /** Whether less than a whole stretch of the curve is left after it. */
   isFinal: boolean;
@@ -68,6 +68,7 @@ function stretchesOf(model: Model, curve: readonly CurvePoint[], N: number): Str
   const [errorStep, overlapStep] = [ERROR_STEP + scatter.error / 2, OVERLAP_STEP + scatter.overlap];
   const stretches: Stretch[] = [];
   let [first, overlapSteps] = [0, 0];
+  let laterSlope = 0;
   for (let last = 1; last < curve.length; last++) {
     const from = curve[first];
     const to = curve[last];
@@ -75,6 +76,8 @@ function stretchesOf(model: Model, curve: readonly CurvePoint[], N: number): Str
     const steps = Math.max(errorChange(from, to) / errorStep, overlapSteps);
     if (steps < 1 && last < curve.length - 1) continue;
     if (steps < 1 && stretches.length) lastOf(stretches).isFinal = true;
+    // The last piece can be so short that its bound is far above its slope.
+    laterSlope = (errorStep * steps) / (to.time - from.time);
     stretches.push({
       first,
       last,
@@ -86,8 +89,9 @@ function stretchesOf(model: Model, curve: readonly CurvePoint[], N: number): Str
     first = last;
     overlapSteps = 0;
   }
-  for (let at = stretches.length - 1; at > 0; at--) {
-    stretches[at - 1].laterSlope = Math.max(stretches[at].slope, stretches[at].laterSlope);
+  for (let at = stretches.length - 2; at >= 0; at--) {
+    stretches[at].laterSlope = laterSlope;
+    laterSlope = Math.max(laterSlope, stretches[at].slope);
   }
   return stretches;
 }

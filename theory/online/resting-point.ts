@@ -35,6 +35,8 @@ const MOST_VARIABLES = 160;
 const MOST_UNGUIDED = 30;
 /** One search may evaluate the flow about as often as a typical curve does. */
 const MOST_EVALUATIONS = 700;
+/** Where a curve is slowest the Jacobian is nearly singular, and a longer step of Newton's method would land anywhere. */
+const LONGEST_STEP = 0.1;
 /** Newton's method gives up once it is this many times as far away as its result may be. */
 const DETOUR = 3;
 /** In units of the scales: the most error that a result may have, and the accuracy that is asked for. */
@@ -163,7 +165,7 @@ function matrixZeroNear(
   const { system, toInner, toOuter } = reduceSystem(chart.system, classes);
   const { shift, isAllowed } = searchOptions(model, chart, from);
   const options: NewtonOptions = {
-    ...{ shift, tolerance: TOLERANCE, mostEvaluations: MOST_EVALUATIONS },
+    ...{ shift, longest: LONGEST_STEP, tolerance: TOLERANCE, mostEvaluations: MOST_EVALUATIONS },
     isAllowed: (z) => isAllowed(toOuter(z)),
     isLost: (z) => !isNear(withError(chart, toOuter(z)), DETOUR),
   };
