@@ -70,8 +70,8 @@ const GROWTH_STEPS = [2, 1.25, 1.05];
 const MOST_GROWTH = 32;
 /** An error that falls exponentially is small below this share of the curve's largest. */
 const SMALL_ERROR = 0.005;
-/** A round with more examples is usually the last, so the progress gives it at least this share of what remains. */
-const GROWN_ROUND = 0.8;
+/** The share of the work that remains which the first round usually is, and a later one that has all that seems needed. */
+const ROUND_SHARE = { first: 0.2, later: 0.8 };
 /** More solutions are planned than the errors so far ask for, so that one more round is usually the last. */
 const MARGIN = 1.25;
 /** A difference between the two resolutions is no accident from this many of its standard errors. */
@@ -207,7 +207,8 @@ export const leastCost = (problem: Problem, request: Request): Cost => firstEnse
 interface Stage {
   ensemble: Ensemble;
   solutions: number;
-  isGrown?: boolean;
+  /** The seconds that it and the rounds after it are expected to take. */
+  foreseen?: number;
 }
 
 type HasRoom = (ensemble: Ensemble) => boolean;
@@ -230,7 +231,7 @@ function grown(ensemble: Ensemble, growth: number, shorter: number, hasRoom: Has
   ];
   const price = (stage: Stage): number =>
     secondsLeft(stage) * withStepError(stage.ensemble.resolution, stage.solutions);
-  return stages.length ? { ...leastBy(stages, price), isGrown: true } : undefined;
+  return stages.length ? leastBy(stages, price) : undefined;
 }
 
 type Budget = typeof BUDGET;
@@ -254,27 +255,31 @@ function nextStage(ensemble: Ensemble, budgets: Budgets, spent: number, hasRoom:
     const stage = grown(ensemble, growth, shorter, hasRoom);
     return stage !== undefined && secondsLeft(stage) <= seconds - spent;
   };
-  const mostGrowth = (shorter: number, seconds: number): number => {
-    let growth = 1;
-    for (const factor of GROWTH_STEPS) while (fits(growth * factor, shorter, seconds)) growth *= factor;
-    return growth;
-  };
   const secondsFor = (points: typeof missed, { all, outOfReach }: Budget): number => {
     const typical = median(points, ([, { shortfall }]) => shortfall);
-    return typical && typical ** 2 <= mostGrowth(1, all) ? all : outOfReach;
+    return typical && fits(typical ** 2, 1, all) ? all : outOfReach;
   };
   const [large, small] = [false, true].map((wanted) => missed.filter(([, { isSmall }]) => isSmall === wanted));
-  const seconds = secondsFor(large, budgets.usual);
+  const [seconds, tailSeconds] = [secondsFor(large, budgets.usual), secondsFor(small, budgets.tail)];
   const shorter = large.some(([index]) => ensemble.isTooCoarse(index)) && fits(1, Math.SQRT2, seconds) ? Math.SQRT2 : 1;
 
-  const [most, mostIfSmall] = [seconds, secondsFor(small, budgets.tail)].map((each) => mostGrowth(shorter, each));
-  const growth = highest(
-    missed.map(([, { shortfall, isSmall }]) => {
-      const needed = MARGIN * shortfall ** 2;
-      return isSmall && needed > mostIfSmall ? 1 : Math.min(needed, most, MOST_GROWTH);
-    }),
-  );
-  return growth > 1 || shorter > 1 ? grown(ensemble, growth, shorter, hasRoom) : undefined;
+  /** The growth that the points need, and the most of it that this round can have. */
+  const growthFor = (points: typeof missed, allowed: number): { needs: number[]; most: number } => {
+    const needs = points.map(([, { shortfall }]) => MARGIN * shortfall ** 2);
+    const wanted = Math.min(highest([1, ...needs]), MOST_GROWTH);
+    if (wanted === 1 || fits(wanted, shorter, allowed)) return { needs, most: wanted };
+    let most = 1;
+    for (const factor of GROWTH_STEPS)
+      while (most * factor < wanted && fits(most * factor, shorter, allowed)) most *= factor;
+    return { needs, most };
+  };
+  const [usual, tail] = [growthFor(large, seconds), growthFor(small, tailSeconds)];
+  const affordable = tail.needs.map((needed) => Math.min(needed, MOST_GROWTH)).filter((each) => each <= tail.most);
+  const growth = highest([usual.most, ...affordable]);
+  const stage = growth > 1 || shorter > 1 ? grown(ensemble, growth, shorter, hasRoom) : undefined;
+  if (!stage) return undefined;
+  const foreseen = (secondsLeft(stage) * highest([growth, ...usual.needs])) / growth / ROUND_SHARE.later;
+  return { ...stage, foreseen: Math.min(foreseen, seconds - spent) };
 }
 
 export function* estimate(problem: Problem, request: Request): Work<{ estimates: Estimate[]; effort: Effort }> {
@@ -294,10 +299,8 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
     const { cost, resolution, check } = ensemble;
     const count = solutions - ensemble.fine.count;
     const batch: Batch = { resolutions: [resolution, check.coarse], seed, firstStream: stream, count, room };
-    const [from, part] = [
-      done,
-      clamp(secondsLeft(stage) / (budgets.usual.all - spent), stage.isGrown ? GROWN_ROUND : 0, 1),
-    ];
+    const { foreseen = Math.min(secondsLeft(stage) / ROUND_SHARE.first, budgets.usual.all - spent) } = stage;
+    const [from, part] = [done, secondsLeft(stage) / Math.max(foreseen, secondsLeft(stage))];
     const onProgress = (share: number): void => {
       // A solution can start again.
       done = clamp(from + (1 - from) * part * share, done, 1);
