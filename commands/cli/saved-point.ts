@@ -42,13 +42,15 @@ function readPoints(text: string, path: string): Keyed[] {
   if (!names.includes("R") && !names.includes("R_1_1")) {
     throw new InputError(`init: ${path} has no column R or R_1_1. For a matrix, use init.Q and init.R.`);
   }
-  const wanted = names.filter((name) => STATE_COLUMN.test(name) || name === "time" || name === "epsilon");
-  const twice = wanted.find((name, i) => wanted.indexOf(name) < i);
+  const isWanted = (name: string): boolean => STATE_COLUMN.test(name) || name === "time" || name === "epsilon";
+  const places = new Map(names.map((name, place) => [name, place]));
+  const twice = names.find((name, place) => isWanted(name) && places.get(name) !== place);
   if (twice) throw new InputError(`${path}: has two columns ${twice}.`);
-  const columns = wanted.map((name) => numbersOf(table, names.indexOf(name)));
+  const wanted = [...places].filter(([name]) => isWanted(name));
+  const columns = wanted.map(([, place]) => numbersOf(table, place));
   return table.rows.map((_, i) => ({
     epsilon: null,
-    ...Object.fromEntries(wanted.map((name, k) => [name, columns[k][i]])),
+    ...Object.fromEntries(wanted.map(([name], k) => [name, columns[k][i]])),
   }));
 }
 

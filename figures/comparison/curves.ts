@@ -169,7 +169,7 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
   const [K, isMatrix] = [Number(experiment.K), !("S" in theory.points[0])];
   const fitting = name === "stages" ? MOST_ENTRIES : Math.ceil(MOST_ENTRIES / Math.max(K, Number(experiment.M)));
   const students = Math.min(PALETTE.length - 2, fitting);
-  const entries = Object.keys(quantities(result, theory.points[0])).filter(
+  const entries = Object.keys(quantities(result, theory.points[0], students)).filter(
     (quantity) => pattern.test(quantity) && Number(quantity.split("_")[1] ?? 1) <= students,
   );
   const isFew = isMatrix && (name === "R" || name === "Q") && Math.max(K, Number(experiment.M)) <= FEW_UNITS;
@@ -179,7 +179,7 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
   };
   const isDotted = dotsOf(result);
   const rows = shown(simulation.points).flatMap(({ time, ...point }, index) => {
-    const [mean, low, high] = [point.mean, point.low, point.high].map((state) => quantities(result, state));
+    const [mean, low, high] = [point.mean, point.low, point.high].map((state) => quantities(result, state, students));
     return entries.map((entry) => ({
       time,
       dotted: isDotted(index),
@@ -192,7 +192,7 @@ function overlapPanel(result: CurveComparison, simulation: ComparedSimulation, n
     }));
   });
   const lines = shown(predictedFor(result, simulation.alpha)).flatMap((point) => {
-    const values = quantities(result, point);
+    const values = quantities(result, point, students);
     return entries.map((entry) => ({ time: point.time, entry, ...indices(entry), value: values[entry] }));
   });
   const y = linearAxis("value", isMatrix ? matrix : numbers, { nice: false, padding: 12 });

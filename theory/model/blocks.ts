@@ -65,12 +65,12 @@ function namedEntries(state: Overlaps): typeof named.entries {
   return named.entries;
 }
 
-/** A state as columns: R, S, Q, C, v, or R_1_1, R_1_2, … for matrices. They are added to `row`. */
-export function overlapColumns(state: Overlaps | SymmetricOverlaps, row: Row = {}): Row {
+/** A state as columns: R, S, Q, C, v, or R_1_1, R_1_2, … for the first `students` rows of matrices. They are added to `row`. */
+export function overlapColumns(state: Overlaps | SymmetricOverlaps, row: Row = {}, students = Infinity): Row {
   if ("S" in state) {
     const { R, S, Q, C } = state;
     return Object.assign(row, { R, S, Q, C }, Object.fromEntries(blocksOf(state).map((name) => [name, state[name]])));
   }
-  for (const { name, entry } of namedEntries(state)) row[name] = valueAt(state, entry);
+  for (const { name, entry } of namedEntries(state)) if (entry.row < students) row[name] = valueAt(state, entry);
   return row;
 }

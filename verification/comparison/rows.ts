@@ -24,15 +24,15 @@ export function changes({ experiment }: CurveComparison, block: "v" | "bias"): b
   return (block === "v" && hasNewHead) || [experiment, ...stages].some((rule) => moves(rule, block));
 }
 
-/** The quantities of a state that can change, by name: epsilon, and R, S, Q, C or R_1_1, R_1_2, … */
-export function quantities(result: CurveComparison, state: ComparedState): Record<string, number> {
+/** The quantities of a state that can change, by name: epsilon, and R, S, Q, C or R_1_1, R_1_2, … of the first `students`. */
+export function quantities(result: CurveComparison, state: ComparedState, students?: number): Record<string, number> {
   const { epsilon, trainingError } = state;
   const isShown = (name: string): boolean => {
     if (name === "S" || name === "C") return Number(result.experiment.K) > 1;
     const [block] = name.split("_");
     return (block !== "v" && block !== "bias") || changes(result, block);
   };
-  const overlaps = Object.entries(overlapColumns(state)).filter(([name]) => isShown(name));
+  const overlaps = Object.entries(overlapColumns(state, {}, students)).filter(([name]) => isShown(name));
   return {
     ...{ epsilon, ...(trainingError !== undefined && { trainingError }), ...stageColumns(state.stageErrors) },
     ...Object.fromEntries(overlaps),
