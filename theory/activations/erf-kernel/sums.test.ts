@@ -60,6 +60,8 @@ const STATES = {
   "wide, in floats": fieldsOf(65, 2, { spread: 0.015, twins: 1 }),
   "strongly correlated": fieldsOf(25, 2, { spread: 0.3, norm: 9, shared: 4 }),
   small: fieldsOf(3, 2, { spread: 0.5 }),
+  // Correlations of one sign, just below the series' limit, reach half of its bound.
+  "at the bound": fieldsOf(24, 2, { spread: 0.02, shared: 0.33 }),
 };
 
 t.test("the four-point sums are those of the definition, to rounding or to the tolerance", async (t) => {
@@ -68,7 +70,7 @@ t.test("the four-point sums are those of the definition, to rounding or to the t
     const want = fields.pairs.filter(isSampled).map((pair) => definition(fields, pair));
     const exact = fourPoint(fields);
     near(t, [...exact].filter(isSampled), want, { absolute: 1e-15 * fields.size ** 2 }, name);
-    for (const tolerance of [1e-10, 1e-8]) {
+    for (const tolerance of [1e-10, 1e-9, 1e-8]) {
       const errors = fourPoint(fields, tolerance).map((value, at) => value / exact[at] - 1);
       t.ok(maxAbs(errors) < tolerance, `${name}, to ${tolerance}`);
     }
