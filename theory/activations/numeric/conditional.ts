@@ -161,6 +161,11 @@ export class Conditional {
   private listRest(l: number, tolerance: number): number {
     const { program, polynomials, along } = this;
     const { series, envelope, partners, gatedPartners } = this.unit;
+    // An imported name is looked up at each use, and this loop is a quarter of the term's cost.
+    const roots = ROOTS;
+    const inverseRoots = INVERSE_ROOTS;
+    const faded = FADED;
+    const first = polynomials.slot;
     const strictest = 1 / tolerance;
     const perPartner = strictest / partners[l];
     let square = 0;
@@ -168,17 +173,18 @@ export class Conditional {
     let goesOn = l < 2;
     let highest = 0;
     for (let p = 0, n = l; n < series.length; p++, n++) {
-      const growth = along * ROOTS[n + 1] * INVERSE_ROOTS[p + 1];
-      const strictness = Math.min(strictest, perPartner * gatedPartners[n]);
-      if (factor * strictness * envelope[n] > FADED) {
+      const growth = along * roots[n + 1] * inverseRoots[p + 1];
+      const gated = perPartner * gatedPartners[n];
+      const strictness = gated < strictest ? gated : strictest;
+      const size = factor * strictness * Math.abs(series[n]);
+      if (size > faded) {
+        const term = factor * series[n] * (size < 1 ? fade(size) : 1);
+        program.term(term, first + p);
+        square += term * term;
+        highest = p;
         goesOn = true;
-        const term = factor * series[n] * fade(factor * strictness * Math.abs(series[n]));
-        if (term !== 0) {
-          program.term(term, polynomials.slot + p);
-          square += term * term;
-          highest = p;
-        }
-      } else if (growth <= 1 || strictness * envelope[n] <= FADED) break;
+      } else if (factor * strictness * envelope[n] > faded) goesOn = true;
+      else if (growth <= 1 || strictness * envelope[n] <= faded) break;
       factor *= growth;
     }
     program.extend(polynomials, highest);

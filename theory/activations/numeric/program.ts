@@ -10,6 +10,8 @@ const TO_TAIL = 2 * RAMP_ORDER + 1;
 const [U, V, ONE] = [0, 1, 2];
 /** The kernel's numbers for its steps. */
 const [COMBINE, ADD_PRODUCT, TAPER, POLYNOMIALS, RAMP, ADD_RAMP_PRODUCT] = [0, 1, 2, 3, 4, 5];
+const SLOTS_AT = 8 * FREE;
+const SLOT_BYTES = 8 * BLOCK;
 const COUNT_BITS = 0xffff;
 /** Nodes are ordered by their importance's power of 2, down to this one. */
 const RANKS = 32;
@@ -56,13 +58,15 @@ export class Program {
 
   /** Lists `factor` times a slot in the sum that was last begun. */
   term(factor: number, slot: number): void {
-    if (2 * this.cells === this.numbers.length) {
-      this.numbers = doubled(this.numbers);
-      this.integers = new Int32Array(this.numbers.buffer);
-    }
-    this.numbers[2 * this.cells] = factor;
-    this.integers[4 * this.cells + 2] = 8 * (FREE + BLOCK * slot);
-    this.cells++;
+    const cell = this.cells++;
+    if (2 * cell === this.numbers.length) this.grow();
+    this.numbers[2 * cell] = factor;
+    this.integers[4 * cell + 2] = SLOTS_AT + SLOT_BYTES * slot;
+  }
+
+  private grow(): void {
+    this.numbers = doubled(this.numbers);
+    this.integers = new Int32Array(this.numbers.buffer);
   }
 
   private step(step: number, slot: number, value: number, count: number): void {
