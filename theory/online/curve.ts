@@ -16,6 +16,7 @@ import { longestPlateau } from "./curve-plateaus.js";
 import { distance } from "./distance.js";
 import { largestOverlap } from "./faint-overlaps.js";
 import { type CurvePoint, curvePoint, UNMOVED } from "./flat-stretches.js";
+import { slackOf } from "./flow-error.js";
 import { type CurveStep, follow } from "./follow.js";
 import { phasesOf, plateausIn, type RunPlateau } from "./phases.js";
 import type { State } from "./route.js";
@@ -117,14 +118,15 @@ export function solveCurve(
   };
 
   const changes = phases.slice(1, 2).map(({ from }) => ({ from, overlap: 1 }));
-  let trajectory = follow(model, start, { end: stages[0].to, looseness, observe, isLast: stages[0].to === end });
+  const common = { looseness, slack: Math.min(...stages.map((stage) => slackOf(stage.model, start))), observe };
+  let trajectory = follow(model, start, { ...common, end: stages[0].to, isLast: stages[0].to === end });
   for (const stage of stages.slice(1).filter(({ from }) => from < end)) {
     const { state, position, statistics } = trajectory;
     finals.push(state.v);
     model = stage.model;
     changes.push({ from: stage.from, overlap: largestOverlap(model, state) });
     checkNorms(model, position.frame.chart.norms(state));
-    const options = { isLast: stage.to === end, from: stage.from, end: stage.to, looseness, observe, statistics };
+    const options = { ...common, isLast: stage.to === end, from: stage.from, end: stage.to, statistics };
     trajectory = follow(model, withHead(state, stage.head ?? state.v), { ...options, position });
   }
 

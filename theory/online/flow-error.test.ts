@@ -1,10 +1,11 @@
 import t from "tap";
+import { near } from "../../lib/testing.js";
 import { matrixExcess } from "../experiment/limits.js";
 import { parseExperiment } from "../experiment/schema.js";
 import { buildModel } from "../model/model.js";
 import { initialOverlaps } from "../model/start.js";
 import { dynamics } from "./dynamics.js";
-import { flowError } from "./flow-error.js";
+import { flowError, slackOf } from "./flow-error.js";
 
 function errorOf(input) {
   const experiment = parseExperiment({ K: 24, M: 2, eta: 0.1, ...input });
@@ -16,6 +17,18 @@ t.test("the η² term may err only in proportion to what parts the students", as
   t.equal(errorOf({}), 1e-8);
   t.ok(errorOf({ N: 1e9 }) < 1e-10);
   t.equal(errorOf({ init: { R: 0.01, S: 0.01, Q: 0.5, C: 0 } }), 0);
+});
+
+t.test("a curve has slack only as far as an η² term with breaks weighs in it", async (t) => {
+  const slack = (input) =>
+    slackOf(buildModel(parseExperiment({ K: 2, eta: 0.5, activation: "elu(x)", ...input })), { v: 1 });
+  t.equal(slack({}), 30);
+  for (const input of [{ eta: 0.01 }, { batch: 100 }, { order: "small-eta" }, { activation: "tanh" }])
+    t.equal(slack(input), 1);
+
+  const experiment = { K: 1, eta: 0.8, activation: "elu(x)", time: 10, init: { R: 0.1, S: 0, Q: 0.5, C: 0 } };
+  const [usual, tight] = [1, 0.03].map((looseness) => dynamics(experiment, { looseness }).points.map((p) => p.epsilon));
+  near(t, usual, tight, { relative: 1e-6 });
 });
 
 t.test("a wide student has up to 300 units, and more are refused", async (t) => {

@@ -1,6 +1,9 @@
-// How far the η² term may be from its true value along a curve. With many students that saves most of its cost.
+// How far the η² term may be from its true value along a curve, which saves most of its cost with many students, and how
+// closely a curve is worth following where the term cannot be exact.
+import { clamp, dot } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
+import { effectiveEta } from "../model/parts.js";
 import { isStationary } from "../rule/rule.js";
 import type { State } from "./route.js";
 
@@ -34,4 +37,21 @@ function leastDifference({ Q, R }: Overlaps): number {
 export function flowError(model: Model, start: State): number {
   if ("S" in start || model.schedules || !isStationary(model)) return 0;
   return (FLOW_ERROR / model.M) * (leastDifference(start) / DISTINCT);
+}
+
+/**
+ * An η² term with breaks moves ε_g by about 1e-5 times its weight in the flow, and the solver moves it by up to 1e-7 times
+ * the slack. So the solver's error stays the smaller one.
+ */
+const SLACK = { perWeight: 60, most: 30 };
+
+/** How many times more loosely than usual a curve is followed, since its η² term is less accurate than that. */
+export function slackOf(model: Model, { v }: State): number {
+  const { K, averages, batch, order, schedules } = model;
+  if (!averages.roughness || order !== "full" || schedules) return 1;
+  const slopes = { J: 0.5, H: 0.5 };
+  averages.students.slopes(1, 1, 1, slopes);
+  // The term against the gradient's: (η/b) Σ v_i² ⟨g'²⟩.
+  const weight = (effectiveEta(model) / batch) * (Array.isArray(v) ? dot(v, v) : K * v * v) * slopes.J;
+  return clamp(SLACK.perWeight * weight, 1, SLACK.most);
 }

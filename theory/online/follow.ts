@@ -51,6 +51,8 @@ export interface FollowOptions {
   end: number;
   /** Multiplies the default tolerance. */
   looseness: number;
+  /** Multiplies its relative part alone. See `slackOf`. */
+  slack?: number;
   observe(step: CurveStep): void;
   /** Whether every point lists its parts under a spectrum. They are many numbers, so by default only the last does. */
   keepsParts?: boolean;
@@ -91,10 +93,10 @@ function sensitivity({ M, a }: Model): number {
 }
 
 /** The drop after the plateau is about K times as fast as the escape, so the escape needs K times the accuracy. */
-function toleranceOf(model: Model, looseness: number): Tolerance {
+function toleranceOf(model: Model, { looseness, slack = 1 }: FollowOptions): Tolerance {
   const relative = clamp(TOLERANCE.perK / model.K, TOLERANCE.least, TOLERANCE.most);
   return {
-    relative: looseness * relative,
+    relative: looseness * slack * relative,
     floor: Math.max((looseness * TOLERANCE.floor) / sensitivity(model), TOLERANCE.rounding),
   };
 }
@@ -151,7 +153,7 @@ function advance(
   const { statistics } = from;
   const normsAt = (z: Float64Array): number[] => chart.norms(chart.decode(toOuter(z)));
   const size = Math.max(1, maxAbs(from.z));
-  const tolerance = toleranceOf(model, options.looseness);
+  const tolerance = toleranceOf(model, options);
   let { explicitSteps } = statistics;
   let isStopped = false;
   const schedules = Object.values(model.schedules ?? {});
@@ -173,7 +175,7 @@ function advance(
     measured.age = 0;
     measured.lifetime = isSteep ? STEEP.steps : 1;
     // A small ε_g needs small errors even while the state drifts far along a direction that ε_g does not see.
-    const allowed = ACCURACY.relative * point.epsilon + ACCURACY.absolute;
+    const allowed = (options.slack ?? 1) * ACCURACY.relative * point.epsilon + ACCURACY.absolute;
     tolerance.ceiling = (options.looseness * allowed) / (ACCURACY.steps * sensitivity(model));
     return point;
   };
