@@ -174,8 +174,7 @@ export class Conditional {
     let highest = 0;
     for (let p = 0, n = l; n < series.length; p++, n++) {
       const growth = along * roots[n + 1] * inverseRoots[p + 1];
-      const gated = perPartner * gatedPartners[n];
-      const strictness = gated < strictest ? gated : strictest;
+      const strictness = Math.min(strictest, perPartner * gatedPartners[n]);
       const size = factor * strictness * Math.abs(series[n]);
       if (size > faded) {
         const term = factor * series[n] * (size < 1 ? fade(size) : 1);
