@@ -75,7 +75,7 @@ export function viteSettings(folder: string): InlineConfig {
     logLevel: "error",
     cacheDir: join(folder, "cache"),
     build: { outDir: process.env.SITE ?? join(folder, "site") },
-    server: address,
+    server: { ...address, watch: null },
     preview: address,
   };
 }

@@ -14,6 +14,7 @@ t.test("a message names controls, and no key, flag or function that the page lac
     ["It varies. Give a constant, or follow the run with dynamics.", "It varies. Give a constant."],
     ["It takes one value. For several, use sweep.", "It takes one value."],
     ["Write 0.5 for one number or [0, 5] for a list.", "Write 0.5 for one number or 0, 5 for a list."],
+    ["eta, entry 2: must be a number.", "Rate η: must be a number."],
     ["x is unknown. Choose a problem with --topic.", "x is unknown."],
     ["No point lies near init. Give init as {R, S, Q, C}.", "No point lies near the start."],
     ["The norms grow. Lower eta, or raise weightDecay.", "The norms grow. Lower η, or raise Decay γ."],

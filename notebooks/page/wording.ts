@@ -13,7 +13,7 @@ const BRACKETED_LIST = /\[([^\]]*)\](?= for a list)/;
 
 /** The key with which an error starts. */
 export const keyAtFault = (message: string): string | undefined =>
-  message.match(/^([\w.]+)(?:, [\w.]+)*: /)?.[1].split(".")[0];
+  message.match(/^([\w.]+)(?:, [\w.]+|, entry \d+)*: /)?.[1].split(".")[0];
 
 /** `text` with `change` applied to all but what it quotes, which is the reader's own. */
 function outsideQuotes(text: string, change: (text: string) => string): string {

@@ -8,12 +8,12 @@ import { guessMarkup, MARKUP_OF_ENDING } from "../../verification/derivations/ma
 import { checkRows, entryOf, isProse, summaryOf } from "../../verification/derivations/report.js";
 import type { CheckedLine, CheckResult, Markup } from "../../verification/derivations/result.js";
 import type { Answer } from "../worker/protocol.js";
+import { ask } from "./ask.js";
 import { editor } from "./editor/editor.js";
 import type { Mark } from "./editor/marks.js";
 import { keep, recall } from "./editor/storage.js";
 import { bytesOf, uploadButton } from "./editor/upload.js";
 import { html } from "./html.js";
-import { createRunner } from "./runner.js";
 import { download } from "./save.js";
 import { inBoxWords, solutionLine } from "./solution.js";
 
@@ -78,17 +78,15 @@ export function worksheet(topic: string, examples: readonly string[], ended: Pro
     saveVerdicts.disabled = !result;
   }
 
-  const send = createRunner(
-    (answer, { input }) => input.worksheet === typed() && input.markup === markup() && show(answer),
-  );
-
-  function check(): void {
+  async function check(): Promise<void> {
     keep(`${name}:markup`, menu.value);
     guessed.textContent = `as it looks: ${MARKUP_NAMES[guessMarkup(box.text())]}`;
     said.textContent = "";
     element.ariaBusy = "true";
     saveVerdicts.disabled = true;
-    send({ job: "check", input: { worksheet: typed(), markup: markup(), topic } });
+    const input = { worksheet: typed(), markup: markup(), topic };
+    const answer = await ask("check", input);
+    if (input.worksheet === typed() && input.markup === markup()) show(answer);
   }
 
   async function read(file: File): Promise<void> {
@@ -112,9 +110,6 @@ export function worksheet(topic: string, examples: readonly string[], ended: Pro
   </div>`;
   menu.value = recall(`${name}:markup`) ?? "";
   check();
-  ended.then(() => {
-    send.stop();
-    box.destroy();
-  });
+  ended.then(box.destroy);
   return element;
 }

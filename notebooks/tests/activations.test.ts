@@ -1,4 +1,4 @@
-import { equilibrium, landscape } from "../../entry/index.js";
+import { equilibrium } from "../../entry/index.js";
 import { formatNumber } from "../../lib/format.js";
 import { browserTest } from "./testing.js";
 
@@ -21,7 +21,7 @@ async function onDarkPhone(t, reader) {
 
   await t.test("typing in a pinned control does not scroll, and its box fits the value", async (t) => {
     await reader.box("Data α").fill("49.000000");
-    await reader.settled("landscape", "--alpha 49.000000 ");
+    await reader.settled("landscape", "--alpha 49.000000");
     await page.getByRole("heading", { name: "The branches" }).evaluate((heading) => heading.scrollIntoView());
     const before = await page.evaluate("scrollY");
     await page.keyboard.type("00");
@@ -40,7 +40,7 @@ async function onDarkPhone(t, reader) {
     t.equal(await reader.number("α_c"), formatNumber(transition.alphaC));
     const energies = ({ states }) => states.map(({ freeEnergy }) => formatNumber(freeEnergy));
     const shown = await page.locator("td:last-child").allTextContents();
-    t.same(shown, energies(landscape({ activation, K: 5, alpha: 49 })));
+    t.match(await reader.command("landscape"), `--activation '${activation}' -K 5 --alpha 49`);
     t.same(shown, energies(await reader.rerun("landscape")));
   });
 
@@ -64,7 +64,7 @@ async function onDarkPhone(t, reader) {
     const typed = "<b>x_1</b> + tanh(x) + tanh(2x) + tanh(3x) + tanh(4x)";
     await reader.box("Activation").evaluate((box) => box.scrollIntoView({ block: "center" }));
     await reader.box("Activation").fill(typed);
-    await reader.settled("landscape", "<b>");
+    await reader.settled("landscape", typed);
     t.match(await reader.message("Activation"), `"${typed}"`, "text stays text");
     t.ok(await page.locator(".text-box .message").evaluate(isOnScreen));
     t.ok(await reader.box("Activation").evaluate(fits));

@@ -25,7 +25,7 @@ browserTest("plateaus", "plateaus.html", async (t, reader) => {
   const curve = reader.figure("dynamics");
   async function type(label, value, flag) {
     await reader.box(label).fill(value);
-    await reader.settled("dynamics", `${flag} ${value} `);
+    await reader.settled("dynamics", `${flag} ${value}`);
   }
   const why = () => page.locator(".readout .why:not(:empty)").textContent();
   await page.evaluate(watchRequests);
@@ -121,7 +121,7 @@ browserTest("plateaus", "plateaus.html", async (t, reader) => {
     await reader.box("Rate η").fill("1.5");
     await page.goto(`${reader.site}index.html`);
     await page.evaluate(() => history.back());
-    await reader.settled("dynamics", "-K 5 --eta 1.5 ");
+    await reader.settled("dynamics", "-K 5 --eta 1.5");
     t.equal(await page.evaluate("location.search"), "?K=5&eta=1.5");
     t.match(await why(), "There is no plateau: the norms grow without bound at η = 1.5. Lower η.");
   });

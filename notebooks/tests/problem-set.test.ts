@@ -49,20 +49,16 @@ browserTest("the problem set: slips are marked in place, and no text is lost", "
 
   await choose("online");
   await summary("5 claims");
-  await page.reload();
-  await summary("5 claims");
-  t.equal(await box.text(), `${typed}\nR_pl = 1/K`);
-  await press("Undo");
-  t.equal(await box.text(), typed, "an example is undone, even after a reload");
-
-  // As if another tab had typed, while this one was in the background or closed.
+  const kept = () => page.evaluate(() => localStorage.getItem("soft-committee:solution:online"));
+  t.equal(await kept(), `${typed}\nR_pl = 1/K`, "the text outlasts the tab");
   await page.evaluate(() => localStorage.setItem("soft-committee:solution:online", "K = K"));
-  await choose("replica");
-  await choose("online");
+  await page.reload();
   await page.getByText("This is the text of another tab").waitFor();
   t.equal(await box.text(), "K = K");
   await press("Undo");
-  t.equal(await box.text(), typed, "another tab takes nothing");
+  t.equal(await box.text(), `${typed}\nR_pl = 1/K`, "neither a reload nor another tab takes anything");
+  await press("Undo");
+  t.equal(await box.text(), typed, "an example is undone, even after a reload");
 
   await page.getByText("List the parts of the solution").click();
   const part = page.locator("section", { hasText: "The plateau is a fixed point" });

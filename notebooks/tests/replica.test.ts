@@ -1,4 +1,3 @@
-import { replica } from "../../entry/index.js";
 import { formatNumber } from "../../lib/format.js";
 import { near } from "../../lib/testing.js";
 import { browserTest } from "./testing.js";
@@ -9,8 +8,9 @@ browserTest(
   async (t, reader) => {
     await reader.slider("β").press("ArrowRight");
     await reader.settled("replica", "--beta 20");
-    t.equal(await reader.number("α_c"), formatNumber(replica({ beta: 20 }).transition.alphaC));
-    t.equal(await reader.number("plateau ε_t"), formatNumber((await reader.rerun("replica")).states[0].trainingError));
+    const { transition, states } = await reader.rerun("replica");
+    t.equal(await reader.number("α_c"), formatNumber(transition.alphaC));
+    t.equal(await reader.number("plateau ε_t"), formatNumber(states[0].trainingError));
     await reader.settled("replicaPhases");
     const { transitions } = await reader.rerun("replicaPhases");
     t.match((await reader.saved("replicaPhases", "CSV")).text, transitions[3].alphaC.toFixed(12).slice(0, 9));
@@ -28,9 +28,9 @@ browserTest(
     await reader.box("β").fill("8");
     await reader.settled("replica", "-K 2 --beta 8");
     t.match(await reader.number("α_c"), /^3\.60\d+\(\d\)$/, "a finite K, with its error");
-    await reader.box("Units K").fill("inf");
     await reader.box("β").fill("1e6");
     await reader.page.getByRole("combobox").selectOption("relu");
+    await reader.box("Units K").fill("inf");
     await reader.settled("replica", "relu -K inf --beta 1e6");
     t.equal(await reader.number("second α_c"), "1.01792");
   },

@@ -21,16 +21,26 @@ browserTest(
     await fold.click();
     await figure.scrollIntoViewIfNeeded();
 
+    // The map would take a second core for as long as these runs last, so it is folded away.
+    await reader.figure("heatMap").evaluate((map) => {
+      const fold = map.parentElement.appendChild(Object.assign(document.createElement("details"), { id: "map" }));
+      fold.append(map);
+    });
     await reader.box("Size N").fill("1e6");
     await figure.locator("progress:not([value='0'])").waitFor();
     await figure.locator(".mark-area path").first().waitFor({ state: "attached" });
     // One point of this run takes minutes, so only ending its worker can stop it.
     await reader.box("Size N").fill("4e8");
     await figure.getByText("4e8").waitFor();
+    // The page's timers are hurried, since that run takes a core for as long as the page waits for it.
+    await reader.page.evaluate(
+      "{ const wait = setTimeout; window.setTimeout = (act, _time, ...values) => wait(act, 0, ...values); }",
+    );
     await reader.box("Size N").fill("50");
     await reader.settled("compare", "-N 50");
     const shown = await reader.page.locator("td").last().textContent();
     t.equal(shown, formatEstimate((await reader.rerun("compare")).simulations[0].deviation));
+    await reader.page.locator("#map").evaluate((fold) => fold.toggleAttribute("open"));
     await reader.settled("heatMap", "-N 50");
     const last = numbersIn((await reader.saved("heatMap", "CSV")).text.trim().split("\n").at(-2)).slice(0, 6);
     const { theory, simulations: one } = await reader.rerun("heatMap");

@@ -54,9 +54,9 @@ function readerOf(page, site, built: Site) {
     message: (label) => page.locator(".messages .message", { hasText: label }).textContent(),
     /** Waits until a figure has answered the input whose command holds `words`, and the notebook's cells have followed. */
     async settled(job, words = "committee") {
-      await figure(job)
-        .and(page.locator("[aria-busy=false]", { hasText: words }))
-        .waitFor({ state: "attached" });
+      // The words must end where a word does, or the answer to 1000 would pass for that to 100.
+      const hasText = new RegExp(`${words.replace(/[^\w ]/g, "\\$&")}(?![\\w.])`);
+      await figure(job).and(page.locator("[aria-busy=false]", { hasText })).waitFor({ state: "attached" });
       await page.evaluate(async () => {
         for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
       });
