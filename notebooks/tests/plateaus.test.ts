@@ -44,7 +44,7 @@ browserTest("plateaus", "plateaus.html", async (t, reader) => {
     await reader.settled("fixedPoints", "-K 4");
     t.match(await page.locator("tr", { hasText: "plateau" }).textContent(), formatNumber(epsilon));
 
-    const result = await reader.rerun("dynamics");
+    const result = await reader.rerun("dynamics", { plot: true });
     t.equal(await reader.number("length t_pl"), formatNumber(result.plateau.length));
     const labels = (svg) => svg.match(/>[^<]+<(?!\/metadata)/g);
     const svg = (await reader.saved("dynamics", "SVG")).text;

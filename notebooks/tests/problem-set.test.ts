@@ -1,12 +1,12 @@
-import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { editorOf } from "./editor/testing.js";
 import { browserTest, shell } from "./testing.js";
 
-const SADDLE = fileURLToPath(new URL("../../../examples/solutions/saddle.md", import.meta.url));
+const SOLUTION = "# Mine\n\nBy definition $\\Delta = R - S$, and so **surely** $\\delta = q + p$.\n";
 
 browserTest("the problem set: slips are marked in place, and no text is lost", "index.html", async (t, reader) => {
-  const { page } = reader;
+  const { page, folder } = reader;
   const box = editorOf(page, "Your solution");
   const press = (name) => page.getByRole("button", { name, exact: true }).click();
   const summary = (text) => page.locator("[aria-busy=false] .summary", { hasText: text }).waitFor();
@@ -31,19 +31,19 @@ browserTest("the problem set: slips are marked in place, and no text is lost", "
   await page.getByRole("heading", { name: "21. The plateau as a saddle point" }).waitFor();
   await summary("no claim");
   // As Windows PowerShell would save it.
-  const saddle = readFileSync(SADDLE, "utf8");
-  await box.upload("Open a file", "mine.md", Buffer.from(`\uFEFF${saddle.replaceAll("\n", "\r\n")}`, "utf16le"));
-  await summary("verified");
+  await box.upload("Open a file", "mine.md", Buffer.from(`\uFEFF${SOLUTION.replaceAll("\n", "\r\n")}`, "utf16le"));
+  await summary("2 claims: 1 verified");
+  writeFileSync(join(folder, "mine.md"), SOLUTION);
   const verdicts = (csv) => csv.match(/,(verified|failed|undecided|unreadable),/g);
   t.same(
     verdicts((await reader.saved("check", "Save verdicts")).text),
-    verdicts(shell(`committee check --topic replica --csv '${SADDLE}'`).stdout),
+    verdicts(shell("committee check --topic replica --csv mine.md", folder).stdout),
   );
   await box.upload("Open a file", "mine.tex", Buffer.from([0x47, 0xfc, 0x74]));
   await page.getByText("Cannot read mine.tex: it is not UTF-8 text").waitFor();
   t.same(
     await reader.saved("check", "Save text"),
-    { name: "solution.md", text: saddle },
+    { name: "solution.md", text: SOLUTION },
     "a refused file takes nothing",
   );
 

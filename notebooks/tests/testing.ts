@@ -48,8 +48,11 @@ function readerOf(page, site, built: Site) {
     command,
     slider: (label) => page.getByRole("slider", { name: label }),
     number: (label) => page.locator(`[data-label="${label}"] dd`).textContent(),
-    /** What a figure's command prints as JSON. It leaves its plot in `folder`. */
-    rerun: async (job) => JSON.parse(shell(`${await command(job)} --json`, folder).stdout),
+    /** What a figure's command prints as JSON. Drawing doubles its cost, so only with `plot` is that left in `folder`. */
+    async rerun(job, { plot = false } = {}) {
+      const line = await command(job);
+      return JSON.parse(shell(`${plot ? line : line.replace(/ --plot \S+$/, "")} --json`, folder).stdout);
+    },
     /** The message by a control. */
     message: (label) => page.locator(".messages .message", { hasText: label }).textContent(),
     /** Waits until a figure has answered the input whose command holds `words`, and the notebook's cells have followed. */
