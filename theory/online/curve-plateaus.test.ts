@@ -173,3 +173,9 @@ t.test("a saddle that a curve passes at a distance is found, wherever the solver
     for (const error of errors(input, linspace(entry, exit, 5))) near(t, error, epsilon, { relative: 0.101 });
   }
 });
+
+t.test("a close pass by a second saddle does not magnify the error beyond its bound", async (t) => {
+  const input = { K: 6, eta: 1.3 / 6, N: 400, seed: 696, time: 2400 };
+  const [usual, fine] = [1, 0.03].map((looseness) => dynamics(input, { looseness }).points.map((p) => p.epsilon));
+  near(t, usual, fine, { relative: 1e-6, absolute: 1e-11 });
+});

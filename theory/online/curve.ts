@@ -1,7 +1,8 @@
 // A learning curve through all the stages of a run: its points at the output times, and its plateaus.
 
-import { lastOf } from "../../lib/arrays.js";
+import { highest, lastOf } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
+import { emptyStatistics } from "../../lib/ode/integrate.js";
 import type { OdeStatistics } from "../../lib/ode/system.js";
 import { SCHEDULED_KEYS, type ScheduledKey } from "../experiment/rule-keys.js";
 import type { Model } from "../model/model.js";
@@ -91,10 +92,11 @@ const TYPICAL_STEPS = 500;
 const shareOfWork = (time: number, end: number, steps: number): number =>
   Math.max((time / end + Math.log1p(time) / Math.log1p(end)) / 2, steps / (steps + TYPICAL_STEPS));
 
-export function solveCurve(
+function solveOnce(
   stages: readonly Stage[],
   start: State,
   { times, looseness, onProgress }: CurveRequest,
+  statistics: OdeStatistics,
 ): Curve {
   const end = lastOf(times);
   let { model } = stages[0];
@@ -118,15 +120,20 @@ export function solveCurve(
   };
 
   const changes = phases.slice(1, 2).map(({ from }) => ({ from, overlap: 1 }));
-  const common = { looseness, slack: Math.min(...stages.map((stage) => slackOf(stage.model, start))), observe };
+  const common = {
+    looseness,
+    slack: Math.min(...stages.map((stage) => slackOf(stage.model, start))),
+    observe,
+    statistics,
+  };
   let trajectory = follow(model, start, { ...common, end: stages[0].to, isLast: stages[0].to === end });
   for (const stage of stages.slice(1).filter(({ from }) => from < end)) {
-    const { state, position, statistics } = trajectory;
+    const { state, position } = trajectory;
     finals.push(state.v);
     model = stage.model;
     changes.push({ from: stage.from, overlap: largestOverlap(model, state) });
     checkNorms(model, position.frame.chart.norms(state));
-    const options = { ...common, isLast: stage.to === end, from: stage.from, end: stage.to, statistics };
+    const options = { ...common, isLast: stage.to === end, from: stage.from, end: stage.to };
     trajectory = follow(model, withHead(state, stage.head ?? state.v), { ...options, position });
   }
 
@@ -140,7 +147,7 @@ export function solveCurve(
     plateau: longestPlateau(plateaus, end),
     plateaus,
     ...(changing.length > 0 && { changing }),
-    statistics: trajectory.statistics,
+    statistics,
     notes: [
       ...stuckNote(phases.at(-1)?.model ?? model, first, plateaus.at(-1), trajectory),
       ...(keepsDigits ? [] : unresolvedNote(plateaus, changes)),
@@ -148,4 +155,28 @@ export function solveCurve(
       ...roundingNote(model, points),
     ],
   };
+}
+
+/**
+ * A curve that leaves one saddle can by chance pass close by the next, whose escape then magnifies all earlier errors.
+ * The tolerance allows for a `growth` of this many e-folds. Beyond it, it shrinks in proportion, from `first` down to `least`.
+ */
+const CLOSE_PASS = { growth: 3.5, first: 0.2, least: 0.02 };
+
+/** The most e-folds of escape in any stay that follows another under the same settings. */
+function laterGrowth(stages: readonly Stage[], plateaus: readonly RunPlateau[]): number {
+  const later = phasesOf(stages).flatMap(({ from, to }) =>
+    plateaus.filter(({ entry }) => from <= entry && entry < to).slice(1),
+  );
+  return highest(later.map(({ length, escapeRate }) => (length ? length * escapeRate : 0)));
+}
+
+export function solveCurve(stages: readonly Stage[], start: State, request: CurveRequest): Curve {
+  const { times, looseness } = request;
+  const curve = solveOnce(stages, start, request, emptyStatistics());
+  const excess = laterGrowth(stages, curve.plateaus) - CLOSE_PASS.growth;
+  // Site symmetry has its asymmetries as variables, and a sketch promises no accuracy.
+  if (!(excess > 0) || "S" in start || looseness > 1) return curve;
+  const tightening = Math.max(CLOSE_PASS.first * Math.exp(-excess), CLOSE_PASS.least);
+  return solveOnce(stages, start, { times, looseness: looseness * tightening }, curve.statistics);
 }
