@@ -14,7 +14,9 @@ export function picture(description: string): { element: HTMLElement; show(svg: 
   return {
     element,
     show(svg) {
-      canvas.innerHTML = `<style>svg { max-width: 100%; height: auto }</style>${svg}`;
+      // The dark theme shows in white what a caption calls black.
+      const anyTheme = svg.replace(">Black: ", ">Plain: ");
+      canvas.innerHTML = `<style>svg { max-width: 100%; height: auto }</style>${anyTheme}`;
     },
   };
 }

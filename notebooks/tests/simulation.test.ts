@@ -10,7 +10,7 @@ browserTest(
     const [verdict, band] = [reader.page.locator(".verdicts"), figure.locator("svg", { hasText: "predicted band" })];
     await reader.settled("compare");
     t.match(await verdict.textContent(), "N = 200: The runs agree with the theory");
-    t.equal(await band.count(), 1);
+    t.match(await band.textContent(), "Plain: the ODEs", "the caption holds in the dark theme too");
     const prediction = reader.figure("fluctuations");
     t.equal(await prediction.getAttribute("aria-busy"), "false", "a folded figure keeps no one waiting");
     t.equal(await reader.command("fluctuations"), "", "nor is it computed");
