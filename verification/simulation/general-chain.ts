@@ -10,6 +10,23 @@ import type { RunStage } from "./protocol.js";
 
 /** The doubles before a block's rows. */
 const HEADER = 8;
+/** A batch's factors are reduced to K when there are this many, or 2K if that is more. */
+const MANY_FACTORS = 256;
+
+/** The sizes of each part's block, and the lengths of the two arrays: the blocks with their spare rows, and the factors. */
+function layoutOf({ model: { K, M }, parts }: Setting) {
+  const count = K + M;
+  // A rotation costs (K + M)² for each axis, and each further axis costs K + M in every step.
+  const mostAxes = parts.map((part) => (isPool(part) ? part.size : 2 * count + 8));
+  // A step adds up to K + M axes, and the rows are padded.
+  const widths = mostAxes.map((axes) => 2 * Math.ceil((axes + count + 3) / 2));
+  const lengths = widths.map((width) => HEADER + (count + K + 2) * width);
+  const mostFactors = Math.max(MANY_FACTORS, 2 * K);
+  const arrays = [sum(lengths) + (count + M) * highest(widths), 2 * K * mostFactors];
+  return { mostAxes, widths, lengths, mostFactors, arrays };
+}
+
+export const generalChainBytes = (setting: Setting): number => 8 * sum(layoutOf(setting).arrays);
 
 /** On-line SGD with batches, drift or a spectrum. kernel/general-chain.as.ts has the method and the layout. */
 export function createGeneralChain(setting: Setting, machine: Machine): Learner {
@@ -17,12 +34,8 @@ export function createGeneralChain(setting: Setting, machine: Machine): Learner 
   const { K, M } = model;
   const { functions } = machine;
   const count = K + M;
-  // A rotation costs (K + M)² for each axis, and each further axis costs K + M in every step.
-  const mostAxes = parts.map((part) => (isPool(part) ? part.size : 2 * count + 8));
-  // A step adds up to K + M axes, and the rows are padded.
-  const widths = mostAxes.map((axes) => 2 * Math.ceil((axes + count + 3) / 2));
-  const lengths = widths.map((width) => HEADER + (count + K + 2) * width);
-  const [memory] = machine.allocate([sum(lengths) + (count + M) * highest(widths)]);
+  const { mostAxes, widths, lengths, mostFactors, arrays } = layoutOf(setting);
+  const [memory, factors] = machine.allocate(arrays);
   const blocks = lengths.map((length, j) => memory.subarray(sum(lengths.slice(0, j))).subarray(0, length));
   const rowOf = (j: number, row: number): Float64Array =>
     blocks[j].subarray(HEADER + row * widths[j]).subarray(0, widths[j]);
@@ -44,7 +57,12 @@ export function createGeneralChain(setting: Setting, machine: Machine): Learner 
         for (const [a, u] of space.vectors.entries()) rowOf(j, a).set(u);
         rowOf(j, count + K + 1).set(tabulate(mostAxes[j], (axis) => space.deviation(axis)));
       }
-      functions.startGeneralChain(memory.byteOffset, memory.byteOffset + 8 * sum(lengths));
+      functions.startGeneralChain(
+        memory.byteOffset,
+        memory.byteOffset + 8 * sum(lengths),
+        factors.byteOffset,
+        mostFactors,
+      );
       setStage(setting.stages[0]);
       yield 0;
     },

@@ -1,7 +1,7 @@
 import { createChain } from "./chain.js";
 import { simulatorFor } from "./coverage.js";
 import { createDescent } from "./descent.js";
-import { createGeneralChain } from "./general-chain.js";
+import { createGeneralChain, generalChainBytes } from "./general-chain.js";
 import { createGibbs } from "./gibbs.js";
 import type { Learner, Setting } from "./learner.js";
 import { createMachine } from "./machine.js";
@@ -19,7 +19,7 @@ export function createLearners(setting: Setting): Learners {
   const isGibbs = setting.beta !== undefined;
   const simulator = simulatorFor(setting.stages, setting.bytes === 0);
   if (simulator === "plain") return { create: (P) => createPlain(setting, P), release() {} };
-  const machine = createMachine(setting);
+  const machine = createMachine(setting, simulator === "general" ? generalChainBytes(setting) : setting.bytes);
   const createOnline = simulator === "basic" ? createChain : createGeneralChain;
   return {
     create: (P) => (P ? (isGibbs ? createGibbs : createDescent)(setting, P, machine) : createOnline(setting, machine)),

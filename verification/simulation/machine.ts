@@ -23,6 +23,7 @@ type Task = (count: number, resumed: boolean) => number;
 
 /** The exports of kernel/index.as.ts. Vectors are given by their addresses. */
 interface Functions extends Record<Address, WebAssembly.Global> {
+  MOST_UNITS: WebAssembly.Global;
   seed(value: number, stream: number): void;
   uniform(): number;
   normal(): number;
@@ -33,7 +34,7 @@ interface Functions extends Record<Address, WebAssembly.Global> {
   followSchedule(): void;
   startChain(start: number, width: number, period: number): void;
   advanceChain: Task;
-  startGeneralChain(blocks: number, spare: number): void;
+  startGeneralChain(blocks: number, spare: number, factors: number, mostFactors: number): void;
   setBatchAndDrift(batch: number, teacherFactor: number): void;
   advanceGeneralChain: Task;
   placeSet(P: number, width: number, examples: number, probe: number, force: number): void;
@@ -74,13 +75,16 @@ const SCHEDULED_STEPS = 512;
 // The memory of a large set is freed only by a garbage collection, so it is used again until then.
 let idle: WeakRef<Kernel<Functions>> | undefined;
 
-export function createMachine(plan: Setting): Machine {
+/** `room` is for the bytes of its learners' large arrays. */
+export function createMachine(plan: Setting, room = plan.bytes): Machine {
   const { model, start, N } = plan;
   const { K, M } = model;
   const last = idle?.deref();
-  const kernel = last && last.room >= plan.bytes ? last : loadKernel<Functions>(bytes, plan.bytes);
+  const kernel = last && last.room >= room ? last : loadKernel<Functions>(bytes, room);
   idle = undefined;
   const { functions } = kernel;
+  const most = functions.MOST_UNITS.value;
+  if (K + M > most) throw new RangeError(`The simulator's kernel takes at most ${most} units, not ${K + M}.`);
   const view = (name: Address, length: number): Float64Array =>
     new Float64Array(kernel.reserve(0), functions[name].value, length);
   const rows = coordinates(model, start);
@@ -146,7 +150,7 @@ export function createMachine(plan: Setting): Machine {
       const starts = [functions.HEAP.value as number];
       for (const length of lengths) starts.push(lastOf(starts) + 64 * Math.ceil(length / 8));
       const buffer = kernel.reserve(lastOf(starts));
-      [fields, units, outputs] = [view("FIELDS", 512), view("UNITS", 1024), view("OUTPUTS", K + M)];
+      [fields, units, outputs] = [view("FIELDS", 4 * most), view("UNITS", 8 * most), view("OUTPUTS", K + M)];
       [biases, schedule] = [view("BIASES", K + M), view("SCHEDULE", 4 * SCHEDULED_STEPS)];
       return lengths.map((length, i) => new Float64Array(buffer, starts[i], length));
     },

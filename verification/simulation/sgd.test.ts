@@ -6,6 +6,7 @@ import { dynamics } from "../../theory/online/dynamics.js";
 import { TRIAL_OPTIONS } from "../../theory/rule/testing.js";
 import { planSimulation, simulate } from "../runs/index.js";
 import { simulatorFor } from "./coverage.js";
+import { runJobs } from "./run.js";
 import { largestGap, lastPoints, onWeights, plainRuns } from "./testing.js";
 
 const run = (input) => simulate({ runs: 1, ...input }, { threads: 1 });
@@ -85,6 +86,17 @@ t.test("the kernels take only what they know", async (t) => {
     ["basic", "general", "plain", "plain"],
   );
   t.not(lastPoints(plainRuns(input))[0].epsilon, (await last(input)).epsilon, "the two draw different examples");
+});
+
+t.test("the kernels have room for wide students", async (t) => {
+  for (const mode of [{}, { batch: 2 }, { alpha: 0.02 }]) {
+    // So few steps hardly move the students, in either simulator.
+    const input = { K: 140, M: 2, ...mode, eta: 1e-4, etaBias: 1e-4, spherical: true, N: 150, times: [0.01], runs: 1 };
+    const plan = planSimulation(input);
+    const [ours] = lastPoints([...runJobs(plan, plan.jobs)].filter((event) => event.points));
+    const [plain] = lastPoints(plainRuns(input));
+    near(t, ours.epsilon, plain.epsilon, { relative: 1e-3 }, JSON.stringify(mode));
+  }
 });
 
 // This takes its options from their table, so it fails for a new one that the theory or the simulator leaves out.

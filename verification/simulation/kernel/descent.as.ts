@@ -8,6 +8,7 @@ import {
   decay,
   FIELDS,
   K,
+  MOST_UNITS,
   NORMS,
   output,
   planStep,
@@ -18,9 +19,9 @@ import {
 } from "./network.as";
 import { combine, dot } from "./vectors.as";
 
-const SCALES: usize = memory.data(8 * 128, 16);
+const SCALES: usize = memory.data(8 * MOST_UNITS, 16);
 /** The students' fields on the current example. FIELDS itself is overwritten by a pass between steps. */
-const CURRENT_FIELDS: usize = memory.data(8 * 128, 16);
+const CURRENT_FIELDS: usize = memory.data(8 * MOST_UNITS, 16);
 const PERIOD = 512;
 
 let exact: usize = 0;

@@ -10,6 +10,7 @@ import {
   FIELDS,
   K,
   M,
+  MOST_UNITS,
   NORMS,
   noise,
   OUTPUTS,
@@ -34,13 +35,11 @@ const rowOf = (block: usize, row: usize): usize => block + HEADER + row * stride
 const after = (block: usize): usize => rowOf(block, M + 2 * K + 2);
 
 /** Row i holds the factors of the batch's inputs in student i's step. They are triangulated when a row is full. */
-const MOST_FACTORS: usize = 256;
-const FACTOR_STRIDE: usize = 8 * MOST_FACTORS;
-const FACTORS: usize = memory.data(8 * 256 * 128, 16);
-const SPARE_FACTORS: usize = memory.data(8 * 256 * 128, 16);
+let factorRows: usize = 0;
+let factorStride: usize = 0;
 /** The batch's changes of v and of the biases. */
-const OUTPUT_CHANGES: usize = memory.data(8 * 128, 16);
-const BIAS_CHANGES: usize = memory.data(8 * 128, 16);
+const OUTPUT_CHANGES: usize = memory.data(8 * MOST_UNITS, 16);
+const BIAS_CHANGES: usize = memory.data(8 * MOST_UNITS, 16);
 
 let first: usize = 0;
 let end: usize = 0;
@@ -52,13 +51,15 @@ let keep: f64 = 1;
 let seen: f64 = 0;
 let factors: usize = 0;
 
-/** The blocks lie from `start` up to the spare rows. */
-export function startGeneralChain(start: usize, spareRows: usize): void {
+/** The blocks lie from `start` up to the spare rows. At `rows` are 2K rows with room for `mostFactors`, which exceeds K. */
+export function startGeneralChain(start: usize, spareRows: usize, rows: usize, mostFactors: usize): void {
+  factorRows = rows;
+  factorStride = 8 * mostFactors;
   first = start;
   end = spare = spareRows;
   seen = 0;
   factors = 0;
-  memory.fill(FACTORS, 0, K * FACTOR_STRIDE);
+  memory.fill(factorRows, 0, K * factorStride);
   clear(OUTPUT_CHANGES, 8 * K);
   clear(BIAS_CHANGES, 8 * K);
 }
@@ -87,7 +88,7 @@ function drawInput(): void {
 }
 
 function compactFactors(): void {
-  triangulate(FACTORS, K, FACTOR_STRIDE, 8 * factors, SPARE_FACTORS);
+  triangulate(factorRows, K, factorStride, 8 * factors, factorRows + K * factorStride);
   factors = K;
 }
 
@@ -95,13 +96,13 @@ function addExample(): void {
   const share = (output(K, K + M) - output(0, K) + (noise > 0 ? noise * normal() : 0)) / batch;
   for (let i: usize = 0; i < K; i++) {
     const slope = share * load<f64>(8 * i, OUTPUTS) * load<f64>(16 * i, UNITS + 8);
-    store<f64>(FACTORS + i * FACTOR_STRIDE + 8 * factors, slope);
+    store<f64>(factorRows + i * factorStride + 8 * factors, slope);
     store<f64>(8 * i, load<f64>(8 * i, OUTPUT_CHANGES) + share * load<f64>(16 * i, UNITS), OUTPUT_CHANGES);
     store<f64>(8 * i, load<f64>(8 * i, BIAS_CHANGES) + slope, BIAS_CHANGES);
     for (let block = first; block < end; block = after(block))
       combine(1, rowOf(block, M + K + i), slope, rowOf(block, M + 2 * K), 8 * axesOf(block));
   }
-  if (++factors === MOST_FACTORS) compactFactors();
+  if (++factors === factorStride / 8) compactFactors();
 }
 
 /** Writes a standard normal vector from the axis `from` on. Its remainder adds an axis. */
@@ -124,7 +125,7 @@ function moveStudents(block: usize): void {
   for (let k: usize = 0; k < factors; k++) {
     drawNormal(block, spare, from);
     for (let i: usize = 0; i < K; i++) {
-      const factor = push * load<f64>(FACTORS + i * FACTOR_STRIDE + 8 * k);
+      const factor = push * load<f64>(factorRows + i * factorStride + 8 * k);
       combine(1, rowOf(block, M + i) + 8 * from, factor, spare + 8 * from, 8 * (axesOf(block) - from));
     }
   }
@@ -173,7 +174,7 @@ function finishStep(): void {
   for (let i: usize = 0; i < K; i++) {
     store<f64>(8 * i, load<f64>(8 * i, OUTPUTS) + outputRate * load<f64>(8 * i, OUTPUT_CHANGES), OUTPUTS);
     store<f64>(8 * i, load<f64>(8 * i, BIASES) + biasRate * load<f64>(8 * i, BIAS_CHANGES), BIASES);
-    clear(FACTORS + i * FACTOR_STRIDE, 8 * factors);
+    clear(factorRows + i * factorStride, 8 * factors);
     if (spherical) restoreNorm(i);
   }
   clear(OUTPUT_CHANGES, 8 * K);

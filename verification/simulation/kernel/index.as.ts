@@ -9,6 +9,7 @@ export {
   FIELDS,
   followSchedule,
   HEAP,
+  MOST_UNITS,
   NORMS,
   OUTPUTS,
   SCHEDULE,

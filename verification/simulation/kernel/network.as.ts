@@ -4,25 +4,28 @@
 // A task that meets a field outside the table returns the work that it has left. Its caller fills UNITS from the
 // activation itself and calls again with `resumed`.
 
+/** The K + M that the lists have room for. */
+export const MOST_UNITS: i32 = 320;
+
 /** The students' fields, then the teachers'. A pass over a set holds the students' fields of four examples. */
-export const FIELDS: usize = memory.data(8 * 512, 16);
+export const FIELDS: usize = memory.data(8 * 4 * MOST_UNITS, 16);
 /** The pair g(x), g′(x) of each field. */
-export const UNITS: usize = memory.data(16 * 512, 16);
+export const UNITS: usize = memory.data(16 * 4 * MOST_UNITS, 16);
 /** v, then a. */
-export const OUTPUTS: usize = memory.data(8 * 128, 16);
+export const OUTPUTS: usize = memory.data(8 * MOST_UNITS, 16);
 /** The bias of each of the FIELDS. */
-export const BIASES: usize = memory.data(8 * 128, 16);
+export const BIASES: usize = memory.data(8 * MOST_UNITS, 16);
 /** Under a schedule, the `setRates` arguments of each of the next steps. */
 export const SCHEDULE: usize = memory.data(32 * 512, 16);
 /** The Q_ii that the sphere holds. */
-export const NORMS: usize = memory.data(8 * 128, 16);
+export const NORMS: usize = memory.data(8 * MOST_UNITS, 16);
 /** The teachers' coordinates in the first M axes, by rows. */
 export const TEACHERS: usize = memory.data(8 * 128 * 128, 16);
 export const STUDENT_TABLE: usize = memory.data(128 * 257, 64);
 export const TEACHER_TABLE: usize = memory.data(128 * 257, 64);
 /** Each student's multiple of ξ in this step, and the factor that then restores its norm. */
-export const STEPS: usize = memory.data(8 * 128, 16);
-export const SHRINKS: usize = memory.data(8 * 128, 16);
+export const STEPS: usize = memory.data(8 * MOST_UNITS, 16);
+export const SHRINKS: usize = memory.data(8 * MOST_UNITS, 16);
 /** The first address that the caller may lay out. */
 export const HEAP: usize = (__heap_base + 63) & ~63;
 
