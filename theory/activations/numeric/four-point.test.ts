@@ -219,6 +219,18 @@ t.test("a unit that learns only from far out matches plain quadrature", async (t
   near(t, evaluate(averages("max(x, 1.5)").fourPoint, fields), [want], { relative: 1e-4 });
 });
 
+t.test("the term falls as the squared distance from a teacher whose bias lies far from the break", async (t) => {
+  const teachers = tabulate(2, (n) => tabulate(4, (j) => Number(j === n)));
+  const [far, close] = [1e-4, 2e-5].map((gap) => {
+    const students = teachers.map((teacher, i) =>
+      teacher.map((part, j) => part + gap * Math.sin(1 + 3 * i + 7 * j * j)),
+    );
+    const fields = { ...fieldsOf(students, teachers), means: Float64Array.of(0.4, 6, 0.4, 6) };
+    return evaluate(averages("elu(x)").fourPoint, fields).map((term) => term / gap ** 2);
+  });
+  near(t, close, far, { relative: 2e-3 });
+});
+
 t.test("shifted kinks match plain quadrature where the students lie in the teacher's plane", async (t) => {
   const { value, slope } = resolveActivation("clamp(x, -0.5, 1)");
   const vectors = [

@@ -3,7 +3,7 @@ import { cached } from "../../../lib/cache.js";
 import { ComputationError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
 import type { Fields } from "../activation.js";
-import { expand } from "./hermite.js";
+import { type Expansion, expand } from "./hermite.js";
 import { type Fineness, finenessOf } from "./line-rules.js";
 import { RAMP_ORDER } from "./program.js";
 import { MAX_TERMS } from "./series.js";
@@ -42,8 +42,8 @@ const ACCURACY = { best: 2e-8, terms: 110, worst: 2e-6, exceeded: 5 };
 const LONGEST = { level: 3, terms: Math.floor(0.8 * MAX_TERMS), missed: 3e-5 };
 /** The radius in deviations, beyond which a node's weight is below the accuracy. */
 const SPAN = { smooth: 6.8, broken: 6.2 };
-/** Ramps cancel against the rest. High powers are left in the rest if they would be this many times as large as g. */
-const MOST_CANCELLED = 100;
+/** Ramps cancel against the rest. High powers are left in the rest if the ramps would be this many times as large as g's own spread. */
+const MOST_CANCELLED = { slope: 100, mean: 20 };
 
 /** For exp(x), a series at twice the variance has the least rounding where the term comes from. */
 const MOST_WIDENING = 2;
@@ -90,9 +90,15 @@ function splitFor(whole: Shape, biases: readonly number[], variance: number, spa
   const isFelt = ({ at }: Break): boolean => biases.some((bias) => Math.abs(at - bias) < 2 * span * deviation);
   const split = splitAt(whole, isFelt, RAMP_ORDER);
   if (split.ramps.every(({ jumps }) => jumps.length <= 2)) return split;
-  const slopeOf = (shape: Shape, bias: number): number =>
-    Math.sqrt(expand(shifted(shape, bias), variance, MAX_TERMS / 8).meanSquareSlope);
-  const cancels = biases.some((bias) => slopeOf(split.rest, bias) > MOST_CANCELLED * slopeOf(whole, 0));
+  const at = (shape: Shape, bias: number): Expansion => expand(shifted(shape, bias), variance, MAX_TERMS / 8);
+  const slope = Math.sqrt(at(whole, 0).meanSquareSlope);
+  const cancels = biases.some((bias) => {
+    const rest = at(split.rest, bias);
+    return (
+      Math.sqrt(rest.meanSquareSlope) > MOST_CANCELLED.slope * slope ||
+      Math.abs(rest.mean - at(whole, bias).mean) > MOST_CANCELLED.mean * deviation * slope
+    );
+  });
   return cancels ? splitAt(whole, isFelt, 2) : split;
 }
 

@@ -36,10 +36,13 @@ function smoothedPowers({ from, to, powers }: Piece, spread: number): number[] {
  * T_j = ⟨max(Z − h, 0)^j⟩/j!, they follow from j T_j = T_j−2 − h T_j−1 and T_j' = −T_j−1.
  */
 function addEdge(jumps: readonly number[], h: number, side: number, spread: number, sums: Float64Array): void {
-  let [second, first, value] = [0, normalDensity(h), side * upperTail(side * h)];
-  let [plain, slope, bend] = [0, 0, 0];
+  let first = normalDensity(h);
+  let value = side * upperTail(side * h);
+  let plain = 0;
+  let slope = 0;
+  let bend = 0;
   for (let j = 1; j < jumps.length; j++) {
-    second = first;
+    const second = first;
     first = value;
     value = (second - h * first) / j;
     plain += jumps[j] * value;
@@ -72,7 +75,9 @@ export function exactSmoother({ pieces, breaks }: Shape, spread: number, sums: F
     const powers = powersOf(own);
     const scale = 2 / (to - from);
     const t = (mean - (from + to) / 2) * scale;
-    let [value, slope, half] = [0, 0, 0];
+    let value = 0;
+    let slope = 0;
+    let half = 0;
     for (let n = powers.length - 1; n >= 0; n--) {
       half = half * t + slope;
       slope = slope * t + value;
