@@ -60,7 +60,7 @@ function text({ experiment, points, escape: crossing, paths, isMatched }: Fluctu
   );
 }
 
-export const fluctuationsCommand: Command<FluctuationsResult, { paths?: number }> = {
+export const fluctuationsCommand: Command<FluctuationsResult, { paths?: number; quick?: boolean }> = {
   name: "fluctuations",
   summary: "predict the spread of runs and their escape times at finite N",
   examples: [
@@ -72,9 +72,10 @@ export const fluctuationsCommand: Command<FluctuationsResult, { paths?: number }
   flags: [
     {
       usage: "--paths <count>",
-      help: "sample paths to follow where runs are not Gaussian (default: 2 s worth)",
+      help: "sample paths to follow where runs are not Gaussian (default: enough for 2%)",
       read: Number,
     },
+    { usage: "--quick", help: "follow only the paths of the first two or three seconds" },
   ],
   unused: unusedInModel,
   reasons: { seed: "the runs are Gaussian throughout, so nothing is drawn" },
@@ -82,7 +83,7 @@ export const fluctuationsCommand: Command<FluctuationsResult, { paths?: number }
     const { fluctuations } = await import("../theory/fluctuations/fluctuations.js");
     const { checkedStages } = await import("../theory/fluctuations/predict.js");
     return {
-      compute: (input, { paths, onProgress }) => fluctuations(input, { paths, onProgress }),
+      compute: (input, { paths, quick, onProgress }) => fluctuations(input, { paths, quick, onProgress }),
       needs(input) {
         const experiment = parseExperiment(input);
         const [{ model }] = checkedStages(experiment);

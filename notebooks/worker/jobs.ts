@@ -1,10 +1,11 @@
-/** The command that a job runs, and the switch that chooses another figure of it. */
+/** The command that a job runs, and the switch that chooses another figure of it, or a quicker one. */
 export interface Job {
   command: string;
   flag?: string;
 }
 
 const VIEWS: Record<string, Job> = {
+  fluctuations: { command: "fluctuations", flag: "quick" },
   heatMap: { command: "compare", flag: "heatMap" },
   landscape: { command: "equilibrium", flag: "landscape" },
   replicaPhases: { command: "replica" },

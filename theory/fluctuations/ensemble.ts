@@ -39,17 +39,22 @@ const TRIALS = 8;
 
 export const canRank = ({ size }: Course): boolean => size <= CANDIDATES.mostVariables;
 
-/**
- * Follows sample paths from their Gaussian law at one time. `watch` is given each one's start, and returns its observer.
- * Gives the number of candidates for each path. If that is above 1, the paths are stratified, and come in the order of
- * their amplitudes: the first paths, and then the others.
- */
+export interface Ensemble {
+  /** For each path. If above 1, the paths are stratified, and each batch of them comes in the order of their amplitudes. */
+  candidates: number;
+  /** How many paths take about this many seconds, by an estimate that is the same on every machine. */
+  countWithin(seconds: number): number;
+  /** Follows one more batch, so that there are `count` paths in all. `onPath` hears how many there are. */
+  extend(count: number, onPath: (done: number) => void): void;
+}
+
+/** Follows sample paths from their Gaussian law at one time. `watch` is given each one's start, and returns its observer. */
 export function followPaths(
   course: Course,
   from: Moments,
   { N, seed, times, paths, isRough, strides, onProgress }: EnsembleOptions,
   watch: (start: Float64Array) => PathObserver,
-): number {
+): Ensemble {
   const random = createRandom(seed, 1);
   const legs = course.legs.slice(from.leg);
   const hasTrial = !isRough && legs.some(({ model }) => isHeld(model));
@@ -100,13 +105,20 @@ export function followPaths(
     for (let index = 0; index < TRIALS; index++) follow(index, () => () => true);
     for (const walker of walkers) walker.endTrial();
   }
-  const [first, before] = [Math.min(FIRST_PATHS, paths.least), work()];
-  for (const index of chosen(0, first)) follow(index, watch);
-  const cost = (work() - before) / first + (amplitude ? candidates * amplitude.cost : 0);
-  const count = clamp(Math.floor((1e6 * paths.seconds) / cost), paths.least, paths.most);
-  for (const [done, index] of chosen(first, count).entries()) {
-    follow(index, watch);
-    onProgress?.((first + done + 1) / count);
-  }
-  return candidates;
+  const before = work();
+  let done = 0;
+  const extend = (count: number, onPath?: (done: number) => void): void => {
+    for (const index of chosen(done, count)) {
+      follow(index, watch);
+      done++;
+      onPath?.(done);
+    }
+  };
+  const countWithin = (seconds: number): number =>
+    Math.floor((1e6 * seconds) / ((work() - before) / done + (amplitude ? candidates * amplitude.cost : 0)));
+
+  extend(Math.min(FIRST_PATHS, paths.least));
+  const count = clamp(countWithin(paths.seconds), paths.least, paths.most);
+  extend(count, () => onProgress?.(done / count));
+  return { candidates, countWithin, extend };
 }

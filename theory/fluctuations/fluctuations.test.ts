@@ -5,6 +5,7 @@ import { near } from "../../lib/testing.js";
 import { plateau as plateauWith } from "../online/plateau.js";
 import { fluctuations } from "./fluctuations.js";
 import { predictRuns } from "./predict.js";
+import { nextRound } from "./refine.js";
 import { expectedStay } from "./stay.js";
 import { createStride } from "./stride.js";
 
@@ -98,6 +99,28 @@ t.test("a result says whether its spreads meet 2%, also after its last path has 
   const { isAccurate, notes, escape: crossing } = fluctuations({ ...input, time: 240 }, { paths: 64 });
   t.same([isAccurate, crossing.share], [false, 1]);
   t.match(notes[0], /^With 64 sample paths, the spread of ε_g misses 2%.* to 240, where a few rare runs/);
+});
+
+t.test("by default, paths are drawn until the spreads meet 2% through the escape", async (t) => {
+  const fractions = [];
+  const input = { K: 4, eta: 0.5, N: 1e4, time: 600, points: 16 };
+  const { points, escape: crossing, isMatched } = fluctuations(input, { onProgress: (done) => fractions.push(done) });
+  t.ok(fractions.length && isMatched, "the first round is not enough");
+  for (const { time, epsilonStd, epsilonStdError, overlapStdRelativeError } of points)
+    if (time <= crossing.high) t.ok(Math.max(epsilonStdError / epsilonStd, overlapStdRelativeError) <= 0.02, `${time}`);
+  near(t, points.at(-1).R[0][0], 1, { absolute: 0.03 }, "the paths of all rounds are matched");
+});
+
+t.test("more paths are drawn only for an accuracy that is in reach", async (t) => {
+  const roundFor = (epsilonStdError, overlapStdRelativeError, most) => {
+    const point = { time: 1, epsilon: 1, epsilonStd: 1, epsilonStdError, overlapStdRelativeError };
+    const points = [point, { ...point, time: 3, epsilonStdError: 0.5 }];
+    return nextRound({ points, paths: Array(1000), escapeTimes: [2] }, 0, most);
+  };
+  t.equal(roundFor(0.019, 0.019, 1e4), undefined, "what follows the escape does not count");
+  t.same(roundFor(0.01, 0.04, 1e4), { count: 4000, aim: 4600 });
+  t.same(roundFor(0.04, 0.2, 1e4), { count: 4000, aim: 4600 }, "ε_g alone");
+  t.equal(roundFor(0.04, 0.04, 3000), undefined);
 });
 
 t.test("a share of runs that has not crossed gives no quantile", async (t) => {

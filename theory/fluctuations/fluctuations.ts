@@ -9,6 +9,7 @@ import { isRandomStart } from "../model/start.js";
 import { rangeOf, type TimeRange } from "./crossing.js";
 import { smallDimensionNote } from "./least-dimension.js";
 import { checkedStages, type Prediction, type PredictionOptions, predictRuns, type SpreadPoint } from "./predict.js";
+import { ACCURACY, RARE, relativeErrors } from "./refine.js";
 import { leastError } from "./resolution.js";
 
 /** When runs first cross `level`. A quantile is null if too few have by the end. */
@@ -35,11 +36,8 @@ export interface FluctuationsResult extends Result {
 }
 
 const DISTRIBUTION_POINTS = 101;
-/** The standard error of a spread should be at most this share of it. */
-const ACCURACY = 0.02;
-/** Above this share, and this many times 1/√paths, it comes from a few rare paths, and its error is only a guess. */
+/** Above this share, an error that comes from `RARE` paths is only a guess. */
 const UNCERTAIN = 0.1;
-const RARE = 2;
 /** A note lists at most this many stretches of time. */
 const MOST_SPANS = 2;
 
@@ -68,12 +66,8 @@ function spansOf(points: readonly SpreadPoint[], isIn: (point: SpreadPoint) => b
 
 /** A note for each way in which the paths miss `ACCURACY`. */
 function samplingNotes({ points, paths: { length: count } }: Prediction, least: number): string[] {
-  const kinds: [string, (point: SpreadPoint) => number][] = [
-    ["ε_g", ({ epsilonStd, epsilonStdError }) => epsilonStdError / epsilonStd],
-    ["an overlap", (point) => point.overlapStdRelativeError],
-  ];
-  return kinds.flatMap(([name, relativeError]) => {
-    const errorOf = (point: SpreadPoint): number => (point.epsilon > least && relativeError(point)) || 0;
+  return ["ε_g", "an overlap"].flatMap((name, kind) => {
+    const errorOf = (point: SpreadPoint): number => relativeErrors(point, least)[kind];
     const isRare = (point: SpreadPoint): boolean => errorOf(point) > Math.max(UNCERTAIN, RARE / Math.sqrt(count));
     const isShort = (point: SpreadPoint): boolean => errorOf(point) > ACCURACY && !isRare(point);
     const worst = highest([0, ...points.filter(isShort).map(errorOf)]);
@@ -103,7 +97,7 @@ function roundingNote({ points }: Prediction, least: number): string[] {
  */
 export function fluctuations(
   input: ExperimentInput,
-  options: Pick<PredictionOptions, "paths" | "onProgress"> = {},
+  options: Pick<PredictionOptions, "paths" | "quick" | "onProgress"> = {},
 ): FluctuationsResult {
   const experiment = parseExperiment(input);
   const [{ model }] = checkedStages(experiment);

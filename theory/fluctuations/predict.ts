@@ -22,6 +22,7 @@ import { MOST_GAUSSIAN_VARIABLES, type Moments, stretchOf } from "./gaussian.js"
 import { gaussianLaw, type Law } from "./law.js";
 import { checkStartingNorms, leastDimension } from "./least-dimension.js";
 import { type Observables, observablesOf } from "./observables.js";
+import { MOST_SECONDS, nextRound } from "./refine.js";
 import { leastError } from "./resolution.js";
 import { type Sample, sampleOf } from "./sample.js";
 import { type Strides, stridesOf } from "./stride.js";
@@ -63,8 +64,10 @@ export interface Prediction {
 }
 
 export interface PredictionOptions {
-  /** How many sample paths to follow, if any are needed. By default, as many as take about two seconds. */
+  /** How many sample paths to follow, if any are needed. By default, as many as give the spreads to 2%. */
   paths?: number;
+  /** Follows only as many as take two or three seconds. */
+  quick?: boolean;
   /** Follows paths from the start, even if all points are Gaussian. */
   allPaths?: boolean;
   /** Gives paths in any case, with all their fast modes: at most this many and within about this time. */
@@ -72,6 +75,7 @@ export interface PredictionOptions {
   onProgress?: (fraction: number) => void;
 }
 
+/** The first round of paths. */
 const PATHS = { least: 128, most: 8192, seconds: 1.4 };
 /** Fewer have no 10% quantile. */
 const FEWEST_PATHS = 10;
@@ -174,28 +178,54 @@ export function predictRuns(input: ExperimentInput, options: PredictionOptions =
   const { outputs } = stretch;
   const handover = stretch.handover ?? (options.sample && { ...lastOf(outputs), Phi: identity(course.size) });
 
+  const mayRefine = !(options.quick || options.paths || options.sample);
   const sampleFrom = (from: Moments): Sample => {
+    // Below the least N the theory's own error grows as 1/N, and so may that of the paths.
+    const share = Math.min(1, N / leastDimension(course, course.decode(from.mean))) ** 2;
     const { escapeRate } = plateauOf(lastOf(course.legs).model) || {};
     return sampleOf(course, observables, from, {
-      ...{ N, seed, times, level: level ?? 0, side, escapeRate, onProgress: options.onProgress },
+      ...{
+        N,
+        seed,
+        times,
+        level: level ?? 0,
+        side,
+        escapeRate,
+        onProgress: mayRefine ? undefined : options.onProgress,
+      },
       earlier: outputs.filter(({ time }) => time <= from.time),
-      paths: { ...PATHS, ...options.sample, ...(options.paths && { least: asked, most: asked }) },
+      paths: {
+        ...PATHS,
+        seconds: share * PATHS.seconds,
+        ...options.sample,
+        ...(options.paths && { least: asked, most: asked }),
+      },
       strides: options.sample || !escapeRate ? undefined : stridesFor(course, from, N, escapeRate, curve),
     });
   };
-  const sample = handover && sampleFrom(handover);
-  const { paths = [], crossings = [], isMatched = false } = sample ?? {};
-
   const limits = new Map(curve.map(({ time, epsilon }) => [time, epsilon]));
-  const points = times.map((time, j): SpreadPoint => {
-    const gaussian = j in outputs ? gaussianLaw(observables, outputs[j], N) : undefined;
-    const sampled = isMatched || !gaussian ? sample?.laws[j] : undefined;
-    const values = valuesOf(observables, (gaussian ?? sampled) as Law, (sampled ?? gaussian) as Law);
-    return { time, method: gaussian ? "gaussian" : "paths", ...values, epsilonLimit: limits.get(time) as number };
-  });
-  return {
-    ...{ names, points, paths, isMatched, level, leastN: leastDimension(course, lastOf(points)) },
-    escapeTimes:
-      level === null ? null : crossingTimes(stretch, handover?.time ?? lastOf(times), crossings, level, side),
+  const predictionOf = (sample?: Sample): Prediction => {
+    const { paths = [], crossings = [], isMatched = false } = sample ?? {};
+    const points = times.map((time, j): SpreadPoint => {
+      const gaussian = j in outputs ? gaussianLaw(observables, outputs[j], N) : undefined;
+      const sampled = isMatched || !gaussian ? sample?.laws[j] : undefined;
+      const values = valuesOf(observables, (gaussian ?? sampled) as Law, (sampled ?? gaussian) as Law);
+      return { time, method: gaussian ? "gaussian" : "paths", ...values, epsilonLimit: limits.get(time) as number };
+    });
+    return {
+      ...{ names, points, paths, isMatched, level, leastN: leastDimension(course, lastOf(points)) },
+      escapeTimes:
+        level === null ? null : crossingTimes(stretch, handover?.time ?? lastOf(times), crossings, level, side),
+    };
   };
+
+  /** Follows more paths, round by round, for as long as that promises to meet the accuracy. */
+  const refined = (sample: Sample): Prediction => {
+    const prediction = predictionOf(sample);
+    const isWorthMore = mayRefine && N >= prediction.leastN;
+    const round = isWorthMore && nextRound(prediction, leastError(model), sample.countWithin(MOST_SECONDS));
+    if (!round) return prediction;
+    return refined(sample.extended(round.count, (done) => options.onProgress?.(done / round.aim)));
+  };
+  return handover ? refined(sampleFrom(handover)) : predictionOf();
 }

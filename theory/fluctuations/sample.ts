@@ -9,7 +9,7 @@ import { labelsByTeacher } from "../model/matching.js";
 import type { Model } from "../model/model.js";
 import type { Course } from "./course.js";
 import { watchCrossing } from "./crossing.js";
-import { type EnsembleOptions, FIRST_PATHS, followPaths } from "./ensemble.js";
+import { type Ensemble, type EnsembleOptions, FIRST_PATHS, followPaths } from "./ensemble.js";
 import { fastModesOf } from "./fast-modes.js";
 import type { Moments } from "./gaussian.js";
 import { historyOf } from "./history.js";
@@ -28,7 +28,7 @@ export interface SampleOptions extends Omit<EnsembleOptions, "isRough"> {
   escapeRate?: number;
 }
 
-export interface Sample {
+export interface Sample extends Pick<Ensemble, "countWithin"> {
   /** Without strides, observable a of path s at the output time j is `paths[s][j * names.length + a]`. */
   paths: Float64Array[];
   /** When each path first crosses the level. */
@@ -37,6 +37,8 @@ export interface Sample {
   isMatched: boolean;
   /** The law at each output time. */
   laws: Law[];
+  /** The sample after more paths have been followed, so that there are `count`. */
+  extended(count: number, onPath: (done: number) => void): Sample;
 }
 
 /** In the fast modes, the two first paths nearest to the median ε_g stand for all, or one above this many variables. */
@@ -52,26 +54,30 @@ const NEAR_LEVEL = 4;
 const WIDE = { error: 4, overlap: 0.05 };
 
 /**
- * Relabels each path by its last state, as `simulate` does, unless that would treat them all alike. If it did, gives
- * for each path the `sources` of its observables.
+ * The function that relabels each of the paths so far by its last state, as `simulate` does, unless that would treat them
+ * all alike. If it did, it gives for each path the `sources` of its observables.
  */
-function matchPaths(model: Model, observables: Observables, paths: Float64Array[]): number[][] | undefined {
+function matcherOf(model: Model, observables: Observables, paths: Float64Array[]): () => number[][] | undefined {
   const { length } = observables.names;
-  const labels = paths.map((path) =>
-    JSON.stringify(labelsByTeacher(model, observables.toState(path.subarray(-length)))),
-  );
-  if (labels.every((own) => own === labels[0])) return undefined;
-  const sourcesOf = cached(paths.length, (key: string) => observables.sources(JSON.parse(key)));
-  const old = new Float64Array(paths[0].length);
-  return paths.map((path, s) => {
-    const sources = sourcesOf(labels[s]);
-    old.set(path);
-    for (let a = 1; a < length; a++) {
-      const [sign, from] = [Math.sign(sources[a]), Math.abs(sources[a])];
-      for (let at = 0; at < path.length; at += length) path[at + a] = sign * old[at + from];
+  const labels: string[] = [];
+  const matched: number[][] = [];
+  const sourcesOf = cached(LIMITS.runs, (key: string) => observables.sources(JSON.parse(key)));
+  return () => {
+    for (const path of paths.slice(labels.length))
+      labels.push(JSON.stringify(labelsByTeacher(model, observables.toState(path.subarray(-length)))));
+    if (labels.every((own) => own === labels[0])) return undefined;
+    const old = new Float64Array(paths[0].length);
+    for (const path of paths.slice(matched.length)) {
+      const sources = sourcesOf(labels[matched.length]);
+      old.set(path);
+      for (let a = 1; a < length; a++) {
+        const [sign, from] = [Math.sign(sources[a]), Math.abs(sources[a])];
+        for (let at = 0; at < path.length; at += length) path[at + a] = sign * old[at + from];
+      }
+      matched.push(sources);
     }
-    return sources;
-  });
+    return matched;
+  };
 }
 
 /** A path's state at the end of one stride, its ε_g there, and the `sources` of its observables if it was relabelled. */
@@ -130,17 +136,14 @@ export function sampleOf(course: Course, observables: Observables, from: Moments
   const beforeStrides = outputs.filter((time) => !strides || time < strides.times[0]);
   const times = [...beforeStrides, ...(strides?.times ?? [])];
   const { least, most, seconds } = options.paths;
-  const budget = {
-    least,
-    seconds,
-    most: clamp(Math.floor(LIMITS.resultNumbers / (times.length * length)), least, most),
-  };
+  const storable = Math.floor(LIMITS.resultNumbers / (times.length * length));
+  const budget = { least, seconds, most: clamp(storable, least, most) };
 
   const paths: Float64Array[] = [];
   const crossings: { time: number }[] = [];
   const kept = tabulate(times.length - beforeStrides.length, (): Kept[] => []);
   const history = historyOf(earlier, from, N, createRandom(seed, 2));
-  const candidates = followPaths(course, from, { ...options, times, paths: budget }, (start) => {
+  const ensemble = followPaths(course, from, { ...options, times, paths: budget }, (start) => {
     const values = paths[paths.push(new Float64Array(times.length * length)) - 1];
     const record = (index: number, y: Float64Array, epsilon: number): void => {
       observables.write(y, epsilon, values, index * length);
@@ -159,26 +162,36 @@ export function sampleOf(course: Course, observables: Observables, from: Moments
     return observe;
   });
 
-  const sources = matchPaths(model, observables, paths);
-  const lawOf = lawsOfPaths(paths, observables.classes, candidates);
-  const sample = { paths, crossings: crossings.map(({ time }) => time), isMatched: Boolean(sources) };
-  const early = allowForLateRuns(
-    beforeStrides.map((time, index) => lawOf(index, time)),
-    escapeRate,
-  );
-  if (!strides) return { ...sample, laws: early };
-
-  const missingAt = missingOf(course, observables, strides, N);
+  const match = matcherOf(model, observables, paths);
+  // What strides miss rests on the first paths alone, so it is found once for each way of labelling them.
+  const missingsOf = cached(1, (_isMatched: boolean): Missing[] => []);
   let nearLevel = 0;
-  const laws = strides.times.map((time, stride) =>
-    lawOf(beforeStrides.length + stride, time, (own, median) => {
-      const states = kept[stride].map((state, s) => ({ ...state, sources: sources?.[s] }));
-      const missing = missingAt(stride, states, own, median);
-      if ((median - level) ** 2 < NEAR_LEVEL ** 2 * missing.variances[0]) nearLevel++;
-      return missing;
-    }),
-  );
-  if (nearLevel > 1) return sampleOf(course, observables, from, { ...options, strides: undefined });
-  const between = lawBetween(allowForLateRuns(laws, escapeRate), leastError(model));
-  return { ...sample, laws: [...early, ...outputs.slice(early.length).map(between)] };
+  const stridedLaws = (plan: Strides, lawOf: ReturnType<typeof lawsOfPaths>, sources?: number[][]): Law[] => {
+    const [missingAt, missings] = [missingOf(course, observables, plan, N), missingsOf(Boolean(sources))];
+    const laws = plan.times.map((time, stride) =>
+      lawOf(beforeStrides.length + stride, time, (own, median) => {
+        const states = kept[stride].map((state, s) => ({ ...state, sources: sources?.[s] }));
+        missings[stride] ??= missingAt(stride, states, own, median);
+        if ((median - level) ** 2 < NEAR_LEVEL ** 2 * missings[stride].variances[0]) nearLevel++;
+        return missings[stride];
+      }),
+    );
+    return outputs.slice(beforeStrides.length).map(lawBetween(allowForLateRuns(laws, escapeRate), leastError(model)));
+  };
+  const current = (): Sample => {
+    const sources = match();
+    const lawOf = lawsOfPaths(paths, observables.classes, ensemble.candidates);
+    const early = beforeStrides.map((time, index) => lawOf(index, time));
+    return {
+      ...{ paths, crossings: crossings.map(({ time }) => time), isMatched: Boolean(sources) },
+      laws: [...allowForLateRuns(early, escapeRate), ...(strides ? stridedLaws(strides, lawOf, sources) : [])],
+      countWithin: (time) => Math.min(ensemble.countWithin(time), storable),
+      extended(count, onPath) {
+        ensemble.extend(count, onPath);
+        return current();
+      },
+    };
+  };
+  const sample = current();
+  return nearLevel > 1 ? sampleOf(course, observables, from, { ...options, strides: undefined }) : sample;
 }
