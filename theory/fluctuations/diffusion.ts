@@ -1,8 +1,9 @@
 import { clamp, dot, tabulate } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import { haltonNormals } from "../../lib/halton.js";
+import { matrixProduct } from "../../lib/matrix-product.js";
 import { createRandom } from "../../lib/random.js";
-import { addScaled, product, type Square } from "../../lib/square.js";
+import type { Square } from "../../lib/square.js";
 import type { Noise } from "./noise.js";
 
 /** The errors of successive nodes average out, so a node takes this many points for each relaxation time that it stands for. */
@@ -29,6 +30,13 @@ export interface Need {
   allowed: number;
 }
 
+/** Over the points so far, the weighted sums of φφᵀ, φ and 1. */
+interface Sums {
+  D: Square;
+  mean: Float64Array;
+  weight: number;
+}
+
 /** The function that gives D, the covariance of φ, by quasi-random points. `span` is in relaxation times, and `looseness` multiplies the errors. */
 export function diffusionOf(
   noise: Noise,
@@ -38,33 +46,46 @@ export function diffusionOf(
   const { dimension } = noise;
   const [pointAt, random] = [pointsOf(dimension), createRandom(0, 1)];
   const normals = new Float64Array(dimension);
+  const [rows, columns] = tabulate(2, () => new Float64Array(size * size));
   let next = 0;
+
+  /** Adds `size` more points to the sums. Gives the sum of the squares of their terms in gᵀ D g. */
+  const addPoints = (sums: Sums, signs: Float64Array, gradient?: Float64Array): number => {
+    const { D, mean } = sums;
+    let fourths = 0;
+    for (let row = 0; row < size; row++, next = (next + 1) % POINTS.most) {
+      const { normals: point, weight } = pointAt(next);
+      for (let k = 0; k < dimension; k++) normals[k] = signs[k] * point[k];
+      const phi = noise.example(normals);
+      for (let i = 0; i < size; i++) {
+        const weighted = weight * phi[i];
+        rows[row * size + i] = phi[i];
+        columns[i * size + row] = weighted;
+        mean[i] += weighted;
+      }
+      sums.weight += weight;
+      if (gradient) {
+        const along = dot(gradient, phi);
+        const term = weight * along * along;
+        fourths += term * term;
+      }
+    }
+    const { values, stride } = matrixProduct(columns, size, rows, size);
+    for (let i = 0; i < size; i++) for (let j = 0; j < size; j++) D[i * size + j] += values[i * stride + j];
+    return fourths;
+  };
 
   return (y, time, span, need) => {
     const least = clamp(POINTS.perTime * span, POINTS.least, POINTS.enough) / looseness ** 2;
+    const allowed = looseness * (need?.allowed ?? 0);
     // A reflection makes the points new ones when the pool comes round again.
     const signs = normals.map(() => Math.sign(random.uniform() - 0.5));
-    const [D, rows, columns] = tabulate(3, () => new Float64Array(size * size));
-    const mean = new Float64Array(size);
-    let [count, total, fourths] = [0, 0, 0];
-    const isLacking = (): boolean =>
-      count < least || (count < POINTS.most && Math.sqrt(fourths) > count * looseness * (need?.allowed ?? 0));
+    const sums = { D: new Float64Array(size * size), mean: new Float64Array(size), weight: 0 };
+    let count = 0;
     noise.moveTo(y, time);
-    for (; isLacking(); count += size) {
-      for (let row = 0; row < size; row++, next = (next + 1) % POINTS.most) {
-        const { normals: point, weight } = pointAt(next);
-        for (let k = 0; k < dimension; k++) normals[k] = signs[k] * point[k];
-        const phi = noise.example(normals);
-        const root = Math.sqrt(weight);
-        for (let i = 0; i < size; i++) {
-          rows[row * size + i] = columns[i * size + row] = root * phi[i];
-          mean[i] += weight * phi[i];
-        }
-        total += weight;
-        if (need) fourths += (weight * dot(need.gradient, phi) ** 2) ** 2;
-      }
-      addScaled(D, 1, product(columns, rows));
-    }
-    return D.map((sum, at) => (sum - (mean[Math.floor(at / size)] * mean[at % size]) / total) / count);
+    for (let fourths = 0; count < least || (count < POINTS.most && Math.sqrt(fourths) > count * allowed); count += size)
+      fourths += addPoints(sums, signs, need?.gradient);
+    const { D, mean, weight } = sums;
+    return D.map((sum, at) => (sum - (mean[Math.floor(at / size)] * mean[at % size]) / weight) / count);
   };
 }
