@@ -1,8 +1,10 @@
 import t from "tap";
 import { dynamics, equilibrium, learningRates, plateau, replica } from "../entry/index.js";
 import { sweep } from "../entry/verification.js";
+import { cached } from "../lib/cache.js";
 import { InputError } from "../lib/errors.js";
 import { EXPERIMENT_KEYS } from "../theory/experiment/schema.js";
+import { type Command, reads } from "./command.js";
 import { COMMANDS, findCommand } from "./registry.js";
 import { answer, readRequest } from "./request.js";
 
@@ -20,9 +22,10 @@ const SETTINGS = {
   "fixed-points": [{ K: 3, M: 2, eta: 0.5, order: "small-eta" }],
   rates: [{ K: 2, eta: 0.5 }],
   schedule: [{ K: 2, init, time: 1, points: 3 }],
-  fluctuations: [{ ...curve, N: 1e6, time: 0.6 }],
+  fluctuations: [{ ...curve, N: 1e6, time: 0.02 }],
   simulate: [runs, { ...runs, alpha: 2, init }, gibbs],
-  compare: [runs, gibbs],
+  // The replica theory at a finite K is slow, and is left out at this β. The other value of beta runs it.
+  compare: [runs, { ...gibbs, beta: 200 }],
   equilibrium: [{ K: 3, alpha: 9 }, { K: [2, 3] }],
   replica: [{ beta: 1, alpha: 9 }],
   activations: [{ K: 2, eta: 0.5 }],
@@ -56,6 +59,11 @@ const OTHER = {
     level: 0.7,
   },
 };
+/** Where those take long, or lie beyond the end. */
+const CHEAPER = {
+  fluctuations: { time: 0.03, times: [0.01, 0.03], stages: [{ from: 0.01, eta: 0.1 }] },
+  replica: { K: 1 },
+};
 const OPTIONS = { threads: 1, of: ["erf"], mixtures: 0, paths: 16 };
 
 const isReported = (key, { notes }) =>
@@ -72,20 +80,46 @@ const findings = ({ experiment, notes, statistics, ...rest }) =>
     return typeof value === "number" ? Number(Number(value.toFixed(8)).toPrecision(8)) : value;
   });
 
+const run = async (command, input) => answer(command, readRequest(command, input), OPTIONS);
+const orRefused = (error) => (error instanceof InputError ? null : Promise.reject(error));
+const baselineOf = cached(COMMANDS.length, (command: Command) =>
+  Promise.all(SETTINGS[command.name].map((setting) => run(command, setting))),
+);
+
+/** Whether a command refuses an input before it computes anything. */
+async function isRefused(command, input) {
+  const check = async () => (await command.load()).needs(readRequest(command, input).input);
+  return (await check().catch(orRefused)) === null;
+}
+
 t.test("each key changes a command's result, or is reported or refused, and never both", async (t) => {
   t.same(Object.keys(OTHER).sort(), EXPERIMENT_KEYS.toSorted(), "every key is tried");
   for (const command of COMMANDS) {
-    const run = async (input) => answer(command, readRequest(command, input), OPTIONS);
-    for (const setting of SETTINGS[command.name]) {
-      const before = await run(setting);
+    for (const [index, before] of (await baselineOf(command)).entries()) {
+      const setting = SETTINGS[command.name][index];
+      const other = { ...OTHER, ...CHEAPER[command.name] };
+      const inputWith = (keys) => ({
+        ...setting,
+        ...(keys.includes("times") && { time: undefined, points: undefined }),
+        ...Object.fromEntries(keys.map((key) => [key, other[key]])),
+      });
+      // A value that the setting has already, or that the command fills in, is honoured and changes nothing. Biases
+      // that start at 0 stay there for erf, and a schedule does not list them.
+      let keys = Object.keys(other).filter(
+        (key) => before.experiment[key] !== other[key] && !(command.name === "schedule" && key === "etaBias"),
+      );
+
+      // One run clears all the keys that should have no effect. If it does not, each has its own, like the others.
+      const idle = [];
+      for (const key of keys.filter((key) => !reads(command, key)))
+        if (key !== "times" && !(await isRefused(command, inputWith([...idle, key])))) idle.push(key);
+      const together = await run(command, inputWith(idle)).catch(orRefused);
+      if (together && findings(together) === findings(before))
+        keys = keys.filter((key) => !(idle.includes(key) && isReported(key, together)));
+
       const wrong = [];
-      for (const [key, value] of Object.entries(OTHER)) {
-        // A value that the setting has already, or that the command fills in, is honoured and changes nothing.
-        if (before.experiment[key] === value) continue;
-        // Biases that start at 0 stay there for erf, and a schedule does not list them.
-        if (command.name === "schedule" && key === "etaBias") continue;
-        const input = { ...setting, ...(key === "times" && { time: undefined, points: undefined }), [key]: value };
-        const after = await run(input).catch((error) => (error instanceof InputError ? null : Promise.reject(error)));
+      for (const key of keys) {
+        const after = await run(command, inputWith([key])).catch(orRefused);
         if (after && (findings(after) === findings(before)) !== isReported(key, after)) wrong.push(key);
       }
       t.same(wrong, [], `${command.name} ${JSON.stringify(setting)}`);
@@ -94,18 +128,10 @@ t.test("each key changes a command's result, or is reported or refused, and neve
 });
 
 t.test("a result's own experiment repeats it without a note on its defaults", async (t) => {
-  for (const [name, settings] of Object.entries(SETTINGS)) {
-    const command = findCommand(name);
-    const run = async (input) => answer(command, readRequest(command, input), OPTIONS);
-    for (const setting of settings) {
-      const { experiment, notes } = await run(setting);
-      const again = await run(JSON.parse(JSON.stringify(experiment)));
-      t.same(
-        again.notes.filter((note) => note.includes("not used")),
-        [],
-        name,
-      );
-      t.notMatch(notes.join(), "not used", name);
+  for (const command of COMMANDS) {
+    for (const { experiment, notes } of await baselineOf(command)) {
+      const again = await run(command, JSON.parse(JSON.stringify(experiment)));
+      t.notMatch([...notes, ...again.notes].join(), "not used", command.name);
     }
   }
 });
@@ -115,10 +141,10 @@ t.test("each part of a start changes a result that is a fixed point, or is repor
   for (const name of ["plateau", "activations"]) {
     const command = findCommand(name);
     for (const spherical of [false, true]) {
-      const run = (init) => answer(command, readRequest(command, { K: 3, eta: 0.5, spherical, init }), OPTIONS);
-      const before = findings(await run(start));
+      const runFrom = (init) => run(command, { K: 3, eta: 0.5, spherical, init });
+      const before = findings(await runFrom(start));
       for (const part of Object.keys(start)) {
-        const after = await run({ ...start, [part]: 0.9 * start[part] });
+        const after = await runFrom({ ...start, [part]: 0.9 * start[part] });
         t.equal(isReported(`init.${part}`, after), findings(after) === before, `${name} ${part}`);
       }
     }
