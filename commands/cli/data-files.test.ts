@@ -3,6 +3,7 @@ import { join } from "node:path";
 import t from "tap";
 import { dynamics, dynamicsRows, toCsv } from "../../entry/index.js";
 import { readExperiment } from "./experiment-flags.js";
+import { committee } from "./testing.js";
 
 const run = { eta: 0.5, time: 2, points: 3 };
 const last = (input) => dynamics(input).points.at(-1);
@@ -26,7 +27,10 @@ t.test("files beside an experiment give its numbers and its sizes", async (t) =>
   const message = /init.R: is 3 × 2, but it must be 2 × 3. Its transpose would fit/;
   t.throws(() => dynamics(transposed), message);
   t.throws(() => dynamics({ ...transposed, T: undefined }), message, "also where only R gives M");
-  await t.rejects(read("own.yaml", { plot: at("R.csv") }), /same file as the input/);
+  writeFileSync(at("start.json"), '{"R": 0.1, "S": 0, "Q": 0.5, "C": 0}');
+  writeFileSync(at("names.yaml"), "K: 2\neta: 1\ntime: 1\ninit: start.json");
+  const overwriting = committee(["dynamics", "names.yaml", "--plot", "start.json"], { cwd: folder });
+  t.match(overwriting, { status: 2, stderr: /same file as the input/ });
 });
 
 t.test("weights stand for their overlaps", async (t) => {
