@@ -2,7 +2,8 @@ import t from "tap";
 import { maxAbs } from "../../../lib/arrays.js";
 import { near } from "../../../lib/testing.js";
 import { shapeOf } from "../fitted.js";
-import { numericPair, withShifts } from "../numeric/pair.js";
+import { withShifts } from "../numeric/expansions.js";
+import { numericPair } from "../numeric/pair.js";
 import { biasedLeakyPair, leakyPair } from "./pair.js";
 
 const LINES = [
