@@ -3,7 +3,6 @@ import { clamp } from "../../../lib/arrays.js";
 import { bivariateTail, sineOf, standardized, upperTail } from "../../../lib/normal-tails.js";
 import { normalDensity } from "../../../lib/quadrature.js";
 import type { Averages, PairAverages } from "../activation.js";
-import { relu } from "../relu.js";
 import { LEAST_VARIANCE, type Leaky } from "./four-point.js";
 
 /** Up to this correlation Mehler's series is the cheaper, and keeps the digits of a small covariance. */
@@ -23,17 +22,22 @@ export function leakyMean({ odd, even }: Leaky): Averages["studentMean"] {
   };
 }
 
-/** Without biases, the averages are those of a line and those of ReLU. */
+/**
+ * Without biases, g = odd z + even |z|, and the two parts do not mix. Kept apart, each has its relative accuracy at a small
+ * correlation, from which equilibrium reads the order of a transition.
+ */
 export function leakyPair(f: Leaky, g: Leaky): PairAverages {
-  const { covariance, slopes } = relu.averages.students;
   const { curvature } = biasedLeakyPair(f, g);
-  const [line, ramps] = [f.odd * g.odd - f.even * g.even, 4 * f.even * g.even];
+  const [odd, even] = [f.odd * g.odd, (2 / Math.PI) * f.even * g.even];
   return {
-    covariance: (p, q, c) => line * c + ramps * covariance(positive(p), positive(q), c),
+    covariance(p, q, c) {
+      const { sigma, tau, rho } = standardize(p, q, c);
+      return odd * c + even * sigma * tau * rho * (Math.asin(rho) - rho / (1 + sineOf(rho)));
+    },
     slopes(p, q, c, out) {
-      slopes(positive(p), positive(q), c, out);
-      out.J = line + ramps * out.J;
-      out.H *= ramps;
+      const { sigma, tau, rho } = standardize(p, q, c);
+      out.J = odd + even * Math.asin(rho);
+      out.H = (even * tau * sineOf(rho)) / sigma;
     },
     curvature: (p, q, c) => curvature(p, q, c),
   };
