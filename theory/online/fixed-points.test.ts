@@ -197,3 +197,13 @@ t.test("a degenerate exact solution is not unstable by rounding", async (t) => {
     [["specialized", true]],
   );
 });
+
+t.test("w = 0 is no fixed point of ReLU students, which leave it for the one that is found", async (t) => {
+  const zeros = [
+    [0, 0],
+    [0, 0],
+  ];
+  const input = { activation: "relu", K: 2, T: [1, 2], eta: 0.5, order: "small-eta", init: { Q: zeros, R: zeros } };
+  const [end] = dynamics({ ...input, times: [500] }).points;
+  near(t, fixedPoints(input).nearest.epsilon, end.epsilon, { relative: 1e-6 });
+});

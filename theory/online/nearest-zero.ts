@@ -7,7 +7,7 @@ import { Stalled, type Step } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
 import { type Overlaps, teacherFirstCovariance } from "../model/overlaps.js";
 import { effectiveEta, evenState, hasParts, partStates } from "../model/parts.js";
-import type { Chart } from "./chart.js";
+import { addedVariance, type Chart } from "./chart.js";
 import { generalChart } from "./general-chart.js";
 import { hasSaturatedUnit } from "./saturation.js";
 import { searchModel, searchStart } from "./search-model.js";
@@ -15,8 +15,8 @@ import { searchModel, searchStart } from "./search-model.js";
 /** The eigenvalues take a dense Jacobian of all the overlaps. */
 const MOST_FIELDS = 24;
 /** Newton's method starts this often along the flow, at times that grow by `SPACING`, up to `LONGEST` in units of the pace. */
-const MOST_PROBES = 14;
-const SPACING = 3;
+const MOST_PROBES = 22;
+const SPACING = 2;
 const LONGEST = 1e9;
 const SKETCH = { relative: 1e-4, floor: 1e-10 };
 const RUNAWAY = 1e9;
@@ -25,6 +25,8 @@ const ACCURACY = 1e-7;
 const SLACK = 1e-6;
 /** Norms on the sphere and families of fixed points make the Jacobian singular, so it is shifted by this share of the pace. */
 const SHIFT = 1e-9;
+/** The variance that rounds off a kink at w = 0 gives the flow zeros of its own there. A true one has a norm this many times larger. */
+const BEYOND_ROUNDING = 1e6;
 
 /** The order of the flow's rates. */
 const paceOf = (model: Model, { v }: Overlaps): number =>
@@ -42,9 +44,10 @@ export function searchOptions(
   chart: Chart<Overlaps>,
   start: Overlaps,
 ): Required<Pick<NewtonOptions, "shift" | "isAllowed">> {
+  const least = BEYOND_ROUNDING * addedVariance(model);
   return {
     shift: SHIFT * paceOf(model, start),
-    isAllowed: (y) => chart.norms(evenState(model, chart.decode(y, true))).every((norm) => norm > 0),
+    isAllowed: (y) => chart.norms(evenState(model, chart.decode(y, true))).every((norm) => norm > least),
   };
 }
 
