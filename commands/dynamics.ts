@@ -89,7 +89,9 @@ function isDrawn(used: ExperimentInput, { init, N, seed }: ExperimentInput): boo
   if (typeof N !== "number" || typeof seed !== "number") return false;
   const experiment = parseExperiment({ ...used, N, seed });
   const { K, M } = initialModel(experiment);
-  return N >= K + M && drawnFrom(experiment) !== undefined;
+  const options = N >= K + M ? drawnFrom(experiment) : undefined;
+  // Students of length 0 are the same at any seed.
+  return options !== undefined && options.Q !== 0;
 }
 
 export const dynamicsCommand: Command<DynamicsResult | FixedSetResult> = {
