@@ -16,7 +16,8 @@ const isGraded = ({ T, a, teacherBias }) => [T, a, teacherBias].some(Array.isArr
 const hasUnequalBiases = ({ etaBias, init }) => !etaBias && Array.isArray(init?.bias);
 const hasOneTeacher = ({ M }) => M === 1;
 const hasUnequalNorms = ({ spherical, init }) => spherical && Array.isArray(init?.Q);
-const lacksDimensions = ({ N }, message) => N <= 20 && /^N, spectrum/.test(message);
+const lacksDimensions = ({ N, stages }, message) =>
+  N <= 20 && (/^N, spectrum/.test(message) || (stages && /^N: must be at least K \+ M/.test(message)));
 
 /** At a random α, or exactly at one of the transitions. */
 function atSomeAlpha(solve, { pick, chance, between }, input) {

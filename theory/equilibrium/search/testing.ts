@@ -15,7 +15,7 @@ const averagesFor = ({ activation, teacherActivation = activation }) =>
  * i + 1 across it, the last as a logarithm. It is normalized, and a penalty pins its length.
  */
 export function plainProblem(experiment, alpha, averages = averagesFor(experiment)) {
-  const { K, M = K, T = { diagonal: 1, offDiagonal: 0 } } = experiment;
+  const { K, M = K, noise = 0, T = { diagonal: 1, offDiagonal: 0 } } = experiment;
   const overlaps = Array.isArray(T) ? T : matrix(M, M, (n, m) => (n === m ? T.diagonal : T.offDiagonal));
   const teachers = cholesky(overlaps).map((row) => [...row, ...tabulate(K, () => 0)]);
   const a = tabulate(M, (n) => experiment.a?.[n] ?? experiment.a ?? 1 / Math.sqrt(M));
@@ -31,7 +31,7 @@ export function plainProblem(experiment, alpha, averages = averagesFor(experimen
   const out = { J: 0, H: 0 };
 
   function evaluate(y) {
-    let [next, epsilon, rest] = [0, constant, 0];
+    let [next, epsilon, rest] = [0, constant, (alpha * K * noise * noise) / 2];
     const vectors = tabulate(K, (i) =>
       tabulate(M + K, (j) => (j < M + i ? y[next++] : j === M + i ? Math.exp(y[next++]) : 0)),
     );
