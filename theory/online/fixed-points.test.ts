@@ -207,3 +207,9 @@ t.test("w = 0 is no fixed point of ReLU students, which leave it for the one tha
   const [end] = dynamics({ ...input, times: [500] }).points;
   near(t, fixedPoints(input).nearest.epsilon, end.epsilon, { relative: 1e-6 });
 });
+
+t.test("a dead unit is no fixed point, also where its slope rounds to 0 at the teacher's bias", async (t) => {
+  const init = { Q: [[1e-8]], R: [[0]], bias: [-0.33] };
+  const input = { activation: "relu", K: 1, eta: 1.5, etaBias: 0.9, teacherBias: -0.33, init };
+  t.throws(() => fixedPoints(input), /No fixed point was found/);
+});

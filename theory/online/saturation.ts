@@ -21,6 +21,6 @@ export function hasSaturatedUnit(model: Model, state: Pick<State, "Q" | "bias" |
   return [bias].flat().some((mean, i) => {
     const variance = (state.weighted ? 1 : meanEigenvalue(model)) * (Array.isArray(Q) ? Q[i][i] : Q);
     const own = squaredSlope(variance, mean);
-    return [0, model.teacherBias].flat().every((usual) => own < FLAT * squaredSlope(variance, usual));
+    return [0, model.teacherBias].flat().every((usual) => own <= FLAT * squaredSlope(variance, usual));
   });
 }
