@@ -42,6 +42,8 @@ const numbersOf = (result) =>
 export async function checkKey(input, result, { pick }, run) {
   const key = pick(Object.keys(CHANGES));
   const value = CHANGES[key]({ ...input, ...result.experiment });
+  // A best schedule's η is no number to take a share of.
+  if (Number.isNaN(value)) return;
   if (isCostly({ ...input, [key]: value }) && !isCostly(input)) return;
   // The fixed-set theory would take minutes over the long times of the ODEs.
   if (key === "alpha" && "plateaus" in result) return;
