@@ -191,7 +191,7 @@ t.test("the echo repeats a search, and a list of K takes one M", async (t) => {
   const { epsilon, freeEnergy, Q, R } = globalOf(result);
   const problem = plainProblem(result.experiment, 80);
   const plain = problem.evaluate(problem.coordinates({ Q, R }));
-  near(t, [epsilon, freeEnergy], [plain.epsilon, plain.freeEnergy + 80 * 0.3 ** 2], { relative: 1e-10 });
+  near(t, [epsilon, freeEnergy], [plain.epsilon, plain.freeEnergy], { relative: 1e-10 });
   const [{ K, alphaC }] = equilibriumPhases({ ...input, K: [2], alpha: undefined }).transitions;
   near(t, [K, alphaC], [2, result.transition.alphaC], { relative: 1e-8 });
 });
