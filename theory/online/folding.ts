@@ -40,15 +40,18 @@ function foldedFourPoint(model: Model, students: number, teachers: number): Aver
   );
   const rows = holdsNorms(model) ? 2 : 1;
   // The same list each time, since a kernel lays out its memory for each new one.
-  const neededOf = cached(1, (all: Fields["pairs"]) => all.filter(([i, k]) => i < rows && k < 2));
+  const neededOf = cached(1, (all: Fields["pairs"]) => {
+    const pairs = all.filter(([i, k]) => i < rows && k < 2);
+    return { pairs, places: pairs.map((pair) => all.indexOf(pair)), sums: new Float64Array(pairs.length) };
+  });
   const weights = new Float64Array(factors.length);
   return (fields, out) => {
     for (let at = 0; at < weights.length; at++) weights[at] = fields.weights[at] * factors[at];
-    const pairs = neededOf(fields.pairs);
-    const sums = new Float64Array(pairs.length);
-    model.averages.fourPoint({ ...fields, pairs, weights }, sums);
+    const { pairs, places, sums } = neededOf(fields.pairs);
+    const { size, students, sigma, means, tolerance } = fields;
+    model.averages.fourPoint({ size, students, sigma, means, weights, pairs, tolerance }, sums);
     out.fill(0);
-    for (const [at, pair] of pairs.entries()) out[fields.pairs.indexOf(pair)] = sums[at];
+    for (let at = 0; at < places.length; at++) out[places[at]] = sums[at];
   };
 }
 

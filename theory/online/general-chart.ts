@@ -2,7 +2,6 @@ import { matrix } from "../../lib/arrays.js";
 import { lazy } from "../../lib/cache.js";
 import { InputError } from "../../lib/errors.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
-import { valueAt } from "../model/blocks.js";
 import { errorFunction } from "../model/error.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
@@ -49,7 +48,7 @@ export function generalChart(model: Model, held: Overlaps, idle?: readonly numbe
       measure: parts ? spreadMeasure(model, parts, length, measure, (y, out) => flow.scale(y, out)) : measure,
     },
     ...spreadCoding<Overlaps>(model, packing.overlaps, {
-      encode: (state) => new Float64Array(packing.entries.map((entry) => valueAt(state, entry))),
+      encode: (state) => packing.variablesOf(state),
       decode: (y) => flow.decode(y),
       centre: (state) => ({
         ...state,

@@ -1,8 +1,9 @@
 import { tabulate } from "../../lib/arrays.js";
-import { BLOCK_NAMES, BLOCKS, type Block, type BlockName, type Entry, entriesOf } from "../model/blocks.js";
+import { BLOCK_NAMES, BLOCKS, type Block, type BlockName, type Entry, entriesOf, valueAt } from "../model/blocks.js";
 import type { Model } from "../model/model.js";
+import type { Overlaps } from "../model/overlaps.js";
 import { movingBlocks } from "../rule/rule.js";
-import type { Blocks } from "../rule/term.js";
+import { type Blocks, toOverlaps } from "../rule/term.js";
 
 const LISTS = BLOCK_NAMES.filter((name) => !("with" in BLOCKS[name]));
 
@@ -50,6 +51,21 @@ export class Packing {
       return tabulate(K, (i) => view(start + i * (K + M), block.with === "students" ? K : M));
     };
     return { values, blocks: Object.fromEntries(BLOCK_NAMES.map((name) => [name, viewOf(name)])) as Blocks };
+  }
+
+  variablesOf(state: Overlaps): Float64Array {
+    const y = new Float64Array(this.entries.length);
+    for (let j = 0; j < y.length; j++) y[j] = valueAt(state, this.entries[j]);
+    return y;
+  }
+
+  /** The state with the variables `y`, and with the lists of `held` unless they move. */
+  stateOf(y: Float64Array, held: Pick<Overlaps, "v" | "bias">): Overlaps {
+    const { values, blocks } = this.allocate(this.model.K + this.model.M);
+    blocks.v.set(held.v);
+    blocks.bias.set(held.bias ?? []);
+    this.unpack(y, values);
+    return toOverlaps(blocks, Boolean(held.bias));
   }
 
   unpack(y: Float64Array, values: Float64Array): void {

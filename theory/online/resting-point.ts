@@ -191,28 +191,29 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
   const weightless = isShort(state) ? origin(model, state) : undefined;
   if (weightless && isNear(weightless)) return weightless;
   if ("S" in state) return nearestFrom(state);
-  // The chart of the gradient alone packs the state in the same way, and has no limit on its size.
-  const { encode, decode, system } = generalChart({ ...model, order: "small-eta", spectrum: undefined }, state);
+  const packing = new Packing(model);
+  const { entries } = packing;
   const hasMatrices = model.order !== "full" || model.K + model.M <= model.averages.maxFields;
   const search = (from: Overlaps, classes: Partition): Zero | undefined =>
     hasMatrices ? matrixZeroNear(model, generalChart(model, state), from, classes, isNear) : undefined;
-  const { entries } = new Packing(model);
   let tried = 0;
   for (const within of SIMILAR) {
     const cells = cellsOf(model, state, within);
     if (new Set(cells).size === tried) continue;
     tried = new Set(cells).size;
     const classes = cellPartition(model, state, cells, entries);
-    const from = mapParts<Overlaps, Overlaps>(state, (each) => decode(classMeans(classes, encode(each))));
+    const from = mapParts<Overlaps, Overlaps>(state, (each) =>
+      packing.stateOf(classMeans(classes, packing.variablesOf(each)), state),
+    );
     if (!isNear({ ...from, epsilon: state.epsilon })) continue;
     const canBeSymmetric = model.K > 1 && tried === 1 && hasUniformTeacher(model) && hasSymmetricForm(model);
     const zero = (canBeSymmetric ? nearestFrom(mapParts(from, asAlike)) : undefined) ?? search(from, classes);
     if (zero) return zero;
   }
-  if (system.size > MOST_VARIABLES) return undefined;
+  if (entries.length > MOST_VARIABLES) return undefined;
   return search(state, {
-    leader: Int32Array.from(tabulate(system.size, Number)),
-    sign: new Int8Array(system.size).fill(1),
+    leader: Int32Array.from(tabulate(entries.length, Number)),
+    sign: new Int8Array(entries.length).fill(1),
   });
 }
 

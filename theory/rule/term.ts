@@ -170,9 +170,15 @@ function copy(list: Float64Array): number[] {
   return entries;
 }
 
-/** A copy of the blocks as plain arrays. */
+function copyRows(rows: Float64Array[]): number[][] {
+  const copies = new Array<number[]>(rows.length);
+  for (let i = 0; i < rows.length; i++) copies[i] = copy(rows[i]);
+  return copies;
+}
+
+/** A copy of the blocks as plain arrays. Every step of a curve may need one, so it is made without callbacks. */
 export function toOverlaps({ Q, R, v, bias }: Blocks, hasBiases: boolean): Overlaps {
-  const state: Overlaps = { Q: Q.map(copy), R: R.map(copy), v: copy(v) };
+  const state: Overlaps = { Q: copyRows(Q), R: copyRows(R), v: copy(v) };
   if (hasBiases) state.bias = copy(bias);
   return state;
 }
