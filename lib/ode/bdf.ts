@@ -45,7 +45,7 @@ const AFTER_REJECTION = { least: 0.2, most: 0.8 };
 /** The next step aims this far below the longest that the error allows. */
 const SAFETY = 0.85;
 /** A change of step costs an inverse and an iteration, so none is made between `least` and `most`. */
-const KEPT = { least: 0.9, most: 1.15 };
+const KEPT = { least: 0.9, most: 1.1 };
 const MOST_GROWTH = 10;
 /** A step r times as long multiplies the rounding in the qth difference by r^q, and that would break a near symmetry. */
 const MOST_AMPLIFICATION = 100;

@@ -11,7 +11,7 @@ const LEAST_ERROR = 1e-15;
 /** The longest step times the fastest rate. Beyond it the dense output's error estimate fails. */
 export const LONGEST = 2;
 /** The first unit of time, in relaxation times of the fastest mode. A step starts as 1.5 units. An opening step is short and cheap. */
-const FIRST_UNIT = { opening: 0.1, later: 0.5 };
+const FIRST_UNIT = { opening: 0.2, later: 0.5 };
 /** odex accepts a step of NaN, but rejects one with a huge derivative. */
 const OUTSIDE = 1e100;
 /** A state this large comes from such a derivative in a step that odex accepted after all. */

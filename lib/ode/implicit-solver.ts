@@ -12,7 +12,7 @@ const NEVER_DENSE = 700;
 const MOST_PRODUCTS = 300;
 /** The mean number of products is taken over about this many solutions. */
 const MEMORY = 20;
-/** The steps that a J serves. A dense one costs an evaluation for each variable, and serves a step more for each. */
+/** The steps that a J serves. A dense one costs an evaluation for each variable, and serves two steps more for each. */
 const LIFETIME = { products: 5, dense: 12 };
 
 /** The vectors that a solver takes from its workspace, at most. */
@@ -55,8 +55,8 @@ export class ImplicitSolver {
 
   /** Whether J has served for as many steps as a new one is worth. */
   get isOld(): boolean {
-    if (this.coupled) return this.age >= LIFETIME.dense + 2 * this.coupled.J.parts.size;
-    return this.age >= (this.dense ? LIFETIME.dense + this.system.size : LIFETIME.products);
+    const variables = this.coupled?.J.parts.size ?? (this.dense && this.system.size);
+    return this.age >= (variables ? LIFETIME.dense + 2 * variables : LIFETIME.products);
   }
 
   /** Takes J at `y`. */

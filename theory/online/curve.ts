@@ -126,15 +126,15 @@ function solveOnce(
     observe,
     statistics,
   };
-  let trajectory = follow(model, start, { ...common, end: stages[0].to, isLast: stages[0].to === end });
+  let trajectory = follow(model, start, { end: stages[0].to, isLast: stages[0].to === end, ...common });
   for (const stage of stages.slice(1).filter(({ from }) => from < end)) {
     const { state, position } = trajectory;
     finals.push(state.v);
     model = stage.model;
     changes.push({ from: stage.from, overlap: largestOverlap(model, state) });
     checkNorms(model, position.frame.chart.norms(state));
-    const options = { ...common, isLast: stage.to === end, from: stage.from, end: stage.to };
-    trajectory = follow(model, withHead(state, stage.head ?? state.v), { ...options, position });
+    const options = { end: stage.to, isLast: stage.to === end, ...common, from: stage.from, position };
+    trajectory = follow(model, withHead(state, stage.head ?? state.v), options);
   }
 
   const plateaus = phases.flatMap((each, index) =>

@@ -22,13 +22,15 @@ t.test("the η² term may err only in proportion to what parts the students", as
 t.test("a curve has slack only as far as an η² term with breaks weighs in it", async (t) => {
   const slack = (input) =>
     slackOf(buildModel(parseExperiment({ K: 2, eta: 0.5, activation: "elu(x)", ...input })), { v: 1 });
-  t.equal(slack({}), 30);
+  t.equal(slack({}), 24);
   for (const input of [{ eta: 0.01 }, { batch: 100 }, { order: "small-eta" }, { activation: "tanh" }])
     t.equal(slack(input), 1);
 
-  const experiment = { K: 1, eta: 0.8, activation: "elu(x)", time: 10, init: { R: 0.1, S: 0, Q: 0.5, C: 0 } };
-  const [usual, tight] = [1, 0.03].map((looseness) => dynamics(experiment, { looseness }).points.map((p) => p.epsilon));
-  near(t, usual, tight, { relative: 1e-6 });
+  for (const eta of [0.6, 0.7, 0.8]) {
+    const experiment = { K: 1, eta, activation: "elu(x)", time: 10, init: { R: 0.1, S: 0, Q: 0.5, C: 0 } };
+    const errors = (looseness) => dynamics(experiment, { looseness }).points.map(({ epsilon }) => epsilon);
+    near(t, errors(1), errors(0.03), { relative: 1e-7 * slack({ K: 1, eta }) });
+  }
 });
 
 t.test("a wide student has up to 300 units, and more are refused", async (t) => {
@@ -42,4 +44,15 @@ t.test("a wide student has up to 300 units, and more are refused", async (t) => 
   t.throws(() => run({ K: 130, M: 1, order: "full", etaBias: 0.1 }), {
     message: /^K: K \+ M = 131 is above the limit of 128 for the η²/,
   });
+});
+
+t.test("the stated accuracy holds for long teachers, and for linear students, whose errors add up", async (t) => {
+  for (const experiment of [
+    { K: 5, eta: 0.0124, seed: 254, T: [1, 2, 3, 4, 5], N: 1e8, time: 200 },
+    { K: 5, eta: 0.015, scaling: "sqrt", seed: 369, T: [1, 2, 3, 4, 5], N: 100, time: 1000 },
+  ]) {
+    const errors = (looseness) =>
+      dynamics({ activation: "linear", ...experiment }, { looseness }).points.map(({ epsilon }) => epsilon);
+    near(t, errors(1), errors(0.01), { relative: 1e-6, absolute: 1e-11 });
+  }
 });

@@ -43,7 +43,7 @@ export function flowError(model: Model, start: State): number {
  * An η² term with breaks moves ε_g by about 1e-5 times its weight in the flow, and the solver moves it by up to 1e-7 times
  * the slack. So the solver's error stays the smaller one.
  */
-const SLACK = { perWeight: 60, most: 30 };
+const SLACK = { perWeight: 48, most: 24 };
 
 /** How many times more loosely than usual a curve is followed, since its η² term is less accurate than that. */
 export function slackOf(model: Model, { v }: State): number {

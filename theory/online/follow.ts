@@ -1,18 +1,11 @@
-import { clamp, dot, inner, maxAbs } from "../../lib/arrays.js";
+import { clamp, inner, maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { interior } from "../../lib/formula/turning-points.js";
 import { emptyStatistics, integrate } from "../../lib/ode/integrate.js";
 import type { Substitution } from "../../lib/ode/reduced.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
-import {
-  type Flow,
-  type OdeStatistics,
-  type OdeSystem,
-  Stalled,
-  type Step,
-  type Tolerance,
-} from "../../lib/ode/system.js";
+import { type Flow, type OdeStatistics, type OdeSystem, Stalled, type Step } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
 import { piecesOf } from "../model/schedule.js";
 import { modelAt } from "../model/stages.js";
@@ -22,9 +15,7 @@ import { type CurvePoint, curvePoint } from "./flat-stretches.js";
 import { flowError } from "./flow-error.js";
 import { type Frame, frameOf } from "./frame.js";
 import type { State } from "./route.js";
-
-/** The solver's relative tolerance is `perK`/K within these bounds, and its floor never goes below rounding. */
-const TOLERANCE = { perK: 5e-8, least: 1e-12, most: 2e-8, floor: 2e-13, rounding: 4e-15 };
+import { toleranceOf } from "./tolerance.js";
 
 /** A step of the solver, in order parameters. */
 export interface CurveStep {
@@ -81,25 +72,9 @@ const PLAIN = 1e-3;
 const ARRIVED = 1e-3;
 /** Times that are rounded by less than this do not disturb the solvers. */
 const COARSE_TICK = 1e-12;
-/** The stated accuracy of ε_g, and how many steps' errors may add up within it. */
-const ACCURACY = { relative: 1e-6, absolute: 1e-11, steps: 12 };
 
-/** Where ln ε_g changes by more than this in a step, no plateau is near, and ε_g is computed only every few steps. */
-const STEEP = { change: 0.04, steps: 4 };
-
-/** About how much ε_g changes with the overlaps: Σ a², or 1 if that is more. */
-function sensitivity({ M, a }: Model): number {
-  return Math.max(1, Array.isArray(a) ? dot(a, a) : M * a * a);
-}
-
-/** The drop after the plateau is about K times as fast as the escape, so the escape needs K times the accuracy. */
-function toleranceOf(model: Model, { looseness, slack = 1 }: FollowOptions): Tolerance {
-  const relative = clamp(TOLERANCE.perK / model.K, TOLERANCE.least, TOLERANCE.most);
-  return {
-    relative: looseness * slack * relative,
-    floor: Math.max((looseness * TOLERANCE.floor) / sensitivity(model), TOLERANCE.rounding),
-  };
-}
+/** ε_g is computed after every few steps: more of them the more steeply it changes, since no plateau is then near. */
+const STEEP = { change: 0.012, steps: 8 };
 
 function diverged(model: Model, time: number, norms: number[]): ComputationError {
   return new ComputationError(
@@ -153,7 +128,7 @@ function advance(
   const { statistics } = from;
   const normsAt = (z: Float64Array): number[] => chart.norms(chart.decode(toOuter(z)));
   const size = Math.max(1, maxAbs(from.z));
-  const tolerance = toleranceOf(model, options);
+  const { tolerance, ceilingAt } = toleranceOf(model, options.looseness, options.slack);
   let { explicitSteps } = statistics;
   let isStopped = false;
   const schedules = Object.values(model.schedules ?? {});
@@ -170,13 +145,11 @@ function advance(
   const measured = { epsilon: Number.NaN, age: 0, lifetime: 1 };
   const measure = (time: number, z: Float64Array): CurvePoint => {
     const point = pointOf(time, z);
-    const isSteep = Math.abs(Math.log(point.epsilon / measured.epsilon)) > STEEP.change * measured.age;
+    const change = Math.abs(Math.log(point.epsilon / measured.epsilon)) / measured.age;
     measured.epsilon = point.epsilon;
     measured.age = 0;
-    measured.lifetime = isSteep ? STEEP.steps : 1;
-    // A small ε_g needs small errors even while the state drifts far along a direction that ε_g does not see.
-    const allowed = (options.slack ?? 1) * ACCURACY.relative * point.epsilon + ACCURACY.absolute;
-    tolerance.ceiling = (options.looseness * allowed) / (ACCURACY.steps * sensitivity(model));
+    measured.lifetime = Math.min(Math.floor(change / STEEP.change) || 1, STEEP.steps);
+    tolerance.ceiling = ceilingAt(point.epsilon);
     return point;
   };
   const observe = (step: Step): boolean => {
