@@ -47,7 +47,7 @@ export function curvePlateauText(plateau: RunPlateau, hasTasks = false): string 
     `${kind}: ${values.join(", ")}, escape rate = ${formatNumber(escapeRate, "S" in plateau ? 6 : 3)}.`,
     `The curve levels off at ε_g = ${formatNumber(height, 3)}, and rests there from t = ${formatNumber(entry, 5)} ${until}${plateau.interrupted ? ", when the settings change" : ""}.`,
     ...(plateau.creeping
-      ? ["The biases creep during this stay. The point and its rate are those with the biases held."]
+      ? ["Biases or output weights creep during this stay. The point and its rate are those with them held."]
       : []),
   ].join("\n");
 }

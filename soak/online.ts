@@ -4,7 +4,7 @@ import { linspace, maxAbs } from "../lib/arrays.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
 import { buildModel } from "../theory/model/model.js";
 import { distance } from "../theory/online/distance.js";
-import { isDrifting, restingModel } from "../theory/online/drift.js";
+import { creepingModel, restingModel } from "../theory/online/drift.js";
 import { exactSolution } from "../theory/online/final-modes.js";
 import { plateauIfAny } from "../theory/online/plateau-state.js";
 import { isCostly } from "./experiments.js";
@@ -38,7 +38,7 @@ function checkFlat(model, result) {
   );
   const errors = curveAt(result, times).map(({ epsilon }) => epsilon);
   for (const [j, point] of plateaus.entries()) {
-    checkStationary({ ...restingModel(model, point), ...(point.creeping && { etaBias: 0 }) }, point);
+    checkStationary(restingModel(point.creeping ? creepingModel(model) : model, point), point);
     const own = errors.slice(j * count, (j + 1) * count);
     const [low, high] = [Math.min(...own), Math.max(...own)];
     demand(high / low < 1.225, `the plateau from t = ${point.entry} is not flat`);
@@ -75,7 +75,8 @@ export function judgeDynamics(result, chooser) {
   if (!result.plateau) return;
   checkFlat(model, result);
   const point = chooser.pick(result.plateaus);
-  const held = { ...(isDrifting(model, point) && { etaOutput: 0 }), ...(point.creeping && { etaBias: 0 }) };
+  const { etaOutput, etaBias } = restingModel(point.creeping ? creepingModel(model) : model, point);
+  const held = { etaOutput, etaBias };
   // A marginal point is left too slowly for a perturbed run, and this curve has been seen to leave it.
   if (point.escapeRate !== 0) checkStability({ ...model, ...held }, { ...result.experiment, ...held }, point, chooser);
   if (result.notes.some((note) => /^The curve ends (at a saddle|on a plateau)/.test(note))) checkStuck(result);

@@ -4,7 +4,7 @@ import { SCHEDULED_KEYS } from "../theory/experiment/rule-keys.js";
 import { isSchedule } from "../theory/experiment/schedule-input.js";
 import { parseExperiment } from "../theory/experiment/schema.js";
 import { buildStages, modelAt, stageAt } from "../theory/model/stages.js";
-import { restingModel } from "../theory/online/drift.js";
+import { creepingModel, restingModel } from "../theory/online/drift.js";
 import { createChooser } from "./experiments.js";
 import { checkCovariance, checkStationary, demand } from "./invariants.js";
 
@@ -80,7 +80,7 @@ export function judgeProtocol({ experiment, points, plateaus }) {
   for (const point of plateaus) {
     const times = linspace(point.entry, point.exit ?? experiment.time, 7).slice(1, -1);
     const model = restingModel(modelAt(stageAt(stages, times[2]).model, times[2]), point);
-    checkStationary({ ...model, ...(point.creeping && { etaBias: 0 }) }, point);
+    checkStationary(point.creeping ? creepingModel(model) : model, point);
     const stay = dynamics({ ...experiment, time: undefined, points: undefined, times }).points;
     const errors = stay.map(({ epsilon }) => epsilon);
     demand(Math.max(...errors) < 1.225 * Math.min(...errors), `the plateau from t = ${point.entry} is not flat`);

@@ -3,11 +3,12 @@ import { formatNumber } from "../../lib/format.js";
 import type { Model } from "../model/model.js";
 import { largestNorm } from "../model/overlaps.js";
 import { hasUniformTeacher } from "../model/start.js";
-import type { CurvePlateau } from "./curve-plateaus.js";
+import { CREEP, type CurvePlateau } from "./curve-plateaus.js";
 import { isDrifting } from "./drift.js";
 import { FAINTEST } from "./faint-overlaps.js";
-import type { CurvePoint } from "./flat-stretches.js";
+import { type CurvePoint, flatStretches } from "./flat-stretches.js";
 import type { Trajectory } from "./follow.js";
+import { stayAt } from "./stay.js";
 
 /** Norms are large at this many times their start. They still grow, and ε_g still falls, by at least these shares. */
 const LARGE = 100;
@@ -62,6 +63,19 @@ export function stuckNote(
   return [
     `The curve ends at a saddle, which is unstable. It stays there only because the start is exactly symmetric and the ODEs keep that symmetry. A general perturbation grows ${rate}, as from init with matrices that differ even by 1e-12.`,
   ];
+}
+
+/** For a curve without a plateau: says so if it has a long flat part all the same, between its start and a later fall. */
+export function flatNote(model: Model, curve: readonly CurvePoint[]): string[] {
+  for (const { middle, laterSlope } of flatStretches(model, curve)) {
+    const { epsilon } = curve[middle];
+    const { entry, exit, length } = stayAt(curve, middle, epsilon, 0, () => true);
+    if (exit === null || entry === curve[0].time || Number(length) * laterSlope < CREEP) continue;
+    return [
+      `ε_g stays near ${formatNumber(epsilon, 3)} from t = ${formatNumber(entry, 3)} to ${formatNumber(exit, 3)}. That is not counted as a plateau, since the state keeps moving and no saddle was found near it.`,
+    ];
+  }
+  return [];
 }
 
 /** An asymmetry that shrinks has three digits at most below this share of the overlaps. */

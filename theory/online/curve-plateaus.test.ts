@@ -179,3 +179,25 @@ t.test("a close pass by a second saddle does not magnify the error beyond its bo
   const [usual, fine] = [1, 0.03].map((looseness) => dynamics(input, { looseness }).points.map((p) => p.epsilon));
   near(t, usual, fine, { relative: 1e-6, absolute: 1e-11 });
 });
+
+t.test("under weight decay, ReLU students rest while their trained output weights creep", async (t) => {
+  for (const order of ["full", "small-eta"]) {
+    const input = { activation: "relu", K: 2, eta: 0.115, etaOutput: 0.025, weightDecay: 8e-5, order, N: 1e8 };
+    const { plateau: found, points } = dynamics({ ...input, times: [150, 250, 1000] });
+    t.ok(found.creeping && found.entry < 100 && found.exit > 350);
+    const [early, late] = points.map(({ R }) => R[0][0] - R[0][1] - R[1][0] + R[1][1]);
+    near(t, Math.log(late / early) / 100, found.escapeRate, { relative: 0.05 });
+    near(t, points[0].epsilon, found.epsilon, { relative: 0.01 });
+  }
+});
+
+t.test("a long flat part without a saddle gets a note, and a plain decay gets none", async (t) => {
+  const Q = [0.5, 0.25, 0.25, 0.5].map((norm, i) => [0, 1, 2, 3].map((k) => (k === i ? norm : 0)));
+  const R = Q.map((row) => row.map((entry) => entry * 1e-3));
+  const input = { K: 4, eta: 0.03, scaling: "sqrt", spherical: true, init: { Q, R } };
+  const { plateaus, notes } = dynamics({ ...input, time: 9e4 });
+  t.same(plateaus, []);
+  const [, level, ...times] = notes[0].match(/^ε_g stays near (\S+) from t = (\S+) to (\S+)\. /).map(Number);
+  near(t, errors(input, times), [1.1 * level, 0.9 * level], { relative: 0.01 });
+  t.same(dynamics({ K: 1, eta: 0.5, time: 100, init: { R: 0.1, S: 0, Q: 1, C: 0 } }).notes, []);
+});

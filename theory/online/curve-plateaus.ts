@@ -2,13 +2,12 @@
 // solutions of the ODEs and for simulated runs alike.
 
 import { lastOf, leastBy, lowest, maxAbs, sum } from "../../lib/arrays.js";
-import { cached, lazy } from "../../lib/cache.js";
+import { lazy } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import { effectiveEta } from "../model/parts.js";
-import { moves } from "../rule/rule.js";
 import { departure } from "./departure.js";
 import { distance } from "./distance.js";
-import { isDrifting, restingModel, withEvenWeights } from "./drift.js";
+import { creepingModel, isDrifting, restingModel, withEvenWeights } from "./drift.js";
 import { type CurvePoint, flatStretches, type Stretch, scatterAt } from "./flat-stretches.js";
 import { guided, withRates } from "./known-points.js";
 import { areAlike, favoursNoTeacher } from "./labels.js";
@@ -22,7 +21,7 @@ export type CurvePlateau = PlateauState &
   Stay & {
     /** The curve's own ε_g where it is flattest. The closer it passes, the nearer this is to `epsilon`. */
     height: number;
-    /** Set if the biases creep during the stay. The point and its rates are then those with the biases held. */
+    /** Set if biases or output weights creep during the stay. The point and its rates are then those with them held. */
     creeping?: true;
   };
 
@@ -42,8 +41,8 @@ const UNLEARNT = 1e-6;
 export const LEAST_GROWTH = 0.5;
 /** So is one that lasts this many times as long as the way there, and as 1/(η v²). */
 const OUTLASTS = 3;
-/** While biases creep, a stay counts if the later fall of ε_g would have taken this many e-folds in it. */
-const CREEP = 2;
+/** While something creeps, a stay counts if the later fall of ε_g would have taken this many e-folds in it. */
+export const CREEP = 2;
 /** The flat stretches that are examined. */
 const MOST_STRETCHES = 8;
 
@@ -225,17 +224,18 @@ function* restsOf(
 
 const overlap = (a: Stay, b: Stay): boolean => a.entry < (b.exit ?? Infinity) && b.entry < (a.exit ?? Infinity);
 
-const withHeldBiases = cached(4, (model: Model): Model => ({ ...model, etaBias: 0 }));
-
 /**
- * Trained biases can creep along a valley of ε_g, far from any fixed point. The weights then rest by the fixed point that
- * they have at the biases of the time being. This adds such stays to the `plateaus`.
+ * Biases or output weights can creep, far from any fixed point. The first layer then rests by the fixed point that it has
+ * at their values of the time being. This adds such stays to the `plateaus`.
  */
-function addCreeping(full: Model, curve: readonly CurvePoint[], options: CurveOptions, plateaus: CurvePlateau[]): void {
-  const model = withHeldBiases(full);
-  for (const rest of restsOf(model, curve, options, plateaus)) {
+function addCreeping(full: Model, curve: readonly CurvePoint[], plateaus: CurvePlateau[]): void {
+  const model = creepingModel(full);
+  if (model === full) return;
+  const search: typeof restingPoint = (held, state, isNear) =>
+    restingPoint(held, held.etaOutput === full.etaOutput ? state : withEvenWeights(state), isNear);
+  for (const rest of restsOf(model, curve, { search }, plateaus)) {
     const rated = lazy(() => withRates(model, rest.zero));
-    const stay = stayBy(model, curve, rest, [], rated, options.N);
+    const stay = stayBy(model, curve, rest, [], rated);
     if (!stay || isPerfect(model, rest.zero.epsilon) || plateaus.some((known) => overlap(known, stay))) continue;
     const length = (stay.exit ?? lastOf(curve).time) - stay.entry;
     const isHeldUp =
@@ -247,15 +247,15 @@ function addCreeping(full: Model, curve: readonly CurvePoint[], options: CurveOp
 }
 
 /** The plateaus that a curve really has, in the order of time. */
-export function findPlateaus(model: Model, curve: readonly CurvePoint[], options: CurveOptions = {}): CurvePlateau[] {
-  const rests = [...restsOf(model, curve, options)];
+export function findPlateaus(model: Model, curve: readonly CurvePoint[]): CurvePlateau[] {
+  const rests = [...restsOf(model, curve, {})];
   const plateaus: CurvePlateau[] = [];
   for (const rest of rests) {
     const others = rests.filter(({ zero }) => distance(model, zero, rest.zero).whole > SAME);
-    const plateau = plateauOf(model, curve, rest, others, options.N);
+    const plateau = plateauOf(model, curve, rest, others);
     if (plateau && !plateaus.some((known) => overlap(known, plateau))) plateaus.push(plateau);
   }
-  if (moves(model, "bias") && !options.N) addCreeping(model, curve, options, plateaus);
+  addCreeping(model, curve, plateaus);
   return plateaus.sort((a, b) => a.entry - b.entry);
 }
 

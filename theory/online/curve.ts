@@ -12,7 +12,7 @@ import { errorOf, stageErrors, withHead } from "../model/stage-errors.js";
 import { rateOf, type Stage } from "../model/stages.js";
 import { checkNorms } from "../model/start.js";
 import { isStationary } from "../rule/rule.js";
-import { roundingNote, runawayNote, stuckNote, unresolvedNote } from "./curve-notes.js";
+import { flatNote, roundingNote, runawayNote, stuckNote, unresolvedNote } from "./curve-notes.js";
 import { longestPlateau } from "./curve-plateaus.js";
 import { distance } from "./distance.js";
 import { largestOverlap } from "./faint-overlaps.js";
@@ -137,9 +137,10 @@ function solveOnce(
     trajectory = follow(model, withHead(state, stage.head ?? state.v), options);
   }
 
-  const plateaus = phases.flatMap((each, index) =>
-    each.model && isStationary(each.model) ? plateausIn(each, samples[index], end) : [],
+  const steady = phases.flatMap((each, index) =>
+    each.model && isStationary(each.model) ? { phase: each, model: each.model, curve: samples[index] } : [],
   );
+  const plateaus = steady.flatMap((each) => plateausIn(each.phase, each.curve, end));
   const keepsDigits = "S" in start && trajectory.position.frame.origin === start;
   const changing = phases.filter((each) => !each.model).map(({ from, to }) => ({ from, to }));
   return {
@@ -151,6 +152,7 @@ function solveOnce(
     notes: [
       ...stuckNote(phases.at(-1)?.model ?? model, first, plateaus.at(-1), trajectory),
       ...(keepsDigits ? [] : unresolvedNote(plateaus, changes)),
+      ...(plateaus.length ? [] : steady.flatMap((each) => flatNote(each.model, each.curve))),
       ...runawayNote(model, points, first),
       ...roundingNote(model, points),
     ],

@@ -4,8 +4,8 @@
 import { sum } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
-import type { CurvePoint } from "./flat-stretches.js";
-import { isScaleFree } from "./plateau-state.js";
+import { moves } from "../rule/rule.js";
+import { isScaleFree, tradesNorms } from "./plateau-state.js";
 import { isShort } from "./resting-point.js";
 import type { State } from "./route.js";
 
@@ -21,8 +21,17 @@ const withFixedWeights = cached(4, (model: Model): Model => ({ ...model, etaOutp
 export const restingModel = (model: Model, state: State): Model =>
   isDrifting(model, state) ? withFixedWeights(model) : model;
 
+/**
+ * The model with the lists held that can creep, if there are any. Trained biases can creep along a valley of ε_g. Weight
+ * decay drives the trade too, and so puts any true fixed point far from where a curve rests.
+ */
+export const creepingModel = cached(4, (model: Model): Model => {
+  const isDecaying = model.weightDecay > 0 && tradesNorms(model);
+  return isDecaying || moves(model, "bias") ? { ...model, etaBias: 0, ...(isDecaying && { etaOutput: 0 }) } : model;
+});
+
 /** The state with nearly equal output weights made equal, so that it can rest by a site-symmetric point. */
-export function withEvenWeights(state: CurvePoint): CurvePoint {
+export function withEvenWeights<Kind extends State>(state: Kind): Kind {
   if ("S" in state) return state;
   const mean = sum(state.v) / state.v.length;
   return state.v.every((weight) => Math.abs(weight / mean - 1) < EVEN)

@@ -38,13 +38,18 @@ const noFixedPlateau = (reason: string): ComputationError =>
     `There is no plateau of alike students to give: ${reason}. committee dynamics finds the plateaus of a curve.`,
   );
 
-/** Whether a unit's norm can be traded against its output weight at no cost, as for ReLU, with nothing to restore it. */
-export function isScaleFree(model: Model, { bias = 0 }: { bias?: number | number[] } = {}): boolean {
-  const { student, weightDecay, order } = model;
+type Biased = { bias?: number | number[] };
+
+/** Whether a unit's norm can be traded against its output weight at no cost in ε_g, as for ReLU. */
+export function tradesNorms(model: Model, { bias = 0 }: Biased = {}): boolean {
   // The bias must scale with the weights.
-  const isHomogeneous = student.homogeneous && (moves(model, "bias") || [bias].flat().includes(0));
-  return moves(model, "v") && !holdsNorms(model) && isHomogeneous && !(weightDecay > 0 && order === "full");
+  const isHomogeneous = model.student.homogeneous && (moves(model, "bias") || [bias].flat().includes(0));
+  return moves(model, "v") && !holdsNorms(model) && isHomogeneous;
 }
+
+/** The same, with nothing to restore the norm. Weight decay can balance the η² term. */
+export const isScaleFree = (model: Model, state?: Biased): boolean =>
+  tradesNorms(model, state) && !(model.weightDecay > 0 && model.order === "full");
 
 /** Whether alike students leave something unlearnt that they could share out. If so, even a stable point of theirs is a plateau. */
 export function canSpecialize({ K, M, T, a, teacherBias, student }: Model): boolean {

@@ -8,7 +8,7 @@ import { type Overlaps, type SymmetricOverlaps, withBias } from "../../theory/mo
 import { hasUniformTeacher } from "../../theory/model/start.js";
 import type { CurveOptions } from "../../theory/online/curve-plateaus.js";
 import { distance } from "../../theory/online/distance.js";
-import { isScaleFree } from "../../theory/online/plateau-state.js";
+import { tradesNorms } from "../../theory/online/plateau-state.js";
 import { restingPoint } from "../../theory/online/resting-point.js";
 import { hasSymmetricForm, isStationary, moves } from "../../theory/rule/rule.js";
 import type { Plan } from "../simulation/plan.js";
@@ -54,8 +54,8 @@ const search: typeof restingPoint = (model, state, isNear) => {
 const withRealSteps = cached(4, (model: Model): Model => ({ ...model, order: "full" }));
 
 /**
- * The model by whose fixed points a run rests, and how to find them. A fixed set has no such flow, a scale-free model
- * drifts along its plateau, and a large graded teacher or the parts of a spectrum cost too much.
+ * The model by whose fixed points a run rests, and how to find them. A fixed set has no such flow, a model that trades
+ * norms against output weights drifts along its plateau, and a large graded teacher or the parts of a spectrum cost too much.
  */
 export function flowOf({ mode, model, start, N }: Plan): (CurveOptions & { model: Model }) | undefined {
   const hasFlow =
@@ -64,7 +64,7 @@ export function flowOf({ mode, model, start, N }: Plan): (CurveOptions & { model
     isStationary(model) &&
     model.eta > 0 &&
     !model.spectrum &&
-    !isScaleFree(model, start) &&
+    !tradesNorms(model, start) &&
     (hasSites(model, start) || affordsMatrices(model));
   return hasFlow ? { model: withRealSteps(model), N, search } : undefined;
 }
