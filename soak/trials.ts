@@ -91,7 +91,7 @@ export const TRIALS = {
     judge: judgePlateau,
     excuses: (input, message) =>
       (/grow without bound/.test(message) && neverRests({ ...input, init: { R: 0.01, S: 0.01, Q: 1, C: 0 } })) ||
-      (/no plateau|no site-symmetric state/.test(message) &&
+      (/no plateau|no site-symmetric state/i.test(message) &&
         (input.K === 1 ||
           input.activation === "linear" ||
           [hasOneTeacher, isScaleFree, hasUnequalNorms, hasUnequalBiases].some((holds) => holds(input)))),

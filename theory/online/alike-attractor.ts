@@ -133,10 +133,11 @@ export function alikeAttractor<Kind extends Model, State extends Alike>(
   if (uncertainty <= ACCURACY || hasVanished(state, start)) return state;
   // Where the norms creep up for ever, the flow falls to its rounding far out.
   if (state.Q > FAR * start.Q) return "runaway";
-  if (model.order !== "full") return "restless";
-  throw new ComputationError(
-    `Rounding leaves the plateau uncertain by ${uncertainty.toPrecision(1)}. At so small an η, use order: small-eta.`,
-  );
+  const reason =
+    model.order === "full"
+      ? "At so small an η, use order: small-eta"
+      : "The flow hardly changes along some direction there, as where many students trade their norms against trained output weights";
+  throw new ComputationError(`Rounding leaves the plateau uncertain by ${uncertainty.toPrecision(1)}. ${reason}.`);
 }
 
 /** Whether the norm has shrunk to the rounding of what it was. */

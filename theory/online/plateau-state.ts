@@ -83,7 +83,8 @@ function attractor<Kind extends Model, State extends Alike>(
       "The search for the plateau did not settle, since on the sphere it cannot place the directions in which spectrum has next to no input. Leave out its smallest values.",
     );
   }
-  if (outcome === "restless") throw noPlateau("alike students do not settle at an isolated fixed point");
+  if (outcome === "restless")
+    throw new ComputationError("No plateau was found: alike students do not settle at an isolated fixed point.");
   if (outcome === "trading") {
     throw noFixedPlateau(
       "with a trained second layer, their norms grow a hundredfold and on while the output weights shrink. spherical or weightDecay holds them",

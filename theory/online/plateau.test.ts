@@ -160,3 +160,9 @@ t.test("GELU students that trade output weight for norm have no fixed point", as
   const input = { activation: "gelu", K: 3, eta: 1, etaOutput: 1, order: "small-eta" };
   t.throws(() => plateau(input), /norms grow a hundredfold/);
 });
+
+t.test("a plateau that rounding hides is not denied", async (t) => {
+  const input = { eta: 0.1, etaOutput: 0.1, order: "small-eta" };
+  near(t, plateau({ K: 300, ...input }).epsilon, plateau({ K: 300 }).epsilon, { relative: 1e-9 });
+  t.throws(() => plateau({ K: 3000, ...input }), { message: /^Rounding leaves the plateau uncertain/ });
+});
