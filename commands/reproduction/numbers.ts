@@ -72,7 +72,7 @@ function measured(
   const erratum = factor > 1 ? `The report's (A.2) lacks a factor 1/K, so this is ${brief(report, 4)}. ` : "";
   const label = `${labelOf(study.setting)}: ${state} ${SYMBOLS[quantity]} at α = ${at.alpha}`;
   const curve = study.fixedSet.find((one) => one.alpha === at.alpha);
-  const point = curve && theoryState(study, curve, state);
+  const point = curve && theoryState(curve, state);
   const theory = point && (!isError || point.epsilon > RESOLVED_ERROR) ? point[quantity] : null;
   return {
     where,

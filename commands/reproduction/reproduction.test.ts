@@ -7,7 +7,7 @@ import { FILE_NAMES, reproductionFiles } from "./files.js";
 import { simulateCommand } from "./page.js";
 import { FIGURE_IDS, reproductionRows } from "./result.js";
 import { experimentOf, FULL, onlineOf, settingsOf } from "./settings.js";
-import { odeCurve, theoryState } from "./study.js";
+import { odeCurve } from "./study.js";
 import { judge } from "./verdict.js";
 
 const TINY = {
@@ -79,12 +79,6 @@ t.test("the theory leaves the plateau where the report's runs do, and is drawn t
   near(t, [alpha, asymmetry], [3, 0.2], { absolute: 0.6 });
   const at = (series) => reproductionRows(result, "3.1").find((row) => row.series === series && row.alpha === 2).value;
   near(t, at("final, theory"), at("final"), { relative: 0.3 });
-});
-
-t.test("the plateau's theory has a point at each α, also where few runs rest on one", async (t) => {
-  const points = [0, 10, 200].map((time) => ({ time }));
-  const alphas = [{ alpha: 4, runs: Array(9), plateau: [points[2], points[1]] }];
-  t.equal(theoryState({ alphas }, { alpha: 4, points }, "plateau").time, 10);
 });
 
 t.test("the anti-specialized state is a saddle at K = 5, and stable at larger K", async (t) => {

@@ -61,8 +61,8 @@ function theoryLine(
   colour: string,
 ): ExhibitSeries[] {
   const points = study.fixedSet.flatMap((curve) => {
-    const point = theoryState(study, curve, state);
-    if (!point || (quantity === "epsilon" && point.epsilon < RESOLVED_ERROR)) return [];
+    const point = theoryState(curve, state);
+    if (quantity === "epsilon" && point.epsilon < RESOLVED_ERROR) return [];
     return { x: curve.alpha, value: point[quantity], std: point.standardError[quantity] };
   });
   return points.length > 1 ? [fromFixedSet(name, colour, points)] : [];
@@ -128,7 +128,7 @@ function exhibit(id: string, subject: string, caption: string, studies: Study[],
 }
 
 const THEORY =
-  "Solid lines are the fixed-set theory (N → ∞) from the same start: at the end, or at the median time of the plateau states at that α. If most runs have none, it is read at the earliest.";
+  "Solid lines are the fixed-set theory (N → ∞) from the same start: at the end, or in the middle of its own longest stay within 10% of one ε_g, before the students have specialized.";
 const ERRORS = `The dashed levels are the on-line ODEs (α = ∞): their fixed point with R = S, and their ε_g after the same number of steps, where it is above ${RESOLVED_ERROR}. The start already has R ≠ S, so the runs pass beside that fixed point and not through it. The panel marked β → 0 is the equilibrium theory, with its transition marked.`;
 const OVERLAPS = {
   final:

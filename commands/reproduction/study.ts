@@ -1,5 +1,5 @@
 import { lastOf, matrix, rising } from "../../lib/arrays.js";
-import { mean, quantile } from "../../lib/statistics.js";
+import { mean } from "../../lib/statistics.js";
 import { equilibrium, type SiteEquilibrium } from "../../theory/equilibrium/index.js";
 import { type ExperimentInput, parseExperiment } from "../../theory/experiment/schema.js";
 import { matchUnits, siteMeans } from "../../theory/model/matching.js";
@@ -11,6 +11,7 @@ import { pointAt } from "../../verification/runs/plateau.js";
 import { byAlpha } from "../../verification/runs/summary.js";
 import { modelOf, onlineOf, type Setting, STARTS, type StudyName } from "./settings.js";
 import { endOf, type TheoryCurve } from "./theory-curves.js";
+import { plateauOf } from "./theory-plateau.js";
 
 export type StateName = "plateau" | "final";
 export type Quantity = "epsilon" | "trainingError" | "R" | "S";
@@ -93,17 +94,6 @@ export function onlineState(study: Study, state: StateName): SymmetricPoint {
   return pointAt(study.online, mean(largestWith(study, state)[state].map(({ time }) => time)));
 }
 
-/** Where the fixed-set theory is at the end, or at the median time of the runs' plateau states at its α. */
-export function theoryState(
-  { alphas }: Study,
-  curve: TheoryCurve,
-  state: StateName,
-): TheoryCurve["points"][number] | undefined {
-  if (state === "final") return endOf(curve);
-  const at = alphas.find(({ alpha }) => alpha === curve.alpha);
-  if (!at?.plateau.length) return undefined;
-  // If only the few stuck runs have one, the least stuck is nearest to the typical run.
-  const share = 2 * at.plateau.length > at.runs.length ? 0.5 : 0;
-  const times = at.plateau.map(({ time }) => time);
-  return pointAt(curve.points, quantile(times, share));
-}
+/** Where the fixed-set theory is at the end, or in the middle of its own plateau. */
+export const theoryState = (curve: TheoryCurve, state: StateName): TheoryCurve["points"][number] =>
+  state === "final" ? endOf(curve) : plateauOf(curve.points);

@@ -25,7 +25,7 @@ export interface RunPlateau extends RunPoint {
 export type RunStay = Stay & Pick<RunPlateau, "fixedPoint">;
 
 /** Students have specialized to different teachers once their rows of R are halfway apart. */
-const APART = 0.5;
+export const APART = 0.5;
 /** A rest lasts at least this many of a unit's own learning times, 1/(η v² ⟨g′²⟩). */
 const LEAST_STAY = 0.5;
 /** A set has been learnt by heart once the training error is below this share of ε_g. */
