@@ -21,6 +21,9 @@ export function checkNumbers(value, key = "") {
     checkNumbers(member.value, name);
 }
 
+/** The points of a curve for which it claims the stated accuracy. */
+export const determinedPoints = ({ points, uncertain }) => points.filter(({ time }) => !(time > uncertain?.from));
+
 export const modelOf = (result) => stationaryModel(parseExperiment(result.experiment));
 
 export function matricesOf(model, state) {

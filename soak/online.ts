@@ -8,7 +8,7 @@ import { creepingModel, restingModel } from "../theory/online/drift.js";
 import { exactSolution } from "../theory/online/final-modes.js";
 import { plateauIfAny } from "../theory/online/plateau-state.js";
 import { isCostly } from "./experiments.js";
-import { checkCovariance, checkStationary, demand, modelOf } from "./invariants.js";
+import { checkCovariance, checkStationary, demand, determinedPoints, modelOf } from "./invariants.js";
 import { checkStability, leaves } from "./perturbed.js";
 
 const curveAt = ({ experiment }, times, looseness = 1) =>
@@ -17,7 +17,7 @@ const curveAt = ({ experiment }, times, looseness = 1) =>
 function checkAccuracy(result) {
   const tight = dynamics(result.experiment, { looseness: 0.03 }).points;
   demand(result.points.length === result.experiment.points, "the curve is shortened");
-  for (const [j, point] of result.points.entries()) {
+  for (const [j, point] of determinedPoints(result).entries()) {
     const [ours, exact] = [point, tight[j]].map(({ Q, R, v, bias = 0 }) => [Q, R, v, bias].flat(2));
     // The accuracy is stated for norms of order 1, and scales with the largest so far.
     const size = Math.max(1, maxAbs(exact), maxAbs([result.points[0].Q].flat(2)));

@@ -6,7 +6,7 @@ import { parseExperiment } from "../theory/experiment/schema.js";
 import { buildStages, modelAt, stageAt } from "../theory/model/stages.js";
 import { creepingModel, restingModel } from "../theory/online/drift.js";
 import { createChooser } from "./experiments.js";
-import { checkCovariance, checkStationary, demand } from "./invariants.js";
+import { checkCovariance, checkStationary, demand, determinedPoints } from "./invariants.js";
 
 /** A schedule that never exceeds `rate`. */
 function randomSchedule({ pick, between }, rate, end) {
@@ -64,11 +64,12 @@ export function withRandomProtocol(experiment, seed, { name, keys }) {
 export const changesInTime = (input) => input.stages || SCHEDULED_KEYS.some((key) => isSchedule(input[key]));
 
 /** A curve under changing settings is accurate, and flat at a true fixed point of the settings during each stay. */
-export function judgeProtocol({ experiment, points, plateaus }) {
+export function judgeProtocol(result) {
+  const { experiment, plateaus } = result;
   const stages = buildStages(parseExperiment(experiment), experiment.time);
   const tight = dynamics(experiment, { looseness: 0.03 }).points;
   let size = 1;
-  for (const [j, point] of points.entries()) {
+  for (const [j, point] of determinedPoints(result).entries()) {
     const stage = stageAt(stages, point.time);
     checkCovariance(stage.model, point);
     size = Math.max(size, ...[point.Q, point.v].flat(2));

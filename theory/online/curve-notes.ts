@@ -3,6 +3,7 @@ import { formatNumber } from "../../lib/format.js";
 import type { Model } from "../model/model.js";
 import { largestNorm } from "../model/overlaps.js";
 import { hasUniformTeacher } from "../model/start.js";
+import type { Uncertainty } from "./confirm.js";
 import { CREEP, type CurvePlateau } from "./curve-plateaus.js";
 import { isDrifting } from "./drift.js";
 import { FAINTEST } from "./faint-overlaps.js";
@@ -52,13 +53,13 @@ export function stuckNote(
   model: Model,
   start: CurvePoint,
   last: CurvePlateau | undefined,
-  { isHeldBy }: Trajectory,
+  { growthAt }: Trajectory,
 ): string[] {
   if (!last || last.exit !== null || last.creeping || isDrifting(model, last)) return [];
   if (last.escapeRate <= 0) return ["The curve ends on a plateau that is stable: no small asymmetry grows there."];
   // At large K only the closed form resolves the growth of R − S.
   const specializes = "S" in start && start.R !== start.S && (last.specializationRate ?? 0) > 0;
-  if (specializes || !isHeldBy(last)) return [];
+  if (specializes || !(growthAt(last) <= 0)) return [];
   const rate = Number.isFinite(last.escapeRate) ? `at the rate ${formatNumber(last.escapeRate, 4)}` : "at once";
   return [
     `The curve ends at a saddle, which is unstable. It stays there only because the start is exactly symmetric and the ODEs keep that symmetry. A general perturbation grows ${rate}, as from init with matrices that differ even by 1e-12.`,
@@ -76,6 +77,15 @@ export function flatNote(model: Model, curve: readonly CurvePoint[]): string[] {
     ];
   }
   return [];
+}
+
+/** Says from when a curve is less accurate than stated, and why. */
+export function uncertainNote(uncertain: Uncertainty | undefined): string[] {
+  if (!uncertain) return [];
+  const { from, epsilon, overlaps } = uncertain;
+  return [
+    `From t = ${formatNumber(from, 4)} on, the curve is not determined to the usual accuracy: two solutions at the finest tolerances differ by up to ${formatNumber(overlaps, 1)} in the overlaps, and in ε_g by ${formatNumber(epsilon, 1)} of its value. An escape there magnifies an asymmetry so small that rounding changes it. At any real N the noise of SGD decides that escape, which simulate shows.`,
+  ];
 }
 
 /** An asymmetry that shrinks has three digits at most below this share of the overlaps. */

@@ -174,12 +174,6 @@ t.test("a saddle that a curve passes at a distance is found, wherever the solver
   }
 });
 
-t.test("a close pass by a second saddle does not magnify the error beyond its bound", async (t) => {
-  const input = { K: 6, eta: 1.3 / 6, N: 400, seed: 696, time: 2400 };
-  const [usual, fine] = [1, 0.03].map((looseness) => dynamics(input, { looseness }).points.map((p) => p.epsilon));
-  near(t, usual, fine, { relative: 1e-6, absolute: 1e-11 });
-});
-
 t.test("under weight decay, ReLU students rest while their trained output weights creep", async (t) => {
   for (const order of ["full", "small-eta"]) {
     const input = { activation: "relu", K: 2, eta: 0.115, etaOutput: 0.025, weightDecay: 8e-5, order, N: 1e8 };

@@ -1,6 +1,6 @@
 // A learning curve through all the stages of a run: its points at the output times, and its plateaus.
 
-import { highest, lastOf } from "../../lib/arrays.js";
+import { lastOf } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import { emptyStatistics } from "../../lib/ode/integrate.js";
 import type { OdeStatistics } from "../../lib/ode/system.js";
@@ -12,14 +12,24 @@ import { errorOf, stageErrors, withHead } from "../model/stage-errors.js";
 import { rateOf, type Stage } from "../model/stages.js";
 import { checkNorms } from "../model/start.js";
 import { isStationary } from "../rule/rule.js";
-import { flatNote, roundingNote, runawayNote, stuckNote, unresolvedNote } from "./curve-notes.js";
+import { confirm, type Uncertainty } from "./confirm.js";
+import {
+  type Change,
+  flatNote,
+  roundingNote,
+  runawayNote,
+  stuckNote,
+  uncertainNote,
+  unresolvedNote,
+} from "./curve-notes.js";
 import { longestPlateau } from "./curve-plateaus.js";
 import { distance } from "./distance.js";
+import { mayMagnifyErrors, type Track } from "./escapes.js";
 import { largestOverlap } from "./faint-overlaps.js";
 import { type CurvePoint, curvePoint, UNMOVED } from "./flat-stretches.js";
 import { slackOf } from "./flow-error.js";
-import { type CurveStep, follow } from "./follow.js";
-import { phasesOf, plateausIn, type RunPlateau } from "./phases.js";
+import { type CurveStep, follow, type Trajectory } from "./follow.js";
+import { type Phase, phasesOf, plateausIn, type RunPlateau } from "./phases.js";
 import type { State } from "./route.js";
 
 /** What a point has beside its state, in a run whose settings change. */
@@ -38,6 +48,8 @@ export interface Curve<Point = CurvePoint & Protocol> {
   plateau: RunPlateau | null;
   /** The times at which a rate is changing, if there are any. The flow has no fixed points then, and so no plateaus. */
   changing?: { from: number; to: number }[];
+  /** Present if part of the curve does not have the stated accuracy, since an escape has magnified rounding errors. */
+  uncertain?: Uncertainty;
   statistics: OdeStatistics;
   notes: string[];
 }
@@ -46,8 +58,27 @@ export interface Curve<Point = CurvePoint & Protocol> {
 const SAMPLES = 6;
 const STEEP = 4;
 
-/** Adds a step to the curve in which plateaus are sought, which does not depend on the output times. */
-function sample(model: Model, samples: CurvePoint[], { from, to, isExplicit, isMeasured, at }: CurveStep): void {
+/** One in this many samples is a probe. An e-fold of the fastest escape takes more steps than that. */
+const PROBE_SPACING = 6;
+
+/** One solution of the ODEs through all the stages. */
+interface Solution {
+  /** At the output times. */
+  points: (CurvePoint & Protocol)[];
+  /** For each phase, the curve in which plateaus are sought. Like the next two, it does not depend on the output times. */
+  samples: CurvePoint[][];
+  track: Track;
+  /** The points at which solutions are compared. */
+  probes: CurvePoint[];
+  /** The model and the trajectory of the last stage. */
+  model: Model;
+  trajectory: Trajectory;
+  changes: Change[];
+}
+
+/** Adds a step to the samples of a phase, to the track, and to the probes if they are yet to be chosen. */
+function sample(model: Model, step: CurveStep, samples: CurvePoint[], track: Track, probes?: CurvePoint[]): void {
+  const { from, to, isExplicit, isMeasured, at } = step;
   if (!samples.length) samples.push(at(from));
   if (!isMeasured) return;
   const change = at(to).epsilon / lastOf(samples).epsilon;
@@ -56,7 +87,10 @@ function sample(model: Model, samples: CurvePoint[], { from, to, isExplicit, isM
     const last = lastOf(samples);
     const point = at(to - ((to - from) * left) / count);
     if (point.time <= last.time) continue;
-    samples.push(distance(model, last, point).whole < UNMOVED ? curvePoint(point.time, last, point.epsilon) : point);
+    const moved = distance(model, last, point).whole;
+    samples.push(moved < UNMOVED ? curvePoint(point.time, last, point.epsilon) : point);
+    track.path.push(lastOf(track.path) + (moved < UNMOVED ? 0 : moved));
+    if (track.times.push(point.time) % PROBE_SPACING === 0) probes?.push(point);
   }
 }
 
@@ -92,20 +126,27 @@ const TYPICAL_STEPS = 500;
 const shareOfWork = (time: number, end: number, steps: number): number =>
   Math.max((time / end + Math.log1p(time) / Math.log1p(end)) / 2, steps / (steps + TYPICAL_STEPS));
 
-function solveOnce(
-  stages: readonly Stage[],
-  start: State,
-  { times, looseness, onProgress }: CurveRequest,
-  statistics: OdeStatistics,
-): Curve {
+/** What all solutions of one curve share. */
+interface Problem {
+  stages: readonly Stage[];
+  phases: Phase[];
+  start: State;
+  first: CurvePoint;
+  slack: number;
+  statistics: OdeStatistics;
+}
+
+/** Without `probeTimes`, it chooses them. */
+function solve(problem: Problem, { times, looseness, onProgress }: CurveRequest, probeTimes?: number[]): Solution {
+  const { stages, phases, start, first, slack, statistics } = problem;
   const end = lastOf(times);
   let { model } = stages[0];
-  const first = curvePoint(0, withWeighted(model, "S" in start ? start : copyOverlaps(start)), errorOf(model)(start));
   const withProtocol = protocolOf(stages);
   const finals: State["v"][] = [];
   const points = times[0] === 0 ? [withProtocol(first, finals)] : [];
-  const phases = phasesOf(stages);
   const samples = phases.map((_, index) => (index === 0 && stages[0].to > 0 ? [first] : []));
+  const track = { times: [0], path: [0] };
+  const probes: CurvePoint[] = [];
   let phase = 0;
   let steps = 0;
   const observe = (step: CurveStep): void => {
@@ -115,17 +156,14 @@ function solveOnce(
         throw new ComputationError(`ε_g has no finite value at t = ${time}.`);
     }
     while (step.to > phases[phase].to) phase++;
-    if (phases[phase].model) sample(model, samples[phase], step);
+    sample(model, step, samples[phase], track, probeTimes ? undefined : probes);
+    while (probeTimes && probeTimes[probes.length] <= step.to) probes.push(step.at(probeTimes[probes.length]));
+    if (step.to === end && probes.at(-1)?.time !== end) probes.push(step.at(end));
     onProgress?.(shareOfWork(step.to, end, ++steps));
   };
 
   const changes = phases.slice(1, 2).map(({ from }) => ({ from, overlap: 1 }));
-  const common = {
-    looseness,
-    slack: Math.min(...stages.map((stage) => slackOf(stage.model, start))),
-    observe,
-    statistics,
-  };
+  const common = { looseness, slack, observe, statistics };
   let trajectory = follow(model, start, { end: stages[0].to, isLast: stages[0].to === end, ...common });
   for (const stage of stages.slice(1).filter(({ from }) => from < end)) {
     const { state, position } = trajectory;
@@ -136,6 +174,34 @@ function solveOnce(
     const options = { end: stage.to, isLast: stage.to === end, ...common, from: stage.from, position };
     trajectory = follow(model, withHead(state, stage.head ?? state.v), options);
   }
+  return { points, samples, track, probes, model, trajectory, changes };
+}
+
+/** A solution, tested if an escape may have magnified its errors. */
+function solveSurely(problem: Problem, request: CurveRequest): { solution: Solution; uncertain?: Uncertainty } {
+  const { start, slack } = problem;
+  const { times, looseness } = request;
+  const solution = solve(problem, request);
+  // Site symmetry has its asymmetries as variables, and a sketch promises no accuracy.
+  if ("S" in start || looseness > 1 || !mayMagnifyErrors(start, solution.track, solution.trajectory))
+    return { solution };
+  const probeTimes = solution.probes.map(({ time }) => time);
+  return confirm(solution, (share) => solve(problem, { times, looseness: share * looseness }, probeTimes), slack);
+}
+
+export function solveCurve(stages: readonly Stage[], start: State, request: CurveRequest): Curve {
+  const end = lastOf(request.times);
+  const [{ model: initial }] = stages;
+  const first = curvePoint(
+    0,
+    withWeighted(initial, "S" in start ? start : copyOverlaps(start)),
+    errorOf(initial)(start),
+  );
+  const phases = phasesOf(stages);
+  const slack = Math.min(...stages.map((stage) => slackOf(stage.model, start)));
+  const statistics = emptyStatistics();
+  const { solution, uncertain } = solveSurely({ stages, phases, start, first, slack, statistics }, request);
+  const { points, samples, model, trajectory, changes } = solution;
 
   const steady = phases.flatMap((each, index) =>
     each.model && isStationary(each.model) ? { phase: each, model: each.model, curve: samples[index] } : [],
@@ -148,8 +214,10 @@ function solveOnce(
     plateau: longestPlateau(plateaus, end),
     plateaus,
     ...(changing.length > 0 && { changing }),
+    ...(uncertain && { uncertain }),
     statistics,
     notes: [
+      ...uncertainNote(uncertain),
       ...stuckNote(phases.at(-1)?.model ?? model, first, plateaus.at(-1), trajectory),
       ...(keepsDigits ? [] : unresolvedNote(plateaus, changes)),
       ...(plateaus.length ? [] : steady.flatMap((each) => flatNote(each.model, each.curve))),
@@ -157,28 +225,4 @@ function solveOnce(
       ...roundingNote(model, points),
     ],
   };
-}
-
-/**
- * A curve that leaves one saddle can by chance pass close by the next, whose escape then magnifies all earlier errors.
- * The tolerance allows for a `growth` of this many e-folds. Beyond it, it shrinks in proportion, from `first` down to `least`.
- */
-const CLOSE_PASS = { growth: 3.5, first: 0.2, least: 0.02 };
-
-/** The most e-folds of escape in any stay that follows another under the same settings. */
-function laterGrowth(stages: readonly Stage[], plateaus: readonly RunPlateau[]): number {
-  const later = phasesOf(stages).flatMap(({ from, to }) =>
-    plateaus.filter(({ entry }) => from <= entry && entry < to).slice(1),
-  );
-  return highest(later.map(({ length, escapeRate }) => (length ? length * escapeRate : 0)));
-}
-
-export function solveCurve(stages: readonly Stage[], start: State, request: CurveRequest): Curve {
-  const { times, looseness } = request;
-  const curve = solveOnce(stages, start, request, emptyStatistics());
-  const excess = laterGrowth(stages, curve.plateaus) - CLOSE_PASS.growth;
-  // Site symmetry has its asymmetries as variables, and a sketch promises no accuracy.
-  if (!(excess > 0) || "S" in start || looseness > 1) return curve;
-  const tightening = Math.max(CLOSE_PASS.first * Math.exp(-excess), CLOSE_PASS.least);
-  return solveOnce(stages, start, { times, looseness: looseness * tightening }, curve.statistics);
 }

@@ -59,8 +59,8 @@ export interface Trajectory {
   state: State;
   position: Position;
   statistics: OdeStatistics;
-  /** Whether a fixed point attracts among the states that have the start's exact symmetry. */
-  isHeldBy(point: State): boolean;
+  /** The growth rate of the fastest mode at a state, among those that keep the start's exact symmetry. */
+  growthAt(point: State): number;
 }
 
 /** A run has diverged when its variables have grown by this factor, or by `STALLED_RUNAWAY` where the solver stalls. */
@@ -238,11 +238,10 @@ export function follow(model: Model, start: State, options: FollowOptions): Traj
     frame.check(z, now, false);
     return false;
   });
-  chart.tolerate?.(0);
   return {
     statistics,
     position,
     state: stateAt(position),
-    isHeldBy: (point) => rightmostRate(within(frame.plain, time, end), reduced.toInner(frame.encode(point))) <= 0,
+    growthAt: (point) => rightmostRate(within(frame.plain, time, end), reduced.toInner(frame.encode(point))),
   };
 }

@@ -113,7 +113,9 @@ t.test("a longer first task delays an orthogonal one by as much as their overlap
     const [early, late] = [run(600), run(800)];
     const [first, second] = [early, late].map(({ plateaus }) => plateaus.at(-1).length);
     close(t, second - first, (200 * gap) / plateau(base).specializationRate, activation, 1e-4);
-    t.notMatch(late.notes.join(), /rounding/);
+    t.notMatch(late.notes.join(), /rounding decides/);
+    // A kink rounds the faint overlaps more coarsely, which shows in the drop.
+    t.ok(activation === "erf" ? !late.uncertain : !(late.uncertain?.epsilon > 1e-4));
   }
 });
 

@@ -7,7 +7,7 @@ import { fieldModel } from "../model/parts.js";
 /** The relative tolerance is `perK`/(K − 1) within these bounds, and the floor never goes below rounding. */
 const TOLERANCE = { perK: 5e-8, least: 1e-12, most: 2.5e-8, floor: 2e-13, rounding: 4e-15 };
 /** The stated accuracy of ε_g, and how many steps' errors may add up within it. */
-const ACCURACY = { relative: 1e-6, absolute: 1e-11, steps: 12 };
+export const ACCURACY = { relative: 1e-6, absolute: 1e-11, steps: 12 };
 /** The overlaps of a student and its teacher that ε_g feels, counted by their weight in it. */
 const OWN_OVERLAPS = 1.5;
 /** Below this share of ⟨g'²⟩ in the variance of g', units are nearly linear. */

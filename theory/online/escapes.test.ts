@@ -1,0 +1,70 @@
+import t from "tap";
+import { matrix } from "../../lib/arrays.js";
+import { near } from "../../lib/testing.js";
+import { dynamics } from "./dynamics.js";
+
+const diagonal = (values) => matrix(values.length, values.length, (i, k) => (i === k ? values[i] : 0));
+const zeros = (K, M) => matrix(K, M, () => 0);
+
+function agree(t, points, others, name) {
+  const [errors, otherErrors] = [points, others].map((each) => each.map(({ epsilon }) => epsilon));
+  near(t, errors, otherErrors, { relative: 1e-6, absolute: 1e-11 }, `ε_g of ${name}`);
+  const [overlaps, otherOverlaps] = [points, others].map((each) => each.flatMap(({ Q, R }) => [Q, R].flat(2)));
+  const size = Math.max(1, ...otherOverlaps);
+  near(t, overlaps, otherOverlaps, { absolute: 1e-6 * size }, `the overlaps of ${name}`);
+}
+
+// One solution at the usual tolerance misses the bound in each of these.
+const MAGNIFYING = {
+  "a close pass by a second saddle": { K: 3, eta: 2 / 3, seed: 1140, time: 600 },
+  "an escape that a drift still hides": {
+    ...{ K: 5, eta: 0.0132, scaling: "sqrt", noise: 0.0856, T: [1, 2, 3, 4, 5], a: [1, 1, 0.5, 0.5, 0.5] },
+    ...{ N: 1e8, seed: 284, time: 1e5 },
+  },
+  "short students": {
+    K: 2,
+    eta: 12.8,
+    scaling: "sqrt",
+    init: {
+      Q: diagonal([5e-9, 5e-9]),
+      R: [
+        [5e-18, 4e-17],
+        [7e-17, 3e-17],
+      ],
+    },
+    time: 12,
+  },
+};
+
+t.test("an escape does not magnify the errors beyond their bounds", async (t) => {
+  for (const [name, input] of Object.entries(MAGNIFYING)) {
+    const [usual, fine] = [1, 0.05].map((looseness) => dynamics({ ...input, points: 60 }, { looseness }));
+    agree(t, usual.points, fine.points, name);
+    t.notOk(usual.uncertain);
+  }
+});
+
+t.test("an escape that rounding decides is reported, and the curve is right until then", async (t) => {
+  const input = { K: 3, eta: 0.5, time: 2500, points: 51 };
+  const run = (second) =>
+    dynamics({ ...input, init: { Q: diagonal([0.5, 0.5, 0.5]), R: diagonal([1e-6, second, 0]) } });
+  const [{ points, uncertain, notes }, without] = [run(1e-30), run(0)];
+  // In truth the second asymmetry stays below 1e-6 until after t = 1500, so the curve is the one without it.
+  const count = points.findIndex(({ time }) => time > uncertain.from);
+  agree(t, points.slice(0, count), without.points.slice(0, count), "the determined part");
+  t.ok(uncertain.from > without.plateaus[1].entry && uncertain.overlaps > 1e-3);
+  t.match(notes[0], /^From t = \S+ on, the curve is not determined/);
+  t.notOk(without.uncertain);
+});
+
+t.test(
+  "a short escape costs no second solution, nor does a long one from a nearly symmetric random start",
+  async (t) => {
+    for (const input of [{ seed: 1 }, { seed: 1, N: 1e7 }, { init: { Q: diagonal([0.5, 0.5]), R: zeros(2, 2) } }]) {
+      const [usual, sketch] = [1, 1.01].map((looseness) =>
+        dynamics({ K: 2, eta: 1, time: 600, ...input }, { looseness }),
+      );
+      t.ok(usual.statistics.evaluations < 1.5 * sketch.statistics.evaluations);
+    }
+  },
+);

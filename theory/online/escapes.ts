@@ -1,0 +1,86 @@
+// An escape from a saddle magnifies the errors that were made before it. The solver's tolerance allows for a short one.
+// This finds the others, from how a curve moves. It only raises a suspicion, which `confirm.ts` then tests.
+import { highest, lastOf, lowest } from "../../lib/arrays.js";
+import type { Overlaps } from "../model/overlaps.js";
+import type { Trajectory } from "./follow.js";
+import { isShort } from "./resting-point.js";
+
+/** Where a curve was at the end of each step: the times, and the length of its path as `distance` measures it. */
+export interface Track {
+  times: number[];
+  path: number[];
+}
+
+/** The e-folds of escape that the tolerance allows for. One that a drift still hides began further back than it seems. */
+const ALLOWED_GROWTH = { visible: 3.7, hidden: 2.5 };
+/** The flow's rates stay about the same along this much of the path. */
+const NEIGHBOURHOOD = 0.3;
+/** An escape begins when the speed has risen by this factor, and is over when it has fallen by it. */
+const RISE = 1.5;
+/** Random students at N = 1000 differ by about this much. */
+const USUAL_ASYMMETRY = 0.1;
+/** Below this asymmetry, errors are those of the tolerance's floor, and no longer shrink with it. */
+const LEAST_ASYMMETRY = 1e-5;
+/** A curve that has spent fewer steps in its last neighbourhood has not resolved a long escape there. */
+const LINGERING_STEPS = 40;
+
+/** The largest difference between like overlaps, relative to the students' lengths. */
+function asymmetryOf({ Q, R }: Overlaps): number {
+  const norms = Q.map((row, i) => row[i]);
+  const spread = (values: number[]): number => highest(values) - lowest(values);
+  const inQ = Math.max(spread(norms), spread(Q.flatMap((row, i) => row.slice(0, i))));
+  return Math.max(inQ / highest(norms), spread(R.flat()) / Math.sqrt(highest(norms)), LEAST_ASYMMETRY);
+}
+
+/** The e-folds of each escape that shows in the curve's speed: its rate, times the time spent in that neighbourhood. */
+function visibleGrowths({ times, path }: Track): number[] {
+  const middles: number[] = [];
+  const speeds: number[] = [];
+  const lengths: number[] = [];
+  for (let from = 0, to = 1; to < times.length; to++) {
+    if (path[to] === path[from]) continue;
+    middles.push((times[from] + times[to]) / 2);
+    speeds.push((path[to] - path[from]) / (times[to] - times[from]));
+    lengths.push(path[to]);
+    from = to;
+  }
+  const growths: number[] = [];
+  let [entry, extreme, isRising] = [0, speeds[0], false];
+  for (let i = 1; i < speeds.length; i++) {
+    if (isRising ? RISE * speeds[i] < extreme : speeds[i] > RISE * extreme) {
+      isRising = !isRising;
+      if (isRising) growths.push(0);
+    }
+    extreme = isRising ? Math.max(extreme, speeds[i]) : Math.min(extreme, speeds[i]);
+    if (!isRising) continue;
+    while (lengths[i] - lengths[entry] > NEIGHBOURHOOD) entry++;
+    let slower = i - 1;
+    while (slower >= entry && RISE * speeds[slower] > speeds[i]) slower--;
+    if (slower < entry) continue;
+    const rate = Math.log(speeds[i] / speeds[slower]) / (middles[i] - middles[slower]);
+    growths[growths.length - 1] = Math.max(lastOf(growths), rate * (middles[i] - middles[entry]));
+  }
+  return growths;
+}
+
+/** The e-folds of an escape that is under way at the end, where a slow drift can still hide it. */
+function finalGrowth({ times, path }: Track, { growthAt, state }: Trajectory): number {
+  const entry = path.findIndex((length) => lastOf(path) - length <= NEIGHBOURHOOD);
+  if (times.length - entry < LINGERING_STEPS) return 0;
+  return growthAt(state) * (lastOf(times) - times[entry]);
+}
+
+/** Whether a curve from `start` may have magnified its errors beyond what the tolerance allows for. */
+export function mayMagnifyErrors(start: Overlaps, track: Track, trajectory: Trajectory): boolean {
+  const { frame, isMagnified } = trajectory.position;
+  // The steps follow only the largest part of a slight asymmetry. Short students grow into nearly identical ones.
+  if ((frame.magnified && !isMagnified) || isShort(start)) return true;
+  // Errors treat alike students alike, so until the first escape they are in proportion to the start's asymmetry.
+  const isTooLong = (excess: number, earlierEscapes: number): boolean =>
+    excess > 0 && (earlierEscapes > 0 || Math.exp(excess) * asymmetryOf(start) > USUAL_ASYMMETRY);
+  const growths = visibleGrowths(track);
+  return (
+    growths.some((growth, earlier) => isTooLong(growth - ALLOWED_GROWTH.visible, earlier)) ||
+    isTooLong(finalGrowth(track, trajectory) - ALLOWED_GROWTH.hidden, growths.length)
+  );
+}
