@@ -1,11 +1,13 @@
 /** `compute`, remembering its results. Past `size` of them, the oldest is forgotten. */
 export function cached<Key, Value>(size: number, compute: (key: Key) => Value): (key: Key) => Value {
   const results = new Map<Key, Value>();
+  // A new iterator would have to pass all the entries that were deleted.
+  const oldest = results.keys();
   return (key) => {
     const known = results.get(key);
     if (known !== undefined) return known;
     const value = compute(key);
-    if (results.size >= size) results.delete(results.keys().next().value as Key);
+    if (results.size >= size) results.delete(oldest.next().value as Key);
     results.set(key, value);
     return value;
   };

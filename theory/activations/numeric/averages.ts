@@ -28,16 +28,21 @@ export function numericAverages(student: Shape, teacher: Shape, areBiased = fals
   const f = withShifts(student);
   const g = teacher === student ? f : withShifts(teacher);
   const isBroken = student.breaks.length + teacher.breaks.length > 0;
-  return {
+  const pairsWithin = (tolerance: number): Pick<Averages, "students" | "mixed" | "teachers"> => ({
+    students: numericPair(f, f, tolerance),
+    mixed: numericPair(f, g, tolerance),
+    teachers: numericPair(g, g, tolerance),
+  });
+  const averages: Averages = {
     studentMean: numericMean(f),
     teacherMean: numericMean(g),
-    students: numericPair(f, f),
-    mixed: numericPair(f, g),
-    teachers: numericPair(g, g),
+    ...pairsWithin(0),
+    within: (tolerance) => ({ ...averages, ...pairsWithin(tolerance) }),
     fourPoint: numericFourPoint(student, teacher),
     maxFields: MAX_FIELDS,
     isCostly: true,
     roughness: isBroken ? ROUGHNESS : 0,
     rounding: Math.max(roundingOf(f(0)), roundingOf(g(0))),
   };
+  return averages;
 }

@@ -8,7 +8,7 @@
 import { FADED, fade } from "./fade.js";
 import type { Expansion } from "./hermite.js";
 import { type Basis, type Program, RAMP_ORDER } from "./program.js";
-import { INVERSE_ROOTS, ROOTS } from "./series.js";
+import { INVERSE_ROOTS, newSeries, ROOTS } from "./series.js";
 import type { Ramp } from "./split.js";
 
 /** The least spread, in deviations. A smaller one is the square root of a rounding error. */
@@ -43,7 +43,7 @@ export interface Unit {
 
 /** The Hermite coefficients of g, from those of g''. */
 export function seriesOf({ variance, deviation, mean, slope, curved, kinked }: Expansion): Float64Array {
-  const series = new Float64Array(curved.length + 2);
+  const series = newSeries(curved.length + 2);
   series[0] = mean;
   series[1] = deviation * slope;
   for (let n = 0; n < curved.length; n++) {
@@ -54,7 +54,7 @@ export function seriesOf({ variance, deviation, mean, slope, curved, kinked }: E
 }
 
 export function envelopeOf(series: Float64Array): Float64Array {
-  const envelope = new Float64Array(series.length + 1);
+  const envelope = newSeries(series.length + 1);
   for (let n = series.length - 1; n >= 0; n--) envelope[n] = Math.sqrt(envelope[n + 1] ** 2 + series[n] ** 2);
   return envelope;
 }
@@ -62,6 +62,8 @@ export function envelopeOf(series: Float64Array): Float64Array {
 /** A ramp as a function of z: its `factors` are the jumps times s, s², … */
 interface PlacedRamp {
   basis: Basis;
+  /** Its h at the origin of the plane. */
+  at: number;
   factors: number[];
   /** A bound on |h|. */
   reach: number;
@@ -104,6 +106,7 @@ export class Conditional {
   private readonly along: number;
   private readonly across: number;
   private power = 1;
+  private l = 0;
   /** The root of the share of the plane in which the field is near a break. */
   private readonly layer: number;
   private readonly polynomials: Basis;
@@ -127,8 +130,10 @@ export class Conditional {
     this.slot = program.reserve(2);
     this.rampSlot = this.slot + 1;
     this.polynomials = program.polynomials(alpha / tau, beta / tau, series.length);
+    const order = unit.ramps.reduce((most, { jumps }) => Math.max(most, jumps.length), 0);
     this.ramps = unit.ramps.map(({ at, jumps }) => ({
-      basis: program.ramp(-alpha / spread, -beta / spread, at / spread, partners.length),
+      basis: program.ramp(-alpha / spread, -beta / spread, at / spread, 2 * order, partners.length),
+      at: at / spread,
       factors: jumps.map((jump, j) => jump * spread ** (j + 1)),
       reach: (Math.max(0, -at) + USUAL_RANGE * deviation) / spread,
     }));
@@ -194,6 +199,7 @@ export class Conditional {
   /** Writes the steps for c_l. It is called with l = 0, 1, … for as long as `goesOn`. */
   advance(l: number): void {
     const { program, unit } = this;
+    for (; this.l < l; this.l++) this.power *= this.across;
     const usual = unit.tolerance / unit.partners[l];
     const tolerance = l === 1 ? Math.min(usual, unit.slopeTolerance * this.spread) : usual;
     const bound = this.ramps.length ? this.rampBound(l) : 0;
@@ -212,6 +218,5 @@ export class Conditional {
     this.goesOn = !this.known && (this.goesOn || this.rampSize > 0);
     const ofRamps = this.ramps.length && l < RAMP_ORDER ? Number.POSITIVE_INFINITY : bound;
     this.ceiling = this.goesOn ? unit.envelope[l + 1] + ofRamps : 0;
-    this.power *= this.across;
   }
 }

@@ -74,8 +74,9 @@ export class Couplings {
         if (!closed[at]) continue;
         for (const first of fields[a].ramps) {
           for (const second of fields[others[at]].ramps) {
-            if (first === second && rhos[at] === 1) program.addRampSquare(closed[at] * weights[at], first);
-            else program.addRampProduct(closed[at] * weights[at], rhos[at], first, second);
+            const [weight, gap] = [closed[at] * weights[at], second.at - first.at];
+            if (others[at] !== a || rhos[at] < 1) program.addRampProduct(weight, rhos[at], first, second);
+            else if (gap >= 0) program.addOwnProduct(gap ? 2 * weight : weight, gap, first.factors, second);
           }
         }
       }
@@ -83,7 +84,7 @@ export class Couplings {
   }
 
   /** Adds the lth terms of the products of the field a, less what their closed forms hold. Drops those that have ended. */
-  addTerms(program: Program, a: number, l: number): void {
+  addTerms(program: Program, a: number, l: number, count: number, gap: number): void {
     const { fields, others, weights, rhos, closed, excess } = this;
     const field = fields[a];
     const start = a * fields.length;
@@ -92,7 +93,7 @@ export class Couplings {
       program.beginProduct(field.rampSlot);
       for (let at = start; at < end; at++) {
         const other = fields[others[at]];
-        if (closed[at] && other.rampSize) program.term(-closed[at] * weights[at], other.rampSlot);
+        if (closed[at] && other.rampSize) program.term(-count * closed[at] * weights[at], other.rampSlot);
       }
       program.end();
     }
@@ -106,8 +107,9 @@ export class Couplings {
       const weight = l === 1 ? weights[at] + excess[at] : weights[at];
       const size = Math.abs(weight) * other.size * scale;
       const kept = size > 0 ? closed[at] + (1 - closed[at]) * fade(size) : 0;
-      if (kept > 0) program.term(kept * weight, other.slot);
-      const next = weights[at] * rhos[at];
+      if (kept > 0) program.term(count * kept * weight, other.slot);
+      let next = weights[at] * rhos[at];
+      for (let step = 1; step < gap; step++) next *= rhos[at];
       if (!other.goesOn || !(l === 0 || closed[at] > 0 || Math.abs(next) * other.ceiling * laterScale > FADED))
         continue;
       others[left] = others[at];

@@ -4,7 +4,7 @@
 //   Σ_j w_j σ^j ⟨f^(n+j)⟩,   where Σ_j w_j t^j = exp(δt + Δt²/2),   and σ^n ⟨f^(n)⟩ = √n! ⟨f h_n⟩.
 import { cached } from "../../../lib/cache.js";
 import { type Expansion, expand, kinksOf } from "./hermite.js";
-import { MAX_TERMS, ROOTS } from "./series.js";
+import { MAX_TERMS, newSeries, ROOTS } from "./series.js";
 import { type Shape, shifted } from "./shape.js";
 
 /** Stands for a variance of 0, by which the series would divide. */
@@ -14,7 +14,13 @@ const GRID = { stepsPerDoubling: 1 / 4, meanStep: 1 / 2, spare: 40 };
 const NEGLIGIBLE = 1e-17;
 /** How many expansions are remembered: enough for every field of a state and of the one before. */
 const REMEMBERED = 256;
-const DOUBLE_ROOTS = ROOTS.map((_, n) => Math.sqrt((n + 1) * (n + 2)));
+/** √n!/SCALE^n, which stays within the range of doubles. */
+const SCALE = 16;
+const SCALE_POWERS = Float64Array.from({ length: GRID.spare + 1 }, (_, j) => SCALE ** j);
+const FACTORIAL_ROOTS = ROOTS.map(() => 1);
+for (let n = 1; n < ROOTS.length; n++) FACTORIAL_ROOTS[n] = (FACTORIAL_ROOTS[n - 1] * ROOTS[n]) / SCALE;
+/** A series is followed by this many zeros, which the last four weights may read. */
+const PADDING = 8;
 
 /** A function with its Hermite expansions, of 64, 128, … terms, remembered for each variance. */
 export interface Expanded {
@@ -36,22 +42,22 @@ function weightsOf(delta: number, Delta: number, terms: number): number[] {
   return weights;
 }
 
-/** `ratio`^n Σ_j w_j √((n + j)!/n!) series[n + j], by Horner's rule. */
-function movedSeries(series: Float64Array, weights: readonly number[], ratio: number, terms: number): Float64Array {
-  const moved = new Float64Array(terms);
-  if (weights[1]) {
-    for (let j = weights.length - 1; j >= 0; j--) {
-      const weight = weights[j];
-      for (let n = 0; n < terms; n++) moved[n] = weight * series[n + j] + ROOTS[n + j + 1] * moved[n];
-    }
-  } else {
-    // Where the mean stays, the odd weights are 0.
-    for (let j = (weights.length - 1) & ~1; j >= 0; j -= 2) {
-      const weight = weights[j];
-      for (let n = 0; n < terms; n++) moved[n] = weight * series[n + j] + DOUBLE_ROOTS[n + j] * moved[n];
-    }
+/** `ratio`^n Σ_j w_j √((n + j)!/n!) a_n+j, from the a_n times `FACTORIAL_ROOTS`. */
+function movedSeries(scaled: Float64Array, weights: readonly number[], ratio: number, terms: number): Float64Array {
+  const moved = newSeries(terms);
+  // Where the mean stays, the odd weights are 0.
+  const step = weights[1] ? 1 : 2;
+  const at = (j: number): number => (j < weights.length ? weights[j] * SCALE_POWERS[j] : 0);
+  // Four weights at a time, the smallest first.
+  for (let j = (weights.length - 1) & -(4 * step); j >= 0; j -= 4 * step) {
+    const w0 = at(j);
+    const w1 = at(j + step);
+    const w2 = at(j + 2 * step);
+    const w3 = at(j + 3 * step);
+    for (let n = 0, k = j; n < terms; n++, k++)
+      moved[n] += w3 * scaled[k + 3 * step] + w2 * scaled[k + 2 * step] + w1 * scaled[k + step] + w0 * scaled[k];
   }
-  for (let n = 0, power = 1; n < terms; n++, power *= ratio) moved[n] *= power;
+  for (let n = 0, power = 1; n < terms; n++, power *= ratio) moved[n] *= power / FACTORIAL_ROOTS[n];
   return moved;
 }
 
@@ -73,18 +79,23 @@ function movedMeans(
 function expander(shape: Shape, terms: number): (mean: number, variance: number, shortest?: Expansion) => Expansion {
   const steps = GRID.stepsPerDoubling * terms;
   const onGrid = cached(REMEMBERED, (step: number) =>
-    cached(8, (mean: number) => expand(shifted(shape, mean), 2 ** (step / steps), terms, GRID.spare)),
+    cached(8, (mean: number) => {
+      const near = expand(shifted(shape, mean), 2 ** (step / steps), terms, GRID.spare);
+      const scaled = new Float64Array(near.curved.length + PADDING);
+      scaled.set(near.curved.map((term, n) => term * FACTORIAL_ROOTS[n]));
+      return { near, scaled };
+    }),
   );
   return (mean, variance, shortest) => {
     const step = Math.round(steps * Math.log2(variance));
     // A power of 2, so that the distance from the grid is exact.
-    const meanStep = 2 ** Math.floor(step / steps / 2 + Math.log2(GRID.meanStep / ROOTS[terms]));
-    const nearMean = Math.round(mean / meanStep) * meanStep;
-    const near = onGrid(step)(nearMean);
+    const meanStep = mean && 2 ** Math.floor(step / steps / 2 + Math.log2(GRID.meanStep / ROOTS[terms]));
+    const nearMean = mean && Math.round(mean / meanStep) * meanStep;
+    const { near, scaled } = onGrid(step)(nearMean);
     const deviation = Math.sqrt(variance);
     const weights = weightsOf((mean - nearMean) / near.deviation, (variance - near.variance) / near.variance, terms);
     const means = shortest ?? movedMeans(near, weights);
-    const curved = movedSeries(near.curved, weights, deviation / near.deviation, terms);
+    const curved = movedSeries(scaled, weights, deviation / near.deviation, terms);
     const { kinks, kinked, kinkedTail } = kinksOf(shape, mean, deviation, terms);
     const { meanSquareSlope, curvedTail, size } = near;
     return {

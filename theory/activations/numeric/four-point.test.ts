@@ -84,6 +84,11 @@ t.test("the quadrature matches the closed form of erf to 1e-7", async (t) => {
   agree(t, numeric("erf(x/sqrt(2))"), averages("erf").fourPoint, 4, 1e-7);
 });
 
+t.test("a long series, of which few terms are summed, matches the closed form of a steep erf", async (t) => {
+  const steep = (fields, out) => averages("erf").fourPoint({ ...fields, sigma: fields.sigma.map((c) => 9 * c) }, out);
+  agree(t, numeric("erf(3x/sqrt(2))/sqrt(3)"), steep, 2, 4e-6);
+});
+
 t.test("the quadrature matches the closed form of ReLU to 1e-4", async (t) => {
   agree(t, numeric("max(x, 0)"), averages("relu").fourPoint, 4, 1e-4);
 });
@@ -147,11 +152,15 @@ t.test("what is left out of many fields does not add up", async (t) => {
 });
 
 t.test("a tolerance is used and kept", async (t) => {
-  const fields = statesOf(3).plateau;
-  const want = evaluate(averages("erf").fourPoint, fields);
-  const got = evaluate(numeric("erf(x/sqrt(2))"), { ...fields, tolerance: 1e-3 });
-  near(t, got, want, { absolute: 1e-3 * maxAbs(want) });
-  t.ok(maxAbs(got.map((value, pair) => value - want[pair])) > 1e-7 * maxAbs(want));
+  for (const [formula, name] of [
+    ["erf(x/sqrt(2))", "erf"],
+    ["max(x, 0)", "relu"],
+  ]) {
+    const loose = (fields, out) => numeric(formula)({ ...fields, tolerance: 3e-3 }, out);
+    agree(t, loose, averages(name).fourPoint, 3, 3e-3);
+    const [got, want] = [loose, numeric(formula)].map((fourPoint) => evaluate(fourPoint, statesOf(3).plateau));
+    t.ok(maxAbs(got.map((value, pair) => value - want[pair])) > 1e-6 * maxAbs(want));
+  }
 });
 
 t.test("the term of an analytic activation has no steps along a path", async (t) => {
@@ -228,7 +237,8 @@ t.test("the term falls as the squared distance from a teacher whose bias lies fa
     const fields = { ...fieldsOf(students, teachers), means: Float64Array.of(0.4, 6, 0.4, 6) };
     return evaluate(averages("elu(x)").fourPoint, fields).map((term) => term / gap ** 2);
   });
-  near(t, close, far, { relative: 2e-3 });
+  // Its terms cancel, and leave a rounding of 2e-13.
+  near(t, close, far, { relative: 2e-3, absolute: 2e-13 / 2e-5 ** 2 });
 });
 
 t.test("shifted kinks match plain quadrature where the students lie in the teacher's plane", async (t) => {

@@ -7,7 +7,7 @@ import { Conditional } from "./conditional.js";
 import { Couplings } from "./couplings.js";
 import { FADED } from "./fade.js";
 import { type Plane, planeOf } from "./plane.js";
-import { visitPlane } from "./plane-rules.js";
+import { nodesOf } from "./plane-rules.js";
 import { Program, RAMP_ORDER } from "./program.js";
 import { type Resolution, resolutions } from "./resolution.js";
 import type { Shape } from "./shape.js";
@@ -22,7 +22,7 @@ const shared = lazy(() => ({ program: new Program(), couplings: new Couplings() 
 /** Writes the steps for Σ_ab W_ab ⟨g(z_a) g(z_b)⟩ at a node. */
 function addSquaredError(all: Fields, plane: Plane, { units, tolerance }: Units, resolution: Resolution): void {
   const { program, couplings } = shared();
-  const { missed, partners, accuracy } = resolution;
+  const { missed, partners, accuracy, terms } = resolution;
   // The first terms fade out together, since in them the ramps' closed forms cancel against the rest.
   program.taper(RIM_MARGIN / accuracy);
   const fields = units.map(
@@ -36,7 +36,8 @@ function addSquaredError(all: Fields, plane: Plane, { units, tolerance }: Units,
   );
   couplings.join(all, plane, fields, tolerance);
   couplings.addClosedForms(program);
-  for (let l = 0; fields.some(({ goesOn }) => goesOn); l++) {
+  for (const { l, count, gap } of terms) {
+    if (!fields.some(({ goesOn }) => goesOn)) break;
     // Ramps that have no closed form count at their strongest correlation.
     const size = l <= RAMP_ORDER ? RIM_MARGIN : Math.max(missed[l], partners[l] ** 2 * couplings.openCorrelation ** l);
     if (!(size > FADED * accuracy)) break;
@@ -44,7 +45,7 @@ function addSquaredError(all: Fields, plane: Plane, { units, tolerance }: Units,
     for (let a = 0; a < fields.length; a++) {
       if (!fields[a].goesOn) continue;
       fields[a].advance(l);
-      couplings.addTerms(program, a, l);
+      couplings.addTerms(program, a, l, count, gap);
     }
   }
 }
@@ -63,10 +64,16 @@ function addNodes(
   const { slope } = resolution.student.whole;
   const isGrowing = resolution.widening > 1;
   const isMirrored = resolution.odd && means.every((mean) => mean === 0);
-  visitPlane(plane, shapes, resolution, isMirrored, (u, v, weight) => {
-    const gated = weight * slope(alpha[i] * u + beta[i] * v + means[i]) * slope(alpha[k] * u + beta[k] * v + means[k]);
-    if (gated) program.addNode(u, v, gated, isGrowing ? 1 : Math.abs(gated) * (1 + u * u + v * v));
-  });
+  const { count, u, v, weights } = nodesOf(plane, shapes, resolution, isMirrored);
+  const peak = plane.flat ? 1 / Math.sqrt(2 * Math.PI) : 1 / (2 * Math.PI);
+  for (let j = 0; j < count; j++) {
+    const first = slope(alpha[i] * u[j] + beta[i] * v[j] + means[i]);
+    const gate = first && first * slope(alpha[k] * u[j] + beta[k] * v[j] + means[k]);
+    if (!gate) continue;
+    const square = u[j] * u[j] + v[j] * v[j];
+    const gated = gate * weights[j] * peak * Math.exp(-square / 2);
+    program.addNode(u[j], v[j], gated, isGrowing ? 1 : Math.abs(gated) * (1 + square));
+  }
 }
 
 /** The η² term of any two activations: quadrature over (x_i, x_k), and Mehler's series for the other fields. */

@@ -14,7 +14,7 @@ const LEGENDRE = gaussLegendre(16);
 const SPAN = 12;
 /** A kink further out than this many deviations is never reached. */
 const KINK_SPAN = 9;
-const NO_TERMS = new Float64Array(0);
+const NO_KINKS = { kinks: [], kinked: new Float64Array(0), kinkedTail: 0 };
 
 /** g(σz) for one variance σ², as far as a number of terms. */
 export interface Expansion {
@@ -109,10 +109,11 @@ export function kinksOf(
   deviation: number,
   terms: number,
 ): Pick<Expansion, "kinks" | "kinked" | "kinkedTail"> {
+  if (!shape.kinks.length) return NO_KINKS;
   const kinks = shape.kinks
     .map(({ at, jump }) => ({ at: (at - mean) / deviation, jump }))
     .filter(({ at }) => Math.abs(at) < KINK_SPAN);
-  if (!kinks.length) return { kinks, kinked: NO_TERMS, kinkedTail: 0 };
+  if (!kinks.length) return NO_KINKS;
   const spikes = kinks.map(({ at, jump }) => (jump * normalDensity(at)) / deviation);
   const places = kinks.map(({ at }) => at);
   const kinkedTail = sum(kinks.map(({ at, jump }) => Math.abs(jump) * Math.exp((-at * at) / 4))) / deviation;

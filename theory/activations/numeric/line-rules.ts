@@ -1,8 +1,9 @@
 // Rules for averages over one standard normal variable, which change smoothly with their steps and cuts.
-import { clamp, highest } from "../../../lib/arrays.js";
+import { clamp, highest, sum, tabulate } from "../../../lib/arrays.js";
 import { cached } from "../../../lib/cache.js";
 import { gaussLegendre, normalDensity } from "../../../lib/quadrature.js";
 import { smoothStep } from "./fade.js";
+import { Nodes } from "./nodes.js";
 import type { Shape } from "./shape.js";
 
 export interface Needs {
@@ -10,8 +11,9 @@ export interface Needs {
   deviation: number;
   /** The radius of the quadrature. */
   span: number;
-  /** The relative error that is aimed at. */
+  /** The relative error that is aimed at, and its digits as a share of the usual ones. */
   accuracy: number;
+  digits: number;
   /** Whether a break is within reach, and whether g has a kink. */
   isBroken: boolean;
   isKinked: boolean;
@@ -25,9 +27,6 @@ export interface Fineness extends Needs {
   /** The κ by which a fine lattice may be stretched, to z = s + κ s³. */
   stretch: number;
 }
-
-/** Takes a node and its weight. */
-export type Visit = (z: number, weight: number) => void;
 
 /** From `band` on, the density's spectrum times a low polynomial is below 1e-8. A function's frequency adds to that in a `power`. */
 const DENSITY = { band: 7, power: 1.7 };
@@ -44,6 +43,9 @@ const SAME_CUT = 1e-14;
 const BLEND = 0.08;
 const legendre = cached(ORDER.most + 2, gaussLegendre);
 
+/** The line through the origin, on its own. */
+export const AXIS = { v: 0, weight: 1 };
+
 /** The step of the trapezoid rule for a function of `frequency`. */
 export const latticeStep = (frequency: number): number =>
   (2 * Math.PI) / (DENSITY.band ** DENSITY.power + frequency ** DENSITY.power) ** (1 / DENSITY.power);
@@ -52,47 +54,47 @@ export const latticeStep = (frequency: number): number =>
 export const stretchAt = (frequency: number, stretch: number): number =>
   (stretch * frequency ** 2) / (frequency ** 2 + DENSITY.band ** 2);
 
-function visitGauss(order: number, from: number, width: number, share: number, visit: Visit): void {
+function addGauss(out: Nodes, order: number, from: number, width: number, v: number, weight: number): void {
   const { nodes, weights } = legendre(order);
   const half = width / 2;
-  for (let j = 0; j < order; j++) {
-    const z = from + half * (1 + nodes[j]);
-    visit(z, share * half * weights[j] * normalDensity(z));
-  }
+  for (let j = 0; j < order; j++) out.add(from + half * (1 + nodes[j]), v, weight * half * weights[j]);
 }
 
 /**
- * Gauss's rule on the panels between the rising `edges`, for a line that passes the origin at the distance `offset`.
- * A panel far out needs fewer digits, and so fewer nodes.
+ * Adds Gauss's rule on the panels between the rising `edges`, along u at the height `v`. Its weights are lengths times
+ * `weight`, without the density. A panel far out needs fewer digits, and so fewer nodes.
  */
-export function visitPanels(
+export function addPanels(
+  out: Nodes,
   edges: ArrayLike<number>,
-  offset: number,
+  { v, weight }: { v: number; weight: number },
   frequency: number,
-  { span, isKinked }: Needs,
-  visit: Visit,
-): void {
+  { span, isKinked, digits: atCentre }: Needs,
+): Nodes {
   const perUnit = ORDER.perRadian * Math.sqrt((ORDER.ownBand * span ** 2) ** 2 + frequency ** 2);
   const layer = isKinked ? LAYER.kink : LAYER.bend;
   for (let e = 1; e < edges.length; e++) {
     const from = edges[e - 1];
     const width = edges[e] - from;
     if (!(width > SAME_CUT)) continue;
-    const digits = Math.max(0, 1 - (clamp(0, from, from + width) ** 2 + offset * offset) / (span * span));
+    const digits = Math.max(0, 1 - (clamp(0, from, from + width) ** 2 + v * v) / (span * span));
     const forLayer = layer.nodes * clamp(Math.sqrt(width / layer.width), layer.least, 1);
     // A panel that holds both flanks of the density needs more for the second.
     const forFlank = Math.max(0, Math.min(-from, from + width));
     const wanted =
-      1 + (1 + forLayer + forFlank) * digits + width * perUnit * (ORDER.farShare + (1 - ORDER.farShare) * digits);
+      1 +
+      (1 + forLayer + forFlank) * digits * atCentre +
+      width * perUnit * (ORDER.farShare + (1 - ORDER.farShare) * digits);
     const parts = Math.ceil(wanted / ORDER.most);
     const order = Math.floor(wanted / parts);
     const share = smoothStep((wanted / parts - order - 1) / BLEND + 1);
     for (let part = 0; part < parts; part++) {
       const left = from + (width * part) / parts;
-      visitGauss(order, left, width / parts, 1 - share, visit);
-      if (share) visitGauss(order + 1, left, width / parts, share, visit);
+      addGauss(out, order, left, width / parts, v, (1 - share) * weight);
+      if (share) addGauss(out, order + 1, left, width / parts, v, share * weight);
     }
   }
+  return out;
 }
 
 /** The ends ±`reach`, and the `cuts` between them, in order. */
@@ -121,11 +123,8 @@ function trialAverages({ slope, breaks }: Shape, needs: Needs, frequency: number
   const fourth = (z: number): number => (1 + z * z) * slope(deviation * z) ** 4;
   if (isBroken) {
     const cuts = breaks.map(({ at }) => at / deviation);
-    let total = 0;
-    visitPanels(edgesOf(cuts, span), 0, frequency, needs, (z, weight) => {
-      total += weight * fourth(z);
-    });
-    return [total];
+    const { count, u, weights } = addPanels(new Nodes(), edgesOf(cuts, span), AXIS, frequency, needs);
+    return [sum(tabulate(count, (j) => weights[j] * normalDensity(u[j]) * fourth(u[j])))];
   }
   const [step, kappa] = [latticeStep(frequency), stretchAt(frequency, stretch)];
   const last = Math.ceil((span + 1) / step);

@@ -65,6 +65,17 @@ t.test("kinks away from zero, breaks in g'' and different activations match plai
   }
 });
 
+t.test("averages within a tolerance use it and keep it", async (t) => {
+  for (const name of ["tanh", "elu(x)", "x/(1 + abs(x))", "max(tanh(x), 0)"]) {
+    const full = averagesOf(...[name, name].map((text) => resolveActivation(text)));
+    const errors = [-0.9, 0.3, 0.99, 1].flatMap((rho) => {
+      const [got, want] = [full.within(1e-4), full].map(({ mixed }) => moments(mixed, 2, 1.9, rho * Math.sqrt(3.8)));
+      return ["covariance", "J", "H"].map((key) => got[key] - want[key]);
+    });
+    t.ok(maxAbs(errors) < 1e-4 && maxAbs(errors) > 1e-10, `${name}: ${maxAbs(errors)}`);
+  }
+});
+
 t.test("the averages are smooth to their stated rounding, also across correlation 1", async (t) => {
   const roughness = (values) =>
     maxAbs(values.slice(3).map((v, i) => v - 3 * values[i + 2] + 3 * values[i + 1] - values[i])) / 8;

@@ -1,6 +1,7 @@
 import { maxAbs } from "../../../lib/arrays.js";
 import { smoothStep } from "./fade.js";
-import { edgesOf, type Fineness, latticeStep, stretchAt, visitPanels } from "./line-rules.js";
+import { AXIS, addPanels, edgesOf, type Fineness, latticeStep, stretchAt } from "./line-rules.js";
+import { Nodes } from "./nodes.js";
 import type { Plane } from "./plane.js";
 import type { Shape } from "./shape.js";
 
@@ -29,8 +30,8 @@ interface Line {
   at: number;
 }
 
-/** Takes a node of the plane and its weight. */
-type Visit = (u: number, v: number, weight: number) => void;
+/** These keep their memory from one plane to the next. */
+const [nodes, rows] = [new Nodes(), new Nodes()];
 
 /** Where a field with little residual crosses a break. The residual rounds it off, which takes a panel on either side. */
 function breakLines({ alpha, beta }: Plane, { breaks }: Shape, a: number, spread: number): Line[] {
@@ -60,14 +61,14 @@ const frequencyAlong = (extents: number[], { frequency, deviation }: Fineness): 
   (frequency * maxAbs(extents)) / deviation;
 
 /** A lattice in (s, t), stretched along the radius: (u, v) = (1 + κ (s² + t²)) (s, t). With `isMirrored`, half of it. */
-function visitLattice({ alpha, beta, flat }: Plane, fineness: Fineness, isMirrored: boolean, visit: Visit): void {
+function addLattice({ alpha, beta, flat }: Plane, fineness: Fineness, isMirrored: boolean): void {
   const { span } = fineness;
   const frequencies = [alpha, beta].map((extents) => frequencyAlong(extents, fineness));
   const [along, across] = frequencies.map(latticeStep);
   const kappa = stretchAt(Math.min(...frequencies), fineness.stretch);
-  const area = flat ? along / Math.sqrt(2 * Math.PI) : (along * across) / (2 * Math.PI);
-  const rows = flat ? 0 : Math.floor(span / across);
-  for (let row = isMirrored ? 0 : -rows; row <= rows; row++) {
+  const area = flat ? along : along * across;
+  const last = flat ? 0 : Math.floor(span / across);
+  for (let row = isMirrored ? 0 : -last; row <= last; row++) {
     const t = row * across;
     for (let j = 0; ; j++) {
       const s = j * along;
@@ -75,34 +76,28 @@ function visitLattice({ alpha, beta, flat }: Plane, fineness: Fineness, isMirror
       const square = (s * s + t * t) * (1 + growth) * (1 + growth);
       if (!(square < span * span)) break;
       const jacobian = (1 + growth) * (1 + 3 * growth);
-      const weight = area * jacobian * Math.exp(-square / 2) * smoothStep((span * span - square) / RIM);
+      const weight = area * jacobian * smoothStep((span * span - square) / RIM);
       const copies = isMirrored && (row || j) ? 2 : 1;
-      visit(s * (1 + growth), t * (1 + growth), copies * weight);
-      if (j && (row || !isMirrored)) visit(-s * (1 + growth), t * (1 + growth), copies * weight);
+      nodes.add(s * (1 + growth), t * (1 + growth), copies * weight);
+      if (j && (row || !isMirrored)) nodes.add(-s * (1 + growth), t * (1 + growth), copies * weight);
     }
   }
 }
 
-function visitBetweenBreaks(
-  plane: Plane,
-  shapes: readonly Shape[],
-  fineness: Fineness,
-  isMirrored: boolean,
-  visit: Visit,
-): void {
+function addBetweenBreaks(plane: Plane, shapes: readonly Shape[], fineness: Fineness, isMirrored: boolean): void {
   const { alpha, beta, residual, flat } = plane;
   const { span, deviation } = fineness;
   const spreads = shapes.map((_, a) => (plane.isGate(a) ? 0 : Math.sqrt(Math.max(0, residual(a, a)))));
   const own = shapes.map((shape, a) => breakLines(plane, shape, a, spreads[a]));
   const lines = [...own.flat(), ...meetingLines(plane, shapes, spreads)];
   const frequency = frequencyAlong(alpha, fineness) * (flat ? FINER_IF_FLAT : 1);
-  const visitRow = (v: number, rowWeight: number): void => {
+  const addRow = (v: number, weight: number): void => {
     const cuts = lines.map((line) => (line.at - line.beta * v) / line.alpha);
     const edges = edgesOf(cuts, Math.sqrt(span * span - v * v));
-    visitPanels(edges, v, frequency, fineness, (u, weight) => visit(u, v, rowWeight * weight));
+    addPanels(nodes, edges, { v, weight }, frequency, fineness);
   };
   if (flat) {
-    visitRow(0, 1);
+    addRow(0, 1);
     return;
   }
   // The integral over u has breaks where two sharp lines cross, and where a line runs along u.
@@ -126,22 +121,17 @@ function visitBetweenBreaks(
   const centre = shapes.some(({ kinks }) => kinks.length) ? [-CENTRE, CENTRE] : [];
   const edges = edgesOf([...crossings, ...level, ...centre], span);
   const half = [0, ...edges.filter((edge) => edge > 0)];
-  visitPanels(isMirrored ? half : edges, 0, frequencyAlong(beta, fineness), fineness, (v, weight) =>
-    visitRow(v, (isMirrored ? 2 : 1) * weight),
-  );
+  addPanels(rows.clear(), isMirrored ? half : edges, AXIS, frequencyAlong(beta, fineness), fineness);
+  for (let row = 0; row < rows.count; row++) addRow(rows.u[row], (isMirrored ? 2 : 1) * rows.weights[row]);
 }
 
 /**
- * Visits the nodes of the plane: a lattice for analytic activations, and otherwise panels that end at each break. If the
- * integrand `isMirrored` in the origin, one half of the plane stands for both.
+ * The nodes of the plane, with their areas as weights: a lattice for analytic activations, and otherwise panels that end at
+ * each break. If the integrand `isMirrored` in the origin, one half of the plane stands for both. The next call overwrites them.
  */
-export function visitPlane(
-  plane: Plane,
-  shapes: readonly Shape[],
-  fineness: Fineness,
-  isMirrored: boolean,
-  visit: Visit,
-): void {
-  if (fineness.isBroken) visitBetweenBreaks(plane, shapes, fineness, isMirrored, visit);
-  else visitLattice(plane, fineness, isMirrored, visit);
+export function nodesOf(plane: Plane, shapes: readonly Shape[], fineness: Fineness, isMirrored: boolean): Nodes {
+  nodes.clear();
+  if (fineness.isBroken) addBetweenBreaks(plane, shapes, fineness, isMirrored);
+  else addLattice(plane, fineness, isMirrored);
+  return nodes;
 }

@@ -1,5 +1,7 @@
 // A sum over the nodes of a plane, written as steps for the kernel. A slot holds a number for each node.
+import { doubled } from "./nodes.js";
 import { BLOCK, FREE, kernel } from "./series.js";
+import { derivativeOf } from "./split.js";
 
 /** The highest power in a ramp, as in the kernel. */
 export const RAMP_ORDER = 4;
@@ -16,12 +18,6 @@ const COUNT_BITS = 0xffff;
 /** Nodes are ordered by their importance's power of 2, down to this one. */
 const RANKS = 32;
 
-function doubled(numbers: Float64Array): Float64Array<ArrayBuffer> {
-  const longer = new Float64Array(2 * numbers.length);
-  longer.set(numbers);
-  return longer;
-}
-
 const rankOf = (importance: number): number => Math.clz32((importance * 2 ** (RANKS - 2)) | 1);
 
 /** Functions in a row of slots, with the cell of their step. Up to an index, that must count `extra` more than the index. */
@@ -29,6 +25,12 @@ export interface Basis {
   slot: number;
   cell: number;
   extra: number;
+}
+
+/** Σ_j factors[j − 1] max(Z − h, 0)^j/j!, where h is that of the basis. */
+interface Ramped {
+  basis: Basis;
+  factors: readonly number[];
 }
 
 export class Program {
@@ -110,13 +112,13 @@ export class Program {
   }
 
   /**
-   * Functions of h = α u + β v + constant. At the index −j ≤ 0 is T_j = ⟨max(Z − h, 0)^j⟩/j!, and at n + 1, up to
-   * `most`, the density at h times h_n(h).
+   * Functions of h = α u + β v + constant. At the index −j ≤ 0, down to −`powers`, is T_j = ⟨max(Z − h, 0)^j⟩/j!, and at
+   * n + 1, up to `most`, the density at h times h_n(h).
    */
-  ramp(alpha: number, beta: number, constant: number, most: number): Basis {
+  ramp(alpha: number, beta: number, constant: number, powers: number, most: number): Basis {
     const slot = this.reserve(most + TO_TAIL + 1);
     this.linear(slot, alpha, beta, constant);
-    this.step(RAMP, slot, 0, 1);
+    this.step(RAMP, slot, powers, 1);
     return { slot: slot + TO_TAIL, cell: this.open, extra: 0 };
   }
 
@@ -126,8 +128,8 @@ export class Program {
     if (missing > 0) this.integers[4 * cell + 3] += missing;
   }
 
-  /** Adds `weight` times the average product of two ramps at the correlation ρ. Each is Σ_j factors[j − 1] max(Z − h, 0)^j/j!. */
-  addRampProduct(weight: number, rho: number, ...ramps: { basis: Basis; factors: readonly number[] }[]): void {
+  /** Adds `weight` times the average product of two ramps at the correlation ρ. */
+  addRampProduct(weight: number, rho: number, ...ramps: Ramped[]): void {
     const order = Math.max(ramps[0].factors.length, ramps[1].factors.length);
     this.step(ADD_RAMP_PRODUCT, ONE, rho, 0);
     for (const [side, { basis, factors }] of ramps.entries()) {
@@ -136,12 +138,13 @@ export class Program {
     this.end();
   }
 
-  /** Adds `weight` times the mean square of a ramp. */
-  addRampSquare(weight: number, { basis, factors }: { basis: Basis; factors: readonly number[] }): void {
+  /** The same at ρ = 1, for a ramp that begins `gap` before the one of `basis`, or with it. That is a polynomial in Z − h. */
+  addOwnProduct(weight: number, gap: number, earlier: readonly number[], { basis, factors }: Ramped): void {
     this.beginProduct(ONE);
-    for (let j = 1; j <= factors.length; j++) {
+    for (let j = 0; j <= earlier.length; j++) {
+      const derivative = derivativeOf(earlier, j, gap);
       for (let n = 1, binomial = j + 1; n <= factors.length; n++, binomial *= (j + n) / n) {
-        const factor = weight * binomial * factors[j - 1] * factors[n - 1];
+        const factor = weight * binomial * derivative * factors[n - 1];
         if (factor) this.term(factor, basis.slot - j - n);
       }
     }

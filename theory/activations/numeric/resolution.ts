@@ -6,6 +6,7 @@ import type { Fields } from "../activation.js";
 import { type Expansion, expand } from "./hermite.js";
 import { type Fineness, finenessOf } from "./line-rules.js";
 import { RAMP_ORDER } from "./program.js";
+import { type SampledTerm, sampledTerms } from "./sampled-terms.js";
 import { MAX_TERMS } from "./series.js";
 import { type Break, type Shape, shifted, spanOf } from "./shape.js";
 import { type Split, splitAt } from "./split.js";
@@ -28,6 +29,8 @@ export interface Resolution extends Fineness {
   level: number;
   /** The share of ⟨g'²⟩ that Mehler's series misses if it ends before each term, but for the products of ramps. */
   missed: Float64Array;
+  /** The terms that are summed. */
+  terms: SampledTerm[];
   /** An error in the lth term of a field is multiplied by the lth term of e, which is at most this share of e. */
   partners: Float64Array;
   /** The same for the nth term of g' g' e. As a product of three functions, that has about three times as many. */
@@ -51,7 +54,17 @@ const MOST_WIDENING = 2;
 /** A field that lies almost in the plane meets the gates in every degree, and needs so many more than Mehler's series has terms. */
 const DEGREE_PER_TERM = 1.8;
 
+/** Terms are sampled no sooner than this, and then miss by this share of their sum. Those of breaks fall the more smoothly. */
+const SAMPLED = { from: 24, error: { smooth: 5e-3, broken: 4e-4 } };
+
+/** A panel's least order has a margin, so it can fall as this power of the digits. */
+const DIGITS_POWER = 1.5;
+
 const SLOPE_SAMPLES = 65;
+
+/** The radius for an error that is `allowed`, if that is less than the `usual` one. */
+const spanAt = (usual: number, allowed: number): number =>
+  Math.min(usual, Math.sqrt(SPAN.broken ** 2 - 2 * Math.log(allowed / ACCURACY.worst)));
 
 interface Tails {
   meanSquareSlope: number;
@@ -108,7 +121,8 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
   const units = shapes.flatMap((shape, s) => biases[s].map((bias) => shifted(shape, bias)));
   const isBroken = units.some(({ breaks }) => breaks.some(({ at }) => Math.abs(at) < SPAN.smooth * deviation));
   const isKinked = units.some(({ kinks }) => kinks.length);
-  const usualSpan = isBroken ? SPAN.broken : SPAN.smooth;
+  const kind = isBroken ? "broken" : "smooth";
+  const usualSpan = spanAt(SPAN[kind], allowed);
   const span = highest(units.map((unit) => spanOf(unit, deviation, usualSpan, 4)));
   const splits = shapes.map((whole, s) => splitFor(whole, biases[s], variance, span));
   const each = splits.flatMap((split, s) => biases[s].map((bias) => tailsOf(split, variance, bias)));
@@ -126,12 +140,13 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
   const usual = isBroken ? worst : clamp(best * (termsFor(all, best) / ACCURACY.terms) ** 4, best, worst);
   const accuracy = Math.max(usual, allowed);
   const terms = termsFor(own, accuracy);
+  const digits = (Math.log(accuracy) / Math.log(usual)) ** DIGITS_POWER;
   const samples = linspace(-span * deviation, span * deviation, SLOPE_SAMPLES);
   const partners = Float64Array.from(whole, (_, l) =>
     Math.sqrt(Math.min(1, whole[Math.max(0, l - 1)] + Number.EPSILON)),
   );
   return {
-    ...finenessOf(units, { deviation, span, accuracy, isBroken, isKinked, band: Math.sqrt(terms) }),
+    ...finenessOf(units, { deviation, span, accuracy, digits, isBroken, isKinked, band: Math.sqrt(terms) }),
     student: splits[0],
     teacher: splits[splits.length - 1],
     odd: shapes.every((shape) => parityOf(shape) === "odd"),
@@ -140,6 +155,7 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
         ? LONGEST.level
         : clamp(Math.ceil(Math.log2((DEGREE_PER_TERM * terms) / (MAX_TERMS / 8))), 0, LONGEST.level),
     missed: Float64Array.from(all, (tail) => Math.min(1, tail)),
+    terms: sampledTerms(Math.max(SAMPLED.from, termsFor(all, accuracy / SAMPLED.error[kind]))),
     slope: Math.sqrt(highest(each.map(({ meanSquareSlope }) => meanSquareSlope))),
     steepest: highest(biases[0].flatMap((bias) => samples.map((x) => shapes[0].slope(x + bias) ** 2))),
     partners,

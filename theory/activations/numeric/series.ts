@@ -15,6 +15,7 @@ export const BLOCK = 16;
 export const FREE = 8192;
 /** As in the kernel. */
 const OWEN_NODES = 10;
+const SLAB = 4096;
 /** Bytes for the longest program and its nodes. */
 const ROOM = 2 ** 27;
 
@@ -36,6 +37,16 @@ export const kernel = lazy(() => {
   };
   return { functions, numbers };
 });
+
+let slab = new Float64Array(0);
+let used = 0;
+
+/** A new series of zeros. Many share a buffer, since to allocate one takes longer than to fill it. */
+export function newSeries(terms: number): Float64Array {
+  if (used + terms > slab.length) [slab, used] = [new Float64Array(Math.max(SLAB, terms)), 0];
+  used += terms;
+  return slab.subarray(used - terms, used);
+}
 
 /** Σ_j values[j] h_n(nodes[j]) for n below `terms`. */
 export function project(nodes: ArrayLike<number>, values: ArrayLike<number>, terms: number): Float64Array {

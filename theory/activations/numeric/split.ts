@@ -20,16 +20,20 @@ function rampOf({ at, jump, bendJump, higherJumps }: Break, order: number): Ramp
   return { at, jumps: jumps.slice(0, jumps.findLastIndex(Boolean) + 1) };
 }
 
+/** The nth derivative of a ramp with these `jumps`, at a `distance` beyond its start. */
+export function derivativeOf(jumps: readonly number[], n: number, distance: number): number {
+  let derivative = 0;
+  for (let j = jumps.length; j >= n; j--) derivative = (j ? jumps[j - 1] : 0) + (derivative * distance) / (j - n + 1);
+  return derivative;
+}
+
 function lessRamps(piece: Piece, ramps: readonly Ramp[]): Piece {
   const [powers, half] = [[...piece.powers], (piece.to - piece.from) / 2];
   for (const { at, jumps } of ramps.filter((ramp) => ramp.at <= piece.from)) {
     const distance = piece.from + half - at;
     // Taylor's series about the middle of the piece.
-    for (let n = 0, scale = 1; n <= jumps.length; n++, scale *= half / n) {
-      let derivative = 0;
-      for (let j = jumps.length; j >= n; j--) derivative = (jumps[j - 1] ?? 0) + (derivative * distance) / (j - n + 1);
-      powers[n] = (powers[n] ?? 0) - scale * derivative;
-    }
+    for (let n = 0, scale = 1; n <= jumps.length; n++, scale *= half / n)
+      powers[n] = (powers[n] ?? 0) - scale * derivativeOf(jumps, n, distance);
   }
   return { ...piece, powers };
 }

@@ -87,14 +87,14 @@ function polynomials(z: usize, count: i32): void {
 const TAIL = SLOT * (2 * RAMP_ORDER + 1);
 const DENSITY = TAIL + SLOT;
 
-function ramp(slot: usize, count: i32): void {
+function ramp(slot: usize, count: i32, powers: i32): void {
   for (let at = slot; at < slot + SLOT; at += 16) {
     const h = v128.load(at);
     const atH = density(h);
     v128.store(at, atH, DENSITY);
     v128.store(at, upperTail(h, atH), TAIL);
     // j T_j = T_j−2 − h T_j−1.
-    for (let j = 1, out = at + TAIL - SLOT; j <= 2 * RAMP_ORDER; j++, out -= SLOT)
+    for (let j = 1, out = at + TAIL - SLOT; j <= powers; j++, out -= SLOT)
       v128.store(out, scaled(1.0 / j, minus(v128.load(out, 2 * SLOT), times(h, v128.load(out, SLOT)))));
   }
   continueHermite(slot, slot + DENSITY, count);
@@ -195,7 +195,7 @@ export function sumOverNodes(nodes: usize, blocks: i32, plane: usize, program: u
         sum = plus(sum, rampProducts(cell + CELL, count / 2, load<f64>(cell)));
         cell += CELL * count;
       } else if (step === Step.Polynomials) polynomials(slot, count);
-      else if (step === Step.Ramp) ramp(slot, count);
+      else if (step === Step.Ramp) ramp(slot, count, i32(load<f64>(cell)));
       else if (!taper(nodes + 2 * SLOT, nodes + 3 * SLOT, load<f64>(cell))) break;
     }
     result += total(sum);
