@@ -22,8 +22,8 @@ export interface Leg {
   to: number;
   model: Model;
   system: OdeSystem;
-  /** The ODEs with other averages. */
-  systemWith(averages: Averages): OdeSystem;
+  /** The ODEs and ε_g with other averages. */
+  withAverages(averages: Averages): Pick<Leg, "system" | "error">;
   noise: Noise;
   error(y: Float64Array): number;
   /** The variables that a new output layer sets at `from`, with their values. */
@@ -78,6 +78,7 @@ function atDimension(model: Model, N: number): Model {
   const fourPoint: Averages["fourPoint"] = (fields, out) => {
     const widened = widenedOf(fields);
     for (let at = 0; at < fields.sigma.length; at++) widened.sigma[at] = (1 + 2 / N) * fields.sigma[at];
+    widened.tolerance = fields.tolerance;
     averages.fourPoint(widened, out);
   };
   return { ...model, averages: { ...averages, fourPoint } };
@@ -152,19 +153,21 @@ export function courseOf(experiment: Experiment, allStages: readonly Stage[], N:
     const { from, to, head } = stage;
     const finite = atDimension(stage.model, N);
     const model = widen(finite);
-    const chart = generalChart(model, state);
+    const withAverages: Leg["withAverages"] = (averages) => {
+      const chart = generalChart({ ...model, averages }, state);
+      return { system: tied(chart.system).system, error: (y) => chart.error(chart.decode(toOuter(y), true)) };
+    };
     const noise = noiseOf(model, layout, state);
     const heads = head === undefined ? [] : tabulate(model.K, (i) => (Array.isArray(head) ? head[i] : head));
     return {
       ...{ from, to, model: finite, stops: stopsOf(stage) },
-      system: tied(chart.system).system,
-      systemWith: (averages) => tied(generalChart({ ...model, averages }, state).system).system,
+      ...withAverages(model.averages),
+      withAverages,
       noise: {
         dimension: noise.dimension,
         moveTo: (y, time) => noise.moveTo(toOuter(y), time),
         example: (normals) => toInner(noise.example(normals)),
       },
-      error: (y) => chart.error(chart.decode(toOuter(y), true)),
       resets: heads.map((weight, i) => [places.indexOf(ties.leader[layout.v[i]]), weight]),
     };
   });

@@ -1,83 +1,88 @@
 // Outside erf, the η² term costs many times as much as the rest of the flow. But its ratio to J_ik ⟨e²⟩ changes
 // slowly, so a path finds that ratio now and then, and extrapolates in between. The gradient for that is the true one
-// where the paths begin, and each path keeps it up to date by Broyden's secant rule. How far the extrapolation has
-// missed says for how many steps it can be trusted next.
+// where the paths begin, and each path keeps it up to date by Broyden's secant rule.
 import { clamp, dot, maxAbs, tabulate } from "../../lib/arrays.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { addScaled, rowOf } from "../../lib/square.js";
-import type { Model } from "../model/model.js";
 import { roughModel } from "../online/rough-model.js";
 import type { Leg } from "./course.js";
+import { flowCosts, isHeld, isWideAndRough } from "./flow-costs.js";
 import type { Moments } from "./gaussian.js";
 import { probe } from "./probe.js";
 import { leastError } from "./resolution.js";
 
-export interface HeldFlow {
+/** A step's start and length, and the share by which its η² term may be off. */
+export interface HeldStep {
+  time: number;
+  h: number;
+  tolerance: number;
+}
+
+export interface HeldFlow extends Pick<Leg, "error"> {
   system: OdeSystem;
   /** Begins a new path. */
   restart(): void;
-  /** Finds the exact ratio at `y`. */
+  /** Finds the exact ratio at `y`, unless the last step has. */
   renew(y: Float64Array, time: number): void;
-  /** Counts a step from `y`, and gives its flow, whose ratio misses by about `tolerance` at most. */
-  flowFor(y: Float64Array, time: number, tolerance: number): Flow;
+  /** The flow for a short step from `y`. How far the extrapolation has missed says for how many it can be trusted. */
+  flowFor(y: Float64Array, step: HeldStep): Flow;
+  /**
+   * Has `advance` move `y` by a long step, unless that returns false. If the ratio at its end was missed, the step is taken
+   * again with a flow that leads there.
+   */
+  across(y: Float64Array, step: HeldStep, advance: (flow: Flow) => boolean): boolean;
   /** An estimate of the microseconds spent so far on the η² term in full. */
   work(): number;
 }
 
-/** A term as cheap as erf's, in microseconds for four fields, is held only for the paths' timing, and from this many fields on. */
-const CHEAP = 0.01;
-const MANY_FIELDS = 14;
-
-/** Measured microseconds for each pair of fields in the flow, and for each set of four in its η² term. */
-function unitCosts({ student, teacher, averages, hasBiases }: Model): [pair: number, quadruple: number] {
-  if (averages.isCostly) return [3, 12];
-  const hasKink = student.kinks.length + teacher.kinks.length > 0;
-  if (hasBiases) return hasKink ? [3, 1.3] : [0.25, 0.1];
-  return hasKink ? [0.08, 0.04] : [0.012, 0.0014];
-}
-
-/** About how many microseconds an evaluation takes, with the ratio held and with the η² term in full. */
-export function flowCosts(model: Model, isRough = false): { held: number; full: number } {
-  const { K, M, spectrum, order } = model;
-  const n = K + M;
-  const [pairs, quadruples] = [K * n, order === "full" ? (K * (K + 1) * n * (n + 1)) / 4 : 0];
-  const [perPair, perQuadruple] = unitCosts(model);
-  const held = 0.2 + (spectrum ? spectrum.values.length * (0.07 + 0.0004 * pairs * n) : 0) + perPair * pairs;
-  const full = held + perQuadruple * quadruples;
-  const isCheap = perQuadruple < CHEAP && !(isRough && n >= MANY_FIELDS);
-  return { held: isCheap ? full : held, full };
+export interface HeldOptions {
+  N: number;
+  /** The law of the paths where they begin, if that is in this leg. */
+  law?: Moments;
+  /** Whether only the paths' timing counts. A miss is then never mended. */
+  isRough?: boolean;
 }
 
 /** The extrapolated ratio differs from the last exact one by at most this. */
 const MOST_CHANGE = 0.2;
 /** A miss may be small by chance, so the one before it still counts by this share. */
 const MEMORY = 0.6;
+/** Spreads are of order 1/√N. Times that, these are the errors of the pair averages, and of a term that has no tolerance. */
+const PER_SPREAD = { pairs: 1e-3, term: 0.1 };
+/** However wide the spread, an error adds up in the exponent of a falling ε_g. So the term is found to this. */
+const LOOSEST = 3e-3;
+/** A long step is taken again if it missed by this share of the term's error. */
+const MENDED = 0.25;
 
-/** Whether the η² term is worth holding. */
-export function isHeld(model: Model, isRough = false): boolean {
-  const { held, full } = flowCosts(model, isRough);
-  return held < full;
-}
+const exactFlowOf = ({ system, error }: Leg): HeldFlow => ({
+  ...{ system, error, restart() {}, renew() {}, work: () => 0 },
+  flowFor: () => system.flow,
+  across: (_y, _step, advance) => advance(system.flow),
+});
 
-/** `law` is that of the paths where they begin, if that is in this leg. */
-export function heldFlow(leg: Leg, law?: Moments, isRough = false): HeldFlow {
+export function heldFlow(leg: Leg, { N, law, isRough }: HeldOptions): HeldFlow {
   const { model } = leg;
-  if (!isHeld(model, isRough))
-    return { system: leg.system, restart() {}, renew() {}, flowFor: () => leg.system.flow, work: () => 0 };
+  if (!isHeld(model, isRough)) return exactFlowOf(leg);
   const { held, full } = flowCosts(model, isRough);
-  const rough = roughModel(model).averages;
+  const averages = model.averages.within?.(PER_SPREAD.pairs / Math.sqrt(N)) ?? model.averages;
+  const rough = roughModel({ ...model, averages }).averages;
   const { size } = leg.system;
   const pairs = (model.K * (model.K + 1)) / 2;
-  const [ratios, exact, anchored, guessed] = tabulate(4, () => new Float64Array(pairs));
-  const [anchor, move, rate] = tabulate(3, () => new Float64Array(size));
+  const [ratios, exact, anchored, missed, reached] = tabulate(5, () => new Float64Array(pairs));
+  const [anchor, move, rate, start, end] = tabulate(5, () => new Float64Array(size));
   const least = leastError(model);
   let isExact = false;
+  let allowed = 0;
   let work = 0;
-  const plain = leg.systemWith({
+  const { system: plain, error } = leg.withAverages({
     ...rough,
     fourPoint(fields, out) {
       rough.fourPoint(fields, out);
-      if (isExact) model.averages.fourPoint(fields, exact);
+      if (isExact && maxAbs(out) > least) {
+        fields.tolerance = allowed;
+        model.averages.fourPoint(fields, exact);
+        work += full - held;
+      }
       for (let pair = 0; pair < pairs; pair++) {
         if (isExact) ratios[pair] = Math.abs(out[pair]) > least ? exact[pair] / out[pair] : anchored[pair];
         out[pair] *= ratios[pair];
@@ -88,16 +93,17 @@ export function heldFlow(leg: Leg, law?: Moments, isRough = false): HeldFlow {
     isExact = true;
     plain.flow(y, out, time);
     isExact = false;
-    work += full - held;
   };
   const exactRatios = (y: Float64Array, time: number): Float64Array => {
     exactFlow(y, rate, time);
     return ratios;
   };
+  const allow = (tolerance: number): void => {
+    allowed = Math.min(Number.isFinite(tolerance) ? tolerance : PER_SPREAD.term / Math.sqrt(N), LOOSEST);
+  };
 
   anchored.fill(1);
-  // The gradients are K⁴ numbers. Where there are many units, the timing of a path does without them.
-  const sloped = isRough && model.K + model.M >= MANY_FIELDS ? 0 : pairs;
+  const sloped = isWideAndRough(model, isRough) ? 0 : pairs;
   const first =
     sloped && law?.V.some(Boolean)
       ? probe(
@@ -125,35 +131,72 @@ export function heldFlow(leg: Leg, law?: Moments, isRough = false): HeldFlow {
     extrapolate(y, ratios);
     plain.flow(y, out, time);
   };
-  const renew = (y: Float64Array, time: number): void => {
-    extrapolate(y, guessed);
-    exactRatios(y, time);
+  /** Writes the exact ratios at `y` to `reached`, and their excess over the extrapolated ones to `missed`. */
+  const check = (y: Float64Array, time: number): number => {
+    extrapolate(y, missed);
+    reached.set(exactRatios(y, time));
+    for (let pair = 0; pair < pairs; pair++) missed[pair] = reached[pair] - missed[pair];
+    return maxAbs(missed);
+  };
+  /** Moves the anchor to the state that was checked last. */
+  const anchorAt = (y: Float64Array): void => {
+    for (let i = 0; i < size; i++) move[i] = y[i] - anchor[i];
     const squared = dot(move, move);
-    if (hasAnchor && squared > 0) {
-      missPerStep = Math.max(maxAbs(addScaled(guessed, -1, ratios)) / steps, MEMORY * (missPerStep ?? 0));
-      if (isFirst) [firstMiss, isFirst] = [missPerStep, false];
-      for (const [pair, gradient] of gradients.entries())
-        addScaled(gradient, (ratios[pair] - anchored[pair] - dot(gradient, move)) / squared, move);
-    }
+    for (let pair = 0; hasAnchor && squared > 0 && pair < sloped; pair++)
+      addScaled(gradients[pair], (reached[pair] - anchored[pair] - dot(gradients[pair], move)) / squared, move);
     anchor.set(y);
-    anchored.set(ratios);
+    anchored.set(reached);
     [hasAnchor, steps] = [true, 0];
   };
+  const renew = (y: Float64Array, time: number): void => {
+    // A secant to a state beside the anchor would undo the one along the path.
+    if (hasAnchor && !steps) return;
+    const miss = check(y, time);
+    if (hasAnchor) {
+      missPerStep = Math.max(miss / steps, MEMORY * (missPerStep ?? 0));
+      if (isFirst) [firstMiss, isFirst] = [missPerStep, false];
+    }
+    anchorAt(y);
+  };
+  /** Where the ratio bends away from the last secant, the miss at the share s of a step is s(s + 1)/2 of that at its end. */
+  const mendedFlow =
+    ({ time: from, h }: HeldStep): Flow =>
+    (y, out, time = from) => {
+      const share = (time - from) / h;
+      extrapolate(y, ratios);
+      addScaled(ratios, (share * (1 + share)) / 2, missed);
+      plain.flow(y, out, time);
+    };
   work = 0;
   return {
     system: { ...plain, flow },
+    error,
     renew,
     work: () => work,
     restart() {
       all.set(first);
       [hasAnchor, missPerStep, isFirst] = [false, firstMiss, true];
     },
-    flowFor(y, time, tolerance) {
+    flowFor(y, { time, tolerance }) {
+      allow(tolerance);
       const isTrusted = (): boolean => (steps + 1) * (missPerStep ?? MOST_CHANGE) <= tolerance;
-      if (steps && !isTrusted()) renew(y, time);
+      if (!isTrusted()) renew(y, time);
       const chosen = isTrusted() ? flow : exactFlow;
       steps++;
       return chosen;
+    },
+    across(y, step, advance) {
+      allow(step.tolerance);
+      renew(y, step.time);
+      start.set(y);
+      if (!advance(flow)) return false;
+      end.set(y);
+      if (check(end, step.time + step.h) > MENDED * allowed && !isRough) {
+        y.set(start);
+        advance(mendedFlow(step));
+      }
+      anchorAt(end);
+      return true;
     },
   };
 }

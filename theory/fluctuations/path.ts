@@ -11,8 +11,8 @@ import { quantile } from "../../lib/statistics.js";
 import { isStationary, restsAtTeacher } from "../rule/rule.js";
 import type { Leg } from "./course.js";
 import { fastestRateOf } from "./fastest-rate.js";
-import type { Moments } from "./gaussian.js";
-import { flowCosts, heldFlow, isHeld } from "./held-flow.js";
+import { flowCosts, isHeld } from "./flow-costs.js";
+import { type HeldOptions, type HeldStep, heldFlow } from "./held-flow.js";
 import { exampleCost, noiseAdder } from "./noise.js";
 import { leastError } from "./resolution.js";
 import { createStride, forceGain, MARGIN, type Strides, strideEvaluations, stridePairs } from "./stride.js";
@@ -78,23 +78,18 @@ export function pathCost(leg: Leg, length: number, fastest: number, strides?: St
   return sum(spans.map((span) => full + costOf(leg, held, strideEvaluations(span), stridePairs(leg.model))));
 }
 
-export interface WalkerOptions {
-  N: number;
+export interface WalkerOptions extends HeldOptions {
   times: readonly number[];
   random: Random;
   isLast: boolean;
-  /** Whether only the paths' timing counts. A held η² term is then never checked. */
-  isRough?: boolean;
   strides?: Strides;
-  /** The law of the paths where they begin, if that is in this leg. */
-  law?: Moments;
 }
 
 export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
   const { N, times, random, isLast, isRough, strides, law } = options;
   const { model } = leg;
-  const held = heldFlow(leg, law, isRough);
-  const { system } = held;
+  const held = heldFlow(leg, options);
+  const { system, error } = held;
   const gauge = fastestRateOf(system);
   const stops = rising([...leg.stops, ...times.filter((time) => time > leg.from && time < leg.to)]);
   const [k1, k2, k3, k4, trial, force, anchor, scale, saved] = tabulate(9, () => new Float64Array(system.size));
@@ -147,7 +142,7 @@ export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
     saved.set(y);
     for (let draws = 1; ; draws++) {
       step(flow, y, time, h);
-      const epsilon = leg.error(y);
+      const epsilon = error(y);
       if (epsilon >= 0 || draws === MOST_DRAWS) return epsilon;
       y.set(saved);
     }
@@ -161,32 +156,34 @@ export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
     return Math.min(LONGEST_STEP / gauge(y, time), LONGEST_MOVE / scaledSize(k1, scale));
   };
   /** Takes a stride from `y`, whose ε_g is `epsilon`, in halves if it is too long. Gives ε_g after it. */
-  const takeStride = (
-    plan: Strides,
-    y: Float64Array,
-    { time, h, epsilon, tolerance }: { time: number; h: number; epsilon: number; tolerance: number },
-    halvings = 0,
-  ): number => {
-    const isScout = walked <= SCOUTS;
-    held.renew(y, time);
-    if (isScout) plan.fastest = Math.max(plan.fastest, MARGIN * gauge(y, time));
+  const takeStride = (plan: Strides, y: Float64Array, step: HeldStep, epsilon: number, halvings = 0): number => {
+    const { time, h } = step;
+    if (walked <= SCOUTS) {
+      held.renew(y, time);
+      plan.fastest = Math.max(plan.fastest, MARGIN * gauge(y, time));
+    }
     const [{ fastest }, pairs] = [plan, stridePairs(model)];
-    ownWork += costOf(leg, costs.held, 1 + strideEvaluations(fastest * h), isQuiet ? 0 : pairs);
+    let isDrawn = false;
     const forceFor = (end: Float64Array): Float64Array | undefined => {
+      if (isDrawn) return force;
       for (let i = 0; i < y.length; i++) trial[i] = end[i] - y[i];
       const isShort =
         scaledSize(trial, scale) <= LONGEST_STRIDE.state &&
-        Math.abs(Math.log((leg.error(end) + least) / (epsilon + least))) <= LONGEST_STRIDE.error;
+        Math.abs(Math.log((error(end) + least) / (epsilon + least))) <= LONGEST_STRIDE.error;
       if (!isShort && halvings < LONGEST_STRIDE.halvings) return undefined;
       for (let i = 0; i < y.length; i++) trial[i] = (y[i] + end[i]) / 2;
       addNoise(force.fill(0), trial, time + h / 2, forceGain(plan, h) / (N * h), pairs, strideRandom);
+      isDrawn = true;
       return force;
     };
+    const advance = (flow: Flow): boolean => {
+      ownWork += costOf(leg, costs.held, 1 + strideEvaluations(fastest * h), isQuiet || isDrawn ? 0 : pairs);
+      return stride(flow, y, { time, h, fastest }, forceFor);
+    };
     system.measure(y, scale, k2, time);
-    if (stride(held.flowFor(y, time, tolerance), y, { time, h, fastest }, forceFor)) return leg.error(y);
-    const half = { h: h / 2, tolerance };
-    const middle = takeStride(plan, y, { ...half, time, epsilon }, halvings + 1);
-    return middle >= 0 ? takeStride(plan, y, { ...half, time: time + h / 2, epsilon: middle }, halvings + 1) : middle;
+    if (held.across(y, step, advance)) return error(y);
+    const middle = takeStride(plan, y, { ...step, h: h / 2 }, epsilon, halvings + 1);
+    return middle >= 0 ? takeStride(plan, y, { ...step, time: time + h / 2, h: h / 2 }, middle, halvings + 1) : middle;
   };
 
   return {
@@ -202,7 +199,7 @@ export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
       held.restart();
       walked++;
       const [size, before] = [Math.max(1, maxAbs(y)), work()];
-      let [time, epsilon] = [from, leg.error(y)];
+      let [time, epsilon] = [from, error(y)];
       let [longest, anchorError, steps] = [0, epsilon, mostSteps];
       for (const [index, stop] of stops.entries()) {
         while (time < stop) {
@@ -211,7 +208,7 @@ export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
           let next = stop;
           if (mayRest && epsilon <= AT_REST * least) time = stop;
           else if (strides && time >= stridesFrom)
-            epsilon = takeStride(strides, y, { time, h: stop - time, epsilon, tolerance });
+            epsilon = takeStride(strides, y, { time, h: stop - time, tolerance }, epsilon);
           else {
             trial.set(y);
             const hasMoved =
@@ -221,7 +218,7 @@ export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
             const allowed = clamp(FIRST_STEPS.ofAge * (time - leg.from), FIRST_STEPS.share * longest, longest);
             const count = Math.max(1, Math.ceil((stop - time) / allowed));
             const h = (stop - time) / count;
-            epsilon = validStep(held.flowFor(y, time, tolerance), y, time, h);
+            epsilon = validStep(held.flowFor(y, { time, h, tolerance }), y, time, h);
             if (count > 1) next = time + h;
           }
           if (!(maxAbs(y) < RUNAWAY * size && epsilon >= 0)) {

@@ -4,7 +4,7 @@ import { lastOf, rising } from "../../../lib/arrays.js";
 import { ComputationError, InputError } from "../../../lib/errors.js";
 import { thin } from "../../../lib/table.js";
 import { type Experiment, type ExperimentInput, parseExperiment } from "../../../theory/experiment/schema.js";
-import { flowCosts } from "../../../theory/fluctuations/held-flow.js";
+import { flowCosts } from "../../../theory/fluctuations/flow-costs.js";
 import { leastDimension } from "../../../theory/fluctuations/least-dimension.js";
 import { type Prediction, predictRuns } from "../../../theory/fluctuations/predict.js";
 import type { Model } from "../../../theory/model/model.js";
