@@ -17,15 +17,19 @@ const CHANCE = 100;
 
 /**
  * The one-sided derivative at 0 of `change`, which vanishes there, by Richardson extrapolation from steps of at most 1.
- * With `root` = 2 the error is a series in √step, as at the edge of a domain; with 1 it is one in the step. It takes
- * at most `levels` steps.
+ * The error is a series in this `root` of the step: 1 as a rule, 2 at the edge of a domain, and 1/2 if `change` is odd.
+ * It takes at most `levels` steps.
  */
-export function directionalDerivative(change: (step: number) => number[], root: 1 | 2, levels = LEVELS): Estimate {
+export function directionalDerivative(
+  change: (step: number) => number[],
+  root: 0.5 | 1 | 2,
+  levels = LEVELS,
+): Estimate {
   let previous: number[][] = [];
   let best: Estimate | undefined;
   let lastError = 0;
   for (let level = 0; level < levels; level++) {
-    const step = 1 / (1 << (root * level));
+    const step = 2 ** (-root * level);
     const row = [change(step).map((value) => value / step)];
     best ??= { value: row[0], error: Number.POSITIVE_INFINITY };
     let least = Number.POSITIVE_INFINITY;

@@ -1,5 +1,9 @@
+import { cholesky } from "../../lib/cholesky.js";
 import type { OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
+import { type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "../model/overlaps.js";
+import { evenState } from "../model/parts.js";
+import { isRealizable, type UniformModel } from "../model/start.js";
 import { holdsNorms } from "../rule/rule.js";
 
 /** The on-line ODEs in one choice of variables `y`, with the way between those and the order parameters. */
@@ -19,6 +23,17 @@ export interface Chart<State> {
 }
 
 export const hasKinks = ({ student }: Model): boolean => student.kinks.length > 0;
+
+/** A covariance may be this far from a valid one by rounding. */
+const EDGE = 1e-13;
+
+/** Whether the fields have a valid covariance. With a kink, the flow outside is not the continuation of that inside. */
+export function isInDomain(model: Model, point: SymmetricOverlaps | Overlaps): boolean {
+  const state = evenState(model, point);
+  return "S" in state
+    ? isRealizable(model as UniformModel, state, EDGE)
+    : cholesky(teacherFirstCovariance(model, state), EDGE) !== undefined;
+}
 
 /** Whether the η² term parts nearly identical students as √(Q − C), as it does with a kink. */
 export const partsAsRoot = (model: Model): boolean => hasKinks(model) && model.order === "full";

@@ -6,11 +6,17 @@ import { directionalDerivative, type Estimate } from "../../lib/derivative.js";
 import type { Model } from "../model/model.js";
 import { holdsNorms } from "../rule/rule.js";
 import type { Block, CoupledBlock, DenseBlock } from "./block.js";
-import { type Chart, hasKinks } from "./chart.js";
+import { type Chart, hasKinks, isInDomain } from "./chart.js";
+import type { State as AnyState } from "./route.js";
 
 /** The longest finite-difference step, in units of the scales, and how much further it leads inward. */
 const STEP = 2e-3;
 const INWARD = 6;
+/**
+ * A kink makes the flow singular at the edge of the valid covariances, and steps that are longer than the way there
+ * extrapolate to the wrong limit. So a point that is at least `least` inside takes central differences, over a `share` of it.
+ */
+const ROOM = { least: 1e-7, share: 0.25 };
 /** How many steps a rough block takes: the fewest that show their own error, for three digits, and then for about eight. */
 const ROUGH_LEVELS = [2, 5];
 
@@ -25,10 +31,10 @@ export interface Mode<State> {
 
 /**
  * Differences of the flow at `y`. `block` gives `observe`(J x) for each direction x, as columns, for a linear `observe`.
- * Fixed points lie on the edge of the valid covariances, so each difference also steps inward, and the inward part is
- * subtracted. All blocks share the rates along that inward path.
+ * Most fixed points lie on the edge of the valid covariances, so each difference also steps inward, and the inward part
+ * is subtracted. All blocks share the rates along that inward path.
  */
-function differencesAt<State, Rate>(
+function differencesAt<State extends AnyState, Rate>(
   model: Model,
   chart: Chart<State>,
   y: Float64Array,
@@ -37,32 +43,53 @@ function differencesAt<State, Rate>(
   const [scale, trial, rate] = [y.slice(), y.slice(), y.slice()];
   chart.system.measure(y, scale, rate);
   const centre = chart.encode(chart.centre(chart.decode(y)));
-  const rateAlong = (x: ArrayLike<number>, length: number) =>
-    cached(Number.POSITIVE_INFINITY, (fraction: number): Rate => {
-      for (let i = 0; i < y.length; i++)
-        trial[i] = y[i] + fraction * STEP * (x[i] / length + INWARD * (centre[i] - y[i]));
-      chart.system.flow(trial, rate);
+  const moveBy = (step: number, x: ArrayLike<number>, inward: number): Float64Array => {
+    for (let i = 0; i < y.length; i++) trial[i] = y[i] + step * (x[i] + inward * (centre[i] - y[i]));
+    return trial;
+  };
+  const rateAlong = (x: ArrayLike<number>, inward: number) =>
+    cached(Number.POSITIVE_INFINITY, (step: number): Rate => {
+      chart.system.flow(moveBy(step, x, inward), rate);
       return keep(rate);
     });
-  const inward = rateAlong(new Float64Array(y.length), 1);
+  const nowhere = new Float64Array(y.length);
+  const inwardPath = rateAlong(nowhere, INWARD);
+  const isValid = (at: Float64Array): boolean => isInDomain(model, chart.decode(at, true));
+  const isInside = hasKinks(model) && isValid(moveBy(ROOM.least, nowhere, -1));
+  /** The longest central step along x, or 0 if there is no room for one. */
+  const centralStep = (x: number[]): number => {
+    for (let way = STEP / ROOM.share; isInside && way >= ROOM.least; way /= 2)
+      if (isValid(moveBy(way, x, 0)) && isValid(moveBy(-way, x, 0))) return ROOM.share * way;
+    return 0;
+  };
 
   const block = (
     directions: ArrayLike<number>[],
     observe: (rate: Rate) => number[],
     suffices?: Suffices,
   ): DenseBlock => {
-    const here = observe(inward(0));
-    const lengths = directions.map((x) => maxAbs(vector(y.length, (i) => x[i] / scale[i])));
-    const paths = directions.map((x, j) => rateAlong(x, lengths[j]));
-    const slope = (rateAt: (fraction: number) => Rate, levels?: number): Estimate =>
+    const here = observe(inwardPath(0));
+    const oneSided = (rateAt: (step: number) => Rate, levels?: number): Estimate =>
       directionalDerivative(
-        (fraction) => observe(rateAt(fraction)).map((value, i) => (value - here[i]) / STEP),
+        (fraction) => observe(rateAt(fraction * STEP)).map((value, i) => (value - here[i]) / STEP),
         hasKinks(model) ? 2 : 1,
         levels,
       );
+    const central = (rateAt: (step: number) => Rate, step: number, levels?: number): Estimate => {
+      const change = (fraction: number): number[] => {
+        const behind = observe(rateAt(-fraction * step));
+        return observe(rateAt(fraction * step)).map((value, i) => (value - behind[i]) / (2 * step));
+      };
+      return directionalDerivative(change, 0.5, levels);
+    };
+    const lengths = directions.map((x) => maxAbs(vector(y.length, (i) => x[i] / scale[i])));
+    const units = directions.map((x, j) => vector(y.length, (i) => x[i] / lengths[j]));
+    const steps = units.map(centralStep);
+    const isCentral = steps.every(Boolean);
+    const paths = units.map((x) => rateAlong(x, isCentral ? 0 : INWARD));
     const estimate = (levels?: number): DenseBlock => {
-      const base = slope(inward, levels);
-      const columns = paths.map((path) => slope(path, levels));
+      const base = isCentral ? { value: here.map(() => 0), error: 0 } : oneSided(inwardPath, levels);
+      const columns = paths.map((path, j) => (isCentral ? central(path, steps[j], levels) : oneSided(path, levels)));
       return {
         matrix: matrix(here.length, columns.length, (i, j) => lengths[j] * (columns[j].value[i] - base.value[i])),
         error: maxAbs(columns.map(({ error }, j) => lengths[j] * (error + base.error))),
@@ -89,7 +116,7 @@ const inAllParts = ({ system }: Chart<unknown>, alone: Float64Array): Float64Arr
   new Float64Array(system.size).map((_, j) => alone[placeAlone(system.parts, j)]);
 
 /** The function that restricts the Jacobian at `y` to some axes, which each part of the input has for itself. */
-function coupledBlocksAt<State>(
+function coupledBlocksAt<State extends AnyState>(
   model: Model,
   chart: Chart<State>,
   whole: Parts,
@@ -135,7 +162,7 @@ function coupledBlocksAt<State>(
 }
 
 /** The Jacobian of all the variables at `y`, in units of their scales. */
-export function wholeBlock<State>(model: Model, chart: Chart<State>, y: Float64Array): Block {
+export function wholeBlock<State extends AnyState>(model: Model, chart: Chart<State>, y: Float64Array): Block {
   const { parts } = chart.system;
   if (!parts) return jacobianAt(model, chart, y);
   const scales = y.slice();
@@ -151,7 +178,7 @@ export function wholeBlock<State>(model: Model, chart: Chart<State>, y: Float64A
 }
 
 /** The whole Jacobian at `y`, in units of `scale`. */
-export function jacobianAt<State>(
+export function jacobianAt<State extends AnyState>(
   model: Model,
   chart: Chart<State>,
   y: Float64Array,
@@ -163,7 +190,7 @@ export function jacobianAt<State>(
 }
 
 /** The function that restricts the Jacobian at a fixed point to modes which it maps among themselves. */
-export function blocksAt<State>(
+export function blocksAt<State extends AnyState>(
   model: Model,
   chart: Chart<State>,
   point: State,

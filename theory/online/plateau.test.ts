@@ -166,3 +166,12 @@ t.test("a plateau that rounding hides is not denied", async (t) => {
   near(t, plateau({ K: 300, ...input }).epsilon, plateau({ K: 300 }).epsilon, { relative: 1e-9 });
   t.throws(() => plateau({ K: 3000, ...input }), { message: /^Rounding leaves the plateau uncertain/ });
 });
+
+t.test("nearly parallel ReLU students have the escape rate at which a run parts them", async (t) => {
+  const input = { activation: "relu", K: 2, M: 1, eta: 0.0835, noise: 0.0479 };
+  const { R, Q, C, escapeRate } = plateau(input);
+  const s = 1 + 1e-5;
+  const init = { Q: matrix(2, 2, (i, k) => (i === k ? Q * s ** (2 - 4 * i) : C)), R: [[R * s], [R / s]] };
+  const [early, late] = dynamics({ ...input, init, times: [1e6, 9e6] }).points.map(({ R }) => R[0][0] - R[1][0]);
+  near(t, escapeRate, Math.log(late / early) / 8e6, { relative: 1e-3 });
+});

@@ -1,14 +1,13 @@
-import { cholesky } from "../../lib/cholesky.js";
 import { growthFromZero } from "../../lib/coupled/growth.js";
 import type { Parts } from "../../lib/coupled/parts.js";
 import type { Eigenvalue } from "../../lib/eigenvalues.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import type { Model } from "../model/model.js";
-import { mapParts, type Overlaps, type SymmetricOverlaps, teacherFirstCovariance } from "../model/overlaps.js";
+import { mapParts, type Overlaps, type SymmetricOverlaps } from "../model/overlaps.js";
 import { effectiveEta, evenState, hasParts } from "../model/parts.js";
-import { isRealizable, type UniformModel } from "../model/start.js";
+import type { UniformModel } from "../model/start.js";
 import { type Block, eigenvaluesOf, fastestMode, largestEntry } from "./block.js";
-import { type Chart, hasKinks } from "./chart.js";
+import { type Chart, hasKinks, isInDomain } from "./chart.js";
 import { foldModel, foldState } from "./folding.js";
 import { generalChart } from "./general-chart.js";
 import { blocksAt, wholeBlock } from "./jacobian.js";
@@ -65,12 +64,8 @@ export function hasParallelStudents(model: Model, point: SymmetricOverlaps | Ove
 const areAlikeButApart = (state: SymmetricOverlaps | Overlaps): boolean =>
   "S" in state && state.R === state.S && Math.abs(state.C) < APART * state.Q;
 
-/**
- * A point on the edge of the valid covariances is found to either side of it. With a kink the flow outside is not the
- * continuation of that inside, so such a point is moved in by the least of these shares that serves.
- */
+/** A point on the edge of the valid covariances is found to either side of it, and moved in by the least of these shares that serves. */
 const INWARD_SHARES = [0, 1e-12, 1e-11, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6];
-const EDGE = 1e-13;
 
 function movedInside<State extends SymmetricOverlaps | Overlaps>(model: Model, point: State): State {
   if (!hasKinks(model)) return point;
@@ -84,11 +79,7 @@ function movedInside<State extends SymmetricOverlaps | Overlaps>(model: Model, p
       Q: state.Q.map((row, i) => row.map((c, k) => (i === k ? c : shrunk(c)))),
     };
   };
-  const isValid = (each: SymmetricOverlaps | Overlaps): boolean =>
-    "S" in each
-      ? isRealizable(model as UniformModel, each, EDGE)
-      : cholesky(teacherFirstCovariance(model, each), EDGE) !== undefined;
-  const least = INWARD_SHARES.find((share) => isValid(moved(evenState(model, point), share))) ?? 0;
+  const least = INWARD_SHARES.find((share) => isInDomain(model, moved(evenState(model, point), share))) ?? 0;
   return mapParts(point, (state) => moved(state, least)) as State;
 }
 
