@@ -24,6 +24,7 @@ import {
 } from "./curve-notes.js";
 import { longestPlateau } from "./curve-plateaus.js";
 import { distance } from "./distance.js";
+import { Awakened } from "./dormant-units.js";
 import { mayMagnifyErrors, type Track } from "./escapes.js";
 import { largestOverlap } from "./faint-overlaps.js";
 import { type CurvePoint, curvePoint, UNMOVED } from "./flat-stretches.js";
@@ -133,12 +134,13 @@ interface Problem {
   start: State;
   first: CurvePoint;
   slack: number;
+  holdsFrom: number;
   statistics: OdeStatistics;
 }
 
 /** Without `probeTimes`, it chooses them. */
 function solve(problem: Problem, { times, looseness, onProgress }: CurveRequest, probeTimes?: number[]): Solution {
-  const { stages, phases, start, first, slack, statistics } = problem;
+  const { stages, phases, start, first, slack, holdsFrom, statistics } = problem;
   const end = lastOf(times);
   let { model } = stages[0];
   const withProtocol = protocolOf(stages);
@@ -163,7 +165,7 @@ function solve(problem: Problem, { times, looseness, onProgress }: CurveRequest,
   };
 
   const changes = phases.slice(1, 2).map(({ from }) => ({ from, overlap: 1 }));
-  const common = { looseness, slack, observe, statistics };
+  const common = { looseness, slack, holdsFrom, observe, statistics };
   let trajectory = follow(model, start, { end: stages[0].to, isLast: stages[0].to === end, ...common });
   for (const stage of stages.slice(1).filter(({ from }) => from < end)) {
     const { state, position } = trajectory;
@@ -200,7 +202,16 @@ export function solveCurve(stages: readonly Stage[], start: State, request: Curv
   const phases = phasesOf(stages);
   const slack = Math.min(...stages.map((stage) => slackOf(stage.model, start)));
   const statistics = emptyStatistics();
-  const { solution, uncertain } = solveSurely({ stages, phases, start, first, slack, statistics }, request);
+  const solveHolding = (holdsFrom: number): ReturnType<typeof solveSurely> => {
+    try {
+      return solveSurely({ stages, phases, start, first, slack, holdsFrom, statistics }, request);
+    } catch (error) {
+      // Only its own equations time a unit's waking. Doubling keeps the tries few.
+      if (error instanceof Awakened) return solveHolding(2 * error.time);
+      throw error;
+    }
+  };
+  const { solution, uncertain } = solveHolding(0);
   const { points, samples, model, trajectory, changes } = solution;
 
   const steady = phases.flatMap((each, index) =>

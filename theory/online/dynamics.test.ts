@@ -134,6 +134,20 @@ t.test("a ReLU unit that shrinks to w = 0 rests there, as it nearly does at a sm
   near(t, later.epsilon, errors({ ...input, eta: 1e-6, times: [1e7] })[0], { relative: 1e-4 });
 });
 
+t.test("a ReLU unit can rest at w = 0 while ε_g falls toward 0", async (t) => {
+  const input = { activation: "relu", K: 3, M: 1, N: 5 };
+  const { points } = dynamics({ ...input, order: "small-eta", eta: 1, times: [14, 30, 1000] });
+  t.equal(points[2].Q[1][1], 0);
+  t.ok(points[2].epsilon < 1e-8);
+  const limit = errors({ ...input, eta: 1e-6, times: [1.4e7, 3e7] }, { looseness: 100 });
+  near(t, [points[0].epsilon, points[1].epsilon], limit, { relative: 1e-5 });
+});
+
+t.test("an even unit is not left at w = 0, where any η would free it", async (t) => {
+  const input = { activation: "abs(x)", K: 5, M: 1, N: 7, seed: 2, order: "small-eta", eta: 1, time: 2 };
+  t.throws(() => dynamics(input), /student 3 has shrunk to w = 0, and would grow again/);
+});
+
 t.test("ReLU converges with its η² term", async (t) => {
   t.ok(errors({ activation: "relu", K: 3, eta: 0.3, times: [600] })[0] < 1e-12);
 });

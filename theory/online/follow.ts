@@ -1,16 +1,19 @@
 import { clamp, inner, maxAbs } from "../../lib/arrays.js";
+import { eachAlone } from "../../lib/coupled/parts.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { interior } from "../../lib/formula/turning-points.js";
 import { emptyStatistics, integrate } from "../../lib/ode/integrate.js";
-import type { Substitution } from "../../lib/ode/reduced.js";
+import { reduceSystem, type Substitution } from "../../lib/ode/reduced.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import { type Flow, type OdeStatistics, type OdeSystem, Stalled, type Step } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
+import type { Overlaps } from "../model/overlaps.js";
 import { piecesOf } from "../model/schedule.js";
 import { modelAt } from "../model/stages.js";
 import { describeRates } from "../rule/rule.js";
 import { type Chart, hasKinks } from "./chart.js";
+import { Awakened, canLieDormant, dormantUnits, maskOf } from "./dormant-units.js";
 import { type CurvePoint, curvePoint } from "./flat-stretches.js";
 import { flowError } from "./flow-error.js";
 import { type Frame, frameOf } from "./frame.js";
@@ -47,6 +50,8 @@ export interface FollowOptions {
   observe(step: CurveStep): void;
   /** Whether every point lists its parts under a spectrum. They are many numbers, so by default only the last does. */
   keepsParts?: boolean;
+  /** The time from which units that rest at w = 0 are held there. If one would leave again, `Awakened` is thrown. */
+  holdsFrom?: number;
   /** False if another stage follows. */
   isLast?: boolean;
   /** Those of the stage before, which ended at this start. */
@@ -215,6 +220,48 @@ function stateAt({ frame: { chart, reduced, magnified }, z, isMagnified }: Posit
   return chart.decode(reduced.toOuter(magnified && isMagnified ? magnified.toOuter(z) : z));
 }
 
+/** The reduced system without the overlaps of the `dormant` units. */
+function holding({ reduced, encode }: Frame, state: Overlaps, dormant: readonly number[]): Substitution {
+  const [mask] = eachAlone(reduced.system.parts, reduced.toInner(encode(maskOf(state, dormant))));
+  const leader = Int32Array.from(mask, (isHeld, j) => (isHeld ? -1 : j));
+  return reduceSystem(reduced.system, { leader, sign: Int8Array.from(mask, (isHeld) => Number(!isHeld)) });
+}
+
+/** Advances a position that is not magnified to the end. */
+function advancePlainly(
+  model: Model,
+  position: Position,
+  from: number,
+  statistics: OdeStatistics,
+  options: FollowOptions,
+): void {
+  const { frame } = position;
+  const { chart, reduced } = frame;
+  const holdsFrom = "S" in frame.origin || !canLieDormant(model) ? Infinity : (options.holdsFrom ?? Infinity);
+  let [time, dormant] = [from, [] as number[]];
+  let free: Substitution = { system: reduced.system, toInner: (z) => z, toOuter: (z) => z };
+  for (;;) {
+    const { system, toInner, toOuter } = free;
+    const [z, held] = [toInner(position.z), dormant];
+    const substitution = { system, toOuter: (inner: Float64Array) => reduced.toOuter(toOuter(inner)) };
+    time = advance(model, chart, substitution, { time, z, statistics }, options, (inner, now) => {
+      frame.check(toOuter(inner), now, false);
+      if (now < holdsFrom) return false;
+      dormant = dormantUnits(
+        model,
+        frame.origin as Overlaps,
+        chart.decode(substitution.toOuter(inner), true) as Overlaps,
+        now,
+      );
+      if (!held.every((i) => dormant.includes(i))) throw new Awakened(now);
+      return dormant.length > held.length;
+    });
+    position.z.set(toOuter(z));
+    if (dormant.length === held.length) return;
+    free = holding(frame, stateAt(position) as Overlaps, dormant);
+  }
+}
+
 /** Follows a start. Its exact symmetries are kept, and a slight asymmetry is magnified until it has grown. */
 export function follow(model: Model, start: State, options: FollowOptions): Trajectory {
   const { end, statistics = emptyStatistics() } = options;
@@ -234,10 +281,7 @@ export function follow(model: Model, start: State, options: FollowOptions): Traj
     if (!position.isMagnified) position.z = toOuter(position.z).slice();
   }
   if (!options.from && options.isLast !== false) chart.tolerate?.(options.looseness * flowError(model, start));
-  advance(model, chart, reduced, { time, z: position.z, statistics }, options, (z, now) => {
-    frame.check(z, now, false);
-    return false;
-  });
+  advancePlainly(model, position, time, statistics, options);
   return {
     statistics,
     position,
