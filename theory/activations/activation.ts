@@ -56,7 +56,7 @@ export interface Averages {
   mixed: PairAverages;
   teachers: PairAverages;
   sums?: FieldSums;
-  /** The same averages, with I, J and H only to this relative error, if that saves time. */
+  /** The same averages, with I, J, H and `fourPoint` only to this relative error, if that saves time. */
   within?(tolerance: number): Averages;
   /** Writes Σ_ab W_ab ⟨g'(x_i) g'(x_k) g(z_a) g(z_b)⟩ for each pair. */
   fourPoint(fields: Fields, out: Float64Array): void;

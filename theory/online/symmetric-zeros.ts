@@ -42,6 +42,9 @@ const NORMS = [1e-14, 1e6];
 /** A search that comes this near to a point that is already found would only find that again. */
 const ARRIVING = 1e-4;
 
+/** Costly averages are searched to this error, and each point is then polished with the exact ones. */
+const SEARCH_ERROR = 1e-3;
+
 /** The largest difference between two states, with the sums over units counted too, since S and C are of order 1/K. */
 export function symmetricDistance({ K, M }: UniformModel, a: SymmetricOverlaps, b: SymmetricOverlaps): number {
   const [R, S, Q, C, v, bias] = (["R", "S", "Q", "C", "v", "bias"] as const).map(
@@ -98,7 +101,10 @@ function zerosIn(
   known: readonly SymmetricOverlaps[],
 ): SymmetricOverlaps[] {
   const typical: Shape = { norm: 1, apart: 1, lean: 0, aligned: 0.9 };
-  const chart = symmetricChart(model, stateWith(model, anchor, floors, { ...typical, apart: 0 }), floors);
+  const origin = stateWith(model, anchor, floors, { ...typical, apart: 0 });
+  const averages = model.averages.within?.(SEARCH_ERROR);
+  const chart = symmetricChart(averages ? { ...model, averages } : model, origin, floors);
+  const exact = averages && symmetricChart(model, origin, floors).deflated;
   const isInSmaller = (y: Float64Array): boolean => {
     const { R, S, Q, C } = evenState(model, chart.decode(y, true));
     const size = Math.sqrt((holdsNorms(model) ? Q : model.T.diagonal) * model.T.diagonal);
@@ -118,7 +124,11 @@ function zerosIn(
     findZero(chart.deflated, start, { ...options, isLost: (y) => isLost(y) || isFound(y) });
   const search = (method: typeof byFlow | typeof byNewton, shape: Shape): void => {
     try {
-      const zero = method(chart.encode(stateWith(model, anchor, floors, shape)));
+      let zero = method(chart.encode(stateWith(model, anchor, floors, shape)));
+      if (exact && typeof zero === "object") {
+        own.push(chart.decode(zero.y));
+        zero = findZero(exact, zero.y, options);
+      }
       if (typeof zero === "object" && zero.uncertainty <= ACCURACY && !stop(zero.y)) zeros.push(chart.decode(zero.y));
     } catch (error) {
       // A wild Newton step can leave the range in which a numerical activation has its averages.

@@ -37,7 +37,11 @@ export function numericAverages(student: Shape, teacher: Shape, areBiased = fals
     studentMean: numericMean(f),
     teacherMean: numericMean(g),
     ...pairsWithin(0),
-    within: (tolerance) => ({ ...averages, ...pairsWithin(tolerance) }),
+    within: (tolerance) => ({
+      ...averages,
+      ...pairsWithin(tolerance),
+      fourPoint: (fields, out) => averages.fourPoint({ ...fields, tolerance }, out),
+    }),
     fourPoint: numericFourPoint(student, teacher),
     maxFields: MAX_FIELDS,
     isCostly: true,
