@@ -1,4 +1,4 @@
-import { lastOf, linspace, rising } from "../../lib/arrays.js";
+import { clamp, lastOf, linspace, rising, sum } from "../../lib/arrays.js";
 import { lazy } from "../../lib/cache.js";
 import { InputError } from "../../lib/errors.js";
 import { checkResultSize } from "../../theory/experiment/access.js";
@@ -9,7 +9,7 @@ import { initialModel } from "../../theory/model/stages.js";
 import { DEFAULT_N, initialOverlaps, isRandomStart } from "../../theory/model/start.js";
 import { dynamics } from "../../theory/online/dynamics.js";
 import type { RunOptions } from "../run-options.js";
-import type { Plan } from "../simulation/plan.js";
+import { numbersPerPoint, type Plan } from "../simulation/plan.js";
 import { type FixedSetCurve, fixedSetCurves } from "./fixed-set.js";
 import type { Theory } from "./measure.js";
 import { echoSettings, planSettings, risingValues } from "./settings.js";
@@ -34,15 +34,27 @@ const PIECES = 100;
 /** The simulator's own default differs with α, and deviations compare only over the same times. */
 const FIXED_SET_POINTS = 41;
 
-/** Every time that a simulation records, which is that of a whole step, and enough between them for a smooth line. */
-function theoryTimes(plans: readonly Plan[]): number[] {
+/** The states that a result has at each simulated time: four statistics and the first run. */
+const STATES_PER_TIME = 5;
+
+const numbersPerState = ({ model: { K, M } }: Plan): number => K * (K + M + 1);
+
+/** The most points at which all the runs fit the limit on a result, and so do their statistics with the theory. */
+function pointsThatFit(plans: readonly Plan[]): number {
+  const ofRuns = sum(plans.map((plan) => plan.jobs.length * numbersPerPoint(plan)));
+  const ofResult = sum(plans.map((plan) => (STATES_PER_TIME + 1) * numbersPerState(plan)));
+  return Math.max(2, Math.floor(LIMITS.resultNumbers / Math.max(ofRuns, ofResult)));
+}
+
+/** Every time that a simulation records, which is that of a whole step, and enough between them for a smooth line, within `room`. */
+function theoryTimes(plans: readonly Plan[], room: number): number[] {
   const times = rising([0, ...plans.flatMap((plan) => plan.times)]);
   if (times.length > LIMITS.points) {
     throw new InputError(
       `points, N: the runs record ${times.length} different times, and the limit is ${LIMITS.points}.`,
     );
   }
-  const parts = Math.ceil(PIECES / plans[0].times.length);
+  const parts = clamp(Math.floor(room / times.length), 1, Math.ceil(PIECES / plans[0].times.length));
   const between = times.slice(1).flatMap((time, i) => linspace(times[i], time, parts + 1));
   return rising([0, ...between]);
 }
@@ -62,13 +74,14 @@ export function* planning(input: ExperimentInput, options: VerdictOptions & RunO
   const [N = DEFAULT_N] = risingValues(given, "N");
   const isRandom = isRandomStart(given.init);
   const init = isRandom ? initialOverlaps({ ...given, N }, initialModel(given)) : given.init;
-  const needsPoints = given.alpha !== undefined && !given.times && !given.points;
-  const simulations = planSettings(given, KEYS, { init, ...(needsPoints && { points: FIXED_SET_POINTS }) });
-  const { K, M } = simulations[0].model;
-  const times = theoryTimes(simulations);
-  // The theory, and at each simulated time four statistics and the first run.
-  const states = simulations.reduce((count, plan) => count + 5 * plan.times.length, times.length);
-  checkResultSize(states * K * (K + M + 1), ["K", "points"]);
+  const isOpen = !given.times && !given.points;
+  const most = isOpen ? pointsThatFit(planSettings(given, KEYS, { init, points: 2 })) : undefined;
+  const points = most && given.alpha !== undefined && { points: Math.min(FIXED_SET_POINTS, most) };
+  const simulations = planSettings(given, KEYS, { init, ...(points || {}) }, most);
+  const size = numbersPerState(simulations[0]);
+  const states = STATES_PER_TIME * sum(simulations.map((plan) => plan.times.length));
+  const times = theoryTimes(simulations, LIMITS.resultNumbers / size - states);
+  checkResultSize((states + times.length) * size, ["K", "points"]);
   const setting = { ...given, init, times, time: undefined, points: undefined, N, alpha: undefined };
   const { curves: fixedSet, notes: fixedSetNotes } = yield* fixedSetCurves(
     setting,

@@ -108,3 +108,13 @@ t.test("bad lists are refused by name", async (t) => {
   await t.rejects(run({ K: 2, eta: 1, time: 1, N: "10:1000" }), /N: 991 simulations/);
   await t.rejects(run({ K: 2, eta: 1, time: 1, N: [3, 100] }), /N: must be at least/);
 });
+
+t.test(
+  "the default points fit the limit on a result, however wide the student and however many the settings",
+  async (t) => {
+    const wide = { K: 300, M: 2, eta: 0.01, order: "small-eta", time: 0.1, init: { R: 0.01, S: 0.01, Q: 1, C: 0 } };
+    for (const keys of [{ runs: 1 }, { runs: 2 }, { N: [1000, 2000, 3000, 4000, 5000, 6000, 7000] }])
+      t.ok(planComparison({ ...wide, ...keys }).simulations[0].times.length > 2);
+    t.throws(() => planComparison({ ...wide, runs: 1, points: 100 }), /the result would hold/);
+  },
+);

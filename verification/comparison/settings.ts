@@ -3,7 +3,7 @@ import { InputError } from "../../lib/errors.js";
 import { checkResultSize, valuesOf } from "../../theory/experiment/access.js";
 import { gridSize, valuesAt } from "../../theory/experiment/grid.js";
 import type { Experiment, ExperimentInput } from "../../theory/experiment/schema.js";
-import { numbersPerPoint, type Plan, planSimulation } from "../simulation/plan.js";
+import { numbersPerPoint, type Plan, planWithin } from "../simulation/plan.js";
 
 export type ListKey = "K" | "beta" | "N" | "alpha";
 
@@ -16,7 +16,12 @@ export function risingValues(experiment: Experiment, key: ListKey): number[] {
 }
 
 /** One simulation for each combination of the keys' values. Each has its own seed, so their errors are independent. */
-export function planSettings(experiment: Experiment, keys: readonly ListKey[], shared: ExperimentInput): Plan[] {
+export function planSettings(
+  experiment: Experiment,
+  keys: readonly ListKey[],
+  shared: ExperimentInput,
+  mostPoints = Number.POSITIVE_INFINITY,
+): Plan[] {
   const axes = keys
     .map((key) => ({ key, values: risingValues(experiment, key) }))
     .filter(({ values }) => values.length);
@@ -28,7 +33,7 @@ export function planSettings(experiment: Experiment, keys: readonly ListKey[], s
   const seedOf = (index: number): number => Number((BigInt(experiment.seed) + BigInt(index)) % 2n ** 53n);
   const plans: Plan[] = [];
   for (let index = 0; index < count; index++) {
-    plans.push(planSimulation({ ...experiment, ...shared, ...valuesAt({ axes }, index), seed: seedOf(index) }));
+    plans.push(planWithin({ ...experiment, ...shared, ...valuesAt({ axes }, index), seed: seedOf(index) }, mostPoints));
     const sizes = plans.map((plan) => plan.jobs.length * plan.steps.length * numbersPerPoint(plan));
     checkResultSize(sum(sizes), ["runs", "points"]);
   }

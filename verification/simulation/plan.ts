@@ -134,7 +134,10 @@ function remarks(given: Experiment, unitSize: number): string[] {
 }
 
 /** Validates a simulation and fills in its defaults. It does no long work, so a refusal comes at once. */
-export function planSimulation(input: ExperimentInput): Plan {
+export const planSimulation = (input: ExperimentInput): Plan => planWithin(input, Number.POSITIVE_INFINITY);
+
+/** The same as part of a larger result, which has room for `mostPoints` unless more are asked for. */
+export function planWithin(input: ExperimentInput, mostPoints: number): Plan {
   const given = parseExperiment(input);
   const mode = given.alpha === undefined ? "online" : given.beta === undefined ? "fixed-set" : "gibbs";
   if (mode === "online" && given.beta !== undefined && given.eta === undefined) {
@@ -167,7 +170,8 @@ export function planSimulation(input: ExperimentInput): Plan {
     );
   }
   const numbersPerTime = runs * sets.length * numbersPerPoint({ model, stages });
-  const points = experiment.points ?? defaultPoints(mode, steps, largest, DEFAULT_NUMBERS / numbersPerTime);
+  const room = Math.min(DEFAULT_NUMBERS / numbersPerTime, mostPoints - 1);
+  const points = experiment.points ?? defaultPoints(mode, steps, largest, room);
   const timed = { ...experiment, points };
   const schedule = scheduleOf(timed, stepsPerTime);
   checkResultSize(numbersPerTime * schedule.steps.length, ["runs", "points"]);
