@@ -15,9 +15,10 @@ const RESOLUTION = { smooth: 1e-6, edge: 1e-4 };
 
 /**
  * The largest real part of the Jacobian's eigenvalues at `y`, or 0 if differences cannot tell it from that. Arnoldi's
- * method needs about as many evaluations of the flow as there are distinct eigenvalues.
+ * method needs about as many evaluations of the flow as there are distinct eigenvalues. A caller that needs few digits
+ * gives the `tolerance` to which the estimate must settle.
  */
-export function rightmostRate(system: OdeSystem, y: Float64Array): number {
+export function rightmostRate(system: OdeSystem, y: Float64Array, tolerance = 0): number {
   const jacobian = new Linearization(system, system.flow);
   jacobian.moveTo(y);
   const precision = RESOLUTION[system.centre ? "edge" : "smooth"];
@@ -40,7 +41,7 @@ export function rightmostRate(system: OdeSystem, y: Float64Array): number {
         matrix(count, count, (i, j) => columns[j][i] ?? 0),
         resolution,
       );
-      if (isLast || Math.abs(real - rate) < SETTLED * Math.abs(real)) return real;
+      if (isLast || Math.abs(real - rate) < SETTLED * Math.abs(real) + tolerance) return real;
       rate = real;
     }
   }

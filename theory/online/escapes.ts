@@ -13,6 +13,8 @@ export interface Track {
 
 /** The e-folds of escape that the tolerance allows for. One that a drift still hides began further back than it seems. */
 const ALLOWED_GROWTH = { visible: 3.7, hidden: 2.5 };
+/** The e-folds to which a hidden escape is measured. */
+const GROWTH_TOLERANCE = 0.05;
 /** The flow's rates stay about the same along this much of the path. */
 const NEIGHBOURHOOD = 0.3;
 /** An escape begins when the speed has risen by this factor, and is over when it has fallen by it. */
@@ -67,7 +69,8 @@ function visibleGrowths({ times, path }: Track): number[] {
 function finalGrowth({ times, path }: Track, { growthAt, state }: Trajectory): number {
   const entry = path.findIndex((length) => lastOf(path) - length <= NEIGHBOURHOOD);
   if (times.length - entry < LINGERING_STEPS) return 0;
-  return growthAt(state) * (lastOf(times) - times[entry]);
+  const stay = lastOf(times) - times[entry];
+  return stay * growthAt(state, GROWTH_TOLERANCE / stay);
 }
 
 /** Whether a curve from `start` may have magnified its errors beyond what the tolerance allows for. */

@@ -64,8 +64,8 @@ export interface Trajectory {
   state: State;
   position: Position;
   statistics: OdeStatistics;
-  /** The growth rate of the fastest mode at a state, among those that keep the start's exact symmetry. */
-  growthAt(point: State): number;
+  /** The growth rate of the fastest mode at a state, among those that keep the start's exact symmetry. A `tolerance` asks for a rough one. */
+  growthAt(point: State, tolerance?: number): number;
 }
 
 /** A run has diverged when its variables have grown by this factor, or by `STALLED_RUNAWAY` where the solver stalls. */
@@ -75,6 +75,8 @@ const STALLED_RUNAWAY = 1e4;
 const PLAIN = 1e-3;
 /** Below this share of its ε_g without overlaps, a student has met the teacher. */
 const ARRIVED = 1e-3;
+/** With more variables than this, the η² term would make a rough growth rate cost a good part of the curve. */
+const MOST_EXACT_VARIABLES = 200;
 /** Times that are rounded by less than this do not disturb the solvers. */
 const COARSE_TICK = 1e-12;
 
@@ -286,6 +288,10 @@ export function follow(model: Model, start: State, options: FollowOptions): Traj
     statistics,
     position,
     state: stateAt(position),
-    growthAt: (point) => rightmostRate(within(frame.plain, time, end), reduced.toInner(frame.encode(point))),
+    growthAt(point, tolerance) {
+      const system = within(frame.plain, time, end);
+      const flow = (tolerance && system.size > MOST_EXACT_VARIABLES && system.cheapFlow) || system.flow;
+      return rightmostRate({ ...system, flow }, reduced.toInner(frame.encode(point)), tolerance);
+    },
   };
 }
