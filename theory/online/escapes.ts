@@ -11,8 +11,11 @@ export interface Track {
   path: number[];
 }
 
-/** The e-folds of escape that the tolerance allows for. One that a drift still hides began further back than it seems. */
-const ALLOWED_GROWTH = { visible: 3.7, hidden: 2.5 };
+/**
+ * The e-folds of escape that the tolerance allows for. A later one meets the errors of all before it, and one that a drift
+ * still hides began further back than it seems.
+ */
+const ALLOWED_GROWTH = { first: 5.5, later: 3.3, hidden: 2.5 };
 /** The e-folds to which a hidden escape is measured. */
 const GROWTH_TOLERANCE = 0.05;
 /** The flow's rates stay about the same along this much of the path. */
@@ -83,7 +86,7 @@ export function mayMagnifyErrors(start: Overlaps, track: Track, trajectory: Traj
     excess > 0 && (earlierEscapes > 0 || Math.exp(excess) * asymmetryOf(start) > USUAL_ASYMMETRY);
   const growths = visibleGrowths(track);
   return (
-    growths.some((growth, earlier) => isTooLong(growth - ALLOWED_GROWTH.visible, earlier)) ||
+    growths.some((growth, earlier) => isTooLong(growth - ALLOWED_GROWTH[earlier ? "later" : "first"], earlier)) ||
     isTooLong(finalGrowth(track, trajectory) - ALLOWED_GROWTH.hidden, growths.length)
   );
 }
