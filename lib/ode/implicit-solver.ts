@@ -56,7 +56,10 @@ export class ImplicitSolver {
   /** Whether J has served for as many steps as a new one is worth. */
   get isOld(): boolean {
     const variables = this.coupled?.J.parts.size ?? (this.dense && this.system.size);
-    return this.age >= (variables ? LIFETIME.dense + 2 * variables : LIFETIME.products);
+    if (!variables) return this.age >= LIFETIME.products;
+    // Beside a quadrature, the cheap flow costs next to nothing.
+    const isFree = this.system.isRough && this.jacobian.flow !== this.system.flow;
+    return this.age >= LIFETIME.dense + (isFree ? 0 : 2 * variables);
   }
 
   /** Takes J at `y`. */

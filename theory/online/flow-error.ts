@@ -4,7 +4,7 @@ import { clamp, dot } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { effectiveEta } from "../model/parts.js";
-import { isStationary } from "../rule/rule.js";
+import { isStationary, moves } from "../rule/rule.js";
 import type { State } from "./route.js";
 
 /**
@@ -30,13 +30,30 @@ function leastDifference({ Q, R }: Overlaps): number {
   return least;
 }
 
+/** The term against the gradient's: (η/b) Σ v_i² ⟨g'²⟩. */
+function weightOf(model: Model, { v }: State): number {
+  const slopes = { J: 0.5, H: 0.5 };
+  model.averages.students.slopes(1, 1, 1, slopes);
+  return (effectiveEta(model) / model.batch) * (Array.isArray(v) ? dot(v, v) : model.K * v * v) * slopes.J;
+}
+
+/**
+ * A quadrature that is held to `error` over the term's weight moves a curve by less than half of its stated accuracy, as
+ * measured on smooth activations. A weight counts as no less than `least`.
+ */
+const BY_WEIGHT = { error: 3e-7, least: 0.05 };
+
 /**
  * The relative error that the term may have in a run of one stage. It treats alike students differently, so it must be
  * small beside what parts them. Where the settings change, that may die away and then grow again.
  */
 export function flowError(model: Model, start: State): number {
   if ("S" in start || model.schedules || !isStationary(model)) return 0;
-  return (FLOW_ERROR / model.M) * (leastDifference(start) / DISTINCT);
+  const hasKnownWeight = model.averages.isCostly && !moves(model, "v");
+  const error = hasKnownWeight
+    ? BY_WEIGHT.error / Math.max(weightOf(model, start), BY_WEIGHT.least)
+    : FLOW_ERROR / model.M;
+  return error * (leastDifference(start) / DISTINCT);
 }
 
 /**
@@ -46,12 +63,8 @@ export function flowError(model: Model, start: State): number {
 const SLACK = { perWeight: 48, most: 24 };
 
 /** How many times more loosely than usual a curve is followed, since its η² term is less accurate than that. */
-export function slackOf(model: Model, { v }: State): number {
-  const { K, averages, batch, order, schedules } = model;
+export function slackOf(model: Model, start: State): number {
+  const { averages, order, schedules } = model;
   if (!averages.roughness || order !== "full" || schedules) return 1;
-  const slopes = { J: 0.5, H: 0.5 };
-  averages.students.slopes(1, 1, 1, slopes);
-  // The term against the gradient's: (η/b) Σ v_i² ⟨g'²⟩.
-  const weight = (effectiveEta(model) / batch) * (Array.isArray(v) ? dot(v, v) : K * v * v) * slopes.J;
-  return clamp(SLACK.perWeight * weight, 1, SLACK.most);
+  return clamp(SLACK.perWeight * weightOf(model, start), 1, SLACK.most);
 }

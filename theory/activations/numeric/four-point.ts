@@ -36,17 +36,21 @@ function addSquaredError(all: Fields, plane: Plane, { units, tolerance }: Units,
   );
   couplings.join(all, plane, fields, tolerance);
   couplings.addClosedForms(program);
-  for (const { l, count, gap } of terms) {
-    if (!fields.some(({ goesOn }) => goesOn)) break;
+  let correlation = 1;
+  for (let j = 0, goesOn = true; goesOn && j < terms.length; j++) {
+    const { l, count, gap } = terms[j];
     // Ramps that have no closed form count at their strongest correlation.
-    const size = l <= RAMP_ORDER ? RIM_MARGIN : Math.max(missed[l], partners[l] ** 2 * couplings.openCorrelation ** l);
+    const size = l <= RAMP_ORDER ? RIM_MARGIN : Math.max(missed[l], partners[l] * partners[l] * correlation);
     if (!(size > FADED * accuracy)) break;
     if (l > RAMP_ORDER) program.taper(size / accuracy);
+    goesOn = false;
     for (let a = 0; a < fields.length; a++) {
       if (!fields[a].goesOn) continue;
       fields[a].advance(l);
       couplings.addTerms(program, a, l, count, gap);
+      goesOn ||= fields[a].goesOn;
     }
+    for (let step = 0; step < gap; step++) correlation *= couplings.openCorrelation;
   }
 }
 

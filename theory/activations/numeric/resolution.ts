@@ -182,7 +182,8 @@ export function resolutions(student: Shape, teacher: Shape): (fields: Fields) =>
       LEVELS.first * LEVELS.ratio ** Math.ceil(Math.log(largest / LEVELS.first) / Math.log(LEVELS.ratio));
     const steps = Array.from(means, (mean) => Math.sqrt(variance) * Math.round(mean / Math.sqrt(variance)));
     const biases = student === teacher ? [steps] : [steps.slice(0, students), steps.slice(students)];
-    const allowed = tolerance > ACCURACY.worst ? 2 ** Math.floor(Math.log2(tolerance / ACCURACY.exceeded)) : 0;
+    const aim = tolerance / ACCURACY.exceeded;
+    const allowed = aim > ACCURACY.best ? 2 ** Math.floor(Math.log2(aim)) : 0;
     return atSteps(JSON.stringify([variance, biases.map((list) => rising(list)), allowed]));
   };
 }
