@@ -174,6 +174,18 @@ t.test("a saddle that a curve passes at a distance is found, wherever the solver
   }
 });
 
+t.test("a stay that barely meets the conditions does so at every tolerance, or at none", async (t) => {
+  // Among these end times the curve's stay begins to count.
+  const input = { K: 2, M: 3, eta: 0.2, seed: 1 };
+  const counts = (looseness) =>
+    linspace(20, 900, 45).map((time) => dynamics({ ...input, time, points: 2 }, { looseness }).plateaus.length);
+  const usual = counts(1);
+  t.ok(new Set(usual).size > 1);
+  t.same(counts(0.1), usual);
+  const [height, finer] = [1, 0.1].map((looseness) => dynamics({ ...input, time: 900 }, { looseness }).plateau.height);
+  near(t, height, finer, { relative: 1e-6 }, "the flattest point is the same");
+});
+
 t.test("under weight decay, ReLU students rest while their trained output weights creep", async (t) => {
   for (const order of ["full", "small-eta"]) {
     const input = { activation: "relu", K: 2, eta: 0.115, etaOutput: 0.025, weightDecay: 8e-5, order, N: 1e8 };

@@ -9,7 +9,7 @@ import type { Model } from "../model/model.js";
 import { copyOverlaps } from "../model/overlaps.js";
 import { withWeighted } from "../model/parts.js";
 import { errorOf, stageErrors, withHead } from "../model/stage-errors.js";
-import { rateOf, type Stage } from "../model/stages.js";
+import { rateOf, type Stage, stageAt } from "../model/stages.js";
 import { checkNorms } from "../model/start.js";
 import { isStationary } from "../rule/rule.js";
 import { confirm, type Uncertainty } from "./confirm.js";
@@ -23,15 +23,15 @@ import {
   unresolvedNote,
 } from "./curve-notes.js";
 import { longestPlateau } from "./curve-plateaus.js";
-import { distance } from "./distance.js";
 import { Awakened } from "./dormant-units.js";
-import { mayMagnifyErrors, type Track } from "./escapes.js";
+import { mayMagnifyErrors } from "./escapes.js";
 import { largestOverlap } from "./faint-overlaps.js";
-import { type CurvePoint, curvePoint, UNMOVED } from "./flat-stretches.js";
+import { type CurvePoint, curvePoint } from "./flat-stretches.js";
 import { slackOf } from "./flow-error.js";
 import { type CurveStep, follow, type Trajectory } from "./follow.js";
 import { type Phase, phasesOf, plateausIn, type RunPlateau } from "./phases.js";
 import type { State } from "./route.js";
+import { type Samples, sampler, type Track } from "./samples.js";
 
 /** What a point has beside its state, in a run whose settings change. */
 export interface Protocol {
@@ -55,19 +55,15 @@ export interface Curve<Point = CurvePoint & Protocol> {
   notes: string[];
 }
 
-/** The search for plateaus sees an odex step at this many times, unless ε_g changes by more than a factor of `STEEP` in it. */
-const SAMPLES = 6;
-const STEEP = 4;
-
-/** One in this many samples is a probe. An e-fold of the fastest escape takes more steps than that. */
-const PROBE_SPACING = 6;
+/** One in this many samples is a probe. An e-fold of an escape takes more samples than that. */
+const PROBE_SPACING = 4;
 
 /** One solution of the ODEs through all the stages. */
 interface Solution {
   /** At the output times. */
   points: (CurvePoint & Protocol)[];
   /** For each phase, the curve in which plateaus are sought. Like the next two, it does not depend on the output times. */
-  samples: CurvePoint[][];
+  samples: Samples[];
   track: Track;
   /** The points at which solutions are compared. */
   probes: CurvePoint[];
@@ -75,24 +71,6 @@ interface Solution {
   model: Model;
   trajectory: Trajectory;
   changes: Change[];
-}
-
-/** Adds a step to the samples of a phase, to the track, and to the probes if they are yet to be chosen. */
-function sample(model: Model, step: CurveStep, samples: CurvePoint[], track: Track, probes?: CurvePoint[]): void {
-  const { from, to, isExplicit, isMeasured, at } = step;
-  if (!samples.length) samples.push(at(from));
-  if (!isMeasured) return;
-  const change = at(to).epsilon / lastOf(samples).epsilon;
-  const count = isExplicit && Math.max(change, 1 / change) < STEEP ? SAMPLES : 1;
-  for (let left = count - 1; left >= 0; left--) {
-    const last = lastOf(samples);
-    const point = at(to - ((to - from) * left) / count);
-    if (point.time <= last.time) continue;
-    const moved = distance(model, last, point).whole;
-    samples.push(moved < UNMOVED ? curvePoint(point.time, last, point.epsilon) : point);
-    track.path.push(lastOf(track.path) + (moved < UNMOVED ? 0 : moved));
-    if (track.times.push(point.time) % PROBE_SPACING === 0) probes?.push(point);
-  }
 }
 
 /** A function that adds the `Protocol` to a point. `finals` has the output layer at the end of each earlier stage. */
@@ -147,10 +125,18 @@ function solve(problem: Problem, { times, looseness, onProgress }: CurveRequest,
   const finals: State["v"][] = [];
   const points = times[0] === 0 ? [withProtocol(first, finals)] : [];
   const samples = phases.map((_, index) => (index === 0 && stages[0].to > 0 ? [first] : []));
-  const track = { times: [0], path: [0] };
+  const track = { times: [0], path: [0], steps: [0] };
   const probes: CurvePoint[] = [];
   let phase = 0;
   let steps = 0;
+  const onSample = (point: CurvePoint, moved: number): void => {
+    track.path.push(lastOf(track.path) + moved);
+    track.steps.push(steps);
+    if (track.times.push(point.time) % PROBE_SPACING === 0 && !probeTimes) probes.push(point);
+  };
+  const samplers = phases.map((each, index) =>
+    sampler(each.model ?? stageAt(stages, each.to).model, samples[index], each.to, onSample),
+  );
   const observe = (step: CurveStep): void => {
     for (let time = times[points.length]; time <= step.to; time = times[points.length]) {
       points.push(withProtocol(step.at(time), finals));
@@ -158,10 +144,11 @@ function solve(problem: Problem, { times, looseness, onProgress }: CurveRequest,
         throw new ComputationError(`ε_g has no finite value at t = ${time}.`);
     }
     while (step.to > phases[phase].to) phase++;
-    sample(model, step, samples[phase], track, probeTimes ? undefined : probes);
+    samplers[phase](step);
     while (probeTimes && probeTimes[probes.length] <= step.to) probes.push(step.at(probeTimes[probes.length]));
     if (step.to === end && probes.at(-1)?.time !== end) probes.push(step.at(end));
-    onProgress?.(shareOfWork(step.to, end, ++steps));
+    steps++;
+    onProgress?.(shareOfWork(step.to, end, steps));
   };
 
   const changes = phases.slice(1, 2).map(({ from }) => ({ from, overlap: 1 }));

@@ -4,12 +4,7 @@ import { highest, lastOf, lowest } from "../../lib/arrays.js";
 import type { Overlaps } from "../model/overlaps.js";
 import type { Trajectory } from "./follow.js";
 import { isShort } from "./resting-point.js";
-
-/** Where a curve was at the end of each step: the times, and the length of its path as `distance` measures it. */
-export interface Track {
-  times: number[];
-  path: number[];
-}
+import type { Track } from "./samples.js";
 
 /**
  * The e-folds of escape that the tolerance allows for. A later one meets the errors of all before it, and one that a drift
@@ -27,7 +22,7 @@ const USUAL_ASYMMETRY = 0.1;
 /** Below this asymmetry, errors are those of the tolerance's floor, and no longer shrink with it. */
 const LEAST_ASYMMETRY = 1e-5;
 /** A curve that has spent fewer steps in its last neighbourhood has not resolved a long escape there. */
-const LINGERING_STEPS = 40;
+const LINGERING_STEPS = 30;
 
 /** The largest difference between like overlaps, relative to the students' lengths. */
 function asymmetryOf({ Q, R }: Overlaps): number {
@@ -69,9 +64,9 @@ function visibleGrowths({ times, path }: Track): number[] {
 }
 
 /** The e-folds of an escape that is under way at the end, where a slow drift can still hide it. */
-function finalGrowth({ times, path }: Track, { growthAt, state }: Trajectory): number {
+function finalGrowth({ times, path, steps }: Track, { growthAt, state }: Trajectory): number {
   const entry = path.findIndex((length) => lastOf(path) - length <= NEIGHBOURHOOD);
-  if (times.length - entry < LINGERING_STEPS) return 0;
+  if (lastOf(steps) - steps[entry] < LINGERING_STEPS) return 0;
   const stay = lastOf(times) - times[entry];
   return stay * growthAt(state, GROWTH_TOLERANCE / stay);
 }

@@ -47,7 +47,8 @@ const FEWEST_POINTS = 3;
 /** A curve of the ODEs repeats its last state until it has moved this far, so that memory does not grow with the steps. */
 export const UNMOVED = 0.003;
 
-const errorChange = (from: CurvePoint, to: CurvePoint): number =>
+/** How far ln ε_g has moved. */
+export const errorChange = (from: CurvePoint, to: CurvePoint): number =>
   Math.abs(Math.log((to.epsilon + LEAST_ERROR) / (from.epsilon + LEAST_ERROR)));
 
 /** The point between two others that is nearest to halfway in time. */

@@ -24,8 +24,6 @@ import { toleranceOf } from "./tolerance.js";
 export interface CurveStep {
   from: number;
   to: number;
-  /** Whether odex took it. Such a step can span much of the curve's shape. */
-  isExplicit: boolean;
   /** Whether the point at `to` has been computed already. While ε_g changes steeply, only every few steps have it. */
   isMeasured: boolean;
   /** The point at a time within the step. */
@@ -170,7 +168,7 @@ function advance(
     const last = isMeasured ? measure(after, step.y) : undefined;
     const at = (time: number): CurvePoint =>
       time === after ? (last ?? pointOf(after, step.y)) : pointOf(time, step.at(time - piece.from));
-    options.observe({ from: before, to: after, isExplicit, isMeasured, at });
+    options.observe({ from: before, to: after, isMeasured, at });
     isStopped = isDone(step.y, after);
     return !isStopped;
   };

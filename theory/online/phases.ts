@@ -7,7 +7,7 @@ import type { Model } from "../model/model.js";
 import { piecesOf } from "../model/schedule.js";
 import { modelAt, type Stage } from "../model/stages.js";
 import { type CurvePlateau, findPlateaus, LEAST_GROWTH, outlasts } from "./curve-plateaus.js";
-import type { CurvePoint } from "./flat-stretches.js";
+import type { Samples } from "./samples.js";
 
 /** A plateau that a change of the settings ended is `interrupted`, and its `exit` is the time of that change. */
 export type RunPlateau = CurvePlateau & { interrupted?: true };
@@ -48,11 +48,12 @@ export function phasesOf(stages: readonly Stage[]): Phase[] {
 }
 
 /** The plateaus of the `curve` in one phase of a run that goes on until `end`. */
-export function plateausIn({ from, to, model }: Phase, curve: readonly CurvePoint[], end: number): RunPlateau[] {
+export function plateausIn({ from, to, model }: Phase, curve: Samples, end: number): RunPlateau[] {
   // Without a learning rate nothing is held up.
   if (!model?.eta) return [];
   // A stay is judged against the time that the curve took to get there.
-  const shifted = from ? curve.map((point) => ({ ...point, time: point.time - from })) : curve;
+  const shift = <Point extends { time: number }>(point: Point): Point => ({ ...point, time: point.time - from });
+  const shifted = from ? Object.assign(curve.map(shift), { atSteps: curve.atSteps?.map(shift) }) : curve;
   return findPlateaus(model, shifted).flatMap((plateau): RunPlateau | [] => {
     const entry = from + plateau.entry;
     if (plateau.exit !== null) return { ...plateau, entry, exit: from + plateau.exit };

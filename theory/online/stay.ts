@@ -11,7 +11,13 @@ export interface Stay {
   length: number | null;
 }
 
-type Curve = readonly { time: number; epsilon: number }[];
+type Errors = readonly { time: number; epsilon: number }[];
+
+/** A solution of the ODEs also has ε_g at the solver's steps, which resolve it best. They only sharpen the times of a stay. */
+export interface AtSteps {
+  atSteps?: { time: number; epsilon: number }[];
+}
+type Curve = Errors & AtSteps;
 
 /** The points of the polynomial that gives ε_g between two of them. */
 const NODES = 6;
@@ -19,7 +25,7 @@ const NODES = 6;
 const LONGEST_DIP = 0.25;
 
 /** The time at which ε_g has the value `edge`, between the neighbouring points `i` and `j` that lie on either side of it. */
-function crossing(curve: Curve, i: number, j: number, edge: number, count: number): number {
+function crossing(curve: Errors, i: number, j: number, edge: number, count: number): number {
   const first = clamp(Math.min(i, j) + 1 - count / 2, 0, Math.max(0, curve.length - count));
   const nodes = curve.slice(first, first + count);
   const excess = (time: number): number =>
@@ -33,6 +39,14 @@ function crossing(curve: Curve, i: number, j: number, edge: number, count: numbe
       0,
     );
   return findRoot(excess, curve[i].time, curve[j].time);
+}
+
+/** The same for a crossing at about `time`, from the steps around it. */
+function sharpened({ atSteps = [] }: Curve, time: number, edge: number): number {
+  const next = atSteps.findIndex((step) => step.time > time);
+  const crosses = (i: number): boolean => (atSteps[i - 1]?.epsilon - edge) * (atSteps[i]?.epsilon - edge) < 0;
+  const after = [next, next - 1, next + 1].find(crosses);
+  return after && next > 0 ? crossing(atSteps, after - 1, after, edge, NODES) : time;
 }
 
 /**
@@ -58,7 +72,8 @@ export function stayAt(
     const mayReturn = side ? end - left <= LONGEST_DIP * (end - start) : last === 0;
     if (!(next in curve) && mayReturn) return null;
     if (isWithin(last + step, 1)) return curve[last].time;
-    return crossing(curve, last, last + step, curve[last + step].epsilon > high ? high : low, scatter ? 2 : NODES);
+    const edge = curve[last + step].epsilon > high ? high : low;
+    return sharpened(curve, crossing(curve, last, last + step, edge, scatter ? 2 : NODES), edge);
   });
   const from = entry ?? curve[0].time;
   return { entry: from, exit, length: exit === null ? null : exit - from };

@@ -1,0 +1,76 @@
+// The points of a curve in which plateaus are sought. A stay can barely meet its conditions, so their times follow from
+// the curve alone, and not from the solver's steps or the output times: each interval is set by the change in the last.
+import { clamp, lastOf } from "../../lib/arrays.js";
+import type { Model } from "../model/model.js";
+import { effectiveEta } from "../model/parts.js";
+import { distance } from "./distance.js";
+import { type CurvePoint, curvePoint, errorChange, UNMOVED } from "./flat-stretches.js";
+import type { CurveStep } from "./follow.js";
+import type { AtSteps } from "./stay.js";
+
+/**
+ * What may change from one sample to the next: the `state`, and ln ε_g by `error`. While the logarithm of that change's
+ * rate moves by less than `bend` no rest is near, and ln ε_g may change by `steady`.
+ */
+const SPACING = { state: 0.025, error: 0.012, bend: 0.15, steady: 0.4 };
+/** An interval is within these factors of the last. */
+const GROWTH = { least: 0.3, most: 1.5 };
+/** An escape gives little warning, so no interval is longer than this share of the time so far, and of 1/η. */
+const LONGEST = 0.05;
+/** The first interval, in units of 1/(ηK), in which the students' sum is learnt. */
+const FIRST = 0.003;
+/** A drop after a very long wait can fall between two samples. Once ln ε_g has changed this many times too much, a step's end is taken. */
+const SURPRISE = 3;
+/** The samples resolve a step that holds this many of them better than its ends do. */
+const LONG_STEP = 2;
+
+export type Samples = CurvePoint[] & AtSteps;
+
+/** Where a curve was at each sample: the times, the length of its path as `distance` measures it, and the steps so far. */
+export interface Track {
+  times: number[];
+  path: number[];
+  steps: number[];
+}
+
+/** A function that takes the steps of a phase which ends at `end`. It adds to the `samples`, and tells `onSample` how far each has moved. */
+export function sampler(
+  model: Model,
+  samples: Samples,
+  end: number,
+  onSample: (point: CurvePoint, moved: number) => void,
+): (step: CurveStep) => void {
+  const unit = 1 / (effectiveEta(model) * model.v ** 2);
+  let [interval, change, rate] = [(FIRST * unit) / model.K, 0, 0];
+  const atSteps: AtSteps["atSteps"] = [];
+  samples.atSteps = atSteps;
+  const add = (point: CurvePoint): void => {
+    const last = lastOf(samples);
+    const moved = distance(model, last, point).whole;
+    samples.push(moved < UNMOVED ? curvePoint(point.time, last, point.epsilon) : point);
+    onSample(point, moved < UNMOVED ? 0 : moved);
+    const elapsed = point.time - last.time;
+    change = errorChange(last, point);
+    const bend = Math.abs(Math.log(change / elapsed / rate)) || 0;
+    rate = change / elapsed;
+    const inError = Math.max(change / SPACING.steady, Math.min(change / SPACING.error, bend / SPACING.bend));
+    const factor = clamp(1 / Math.max(inError, moved / SPACING.state), GROWTH.least, GROWTH.most);
+    interval = Math.min(factor * elapsed, LONGEST * (point.time - samples[0].time + unit));
+  };
+  return ({ from, to, isMeasured, at }) => {
+    if (!samples.length) samples.push(at(from));
+    const before = samples.length;
+    for (;;) {
+      const { time } = lastOf(samples);
+      const next = Math.max(time + interval, time * (1 + 4 * Number.EPSILON));
+      if (!(next < to)) break;
+      add(at(next));
+    }
+    const isLong = samples.length - before >= LONG_STEP;
+    for (const { time, epsilon } of isMeasured && !isLong ? [at(to)] : samples.slice(before))
+      atSteps.push({ time, epsilon });
+    if (!isMeasured) return;
+    const isSurprise = errorChange(lastOf(samples), at(to)) > SURPRISE * Math.max(change, SPACING.error);
+    if (to === end || isSurprise) add(at(to));
+  };
+}
