@@ -1,7 +1,14 @@
 // Which cohorts are visited in a step, and how often. Each is visited by a Poisson process of its own. Taking them at even
 // intervals from a queue, in the order of their last visits, keeps that law and leaves far less to chance.
+// What matters most is rare: a second visit in one step, or one soon after the last. So those are spread evenly in time too.
+import { vector } from "../../lib/arrays.js";
 
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
+/**
+ * In so many steps, the first place in the queue falls once into each of as many equal parts of its range, in random
+ * order. A fixed order, such as the golden ratio's, would tie a cohort's next visit to its last, and bias the result.
+ */
+const STRATA = 8;
 
 /** The quantile of a Poisson variable, given that it is not 0. */
 function positiveCount(mean: number, quantile: number): number {
@@ -14,18 +21,31 @@ function positiveCount(mean: number, quantile: number): number {
 }
 
 export class Visits<Cohort> {
+  /** The cohort with the latest visit is first. */
   private queue: Cohort[] = [];
+  private strata: number[] = [];
+  private quantile: number;
 
   /** Of the `unseen` cohorts, which may be very many, each is created at its first visit. */
   constructor(
     private unseen: number,
     private readonly uniform: () => number,
-  ) {}
+  ) {
+    this.quantile = uniform();
+  }
+
+  private firstPosition(): number {
+    if (!this.strata.length) {
+      const offset = this.uniform();
+      this.strata = vector(STRATA, (part) => (part + offset) / STRATA);
+    }
+    return this.strata.splice(Math.floor(this.uniform() * this.strata.length), 1)[0];
+  }
 
   /** One step, in which a cohort is visited `mean` times on average. */
   step(mean: number, create: () => Cohort, visit: (cohort: Cohort, count: number) => void): void {
     const chance = -Math.expm1(-mean);
-    let position = this.uniform();
+    let position = this.firstPosition();
     const waiting: Cohort[] = [];
     const chosen: Cohort[] = [];
     for (const cohort of this.queue) {
@@ -40,8 +60,10 @@ export class Visits<Cohort> {
     for (let made = 0; made < newcomers; made++) chosen.push(create());
     this.unseen -= newcomers;
 
-    const offset = this.uniform();
-    for (const [place, cohort] of chosen.entries()) visit(cohort, positiveCount(mean, (offset + place * GOLDEN) % 1));
-    this.queue = waiting.concat(chosen);
+    for (const cohort of chosen) {
+      this.quantile = (this.quantile + GOLDEN) % 1;
+      visit(cohort, positiveCount(mean, this.quantile));
+    }
+    this.queue = chosen.concat(waiting);
   }
 }
