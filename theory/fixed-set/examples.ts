@@ -5,17 +5,16 @@ import type { Model } from "../model/model.js";
 import { Path } from "./path.js";
 import { type Evidence, Relabelling } from "./relabelling.js";
 import type { Resolution } from "./resolution.js";
-import { type Rows, Rule } from "./rule.js";
+import { type Labelled, type Rows, Rule } from "./rule.js";
 import type { Symmetry } from "./sectors.js";
 import { transposed } from "./small-matrices.js";
 import { type Draw, twinNormals } from "./twins.js";
 import type { Weights } from "./weights.js";
 import type { Workspace } from "./workspace.js";
 
-export interface Cohort {
-  /** The addresses of the teacher's normals z and of the labels. */
+export interface Cohort extends Labelled {
+  /** The address of the teacher's normals z. */
   z: number;
-  labels: number;
   paths: Path[];
   evidence?: Evidence;
 }
@@ -47,7 +46,7 @@ export class Examples {
   private readonly loadings: number;
   private readonly overlaps: number[];
   /** The addresses of K rows each, along the sectors' directions and along the units. */
-  private readonly inSectors: Rows & { residual: number };
+  private readonly inSectors: Rows & Record<"weightedForce" | "weightedControl" | "residual", number>;
   private readonly inUnits: Rows;
   private readonly scratch: number;
   private readonly drawNormals: Draw;
@@ -76,7 +75,7 @@ export class Examples {
     this.toUnits = space.place(transposed(symmetry.basis));
     this.loadings = space.place(symmetry.loadings);
     this.overlaps = weights.map(({ overlap }) => space.place(overlap));
-    this.inSectors = { omega: rows(), memory: rows(), force: rows(), control: rows(), residual: rows() };
+    this.inSectors = { omega: rows(), memory: rows(), force: rows(), control: rows(), weightedForce: rows(), weightedControl: rows(), residual: rows() };
     this.inUnits = { omega: rows(), memory: rows(), force: rows(), control: rows() };
     this.scratch = space.allocate(2 * (mostSteps + 1) * K + M * size);
     this.drawNormals = twinNormals(space, size, symmetry.twins);
@@ -88,10 +87,15 @@ export class Examples {
     const { M } = this.model;
     const z = space.reserve(M * size);
     drawNormals(z, M);
+    // A plateau is left by the drift ⟨F z⟩ along the d differences of the teacher's units. Most of its noise is from the few
+    // examples with a large z, so those are drawn more often, and count less. A density ∝ |z| has the variance 1 + 1/d.
+    const importance = space.reserve(size);
+    const d = this.symmetry.breaksTeacherSymmetry ? M - 1 : 0;
+    space.widen(importance, z + size, d ? Math.sqrt(1 + 1 / d) : 1, d, size);
     space.transform(scratch, this.loadings, M, z, M, size);
     const labels = this.rule.drawLabels(scratch, drawNormals);
     const paths = weights.map((each) => new Path(space, each, each.sector.copies * size, drawNormals, expectedVisits));
-    return { z, labels, paths, evidence: this.relabelling?.noEvidence(weights) };
+    return { z, labels, importance, paths, evidence: this.relabelling?.noEvidence(weights) };
   }
 
   begin(round: Round): void {
@@ -114,9 +118,13 @@ export class Examples {
     this.drawFields(cohort);
     space.transform(inUnits.omega, this.toUnits, K, inSectors.omega, directions, size);
     space.transform(inUnits.memory, this.toUnits, K, inSectors.memory, directions, size);
-    this.rule.apply(inUnits, cohort.labels, count, isNew);
+    this.rule.apply(inUnits, cohort, count, isNew);
     space.transform(inSectors.force, this.toSectors, directions, inUnits.force, K, size);
     space.transform(inSectors.control, this.toSectors, directions, inUnits.control, K, size);
+    for (let row = 0; row < directions * size; row += size) {
+      space.multiply(inSectors.weightedForce + row, 1, inSectors.force + row, cohort.importance, size);
+      space.multiply(inSectors.weightedControl + row, 1, inSectors.control + row, cohort.importance, size);
+    }
 
     if (cohort.evidence && !relabelling?.observe(cohort.evidence, cohort.paths, this.weights))
       cohort.evidence = undefined;
@@ -148,18 +156,20 @@ export class Examples {
     const width = copies * this.size;
     const force = this.inSectors.force + first * this.size;
     const control = this.inSectors.control + first * this.size;
+    const weightedForce = this.inSectors.weightedForce + first * this.size;
+    const weightedControl = this.inSectors.weightedControl + first * this.size;
     const { residual } = this.inSectors;
     const multiple = count * this.round.control[index];
-    space.setSum(residual, force, -multiple, control, size * width);
+    space.setSum(residual, weightedForce, -multiple, weightedControl, size * width);
 
     const share = 1 / (this.N * copies);
     const sums = this.sums[index];
-    path.deposit(force, residual, share, this.scratch);
+    path.deposit(force, weightedForce, residual, share, this.scratch);
     for (let i = 0, row = 0; i < size; i++, row += width) {
-      sums.mixed += share * space.dot(force + row, control + row, width);
+      sums.mixed += share * space.dot(weightedForce + row, control + row, width);
       for (let j = 0; j < size; j++) {
-        sums.squared[i][j] += (share / count) * space.dot(force + row, force + j * width, width);
-        sums.control[i][j] += share * count * space.dot(control + row, control + j * width, width);
+        sums.squared[i][j] += (share / count) * space.dot(weightedForce + row, force + j * width, width);
+        sums.control[i][j] += share * count * space.dot(weightedControl + row, control + j * width, width);
       }
       for (let j = 0; j < teachers; j++)
         sums.drift[i][j] += share * space.dot(residual + row, z + firstTeacher * this.size + j * width, width);

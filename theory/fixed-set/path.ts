@@ -92,10 +92,10 @@ export class Path {
   }
 
   /**
-   * Stores the visit's force F, and adds `share` of its products with the earlier forces to D. Adds the derivatives of
-   * `residual` by ω to Γ, by Stein's lemma: ⟨∂F/∂ω⟩ = L⁻ᵀ ⟨F ζ⟩. That holds at kinks too.
+   * Stores the visit's force F, and adds `share` of the products of its `weighted` form with the earlier forces to D. Adds
+   * the derivatives of `residual` by ω to Γ, by Stein's lemma: ⟨∂F/∂ω⟩ = L⁻ᵀ ⟨F ζ⟩. That holds at kinks too.
    */
-  deposit(force: number, residual: number, share: number, scratch: number): void {
+  deposit(force: number, weighted: number, residual: number, share: number, scratch: number): void {
     const { space, weights, width, columns } = this;
     const { heap } = space;
     const { size } = weights.sector;
@@ -106,7 +106,7 @@ export class Path {
     for (let i = 0; i < size; i++) {
       space.project(scratch, residual + i * width, this.normals, rows, width);
       space.solveUpper(this.factor, scratch, rows);
-      space.project(products, force + i * width, this.forces, rows, width);
+      space.project(products, weighted + i * width, this.forces, rows, width);
       const kernel = weights.kernel.row(i);
       const noise = weights.noise.row(i);
       for (let r = 0; r < rows; r++) {

@@ -21,13 +21,17 @@ export interface ErrorSums {
 /** The addresses of a cohort's fields and of its forces. */
 export type Rows = Record<"omega" | "memory" | "force" | "control", number>;
 
+/** The addresses of a cohort's labels, and of the weight that each of its examples has in a mean. */
+export type Labelled = Record<"labels" | "importance", number>;
+
 export class Rule {
   private readonly tables: Map<Activation, number>;
-  /** The addresses of g and g' at the last fields, and of e, e0 and one visit's force. */
+  /** The addresses of g and g' at the last fields, and of e, e0, the last of them times its importance, and one visit's force. */
   private readonly values: number;
   private readonly slopes: number;
   private readonly error: number;
   private readonly controlError: number;
+  private readonly weighted: number;
   private readonly kick: number;
   private readonly a: number[];
   private eta = 0;
@@ -44,7 +48,7 @@ export class Rule {
     const tableOf = floats ? floatTable : activationTable;
     this.tables = new Map([...new Set([student, teacher])].map((g) => [g, space.place(tableOf(g))]));
     [this.values, this.slopes, this.kick] = vector(3, () => space.allocate(Math.max(K, M) * size));
-    [this.error, this.controlError] = vector(2, () => space.allocate(size));
+    [this.error, this.controlError, this.weighted] = vector(3, () => space.allocate(size));
     this.a = teacherWeights(model);
   }
 
@@ -81,35 +85,36 @@ export class Rule {
   }
 
   /** e = label − Σ v_i g(x_i), with the g of the last fields. Adds `count` times e g(x_i) to `outputForce`. */
-  private takeError(error: number, labels: number, outputForce: number[], count: number): void {
-    const { space, size, values, v } = this;
+  private takeError(error: number, { labels, importance }: Labelled, outputForce: number[], count: number): void {
+    const { space, size, values, weighted, v } = this;
     for (let i = 0; i < v.length; i++) space.setSum(error, i ? error : labels, -v[i], values + i * size, size);
+    space.multiply(weighted, 1, error, importance, size);
     if (!this.model.etaOutput) return;
-    for (let i = 0; i < v.length; i++) outputForce[i] += count * space.dot(error, values + i * size, size);
+    for (let i = 0; i < v.length; i++) outputForce[i] += count * space.dot(weighted, values + i * size, size);
   }
 
   /**
    * The force F = Σ η e v g'(x) of `count` visits, each of which moves the example's own field, and the control of one
    * visit. It turns the memory into x. A cohort that `isNew` has none.
    */
-  apply({ omega, memory: x, force, control }: Rows, labels: number, count: number, isNew: boolean): void {
-    const { space, size, slopes, error, controlError, kick, eta, v, sums } = this;
+  apply({ omega, memory: x, force, control }: Rows, cohort: Labelled, count: number, isNew: boolean): void {
+    const { space, size, slopes, error, controlError, weighted, kick, eta, v, sums } = this;
     const { K, student } = this.model;
     this.activate(student, omega, K);
-    this.takeError(controlError, labels, sums.outputControl, count);
+    this.takeError(controlError, cohort, sums.outputControl, count);
     for (let i = 0; i < K; i++) space.multiply(control + i * size, eta * v[i], controlError, slopes + i * size, size);
-    sums.control += count * space.dot(controlError, controlError, size);
+    sums.control += count * space.dot(weighted, controlError, size);
 
     space.addScaled(x, 1, omega, K * size);
     for (let visit = 0; visit < count; visit++) {
       if (visit || !isNew) this.activate(student, x, K);
-      this.takeError(error, labels, sums.outputForce, 1);
+      this.takeError(error, cohort, sums.outputForce, 1);
       const push = visit ? kick : force;
       for (let i = 0; i < K; i++) space.multiply(push + i * size, eta * v[i], error, slopes + i * size, size);
       if (visit) space.addScaled(force, 1, push, K * size);
       if (visit < count - 1) space.addScaled(x, 1, push, K * size);
-      sums.squared += space.dot(error, error, size);
-      sums.mixed += space.dot(error, controlError, size);
+      sums.squared += space.dot(weighted, error, size);
+      sums.mixed += space.dot(weighted, controlError, size);
     }
   }
 }

@@ -1,4 +1,4 @@
-// The weighted mean of the teacher's normals z over their relabellings, as relabelling.ts explains. Sizes are in bytes.
+// Likelihood ratios of the teacher's normals z: under a wider law, and over the relabellings of relabelling.ts. Sizes are in bytes.
 import { accumulate, splat } from "../../../lib/lanes.as";
 
 /** A likelihood ratio is above e^x with a chance below e^−x, so the exponent's cap never matters. */
@@ -15,6 +15,25 @@ function expm1<T>(x: v128): v128 {
   const two = inline.always(splat<T>(2));
   for (let doubling = 0; doubling < 5; doubling++) p = v128.mul<T>(p, v128.add<T>(p, two));
   return p;
+}
+
+/** Stretches `count` rows of standard normals by `factor`, and gives each column the weight that restores their law. */
+export function widen<T>(weights: usize, z: usize, factor: f64, count: usize, width: usize): void {
+  const factors = inline.always(splat<T>(factor));
+  const perSquare = inline.always(splat<T>((1 - factor * factor) / 2));
+  let largest: f64 = 1;
+  for (let row: usize = 0; row < count; row++) largest *= factor;
+  const atZero = inline.always(splat<T>(largest));
+  for (let column: usize = 0; column < width; column += 16) {
+    let square = f64x2.splat(0);
+    for (let at = z + column, end = z + count * width; at < end; at += width) {
+      const normal = v128.load(at);
+      square = inline.always(accumulate<T>(square, normal, normal));
+      v128.store(at, v128.mul<T>(factors, normal));
+    }
+    const excess = inline.always(expm1<T>(v128.mul<T>(perSquare, square)));
+    v128.store(weights + column, inline.always(accumulate<T>(atZero, atZero, excess)));
+  }
 }
 
 /**
