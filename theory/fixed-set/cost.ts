@@ -8,7 +8,7 @@ import { teacherOverlaps, teacherWeights } from "../model/model.js";
 import { modelAt } from "../model/stages.js";
 import { newExampleAverages } from "./new-example.js";
 import { WORTHWHILE } from "./relabelling.js";
-import { busySteps, type Resolution, visitsToStore } from "./resolution.js";
+import { busySteps, groupsOf, LASTING, type Resolution, visitsToStore } from "./resolution.js";
 import { liftedStart, type Problem } from "./solve.js";
 import { fastestRate } from "./steps.js";
 import { commonMultiple } from "./twins.js";
@@ -24,16 +24,22 @@ const COARSE = { pace: 0.53, least: 1.4, most: 3 };
  * As a plateau is left, the steps err by about this times pace² √N of the scatter of solutions at N. Both errors shift
  * the time of escape, so their ratio varies little. It only plans the steps, whose error is then measured.
  */
-const STEP_ERROR = 0.04;
+const STEP_ERROR = 0.055;
 /** The factors by which the steps of a larger sample may be shorter. */
 const SHORTER = [1, 1.2, 1.4, 1.6, 1.8, 2.1, 2.5, 3];
 /** Sampling biases a solution by about its rows of history over N, and needs some examples at a small α too. */
 const LEAST_N = { always: 512, perRow: 8, examples: 2048 };
 /**
  * Large cohorts are quick, but add noise, since their examples share the times of their visits. A size of this multiple of
- * √N lets both costs fall with N, and a long step has room for more. It is at most what fits a processor's cache, and leaves this many cohorts in all.
+ * √N lets both costs fall with N, and a long step has room for more. It leaves this many cohorts in all. The size `doubling`
+ * doubles the variance of a time of escape, so the larger limit pays only where the weights take most of the time.
  */
-const COHORT = { perRootN: 2, most: 512, inAll: 48 };
+const COHORT = { perRootN: 2, most: [256, 512], inAll: 48, doubling: 450 };
+/**
+ * The least sample takes less time than the weights, and seldom meets an aim near the default. A first round with a
+ * `larger` sample, and if possible `shorter` steps, is only a little `slower`, and is often the last.
+ */
+const AMPLE = { from: 0.75, larger: [2, 3, 4, 5, 6, 8, 12, 16], shorter: 1.28, slower: 1.8, bytes: 100e6 };
 /** The start and the end of a curve take about this many steps at a pace of 1, beside those of its fastest mode. */
 const EXTRA_STEPS = 16;
 /** A solution may take this many times the steps that are expected, as when the second layer grows. */
@@ -83,24 +89,27 @@ export function resolutionOf(
   unitSteps: number,
   pace: number,
   N: number,
-  floats = problem.symmetry.twins === 1,
+  { floats, thinFrom } = { floats: problem.symmetry.twins === 1, thinFrom: Number.POSITIVE_INFINITY },
 ): Resolution {
   const { kappa, symmetry } = problem;
   const steps = Math.ceil(unitSteps / pace);
   const balanced = COHORT.perRootN * Math.sqrt(N) * Math.max(1, pace / USUAL_PACE);
-  const wanted = Math.min(balanced, COHORT.most, (N * kappa) / COHORT.inAll);
   const lanes = floats ? 2 * LANES : LANES;
   const smallest = commonMultiple([lanes, symmetry.twins]);
-  const cohortSize = smallest * Math.ceil((lanes * Math.max(1, Math.floor(wanted / lanes))) / smallest);
-  const plain = { pace, N, cohortSize, floats, steps, mostSteps: SPARE_STEPS * steps, copiedSteps: 0 };
-  const copied = { ...plain, copiedSteps: COPIED_STEPS * steps };
-  const { seconds, bytes } = costOf(problem, copied);
-  return bytes <= MOST.bytes && seconds < costOf(problem, plain).seconds ? copied : plain;
+  const choices = COHORT.most.map((most) => {
+    const wanted = Math.min(balanced, most, (N * kappa) / COHORT.inAll);
+    const cohortSize = smallest * Math.ceil((lanes * Math.max(1, Math.floor(wanted / lanes))) / smallest);
+    const plain = { pace, N, thinFrom, cohortSize, floats, steps, mostSteps: SPARE_STEPS * steps, copiedSteps: 0 };
+    const copied = { ...plain, copiedSteps: COPIED_STEPS * steps };
+    const { seconds, bytes } = costOf(problem, copied);
+    return bytes <= MOST.bytes && seconds < costOf(problem, plain).seconds ? copied : plain;
+  });
+  return leastBy(choices, (each) => costOf(problem, each).seconds * (1 + each.cohortSize / COHORT.doubling));
 }
 
 /** The same with another pace and sample. */
 const adjusted = (problem: Problem, from: Resolution, pace: number, N: number): Resolution =>
-  resolutionOf(problem, from.steps * from.pace, pace, N, from.floats);
+  resolutionOf(problem, from.steps * from.pace, pace, N, from);
 
 /** The squared error of the mean of so many solutions, as it is expected, over the variance of their sampling. */
 export const withStepError = ({ pace, N }: Resolution, solutions: number): number =>
@@ -118,10 +127,9 @@ export function refined(
   return leastBy(
     SHORTER.map((factor) => adjusted(problem, from, from.pace / (shorter * factor), larger * from.N)),
     (fine) => {
-      const { coarse, factor } = coarser(problem, fine);
+      const { factor } = coarser(problem, fine);
       const checkVariance = (factor + 1) / (factor - 1) ** 2;
-      const seconds = costOf(problem, fine).seconds + costOf(problem, coarse).seconds;
-      return seconds * (checkVariance + withStepError(fine, solutions));
+      return checkedCost(problem, fine).seconds * (checkVariance + withStepError(fine, solutions));
     },
   );
 }
@@ -136,9 +144,11 @@ export function coarser(problem: Problem, fine: Resolution): { coarse: Resolutio
 /** The seconds for the weights. A step reads the share of C and G at which its cohorts have had visits. */
 function weightSeconds(
   { model: { K, M }, symmetry, kappa, end }: Problem,
-  { N, cohortSize, steps, copiedSteps }: Resolution,
+  { N, thinFrom, cohortSize, steps, copiedSteps }: Resolution,
 ): number {
-  const share = -Math.expm1((-N * (end / steps) ** 2) / (cohortSize * kappa));
+  const shareAt = (visits: number): number => -Math.expm1((-visits * (end / steps) ** 2) / (cohortSize * kappa));
+  const early = Math.min(1, thinFrom / end) ** 3;
+  const share = early * shareAt(N) + (1 - early) * shareAt(LASTING * N);
   const read = copiedSteps ? share : DENSE.always + DENSE.perShare * share;
   const products = sum(
     symmetry.sectors.map(({ size }) => (2 / 3) * read * (steps * size) ** 3 + 30 * (steps * size) ** 2),
@@ -148,10 +158,11 @@ function weightSeconds(
 
 const relabellingProducts = (M: number): number => (M <= WORTHWHILE.units ? (M - 1) * (2 * M * M + 20) : 0);
 
-/** Of one solution. */
-export function costOf(problem: Problem, resolution: Resolution): Cost {
-  const { N, cohortSize, floats, steps, copiedSteps } = resolution;
-  const { model, symmetry, kappa, end } = problem;
+/** Of the examples, if all of them are followed up to `end`. */
+function exampleCost(problem: Problem, resolution: Resolution, end: number): Cost {
+  const { N, cohortSize, floats } = resolution;
+  const { model, symmetry, kappa } = problem;
+  const steps = (resolution.steps * end) / problem.end;
   const { K, M } = model;
   const busy = busySteps(end / kappa, steps);
   const stored = visitsToStore(end / kappa, steps);
@@ -169,15 +180,30 @@ export function costOf(problem: Problem, resolution: Resolution): Cost {
   const examples =
     cohorts * busy * visit + Math.max(0, N * end - cohorts * cohortSize * busy) * K * NANOSECONDS.field * wordsEach;
 
-  const numbers = perSector((size, width) => 2 * stored * size * width) + (2 * M + 1) * cohortSize;
+  const numbers = perSector((size, width) => 2 * stored * size * width) + (2 * M + 2) * cohortSize;
   const cohort = wordsEach * numbers + perSector((size) => (stored * size) ** 2 / 2);
-  const weights = perSector(
-    (size) => (copiedSteps ? 2 : 1) * (steps * size) ** 2 + 10 * SPARE_STEPS * steps * size ** 2,
+  return { seconds: 1e-9 * examples, bytes: -8 * cohorts * Math.expm1(-end / kappa) * (cohort + M * M) };
+}
+
+/** Of one solution. */
+export function costOf(problem: Problem, resolution: Resolution): Cost {
+  const { steps, copiedSteps } = resolution;
+  const words = problem.symmetry.sectors.map(
+    ({ size }) => (copiedSteps ? 2 : 1) * (steps * size) ** 2 + 10 * SPARE_STEPS * steps * size ** 2,
   );
-  return {
-    seconds: weightSeconds(problem, resolution) + 1e-9 * examples,
-    bytes: 8 * (weights - cohorts * Math.expm1(-end / kappa) * (cohort + M * M)),
-  };
+  const cost = { seconds: weightSeconds(problem, resolution), bytes: 8 * sum(words) };
+  for (const { share, until } of groupsOf(resolution, problem.end)) {
+    const { seconds, bytes } = exampleCost(problem, resolution, until);
+    cost.seconds += share * seconds;
+    cost.bytes += share * bytes;
+  }
+  return cost;
+}
+
+/** Of one solution and of its check, one after the other. */
+export function checkedCost(problem: Problem, fine: Resolution): Cost {
+  const { seconds, bytes } = costOf(problem, fine);
+  return { seconds: seconds + costOf(problem, coarser(problem, fine).coarse).seconds, bytes };
 }
 
 /** The resolution with which to begin. */
@@ -188,7 +214,17 @@ export function firstResolution(problem: Problem, accuracy: number): Resolution 
   const unitSteps = stepsAtUnitPace(problem);
   const rows = busySteps(end / kappa, unitSteps / pace) * symmetry.sectors[0].size;
   const N = Math.max(LEAST_N.always, finer * Math.max(LEAST_N.always, LEAST_N.perRow * rows), LEAST_N.examples / kappa);
-  return resolutionOf(problem, unitSteps, pace, N);
+  const least = resolutionOf(problem, unitSteps, pace, N);
+  if (finer < AMPLE.from) return least;
+  const { seconds, bytes } = checkedCost(problem, least);
+  const isCheap = (resolution: Resolution): boolean => {
+    const cost = checkedCost(problem, resolution);
+    return cost.seconds <= AMPLE.slower * seconds && cost.bytes <= Math.min(bytes + AMPLE.bytes, MOST.bytes);
+  };
+  const ample = [1, AMPLE.shorter].flatMap((shorter) =>
+    AMPLE.larger.map((larger) => adjusted(problem, least, pace / shorter, larger * N)),
+  );
+  return ample.findLast(isCheap) ?? least;
 }
 
 /** Refuses a job whose least `cost` is too large. */

@@ -1,25 +1,25 @@
 // The curve and its standard errors. Independent solutions give the error of sampling. As many coarser ones, with longer
 // steps and fewer examples, give the error that all of them share. The sample grows until the accuracy is met.
 import { median } from "d3-array";
-import { clamp, highest, leastBy, vector } from "../../lib/arrays.js";
+import { clamp, highest, lastOf, leastBy, vector } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { ExperimentInput } from "../experiment/schema.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { type Batch, solveBatch, type Work } from "./batch.js";
 import {
   type Cost,
+  checkedCost,
   checkFits,
   coarser,
-  costOf,
   DEFAULT_ACCURACY,
   firstResolution,
   MOST,
   refined,
   withStepError,
 } from "./cost.js";
-import type { Resolution } from "./resolution.js";
+import { LASTING, type Resolution } from "./resolution.js";
 import type { Problem, Solution } from "./solve.js";
-import { COLUMNS, Tally, worth } from "./tally.js";
+import { COLUMNS, countFor, Tally, worth } from "./tally.js";
 import { createWorkspace } from "./workspace.js";
 
 export interface Request {
@@ -44,6 +44,8 @@ export interface Estimate extends Values {
   standardError: Values;
   /** Twice the standard error over what the accuracy allows, for the worst of ε_g and the overlaps. */
   shortfall: number;
+  /** The factor by which the sample should grow to meet it. */
+  growth: number;
   /** Whether ε_g falls exponentially, and has fallen so far that its exponent is what sampling must resolve, and whether it is lost in rounding. */
   isSmall: boolean;
   isLost: boolean;
@@ -66,20 +68,24 @@ const TAIL_BUDGET = { all: 6, outOfReach: 1.5 };
 const LEAST_ROUNDS = 2;
 /** The seconds that are left are used in steps of the sample's size by these factors. */
 const GROWTH_STEPS = [2, 1.25, 1.05];
-/** A round has at most this many times the examples of the one before, whose errors tell only roughly what is needed. */
-const MOST_GROWTH = 32;
+/** A plan has at most this many times the examples of the round before, whose errors tell only roughly what is needed. */
+const MOST_GROWTH = 128;
 /** An error that falls exponentially is small below this share of the curve's largest. */
 const SMALL_ERROR = 0.005;
 /** The share of the work that remains which the first round usually is, and a later one that has all that seems needed. */
 const ROUND_SHARE = { first: 0.2, later: 0.8 };
-/** More solutions are planned than the errors so far ask for, so that one more round is usually the last. */
-const MARGIN = 1.25;
+/** More solutions are planned than the errors so far ask for, so that the work does not end on a lucky scatter. */
+const MARGIN = 1.1;
+/** An ensemble's solutions grow by at most this factor in a round, since a few tell only roughly how many are needed. */
+const ROUND_GROWTH = 2;
+/** The check's estimate of the shared error is mostly noise at first, so it asks for at most this growth. */
+const CHECK_GROWTH = 1.4;
 /** A difference between the two resolutions is no accident from this many of its standard errors. */
 const SIGNIFICANT = 3;
 /** A step in which ε_g falls by the share Δ errs by about this times pace · Δ², as the exact linear solution shows. */
 const FALL_ERROR = 0.1;
 /** The workspace has room for this many times the memory of the first solutions. Later ones leave a margin, also for doubles. */
-const ROOM = { factor: 6, least: 400e6, most: 2e9, margin: 2.2 };
+const ROOM = { factor: 6, least: 600e6, most: 2e9, margin: 2.2 };
 
 /** Solutions at a resolution and at its coarser check. */
 class Ensemble {
@@ -94,13 +100,12 @@ class Ensemble {
 
   constructor(
     private readonly problem: Problem,
-    private readonly request: Request,
+    readonly request: Request,
     readonly resolution: Resolution,
   ) {
     [this.fine, this.coarse] = [0, 1].map(() => new Tally(request.times, request.overlapsOf));
     this.check = coarser(problem, resolution);
-    const [fine, coarse] = [resolution, this.check.coarse].map((each) => costOf(problem, each));
-    this.cost = { seconds: fine.seconds + coarse.seconds, bytes: fine.bytes };
+    this.cost = checkedCost(problem, resolution);
   }
 
   get leastSolutions(): number {
@@ -174,11 +179,14 @@ class Ensemble {
       const epsilon = Math.exp(logError) - Number.MIN_VALUE;
       const epsilonError = epsilon * (isLost ? 1 : Math.sinh(errors[COLUMNS.logError]));
       const trainingError = Math.hypot(ratio * epsilonError, errors[COLUMNS.errorRatio] * (epsilon + noiseError));
-      const shortfall = highest(this.allowedErrors(index).map((allowed, column) => errors[column] / allowed));
+      const allowed = this.allowedErrors(index);
+      const shortfall = highest(allowed.map((most, column) => errors[column] / most));
+      const sampling = highest(allowed.map((most, column) => this.fine.variance(index, column) / most ** 2));
       return {
         ...{ epsilon, trainingError: Math.max(0, ratio) * (epsilon + noiseError), overlaps },
         standardError: { epsilon: epsilonError, trainingError, overlaps: errors.slice(COLUMNS.overlaps) },
         shortfall: isLost ? Number.POSITIVE_INFINITY : shortfall,
+        growth: MARGIN * Math.max(sampling, Math.min(shortfall ** 2, CHECK_GROWTH)),
         isSmall: isLost || (this.fine.isFalling[index] && epsilon < SMALL_ERROR * largest),
         isLost,
       };
@@ -186,10 +194,10 @@ class Ensemble {
   }
 
   /** A new ensemble of `solutions` with `larger` times the examples, and steps that are `shorter` by a factor. */
-  changed(solutions: number, larger: number, shorter: number): Stage {
+  changed(solutions: number, larger: number, shorter: number, thinFrom = Number.POSITIVE_INFINITY): Stage {
     const { problem, request, resolution } = this;
     const floats = resolution.floats && this.floats;
-    const finer = refined(problem, { ...resolution, floats }, { solutions, larger, shorter });
+    const finer = refined(problem, { ...resolution, floats, thinFrom }, { solutions, larger, shorter });
     return { ensemble: new Ensemble(problem, request, finer), solutions };
   }
 }
@@ -211,20 +219,32 @@ interface Stage {
   foreseen?: number;
 }
 
+interface Change {
+  growth: number;
+  shorter: number;
+  thinFrom: number;
+}
+
 type HasRoom = (ensemble: Ensemble) => boolean;
 
 const secondsLeft = ({ ensemble, solutions }: Stage): number =>
   (solutions - ensemble.fine.count) * ensemble.cost.seconds;
 
 /** The quickest way to `growth` times the examples: more solutions, or new and larger ones, as `shorter` steps need. */
-function grown(ensemble: Ensemble, growth: number, shorter: number, hasRoom: HasRoom): Stage | undefined {
-  const solutions = Math.ceil(growth * ensemble.fine.count);
+function grown(ensemble: Ensemble, { growth, shorter, thinFrom }: Change, hasRoom: HasRoom): Stage | undefined {
+  const wanted = growth * worth(ensemble.fine.count);
+  const solutions = countFor(wanted);
   const least = ensemble.leastSolutions;
   const fresh: Stage[] = [];
-  if (shorter > 1)
-    fresh.push(ensemble.changed(Math.max(least, Math.ceil(solutions / shorter ** 2)), shorter ** 2, shorter));
-  for (let count = least; count * shorter ** 2 < solutions; count *= 2)
-    fresh.push(ensemble.changed(count, (growth * worth(ensemble.fine.count)) / worth(count), shorter));
+  if (shorter > 1) {
+    // The shared error has a part from the sample's size, so that grows alike if there is room.
+    const [alike, same] = [shorter ** 2, 1].map((larger) =>
+      ensemble.changed(Math.max(least, Math.ceil(solutions / larger)), larger, shorter, thinFrom),
+    );
+    fresh.push(hasRoom(alike.ensemble) ? alike : same);
+  }
+  for (let count = least; count * shorter ** 2 < solutions; count += Math.floor(count / 2))
+    fresh.push(ensemble.changed(count, wanted / worth(count), shorter, thinFrom));
   const stages = [
     ...(shorter === 1 ? [{ ensemble, solutions }] : []),
     ...fresh.filter((each) => hasRoom(each.ensemble)),
@@ -249,34 +269,43 @@ function budgetsOf({ accuracy, seconds = BUDGET.all }: Request, least: Cost): Bu
 
 /** What to do next, after the seconds that are `spent`, if anything would help. */
 function nextStage(ensemble: Ensemble, budgets: Budgets, spent: number, hasRoom: HasRoom): Stage | undefined {
-  const missed = [...ensemble.estimates().entries()].filter(([, { shortfall, isLost }]) => shortfall > 1 && !isLost);
+  const points = [...ensemble.estimates().entries()].filter(([, { isLost }]) => !isLost);
+  const missed = points.filter(([, { shortfall }]) => shortfall > 1);
   if (!missed.length) return undefined;
-  const fits = (growth: number, shorter: number, seconds: number): boolean => {
-    const stage = grown(ensemble, growth, shorter, hasRoom);
+  const [large, small] = [false, true].map((wanted) => missed.filter(([, { isSmall }]) => isSmall === wanted));
+
+  /** The sample is thinned after the last point that needs most of it. The tail counts only where the work is for it. */
+  const stageFor = (growth: number, shorter: number, isForTail: boolean): Stage | undefined => {
+    const last = points.findLast(([, point]) => point.growth > LASTING * growth && (isForTail || !point.isSmall));
+    const thinFrom = last && last !== lastOf(points) ? ensemble.request.times[last[0] + 1] : Number.POSITIVE_INFINITY;
+    return grown(ensemble, { growth, shorter, thinFrom }, hasRoom);
+  };
+  const fits = (growth: number, shorter: number, some: typeof missed, seconds: number): boolean => {
+    const stage = stageFor(growth, shorter, some === small);
     return stage !== undefined && secondsLeft(stage) <= seconds - spent;
   };
-  const secondsFor = (points: typeof missed, { all, outOfReach }: Budget): number => {
-    const typical = median(points, ([, { shortfall }]) => shortfall);
-    return typical && fits(typical ** 2, 1, all) ? all : outOfReach;
+  const secondsFor = (some: typeof missed, { all, outOfReach }: Budget): number => {
+    const typical = median(some, ([, { growth }]) => growth / MARGIN);
+    return typical && fits(typical, 1, some, all) ? all : outOfReach;
   };
-  const [large, small] = [false, true].map((wanted) => missed.filter(([, { isSmall }]) => isSmall === wanted));
   const [seconds, tailSeconds] = [secondsFor(large, budgets.usual), secondsFor(small, budgets.tail)];
-  const shorter = large.some(([index]) => ensemble.isTooCoarse(index)) && fits(1, Math.SQRT2, seconds) ? Math.SQRT2 : 1;
+  const isTooCoarse = large.some(([index]) => ensemble.isTooCoarse(index));
+  const shorter = isTooCoarse && fits(1, Math.SQRT2, large, seconds) ? Math.SQRT2 : 1;
 
   /** The growth that the points need, and the most of it that this round can have. */
-  const growthFor = (points: typeof missed, allowed: number): { needs: number[]; most: number } => {
-    const needs = points.map(([, { shortfall }]) => MARGIN * shortfall ** 2);
+  const growthFor = (some: typeof missed, allowed: number): { needs: number[]; most: number } => {
+    const needs = some.map(([, { growth }]) => growth);
     const wanted = Math.min(highest([1, ...needs]), MOST_GROWTH);
-    if (wanted === 1 || fits(wanted, shorter, allowed)) return { needs, most: wanted };
+    if (wanted === 1 || fits(wanted, shorter, some, allowed)) return { needs, most: wanted };
     let most = 1;
     for (const factor of GROWTH_STEPS)
-      while (most * factor < wanted && fits(most * factor, shorter, allowed)) most *= factor;
+      while (most * factor < wanted && fits(most * factor, shorter, some, allowed)) most *= factor;
     return { needs, most };
   };
   const [usual, tail] = [growthFor(large, seconds), growthFor(small, tailSeconds)];
   const affordable = tail.needs.map((needed) => Math.min(needed, MOST_GROWTH)).filter((each) => each <= tail.most);
   const growth = highest([usual.most, ...affordable]);
-  const stage = growth > 1 || shorter > 1 ? grown(ensemble, growth, shorter, hasRoom) : undefined;
+  const stage = growth > 1 || shorter > 1 ? stageFor(growth, shorter, growth > usual.most) : undefined;
   if (!stage) return undefined;
   const foreseen = (secondsLeft(stage) * highest([growth, ...usual.needs])) / growth / ROUND_SHARE.later;
   return { ...stage, foreseen: Math.min(foreseen, seconds - spent) };
@@ -297,10 +326,11 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
   for (;;) {
     const { ensemble, solutions } = stage;
     const { cost, resolution, check } = ensemble;
-    const count = solutions - ensemble.fine.count;
+    const round = Math.max(ensemble.leastSolutions, Math.ceil(ROUND_GROWTH * ensemble.fine.count));
+    const count = Math.min(solutions, round) - ensemble.fine.count;
     const batch: Batch = { resolutions: [resolution, check.coarse], seed, firstStream: stream, count, room };
     const { foreseen = Math.min(secondsLeft(stage) / ROUND_SHARE.first, budgets.usual.all - spent) } = stage;
-    const [from, part] = [done, secondsLeft(stage) / Math.max(foreseen, secondsLeft(stage))];
+    const [from, part] = [done, (count * cost.seconds) / Math.max(foreseen, secondsLeft(stage))];
     const onProgress = (share: number): void => {
       // A solution can start again.
       done = clamp(from + (1 - from) * part * share, done, 1);
@@ -330,7 +360,10 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
     if (!next) {
       request.onProgress?.(1);
       const examples = Math.round(-resolution.N * problem.kappa * Math.expm1(-problem.end / problem.kappa));
-      return { estimates: ensemble.estimates(), effort: { solutions, steps: ensemble.steps, examples } };
+      return {
+        estimates: ensemble.estimates(),
+        effort: { solutions: ensemble.fine.count, steps: ensemble.steps, examples },
+      };
     }
     stage = next;
   }

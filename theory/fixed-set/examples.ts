@@ -21,6 +21,8 @@ export interface Cohort extends Labelled {
 
 /** What holds for all the visits of one step. */
 export interface Round {
+  /** The visits in a unit of time. */
+  N: number;
   eta: number;
   v: number[];
   /** For each sector, the multiple of the control that is taken from the force, and floors for the pivots of L. */
@@ -54,8 +56,6 @@ export class Examples {
   readonly rule: Rule;
   sums: SectorSums[] = [];
 
-  /** The visits in a unit of time. */
-  readonly N: number;
   /** The words in a row of a cohort. */
   private readonly size: number;
 
@@ -64,18 +64,26 @@ export class Examples {
     private readonly model: Model,
     private readonly symmetry: Symmetry,
     private readonly weights: Weights[],
-    { N, cohortSize, mostSteps, floats }: Resolution,
+    { cohortSize, mostSteps, floats }: Resolution,
   ) {
     const { K, M } = model;
     const size = floats ? cohortSize / 2 : cohortSize;
-    [this.N, this.size] = [N, size];
+    this.size = size;
     const rows = (): number => space.allocate(K * size);
     this.relabelling = symmetry.breaksTeacherSymmetry ? new Relabelling(space, M, size) : undefined;
     this.toSectors = space.place(symmetry.basis);
     this.toUnits = space.place(transposed(symmetry.basis));
     this.loadings = space.place(symmetry.loadings);
     this.overlaps = weights.map(({ overlap }) => space.place(overlap));
-    this.inSectors = { omega: rows(), memory: rows(), force: rows(), control: rows(), weightedForce: rows(), weightedControl: rows(), residual: rows() };
+    this.inSectors = {
+      omega: rows(),
+      memory: rows(),
+      force: rows(),
+      control: rows(),
+      weightedForce: rows(),
+      weightedControl: rows(),
+      residual: rows(),
+    };
     this.inUnits = { omega: rows(), memory: rows(), force: rows(), control: rows() };
     this.scratch = space.allocate(2 * (mostSteps + 1) * K + M * size);
     this.drawNormals = twinNormals(space, size, symmetry.twins);
@@ -162,7 +170,7 @@ export class Examples {
     const multiple = count * this.round.control[index];
     space.setSum(residual, weightedForce, -multiple, weightedControl, size * width);
 
-    const share = 1 / (this.N * copies);
+    const share = 1 / (this.round.N * copies);
     const sums = this.sums[index];
     path.deposit(force, weightedForce, residual, share, this.scratch);
     for (let i = 0, row = 0; i < size; i++, row += width) {

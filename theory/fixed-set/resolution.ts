@@ -5,6 +5,8 @@ export interface Resolution {
   pace: number;
   /** The visits in a unit of time. Without its control, the sample has the noise of one simulation at this N. */
   N: number;
+  /** The time from which only the share `LASTING` of the examples is followed, or ∞. */
+  thinFrom: number;
   cohortSize: number;
   /** Whether the examples' fields and forces are floats, which halves their time and memory. */
   floats: boolean;
@@ -13,6 +15,18 @@ export interface Resolution {
   mostSteps: number;
   /** The steps for which C and G have transposed copies, which make sparse products quick. */
   copiedSteps: number;
+}
+
+/** Late visits cost most, since they have the longest histories. Where the later points need fewer, this share goes on. */
+export const LASTING = 1 / 4;
+
+/** The shares of the examples that are followed up to each time. */
+export function groupsOf({ thinFrom }: Resolution, end: number): { share: number; until: number }[] {
+  if (thinFrom >= end) return [{ share: 1, until: end }];
+  return [
+    { share: LASTING, until: end },
+    { share: 1 - LASTING, until: thinFrom },
+  ];
 }
 
 /** How many of the steps have a visit to an example, on average. */

@@ -12,7 +12,7 @@ import { type Cohort, Examples } from "./examples.js";
 import { type NewExample, newExampleAverages } from "./new-example.js";
 import { Unstable } from "./path.js";
 import { checkErrorRatio, checkFields, NeedsDoubles } from "./precision.js";
-import { type Resolution, visitsToStore } from "./resolution.js";
+import { groupsOf, type Resolution, visitsToStore } from "./resolution.js";
 import {
   assemble,
   diagonalBlock,
@@ -120,7 +120,8 @@ function pivotFloors({ white }: Weights, ridge: number): number[] {
 class Solver {
   private readonly weights: Weights[];
   private readonly examples: Examples;
-  private readonly visits: Visits<Cohort>;
+  /** Each is followed `until` a time, and has N visits in a unit of time. */
+  private readonly groups: { visits: Visits<Cohort>; N: number; until: number }[];
   private readonly averagesAt: (state: Overlaps) => NewExample;
   private readonly forceControls: Regression[];
   private readonly errorControl = new Regression(1);
@@ -146,12 +147,11 @@ class Solver {
       const moments = { Q: studentBlock(symmetry, sector, start.Q), R: teacherBlock(symmetry, sector, R) };
       return new Weights(space, sector, moments, resolution);
     });
-    const cohorts = Math.ceil((N * kappa) / cohortSize);
-    this.examples = new Examples(space, model, symmetry, this.weights, {
-      ...resolution,
-      N: (cohorts * cohortSize) / kappa,
+    this.examples = new Examples(space, model, symmetry, this.weights, resolution);
+    this.groups = groupsOf(resolution, problem.end).map(({ share, until }) => {
+      const cohorts = Math.ceil((share * N * kappa) / cohortSize);
+      return { visits: new Visits(cohorts, space.uniform), N: (cohorts * cohortSize) / kappa, until };
     });
-    this.visits = new Visits(cohorts, space.uniform);
     this.averagesAt = newExampleAverages(model, symmetry);
     this.averages = this.averagesAt(start);
     this.forceControls = this.weights.map(() => new Regression(SLOW_POWER));
@@ -172,7 +172,7 @@ class Solver {
   /** A step of the length h from `time`, whose middle is reached by `c` times the last step. Returns its error ratio. */
   step(time: number, h: number, c: number): number {
     const { weights, examples, errorControl } = this;
-    const { model, symmetry, kappa, end } = this.problem;
+    const { model, symmetry, kappa } = this.problem;
     const { eta, etaOutput, weightDecay } = modelAt(model, time + h / 2);
     const moments = weights.map((each) => each.begin(c));
     const middle = { ...assemble(symmetry, moments), v: this.v.map((value, i) => value + c * this.vChange[i]) };
@@ -181,7 +181,10 @@ class Solver {
     if (this.resolution.floats) checkFields(weights);
 
     const control = this.forceControls.map(({ slope }) => slope);
+    const groups = this.groups.filter(({ until }) => time < until);
+    const N = sum(groups.map((group) => group.N));
     examples.begin({
+      N,
       eta,
       v: middle.v,
       control,
@@ -189,11 +192,12 @@ class Solver {
       controlsNoise: this.caution.controlsNoise,
     });
     this.space.useFloats(this.resolution.floats);
-    this.visits.step(
-      h / kappa,
-      () => examples.createCohort(visitsToStore((end - time) / kappa, this.resolution.steps)),
-      (cohort, count) => examples.visit(cohort, count),
-    );
+    for (const { visits, until } of groups)
+      visits.step(
+        h / kappa,
+        () => examples.createCohort(visitsToStore((until - time) / kappa, this.resolution.steps)),
+        (cohort, count) => examples.visit(cohort, count),
+      );
     this.space.useFloats(false);
     for (const index of weights.keys()) this.respond(index, eta, h);
 
@@ -208,15 +212,13 @@ class Solver {
     const { slope } = errorControl;
     const { errorSquared, outputForce: exact } = this.averages;
     const forces = exact.map(
-      (mean, i) => (error.outputForce[i] - slope * error.outputControl[i]) / examples.N + slope * h * mean,
+      (mean, i) => (error.outputForce[i] - slope * error.outputControl[i]) / N + slope * h * mean,
     );
     const means = this.members.map((units) => sum(units.map((i) => forces[i])) / units.length);
     this.vChange = symmetry.classOf.map((index) => etaOutput * means[index]);
     this.v = this.v.map((value, i) => value + this.vChange[i]);
     errorControl.add(error.mixed, error.control);
-    return (
-      slope ** 2 + (errorSquared && (error.squared - slope ** 2 * error.control) / (examples.N * h * errorSquared))
-    );
+    return slope ** 2 + (errorSquared && (error.squared - slope ** 2 * error.control) / (N * h * errorSquared));
   }
 
   /** Completes a sector's Γ, D and drift with the exact means of the controls, and lets its weights respond. */

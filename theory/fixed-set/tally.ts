@@ -58,6 +58,10 @@ function squaredFallsBy(states: Solution["states"], since: number, last: number)
 /** By Student's law, so many solutions count as these few, since they tell their own scatter only roughly. */
 export const worth = (count: number): number => (count * (count - 3)) / (count - 1);
 
+/** The fewest solutions that are worth so many. */
+export const countFor = (wanted: number): number =>
+  Math.ceil((wanted + 3 + Math.sqrt((wanted + 3) ** 2 - 4 * wanted)) / 2);
+
 export class Tally {
   count = 0;
   /** The earliest time at which a solution's ε_g was lost in rounding. */

@@ -1,14 +1,14 @@
 // Which cohorts are visited in a step, and how often. Each is visited by a Poisson process of its own. Taking them at even
 // intervals from a queue, in the order of their last visits, keeps that law and leaves far less to chance.
 // What matters most is rare: a second visit in one step, or one soon after the last. So those are spread evenly in time too.
-import { vector } from "../../lib/arrays.js";
+import { clamp, vector } from "../../lib/arrays.js";
 
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 /**
- * In so many steps, the first place in the queue falls once into each of as many equal parts of its range, in random
- * order. A fixed order, such as the golden ratio's, would tie a cohort's next visit to its last, and bias the result.
+ * In a block of steps, the first place in the queue falls once into each of as many equal parts of its range, in random
+ * order. That makes three visits to a cohort within a block too rare, so it expects at most this many `visits` there.
  */
-const STRATA = 8;
+const BLOCK = { steps: 8, visits: 0.15 };
 
 /** The quantile of a Poisson variable, given that it is not 0. */
 function positiveCount(mean: number, quantile: number): number {
@@ -34,10 +34,11 @@ export class Visits<Cohort> {
     this.quantile = uniform();
   }
 
-  private firstPosition(): number {
+  private firstPosition(mean: number): number {
     if (!this.strata.length) {
       const offset = this.uniform();
-      this.strata = vector(STRATA, (part) => (part + offset) / STRATA);
+      const parts = clamp(Math.floor(BLOCK.visits / mean), 1, BLOCK.steps);
+      this.strata = vector(parts, (part) => (part + offset) / parts);
     }
     return this.strata.splice(Math.floor(this.uniform() * this.strata.length), 1)[0];
   }
@@ -45,7 +46,7 @@ export class Visits<Cohort> {
   /** One step, in which a cohort is visited `mean` times on average. */
   step(mean: number, create: () => Cohort, visit: (cohort: Cohort, count: number) => void): void {
     const chance = -Math.expm1(-mean);
-    let position = this.firstPosition();
+    let position = this.firstPosition(mean);
     const waiting: Cohort[] = [];
     const chosen: Cohort[] = [];
     for (const cohort of this.queue) {

@@ -1,0 +1,50 @@
+import t from "tap";
+import { lastOf, tabulate } from "../../lib/arrays.js";
+import { mean } from "../../lib/statistics.js";
+import { near } from "../../lib/testing.js";
+import { resolutionOf, stepsAtUnitPace } from "./cost.js";
+import { problemOf } from "./fixed-set.js";
+import { solve } from "./solve.js";
+import { exactLinear } from "./testing.js";
+import { Visits } from "./visits.js";
+import { createWorkspace } from "./workspace.js";
+
+const space = createWorkspace(5e7);
+
+t.test("a sample that is thinned early still meets the exact solution for one linear unit", async (t) => {
+  const problem = problemOf({
+    activation: "linear",
+    K: 1,
+    eta: 0.5,
+    alpha: 2,
+    init: { Q: [[0.5]], R: [[0]] },
+    time: 4,
+  });
+  const resolution = resolutionOf(problem, stepsAtUnitPace(problem), 0.3, 2 ** 15, { floats: true, thinFrom: 1 });
+  space.seed(0, 1);
+  const errors = tabulate(8, () => lastOf(solve(space, problem, resolution, () => {}).states).epsilon);
+  near(t, mean(errors), exactLinear(0.5, 2, [4])[0].epsilon, { relative: 0.04 });
+});
+
+t.test("stretched normals, with their weights, have the moments of standard ones", async (t) => {
+  const count = 2 ** 16;
+  const [z, weights] = [2, 1].map((rows) => space.allocate(rows * count));
+  space.seed(0, 1);
+  space.drawNormals(z, 2 * count);
+  space.widen(weights, z, 1.3, 2, count);
+  const moment = (power) => mean(tabulate(count, (i) => space.heap[weights + i] * space.heap[z + count + i] ** power));
+  near(t, [0, 2, 4].map(moment), [1, 1, 3], { relative: 0.02 });
+  near(t, space.dot(z, z, count) / count, 1.3 ** 2, { relative: 0.02 });
+});
+
+t.test("a cohort is visited in three steps running as often as in a Poisson process", async (t) => {
+  const [cohorts, steps, rate] = [8, 40_000, 0.2];
+  space.seed(0, 1);
+  const visits = new Visits(cohorts, space.uniform);
+  let triples = 0;
+  for (let step = 0; step < steps; step++) {
+    const visit = (times) => times.push(step) && times.at(-3) === step - 2 && triples++;
+    visits.step(rate, () => [], visit);
+  }
+  near(t, triples / (cohorts * steps), (-Math.expm1(-rate)) ** 3, { relative: 0.07 });
+});
