@@ -60,6 +60,8 @@ function text({ experiment, points, escape: crossing, paths, isMatched }: Fluctu
   );
 }
 
+const GAUSSIAN = "the runs are Gaussian throughout, so nothing is drawn";
+
 export const fluctuationsCommand: Command<FluctuationsResult, { paths?: number; quick?: boolean }> = {
   name: "fluctuations",
   summary: "predict the spread of runs and their escape times at finite N",
@@ -67,18 +69,18 @@ export const fluctuationsCommand: Command<FluctuationsResult, { paths?: number; 
     'fluctuations -K 2 --eta 1 -N 1e6 --init "{R: 0.25, S: 0, Q: 0.5, C: 0}" --time 60',
     "fluctuations --activation relu -K 2 --eta 0.5 -N 10000 --time 120 --plot band.png",
   ],
-  keys: [...TRAJECTORY_KEYS, "level"],
+  keys: [...TRAJECTORY_KEYS, "level", "accuracy"],
   fixes: ["alpha"],
   flags: [
     {
       usage: "--paths <count>",
-      help: "sample paths to follow where runs are not Gaussian (default: enough for 2%)",
+      help: "sample paths to follow where runs are not Gaussian (default: enough for the accuracy)",
       read: Number,
     },
     { usage: "--quick", help: "follow only the paths of the first two or three seconds" },
   ],
   unused: unusedInModel,
-  reasons: { seed: "the runs are Gaussian throughout, so nothing is drawn" },
+  reasons: { seed: GAUSSIAN, accuracy: `${GAUSSIAN}, or the number of paths is given` },
   async load() {
     const { fluctuations } = await import("../theory/fluctuations/fluctuations.js");
     const { checkedStages } = await import("../theory/fluctuations/predict.js");

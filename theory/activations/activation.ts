@@ -58,6 +58,8 @@ export interface Averages {
   sums?: FieldSums;
   /** The same averages, with I, J, H and `fourPoint` only to this relative error, if that saves time. */
   within?(tolerance: number): Averages;
+  /** How many terms of a series those take at a variance, or Infinity if no series serves. */
+  termsAt?(variance: number): number;
   /** Writes Σ_ab W_ab ⟨g'(x_i) g'(x_k) g(z_a) g(z_b)⟩ for each pair. */
   fourPoint(fields: Fields, out: Float64Array): void;
   /** The largest K + M at which `fourPoint` is fast enough to integrate the general ODEs. */

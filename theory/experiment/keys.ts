@@ -233,7 +233,7 @@ export const KEYS = {
     value: number({ min: 1e-3, max: 0.2 }).optional(),
     form: "real",
     flag: "--accuracy <share>",
-    help: "of the fixed-set theory: two standard errors of ε_g, as a share of it (default: 0.02)",
+    help: "as a share: two standard errors of ε_g on a fixed set, or one of a spread in fluctuations (default: 0.02)",
   },
   beta: {
     value: series({}, beta).optional(),

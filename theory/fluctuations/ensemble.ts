@@ -6,21 +6,18 @@ import { createRandom, type Random } from "../../lib/random.js";
 import { addScaled } from "../../lib/square.js";
 import { amplitudeOf } from "./amplitude.js";
 import type { Course } from "./course.js";
-import { isHeld } from "./flow-costs.js";
+import { isHeld, type PathSetting } from "./flow-costs.js";
 import type { Moments } from "./gaussian.js";
 import { type PathObserver, walkerOf } from "./path.js";
 import { waysOf } from "./probe.js";
 import type { Strides } from "./stride.js";
 
-export interface EnsembleOptions {
-  N: number;
+export interface EnsembleOptions extends PathSetting {
   seed: number;
   /** The paths stop at each of these. */
   times: readonly number[];
   /** As many paths as take about this many seconds, from `least` to `most`. */
   paths: { least: number; most: number; seconds: number };
-  /** Whether only the paths' timing counts, and not their small differences at one time. */
-  isRough?: boolean;
   /** Those of the last leg. `times` must hold theirs, and no others after the first. */
   strides?: Strides;
   onProgress?: (fraction: number) => void;
@@ -57,7 +54,7 @@ export function followPaths(
 ): Ensemble {
   const random = createRandom(seed, 1);
   const legs = course.legs.slice(from.leg);
-  const hasTrial = !isRough && legs.some(({ model }) => isHeld(model));
+  const hasTrial = !isRough && legs.some(({ model }) => isHeld(model, { N }));
   const walkers = legs.map((leg, index) => {
     const isLast = index === legs.length - 1;
     return walkerOf(leg, {

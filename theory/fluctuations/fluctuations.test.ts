@@ -111,11 +111,19 @@ t.test("by default, paths are drawn until the spreads meet 2% through the escape
   near(t, points.at(-1).R[0][0], 1, { absolute: 0.03 }, "the paths of all rounds are matched");
 });
 
+t.test("the accuracy sets the number of paths, and what the result is held to", async (t) => {
+  const input = { ...relu, N: 500, time: 55, points: 12 };
+  const { isAccurate, paths, experiment } = fluctuations({ ...input, accuracy: 0.1 });
+  t.ok(isAccurate && paths < 2000, "the wide start of a small N is not taken for an escape");
+  t.equal(experiment.accuracy, 0.1);
+  t.throws(() => fluctuations({ ...input, accuracy: 0.005 }), /accuracy: must be at least 0.01/);
+});
+
 t.test("more paths are drawn only for an accuracy that is in reach", async (t) => {
   const roundFor = (epsilonStdError, overlapStdRelativeError, most) => {
     const point = { time: 1, epsilon: 1, epsilonStd: 1, epsilonStdError, overlapStdRelativeError };
     const points = [point, { ...point, time: 3, epsilonStdError: 0.5 }];
-    return nextRound({ points, paths: Array(1000), escapeTimes: [2] }, 0, most);
+    return nextRound({ points, paths: Array(1000), escapeTimes: [2] }, 0, 0.02, most);
   };
   t.equal(roundFor(0.019, 0.019, 1e4), undefined, "what follows the escape does not count");
   t.same(roundFor(0.01, 0.04, 1e4), { count: 4000, aim: 4600 });

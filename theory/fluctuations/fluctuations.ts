@@ -9,7 +9,7 @@ import { isRandomStart } from "../model/start.js";
 import { rangeOf, type TimeRange } from "./crossing.js";
 import { smallDimensionNote } from "./least-dimension.js";
 import { checkedStages, type Prediction, type PredictionOptions, predictRuns, type SpreadPoint } from "./predict.js";
-import { ACCURACY, RARE, relativeErrors } from "./refine.js";
+import { aimOf, RARE, relativeErrors } from "./refine.js";
 import { leastError } from "./resolution.js";
 
 /** When runs first cross `level`. A quantile is null if too few have by the end. */
@@ -29,7 +29,7 @@ export interface FluctuationsResult extends Result {
   paths: number;
   /** Whether runs specialize in different ways, so that their units are matched as in `simulate`. */
   isMatched: boolean;
-  /** Whether N is at least `leastN`, and every spread has a standard error of at most 2%. If not, a note says where. */
+  /** Whether N is at least `leastN`, and every spread has a standard error within `accuracy`, by default 2%. If not, a note says where. */
   isAccurate: boolean;
   /** Below this N the theory is not to be trusted. */
   leastN: number;
@@ -64,21 +64,23 @@ function spansOf(points: readonly SpreadPoint[], isIn: (point: SpreadPoint) => b
   return starts.map((start, k) => span(start, ends[k])).join(" and ");
 }
 
-/** A note for each way in which the paths miss `ACCURACY`. */
-function samplingNotes({ points, paths: { length: count } }: Prediction, least: number): string[] {
+/** A note for each way in which the paths miss the `accuracy`. */
+function samplingNotes({ points, paths: { length: count } }: Prediction, least: number, accuracy: number): string[] {
+  const aim = `${formatNumber(100 * accuracy)}%`;
   return ["ε_g", "an overlap"].flatMap((name, kind) => {
     const errorOf = (point: SpreadPoint): number => relativeErrors(point, least)[kind];
-    const isRare = (point: SpreadPoint): boolean => errorOf(point) > Math.max(UNCERTAIN, RARE / Math.sqrt(count));
-    const isShort = (point: SpreadPoint): boolean => errorOf(point) > ACCURACY && !isRare(point);
+    const isRare = (point: SpreadPoint): boolean =>
+      errorOf(point) > Math.max(accuracy, UNCERTAIN, RARE / Math.sqrt(count));
+    const isShort = (point: SpreadPoint): boolean => errorOf(point) > accuracy && !isRare(point);
     const worst = highest([0, ...points.filter(isShort).map(errorOf)]);
-    const enough = formatNumber(count * (worst / ACCURACY) ** 2, 2);
+    const enough = formatNumber(count * (worst / accuracy) ** 2, 2);
     const misses = [
       worst > 0 &&
-        `Its standard error is up to ${formatNumber(100 * worst, 2)}% ${spansOf(points, isShort)}, where 2% takes about ${enough} paths.`,
+        `Its standard error is up to ${formatNumber(100 * worst, 2)}% ${spansOf(points, isShort)}, where ${aim} takes about ${enough} paths.`,
       points.some(isRare) &&
         `It is only a rough guide ${spansOf(points, isRare)}, where a few rare runs make most of it. The quantiles are not affected.`,
     ].filter(Boolean);
-    return misses.length ? `With ${count} sample paths, the spread of ${name} misses 2%. ${misses.join(" ")}` : [];
+    return misses.length ? `With ${count} sample paths, the spread of ${name} misses ${aim}. ${misses.join(" ")}` : [];
   });
 }
 
@@ -103,15 +105,19 @@ export function fluctuations(
   const [{ model }] = checkedStages(experiment);
   const prediction = predictRuns(input, options);
   const { points, paths, isMatched, leastN } = prediction;
-  const { init, seed, level } = experiment;
+  const { init, seed, level, accuracy } = experiment;
   const N = single(experiment, "N");
-  const misses = [...smallDimensionNote(N, leastN), ...samplingNotes(prediction, leastError(model))];
+  const misses = [
+    ...smallDimensionNote(N, leastN),
+    ...samplingNotes(prediction, leastError(model), aimOf(experiment).accuracy),
+  ];
   return {
     experiment: {
       ...echoModel(experiment, model),
       ...(init && { init }),
       ...echoTimes(experiment),
       ...{ N, ...(paths.length > 0 && { seed }), ...(level !== undefined && { level }) },
+      ...(accuracy !== undefined && paths.length > 0 && !options.paths && { accuracy }),
     },
     version,
     points,

@@ -6,7 +6,7 @@ import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { addScaled, rowOf } from "../../lib/square.js";
 import { roughModel } from "../online/rough-model.js";
 import type { Leg } from "./course.js";
-import { flowCosts, isHeld, isWideAndRough } from "./flow-costs.js";
+import { flowCosts, isHeld, isWideAndRough, type PathSetting, pathAverages } from "./flow-costs.js";
 import type { Moments } from "./gaussian.js";
 import { probe } from "./probe.js";
 import { leastError } from "./resolution.js";
@@ -28,27 +28,24 @@ export interface HeldFlow extends Pick<Leg, "error"> {
   flowFor(y: Float64Array, step: HeldStep): Flow;
   /**
    * Has `advance` move `y` by a long step, unless that returns false. If the ratio at its end was missed, the step is taken
-   * again with a flow that leads there.
+   * again with a flow that leads there, unless only the timing counts.
    */
   across(y: Float64Array, step: HeldStep, advance: (flow: Flow) => boolean): boolean;
   /** An estimate of the microseconds spent so far on the η² term in full. */
   work(): number;
 }
 
-export interface HeldOptions {
-  N: number;
+export interface HeldOptions extends PathSetting {
   /** The law of the paths where they begin, if that is in this leg. */
   law?: Moments;
-  /** Whether only the paths' timing counts. A miss is then never mended. */
-  isRough?: boolean;
 }
 
 /** The extrapolated ratio differs from the last exact one by at most this. */
 const MOST_CHANGE = 0.2;
 /** A miss may be small by chance, so the one before it still counts by this share. */
 const MEMORY = 0.6;
-/** Spreads are of order 1/√N. Times that, these are the errors of the pair averages, and of a term that has no tolerance. */
-const PER_SPREAD = { pairs: 1e-3, term: 0.1 };
+/** Before the spread is known, the term is found to this over √N. */
+const FIRST_ERROR = 0.1;
 /** However wide the spread, an error adds up in the exponent of a falling ε_g. So the term is found to this. */
 const LOOSEST = 3e-3;
 /** A long step is taken again if it missed by this share of the term's error. */
@@ -60,12 +57,12 @@ const exactFlowOf = ({ system, error }: Leg): HeldFlow => ({
   across: (_y, _step, advance) => advance(system.flow),
 });
 
-export function heldFlow(leg: Leg, { N, law, isRough }: HeldOptions): HeldFlow {
+export function heldFlow(leg: Leg, options: HeldOptions): HeldFlow {
   const { model } = leg;
-  if (!isHeld(model, isRough)) return exactFlowOf(leg);
-  const { held, full } = flowCosts(model, isRough);
-  const averages = model.averages.within?.(PER_SPREAD.pairs / Math.sqrt(N)) ?? model.averages;
-  const rough = roughModel({ ...model, averages }).averages;
+  const { N, law, isRough } = options;
+  if (!isHeld(model, options)) return exactFlowOf(leg);
+  const { held, full } = flowCosts(model, options);
+  const rough = roughModel({ ...model, averages: pathAverages(model, N) }).averages;
   const { size } = leg.system;
   const pairs = (model.K * (model.K + 1)) / 2;
   const [ratios, exact, anchored, missed, reached] = tabulate(5, () => new Float64Array(pairs));
@@ -99,7 +96,7 @@ export function heldFlow(leg: Leg, { N, law, isRough }: HeldOptions): HeldFlow {
     return ratios;
   };
   const allow = (tolerance: number): void => {
-    allowed = Math.min(Number.isFinite(tolerance) ? tolerance : PER_SPREAD.term / Math.sqrt(N), LOOSEST);
+    allowed = Math.min(Number.isFinite(tolerance) ? tolerance : FIRST_ERROR / Math.sqrt(N), LOOSEST);
   };
 
   anchored.fill(1);

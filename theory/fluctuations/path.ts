@@ -70,8 +70,8 @@ const costOf = (leg: Leg, flow: number, evaluations: number, pairs: number): num
   OVERHEAD + (evaluations + 1) * flow + 2 * pairs * exampleCost(leg);
 
 /** About how many microseconds a path takes for a time `length`, if its fastest rate is `fastest`. */
-export function pathCost(leg: Leg, length: number, fastest: number, strides?: Strides): number {
-  const { held, full } = flowCosts(leg.model, true);
+export function pathCost(leg: Leg, N: number, length: number, fastest: number, strides?: Strides): number {
+  const { held, full } = flowCosts(leg.model, { N, isRough: true });
   if (!strides) return ((length * fastest) / LONGEST_STEP) * costOf(leg, held, 4, STEP_PAIRS) + RENEWAL.steps * full;
   const ends = strides.times.filter((time) => time <= length);
   const spans = ends.slice(1).map((time, j) => fastest * (time - ends[j]));
@@ -97,10 +97,10 @@ export function walkerOf(leg: Leg, options: WalkerOptions): Walker {
   const least = leastError(model);
   const mayRest = isLast && restsAtTeacher(model);
   const mostSteps = isStationary(model) ? RENEWAL.steps : 1;
-  const costs = flowCosts(model, isRough);
+  const costs = flowCosts(model, options);
   const stride = createStride(system.size);
   const stridesFrom = strides?.times[0] ?? Number.POSITIVE_INFINITY;
-  const hasTrial = !isRough && isHeld(model);
+  const hasTrial = !isRough && isHeld(model, options);
   const trialErrors = stops.map((): number[] => []);
   let tolerances: number[] | undefined;
   let ownWork = 0;

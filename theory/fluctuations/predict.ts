@@ -22,7 +22,7 @@ import { MOST_GAUSSIAN_VARIABLES, type Moments, stretchOf } from "./gaussian.js"
 import { gaussianLaw, type Law } from "./law.js";
 import { checkStartingNorms, leastDimension } from "./least-dimension.js";
 import { type Observables, observablesOf } from "./observables.js";
-import { MOST_SECONDS, nextRound } from "./refine.js";
+import { aimOf, nextRound } from "./refine.js";
 import { leastError } from "./resolution.js";
 import { type Sample, sampleOf } from "./sample.js";
 import { type Strides, stridesOf } from "./stride.js";
@@ -64,7 +64,7 @@ export interface Prediction {
 }
 
 export interface PredictionOptions {
-  /** How many sample paths to follow, if any are needed. By default, as many as give the spreads to 2%. */
+  /** How many sample paths to follow, if any are needed. By default, as many as give the spreads to their `accuracy`. */
   paths?: number;
   /** Follows only as many as take two or three seconds. */
   quick?: boolean;
@@ -76,7 +76,7 @@ export interface PredictionOptions {
 }
 
 /** The first round of paths. */
-const PATHS = { least: 128, most: 8192, seconds: 1.4 };
+const PATHS = { least: 128, most: 8192 };
 /** Fewer have no 10% quantile. */
 const FEWEST_PATHS = 10;
 const MOST_VARIABLES = 3000;
@@ -156,6 +156,7 @@ export function predictRuns(input: ExperimentInput, options: PredictionOptions =
   const experiment = parseExperiment(input);
   const stages = checkedStages(experiment);
   const [N, times, { seed }] = [single(experiment, "N"), outputTimes(experiment), experiment];
+  const aim = aimOf(experiment);
   const course = courseOf(experiment, stages, N);
   const [{ model, error }] = course.legs;
   const observables = observablesOf(course, model);
@@ -196,7 +197,7 @@ export function predictRuns(input: ExperimentInput, options: PredictionOptions =
       earlier: outputs.filter(({ time }) => time <= from.time),
       paths: {
         ...PATHS,
-        seconds: share * PATHS.seconds,
+        seconds: share * aim.firstSeconds,
         ...options.sample,
         ...(options.paths && { least: asked, most: asked }),
       },
@@ -223,7 +224,8 @@ export function predictRuns(input: ExperimentInput, options: PredictionOptions =
   const refined = (sample: Sample): Prediction => {
     const prediction = predictionOf(sample);
     const isWorthMore = mayRefine && N >= prediction.leastN;
-    const round = isWorthMore && nextRound(prediction, leastError(model), sample.countWithin(MOST_SECONDS));
+    const round =
+      isWorthMore && nextRound(prediction, leastError(model), aim.accuracy, sample.countWithin(aim.seconds));
     if (!round) return prediction;
     return refined(sample.extended(round.count, (done) => options.onProgress?.(done / round.aim)));
   };

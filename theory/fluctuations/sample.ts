@@ -49,9 +49,9 @@ const SLIGHT = { share: 0.01, strides: 6 };
 const NEAR_LEVEL = 4;
 /**
  * Runs are parted by their escape while the 90% quantile of ε_g is this many times the 10% one, or an overlap spreads by
- * this share of the largest.
+ * this share of the largest. At a small N a random start does that too, so the spread must also have `grown` by this factor.
  */
-const WIDE = { error: 4, overlap: 0.05 };
+const WIDE = { error: 4, overlap: 0.05, grown: 2 };
 
 /**
  * The function that relabels each of the paths so far by its last state, as `simulate` does, unless that would treat them
@@ -119,10 +119,14 @@ function missingOf(course: Course, observables: Observables, strides: Strides, N
 function allowForLateRuns(laws: Law[], escapeRate = 0): Law[] {
   if (!(escapeRate > 0)) return laws;
   let doubts = laws[0]?.spreads.map(() => 0);
+  let narrowest = Number.POSITIVE_INFINITY;
   for (const [j, { time, means, spreads, errors, quantiles }] of laws.entries()) {
     const fading = Math.exp(-escapeRate * (time - (laws[j - 1]?.time ?? 0)));
+    const widest = maxAbs(spreads.slice(1));
+    narrowest = Math.min(narrowest, widest);
     const isEscaping =
-      lastOf(quantiles) > WIDE.error * quantiles[0] || maxAbs(spreads.slice(1)) > WIDE.overlap * maxAbs(means.slice(1));
+      lastOf(quantiles) > WIDE.error * quantiles[0] ||
+      widest > Math.max(WIDE.overlap * maxAbs(means.slice(1)), WIDE.grown * narrowest);
     doubts = doubts.map((doubt, a) => Math.max(fading * doubt, isEscaping ? errors[a] * spreads[a] ** 2 : 0));
     for (const [a, doubt] of doubts.entries()) errors[a] &&= clamp(doubt / spreads[a] ** 2, errors[a], 1);
   }

@@ -102,7 +102,7 @@ export function expectedStay(
   const strides =
     N >= STRIDES_FROM || isLarge || isNoiseless(model) ? stridesOf(course, handover, escapeRate) : undefined;
   const fastest = strides?.fastest ?? fastestRateOf(leg.system)(handover.mean, 0);
-  if (PATHS.least * pathCost(leg, Math.log(N) / (2 * escapeRate), fastest, strides) > 1e6 * MOST_SECONDS)
+  if (PATHS.least * pathCost(leg, N, Math.log(N) / (2 * escapeRate), fastest, strides) > 1e6 * MOST_SECONDS)
     return declined(tooCostly);
 
   const before = errors.filter(({ time }) => time < handover.time);

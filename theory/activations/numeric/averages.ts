@@ -1,9 +1,9 @@
-import { sum } from "../../../lib/arrays.js";
+import { highest, sum } from "../../../lib/arrays.js";
 import type { Averages } from "../activation.js";
 import { type Expanded, withShifts } from "./expansions.js";
 import { numericFourPoint } from "./four-point.js";
 import { asLeaky, leakyAverages } from "./leaky.js";
-import { numericMean, numericPair } from "./pair.js";
+import { numericMean, numericPair, termsNeeded } from "./pair.js";
 import type { Shape } from "./shape.js";
 
 /** Beyond this a single curve takes many minutes. */
@@ -40,6 +40,7 @@ export function numericAverages(student: Shape, teacher: Shape, areBiased = fals
     within: (tolerance) => ({
       ...averages,
       ...pairsWithin(tolerance),
+      termsAt: (variance) => highest([f, g].map((shifts) => termsNeeded(shifts(0), variance, tolerance))),
       fourPoint: (fields, out) => averages.fourPoint({ ...fields, tolerance }, out),
     }),
     fourPoint: numericFourPoint(student, teacher),

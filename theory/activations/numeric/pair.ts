@@ -127,6 +127,12 @@ export function numericMean(shifts: Shifts): (variance: number, mean?: number) =
   };
 }
 
+/** How many terms of its series a unit needs with itself, or Infinity if that takes quadrature. */
+export function termsNeeded({ levels }: Expanded, variance: number, tolerance: number): number {
+  const enough = levels.find((at) => sumSeries(at(variance), at(variance), variance, cutoffAt(tolerance)));
+  return enough?.(variance).curved.length ?? Number.POSITIVE_INFINITY;
+}
+
 /** The averages of f(x) with g(y): by Mehler's series where it converges, and by quadrature elsewhere. See `within` for `tolerance`. */
 export function numericPair(first: Shifts, second: Shifts, tolerance = 0): PairAverages {
   const cutoff = tolerance ? cutoffAt(tolerance) : FULL;

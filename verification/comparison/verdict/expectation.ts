@@ -43,7 +43,7 @@ const LONG_RUN = { length: 2000, N: 1000 };
 
 function isAffordable({ model, from, to }: Stage, N: number): boolean {
   if (model.eta * (to - from) > LONG_RUN.length && N < LONG_RUN.N) return false;
-  const { held, full } = flowCosts(model);
+  const { held, full } = flowCosts(model, { N });
   return held <= AFFORDABLE.held && full <= AFFORDABLE.full;
 }
 
