@@ -1,4 +1,5 @@
 import { lastOf } from "../lib/arrays.js";
+import { packRows, withPackedRows } from "../lib/packed-rows.js";
 import { paragraphs, type Row, thin, toText } from "../lib/table.js";
 import { endTime, outputTimes } from "../theory/experiment/access.js";
 import { type ScheduledKey, symbolOf } from "../theory/experiment/rule-keys.js";
@@ -35,15 +36,11 @@ function protocolColumns(
 
 const rateColumn = (key: string): string => `${key}_t`;
 
+const rowOf = (point: DynamicsResult["points"][number]): Row =>
+  overlapColumns(point, { time: point.time, epsilon: point.epsilon, ...protocolColumns(point, "epsilon", rateColumn) });
+
 export function dynamicsRows(result: DynamicsResult | FixedSetResult): Row[] {
-  if (!("plateaus" in result)) return fixedSetRows(result);
-  return result.points.map((point) =>
-    overlapColumns(point, {
-      time: point.time,
-      epsilon: point.epsilon,
-      ...protocolColumns(point, "epsilon", rateColumn),
-    }),
-  );
+  return "plateaus" in result ? result.points.map(rowOf) : fixedSetRows(result);
 }
 
 /** What is said of a curve's plateaus. */
@@ -142,12 +139,13 @@ export const dynamicsCommand: Command<DynamicsResult | FixedSetResult> = {
   figure: async (result) => (await import("../figures/dynamics.js")).dynamicsFigure(result),
   tables(result) {
     if (!("plateaus" in result)) return fixedSetTables(result);
-    const rows = dynamicsRows(result);
-    const { time, epsilon, R, S, Q, C } = lastOf(rows);
+    const { time, epsilon, R, S, Q, C } = rowOf(lastOf(result.points));
     const { epsilon: plateauEpsilon = null, entry = null, exit = null, length = null } = result.plateau ?? {};
     const stay = { plateauEpsilon, plateauEntry: entry, plateauExit: exit, plateauLength: length };
     const errors = protocolColumns({ stageErrors: lastOf(result.points).stageErrors }, "epsilon", rateColumn);
-    return { rows, summary: [{ time, epsilon, ...errors, R, S, Q, C, ...stay }] };
+    const summary = [{ time, epsilon, ...errors, R, S, Q, C, ...stay }];
+    const packed = packRows(result.points, rowOf);
+    return packed ? withPackedRows({ rows: [], summary }, packed) : { rows: dynamicsRows(result), summary };
   },
   columns: { shows: ["epsilon", "trainingError", "epsilon_1", "plateauLength", "plateauEpsilon"] },
 };

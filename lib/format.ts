@@ -22,13 +22,15 @@ export function toJson(value: unknown): string {
 /** A list of this many items or more is written item by item. A shorter one may hold long lists, and is taken apart. */
 const LONG_LIST = 64;
 
-/** The text of `toJson` for plain data, in pieces. The whole would take several times the memory of the numbers. */
+/** The text of `toJson` for plain data, in pieces. A generator stands for a list. The whole would take several times the memory of the numbers. */
 export function* jsonPieces(value: unknown): Generator<string> {
-  if (Array.isArray(value)) {
+  if (value instanceof Object && Symbol.iterator in value) {
+    const isShort = Array.isArray(value) && value.length < LONG_LIST;
+    let count = 0;
     yield "[";
-    for (const [index, item = null] of value.entries()) {
-      if (index) yield ",";
-      yield* value.length < LONG_LIST ? jsonPieces(item) : [toJson(item)];
+    for (const item of value as Iterable<unknown>) {
+      if (count++) yield ",";
+      yield* isShort ? jsonPieces(item ?? null) : [toJson(item ?? null)];
     }
     yield "]";
   } else if (value instanceof Object && value.constructor === Object) {

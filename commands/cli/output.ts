@@ -16,6 +16,8 @@ import { withProgress } from "./progress.js";
 /** A result and the ways to print it. Only the one asked for is built. */
 export interface Output {
   result: { notes?: string[] };
+  /** The same for `jsonPieces`, with long lists that are made as they are printed. */
+  streamed?(): object;
   /** Set if a part of the result could not be computed. The command then exits with 1. */
   hasFailures?: boolean;
   text(): string | Promise<string>;
@@ -102,7 +104,8 @@ async function print(pieces: Iterable<string> | AsyncIterable<string>): Promise<
 export async function printOutput(output: Output, flags: OutputFlags, input = {}): Promise<void> {
   const { json, csv, plot } = flags;
   if (output.hasFailures) process.exitCode = 1;
-  const saved = async (): Promise<object> => (await import("./saved-result.js")).withGiven(output.result, input);
+  const saved = async (): Promise<object> =>
+    (await import("./saved-result.js")).withGiven(output.streamed?.() ?? output.result, input);
   const pieces = csv ? csvPieces(output) : gathered(json ? jsonPieces(await saved()) : [await output.text()]);
   // Anywhere but beside a file, a sign of progress could land in the midst of what someone reads.
   await (goesToFile() ? withProgress(() => print(pieces)) : print(pieces));

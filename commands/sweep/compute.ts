@@ -5,7 +5,7 @@ import type { RunOptions } from "../../verification/run-options.js";
 import { fittingWorkers } from "../../verification/simulation/memory.js";
 import { type Queue, runLane } from "./lane.js";
 import { most, type PointNeeds } from "./needs.js";
-import { fromJson, type Outcome } from "./outcome.js";
+import { type Outcome, received, type SentOutcome } from "./outcome.js";
 
 /** Less work than this is done before threads could start and warm up. */
 const THREAD_SECONDS = 0.8;
@@ -36,13 +36,13 @@ export async function computePoints(
   const here = await runLane(queue, { threads: usable, onProgress: report }, workersPay);
 
   const workers = Math.min(usable, points.length - here.length);
-  if (workers === 0) return here.map(fromJson<Outcome>);
+  if (workers === 0) return here.map(received);
   const { mapInWorkers } = await import("../../lib/workers.js");
-  const lanes = await mapInWorkers<Queue, string[]>(
+  const lanes = await mapInWorkers<Queue, SentOutcome[]>(
     new URL("./worker.js", import.meta.url),
     tabulate(workers, () => queue),
     workers,
     (counts) => report(here.length + sum([...counts])),
   );
-  return [here, ...lanes].flat().map(fromJson<Outcome>);
+  return [here, ...lanes].flat().map(received);
 }

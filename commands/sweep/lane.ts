@@ -1,5 +1,5 @@
 import type { RunOptions } from "../../verification/run-options.js";
-import type { Plan } from "./outcome.js";
+import { type Plan, type SentOutcome, toSaved } from "./outcome.js";
 import { computePoint } from "./point.js";
 import { createWriter, type Store } from "./store.js";
 
@@ -15,19 +15,19 @@ export interface Queue {
 const SAVE_MILLISECONDS = 50;
 
 /**
- * Computes and saves points of the queue, one after another, until none is left or `isOver`. Returns their outcomes as
- * JSON. Progress is in points, and `threads` are for one point's own use.
+ * Computes and saves points of the queue, one after another, until none is left or `isOver`. Returns their outcomes.
+ * Progress is in points, and `threads` are for one point's own use.
  */
 export async function runLane(
   { plan, store, points, taken }: Queue,
   { threads, onProgress }: RunOptions,
   isOver: (count: number) => boolean = () => false,
-): Promise<string[]> {
+): Promise<SentOutcome[]> {
   const write = store && createWriter(store);
-  const outcomes: string[] = [];
+  const outcomes: SentOutcome[] = [];
   let [saved, savedAt] = [0, performance.now()];
   const save = (): void => {
-    if (saved < outcomes.length) write?.(outcomes.slice(saved));
+    if (saved < outcomes.length) write?.(outcomes.slice(saved).map(toSaved));
     [saved, savedAt] = [outcomes.length, performance.now()];
   };
   const report = (fraction: number): void => onProgress?.(outcomes.length + fraction);

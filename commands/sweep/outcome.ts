@@ -1,4 +1,6 @@
 import { ComputationError, InputError } from "../../lib/errors.js";
+import { toJson } from "../../lib/format.js";
+import { type PackedRows, unpackRows } from "../../lib/packed-rows.js";
 import type { Result } from "../../theory/experiment/access.js";
 import { atPoint, type Grid, type Keyed } from "../../theory/experiment/grid.js";
 import type { Tables } from "../command.js";
@@ -16,7 +18,24 @@ export interface Outcome extends Tables {
   /** The numbers, names and switches that the command filled in. */
   defaults?: Keyed;
   failure?: string;
+  /** In place of `rows`, for a long table that has just been computed. */
+  packed?: PackedRows;
 }
+
+/** An outcome on its way from a thread. Fresh and saved ones both pass through JSON, so a resumed sweep has the same result. */
+export interface SentOutcome {
+  json: string;
+  packed?: PackedRows;
+}
+
+export const received = ({ json, packed }: SentOutcome): Outcome => ({
+  ...fromJson<Outcome>(json),
+  ...(packed && { packed }),
+});
+
+/** The JSON of the whole outcome. */
+export const toSaved = ({ json, packed }: SentOutcome): string =>
+  packed ? toJson({ ...fromJson<Outcome>(json), rows: [...unpackRows(packed)] }) : json;
 
 export function outcomeOf(point: number, input: Keyed, result: Result, { notes = [], ...tables }: Tables): Outcome {
   const filled = Object.entries(result.experiment).filter(([key, value]) => !(key in input || value instanceof Object));

@@ -1,4 +1,5 @@
 import { tabulate } from "../../lib/arrays.js";
+import { eachRow, rowsWithAllColumns, withPackedRows } from "../../lib/packed-rows.js";
 import { pulse } from "../../lib/pulse.js";
 import type { Row } from "../../lib/table.js";
 import type { Result } from "../../theory/experiment/access.js";
@@ -68,12 +69,13 @@ export function assemble(
   const points = tabulate(gridSize(plan), (index): SweepPoint => {
     const [values, outcome] = [valuesAt(plan, index), outcomes.get(index)];
     if (!outcome) return { values, status: "pending", rows: [], notes: [] };
-    const { point, defaults, failure, ...tables } = outcome;
-    return {
+    const { point, defaults, failure, packed, ...tables } = outcome;
+    const whole: SweepPoint = {
       values,
       ...(failure === undefined ? { status: "done" } : { status: "failed", reason: failure }),
       ...tables,
     };
+    return packed ? withPackedRows(whole, packed) : whole;
   });
   return {
     ...{
@@ -94,9 +96,11 @@ const HOMONYMS = ["order", "runs"];
  */
 export function sweptColumns(points: readonly SweepPoint[]): Record<string, string> {
   const clashes = (key: string): boolean =>
-    points.some(({ values, rows, summary = [] }) =>
-      [...rows, ...summary].some((row) => key in row && (HOMONYMS.includes(key) || row[key] !== toCell(values[key]))),
-    );
+    points.some((point) => {
+      if (![...rowsWithAllColumns(point), ...(point.summary ?? [])].some((row) => key in row)) return false;
+      const differs = (row: Row): boolean => key in row && row[key] !== toCell(point.values[key]);
+      return HOMONYMS.includes(key) || [...point.rows, ...(point.summary ?? [])].some(differs);
+    });
   const columnOf = (key: string): string => {
     if (key === "time") return "endTime";
     return clashes(key) ? `given${key[0].toUpperCase()}${key.slice(1)}` : key;
@@ -112,19 +116,28 @@ export function sweepRows(result: Pick<SweepResult, "points">, options: { summar
   return [...rowsByPoint(result, options)].flat();
 }
 
-/** The same rows, one point's at a time. */
+/** Few enough that they are garbage while they are young. */
+const ROWS_IN_A_BATCH = 200;
+
+/** The same rows, a few at a time. */
 export function* rowsByPoint({ points }: Pick<SweepResult, "points">, { summary = false } = {}): Generator<Row[]> {
-  const tables = points.map((point) => (summary && point.summary) || point.rows);
+  const tables = points.map((point) => (summary && point.summary ? { rows: point.summary } : point));
   const columns = sweptColumns(points);
   const isComplete = points.every(({ status }) => status === "done");
   const names = new Set<string>();
-  for (const rows of tables) for (const row of rows) for (const name in row) names.add(name);
+  for (const table of tables) for (const row of rowsWithAllColumns(table)) for (const name in row) names.add(name);
   const blank = Object.fromEntries([...names].map((name) => [name, null]));
   for (const [i, { values, status, reason = null }] of points.entries()) {
     pulse();
     const keys = Object.fromEntries(Object.entries(values).map(([key, value]) => [columns[key], toCell(value)]));
     const first = { ...keys, ...blank };
     const last = isComplete ? keys : { ...keys, status, reason };
-    yield (tables[i].length ? tables[i] : [{}]).map((row) => Object.assign({}, first, row, last));
+    let batch: Row[] = [];
+    for (const row of rowsWithAllColumns(tables[i]).length ? eachRow(tables[i]) : [{}]) {
+      if (batch.push(Object.assign({}, first, row, last)) < ROWS_IN_A_BATCH) continue;
+      yield batch;
+      batch = [];
+    }
+    if (batch.length) yield batch;
   }
 }

@@ -2,11 +2,12 @@ import { readdirSync } from "node:fs";
 import t from "tap";
 import { dynamics, dynamicsRows, equilibrium, learningRates, plateau, replica } from "../../entry/index.js";
 import { compare, comparisonRows, simulate, simulationRows } from "../../entry/verification.js";
-import { toJson } from "../../lib/format.js";
+import { jsonPieces, toJson } from "../../lib/format.js";
 import { fittingWorkers } from "../../verification/simulation/memory.js";
 import { computePoints } from "./compute.js";
 import { sweep, sweepRows } from "./index.js";
 import { assess } from "./needs.js";
+import { sweepOutput } from "./output.js";
 import { makePlan } from "./plan.js";
 
 const run = (command, input) => sweep(command, input, { save: false, threads: 1 });
@@ -75,4 +76,16 @@ t.test("workers give the same outcomes as one thread, and pass on a refusal", as
 t.test("the workers fit in memory", async (t) => {
   t.same([fittingWorkers(3e9, 8e9), fittingWorkers(3e9, 3.1e9), fittingWorkers(0, 8e9)], [2, 1, 64]);
   t.throws(() => fittingWorkers(3e9, 2e9), { message: /needs 3 GB of memory, and 2 GB is available/ });
+});
+
+t.test("a long curve stays packed until its rows are read, and is the same fresh, saved and printed", async (t) => {
+  const [input, save] = [{ K: 2, eta: [0.5, 1], time: 10, points: 1000 }, t.testdir()];
+  const fresh = await sweep("dynamics", input, { save, threads: 1 });
+  t.type(Object.getOwnPropertyDescriptor(fresh.points[1], "rows").get, "function");
+  const printed = [...jsonPieces(sweepOutput(fresh, {}).streamed())].join("");
+  const table = JSON.stringify(sweepRows(fresh));
+  const saved = await sweep("dynamics", input, { save, threads: 1 });
+  t.ok(printed === JSON.stringify(saved) && printed === JSON.stringify(fresh));
+  t.ok(table === JSON.stringify(sweepRows(saved)));
+  t.same(fresh.points[1].rows[999], dynamicsRows(dynamics({ ...input, eta: 1 }))[999]);
 });

@@ -2,7 +2,7 @@
 
 import { assess } from "../../../commands/sweep/needs.js";
 import type { SweepInput } from "../../../commands/sweep/options.js";
-import { fromJson, type Outcome } from "../../../commands/sweep/outcome.js";
+import { type Outcome, received } from "../../../commands/sweep/outcome.js";
 import { makePlan } from "../../../commands/sweep/plan.js";
 import { computePoint } from "../../../commands/sweep/point.js";
 import { assemble, type SweepResult } from "../../../commands/sweep/result.js";
@@ -17,7 +17,7 @@ export async function sweep(command: string, input: SweepInput, { onProgress }: 
   const outcomes = new Map<number, Outcome>();
   const report = (fraction: number): void => onProgress?.((outcomes.size + fraction) / points.length);
   for (const point of points) {
-    outcomes.set(point, fromJson(await computePoint(plan, point, { threads: 1, onProgress: report })));
+    outcomes.set(point, received(await computePoint(plan, point, { threads: 1, onProgress: report })));
     report(0);
   }
   return assemble(plan, outcomes, notes);
