@@ -1,7 +1,7 @@
 // The order of the search: a scan of constant rates, annealed guesses, and a descent from each.
 import { lastOf, leastBy, linspace, rising } from "../../lib/arrays.js";
 import type { SchedulePoint } from "../experiment/schedule-input.js";
-import { type Candidate, createTry } from "./candidate.js";
+import { type Candidate, createTry, type Try } from "./candidate.js";
 import { nearEnds } from "./mesh.js";
 import { gainIn, optimize } from "./optimize.js";
 import { annealedGuesses, bestConstant, type Constant, type Guess, scanConstants } from "./scan.js";
@@ -29,6 +29,21 @@ const spread = (times: number[]): number[] =>
     return !(CROWDED * (time - times[k - 1]) < Math.min(...gaps));
   });
 
+/** A sketch's rates are lowered by this factor at a time, and at most so often. */
+const LOWERING = { factor: 0.85, most: 10 };
+
+/** A sketch can bear rates at which the true run diverges, so its schedule is lowered for as long as that gains. */
+function lowered(tried: Try, { schedule, analysis }: Candidate): Candidate {
+  let best = tried(schedule, analysis().progress);
+  for (let count = 0; count < LOWERING.most; count++) {
+    const lower = best.schedule.map(({ time, value }) => ({ time, value: LOWERING.factor * value }));
+    const next = tried(lower, analysis().progress);
+    if (Number.isFinite(best.cost) && !(next.cost < best.cost)) break;
+    best = next;
+  }
+  return best;
+}
+
 export interface Found {
   schedule: SchedulePoint[];
   /** About how far ln ε_g(T) could still fall. */
@@ -54,15 +69,15 @@ export function search(problem: Problem, variables: Variables): Found {
   const guesses = annealedGuesses(sketch, scan);
   // A guess without a rival goes all the way in one descent, which keeps what it has learnt of the curvature.
   const first = guesses.length > 1 ? rough : final;
-  const descendFrom = ({ at, times }: Guess): Candidate => {
+  const tableOf = ({ at, times }: Guess): SchedulePoint[] => {
     const corners = spread(rising([...linspace(0, end, EVEN_INTERVALS + 1), ...transientsAt(at(0)), ...times]));
-    const guess = corners.map((time) => ({ time, value: at(time) }));
-    if (!sketched) return optimize(tried, tried(guess), first);
-    const { schedule, analysis } = optimize(sketched, sketched(guess), rough);
-    return optimize(tried, tried(schedule, analysis().progress), first);
+    return corners.map((time) => ({ time, value: at(time) }));
   };
-  const rivals = guesses.map(descendFrom);
-  if (rivals.every(({ cost }) => cost > constant.cost)) rivals.push(descendFrom({ at: () => constant.eta, times: [] }));
+  const startOf = (guess: SchedulePoint[]): Candidate =>
+    sketched ? lowered(tried, optimize(sketched, sketched(guess), rough)) : tried(guess);
+  const rivals = guesses.map((guess) => optimize(tried, startOf(tableOf(guess)), first));
+  if (rivals.every(({ cost }) => cost > constant.cost))
+    rivals.push(optimize(tried, tried(tableOf({ at: () => constant.eta, times: [] })), first));
   const winner = leastBy(rivals, ({ cost }) => cost);
   const best = optimize(tried, winner, final);
   return { schedule: best.schedule, least: best.cost - gainIn(best, most), constant };

@@ -10,6 +10,7 @@ import type { CurvePoint } from "../online/flat-stretches.js";
 import { type CurveStep, follow } from "../online/follow.js";
 import { roughModel } from "../online/rough-model.js";
 import type { State } from "../online/route.js";
+import { toleranceOf } from "../online/tolerance.js";
 
 /** What is to be optimized: all of a run but its η. */
 export interface Problem {
@@ -37,6 +38,8 @@ const LOOSENESS = 1000;
 const SMALL = 1e-7;
 /** Those that only pick guesses need about 1%. */
 const SKETCHY = 1e4;
+/** Averages may have this many times the solver's tolerance, since they err by about a tenth of theirs. */
+const AVERAGES = 4;
 /** A run whose norms have grown to this many times those at its least ε_g, and the teacher's, is not followed on. */
 const LOST = 8;
 
@@ -44,6 +47,13 @@ const LOST = 8;
 export function sketchOf(problem: Problem): Problem {
   const { model } = problem;
   return { ...problem, model: isRough(model) ? roughModel(model) : model, looseness: SKETCHY };
+}
+
+/** Costly averages need be no more exact than the solver is, at a looseness above 1. */
+export function modelWithin(model: Model, looseness = LOOSENESS): Model {
+  const isCostly = looseness > 1 && isRough(model);
+  const averages = isCostly && model.averages.within?.(AVERAGES * toleranceOf(model, looseness).tolerance.relative);
+  return averages ? { ...model, averages } : model;
 }
 
 export const constantRate = (value: number): SchedulePoint[] => [{ time: 0, value }];
@@ -66,12 +76,16 @@ export function runTrial(problem: Problem, eta: SchedulePoint[], times = [proble
     if (last.epsilon >= RESOLUTION) arrival = to;
   };
   try {
-    follow({ ...model, eta: schedule.peak, schedules: { ...model.schedules, eta: schedule } }, start, {
-      end,
-      looseness,
-      observe,
-      keepsParts: true,
-    });
+    follow(
+      { ...modelWithin(model, looseness), eta: schedule.peak, schedules: { ...model.schedules, eta: schedule } },
+      start,
+      {
+        end,
+        looseness,
+        observe,
+        keepsParts: true,
+      },
+    );
   } catch (error) {
     if (error instanceof ComputationError) return { cost: Number.POSITIVE_INFINITY, points: [] };
     throw error;

@@ -5,7 +5,7 @@ import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { hasKinks, isRough } from "../online/chart.js";
 import { frameOf } from "../online/frame.js";
 import type { State } from "../online/route.js";
-import type { Problem } from "./trial.js";
+import { modelWithin, type Problem } from "./trial.js";
 
 /** Up to this size the η² term of erf costs too little to be worth a stand-in. */
 const FEW_VARIABLES = 60;
@@ -23,7 +23,7 @@ export interface Variables {
 export function variablesOf({ model, start, end }: Problem): Variables {
   const control = { eta: 1 };
   const schedules = { ...model.schedules, eta: { at: () => control.eta, breaks: [], peak: 1 } };
-  const { chart, encode, reduced, magnified } = frameOf({ ...model, eta: 1, schedules }, start, 0, end);
+  const { chart, encode, reduced, magnified } = frameOf({ ...modelWithin(model), eta: 1, schedules }, start, 0, end);
   const toVariables = (state: State): Float64Array => {
     const z = reduced.toInner(encode(state));
     return magnified?.toInner(z) ?? z;
