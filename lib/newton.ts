@@ -20,6 +20,8 @@ export interface NewtonOptions {
   shift?: number;
   /** Stop once a step is shorter than this, and not only at rounding. */
   tolerance?: number;
+  /** The relative residual to which GMRES solves for a step, if a guess needs less than the usual. */
+  linearResidual?: number;
   /** Give up once the flow has been evaluated this often. */
   mostEvaluations?: number;
   /** Steps are shortened to stay where this holds. */
@@ -62,7 +64,7 @@ function denseSolver(jacobian: Linearization, n: number, shift: number): () => S
   };
 }
 
-function krylovSolver(jacobian: Linearization, n: number, shift: number): () => Solve {
+function krylovSolver(jacobian: Linearization, n: number, shift: number, residual = RESIDUAL): () => Solve {
   const limit = Math.min(n, MOST_PRODUCTS);
   return () => (b) => {
     const space = new Workspace(n, limit + 2);
@@ -72,7 +74,7 @@ function krylovSolver(jacobian: Linearization, n: number, shift: number): () => 
     };
     const x = space.vector();
     x.values.set(b);
-    const products = createGmres(space, limit)(product, x, RESIDUAL * Math.sqrt(space.inner(x, x)), x);
+    const products = createGmres(space, limit)(product, x, residual * Math.sqrt(space.inner(x, x)), x);
     b.set(x.values);
     space.release();
     return Number.isFinite(products);
@@ -105,7 +107,9 @@ export function zeroFinder(system: OdeSystem, options: NewtonOptions = {}): (sta
   const jacobian = new Linearization(system, flow);
   const prepare = isCoupled(system)
     ? coupledSolver(jacobian, system.parts, shift)
-    : (n > MOST_DENSE ? krylovSolver : denseSolver)(jacobian, n, shift);
+    : n > MOST_DENSE
+      ? krylovSolver(jacobian, n, shift, options.linearResidual)
+      : denseSolver(jacobian, n, shift);
   const [y, trial, step, next] = tabulate(4, () => new Float64Array(n));
   return (start) => {
     y.set(start);

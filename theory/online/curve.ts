@@ -172,7 +172,7 @@ function solveSurely(problem: Problem, request: CurveRequest): { solution: Solut
   const { times, looseness } = request;
   const solution = solve(problem, request);
   // Site symmetry has its asymmetries as variables, and a sketch promises no accuracy.
-  if ("S" in start || looseness > 1 || !mayMagnifyErrors(start, solution.track, solution.trajectory))
+  if ("S" in start || looseness > 1 || !mayMagnifyErrors(solution.model, start, solution.track, solution.trajectory))
     return { solution };
   const probeTimes = solution.probes.map(({ time }) => time);
   return confirm(solution, (share) => solve(problem, { times, looseness: share * looseness }, probeTimes), slack);

@@ -1,7 +1,9 @@
 // An escape from a saddle magnifies the errors that were made before it. The solver's tolerance allows for a short one.
 // This finds the others, from how a curve moves. It only raises a suspicion, which `confirm.ts` then tests.
-import { highest, lastOf, lowest } from "../../lib/arrays.js";
+import { highest, lastOf, lowest, maxAbs } from "../../lib/arrays.js";
+import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
+import { effectiveEta } from "../model/parts.js";
 import type { Trajectory } from "./follow.js";
 import { isShort } from "./resting-point.js";
 import type { Track } from "./samples.js";
@@ -64,15 +66,18 @@ function visibleGrowths({ times, path }: Track): number[] {
 }
 
 /** The e-folds of an escape that is under way at the end, where a slow drift can still hide it. */
-function finalGrowth({ times, path, steps }: Track, { growthAt, state }: Trajectory): number {
+function finalGrowth(model: Model, { times, path, steps }: Track, { growthAt, state, position }: Trajectory): number {
   const entry = path.findIndex((length) => lastOf(path) - length <= NEIGHBOURHOOD);
   if (lastOf(steps) - steps[entry] < LINGERING_STEPS) return 0;
   const stay = lastOf(times) - times[entry];
+  // Only the error e bends the landscape downward, so a rate of growth is at most of the order of η v √ε_g.
+  const fastest = effectiveEta(model) * maxAbs([state.v].flat()) * Math.sqrt(position.frame.chart.error(state));
+  if (stay * fastest < GROWTH_TOLERANCE) return 0;
   return stay * growthAt(state, GROWTH_TOLERANCE / stay);
 }
 
 /** Whether a curve from `start` may have magnified its errors beyond what the tolerance allows for. */
-export function mayMagnifyErrors(start: Overlaps, track: Track, trajectory: Trajectory): boolean {
+export function mayMagnifyErrors(model: Model, start: Overlaps, track: Track, trajectory: Trajectory): boolean {
   const { frame, isMagnified } = trajectory.position;
   // The steps follow only the largest part of a slight asymmetry. Short students grow into nearly identical ones.
   if ((frame.magnified && !isMagnified) || isShort(start)) return true;
@@ -82,6 +87,6 @@ export function mayMagnifyErrors(start: Overlaps, track: Track, trajectory: Traj
   const growths = visibleGrowths(track);
   return (
     growths.some((growth, earlier) => isTooLong(growth - ALLOWED_GROWTH[earlier ? "later" : "first"], earlier)) ||
-    isTooLong(finalGrowth(track, trajectory) - ALLOWED_GROWTH.hidden, growths.length)
+    isTooLong(finalGrowth(model, track, trajectory) - ALLOWED_GROWTH.hidden, growths.length)
   );
 }

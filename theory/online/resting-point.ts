@@ -33,6 +33,8 @@ const SIMILAR = [Number.POSITIVE_INFINITY, 0.45, 0.2];
 const MOST_VARIABLES = 160;
 /** Among more than this many most searches fail, and slowly, so the cheap flow goes first. */
 const MOST_UNGUIDED = 30;
+/** Its steps are solved only this well. More of them then fit into a search, and fewer searches fail. */
+const GUESS_RESIDUAL = 1e-3;
 /** One search may evaluate the flow about as often as a typical curve does. */
 const MOST_EVALUATIONS = 700;
 /** Where a curve is slowest the Jacobian is nearly singular, and a longer step of Newton's method would land anywhere. */
@@ -171,7 +173,9 @@ function matrixZeroNear(
   };
   const start = toInner(chart.encode(from));
   const guide = system.size > MOST_UNGUIDED && !model.averages.isFactorized && system.cheapFlow;
-  const guess = guide ? zeroOf(cheapAround(system, guide, start), start, options) : start;
+  const guess = guide
+    ? zeroOf(cheapAround(system, guide, start), start, { ...options, linearResidual: GUESS_RESIDUAL })
+    : start;
   const z = guess && zeroOf(system, guess, options);
   const zero = z && withError(chart, toOuter(z));
   return zero && isValid(model, zero) && isNear(zero) ? zero : undefined;

@@ -18,7 +18,7 @@ const GROWTH = { least: 0.3, most: 1.5 };
 /** An escape gives little warning, so no interval is longer than this share of the time so far, and of 1/η. */
 const LONGEST = 0.05;
 /** The first interval, in units of 1/(ηK), in which the students' sum is learnt. */
-const FIRST = 0.003;
+const FIRST = 0.01;
 /** A drop after a very long wait can fall between two samples. Once ln ε_g has changed this many times too much, a step's end is taken. */
 const SURPRISE = 3;
 /** The samples resolve a step that holds this many of them better than its ends do. */
