@@ -186,6 +186,11 @@ t.test("a stay that barely meets the conditions does so at every tolerance, or a
   near(t, height, finer, { relative: 1e-6 }, "the flattest point is the same");
 });
 
+t.test("the rounding of ε_g at a million units is not sampled without end", async (t) => {
+  const { curve, epsilon } = plateau({ K: 1e6, order: "small-eta" });
+  near(t, curve.plateau.epsilon, epsilon, { relative: 1e-6 });
+});
+
 t.test("under weight decay, ReLU students rest while their trained output weights creep", async (t) => {
   for (const order of ["full", "small-eta"]) {
     const input = { activation: "relu", K: 2, eta: 0.115, etaOutput: 0.025, weightDecay: 8e-5, order, N: 1e8 };

@@ -21,6 +21,8 @@ const LONGEST = 0.05;
 const FIRST = 0.01;
 /** A drop after a very long wait can fall between two samples. Once ln ε_g has changed this many times too much, a step's end is taken. */
 const SURPRISE = 3;
+/** Only rounding changes ε_g so much within a step of the solver that it would get more samples than this. */
+const MOST_PER_STEP = 40;
 /** The samples resolve a step that holds this many of them better than its ends do. */
 const LONG_STEP = 2;
 
@@ -62,7 +64,7 @@ export function sampler(
     const before = samples.length;
     for (;;) {
       const { time } = lastOf(samples);
-      const next = Math.max(time + interval, time * (1 + 4 * Number.EPSILON));
+      const next = Math.max(time + interval, time + (to - from) / MOST_PER_STEP, time * (1 + 4 * Number.EPSILON));
       if (!(next < to)) break;
       add(at(next));
     }
