@@ -1,87 +1,117 @@
 // The fixed-set theory on the report's curves, against simulating them to the same accuracy. A gain is the ratio of the times.
 import { dynamics } from "../../entry/index.js";
 import { simulate } from "../../entry/verification.js";
-import { highest, linspace } from "../../lib/arrays.js";
+import { highest, lastOf, lowest, tabulate } from "../../lib/arrays.js";
 import { mean, standardDeviation } from "../../lib/statistics.js";
 import type { Row } from "../../lib/table.js";
 import type { FixedSetPoint } from "../../theory/fixed-set/fixed-set.js";
 import type { SymmetricOverlaps } from "../../theory/model/overlaps.js";
+import type { RunPoint } from "../../verification/runs/index.js";
 import type { Suite } from "../timing.js";
 
+type Point = FixedSetPoint<SymmetricOverlaps>;
+
 const REPORT = { scaling: "sqrt", spherical: true, init: { R: 0.2, S: 0, Q: 1, C: 0 } } as const;
+const TWO = { K: 2, eta: Math.SQRT1_2, time: 250 };
+const FIVE = { K: 5, eta: 1.789, time: 150 };
 const CURVES = [
-  { activation: "erf", K: 2, eta: Math.SQRT1_2, alpha: 10, time: 250 },
-  { activation: "relu", K: 2, eta: Math.SQRT1_2, alpha: 2, time: 250 },
-  // It is just leaving its plateau at the end, and would take over a minute at the default accuracy.
-  { activation: "relu", K: 2, eta: Math.SQRT1_2, alpha: 3, time: 250, accuracy: 0.08 },
-  { activation: "erf", K: 5, eta: 1.789, alpha: 5, time: 150 },
-  { activation: "relu", K: 5, eta: 1.789, alpha: 3, time: 150 },
-  { activation: "relu", K: 5, eta: 1.789, alpha: 17, time: 150 },
+  { activation: "erf", ...TWO, alpha: 10 },
+  ...[2, 3, 4].map((alpha) => ({ activation: "relu", ...TWO, alpha })),
+  { activation: "erf", ...FIVE, alpha: 5 },
+  ...[3, 17].map((alpha) => ({ activation: "relu", ...FIVE, alpha })),
 ];
-const [N, RUNS] = [400, 16];
-/** The curve's accuracy is judged down to this error. */
+/** The small size shows the bias of a finite N where the large one hides it in its scatter. */
+const SIZES = [
+  { N: 100, runs: 400 },
+  { N: 400, runs: 100 },
+];
+/** Runs are timed with their last point alone, since the training error at many would cost more than the learning. */
+const TIMED_RUNS = 32;
+/** Both sides are judged at these of a curve's 201 points, from its first fall on, and down to this error. */
+const JUDGED = [1, 2, 3, 5, ...tabulate(20, (i) => 10 * (i + 1))];
 const LEAST_ERROR = 1e-3;
+
+/** How a quantity is read from the theory, with its standard error, and from a run. */
+interface Quantity {
+  inTheory(point: Point): [value: number, error: number];
+  inRun(point: RunPoint): number;
+}
+
+const logarithm = (name: "epsilon" | "trainingError"): Quantity => ({
+  inTheory: (point) => [Math.log(point[name]), point.standardError[name] / point[name]],
+  inRun: (point) => Math.log(point[name] as number),
+});
+const OVERLAP: Quantity = {
+  inTheory: ({ R, standardError }) => [R, standardError.R],
+  inRun: ({ R }) => mean(R.map((row, i) => row[i])),
+};
+
+/** The runs at one size, at the judged times, and the seconds of one. */
+interface Sample {
+  N: number;
+  runs: RunPoint[][];
+  seconds: number;
+}
 
 async function timed<Value>(work: () => Value | Promise<Value>): Promise<[Value, number]> {
   const begin = process.cpuUsage();
   const value = await work();
-  return [value, process.cpuUsage(begin).user / 1e6];
+  const { user, system } = process.cpuUsage(begin);
+  return [value, (user + system) / 1e6];
 }
 
-/** One quantity at one time: the theory's value and standard error, and its value in each run. */
-interface Sample {
-  value: number;
-  error: number;
-  runs: number[];
+const worstError = (points: Point[], { inTheory }: Quantity): number =>
+  highest(points.map((point) => inTheory(point)[1]));
+
+/** N times the worst variance of a run, and N times the worst bias that the runs show beyond two standard errors. */
+function errorsOf({ N, runs }: Sample, points: Point[], { inTheory, inRun }: Quantity) {
+  const columns = points.map((_, index) => runs.map((run) => inRun(run[index])));
+  const gaps = points.map(inTheory).map(([value, error], index) => {
+    const scatter = Math.hypot(standardDeviation(columns[index]) / Math.sqrt(runs.length), error);
+    return Math.abs(mean(columns[index]) - value) - 2 * scatter;
+  });
+  return {
+    variance: N * highest(columns.map((each) => standardDeviation(each))) ** 2,
+    bias: N * highest([0, ...gaps]),
+  };
 }
 
-/** How many runs at N take as long as the cheapest simulation whose r.m.s. error is the theory's worst. */
-function runsToMatch(samples: Sample[], isLogarithm: boolean): number {
-  const error = highest(samples.map((each) => each.error));
-  const spread = highest(samples.map(({ runs }) => standardDeviation(runs)));
-  // A mean over runs is off by what they show beyond two standard errors, and that of an error by spread²/2 at least.
-  const gaps = samples.map(
-    (each) =>
-      Math.abs(mean(each.runs) - each.value) -
-      2 * Math.hypot(standardDeviation(each.runs) / Math.sqrt(RUNS), each.error),
-  );
-  const bias = highest([isLogarithm ? spread ** 2 / 2 : 0, ...gaps]);
-  // That bias and a run's variance fall as 1/N, and a run costs N². It is cheapest to give a third of the squared error
-  // to the bias, at an N of at least 400.
-  const larger = Math.max(1, bias / (error / Math.sqrt(3)));
-  return (larger * spread ** 2) / (error ** 2 - (bias / larger) ** 2);
+/** The seconds of the cheapest simulation whose r.m.s. error is the theory's worst. Bias and variance fall as 1/N. */
+function secondsToMatch(samples: Sample[], points: Point[], quantity: Quantity): number {
+  const error = worstError(points, quantity);
+  const errors = samples.map((sample) => errorsOf(sample, points, quantity));
+  const [{ variance }, bias] = [lastOf(errors), highest(errors.map((each) => each.bias))];
+  // A run has steps in proportion to N, and a step's time is linear in N.
+  const [small, large] = samples;
+  const slope = (large.seconds / large.N - small.seconds / small.N) / (large.N - small.N);
+  const secondsAt = (N: number): number => N * (small.seconds / small.N + slope * (N - small.N));
+  const sizes = tabulate(200, (i) => small.N * 1.05 ** i).filter((N) => bias / N < error);
+  return lowest(sizes.map((N) => secondsAt(N) * Math.ceil(variance / N / (error ** 2 - (bias / N) ** 2))));
 }
 
 const suite: Suite = async () => {
   const rows: Row[] = [];
-  for (const { time, accuracy, ...curve } of CURVES) {
-    const input = { ...REPORT, ...curve, times: linspace(time / 10, time, 10) };
-    const [result, seconds] = await timed(() => dynamics({ ...input, accuracy }));
-    const [{ runs }, runSeconds] = await timed(() => simulate({ ...input, N, runs: RUNS }, { threads: 1 }));
-    const points = result.points as FixedSetPoint<SymmetricOverlaps>[];
-    const judged = [...points.entries()].filter(([, { epsilon }]) => epsilon > LEAST_ERROR);
-    const [epsilon, trainingError] = (["epsilon", "trainingError"] as const).map((name) =>
-      judged.map(([index, point]) => ({
-        value: Math.log(point[name]),
-        error: point.standardError[name] / point[name],
-        runs: runs.map((run) => Math.log(run.points[index][name] as number)),
-      })),
-    );
-    const overlap = judged.map(([index, { R, standardError }]) => ({
-      value: R,
-      error: standardError.R,
-      runs: runs.map((run) => mean(run.points[index].R.map((row, i) => row[i]))),
-    }));
-    const gain = (samples: Sample[], isLogarithm: boolean): number =>
-      (runsToMatch(samples, isLogarithm) * runSeconds) / RUNS / seconds;
+  for (const { time, ...curve } of CURVES) {
+    const input = { ...REPORT, ...curve };
+    const [result, seconds] = await timed(() => dynamics({ ...input, time }));
+    const points = JUDGED.map((index) => result.points[index] as Point).filter(({ epsilon }) => epsilon > LEAST_ERROR);
+    const samples: Sample[] = [];
+    for (const size of SIZES) {
+      const run = (times: number[], runs: number) => simulate({ ...input, N: size.N, times, runs }, { threads: 1 });
+      const times = points.map((point) => point.time);
+      const { runs } = await run(times, size.runs);
+      const [, total] = await timed(() => run([time], TIMED_RUNS));
+      samples.push({ N: size.N, runs: runs.map((each) => each.points), seconds: total / TIMED_RUNS });
+    }
+    const gain = (quantity: Quantity): number => secondsToMatch(samples, points, quantity) / seconds;
     rows.push({
       case: `${curve.activation}, K = ${curve.K}, α = ${curve.alpha}, t = ${time}`,
       "theory, s": seconds,
-      "worst error, %": 100 * highest(epsilon.map(({ error }) => error)),
+      "worst error, %": 100 * worstError(points, logarithm("epsilon")),
       "peak MB": process.resourceUsage().maxRSS / 1e3,
-      "gain in ε_g": gain(epsilon, true),
-      "in the training error": gain(trainingError, true),
-      "in R": gain(overlap, false),
+      "gain in ε_g": gain(logarithm("epsilon")),
+      "in the training error": gain(logarithm("trainingError")),
+      "in R": gain(OVERLAP),
     });
   }
   return rows;
