@@ -26,7 +26,7 @@ const SIZES = [
   { N: 400, runs: 100 },
 ];
 /** Runs are timed with their last point alone, since the training error at many would cost more than the learning. */
-const TIMED_RUNS = 32;
+const TIMED = { runs: 32, trials: 3 };
 /** Both sides are judged at these of a curve's 201 points, from its first fall on, and down to this error. */
 const JUDGED = [1, 2, 3, 5, ...tabulate(20, (i) => 10 * (i + 1))];
 const LEAST_ERROR = 1e-3;
@@ -83,7 +83,7 @@ function secondsToMatch(samples: Sample[], points: Point[], quantity: Quantity):
   const [{ variance }, bias] = [lastOf(errors), highest(errors.map((each) => each.bias))];
   // A run has steps in proportion to N, and a step's time is linear in N.
   const [small, large] = samples;
-  const slope = (large.seconds / large.N - small.seconds / small.N) / (large.N - small.N);
+  const slope = Math.max(0, large.seconds / large.N - small.seconds / small.N) / (large.N - small.N);
   const secondsAt = (N: number): number => N * (small.seconds / small.N + slope * (N - small.N));
   const sizes = tabulate(200, (i) => small.N * 1.05 ** i).filter((N) => bias / N < error);
   return lowest(sizes.map((N) => secondsAt(N) * Math.ceil(variance / N / (error ** 2 - (bias / N) ** 2))));
@@ -100,8 +100,9 @@ const suite: Suite = async () => {
       const run = (times: number[], runs: number) => simulate({ ...input, N: size.N, times, runs }, { threads: 1 });
       const times = points.map((point) => point.time);
       const { runs } = await run(times, size.runs);
-      const [, total] = await timed(() => run([time], TIMED_RUNS));
-      samples.push({ N: size.N, runs: runs.map((each) => each.points), seconds: total / TIMED_RUNS });
+      const totals: number[] = [];
+      for (let trial = 0; trial < TIMED.trials; trial++) totals.push((await timed(() => run([time], TIMED.runs)))[1]);
+      samples.push({ N: size.N, runs: runs.map((each) => each.points), seconds: lowest(totals) / TIMED.runs });
     }
     const gain = (quantity: Quantity): number => secondsToMatch(samples, points, quantity) / seconds;
     rows.push({
