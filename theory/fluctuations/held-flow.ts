@@ -1,6 +1,6 @@
-// Outside erf, the η² term costs many times as much as the rest of the flow. But its ratio to J_ik ⟨e²⟩ changes
-// slowly, so a path finds that ratio now and then, and extrapolates in between. The gradient for that is the true one
-// where the paths begin, and each path keeps it up to date by Broyden's secant rule.
+// Outside erf, the η² term costs many times as much as the rest of the flow. But it is (J_ik + r_ik √(J_ii J_kk)) ⟨e²⟩, with a
+// ratio r that changes slowly, also where J_ik passes through 0. So a path finds r now and then, and extrapolates in between.
+// The gradient for that is the true one where the paths begin, and each path keeps it up to date by Broyden's secant rule.
 import { clamp, dot, maxAbs, tabulate } from "../../lib/arrays.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { addScaled, rowOf } from "../../lib/square.js";
@@ -67,6 +67,7 @@ export function heldFlow(leg: Leg, options: HeldOptions): HeldFlow {
   const pairs = (model.K * (model.K + 1)) / 2;
   const [ratios, exact, anchored, missed, reached] = tabulate(5, () => new Float64Array(pairs));
   const [anchor, move, rate, start, end] = tabulate(5, () => new Float64Array(size));
+  const roots = new Float64Array(model.K);
   const least = leastError(model);
   let isExact = false;
   let allowed = 0;
@@ -80,9 +81,13 @@ export function heldFlow(leg: Leg, options: HeldOptions): HeldFlow {
         model.averages.fourPoint(fields, exact);
         work += full - held;
       }
+      const units = fields.pairs;
+      for (let pair = 0; pair < pairs; pair++)
+        if (units[pair][0] === units[pair][1]) roots[units[pair][0]] = Math.sqrt(Math.max(0, out[pair]));
       for (let pair = 0; pair < pairs; pair++) {
-        if (isExact) ratios[pair] = Math.abs(out[pair]) > least ? exact[pair] / out[pair] : anchored[pair];
-        out[pair] *= ratios[pair];
+        const scale = roots[units[pair][0]] * roots[units[pair][1]];
+        if (isExact) ratios[pair] = scale > least ? (exact[pair] - out[pair]) / scale : anchored[pair];
+        out[pair] += ratios[pair] * scale;
       }
     },
   });
@@ -99,7 +104,6 @@ export function heldFlow(leg: Leg, options: HeldOptions): HeldFlow {
     allowed = Math.min(Number.isFinite(tolerance) ? tolerance : FIRST_ERROR / Math.sqrt(N), LOOSEST);
   };
 
-  anchored.fill(1);
   const sloped = isWideAndRough(model, isRough) ? 0 : pairs;
   const first =
     sloped && law?.V.some(Boolean)

@@ -5,14 +5,15 @@ import { parseExperiment } from "../experiment/schema.js";
 import { plateau } from "../online/plateau.js";
 import { courseOf } from "./course.js";
 import { stretchOf } from "./gaussian.js";
+import { heldFlow } from "./held-flow.js";
 import { walkerOf } from "./path.js";
 import { checkedStages } from "./predict.js";
 import { stridesOf } from "./stride.js";
 
 const [setting, N] = [{ K: 2, eta: 1.5 }, 1e5];
 
-function courseWith(activation) {
-  const experiment = parseExperiment({ ...setting, N, activation, init: { R: 0, S: 0, Q: 0.5, C: 0 }, time: 230 });
+function courseWith(activation, init = { R: 0, S: 0, Q: 0.5, C: 0 }) {
+  const experiment = parseExperiment({ ...setting, N, activation, init, time: 230 });
   return courseOf(experiment, checkedStages(experiment), N);
 }
 
@@ -33,3 +34,18 @@ t.test("a path that holds its η² term follows one that has it in full, through
   near(t, held.slice(0, 15), full.slice(0, 15), { absolute: 0.05 / Math.sqrt(N) });
   near(t, held, full, { absolute: 0.005 });
 });
+
+t.test(
+  "a held η² term stays right where ⟨g'_i g'_k⟩ passes through 0, as it does for an even activation",
+  async (t) => {
+    const [before, after] = [-1e-4, 0.01].map((C) => courseWith("abs(x)", { R: 0.4, S: 0.2, Q: 0.5, C }));
+    const held = heldFlow(before.legs[0], { N });
+    held.renew(before.start, 0);
+    const [found, full] = [held, after.legs[0]].map(({ system }) => {
+      const rate = new Float64Array(after.size);
+      system.flow(after.start, rate, 0);
+      return [...rate];
+    });
+    near(t, found, full, { absolute: 0.02 });
+  },
+);
