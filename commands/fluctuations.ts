@@ -80,7 +80,7 @@ export const fluctuationsCommand: Command<FluctuationsResult, { paths?: number; 
     { usage: "--quick", help: "follow only the paths of the first two or three seconds" },
   ],
   unused: unusedInModel,
-  reasons: { seed: GAUSSIAN, accuracy: `${GAUSSIAN}, or the number of paths is given` },
+  reasons: { seed: GAUSSIAN, accuracy: GAUSSIAN },
   async load() {
     const { fluctuations } = await import("../theory/fluctuations/fluctuations.js");
     const { checkedStages } = await import("../theory/fluctuations/predict.js");

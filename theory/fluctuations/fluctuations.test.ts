@@ -116,6 +116,7 @@ t.test("the accuracy sets the number of paths, and what the result is held to", 
   const { isAccurate, paths, experiment } = fluctuations({ ...input, accuracy: 0.1 });
   t.ok(isAccurate && paths < 2000, "the wide start of a small N is not taken for an escape");
   t.equal(experiment.accuracy, 0.1);
+  t.equal(fluctuations(experiment, { paths: 10 }).experiment.accuracy, 0.1, "given paths are judged by it too");
   t.throws(() => fluctuations({ ...input, accuracy: 0.005 }), /accuracy: must be at least 0.01/);
 });
 

@@ -117,7 +117,7 @@ export function fluctuations(
       ...(init && { init }),
       ...echoTimes(experiment),
       ...{ N, ...(paths.length > 0 && { seed }), ...(level !== undefined && { level }) },
-      ...(accuracy !== undefined && paths.length > 0 && !options.paths && { accuracy }),
+      ...(accuracy !== undefined && paths.length > 0 && { accuracy }),
     },
     version,
     points,
