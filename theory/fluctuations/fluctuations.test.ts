@@ -120,6 +120,15 @@ t.test("the accuracy sets the number of paths, and what the result is held to", 
   t.throws(() => fluctuations({ ...input, accuracy: 0.005 }), /accuracy: must be at least 0.01/);
 });
 
+t.test("enough paths do not make a spread accurate that the diffusion itself misses", async (t) => {
+  const input = { activation: "abs(x)", K: 3, eta: 0.2, N: 200, init: symmetric, times: [6], accuracy: 0.04 };
+  const { points, isAccurate, notes } = fluctuations(input, { paths: 1000 });
+  // 10,000 simulated runs gave 0.0162.
+  near(t, points.at(-1).epsilonStd, 1.057 * 0.0162, { relative: 0.06 });
+  t.same([isAccurate, notes.length], [false, 1]);
+  t.match(notes[0], /too large by up to 5.7%.* N ≥ 400/);
+});
+
 t.test("more paths are drawn only for an accuracy that is in reach", async (t) => {
   const roundFor = (epsilonStdError, overlapStdRelativeError, most) => {
     const point = { time: 1, epsilon: 1, epsilonStd: 1, epsilonStdError, overlapStdRelativeError };

@@ -29,7 +29,7 @@ export interface FluctuationsResult extends Result {
   paths: number;
   /** Whether runs specialize in different ways, so that their units are matched as in `simulate`. */
   isMatched: boolean;
-  /** Whether N is at least `leastN`, and every spread has a standard error within `accuracy`, by default 2%. If not, a note says where. */
+  /** Whether N is large enough for `accuracy`, by default 2%, and every spread has a standard error within it. If not, a note says why. */
   isAccurate: boolean;
   /** Below this N the theory is not to be trusted. */
   leastN: number;
@@ -40,6 +40,8 @@ const DISTRIBUTION_POINTS = 101;
 const UNCERTAIN = 0.1;
 /** A note lists at most this many stretches of time. */
 const MOST_SPANS = 2;
+/** A diffusion lacks the skewness of real steps. Against simulation, paths then spread ε_g too widely by up to this over √N. */
+const SKEW_ERROR = 0.8;
 
 function escapeOf({ level, escapeTimes: times }: Prediction, end: number): Escape | null {
   if (level === null || !times) return null;
@@ -84,6 +86,15 @@ function samplingNotes({ points, paths: { length: count } }: Prediction, least: 
   });
 }
 
+/** A note if the diffusion itself misses the `accuracy`, at an N that is otherwise large enough. */
+function skewNote({ points, leastN }: Prediction, N: number, accuracy: number): string[] {
+  const enough = Math.round((SKEW_ERROR / accuracy) ** 2);
+  if (N < leastN || N >= enough || points.every(({ method }) => method === "gaussian")) return [];
+  return [
+    `At N = ${N}, where runs are not Gaussian, the theory's spread of ε_g can be too large by up to ${formatNumber((100 * SKEW_ERROR) / Math.sqrt(N), 2)}%, mostly on the plateau. To be within ${formatNumber(100 * accuracy)}% it needs N ≥ ${enough}.`,
+  ];
+}
+
 function roundingNote({ points }: Prediction, least: number): string[] {
   const rounded = points.find(({ time, epsilonMedian }) => time > 0 && epsilonMedian <= least);
   if (!rounded) return [];
@@ -107,9 +118,11 @@ export function fluctuations(
   const { points, paths, isMatched, leastN } = prediction;
   const { init, seed, level, accuracy } = experiment;
   const N = single(experiment, "N");
+  const aim = aimOf(experiment).accuracy;
   const misses = [
     ...smallDimensionNote(N, leastN),
-    ...samplingNotes(prediction, leastError(model), aimOf(experiment).accuracy),
+    ...skewNote(prediction, N, aim),
+    ...samplingNotes(prediction, leastError(model), aim),
   ];
   return {
     experiment: {

@@ -29,7 +29,7 @@ function pullOf(model: Model, { Q, v, bias }: Overlaps): number {
   return Math.min((model.eta * unit * sum(pulls)) / model.batch, MOST_PULL);
 }
 
-/** The N from which on the theory holds to about 2%, for runs that come to `state`. Without that, it is a lower bound. */
+/** The N from which on Gaussian spreads hold to about 2%, for runs that come to `state`. Without that, it is a lower bound. */
 export function leastDimension({ legs }: { legs: readonly { model: Model }[] }, state?: Overlaps): number {
   const { K, M, spectrum } = legs[0].model;
   const pull = state ? highest(legs.map(({ model }) => pullOf(model, state))) : 0;
