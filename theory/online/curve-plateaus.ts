@@ -8,7 +8,7 @@ import { effectiveEta } from "../model/parts.js";
 import { departure } from "./departure.js";
 import { distance } from "./distance.js";
 import { creepingModel, isDrifting, restingModel, withEvenWeights } from "./drift.js";
-import { type CurvePoint, flatStretches, type Stretch, scatterAt } from "./flat-stretches.js";
+import { type CurvePoint, flatStretches, type Stretch, scatterAt, slowestError } from "./flat-stretches.js";
 import { guided, withRates } from "./known-points.js";
 import { areAlike, favoursNoTeacher } from "./labels.js";
 import { canSpecialize, isPerfect, type PlateauState } from "./plateau-state.js";
@@ -87,7 +87,7 @@ export function fixedPointBy(model: Model, state: CurvePoint, options: CurveOpti
 function restOf(model: Model, curve: readonly CurvePoint[], stretch: Stretch, options: CurveOptions): Rest | undefined {
   const { first, last, middle } = stretch;
   const errors = curve.slice(first, last).map(({ epsilon }) => epsilon);
-  const height = options.N ? sum(errors) / errors.length : curve[middle].epsilon;
+  const height = options.N ? sum(errors) / errors.length : slowestError(model, curve, middle);
   const state = { ...curve[middle], epsilon: height };
   let zero = zeroBy(model, state, options);
   // Where a curve passes a saddle at a distance, Newton's method reaches it from some points and not from others.

@@ -1,5 +1,5 @@
 // Where a curve nearly rests. This needs no flow, so it serves any kind of run.
-import { lastOf } from "../../lib/arrays.js";
+import { clamp, lastOf } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
 import { distance } from "./distance.js";
@@ -97,14 +97,32 @@ function stretchesOf(model: Model, curve: readonly CurvePoint[], N: number): Str
   return stretches;
 }
 
+/** How fast ε_g and the state change between two points, in steps per unit of time. */
+function paceOf(model: Model, from: CurvePoint, to: CurvePoint): number {
+  const moved = Math.max(distance(model, from, to).whole, UNMOVED);
+  return (errorChange(from, to) / ERROR_STEP + moved / OVERLAP_STEP) / (to.time - from.time);
+}
+
+/** ε_g where a curve of the ODEs is slowest, beside its point `at`. Points can be 5% apart there, so a parabola joins their paces. */
+export function slowestError(model: Model, curve: readonly CurvePoint[], at: number): number {
+  const points = curve.slice(Math.max(at - 2, 0), at + 3);
+  const pieces = points.slice(1).map((to, j) => ({ from: points[j], to, pace: paceOf(model, points[j], to) }));
+  if (pieces.length < 4 || pieces.some(({ from, to }) => from.R === to.R)) return curve[at].epsilon;
+  const three = pieces[1].pace < pieces[2].pace ? pieces.slice(0, 3) : pieces.slice(1);
+  const [a, b, c] = three.map(({ from, to }) => (from.time + to.time) / 2);
+  const [fall, rise] = [(three[0].pace - three[1].pace) / (b - a), (three[2].pace - three[1].pace) / (c - b)];
+  if (!(fall + rise > 0)) return curve[at].epsilon;
+  const vertex = (a + b + ((c - a) * fall) / (fall + rise)) / 2;
+  const { from, to } = three[1];
+  return from.epsilon + (to.epsilon - from.epsilon) * clamp((vertex - from.time) / (to.time - from.time), 0, 1);
+}
+
 /** Where a curve of the ODEs is slowest within a stretch. That can pass two saddles, and its middle lie by neither. */
 function slowestIn(model: Model, curve: readonly CurvePoint[], { first, last }: Stretch): number {
   let slowest = { first, last, pace: Number.POSITIVE_INFINITY };
   for (let from = first, to = first + 1; to <= last; to++) {
     if (to < last && curve[to].R === curve[from].R) continue;
-    const moved = Math.max(distance(model, curve[from], curve[to]).whole, UNMOVED);
-    const steps = errorChange(curve[from], curve[to]) / ERROR_STEP + moved / OVERLAP_STEP;
-    const pace = steps / (curve[to].time - curve[from].time);
+    const pace = paceOf(model, curve[from], curve[to]);
     if (pace < slowest.pace) slowest = { first: from, last: to, pace };
     from = to;
   }
