@@ -1,6 +1,7 @@
 // The test of a curve whose errors may have been magnified: it is solved ever more finely, until two solutions agree.
 // They round differently too, so what rounding decides never comes to agree.
-import { highest, maxAbs } from "../../lib/arrays.js";
+import { highest, lastOf, maxAbs } from "../../lib/arrays.js";
+import { ComputationError } from "../../lib/errors.js";
 import type { Overlaps } from "../model/overlaps.js";
 import type { CurvePoint } from "./flat-stretches.js";
 import { ACCURACY } from "./tolerance.js";
@@ -61,7 +62,13 @@ export function confirm<Solution extends { probes: CurvePoint[] }>(
   let uncertain: Uncertainty | undefined;
   for (const share of REFINEMENTS) {
     const { probes } = solution;
-    solution = refine(share);
+    try {
+      solution = refine(share);
+    } catch (error) {
+      // In a drift near the rounding, chance decides which tolerances stall. Only a curve that none could test is given up.
+      if (error instanceof ComputationError && (share > lastOf(REFINEMENTS) || uncertain)) continue;
+      throw error;
+    }
     uncertain = disagreement(probes, solution.probes, slack);
     if (!uncertain) break;
   }

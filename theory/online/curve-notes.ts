@@ -84,7 +84,7 @@ export function uncertainNote(uncertain: Uncertainty | undefined): string[] {
   if (!uncertain) return [];
   const { from, epsilon, overlaps } = uncertain;
   return [
-    `From t = ${formatNumber(from, 4)} on, the curve is not determined to the usual accuracy: two solutions at the finest tolerances differ by up to ${formatNumber(overlaps, 1)} in the overlaps, and in ε_g by ${formatNumber(epsilon, 1)} of its value. An escape there magnifies an asymmetry so small that rounding changes it. At any real N the noise of SGD decides that escape, which simulate shows.`,
+    `From t = ${formatNumber(from, 4)} on, the curve is not determined to the usual accuracy: two solutions at the finest tolerances differ by up to ${formatNumber(overlaps, 1)} in the overlaps, and in ε_g by ${formatNumber(epsilon, 1)} times its value. An escape or a very slow drift there magnifies rounding errors. At any real N the noise of SGD matters far more, which simulate shows.`,
   ];
 }
 

@@ -1,6 +1,8 @@
 import t from "tap";
 import { matrix } from "../../lib/arrays.js";
+import { ComputationError } from "../../lib/errors.js";
 import { near } from "../../lib/testing.js";
+import { confirm } from "./confirm.js";
 import { dynamics } from "./dynamics.js";
 
 const diagonal = (values) => matrix(values.length, values.length, (i, k) => (i === k ? values[i] : 0));
@@ -55,6 +57,17 @@ t.test("an escape that rounding decides is reported, and the curve is right unti
   t.ok(uncertain.from > without.plateaus[1].entry && uncertain.overlaps > 1e-3);
   t.match(notes[0], /^From t = \S+ on, the curve is not determined/);
   t.notOk(without.uncertain);
+});
+
+t.test("a finer solution that stalls is passed over, unless none finishes", async (t) => {
+  const at = (epsilon) => ({ probes: [{ time: 1, Q: [[1]], R: [[0]], v: [1], epsilon }] });
+  const refine = (results) => (share) => {
+    if (!results[share]) throw new ComputationError("stalled");
+    return at(results[share]);
+  };
+  t.same(confirm(at(1), refine({ 0.01: 1 + 1e-9 }), 1), { solution: at(1 + 1e-9), uncertain: undefined });
+  t.same(confirm(at(1), refine({ 0.1: 2 }), 1), { solution: at(2), uncertain: { from: 0, epsilon: 0.5, overlaps: 0 } });
+  t.throws(() => confirm(at(1), refine({}), 1), /stalled/);
 });
 
 t.test(
