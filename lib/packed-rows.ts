@@ -1,5 +1,4 @@
 // A long table of numbers as one array. As objects it takes up to ten times the memory, and as JSON three.
-import { withLazy } from "./cache.js";
 import type { Row } from "./table.js";
 
 export interface PackedRows {
@@ -44,13 +43,17 @@ export function* unpackRows({ columns, numbers }: PackedRows): Generator<Row> {
 
 const packedOf = new WeakMap<object, PackedRows>();
 
-/** `table` with `rows` that are unpacked when they are first read. */
+/** `table` with `rows` that are unpacked when they are first read, and that can be assigned like any others. */
 export function withPackedRows<Table extends object>(table: Table, packed: PackedRows): Table & { rows: Row[] } {
   packedOf.set(table, packed);
-  return withLazy(table, "rows", () => {
+  let rows: Row[] | undefined;
+  const set = (next: Row[]): Row[] => {
     packedOf.delete(table);
-    return [...unpackRows(packed)];
-  });
+    rows = next;
+    return rows;
+  };
+  const property = { get: () => rows ?? set([...unpackRows(packed)]), set, enumerable: true };
+  return Object.defineProperty(table, "rows", property) as Table & { rows: Row[] };
 }
 
 /** The rows of a table packed, if they can be. */
