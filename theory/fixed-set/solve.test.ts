@@ -48,3 +48,18 @@ t.test("a cohort is visited in three steps running as often as in a Poisson proc
   }
   near(t, triples / (cohorts * steps), (-Math.expm1(-rate)) ** 3, { relative: 0.07 });
 });
+
+t.test("a cohort that is visited in every step has the Poisson variance in its total of visits", async (t) => {
+  const [steps, rate] = [12, 10];
+  space.seed(0, 1);
+  // Multiples of the golden ratio come back near 0 after 55 cohorts, and not after 64.
+  for (const cohorts of [55, 64]) {
+    const totals = [];
+    for (let repeat = 0; repeat < 60; repeat++) {
+      const visits = new Visits(cohorts, space.uniform);
+      const visit = (index, count) => (totals[index] += count);
+      for (let step = 0; step < steps; step++) visits.step(rate, () => totals.push(0) - 1, visit);
+    }
+    near(t, mean(totals.map((total) => (total - steps * rate) ** 2)), steps * rate, { relative: 0.2 });
+  }
+});

@@ -9,6 +9,11 @@ const GOLDEN = (Math.sqrt(5) - 1) / 2;
  * order. That makes three visits to a cohort within a block too rare, so it expects at most this many `visits` there.
  */
 const BLOCK = { steps: 8, visits: 0.15 };
+/**
+ * With more visits to a cohort in a step, the queue hardly changes its order. One sequence of quantiles through all the
+ * steps would then tie each cohort's counts to its earlier ones, so every step begins its own.
+ */
+const FREQUENT = 0.5;
 
 /** The quantile of a Poisson variable, given that it is not 0. */
 function positiveCount(mean: number, quantile: number): number {
@@ -61,6 +66,7 @@ export class Visits<Cohort> {
     for (let made = 0; made < newcomers; made++) chosen.push(create());
     this.unseen -= newcomers;
 
+    if (mean > FREQUENT) this.quantile = this.uniform();
     for (const cohort of chosen) {
       this.quantile = (this.quantile + GOLDEN) % 1;
       visit(cohort, positiveCount(mean, this.quantile));
