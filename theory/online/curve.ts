@@ -24,14 +24,14 @@ import {
 } from "./curve-notes.js";
 import { longestPlateau } from "./curve-plateaus.js";
 import { Awakened } from "./dormant-units.js";
-import { mayMagnifyErrors } from "./escapes.js";
+import { type Course, mayMagnifyErrors } from "./escapes.js";
 import { largestOverlap } from "./faint-overlaps.js";
 import { type CurvePoint, curvePoint } from "./flat-stretches.js";
 import { slackOf } from "./flow-error.js";
-import { type CurveStep, follow, type Trajectory } from "./follow.js";
+import { type CurveStep, follow } from "./follow.js";
 import { type Phase, phasesOf, plateausIn, type RunPlateau } from "./phases.js";
 import type { State } from "./route.js";
-import { type Samples, sampler, type Track } from "./samples.js";
+import { type Samples, sampler } from "./samples.js";
 
 /** What a point has beside its state, in a run whose settings change. */
 export interface Protocol {
@@ -59,17 +59,13 @@ export interface Curve<Point = CurvePoint & Protocol> {
 const PROBE_SPACING = 4;
 
 /** One solution of the ODEs through all the stages. */
-interface Solution {
+interface Solution extends Course {
   /** At the output times. */
   points: (CurvePoint & Protocol)[];
-  /** For each phase, the curve in which plateaus are sought. Like the next two, it does not depend on the output times. */
+  /** For each phase, the curve in which plateaus are sought. Like the course, it does not depend on the output times. */
   samples: Samples[];
-  track: Track;
-  /** The points at which solutions are compared. */
-  probes: CurvePoint[];
-  /** The model and the trajectory of the last stage. */
+  /** That of the last stage. */
   model: Model;
-  trajectory: Trajectory;
   changes: Change[];
 }
 
@@ -172,8 +168,7 @@ function solveSurely(problem: Problem, request: CurveRequest): { solution: Solut
   const { times, looseness } = request;
   const solution = solve(problem, request);
   // Site symmetry has its asymmetries as variables, and a sketch promises no accuracy.
-  if ("S" in start || looseness > 1 || !mayMagnifyErrors(solution.model, start, solution.track, solution.trajectory))
-    return { solution };
+  if ("S" in start || looseness > 1 || !mayMagnifyErrors(solution.model, start, solution)) return { solution };
   const probeTimes = solution.probes.map(({ time }) => time);
   return confirm(solution, (share) => solve(problem, { times, looseness: share * looseness }, probeTimes), slack);
 }

@@ -23,6 +23,10 @@ const MAGNIFYING = {
     ...{ K: 5, eta: 0.0132, scaling: "sqrt", noise: 0.0856, T: [1, 2, 3, 4, 5], a: [1, 1, 0.5, 0.5, 0.5] },
     ...{ N: 1e8, seed: 284, time: 1e5 },
   },
+  "an escape that moving biases hide in mid-curve": {
+    ...{ activation: "relu", K: 3, order: "small-eta", scaling: "sqrt", spherical: true, eta: 0.073, etaBias: 0.051 },
+    ...{ teacherBias: 0.72, init: { R: 0.001, S: 0.001, Q: 1, C: 1, bias: [0.58, -0.59, 0.83] }, time: 24_500 },
+  },
   "short students": {
     K: 2,
     eta: 12.8,

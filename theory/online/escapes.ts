@@ -4,9 +4,21 @@ import { highest, lastOf, lowest, maxAbs } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { effectiveEta } from "../model/parts.js";
+import { moves } from "../rule/rule.js";
+import type { CurvePoint } from "./flat-stretches.js";
 import type { Trajectory } from "./follow.js";
 import { isShort } from "./resting-point.js";
+import type { State } from "./route.js";
 import type { Track } from "./samples.js";
+
+/** What a solution tells of how its curve moves. */
+export interface Course {
+  track: Track;
+  /** Some of the track's points, at which solutions are compared. */
+  probes: CurvePoint[];
+  /** That of the last stage. */
+  trajectory: Trajectory;
+}
 
 /**
  * The e-folds of escape that the tolerance allows for. A later one meets the errors of all before it, and one that a drift
@@ -26,12 +38,13 @@ const LEAST_ASYMMETRY = 1e-5;
 /** A curve that has spent fewer steps in its last neighbourhood has not resolved a long escape there. */
 const LINGERING_STEPS = 30;
 
-/** The largest difference between like overlaps, relative to the students' lengths. */
-function asymmetryOf({ Q, R }: Overlaps): number {
+/** The largest difference between like numbers of a start. Overlaps count relative to the students' lengths. */
+function asymmetryOf({ Q, R, v, bias = [0] }: Overlaps): number {
   const norms = Q.map((row, i) => row[i]);
   const spread = (values: number[]): number => highest(values) - lowest(values);
   const inQ = Math.max(spread(norms), spread(Q.flatMap((row, i) => row.slice(0, i))));
-  return Math.max(inQ / highest(norms), spread(R.flat()) / Math.sqrt(highest(norms)), LEAST_ASYMMETRY);
+  const inLists = Math.max(spread(v) / maxAbs(v) || 0, spread(bias));
+  return Math.max(inQ / highest(norms), spread(R.flat()) / Math.sqrt(highest(norms)), inLists, LEAST_ASYMMETRY);
 }
 
 /** The e-folds of each escape that shows in the curve's speed: its rate, times the time spent in that neighbourhood. */
@@ -65,19 +78,37 @@ function visibleGrowths({ times, path }: Track): number[] {
   return growths;
 }
 
-/** The e-folds of an escape that is under way at the end, where a slow drift can still hide it. */
-function finalGrowth(model: Model, { times, path, steps }: Track, { growthAt, state, position }: Trajectory): number {
-  const entry = path.findIndex((length) => lastOf(path) - length <= NEIGHBOURHOOD);
-  if (lastOf(steps) - steps[entry] < LINGERING_STEPS) return 0;
-  const stay = lastOf(times) - times[entry];
+/** The e-folds by which the fastest mode at a state grows during a stay. */
+function growthDuring(model: Model, stay: number, state: State, { growthAt, position }: Trajectory): number {
   // Only the error e bends the landscape downward, so a rate of growth is at most of the order of η v √ε_g.
   const fastest = effectiveEta(model) * maxAbs([state.v].flat()) * Math.sqrt(position.frame.chart.error(state));
-  if (stay * fastest < GROWTH_TOLERANCE) return 0;
-  return stay * growthAt(state, GROWTH_TOLERANCE / stay);
+  return stay * fastest < GROWTH_TOLERANCE ? 0 : stay * growthAt(state, GROWTH_TOLERANCE / stay);
+}
+
+/** The e-folds of an escape that is under way at the end, where a slow drift can still hide it. */
+function finalGrowth(model: Model, { times, path, steps }: Track, trajectory: Trajectory): number {
+  const entry = path.findIndex((length) => lastOf(path) - length <= NEIGHBOURHOOD);
+  if (lastOf(steps) - steps[entry] < LINGERING_STEPS) return 0;
+  return growthDuring(model, lastOf(times) - times[entry], trajectory.state, trajectory);
+}
+
+/** The e-folds of the longest escape in mid-curve. Biases or output weights that move can hide all of it. */
+function coveredGrowth(model: Model, { track: { times, path }, probes, trajectory }: Course): number {
+  if (!moves(model, "bias") && !moves(model, "v")) return 0;
+  let [growth, most] = [0, 0];
+  for (let from = 0, to = 1; to < times.length; to++) {
+    if (path[to] - path[from] <= NEIGHBOURHOOD) continue;
+    const middle = probes.find(({ time }) => 2 * time >= times[from] + times[to]) ?? lastOf(probes);
+    growth = Math.max(0, growth + growthDuring(model, times[to] - times[from], middle, trajectory));
+    most = Math.max(most, growth);
+    from = to;
+  }
+  return most;
 }
 
 /** Whether a curve from `start` may have magnified its errors beyond what the tolerance allows for. */
-export function mayMagnifyErrors(model: Model, start: Overlaps, track: Track, trajectory: Trajectory): boolean {
+export function mayMagnifyErrors(model: Model, start: Overlaps, course: Course): boolean {
+  const { track, trajectory } = course;
   const { frame, isMagnified } = trajectory.position;
   // The steps follow only the largest part of a slight asymmetry. Short students grow into nearly identical ones.
   if ((frame.magnified && !isMagnified) || isShort(start)) return true;
@@ -87,6 +118,7 @@ export function mayMagnifyErrors(model: Model, start: Overlaps, track: Track, tr
   const growths = visibleGrowths(track);
   return (
     growths.some((growth, earlier) => isTooLong(growth - ALLOWED_GROWTH[earlier ? "later" : "first"], earlier)) ||
-    isTooLong(finalGrowth(model, track, trajectory) - ALLOWED_GROWTH.hidden, growths.length)
+    isTooLong(finalGrowth(model, track, trajectory) - ALLOWED_GROWTH.hidden, growths.length) ||
+    isTooLong(coveredGrowth(model, course) - ALLOWED_GROWTH.first, 0)
   );
 }
