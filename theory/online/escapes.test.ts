@@ -63,6 +63,15 @@ t.test("an escape that rounding decides is reported, and the curve is right unti
   t.notOk(without.uncertain);
 });
 
+t.test("where dependent students would part by errors alone, a curve is uncertain or says so", async (t) => {
+  const run = (input, bias) =>
+    dynamics({ activation: "relu", order: "small-eta", ...input, init: { R: 0.001, S: 0.001, Q: 1, C: 1, bias } });
+  const { uncertain } = run({ K: 3, eta: 0.29, teacherBias: 0.27, time: 300 }, [-0.29, 0.51, -0.32]);
+  t.ok(uncertain.from > 10 && uncertain.overlaps > 1e-6);
+  const onSphere = { activation: "erf", K: 4, M: 3, eta: 0.27, teacherBias: 0.89, spherical: true, time: 5000 };
+  t.throws(() => run(onSphere, [-1, -0.71, -0.51, -0.62]), /stopped at .* linearly dependent/);
+});
+
 t.test("a finer solution that stalls is passed over, unless none finishes", async (t) => {
   const at = (epsilon) => ({ probes: [{ time: 1, Q: [[1]], R: [[0]], v: [1], epsilon }] });
   const refine = (results) => (share) => {

@@ -1,8 +1,9 @@
 // An escape from a saddle magnifies the errors that were made before it. The solver's tolerance allows for a short one.
 // This finds the others, from how a curve moves. It only raises a suspicion, which `confirm.ts` then tests.
 import { highest, lastOf, lowest, maxAbs } from "../../lib/arrays.js";
+import { cholesky } from "../../lib/cholesky.js";
 import type { Model } from "../model/model.js";
-import type { Overlaps } from "../model/overlaps.js";
+import { type Overlaps, teacherFirstCovariance } from "../model/overlaps.js";
 import { effectiveEta } from "../model/parts.js";
 import { moves } from "../rule/rule.js";
 import type { CurvePoint } from "./flat-stretches.js";
@@ -37,6 +38,16 @@ const USUAL_ASYMMETRY = 0.1;
 const LEAST_ASYMMETRY = 1e-5;
 /** A curve that has spent fewer steps in its last neighbourhood has not resolved a long escape there. */
 const LINGERING_STEPS = 30;
+/** Students are nearly dependent if one has less than this share of its norm outside the span of the vectors before it. */
+const THIN = 0.01;
+
+/** Whether the students are nearly dependent, and the η² term does not soon part them. Their parting is an escape that may never show. */
+function isThin(model: Model, start: Overlaps): boolean {
+  const least = THIN - (model.order === "full" ? effectiveEta(model) / model.batch : 0);
+  if (least <= 0) return false;
+  const factor = cholesky(teacherFirstCovariance(model, start));
+  return !factor || start.Q.some((row, i) => factor[model.M + i][model.M + i] ** 2 < least * row[i]);
+}
 
 /** The largest difference between like numbers of a start. Overlaps count relative to the students' lengths. */
 function asymmetryOf({ Q, R, v, bias = [0] }: Overlaps): number {
@@ -111,7 +122,7 @@ export function mayMagnifyErrors(model: Model, start: Overlaps, course: Course):
   const { track, trajectory } = course;
   const { frame, isMagnified } = trajectory.position;
   // The steps follow only the largest part of a slight asymmetry. Short students grow into nearly identical ones.
-  if ((frame.magnified && !isMagnified) || isShort(start)) return true;
+  if ((frame.magnified && !isMagnified) || isShort(start) || isThin(model, start)) return true;
   // Errors treat alike students alike, so until the first escape they are in proportion to the start's asymmetry.
   const isTooLong = (excess: number, earlierEscapes: number): boolean =>
     excess > 0 && (earlierEscapes > 0 || Math.exp(excess) * asymmetryOf(start) > USUAL_ASYMMETRY);

@@ -1,7 +1,5 @@
 import { clamp, inner, maxAbs } from "../../lib/arrays.js";
 import { eachAlone } from "../../lib/coupled/parts.js";
-import { ComputationError } from "../../lib/errors.js";
-import { formatNumber } from "../../lib/format.js";
 import { interior } from "../../lib/formula/turning-points.js";
 import { emptyStatistics, integrate } from "../../lib/ode/integrate.js";
 import { reduceSystem, type Substitution } from "../../lib/ode/reduced.js";
@@ -10,10 +8,9 @@ import { type Flow, type OdeStatistics, type OdeSystem, Stalled, type Step } fro
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { piecesOf } from "../model/schedule.js";
-import { modelAt } from "../model/stages.js";
-import { describeRates } from "../rule/rule.js";
 import { type Chart, hasKinks } from "./chart.js";
 import { Awakened, canLieDormant, dormantUnits, maskOf } from "./dormant-units.js";
+import { failure } from "./failure.js";
 import { type CurvePoint, curvePoint } from "./flat-stretches.js";
 import { flowError } from "./flow-error.js";
 import { type Frame, frameOf } from "./frame.js";
@@ -81,22 +78,6 @@ const COARSE_TICK = 1e-12;
 /** ε_g is computed after every few steps: more of them the more steeply it changes, since no plateau is then near. */
 const STEEP = { change: 0.012, steps: 8 };
 
-function diverged(model: Model, time: number, norms: number[]): ComputationError {
-  return new ComputationError(
-    `The run diverged at t = ${formatNumber(time)}: the weights grow without bound (Q_ii = ${formatNumber(Math.max(...norms), 3)}), since ${describeRates(modelAt(model, time))} is too large. Lower it; committee rates gives the critical value.`,
-  );
-}
-
-function stopped(time: number, { refusal }: Stalled, norms: number[]): ComputationError {
-  const range = `${formatNumber(Math.min(...norms), 3)} to ${formatNumber(Math.max(...norms), 3)}`;
-  const reason =
-    refusal?.message ??
-    "The accuracy cannot be kept there, since the flow turns too abruptly or drifts by less than its rounding. Ask for an earlier end time.";
-  return new ComputationError(
-    `The integration stopped at t = ${formatNumber(time)}, with norms Q_ii from ${range}. ${reason}`,
-  );
-}
-
 /**
  * The system between two breaks, on a clock that starts at the first, so that short steps are resolved however late that
  * is. At either end it has the rates from inside, also where they jump.
@@ -131,7 +112,6 @@ function advance(
   isDone: (z: Float64Array, time: number) => boolean,
 ): number {
   const { statistics } = from;
-  const normsAt = (z: Float64Array): number[] => chart.norms(chart.decode(toOuter(z)));
   const size = Math.max(1, maxAbs(from.z));
   const { tolerance, ceilingAt } = toleranceOf(model, options.looseness, options.slack);
   let { explicitSteps } = statistics;
@@ -142,6 +122,10 @@ function advance(
   const timeAt = (elapsed: number): number =>
     elapsed < piece.to - piece.from ? Math.min(piece.from + elapsed, piece.to) : piece.to;
   let now = from.time;
+  const failedAt = (z: Float64Array, hasRunAway: boolean, refusal?: Error): Error => {
+    const state = chart.decode(toOuter(z));
+    return failure(model, { time: now, state, norms: chart.norms(state), hasRunAway, refusal });
+  };
   const pointOf = (time: number, z: Float64Array): CurvePoint => {
     const state = chart.decode(toOuter(z), time < options.end && !options.keepsParts);
     return curvePoint(time, state, chart.error(state));
@@ -161,7 +145,7 @@ function advance(
     const before = now;
     const after = timeAt(step.to);
     now = after;
-    if (inner(step.y, step.y) > (RUNAWAY * size) ** 2) throw diverged(model, after, normsAt(step.y));
+    if (inner(step.y, step.y) > (RUNAWAY * size) ** 2) throw failedAt(step.y, true);
     const isExplicit = statistics.explicitSteps > explicitSteps;
     explicitSteps = statistics.explicitSteps;
     const isMeasured = ++measured.age >= measured.lifetime || isExplicit || after === piece.to;
@@ -185,8 +169,7 @@ function advance(
     return now;
   } catch (error) {
     if (!(error instanceof Stalled)) throw error;
-    const hasRunAway = !error.refusal && maxAbs(error.y) > STALLED_RUNAWAY * size;
-    throw hasRunAway ? diverged(model, now, normsAt(error.y)) : stopped(now, error, normsAt(error.y));
+    throw failedAt(error.y, maxAbs(error.y) > STALLED_RUNAWAY * size, error.refusal);
   }
 }
 
