@@ -161,7 +161,7 @@ export function resultsExhibits({ relu2, sigmoid2, relu5, anti5, sigmoid5 }: Stu
   ]);
   const twoCaption =
     "The dashed levels are the on-line ODEs (α = ∞) at the end, and at the mean time of the plateau states of the largest α. The panels marked β → 0 are the equilibrium theory, with its transitions marked.";
-  const antiCaption = `“Anti” marks the runs from the anti-specialized start. ${ERRORS}`;
+  const antiCaption = `“Anti” marks the runs from the anti-specialized start. ${ERRORS} At large α the specialized runs end above the theory, by an amount that falls as 1/N: noise breaks their site symmetry, and that part of the error decays more slowly than the rest.`;
   return [
     exhibit(
       "3.1",
