@@ -5,6 +5,7 @@ import { parseExperiment } from "../theory/experiment/schema.js";
 import { expandOverlaps, teacherFirstCovariance } from "../theory/model/overlaps.js";
 import { partStates } from "../theory/model/parts.js";
 import { generalChart } from "../theory/online/general-chart.js";
+import { stabilityModel } from "../theory/online/search-model.js";
 import { stationaryModel } from "../theory/online/stationary-model.js";
 import { moves } from "../theory/rule/rule.js";
 
@@ -43,7 +44,7 @@ export function checkCovariance(model, state) {
 export function checkStationary(model, state) {
   checkCovariance(model, state);
   const full = matricesOf(model, state);
-  const chart = generalChart(model, full);
+  const chart = generalChart(stabilityModel(model), full);
   const speed = (at) => {
     const out = chart.encode(at);
     chart.system.flow(chart.encode(at), out);

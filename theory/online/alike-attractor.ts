@@ -6,7 +6,7 @@ import type { Model } from "../model/model.js";
 import { effectiveEta, meanEigenvalue } from "../model/parts.js";
 import { holdsNorms, moves } from "../rule/rule.js";
 import type { Alike, AlikeSpace, SpaceOf } from "./alike-space.js";
-import { hasKinks, normScale, partsAsRoot } from "./chart.js";
+import { hasKinks, normScaleOf, partsAsRoot } from "./chart.js";
 import { roughModel } from "./rough-model.js";
 import { attracts, isSettled, settle } from "./settle.js";
 
@@ -52,7 +52,7 @@ function staysMerged<Kind extends Model, State extends Alike>(
     return later / now - 1;
   };
   // With a kink the η² term parts them as √E, which wins only at a small E.
-  const E = (PROBE[partsAsRoot(model) ? "kinked" : "smooth"] * normScale(model, mean * point.Q)) / mean;
+  const E = (PROBE[partsAsRoot(model) ? "kinked" : "smooth"] * normScaleOf(model)(mean * point.Q, 0)) / mean;
   return 2 * growthAt(E) - growthAt(2 * E) <= NO_GROWTH;
 }
 

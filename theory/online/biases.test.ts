@@ -168,6 +168,14 @@ t.test("the final decay rate is that of a curve, also where the biases are the s
   t.throws(() => learningRates({ K: 2, teacherBias: 0.5 }), /teacherBias: must be the student's biases/);
 });
 
+t.test("nothing grows at a ReLU unit that has no weights and a negative bias", async (t) => {
+  const init = { Q: [[0]], R: [[0]], bias: -0.78 };
+  for (const teacherBias of [0.5, 0.63, 0.7]) {
+    const { plateau } = dynamics({ activation: "relu", K: 1, eta: 0.633, etaBias: 1, teacherBias, init, time: 100 });
+    t.equal(plateau.escapeRate, 0);
+  }
+});
+
 t.test("dead ReLU units are no fixed points, and a start that gives only biases lists the points", async (t) => {
   const input = { activation: "relu", K: 2, eta: 0.3, etaBias: 0.5, order: "small-eta", teacherBias: 0.5 };
   const { points, nearest } = fixedPoints({ ...input, init: { bias: 0.1 } });

@@ -49,14 +49,15 @@ const LEAST_VARIANCE = 1e-22;
 /** What the averages add to each student's Q_ii. */
 export const addedVariance = (model: Model): number => (hasKinkAtZero(model) ? LEAST_VARIANCE : 0);
 
-/** The size against which errors in a unit's overlaps count, from its Q_ii. A kink or a sphere makes even a short vector's direction matter. */
-export function normScaleOf(model: Model): (Q: number) => number {
+/**
+ * The size against which errors in a unit's overlaps count, from its Q_ii. A sphere makes even a short vector's direction
+ * matter, and so does a kink that its bias leaves within reach.
+ */
+export function normScaleOf(model: Model): (Q: number, bias: number) => number {
   const added = addedVariance(model);
-  const least = hasKinkAtZero(model) || holdsNorms(model) ? 0 : 1;
-  return (Q) => Math.max(Math.abs(Q) + added, least);
+  if (holdsNorms(model)) return (Q) => Math.abs(Q) + added;
+  return (Q, bias) => Math.max(Math.abs(Q) + added, added ? Math.min(bias * bias, 1) : 1);
 }
-
-export const normScale = (model: Model, Q: number): number => normScaleOf(model)(Q);
 
 /** Gives a chart's systems their centre if there is a kink, which bends the flow sharply at the edge of the valid covariances. */
 export function addCentre<State>(model: Model, chart: Chart<State>, ...more: OdeSystem[]): void {

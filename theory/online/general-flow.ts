@@ -48,7 +48,7 @@ export class GeneralFlow {
   private readonly sizes: Sizes;
   private readonly teacherSize: number = 0;
   private readonly addedVariance: number;
-  private readonly normScale: (Q: number) => number;
+  private readonly normScale: ReturnType<typeof normScaleOf>;
   private readonly slopes = { J: 0.5, H: 0.5 };
 
   /** `held` gives the output weights and biases, unless those move. Overlaps with the `idle` teachers count against their own size. */
@@ -164,9 +164,9 @@ export class GeneralFlow {
   /** Writes the variables' scales. */
   scale(y: Float64Array, out: Float64Array): void {
     const { lengths } = this.sizes;
-    const { Q, R } = this.state;
+    const { Q, R, bias } = this.state;
     this.packing.unpack(y, this.values);
-    for (let i = 0; i < Q.length; i++) lengths[i] = Math.sqrt(this.normScale(Q[i][i]));
+    for (let i = 0; i < Q.length; i++) lengths[i] = Math.sqrt(this.normScale(Q[i][i], bias[i]));
     for (const n of this.idle) {
       const largest = maxAbs(R.map((row, i) => row[n] / lengths[i]));
       lengths[Q.length + n] = largest ? Math.max(largest, FAINTEST) : 1;
@@ -184,7 +184,7 @@ export class GeneralFlow {
     sizes.error = this.teacherSize;
     sizes.outputWeight = maxAbs(v);
     for (let i = 0; i < v.length; i++) {
-      const variance = this.normScale(Q[i][i]);
+      const variance = this.normScale(Q[i][i], bias[i]);
       gradients[i] = Math.abs(v[i]) * this.slope(this.model.averages.students, variance, bias[i]);
       sizes.error += gradients[i] * lengths[i];
     }

@@ -86,7 +86,7 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
   };
   const measureAbove = (leastE: number): OdeSystem["measure"] => {
     const scaleOf = (y: Float64Array, scale: Float64Array): void => {
-      const Q = normScale(read(y).C + state.E);
+      const Q = normScale(read(y).C + state.E, state.bias);
       // K of the off-diagonal overlaps add up, so each counts K times as much.
       scale[0] = Math.abs(state.S) + Math.sqrt(Q * Math.max(T.diagonal, 1)) / M;
       if (atC) scale[atC] = Math.abs(state.C) + Q / K;
