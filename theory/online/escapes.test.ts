@@ -27,6 +27,17 @@ const MAGNIFYING = {
     ...{ activation: "relu", K: 3, order: "small-eta", scaling: "sqrt", spherical: true, eta: 0.073, etaBias: 0.051 },
     ...{ teacherBias: 0.72, init: { R: 0.001, S: 0.001, Q: 1, C: 1, bias: [0.58, -0.59, 0.83] }, time: 24_500 },
   },
+  "two escapes of moderate length": {
+    ...{ activation: "relu", K: 3, T: [1, 2, 3], eta: 0.375, time: 634 },
+    init: {
+      Q: [
+        [0.6926, 0.7693, 0.4724],
+        [0.7693, 1.1317, -0.0976],
+        [0.4724, -0.0976, 1.801],
+      ],
+      R: matrix(3, 3, (i) => [0.1626, 0.1756, 0.0075][i]),
+    },
+  },
   "short students": {
     K: 2,
     eta: 12.8,
