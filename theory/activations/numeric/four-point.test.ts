@@ -175,6 +175,17 @@ t.test("the term of an analytic activation has no steps along a path", async (t)
   t.ok(maxAbs(differences) < 3e-9 * size, `${maxAbs(differences) / size}`);
 });
 
+t.test("the term has no spike where a rule fades in, although ramps cancel by far more than e", async (t) => {
+  const [own, other, T] = [1.025, 0.028, 1.053];
+  const both = (a, b) => [0, 1].map((i) => [b, b].with(i, a));
+  const fields = fieldsOf(both(own, other), both(T, 0));
+  const at = (j) => {
+    const sigma = fields.sigma.map((entry) => entry * (1 + 0.01 * j));
+    return evaluate(averages("x/(1 + abs(x))").fourPoint, { ...fields, sigma })[0];
+  };
+  near(t, at(0), (4 * (at(-1) + at(1)) - at(-2) - at(2)) / 6, { relative: 1e-5 });
+});
+
 t.test("with a linear student the term is ⟨e²⟩, which the pair averages give", async (t) => {
   for (const teacher of ["elu(x)", "clamp(x, -0.5, 1)", "max(x - 0.2, 0)^2", "gelu", "elu(1.8x)"]) {
     const { students, mixed, teachers, teacherMean } = averages("linear", teacher);

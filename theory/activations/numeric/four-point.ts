@@ -40,7 +40,9 @@ function addSquaredError(all: Fields, plane: Plane, { units, tolerance }: Units,
   for (let j = 0, goesOn = true; goesOn && j < terms.length; j++) {
     const { l, count, gap } = terms[j];
     // Ramps that have no closed form count at their strongest correlation.
-    const size = l <= RAMP_ORDER ? RIM_MARGIN : Math.max(missed[l], partners[l] * partners[l] * correlation);
+    const tail = Math.max(missed[l], partners[l] * partners[l] * correlation);
+    // While the tail outweighs the whole sum, a node keeps all its terms or none.
+    const size = l <= RAMP_ORDER ? RIM_MARGIN : Math.min(RIM_MARGIN, tail);
     if (!(size > FADED * accuracy)) break;
     if (l > RAMP_ORDER) program.taper(size / accuracy);
     goesOn = false;

@@ -27,7 +27,7 @@ export interface Resolution extends Fineness {
   steepest: number;
   /** Which of the ever longer expansions of the rests is used. */
   level: number;
-  /** The share of ⟨g'²⟩ that Mehler's series misses if it ends before each term, but for the products of ramps. */
+  /** The share of ⟨g'²⟩ that Mehler's series misses if it ends before each term, but for the products of ramps. It can exceed 1. */
   missed: Float64Array;
   /** The terms that are summed. */
   terms: SampledTerm[];
@@ -154,7 +154,7 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
       span > usualSpan
         ? LONGEST.level
         : clamp(Math.ceil(Math.log2((DEGREE_PER_TERM * terms) / (MAX_TERMS / 8))), 0, LONGEST.level),
-    missed: Float64Array.from(all, (tail) => Math.min(1, tail)),
+    missed: Float64Array.from(all),
     terms: sampledTerms(Math.max(SAMPLED.from, termsFor(all, accuracy / SAMPLED.error[kind]))),
     slope: Math.sqrt(highest(each.map(({ meanSquareSlope }) => meanSquareSlope))),
     steepest: highest(biases[0].flatMap((bias) => samples.map((x) => shapes[0].slope(x + bias) ** 2))),
