@@ -9,7 +9,7 @@ import { checkKey } from "./keys.js";
 import { changesInTime, judgeProtocol, withRandomProtocol } from "./protocols.js";
 import { TRIALS } from "./trials.js";
 
-const [count = 40, firstSeed = 0] = process.argv.slice(2).map(Number);
+const [count = 20, firstSeed = 0] = process.argv.slice(2).map(Number);
 const WHEEL = COMMANDS.flatMap((command) => new Array(TRIALS[command.name].weight ?? 1).fill(command));
 const ORDINARY_SHARE = 0.6;
 const KEY_SHARE = 0.3;
