@@ -65,6 +65,8 @@ const CHEAPER = {
   replica: { K: 1 },
 };
 const OPTIONS = { threads: 1, of: ["erf"], mixtures: 0, paths: 16 };
+/** `npm test` gives each setting every third of the keys that need a run of their own. `npm run soak` gives it all. */
+const STRIDE = process.argv.includes("all") ? 1 : 3;
 
 const isReported = (key, { notes }) =>
   notes.some((note) =>
@@ -118,7 +120,7 @@ t.test("each key changes a command's result, or is reported or refused, and neve
         keys = keys.filter((key) => !(idle.includes(key) && isReported(key, together)));
 
       const wrong = [];
-      for (const key of keys) {
+      for (const key of keys.filter((_, at) => at % STRIDE === index % STRIDE)) {
         const after = await run(command, inputWith([key])).catch(orRefused);
         if (after && (findings(after) === findings(before)) !== isReported(key, after)) wrong.push(key);
       }

@@ -74,7 +74,7 @@ t.test("runs on a fixed set approach its theory as N grows, at each α", async (
 
 t.test("runs that the fixed-set theory does not cover are set beside the ODEs, and a note says why", async (t) => {
   const result = await compare(
-    { ...BASE, N: 200, alpha: [0.5, 24], batch: 2, time: 20, points: 4, runs: 4 },
+    { ...BASE, N: 80, alpha: [0.5, 24], batch: 2, time: 20, points: 4, runs: 4 },
     { threads: 1 },
   );
   const [small, large] = result.simulations.map(({ deviation }) => deviation.value);
