@@ -52,11 +52,12 @@ export async function checkKey(input, result, { pick }, run) {
   });
   if (!changed) return;
   const isReported = [...result.notes, ...changed.notes].some((note) =>
-    new RegExp(`\\b${key}\\b.* not used`).test(note),
+    new RegExp(`\\b${key}\\b.* not (used|given)`).test(note),
   );
   const isSame = numbersOf(changed) === numbersOf(result);
-  // The slowest mode of a linear student need not involve its second layer.
-  if (isSame && key === "etaOutput" && input.etaOutput && "criticalEta" in result) return;
+  // The slowest mode of a linear student, or of one unit, need not involve the second layer or the norms.
+  const isSimple = input.activation === "linear" || input.K === 1;
+  if (isSame && isSimple && ["etaOutput", "spherical"].includes(key) && "criticalEta" in result) return;
   // Two scalings can give the same weights, as at K = M = 1.
   const weightsOf = ({ experiment }) => toJson([modelOf({ experiment }).v, modelOf({ experiment }).a]);
   if (isSame && key === "scaling" && !isReported && weightsOf(changed) === weightsOf(result)) return;

@@ -14,7 +14,7 @@ const WHEEL = COMMANDS.flatMap((command) => new Array(TRIALS[command.name].weigh
 const ORDINARY_SHARE = 0.6;
 const KEY_SHARE = 0.3;
 
-const run = (command, input) =>
+const run = async (command, input) =>
   answer(command, readRequest(command, input), { threads: 1, ...TRIALS[command.name].options });
 
 /** Runs one experiment, and returns how it ended. Throws if a verdict or an error is not justified. */
