@@ -1,7 +1,7 @@
 import { InputError } from "../../lib/errors.js";
 import { gigabytes } from "./plan.js";
 
-const WORKER_BYTES = 1e8;
+export const WORKER_BYTES = 1e8;
 
 /** How many workers fit in `memory` if each needs `bytes` for its training set. Refuses a set that cannot fit at all. */
 export function fittingWorkers(bytes: number, memory: number): number {
