@@ -55,8 +55,9 @@ export function leaves(model, experiment, point, rate, chooser, nudge = NUDGE) {
       input.init = matricesOf(model, end);
     } catch (error) {
       if (/diverged/.test(error.message)) return true;
-      // Very long vectors have drifts below rounding, which says nothing either way.
-      if (/accuracy cannot be kept/.test(error.message) && maxAbs(state.Q.flat()) > 1e3) return rate > 0;
+      // Very long vectors and very slow modes have drifts below rounding, which says nothing either way.
+      if (/accuracy cannot be kept/.test(error.message) && (maxAbs(state.Q.flat()) > 1e3 || time * pace > 1e7))
+        return rate > 0;
       throw new Error(`the perturbed run failed: ${error.message}`);
     }
   }

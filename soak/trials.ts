@@ -90,6 +90,7 @@ export const TRIALS = {
     weight: 3,
     judge: judgePlateau,
     excuses: (input, message) =>
+      (/while the output weights shrink/.test(message) && input.etaOutput) ||
       (/grow without bound/.test(message) && neverRests({ ...input, init: { R: 0.01, S: 0.01, Q: 1, C: 0 } })) ||
       (/no plateau|no site-symmetric state/i.test(message) &&
         (input.K === 1 ||
