@@ -3,6 +3,7 @@ import { dynamics, equilibrium, learningRates, plateau, replica } from "../entry
 import { sweep } from "../entry/verification.js";
 import { cached } from "../lib/cache.js";
 import { InputError } from "../lib/errors.js";
+import { isLongRun } from "../lib/testing.js";
 import { EXPERIMENT_KEYS } from "../theory/experiment/schema.js";
 import { type Command, reads } from "./command.js";
 import { COMMANDS, findCommand } from "./registry.js";
@@ -65,8 +66,8 @@ const CHEAPER = {
   replica: { K: 1 },
 };
 const OPTIONS = { threads: 1, of: ["erf"], mixtures: 0, paths: 16 };
-/** `npm test` gives each setting every third of the keys that need a run of their own. `npm run soak` gives it all. */
-const STRIDE = process.argv.includes("all") ? 1 : 3;
+/** `npm test` gives each setting every third of the keys that need a run of their own. A long run gives it all. */
+const STRIDE = isLongRun ? 1 : 3;
 
 const isReported = (key, { notes }) =>
   notes.some((note) =>

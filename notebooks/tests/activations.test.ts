@@ -74,4 +74,5 @@ async function onDarkPhone(t, reader) {
 browserTest("activations, on a dark phone", "activations.html?alpha=many&Kay=3", onDarkPhone, {
   width: 375,
   dark: true,
+  isLong: true,
 });

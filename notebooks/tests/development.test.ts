@@ -23,5 +23,5 @@ browserTest(
     t.equal(await reader.page.locator(".messages .message").count(), 0);
     t.equal(await reader.page.evaluate("location.search"), "?menu=second");
   },
-  { serve },
+  { serve, isLong: true },
 );

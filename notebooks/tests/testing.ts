@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import t from "tap";
 import { MAIN } from "../../commands/cli/testing.js";
+import { LONG } from "../../lib/testing.js";
 import { browserName, browserPath, LONGEST_WAIT, openSite, type Site } from "../site.js";
 
 /** Runs a command line in a real shell, in which `committee` is the built command. */
@@ -73,12 +74,12 @@ function readerOf(page, site, built: Site) {
 
 /**
  * Opens `address` in the page that the tests share, and runs `body(t, reader)`. The test also fails on a console error, on a request
- * that leaves the site, and if it ends with a blank that nothing explains. The options are `width`, `dark`, and
+ * that leaves the site, and if it ends with a blank that nothing explains. The options are `width`, `dark`, `isLong`, and
  * `serve(t)`, which gives the address of another server.
  */
-export function browserTest(name, address, body, { serve = undefined, ...screen } = {}) {
-  testsLeft++;
-  t.test(name, { skip, timeout: 2 * LONGEST_WAIT }, async (t) => {
+export function browserTest(name, address, body, { serve = undefined, isLong = false, ...screen } = {}) {
+  if (!(isLong && LONG.skip)) testsLeft++;
+  t.test(name, { skip: skip || (isLong && LONG.skip), timeout: 2 * LONGEST_WAIT }, async (t) => {
     shared ??= openSite(folder);
     const built = await shared;
     t.teardown(release);

@@ -103,7 +103,7 @@ t.test("a student may need norms far above the teacher's", async (t) => {
   t.ok(gap(result.epsilon, 200 * Math.exp(-12)) < 1e-3 && gap(result.constant.eta, 1) < 0.004);
 });
 
-t.test("a schedule is found where the factorized η² term bears rates that the true one does not", async (t) => {
+t.test("a schedule is found where the factorized η² term bears rates that the true one does not", LONG, async (t) => {
   const input = { activation: "gelu", K: 2, noise: 0.1, time: 25, points: 2, init: { R: 0.02, S: 0, Q: 1, C: 0 } };
   const { epsilon, constant, converged } = schedule(input);
   t.ok(converged && epsilon < 0.95 * constant.epsilon);

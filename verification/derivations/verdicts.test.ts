@@ -1,5 +1,6 @@
 // Textbook results, and the ways in which a false claim might slip past a numerical test.
 import t from "tap";
+import { isLongRun } from "../../lib/testing.js";
 import { check } from "./check.js";
 import { lastClaim } from "./testing.js";
 
@@ -645,7 +646,7 @@ for (const [topic, table] of [...Object.entries(TRUE), ...Object.entries(FALSE)]
   const rows = table.trim().split(/\n\s*/);
   t.test(`${rows[0][0] === "+" ? "true" : "false"} claims in the topic ${topic}`, async (t) => {
     const faults = [];
-    for (const row of rows) {
+    for (const row of rows.filter((_, at) => isLongRun || topic !== "general" || at % 2)) {
       const claim = await lastClaim(row.slice(2).replaceAll(" ;; ", "\n"), topic);
       if (!VERDICTS[row[0]].includes(claim?.verdict)) faults.push([row, claim?.verdict]);
     }
