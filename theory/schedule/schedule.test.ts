@@ -2,6 +2,7 @@ import t from "tap";
 import { dynamics, schedule } from "../../entry/index.js";
 import { linspace, lowest, maxAbs } from "../../lib/arrays.js";
 import { findRoot } from "../../lib/roots.js";
+import { LONG } from "../../lib/testing.js";
 import { decode, derivativesOf, encode } from "./corners.js";
 import { problemOf, withoutRate } from "./schedule.js";
 import { responsesOf, sampleTimes } from "./sensitivity.js";
