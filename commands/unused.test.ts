@@ -3,7 +3,7 @@ import { dynamics, equilibrium, learningRates, plateau, replica } from "../entry
 import { sweep } from "../entry/verification.js";
 import { cached } from "../lib/cache.js";
 import { InputError } from "../lib/errors.js";
-import { isLongRun } from "../lib/testing.js";
+import { LONG } from "../lib/testing.js";
 import { EXPERIMENT_KEYS } from "../theory/experiment/schema.js";
 import { type Command, reads } from "./command.js";
 import { COMMANDS, findCommand } from "./registry.js";
@@ -66,8 +66,6 @@ const CHEAPER = {
   replica: { K: 1 },
 };
 const OPTIONS = { threads: 1, of: ["erf"], mixtures: 0, paths: 16 };
-/** `npm test` gives each setting every third of the keys that need a run of their own. A long run gives it all. */
-const STRIDE = isLongRun ? 1 : 3;
 
 const isReported = (key, { notes }) =>
   notes.some((note) =>
@@ -95,7 +93,7 @@ async function isRefused(command, input) {
   return (await check().catch(orRefused)) === null;
 }
 
-t.test("each key changes a command's result, or is reported or refused, and never both", async (t) => {
+t.test("each key changes a command's result, or is reported or refused, and never both", LONG, async (t) => {
   t.same(Object.keys(OTHER).sort(), EXPERIMENT_KEYS.toSorted(), "every key is tried");
   for (const command of COMMANDS) {
     for (const [index, before] of (await baselineOf(command)).entries()) {
@@ -121,7 +119,7 @@ t.test("each key changes a command's result, or is reported or refused, and neve
         keys = keys.filter((key) => !(idle.includes(key) && isReported(key, together)));
 
       const wrong = [];
-      for (const key of keys.filter((_, at) => at % STRIDE === index % STRIDE)) {
+      for (const key of keys) {
         const after = await run(command, inputWith([key])).catch(orRefused);
         if (after && (findings(after) === findings(before)) !== isReported(key, after)) wrong.push(key);
       }

@@ -21,7 +21,7 @@ const anchorOf = (heading) =>
     .replaceAll(" ", "-");
 
 // Running every page's examples takes a minute, which `npm test` does not have. It runs these, and checks all links.
-const FIRST_PAGES = ["README.md", "docs/start.md", "docs/python.md"];
+const FIRST_PAGES = ["README.md", "docs/python.md"];
 const runsAll = process.argv.includes("all");
 
 t.jobs = 2;

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { toJson } from "../../lib/format.js";
+import { LONG } from "../../lib/testing.js";
 import { LIMITS } from "../../theory/experiment/limits.js";
 import { COMMANDS } from "../registry.js";
 import { sweep } from "../sweep/index.js";
@@ -43,7 +44,7 @@ async function run(command, typed, saved) {
 const numbers = (result) => (typeof result === "string" ? result : { ...result, notes: [], given: [] });
 const flagsOf = (typed) => ({ ...typed, ...(typed.of && { of: [typed.of] }) });
 
-t.test("a flag acts on a saved result as on its experiment", async (t) => {
+t.test("a flag acts on a saved result as on its experiment", LONG, async (t) => {
   for (const { command, typed, result: old } of OLD) {
     const fresh = await run(command, flagsOf(typed));
     t.strictSame(numbers(await run(command, {}, fresh)), numbers(fresh), `${command} repeats`);

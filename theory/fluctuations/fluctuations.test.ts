@@ -1,7 +1,7 @@
 import t from "tap";
 import { dot } from "../../lib/arrays.js";
 import { linearStep } from "../../lib/ode/linear-step.js";
-import { near } from "../../lib/testing.js";
+import { LONG, near } from "../../lib/testing.js";
 import { plateau as plateauWith } from "../online/plateau.js";
 import { fluctuations } from "./fluctuations.js";
 import { predictRuns } from "./predict.js";
@@ -101,7 +101,7 @@ t.test("a result says whether its spreads meet 2%, also after its last path has 
   t.match(notes[0], /^With 64 sample paths, the spread of ε_g misses 2%.* to 240, where a few rare runs/);
 });
 
-t.test("by default, paths are drawn until the spreads meet 2% through the escape", async (t) => {
+t.test("by default, paths are drawn until the spreads meet 2% through the escape", LONG, async (t) => {
   const fractions = [];
   const input = { K: 4, eta: 0.5, N: 1e4, time: 600, points: 16 };
   const { points, escape: crossing, isMatched } = fluctuations(input, { onProgress: (done) => fractions.push(done) });
