@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import t from "tap";
 import { MAIN } from "../commands/cli/testing.js";
+import { isLongRun } from "../lib/testing.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const pages = [
@@ -22,12 +23,11 @@ const anchorOf = (heading) =>
 
 // Running every page's examples takes a minute, which `npm test` does not have. It runs these, and checks all links.
 const FIRST_PAGES = ["README.md", "docs/python.md"];
-const runsAll = process.argv.includes("all");
 
 t.jobs = 2;
 t.setTimeout(240_000);
 for (const page of pages) {
-  const isRun = runsAll || FIRST_PAGES.includes(page);
+  const isRun = isLongRun || FIRST_PAGES.includes(page);
   t.test(
     `the links of ${page} lead somewhere${isRun ? ", and its examples run" : ""}`,
     { timeout: 200_000 },

@@ -14,7 +14,13 @@ export function smallRun(input, chooser) {
     return { ...input, N: LEAST_N, time: Math.min(input.time, 1000), points: undefined, runs: 1 };
   const N = chooser.pick([input.K + input.M, 20, 200]);
   const set = chooser.chance(0.5) && { alpha: chooser.pick([0.5, 3]), N: Math.min(N, 20) };
-  const plain = Object.fromEntries(["noise", "weightDecay", "etaOutput", "etaBias", "spectrum"].map((key) => [key]));
+  const plain = {
+    noise: undefined,
+    weightDecay: undefined,
+    etaOutput: undefined,
+    etaBias: undefined,
+    spectrum: undefined,
+  };
   const gibbs = set && chooser.chance(0.3) && { ...plain, beta: chooser.between(1e-3, 100), time: 10, spherical: true };
   return { ...input, N, time: chooser.between(1, 30), runs: 2, ...set, ...gibbs };
 }

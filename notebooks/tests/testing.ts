@@ -17,8 +17,8 @@ export function shell(line, cwd) {
 
 export const numbersIn = (text) => text.match(/-?\d+\.?\d*(e[-+]?\d+)?/g).map(Number);
 
-const skip = !browserPath && `no ${browserName} is on the PATH, and ${browserName.toUpperCase()} is not set`;
-if (skip) console.error(`Skipped the notebooks' browser tests: ${skip}.`);
+const noBrowser = !browserPath && `no ${browserName} is on the PATH, and ${browserName.toUpperCase()} is not set`;
+if (noBrowser) console.error(`Skipped the notebooks' browser tests: ${noBrowser}.`);
 
 /** Holds the site, and the plots of the commands that the tests run. */
 export const folder = mkdtempSync(join(tmpdir(), "notebooks-"));
@@ -78,8 +78,9 @@ function readerOf(page, site, built: Site) {
  * `serve(t)`, which gives the address of another server.
  */
 export function browserTest(name, address, body, { serve = undefined, isLong = false, ...screen } = {}) {
-  if (!(isLong && LONG.skip)) testsLeft++;
-  t.test(name, { skip: skip || (isLong && LONG.skip), timeout: 2 * LONGEST_WAIT }, async (t) => {
+  const skip = noBrowser || (isLong && LONG.skip);
+  if (!skip) testsLeft++;
+  t.test(name, { skip, timeout: 2 * LONGEST_WAIT }, async (t) => {
     shared ??= openSite(folder);
     const built = await shared;
     t.teardown(release);
