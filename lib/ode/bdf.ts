@@ -6,6 +6,7 @@
 import { clamp, tabulate } from "../arrays.js";
 import { ADAMS_SUM, Differences, HARMONIC, MAX_ORDER } from "./differences.js";
 import { ImplicitSolver, solverVectors } from "./implicit-solver.js";
+import { START_VECTORS, startHistory } from "./start.js";
 import { type Course, type OdeSystem, Stalled, type Step } from "./system.js";
 import { type Meter, WORK } from "./work.js";
 import { type Vector, Workspace } from "./workspace.js";
@@ -14,7 +15,7 @@ import { type Vector, Workspace } from "./workspace.js";
 const BLEND = HARMONIC.map((alpha, q) => (1 + Math.sqrt(1 - alpha * ADAMS_SUM[q])) / alpha);
 /**
  * The estimated error is BDF's, x⁶/7 of the motion in a step of x e-folds. The blend leaves only x⁷/20, so the estimate
- * may exceed the tolerance by this factor.
+ * may exceed the tolerance by this factor. That needs a history of real steps, so the first few have none.
  */
 const allowance = (relative: number): number => 2 * relative ** (-1 / 7);
 /** The estimate overshoots after a change of step, so only a step this far beyond its aim is rejected. */
@@ -51,10 +52,6 @@ const MOST_GROWTH = 10;
 const MOST_AMPLIFICATION = 100;
 /** A step that would end this close to the end of the course, relative to its length, is stretched to it. */
 const STRETCH = 1e-3;
-/** The first step is no shorter than this fraction of the time, so that the time can resolve it. */
-const SHORTEST_START = 1e-12;
-/** The first step after one of odex, in relaxation times of the fastest mode. */
-const SEED_STEP = 0.05;
 /** Orders up to this one damp every decaying mode at any step. */
 const ALWAYS_STABLE = 2;
 /**
@@ -66,31 +63,7 @@ const RINGING = 0.5;
 const LONG_REST = 100;
 
 /** The vectors of the history and of a step. */
-const VECTORS = 18;
-
-/** The slopes of the recent solution, from its end backward at steps of `h`. */
-export interface Start {
-  slopes: Float64Array[];
-  h: number;
-}
-
-function slopeAt(system: OdeSystem, y: Float64Array, time: number): Float64Array {
-  const slope = new Float64Array(system.size);
-  system.flow(y, slope, time);
-  return slope;
-}
-
-/** A start at order 1, with a step so short that its error is below the floor. `fastest` is the fastest rate. */
-export function startFromSlope(system: OdeSystem, { y, time, end, tolerance }: Course, fastest: number): Start {
-  const h = Math.min(Math.max(Math.sqrt(tolerance.floor) / fastest, SHORTEST_START * time), end - time);
-  return { slopes: [slopeAt(system, y, time)], h };
-}
-
-/** A start at the highest order from the end of another method's step. It saves the 50 steps of working up to it. */
-export function startFromStep(system: OdeSystem, { from, to, y, at }: Step, fastest: number): Start {
-  const h = Math.min(SEED_STEP / fastest, (to - from) / MAX_ORDER);
-  return { slopes: tabulate(MAX_ORDER, (back) => slopeAt(system, back ? at(to - back * h) : y, to - back * h)), h };
-}
+const VECTORS = 19;
 
 /** The blended formulas for q from 1 to 6, with variable order and step. */
 class Bdf implements Step {
@@ -107,7 +80,8 @@ class Bdf implements Step {
   private contraction = 1;
   /** The allowed error in units of the scales, without the rounding. */
   private slack = 0;
-  private readonly allowance: number;
+  private allowance = 1;
+  private steps = 0;
   private readonly history: Differences;
   private readonly solver: ImplicitSolver;
   /** This and the next three follow one another in the kernel's memory. */
@@ -124,17 +98,17 @@ class Bdf implements Step {
   constructor(
     private readonly system: OdeSystem,
     private readonly course: Course,
-    { slopes, h }: Start,
+    fastest: number,
     private readonly space: Workspace,
     meter: Meter,
   ) {
     [this.trial, this.slope, this.correction, this.adams] = tabulate(4, () => space.vector());
     [this.scale, this.weight, this.rounding] = [space.vector(1), space.vector(), space.vector()];
-    this.allowance = allowance(course.tolerance.relative);
     this.from = this.to = this.lastMotion = course.time;
-    this.history = new Differences(space, course.y, slopes, h);
-    [this.y, this.h] = [this.history.rows[0].values, h];
+    this.history = new Differences(space, course.y);
+    this.y = this.history.rows[0].values;
     system.measure(this.y, this.scale.values, this.rounding.values, this.to);
+    this.h = startHistory(this.history, system, course, space, this.scale, fastest);
     this.solver = new ImplicitSolver(system, space, meter);
     this.solver.refresh(this.y, this.to);
   }
@@ -171,6 +145,7 @@ class Bdf implements Step {
     this.to = this.to + (1 + STRETCH / 2) * this.h > course.end ? course.end : this.to + this.h;
     if (this.norm(history.rows[1]) > 1) this.lastMotion = this.to;
     this.equalSteps++;
+    if (++this.steps === MAX_ORDER) this.allowance = allowance(course.tolerance.relative);
     solver.age += clamp(motion / AGEING.motion, AGEING.least, 1);
     return true;
   }
@@ -268,11 +243,11 @@ class Bdf implements Step {
   }
 }
 
-/** Integrates to the end of the course, or until its observer stops it. */
-export function integrateStiff(system: OdeSystem, course: Course, start: Start, meter: Meter): void {
-  const space = new Workspace(system.size, VECTORS + solverVectors(system.size));
+/** Integrates to the end of the course, or until its observer stops it. `fastest` is the fastest rate at its start. */
+export function integrateStiff(system: OdeSystem, course: Course, fastest: number, meter: Meter): void {
+  const space = new Workspace(system.size, VECTORS + START_VECTORS + solverVectors(system.size));
   try {
-    const bdf = new Bdf(system, course, start, space, meter);
+    const bdf = new Bdf(system, course, fastest, space, meter);
     for (let attempts = 0; bdf.to < course.end; attempts++) {
       if (attempts > MOST_ATTEMPTS) throw new Stalled(bdf.to, bdf.y.slice());
       meter.work += WORK.stiffStep;

@@ -21,37 +21,39 @@ const mix = new Float64Array((MAX_ORDER + 1) ** 2);
 
 /** The recent solution as backward differences ∇ʲy at a constant step: Newton's form of its interpolating polynomial. */
 export class Differences {
-  order: number;
+  order = 0;
   readonly rows: Vector[];
   private readonly harmonic: Vector;
   private readonly adams: Vector;
+  /** Those of the rows in an interpolation. */
+  private readonly weights: Vector;
 
-  /**
-   * Starts from `y` and its `slopes` at that point and at each step `h` back, which give an order each. Differences of past
-   * states would serve too, but their rounding is far larger and breaks a near symmetry.
-   */
+  /** Starts as the constant `y`. */
   constructor(
     private readonly space: Workspace,
     y: Float64Array,
-    slopes: readonly Float64Array[],
-    h: number,
   ) {
     this.rows = tabulate(MAX_ORDER + 3, () => space.vector());
-    this.order = slopes.length;
-    const { order } = this;
-    const rows = this.rows.map(({ values }) => values);
-    [this.harmonic, this.adams] = [space.vector(0, MAX_ORDER + 1), space.vector(0, MAX_ORDER + 1)];
+    [this.harmonic, this.adams, this.weights] = tabulate(3, () => space.vector(0, MAX_ORDER + 1));
     this.harmonic.values.set(HARMONIC);
     this.adams.values.set(ADAMS);
-    rows[0].set(y);
-    for (let i = 0; i < y.length; i++) {
-      for (let m = 0; m < order; m++) rows[m + 1][i] = h * slopes[m][i];
-      for (let level = 1; level < order; level++) {
-        for (let m = order; m > level; m--) rows[m][i] = rows[m - 1][i] - rows[m][i];
-      }
-      for (let k = 1; k < order; k++) {
-        for (let j = 1; k + j <= order; j++) rows[k][i] += ADAMS[j] * rows[k + j][i];
-      }
+    this.rows[0].values.set(y);
+  }
+
+  /**
+   * Takes the `slopes` at the newest point and at each step `h` back, which give an order each. Differences of past
+   * states would serve too, but their rounding is far larger and breaks a near symmetry.
+   */
+  fit(slopes: readonly Vector[], h: number): void {
+    const { rows, space } = this;
+    const order = slopes.length;
+    this.order = order;
+    for (let m = 0; m < order; m++) space.combine(h, slopes[m], 0, slopes[m], rows[m + 1]);
+    for (let level = 1; level < order; level++) {
+      for (let m = order; m > level; m--) space.combine(1, rows[m - 1], -1, rows[m], rows[m]);
+    }
+    for (let k = 1; k < order; k++) {
+      for (let j = 1; k + j <= order; j++) space.combine(1, rows[k], ADAMS[j], rows[k + j], rows[k]);
     }
   }
 
@@ -62,10 +64,9 @@ export class Differences {
 
   /** Writes the polynomial at `s` steps from the newest point. */
   evaluate(s: number, out: Vector): void {
-    const { rows, space } = this;
-    space.clear(out);
-    for (let j = 1, weight = s; j <= this.order; weight *= (s + j) / (j + 1), j++)
-      space.combine(1, out, weight, rows[j], out);
+    const { rows, space, weights } = this;
+    for (let j = 1, weight = s; j <= this.order; weight *= (s + j) / (j + 1), j++) weights.values[j - 1] = weight;
+    space.functions.multiply(space.line, this.order, rows[1].at, weights.at, out.at);
     space.combine(1, out, 1, rows[0], out);
   }
 

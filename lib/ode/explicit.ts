@@ -10,8 +10,8 @@ const FIXED_TIGHTENING = 0.1;
 const LEAST_ERROR = 1e-15;
 /** The longest step times the fastest rate. Beyond it the dense output's error estimate fails. */
 export const LONGEST = 2;
-/** The first unit of time, in relaxation times of the fastest mode. A step starts as 1.5 units. An opening step is short and cheap. */
-const FIRST_UNIT = { opening: 0.2, later: 0.5 };
+/** The first unit of time, in relaxation times of the fastest mode. A step starts as 1.5 units. */
+const FIRST_UNIT = 0.5;
 /** odex accepts a step of NaN, but rejects one with a huge derivative. */
 const OUTSIDE = 1e100;
 /** A state this large comes from such a derivative in a step that odex accepted after all. */
@@ -26,7 +26,7 @@ const ARRIVAL = 1e-14;
 class NoProgress extends Error {}
 
 /** Integrates with odex to the end of the course, or until its observer stops it. False if odex cannot go on. */
-export function integrateExplicit(system: OdeSystem, course: Course, gauge: RateGauge, isOpening: boolean): boolean {
+export function integrateExplicit(system: OdeSystem, course: Course, gauge: RateGauge): boolean {
   const { size } = system;
   const { y, end, tolerance } = course;
   const vector = (): Float64Array => new Float64Array(size);
@@ -47,8 +47,7 @@ export function integrateExplicit(system: OdeSystem, course: Course, gauge: Rate
 
   system.flow(y, slope, course.time);
   system.measure(y, scale, rounding, course.time);
-  const firstUnit = isOpening ? FIRST_UNIT.opening : FIRST_UNIT.later;
-  let h = Math.min(end - course.time, firstUnit / Math.max(fastest, scaledSize(slope, scale)));
+  let h = Math.min(end - course.time, FIRST_UNIT / Math.max(fastest, scaledSize(slope, scale)));
   for (let i = 0; i < size; i++) moved[i] = h * slope[i];
 
   // odex has fixed tolerances and no first step below 1e-4, so each leg has its own tolerances and unit of time.

@@ -2,7 +2,7 @@ import t from "tap";
 import { tabulate } from "../arrays.js";
 import { ComputationError } from "../errors.js";
 import { near } from "../testing.js";
-import { integrateStiff, startFromSlope } from "./bdf.js";
+import { integrateStiff } from "./bdf.js";
 import { emptyStatistics, integrate } from "./integrate.js";
 import { magnifySystem } from "./magnified.js";
 import { reduceSystem } from "./reduced.js";
@@ -42,7 +42,7 @@ t.test("odex does the work where it is the cheaper, and every output time is met
 
   t.ok(statistics.explicitSteps > 20 && statistics.stiffSteps < 400, JSON.stringify(statistics));
   const loose = solve(oscillator, [0, 1], times, { relative: 1e-5, floor: 1e-14 }).statistics;
-  t.equal(loose.explicitSteps, 1, "at a loose tolerance BDF is the cheaper");
+  t.equal(loose.explicitSteps, 0, "at a loose tolerance BDF is the cheaper");
 });
 
 t.test("odex takes over again when the stiffness has gone", async (t) => {
@@ -113,7 +113,7 @@ t.test("the stiff method has order seven", async (t) => {
     const driver = (system, course) => {
       const statistics = emptyStatistics();
       const observe = (step) => ++statistics.stiffSteps && course.observe(step);
-      integrateStiff(system, { ...course, observe }, startFromSlope(system, course, 1), { work: 0 });
+      integrateStiff(system, { ...course, observe }, 1, { work: 0 });
       return statistics;
     };
     const { states, statistics } = solve(oscillator, [0, 1], [200], { relative, floor: 1e-14 }, driver);
@@ -179,7 +179,7 @@ t.test("a flow's refusal rejects a trial step, and ends the run only if it persi
 });
 
 t.test("a NaN in a Jacobian leaves no trace, with an inverse or with GMRES", async (t) => {
-  for (const size of [3, 61]) {
+  for (const size of [30, 61]) {
     const decay = (y, out) => out.set(y.map((value, i) => -(1 + (i % 3)) * value));
     let calls = 0;
     const cheapFlow = (y, out) => (++calls === 20 ? out.fill(Number.NaN) : decay(y, out));
@@ -191,7 +191,7 @@ t.test("a NaN in a Jacobian leaves no trace, with an inverse or with GMRES", asy
       tabulate(size, (i) => Math.exp(-10 * (1 + (i % 3)))),
       { absolute: 1e-11 },
     );
-    t.ok(calls > 20 && statistics.explicitSteps === 1, JSON.stringify(statistics));
+    t.ok(calls > 20 && statistics.explicitSteps === 0, JSON.stringify(statistics));
   }
 });
 

@@ -1,6 +1,7 @@
+import { changed } from "../changed.js";
 import { ComputationError } from "../errors.js";
 import { pulse } from "../pulse.js";
-import { integrateStiff, type Start, startFromSlope, startFromStep } from "./bdf.js";
+import { integrateStiff } from "./bdf.js";
 import { integrateExplicit } from "./explicit.js";
 import { Referee } from "./referee.js";
 import { createRateGauge } from "./stiffness.js";
@@ -11,6 +12,8 @@ import { WORK } from "./work.js";
 const MOST_REFUSALS = 4;
 /** odex's dense output takes a time that grows as the square of their number. */
 const MOST_EXPLICIT_VARIABLES = 300;
+/** Up to this many variables, the full flow's Jacobian takes no more evaluations than it saves in Newton's iterations. */
+const MOST_EXACT_VARIABLES = 20;
 
 export function emptyStatistics(): OdeStatistics {
   return { explicitSteps: 0, stiffSteps: 0, evaluations: 0 };
@@ -37,33 +40,28 @@ export function integrate(system: OdeSystem, course: Course, statistics = emptyS
       }
     };
   const flowWork = system.cheapFlow ? WORK.costlyFlow : WORK.plainFlow;
-  const counted = {
-    ...system,
+  const cheapFlow = system.isRough || system.size > MOST_EXACT_VARIABLES ? system.cheapFlow : undefined;
+  const counted = changed(system, {
     flow: guarded(system.flow, 1, flowWork),
-    cheapFlow: system.cheapFlow && guarded(system.cheapFlow, 0, WORK.plainFlow),
-  };
+    cheapFlow: cheapFlow && guarded(cheapFlow, 0, WORK.plainFlow),
+  });
   const gauge = createRateGauge(counted);
   const referee = new Referee(course, meter, gauge, flowWork);
   if (system.isRough || system.size > MOST_EXPLICIT_VARIABLES) referee.retireExplicit();
 
   let isStopped = false;
-  let start: Start | undefined;
   const observe = (step: Step): boolean => {
     statistics[referee.isExplicit ? "explicitSteps" : "stiffSteps"]++;
     pulse();
     course.time = step.to;
     isStopped = !course.observe(step);
-    if (isStopped || step.to === course.end) return false;
-    if (referee.allows(step.to - step.from)) return true;
-    start = referee.isExplicit ? startFromStep(counted, step, referee.fastest) : undefined;
-    return false;
+    return !isStopped && step.to !== course.end && referee.allows(step.to - step.from);
   };
   while (!isStopped && course.time < course.end) {
-    const turn = { ...course, observe };
+    const turn = changed(course, { observe });
     referee.nextTurn();
-    if (!referee.isExplicit)
-      integrateStiff(counted, turn, start ?? startFromSlope(counted, turn, referee.fastest), meter);
-    else if (!integrateExplicit(counted, turn, gauge, referee.isOpening)) referee.retireExplicit();
+    if (!referee.isExplicit) integrateStiff(counted, turn, referee.fastest, meter);
+    else if (!integrateExplicit(counted, turn, gauge)) referee.retireExplicit();
   }
   return statistics;
 }

@@ -19,11 +19,10 @@ const MOST_EXPLICIT_STEPS = 2000;
 /**
  * Gives the course to the cheaper method. A price is the measured work per relaxation time 1/λ of the fastest mode.
  * odex's stays about the same, since λ limits its step, while BDF's falls as the solution smooths out.
- * odex takes the first step, which costs less than BDF's start from order 1.
  */
 export class Referee {
-  /** Whose turn it is. The first call of `nextTurn` gives it to odex, unless that has been retired. */
-  isExplicit = false;
+  /** Whose turn it is. The first call of `nextTurn` gives it to BDF. */
+  isExplicit = true;
   /** λ, as last measured. */
   fastest = 0;
   private explicitPrice: number;
@@ -51,11 +50,6 @@ export class Referee {
     this.mark = { work: this.meter.work, h: 0 };
   }
 
-  /** Whether odex's next step only serves to start BDF. */
-  get isOpening(): boolean {
-    return this.explicitSteps === 0;
-  }
-
   retireExplicit(): void {
     this.explicitPrice = Number.POSITIVE_INFINITY;
   }
@@ -68,7 +62,7 @@ export class Referee {
 
   private allowsExplicit(h: number): boolean {
     const work = this.workSinceMark(h);
-    if (++this.explicitSteps === 1) return false;
+    this.explicitSteps++;
     // The first step of a turn is a cautious one, and says nothing of the price.
     if (this.steps === 1) return true;
     this.measureRate();

@@ -62,7 +62,7 @@ t.test("a stiff run gets to its end, and ε_g is never negative", async (t) => {
   const { points, statistics } = dynamics({ K: 8, eta: 0.25, time: 6000 });
   t.equal(points.at(-1).time, 6000);
   t.ok(points.at(-1).epsilon < 1e-11 && points.every(({ epsilon }) => epsilon >= 0));
-  t.ok(statistics.explicitSteps > 0 && statistics.stiffSteps > 0 && statistics.evaluations < 4000);
+  t.ok(statistics.explicitSteps === 0 && statistics.stiffSteps > 0 && statistics.evaluations < 4000);
 });
 
 t.test("tiny asymmetries escape on time, as numbers and as matrices", async (t) => {
