@@ -16,6 +16,12 @@ export function vector(length: number, entry: (index: number) => number): number
   return entries;
 }
 
+/** `count` typed vectors of zeros. They share a buffer, which takes far longer to make than a view of it. */
+export function typedVectors(count: number, length: number): Float64Array[] {
+  const buffer = new ArrayBuffer(8 * count * length);
+  return tabulate(count, (j) => new Float64Array(buffer, 8 * j * length, length));
+}
+
 export function matrix(rows: number, columns: number, entry: (i: number, j: number) => number): Matrix {
   return tabulate(rows, (i) => vector(columns, (j) => entry(i, j)));
 }

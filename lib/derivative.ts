@@ -1,4 +1,4 @@
-import { maxAbs } from "./arrays.js";
+import { maxAbs, vector } from "./arrays.js";
 
 export interface Estimate {
   value: number[];
@@ -30,7 +30,8 @@ export function directionalDerivative(
   let lastError = 0;
   for (let level = 0; level < levels; level++) {
     const step = 2 ** (-root * level);
-    const row = [change(step).map((value) => value / step)];
+    const changes = change(step);
+    const row = [vector(changes.length, (i) => changes[i] / step)];
     best ??= { value: row[0], error: Number.POSITIVE_INFINITY };
     let least = Number.POSITIVE_INFINITY;
     const isCredible = lastError <= CHANCE * best.error;

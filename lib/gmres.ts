@@ -1,4 +1,4 @@
-import { tabulate } from "./arrays.js";
+import { typedVectors } from "./arrays.js";
 import type { Vector, Workspace } from "./ode/workspace.js";
 
 /** Writes a matrix times `x` into `out`. */
@@ -15,9 +15,8 @@ export function createGmres(space: Workspace, limit: number): Gmres {
   const basis = [space.vector()];
   /** The Hessenberg matrix, made triangular by Givens rotations. */
   const columns: Float64Array[] = [];
-  const [cosines, sines] = [new Float64Array(limit), new Float64Array(limit)];
-  /** The rotated right side, and the weights of the basis in the two solutions. */
-  const [rotated, first, second] = tabulate(3, () => new Float64Array(limit + 1));
+  /** The rotations, the rotated right side, and the weights of the basis in the two solutions. */
+  const [cosines, sines, rotated, first, second] = typedVectors(5, limit + 1);
 
   function rotate(x: Float64Array, from: number, to: number): void {
     for (let j = from; j < to; j++) {

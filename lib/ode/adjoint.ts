@@ -35,7 +35,7 @@ export function adjointStep(last: Float64Array, h: number, jacobians: readonly F
     for (let j = 0; j < n; j++) rows[q].values.set(J.subarray(j * n, (j + 1) * n), j * width);
   }
   for (let i = 0; i < n; i++) for (let j = 0; j < n; j++) transposed.values[i * n + j] = jacobians[1][j * n + i];
-  const isRegular = functions.invert(line, n, GAMMA * h, transposed.at, inverse.at, pivots.at);
+  const isRegular = functions.invert(line, n, GAMMA * h, transposed.at, inverse.at, pivots.at, stage.at);
   const precondition = (from: number, to: number): void => functions.multiply(line, n, inverse.at, from, to);
 
   const product: Product<Vector> = (stages, out) => {

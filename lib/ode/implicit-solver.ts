@@ -129,7 +129,7 @@ export class ImplicitSolver {
     const inverse = dense.inverse.at;
     if (dense.c !== c) {
       this.meter.work += WORK.factorization(n);
-      dense.c = functions.invert(line, n, c, dense.J.at, inverse, dense.pivots.at) ? c : 0;
+      dense.c = functions.invert(line, n, c, dense.J.at, inverse, dense.pivots.at, once.at) ? c : 0;
       if (dense.c === 0) return false;
     }
     this.meter.work += WORK.substitution(n);

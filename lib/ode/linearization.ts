@@ -1,4 +1,4 @@
-import { maxAbs } from "../arrays.js";
+import { maxAbs, typedVectors } from "../arrays.js";
 import { type CoupledMatrix, probeMatrix } from "../coupled/matrix.js";
 import { mixParts, type Parts, placeAlone } from "../coupled/parts.js";
 import type { Flow, OdeSystem } from "./system.js";
@@ -25,13 +25,13 @@ export class Linearization {
   private readonly state: Float64Array;
   private readonly nudged: Float64Array;
   private readonly spare: Float64Array;
+  private readonly axis: Float64Array;
 
   constructor(
     private readonly system: OdeSystem,
     public flow: Flow,
   ) {
-    const vector = (): Float64Array => new Float64Array(system.size);
-    [this.scale, this.slope, this.state, this.nudged, this.spare] = [vector(), vector(), vector(), vector(), vector()];
+    [this.scale, this.slope, this.state, this.nudged, this.spare, this.axis] = typedVectors(6, system.size);
   }
 
   moveTo(y: Float64Array, time?: number): void {
@@ -82,7 +82,8 @@ export class Linearization {
   /** Writes J by rows. */
   dense(out: Float64Array): void {
     const n = this.system.size;
-    const axis = new Float64Array(n);
+    const { axis } = this;
+    axis.fill(0);
     for (let j = 0; j < n; j++) {
       axis[j] = 1;
       this.times(axis, this.spare);

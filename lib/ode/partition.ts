@@ -1,4 +1,4 @@
-import { lowest } from "../arrays.js";
+import { lowest, tabulate } from "../arrays.js";
 import { eachAlone, type Parts, placeAlone } from "../coupled/parts.js";
 import { createRandom } from "../random.js";
 import type { Flow, OdeSystem } from "./system.js";
@@ -46,7 +46,7 @@ export function splitClasses(partition: Partition, values: Float64Array, slack: 
 function splitBy({ leader, sign }: Partition, values: Float64Array, slack: Float64Array): boolean {
   const before = leader.slice();
   const isReleased = (j: number): boolean => sign[j] === 0 && !(Math.abs(values[j]) <= slack[j]);
-  const members = Array.from(leader.keys()).filter((j) => sign[j] !== 0 || isReleased(j));
+  const members = tabulate(leader.length, (j) => j).filter((j) => sign[j] !== 0 || isReleased(j));
   let changed = members.some(isReleased);
   for (const j of members) sign[j] ||= values[j] < 0 ? -1 : 1;
   const keys = values.map((value, j) => sign[j] * value);

@@ -32,7 +32,7 @@ interface Functions {
     units: At,
     scale: At,
   ): number;
-  invert(line: number, n: number, c: number, J: At, out: At, pivots: At): number;
+  invert(line: number, n: number, c: number, J: At, out: At, pivots: At, spare: At): number;
   multiply(line: number, n: number, columns: At, x: At, out: At): void;
 }
 

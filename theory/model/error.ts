@@ -47,6 +47,12 @@ export function errorMean(averages: Averages, fields: Fields, c: Float64Array): 
 // Rounding alone can take it below zero.
 const halfSquare = (mean: number, variance: number): number => Math.max(0, (mean * mean + variance) / 2);
 
+/** ε_g of the `fields` and their weights `c`, as they are at each call. Their teachers must stay the same. */
+export function fieldsError(averages: Averages, fields: Fields, c: Float64Array): () => number {
+  const teacherVariance = errorVariance(averages, fields, fields.students);
+  return () => halfSquare(errorMean(averages, fields, c), teacherVariance + studentVariance(averages, fields));
+}
+
 /** The generalization error ε_g as a function of the student's state. Label noise is not included. */
 export function errorFunction(model: Model): (state: Overlaps) => number {
   if (model.spectrum) {
@@ -57,7 +63,7 @@ export function errorFunction(model: Model): (state: Overlaps) => number {
   const n = K + M;
   const { fields, c } = fieldsOf(model);
   const { sigma, means } = fields;
-  const teacherVariance = errorVariance(averages, fields, K);
+  const error = fieldsError(averages, fields, c);
   return ({ Q, R, v, bias }) => {
     for (let i = 0; i < K; i++) {
       means[i] = bias ? bias[i] : 0;
@@ -65,7 +71,7 @@ export function errorFunction(model: Model): (state: Overlaps) => number {
       for (let m = 0; m < M; m++) sigma[i * n + K + m] = R[i][m];
     }
     setOutputWeights(fields, c, v);
-    return halfSquare(errorMean(averages, fields, c), teacherVariance + studentVariance(averages, fields));
+    return error();
   };
 }
 

@@ -1,9 +1,10 @@
+import { typedVectors } from "../../lib/arrays.js";
 import type { Fields } from "../activations/activation.js";
 import { type Model, teacherBiases, teacherOverlaps, teacherWeights } from "./model.js";
 
 /** Room for `size` fields, of which the first `students` are the student's. */
 export function emptyFields(students: number, size: number): Fields {
-  const [sigma, weights] = [new Float64Array(size * size), new Float64Array(size * size)];
+  const [sigma, weights] = typedVectors(2, size * size);
   return { size, students, sigma, means: new Float64Array(size), weights, pairs: [], tolerance: 0 };
 }
 
@@ -17,9 +18,12 @@ export function fieldsOf(model: Model): { fields: Fields; c: Float64Array } {
   const { K, M } = model;
   const fields = emptyFields(K, K + M);
   const c = new Float64Array(K + M);
-  for (const [m, row] of teacherOverlaps(model).entries()) fields.sigma.set(row, (K + m) * (K + M) + K);
-  fields.means.set(teacherBiases(model), K);
-  c.set(teacherWeights(model), K);
+  const [T, biases, a] = [teacherOverlaps(model), teacherBiases(model), teacherWeights(model)];
+  for (let m = 0; m < M; m++) {
+    for (let n = 0; n < M; n++) fields.sigma[(K + m) * (K + M) + K + n] = T[m][n];
+    fields.means[K + m] = biases[m];
+    c[K + m] = a[m];
+  }
   weigh(fields, c);
   return { fields, c };
 }

@@ -14,6 +14,8 @@ export interface Chart<State> {
   decode(y: Float64Array, isBrief?: boolean): State;
   /** ε_g. */
   error(state: State): number;
+  /** The same from the variables, if that is faster than by their state. */
+  errorAt?(y: Float64Array): number;
   /** Each unit's Q_ii. */
   norms(state: State): number[];
   /** The state with the same norms and no overlaps. The straight way there stays among valid covariances. */

@@ -8,7 +8,7 @@ import { effectiveEta } from "../model/parts.js";
 import { departure } from "./departure.js";
 import { distance } from "./distance.js";
 import { creepingModel, isDrifting, restingModel, withEvenWeights } from "./drift.js";
-import { type CurvePoint, flatStretches, type Stretch, scatterAt, slowestError } from "./flat-stretches.js";
+import { type CurvePoint, curvePoint, flatStretches, type Stretch, scatterAt, slowestError } from "./flat-stretches.js";
 import { guided, withRates } from "./known-points.js";
 import { areAlike, favoursNoTeacher } from "./labels.js";
 import { canSpecialize, isPerfect, type PlateauState } from "./plateau-state.js";
@@ -88,7 +88,7 @@ function restOf(model: Model, curve: readonly CurvePoint[], stretch: Stretch, op
   const { first, last, middle } = stretch;
   const errors = curve.slice(first, last).map(({ epsilon }) => epsilon);
   const height = options.N ? sum(errors) / errors.length : slowestError(model, curve, middle);
-  const state = { ...curve[middle], epsilon: height };
+  const state = curvePoint(curve[middle].time, curve[middle], height);
   let zero = zeroBy(model, state, options);
   // Where a curve passes a saddle at a distance, Newton's method reaches it from some points and not from others.
   if (!options.N && !stretch.isFinal)

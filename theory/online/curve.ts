@@ -31,7 +31,7 @@ import { slackOf } from "./flow-error.js";
 import { type CurveStep, follow } from "./follow.js";
 import { type Phase, phasesOf, plateausIn, type RunPlateau } from "./phases.js";
 import type { State } from "./route.js";
-import { type Samples, sampler } from "./samples.js";
+import { type Samples, sampler, type Track } from "./samples.js";
 
 /** What a point has beside its state, in a run whose settings change. */
 export interface Protocol {
@@ -121,14 +121,13 @@ function solve(problem: Problem, { times, looseness, onProgress }: CurveRequest,
   const finals: State["v"][] = [];
   const points = times[0] === 0 ? [withProtocol(first, finals)] : [];
   const samples = phases.map((_, index) => (index === 0 && stages[0].to > 0 ? [first] : []));
-  const track = { times: [0], path: [0], steps: [0] };
+  const track: Track = [{ time: 0, path: 0, steps: 0 }];
   const probes: CurvePoint[] = [];
   let phase = 0;
   let steps = 0;
   const onSample = (point: CurvePoint, moved: number): void => {
-    track.path.push(lastOf(track.path) + moved);
-    track.steps.push(steps);
-    if (track.times.push(point.time) % PROBE_SPACING === 0 && !probeTimes) probes.push(point);
+    track.push({ time: point.time, path: lastOf(track).path + moved, steps });
+    if (track.length % PROBE_SPACING === 0 && !probeTimes) probes.push(point);
   };
   const samplers = phases.map((each, index) =>
     sampler(each.model ?? stageAt(stages, each.to).model, samples[index], each.to, onSample),

@@ -59,15 +59,16 @@ function asymmetryOf({ Q, R, v, bias = [0] }: Overlaps): number {
 }
 
 /** The e-folds of each escape that shows in the curve's speed: its rate, times the time spent in that neighbourhood. */
-function visibleGrowths({ times, path }: Track): number[] {
+function visibleGrowths(track: Track): number[] {
   const middles: number[] = [];
   const speeds: number[] = [];
   const lengths: number[] = [];
-  for (let from = 0, to = 1; to < times.length; to++) {
-    if (path[to] === path[from]) continue;
-    middles.push((times[from] + times[to]) / 2);
-    speeds.push((path[to] - path[from]) / (times[to] - times[from]));
-    lengths.push(path[to]);
+  let [from] = track;
+  for (const to of track) {
+    if (to.path === from.path) continue;
+    middles.push((from.time + to.time) / 2);
+    speeds.push((to.path - from.path) / (to.time - from.time));
+    lengths.push(to.path);
     from = to;
   }
   const growths: number[] = [];
@@ -97,20 +98,22 @@ function growthDuring(model: Model, stay: number, state: State, { growthAt, posi
 }
 
 /** The e-folds of an escape that is under way at the end, where a slow drift can still hide it. */
-function finalGrowth(model: Model, { times, path, steps }: Track, trajectory: Trajectory): number {
-  const entry = path.findIndex((length) => lastOf(path) - length <= NEIGHBOURHOOD);
-  if (lastOf(steps) - steps[entry] < LINGERING_STEPS) return 0;
-  return growthDuring(model, lastOf(times) - times[entry], trajectory.state, trajectory);
+function finalGrowth(model: Model, track: Track, trajectory: Trajectory): number {
+  const last = lastOf(track);
+  const entry = track.find(({ path }) => last.path - path <= NEIGHBOURHOOD) ?? last;
+  if (last.steps - entry.steps < LINGERING_STEPS) return 0;
+  return growthDuring(model, last.time - entry.time, trajectory.state, trajectory);
 }
 
 /** The e-folds of the longest escape in mid-curve. Biases or output weights that move can hide all of it. */
-function coveredGrowth(model: Model, { track: { times, path }, probes, trajectory }: Course): number {
+function coveredGrowth(model: Model, { track, probes, trajectory }: Course): number {
   if (!moves(model, "bias") && !moves(model, "v")) return 0;
   let [growth, most] = [0, 0];
-  for (let from = 0, to = 1; to < times.length; to++) {
-    if (path[to] - path[from] <= NEIGHBOURHOOD) continue;
-    const middle = probes.find(({ time }) => 2 * time >= times[from] + times[to]) ?? lastOf(probes);
-    growth = Math.max(0, growth + growthDuring(model, times[to] - times[from], middle, trajectory));
+  let [from] = track;
+  for (const to of track) {
+    if (to.path - from.path <= NEIGHBOURHOOD) continue;
+    const middle = probes.find(({ time }) => 2 * time >= from.time + to.time) ?? lastOf(probes);
+    growth = Math.max(0, growth + growthDuring(model, to.time - from.time, middle, trajectory));
     most = Math.max(most, growth);
     from = to;
   }

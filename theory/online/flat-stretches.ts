@@ -48,7 +48,7 @@ const FEWEST_POINTS = 3;
 export const UNMOVED = 0.003;
 
 /** How far ln ε_g has moved. */
-export const errorChange = (from: CurvePoint, to: CurvePoint): number =>
+export const errorChange = (from: { epsilon: number }, to: { epsilon: number }): number =>
   Math.abs(Math.log((to.epsilon + LEAST_ERROR) / (from.epsilon + LEAST_ERROR)));
 
 /** The point between two others that is nearest to halfway in time. */

@@ -1,7 +1,9 @@
 // Where all units but two are alike, four units stand for any number: units 0 and 1 are themselves, and units 2 and 3
 // share the rest. The rates of unit 0, alone and with unit 1, are then exact, at a cost that does not depend on K or M.
+
 import { matrix, tabulate, vector } from "../../lib/arrays.js";
 import { cached } from "../../lib/cache.js";
+import { changed } from "../../lib/changed.js";
 import type { Averages, Fields } from "../activations/activation.js";
 import type { Model } from "../model/model.js";
 import { expandOverlaps, mapParts, type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
@@ -33,11 +35,11 @@ function foldedFourPoint(model: Model, students: number, teachers: number): Aver
     // A teacher that differs from the others is itself, as unit 0 is.
     ...tabulate(teachers, (site) => ({ site: areTeachersFolded ? site : 0, count: model.M })),
   ];
-  const factors = units.flatMap((p) =>
-    units.map(
-      (q) => pairCount(p.site, q.site, p.count, q.count) / (shareOf(p.site, p.count) * shareOf(q.site, q.count)),
-    ),
-  );
+  const factors = vector(units.length ** 2, (at) => {
+    const p = units[Math.floor(at / units.length)];
+    const q = units[at % units.length];
+    return pairCount(p.site, q.site, p.count, q.count) / (shareOf(p.site, p.count) * shareOf(q.site, q.count));
+  });
   const rows = holdsNorms(model) ? 2 : 1;
   // The same list each time, since a kernel lays out its memory for each new one.
   const neededOf = cached(1, (all: Fields["pairs"]) => {
@@ -60,8 +62,8 @@ export function foldModel(model: Model): Model {
   const K = Math.min(model.K, FOLDED_UNITS);
   const M = hasUniformTeacher(model) ? Math.min(model.M, FOLDED_UNITS) : model.M;
   const a = hasUniformTeacher(model) ? tabulate(M, (n) => model.a * shareOf(n, model.M)) : model.a;
-  const averages = { ...model.averages, fourPoint: foldedFourPoint(model, K, M) };
-  return { ...model, K, M, a, averages };
+  const averages = changed(model.averages, { fourPoint: foldedFourPoint(model, K, M) });
+  return changed(model, { K, M, a, averages });
 }
 
 /** A state in which the students are alike, as one of the `folded` model. */

@@ -21,8 +21,8 @@ import { toleranceOf } from "./tolerance.js";
 export interface CurveStep {
   from: number;
   to: number;
-  /** Whether the point at `to` has been computed already. While ε_g changes steeply, only every few steps have it. */
-  isMeasured: boolean;
+  /** ε_g at `to`. While it changes steeply, only every few steps have it. */
+  epsilon?: number;
   /** The point at a time within the step. */
   at(time: number): CurvePoint;
 }
@@ -127,19 +127,20 @@ function advance(
     return failure(model, { time: now, state, norms: chart.norms(state), hasRunAway, refusal });
   };
   const pointOf = (time: number, z: Float64Array): CurvePoint => {
-    const state = chart.decode(toOuter(z), time < options.end && !options.keepsParts);
-    return curvePoint(time, state, chart.error(state));
+    const y = toOuter(z);
+    const state = chart.decode(y, time < options.end && !options.keepsParts);
+    return curvePoint(time, state, chart.errorAt?.(y) ?? chart.error(state));
   };
   /** ε_g as last computed, the steps since then, and the steps after which it is computed again. */
   const measured = { epsilon: Number.NaN, age: 0, lifetime: 1 };
-  const measure = (time: number, z: Float64Array): CurvePoint => {
-    const point = pointOf(time, z);
-    const change = Math.abs(Math.log(point.epsilon / measured.epsilon)) / measured.age;
-    measured.epsilon = point.epsilon;
+  const measure = (y: Float64Array): number => {
+    const epsilon = chart.errorAt?.(y) ?? chart.error(chart.decode(y, true));
+    const change = Math.abs(Math.log(epsilon / measured.epsilon)) / measured.age;
+    measured.epsilon = epsilon;
     measured.age = 0;
     measured.lifetime = Math.min(Math.floor(change / STEEP.change) || 1, STEEP.steps);
-    tolerance.ceiling = ceilingAt(point.epsilon);
-    return point;
+    tolerance.ceiling = ceilingAt(epsilon);
+    return epsilon;
   };
   const observe = (step: Step): boolean => {
     const before = now;
@@ -149,10 +150,9 @@ function advance(
     const isExplicit = statistics.explicitSteps > explicitSteps;
     explicitSteps = statistics.explicitSteps;
     const isMeasured = ++measured.age >= measured.lifetime || isExplicit || after === piece.to;
-    const last = isMeasured ? measure(after, step.y) : undefined;
-    const at = (time: number): CurvePoint =>
-      time === after ? (last ?? pointOf(after, step.y)) : pointOf(time, step.at(time - piece.from));
-    options.observe({ from: before, to: after, isMeasured, at });
+    const epsilon = isMeasured ? measure(toOuter(step.y)) : undefined;
+    const at = (time: number): CurvePoint => pointOf(time, time === after ? step.y : step.at(time - piece.from));
+    options.observe({ from: before, to: after, epsilon, at });
     isStopped = isDone(step.y, after);
     return !isStopped;
   };
@@ -190,7 +190,7 @@ function startingPosition(model: Model, start: State, options: FollowOptions): P
     const { origin, layout } = position.frame;
     const hasSameHead = String(start.v) === String(stateAt(position).v);
     const frame = hasSameHead && frameOf(model, origin, from, end, isLast);
-    if (frame && frame.layout === layout) return { ...position, frame };
+    if (frame && frame.layout() === layout()) return { ...position, frame };
   }
   const frame = frameOf(model, start, from, end, isLast);
   const z = frame.reduced.toInner(frame.encode(start));

@@ -17,7 +17,7 @@ const FAINT_RANGE = 1e3;
 export interface Frame extends Pick<Route, "chart" | "encode"> {
   origin: State;
   /** Equal for two frames of one origin if their variables mean the same. */
-  layout: string;
+  layout(): string;
   reduced: Substitution;
   /** The reduced system, with scales that do not shrink with a variable. */
   plain: OdeSystem;
@@ -49,10 +49,12 @@ export function frameOf(model: Model, origin: State, from: number, end: number, 
   const near = findSymmetry(model, reducedTested, reducedKinds, z, "near", times, nearly);
   const isNear = near.leader.some((head, j) => head !== j && reducedKinds[j] !== DIFFERENCE);
   return {
-    ...{ origin, chart, encode, reduced, plain },
-    get layout() {
-      return [kinds, holdsNorms(model), exact.leader, exact.sign, near.leader, near.sign].join(";");
-    },
+    origin,
+    chart,
+    encode,
+    reduced,
+    plain,
+    layout: () => [kinds, holdsNorms(model), exact.leader, exact.sign, near.leader, near.sign].join(";"),
     magnified: isNear ? magnifySystem(plain, near, z) : undefined,
     check(at, time, isMagnified) {
       if (!mayChange) return;

@@ -60,6 +60,7 @@ export function generalChart(model: Model, held: Overlaps, idle?: readonly numbe
       error ??= errorFunction(model);
       return error(state);
     },
+    errorAt: model.spectrum ? undefined : (y) => flow.error(y),
     norms,
     tolerate: (share) => flow.tolerate(share),
   };

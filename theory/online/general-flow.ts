@@ -2,11 +2,11 @@ import { maxAbs } from "../../lib/arrays.js";
 import { cached, lazy } from "../../lib/cache.js";
 import type { Fields, PairAverages } from "../activations/activation.js";
 import { entriesOf } from "../model/blocks.js";
-import { errorFunction } from "../model/error.js";
+import { fieldsError } from "../model/error.js";
 import { fieldsOf, setOutputWeights } from "../model/fields.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
-import { termsOf } from "../rule/rule.js";
+import { moves, termsOf } from "../rule/rule.js";
 import {
   type Blocks,
   type GeneralForm,
@@ -49,6 +49,9 @@ export class GeneralFlow {
   private readonly teacherSize: number = 0;
   private readonly addedVariance: number;
   private readonly normScale: ReturnType<typeof normScaleOf>;
+  private readonly movesLists: boolean;
+  /** ε_g of the state. */
+  private readonly epsilon: () => number;
   private readonly slopes = { J: 0.5, H: 0.5 };
 
   /** `held` gives the output weights and biases, unless those move. Overlaps with the `idle` teachers count against their own size. */
@@ -61,7 +64,7 @@ export class GeneralFlow {
     const { K, M, averages } = model;
     const n = K + M;
     this.form = sumOf(termsOf(model).map((term) => term.general(model)));
-    const error = lazy(() => errorFunction(model));
+    this.movesLists = moves(model, "v") || moves(model, "bias");
     this.addedVariance = addedVariance(model);
     this.normScale = normScaleOf(model);
     const { values, blocks } = packing.allocate(n);
@@ -71,21 +74,22 @@ export class GeneralFlow {
     fields.pairs = pairsOf(K);
     this.sigma.set(fields.sigma);
     if (!this.addedVariance) fields.sigma = this.sigma;
-    // A literal that begins with a spread has a new hidden class each time, which makes every reader of it slow.
     this.state = { time: 0.5, fields, c, ...blocks };
     this.state.v.set(held.v);
     this.state.bias.set(held.bias ?? []);
+    this.takeLists();
     this.sum = packing.allocate(K);
     // The added variance is no part of the vector that moves, or a unit that shrinks to w = 0 would use it up.
     this.part = { lambda: 1, sigma: this.sigma, ...blocks };
     this.whole = { state: blocks, rate: this.sum.blocks };
-    const epsilon = (): number => error()(toOverlaps(blocks, Boolean(held.bias)));
+    const error = lazy(() => fieldsError(averages, this.addedVariance ? { ...fields, sigma: this.sigma } : fields, c));
+    this.epsilon = () => error()();
     this.sizes = {
       lengths: new Float64Array(n),
       gradients: new Float64Array(K),
       error: 0.5,
       outputWeight: 0.5,
-      epsilon,
+      epsilon: this.epsilon,
     };
     for (let a = K; a < n; a++) {
       const variance = Math.max(this.sigma[a * n + a], 1);
@@ -145,14 +149,24 @@ export class GeneralFlow {
     };
   }
 
+  private moveTo(y: Float64Array): void {
+    this.packing.unpack(y, this.values);
+    if (this.movesLists) this.takeLists();
+  }
+
+  /** Brings the fields up to date with the output weights and the biases. */
+  private takeLists(): void {
+    const { fields, c, v, bias } = this.state;
+    setOutputWeights(fields, c, v);
+    fields.means.set(bias);
+  }
+
   /** Starts the sum with the rates that follow from the fields alone. */
   private addRates(y: Float64Array, time: number): void {
     const { state, sum, form } = this;
     const { size: n, students: K, sigma } = state.fields;
-    this.packing.unpack(y, this.values);
+    this.moveTo(y);
     state.time = time;
-    setOutputWeights(state.fields, state.c, state.v);
-    if (this.held.bias) state.fields.means.set(state.bias);
     if (this.addedVariance) {
       sigma.set(this.sigma);
       for (let i = 0; i < K; i++) sigma[i * n + i] += this.addedVariance;
@@ -165,7 +179,7 @@ export class GeneralFlow {
   scale(y: Float64Array, out: Float64Array): void {
     const { lengths } = this.sizes;
     const { Q, R, bias } = this.state;
-    this.packing.unpack(y, this.values);
+    this.moveTo(y);
     for (let i = 0; i < Q.length; i++) lengths[i] = Math.sqrt(this.normScale(Q[i][i], bias[i]));
     for (const n of this.idle) {
       const largest = maxAbs(R.map((row, i) => row[n] / lengths[i]));
@@ -197,6 +211,12 @@ export class GeneralFlow {
   decode(y: Float64Array): Overlaps {
     this.packing.unpack(y, this.values);
     return toOverlaps(this.state, Boolean(this.held.bias));
+  }
+
+  /** ε_g. */
+  error(y: Float64Array): number {
+    this.moveTo(y);
+    return this.epsilon();
   }
 
   /** √⟨g'²⟩. */

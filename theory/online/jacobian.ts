@@ -69,17 +69,17 @@ function differencesAt<State extends AnyState, Rate>(
     suffices?: Suffices,
   ): DenseBlock => {
     const here = observe(inwardPath(0));
+    const quotient = (to: number[], from: number[], step: number): number[] =>
+      vector(to.length, (i) => (to[i] - from[i]) / step);
     const oneSided = (rateAt: (step: number) => Rate, levels?: number): Estimate =>
       directionalDerivative(
-        (fraction) => observe(rateAt(fraction * STEP)).map((value, i) => (value - here[i]) / STEP),
+        (fraction) => quotient(observe(rateAt(fraction * STEP)), here, STEP),
         hasKinks(model) ? 2 : 1,
         levels,
       );
     const central = (rateAt: (step: number) => Rate, step: number, levels?: number): Estimate => {
-      const change = (fraction: number): number[] => {
-        const behind = observe(rateAt(-fraction * step));
-        return observe(rateAt(fraction * step)).map((value, i) => (value - behind[i]) / (2 * step));
-      };
+      const change = (fraction: number): number[] =>
+        quotient(observe(rateAt(fraction * step)), observe(rateAt(-fraction * step)), 2 * step);
       return directionalDerivative(change, 0.5, levels);
     };
     const lengths = directions.map((x) => maxAbs(vector(y.length, (i) => x[i] / scale[i])));
@@ -216,7 +216,7 @@ export function blocksAt<State extends AnyState>(
   return (modes, suffices) =>
     block(
       modes.map(({ shift }) => chart.encode(shift)),
-      (rate) => modes.map(({ read }) => read(rate)),
+      (rate) => vector(modes.length, (j) => modes[j].read(rate)),
       suffices,
     );
 }

@@ -1,4 +1,5 @@
 import { tabulate } from "../../lib/arrays.js";
+import { cached } from "../../lib/cache.js";
 import { BLOCK_NAMES, BLOCKS, type Block, type BlockName, type Entry, entriesOf, valueAt } from "../model/blocks.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
@@ -10,10 +11,28 @@ const LISTS = BLOCK_NAMES.filter((name) => !("with" in BLOCKS[name]));
 /** The column of Σ at which a block of overlaps begins. */
 const firstField = (block: Block, K: number): number => ("with" in block && block.with === "teachers" ? K : 0);
 
+/** The variables for a key "K M block block …", and their places. A curve and its plateaus make many flows of a few shapes. */
+const layoutOf = cached(4, (key: string) => {
+  const [students, teachers, ...blocks] = key.split(" ");
+  const [K, M] = [Number(students), Number(teachers)];
+  const entries = (blocks as BlockName[]).flatMap((name) => entriesOf(name, K, M));
+  const sigmaStart = K * LISTS.length;
+  const [places, mirrors] = [new Int32Array(entries.length), new Int32Array(entries.length)];
+  entries.forEach(({ block, row, column }, j) => {
+    if (column === undefined) places[j] = mirrors[j] = K * LISTS.indexOf(block) + row;
+    else {
+      const field = firstField(BLOCKS[block], K) + column;
+      places[j] = sigmaStart + row * (K + M) + field;
+      mirrors[j] = sigmaStart + field * (K + M) + row;
+    }
+  });
+  return { entries, sigmaStart, places, mirrors };
+});
+
 /** The way between the solvers' variables y and named blocks. The blocks are views of one array: the lists, then Σ by rows. */
 export class Packing {
   /** What each variable is: the entries of the blocks that move. */
-  readonly entries: Entry[];
+  readonly entries: readonly Entry[];
   /** How many of them are overlaps, which come first. */
   readonly overlaps: number;
   readonly sigmaStart: number;
@@ -23,34 +42,29 @@ export class Packing {
 
   constructor(private readonly model: Model) {
     const { K, M } = model;
-    const n = K + M;
-    this.sigmaStart = K * LISTS.length;
-    this.entries = ([] as Entry[]).concat(...movingBlocks(model).map((name) => entriesOf(name, K, M)));
+    const layout = layoutOf(`${K} ${M} ${movingBlocks(model).join(" ")}`);
+    this.entries = layout.entries;
     this.overlaps = (K * (K + 1)) / 2 + K * M;
-    this.places = new Int32Array(this.entries.length);
-    this.mirrors = new Int32Array(this.entries.length);
-    this.entries.forEach(({ block, row, column }, j) => {
-      if (column === undefined) this.places[j] = this.mirrors[j] = K * LISTS.indexOf(block) + row;
-      else {
-        const field = firstField(BLOCKS[block], K) + column;
-        this.places[j] = this.sigmaStart + row * n + field;
-        this.mirrors[j] = this.sigmaStart + field * n + row;
-      }
-    });
+    this.sigmaStart = layout.sigmaStart;
+    this.places = layout.places;
+    this.mirrors = layout.mirrors;
   }
 
   /** A new array of zeros with the first `rows` rows of Σ, and its blocks. */
   allocate(rows: number): { values: Float64Array; blocks: Blocks } {
     const { K, M } = this.model;
     const values = new Float64Array(this.sigmaStart + rows * (K + M));
-    const view = (start: number, length: number): Float64Array => values.subarray(start, start + length);
+    const { buffer } = values;
+    const view = (start: number, length: number): Float64Array => new Float64Array(buffer, 8 * start, length);
     const viewOf = (name: BlockName): Float64Array | Float64Array[] => {
       const block = BLOCKS[name];
       if (!("with" in block)) return view(K * LISTS.indexOf(name), K);
       const start = this.sigmaStart + firstField(block, K);
       return tabulate(K, (i) => view(start + i * (K + M), block.with === "students" ? K : M));
     };
-    return { values, blocks: Object.fromEntries(BLOCK_NAMES.map((name) => [name, viewOf(name)])) as Blocks };
+    const blocks: Partial<Record<BlockName, unknown>> = {};
+    for (const name of BLOCK_NAMES) blocks[name] = viewOf(name);
+    return { values, blocks: blocks as Blocks };
   }
 
   variablesOf(state: Overlaps): Float64Array {

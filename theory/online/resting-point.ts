@@ -8,13 +8,14 @@ import { reduceSystem } from "../../lib/ode/reduced.js";
 import { rightmostRate } from "../../lib/ode/rightmost-rate.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import type { Model } from "../model/model.js";
-import { mapParts, type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
+import { largestNorm, mapParts, type Overlaps, type SymmetricOverlaps, withBias } from "../model/overlaps.js";
 import { effectiveEta, hasParts, partStates } from "../model/parts.js";
 import { hasUniformTeacher, isRealizable, type UniformModel } from "../model/start.js";
 import { hasSymmetricForm, holdsNorms, moves } from "../rule/rule.js";
 import { cellPartition, cellsOf, classMeans } from "./cells.js";
 import { type Chart, hasKinks, partsAsRoot } from "./chart.js";
 import { distance } from "./distance.js";
+import { curvePoint } from "./flat-stretches.js";
 import { generalChart } from "./general-chart.js";
 import { isValid, searchOptions } from "./nearest-zero.js";
 import { Packing } from "./packing.js";
@@ -53,7 +54,7 @@ const MARGINAL = 1e-5;
 /** Students are short if their Q_ii are below this. */
 const SHORT = 0.01;
 
-export const isShort = ({ Q }: State): boolean => maxAbs([Q].flat(2)) < SHORT;
+export const isShort = (state: State): boolean => largestNorm(state) < SHORT;
 
 /** The state without weights, if it is a fixed point, as for a trained second layer. Newton's method cannot step onto it. */
 function origin(model: Model, state: State): Zero | undefined {
@@ -167,7 +168,10 @@ function matrixZeroNear(
   const { system, toInner, toOuter } = reduceSystem(chart.system, classes);
   const { shift, isAllowed } = searchOptions(model, chart, from);
   const options: NewtonOptions = {
-    ...{ shift, longest: LONGEST_STEP, tolerance: TOLERANCE, mostEvaluations: MOST_EVALUATIONS },
+    shift,
+    longest: LONGEST_STEP,
+    tolerance: TOLERANCE,
+    mostEvaluations: MOST_EVALUATIONS,
     isAllowed: (z) => isAllowed(toOuter(z)),
     isLost: (z) => !isNear(withError(chart, toOuter(z)), DETOUR),
   };
@@ -209,7 +213,7 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
     const from = mapParts<Overlaps, Overlaps>(state, (each) =>
       packing.stateOf(classMeans(classes, packing.variablesOf(each)), state),
     );
-    if (!isNear({ ...from, epsilon: state.epsilon })) continue;
+    if (!isNear(curvePoint(0, from, state.epsilon))) continue;
     const canBeSymmetric = model.K > 1 && tried === 1 && hasUniformTeacher(model) && hasSymmetricForm(model);
     const zero = (canBeSymmetric ? nearestFrom(mapParts(from, asAlike)) : undefined) ?? search(from, classes);
     if (zero) return zero;

@@ -1,3 +1,4 @@
+import { changed } from "../../lib/changed.js";
 import type { Averages } from "../activations/activation.js";
 import { errorVariance, unitMean } from "../model/error.js";
 import type { Model } from "../model/model.js";
@@ -33,14 +34,7 @@ function factorized(averages: Averages): Averages["fourPoint"] {
  * first guess, and never enters a result. It serves one flow.
  */
 export function roughModel<Kind extends Model>(model: Kind): Kind {
-  return {
-    ...model,
-    averages: {
-      ...model.averages,
-      fourPoint: factorized(model.averages),
-      isFactorized: true,
-      roughness: 0,
-      isCostly: false,
-    },
-  };
+  const fourPoint = factorized(model.averages);
+  const averages = changed(model.averages, { fourPoint, isFactorized: true, roughness: 0, isCostly: false });
+  return changed<Model>(model, { averages }) as Kind;
 }

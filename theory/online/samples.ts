@@ -28,12 +28,8 @@ const LONG_STEP = 2;
 
 export type Samples = CurvePoint[] & AtSteps;
 
-/** Where a curve was at each sample: the times, the length of its path as `distance` measures it, and the steps so far. */
-export interface Track {
-  times: number[];
-  path: number[];
-  steps: number[];
-}
+/** Where a curve was at each sample: the time, the length of its path as `distance` measures it, and the steps so far. */
+export type Track = { time: number; path: number; steps: number }[];
 
 /** A function that takes the steps of a phase which ends at `end`. It adds to the `samples`, and tells `onSample` how far each has moved. */
 export function sampler(
@@ -59,7 +55,7 @@ export function sampler(
     const factor = clamp(1 / Math.max(inError, moved / SPACING.state), GROWTH.least, GROWTH.most);
     interval = Math.min(factor * elapsed, LONGEST * (point.time - samples[0].time + unit));
   };
-  return ({ from, to, isMeasured, at }) => {
+  return ({ from, to, epsilon, at }) => {
     if (!samples.length) samples.push(at(from));
     const before = samples.length;
     for (;;) {
@@ -68,11 +64,12 @@ export function sampler(
       if (!(next < to)) break;
       add(at(next));
     }
-    const isLong = samples.length - before >= LONG_STEP;
-    for (const { time, epsilon } of isMeasured && !isLong ? [at(to)] : samples.slice(before))
-      atSteps.push({ time, epsilon });
-    if (!isMeasured) return;
-    const isSurprise = errorChange(lastOf(samples), at(to)) > SURPRISE * Math.max(change, SPACING.error);
+    if (epsilon === undefined || samples.length - before >= LONG_STEP) {
+      for (let j = before; j < samples.length; j++)
+        atSteps.push({ time: samples[j].time, epsilon: samples[j].epsilon });
+    } else atSteps.push({ time: to, epsilon });
+    if (epsilon === undefined) return;
+    const isSurprise = errorChange(lastOf(samples), { epsilon }) > SURPRISE * Math.max(change, SPACING.error);
     if (to === end || isSurprise) add(at(to));
   };
 }

@@ -1,4 +1,5 @@
 import { clamp, tabulate } from "../../lib/arrays.js";
+import { interpolateRows } from "../../lib/interpolation.js";
 import { findRoot } from "../../lib/roots.js";
 
 /** A curve is on a plateau while ε_g is within this fraction of its level. */
@@ -28,17 +29,8 @@ const LONGEST_DIP = 0.25;
 function crossing(curve: Errors, i: number, j: number, edge: number, count: number): number {
   const first = clamp(Math.min(i, j) + 1 - count / 2, 0, Math.max(0, curve.length - count));
   const nodes = curve.slice(first, first + count);
-  const excess = (time: number): number =>
-    nodes.reduce(
-      (total, node) =>
-        total +
-        nodes.reduce(
-          (term, other) => (other === node ? term : (term * (time - other.time)) / (node.time - other.time)),
-          node.epsilon - edge,
-        ),
-      0,
-    );
-  return findRoot(excess, curve[i].time, curve[j].time);
+  const [times, excesses] = [nodes.map(({ time }) => time), nodes.map(({ epsilon }) => [epsilon - edge])];
+  return findRoot((time) => interpolateRows(times, excesses, time, count)[0], curve[i].time, curve[j].time);
 }
 
 /** The same for a crossing at about `time`, from the steps around it. */

@@ -1,4 +1,5 @@
 import { highest } from "../../lib/arrays.js";
+import { changed } from "../../lib/changed.js";
 import { mixParts } from "../../lib/coupled/parts.js";
 import type { Flow, OdeSystem } from "../../lib/ode/system.js";
 import { symmetricError } from "../model/error.js";
@@ -153,7 +154,7 @@ export function symmetricChart(model: UniformModel, anchor: SymmetricOverlaps, f
       // The costly η² term moves only Q, and so reaches R − S only through a norm that is held.
       const source = holdsNorms(model)
         ? flow
-        : new SymmetricFlow({ ...fieldModel(model), order: "small-eta" }, floors.E === 0);
+        : new SymmetricFlow(changed(fieldModel(model), { order: "small-eta" }), floors.E === 0);
       const rounding = ROUNDING_MARGIN * source.rounding(readFields(y)).growth;
       return { rate: source.rate(state).growth, rounding };
     },

@@ -51,8 +51,8 @@ export function findSymmetry(
   // Students that all start at w = 0 are identical, so Q_ik goes with Q_ii instead of staying zero.
   const areAllZero = y.every((value, j) => kinds[placeAlone(system.parts, j)] !== "norm" || value === 0);
   const partition = {
-    leader: Int32Array.from(families, (family) => -1 - families.indexOf(family)),
-    sign: Int8Array.from(kinds, (kind) => (kind === "norm" || (kind === "Q" && areAllZero) ? 1 : 0)),
+    leader: new Int32Array(families.map((family) => -1 - families.indexOf(family))),
+    sign: new Int8Array(kinds.map((kind) => (kind === "norm" || (kind === "Q" && areAllZero) ? 1 : 0))),
   };
   splitClasses(
     partition,

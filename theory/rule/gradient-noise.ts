@@ -37,9 +37,10 @@ function general(model: Model): GeneralForm {
     addRate({ fields, v }, rate) {
       averages.fourPoint(fields, fourPoint);
       if (noise) addLabelNoise(fields);
+      const common = strength(model);
       for (let i = 0, pair = 0; i < K; i++) {
         const dQ = rate.Q[i];
-        const factor = strength(model) * v[i];
+        const factor = common * v[i];
         for (let k = i; k < K; k++, pair++) dQ[k] += factor * v[k] * fourPoint[pair];
       }
     },

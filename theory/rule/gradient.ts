@@ -26,12 +26,12 @@ function writeA({ eta, averages: { students, mixed } }: Model, { fields, c, v }:
 
 /** With F = λAΣ in each part: dR_in/dt = F_in and dQ_ik/dt = F_ik + F_ki. */
 function general(model: Model): GeneralForm {
-  const A = new Float64Array(model.K * (model.K + model.M));
+  const { K, M } = model;
+  const A = new Float64Array(K * (K + M));
   const { sums } = model.averages;
   return {
     addRate: sums ? ({ fields, c }) => sums.meanStep(fields, c, model.eta, A) : (state) => writeA(model, state, A),
     addToPart({ sigma, lambda }, rate) {
-      const { K, M } = model;
       const { values: F, stride } = matrixProduct(A, K, sigma, K + M);
       for (let i = 0; i < K; i++) {
         const dQ = rate.Q[i];
@@ -41,8 +41,7 @@ function general(model: Model): GeneralForm {
       }
     },
     addRounding({ lengths, gradients }, rounding) {
-      const { K, M, eta, averages } = model;
-      const unit = averages.rounding * eta;
+      const unit = model.averages.rounding * model.eta;
       for (let i = 0; i < K; i++) {
         const ofQ = rounding.Q[i];
         const ofR = rounding.R[i];

@@ -22,7 +22,8 @@ export function termsOf(rule: Rule): Term[] {
 }
 
 /** The blocks that are variables of the ODEs. The others keep their starting values. */
-export const movingBlocks = (rule: Rule): BlockName[] => distinct(termsOf(rule).flatMap((term) => term.moves));
+export const movingBlocks = (rule: Rule): BlockName[] =>
+  distinct(([] as BlockName[]).concat(...termsOf(rule).map((term) => term.moves)));
 
 export const moves = (rule: Rule, block: BlockName): boolean =>
   termsOf(rule).some((term) => term.moves.includes(block));

@@ -9,11 +9,28 @@ function swap(first: usize, second: usize, step: usize, count: usize): void {
   }
 }
 
+/** Adds factors_j times `own` to each of the n vectors from `out` on. */
+function addMultiples(line: usize, n: usize, own: usize, factors: usize, out: usize): void {
+  for (let i: usize = 0; i < line; i += 64) {
+    const first = v128.load(own + i, 0);
+    const second = v128.load(own + i, 16);
+    const third = v128.load(own + i, 32);
+    const fourth = v128.load(own + i, 48);
+    for (let from = factors, at = out + i; from < factors + 8 * n; from += 8, at += line) {
+      const factor = v128.load64_splat(from);
+      v128.store(at, plus(v128.load(at, 0), factor, first), 0);
+      v128.store(at, plus(v128.load(at, 16), factor, second), 16);
+      v128.store(at, plus(v128.load(at, 32), factor, third), 32);
+      v128.store(at, plus(v128.load(at, 48), factor, fourth), 48);
+    }
+  }
+}
+
 /**
- * Writes the n columns of (1 − cJ)⁻¹, a vector each, by Gauss–Jordan elimination. J is n × n by rows, and `pivots` has
- * room for n integers. False if the matrix is singular.
+ * Writes the n columns of (1 − cJ)⁻¹, a vector each, by Gauss–Jordan elimination. J is n × n by rows, and `pivots` and
+ * `spare` have room for n numbers. False if the matrix is singular.
  */
-export function invert(line: usize, n: usize, c: f64, J: usize, out: usize, pivots: usize): bool {
+export function invert(line: usize, n: usize, c: f64, J: usize, out: usize, pivots: usize, spare: usize): bool {
   const end = out + n * line;
   memory.fill(out, 0, n * line);
   for (let j: usize = 0; j < n; j++) {
@@ -22,25 +39,27 @@ export function invert(line: usize, n: usize, c: f64, J: usize, out: usize, pivo
   }
   for (let j: usize = 0, own = out; j < n; j++, own += line) {
     let best = own;
+    let largest = abs(load<f64>(own + 8 * j));
     for (let other = own + line; other < end; other += line) {
-      if (abs(load<f64>(other + 8 * j)) > abs(load<f64>(best + 8 * j))) best = other;
+      const size = abs(load<f64>(other + 8 * j));
+      if (size > largest) {
+        best = other;
+        largest = size;
+      }
     }
     store<u32>(pivots + 4 * j, u32((best - out) / line));
     if (best !== own) swap(own, best, 8, n);
     const pivot = load<f64>(own + 8 * j);
     if (!(abs(pivot) > 0)) return false;
-    store<f64>(own + 8 * j, 1);
-    for (let i: usize = 0; i < line; i += 16) v128.store(own + i, f64x2.div(v128.load(own + i), f64x2.splat(pivot)));
-    for (let other = out; other < end; other += line) {
-      if (other === own) continue;
-      const factor = -load<f64>(other + 8 * j);
-      const both = f64x2.splat(factor);
-      for (let x = other, y = own; x < other + line; x += 32, y += 32) {
-        v128.store(x, plus(v128.load(x), both, v128.load(y)));
-        v128.store(x, plus(v128.load(x, 16), both, v128.load(y, 16)), 16);
-      }
-      store<f64>(other + 8 * j, factor * load<f64>(own + 8 * j));
+    for (let at = out + 8 * j, to = spare; at < end; at += line, to += 8) {
+      store<f64>(to, -load<f64>(at));
+      store<f64>(at, 0);
     }
+    store<f64>(spare + 8 * j, 0);
+    store<f64>(own + 8 * j, 1);
+    const reciprocal = f64x2.splat(1 / pivot);
+    for (let at = own; at < own + line; at += 16) v128.store(at, f64x2.mul(v128.load(at), reciprocal));
+    addMultiples(line, n, own, spare, out);
   }
   for (let j = n; j-- > 0; ) {
     const other: usize = load<u32>(pivots + 4 * j);
