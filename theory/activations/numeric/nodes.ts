@@ -23,7 +23,7 @@ export class Nodes {
   }
 }
 
-export function doubled(numbers: Float64Array): Float64Array<ArrayBuffer> {
+function doubled(numbers: Float64Array): Float64Array<ArrayBuffer> {
   const longer = new Float64Array(2 * numbers.length);
   longer.set(numbers);
   return longer;

@@ -44,10 +44,10 @@ function breakLines({ alpha, beta }: Plane, { breaks }: Shape, a: number, spread
 }
 
 /** Where two fields with nearly parallel residuals reach their kinks together, the average of their product has a break. */
-function meetingLines({ alpha, beta, residual }: Plane, shapes: readonly Shape[], spreads: readonly number[]): Line[] {
+function meetingLines({ alpha, beta, residuals }: Plane, shapes: readonly Shape[], spreads: readonly number[]): Line[] {
   return shapes.flatMap((first, a) =>
     shapes.slice(0, a).flatMap((second, b) => {
-      const rho = residual(a, b) / (spreads[a] * spreads[b]);
+      const rho = residuals[a * shapes.length + b] / (spreads[a] * spreads[b]);
       if (!(Math.abs(rho) > MEETING.correlation && Math.min(spreads[a], spreads[b]) > MEETING.spread)) return [];
       const gap = (x: number, y: number): number => x / spreads[a] - (Math.sign(rho) * y) / spreads[b];
       const line = { alpha: gap(alpha[a], alpha[b]), beta: gap(beta[a], beta[b]) };
@@ -85,9 +85,11 @@ function addLattice({ alpha, beta, flat }: Plane, fineness: Fineness, isMirrored
 }
 
 function addBetweenBreaks(plane: Plane, shapes: readonly Shape[], fineness: Fineness, isMirrored: boolean): void {
-  const { alpha, beta, residual, flat } = plane;
+  const { alpha, beta, residuals, flat } = plane;
   const { span, deviation } = fineness;
-  const spreads = shapes.map((_, a) => (plane.isGate(a) ? 0 : Math.sqrt(Math.max(0, residual(a, a)))));
+  const spreads = shapes.map((_, a) =>
+    plane.isGate(a) ? 0 : Math.sqrt(Math.max(0, residuals[a * shapes.length + a])),
+  );
   const own = shapes.map((shape, a) => breakLines(plane, shape, a, spreads[a]));
   const lines = [...own.flat(), ...meetingLines(plane, shapes, spreads)];
   const frequency = frequencyAlong(alpha, fineness) * (flat ? FINER_IF_FLAT : 1);

@@ -4,9 +4,9 @@ import { ComputationError } from "../../../lib/errors.js";
 import { formatNumber } from "../../../lib/format.js";
 import type { Fields } from "../activation.js";
 import { type Expansion, expand } from "./hermite.js";
+import { RAMP_ORDER } from "./kernel.js";
 import { type Fineness, finenessOf } from "./line-rules.js";
-import { RAMP_ORDER } from "./program.js";
-import { type SampledTerm, sampledTerms } from "./sampled-terms.js";
+import { sampledTerms } from "./sampled-terms.js";
 import { MAX_TERMS } from "./series.js";
 import { type Break, type Shape, shifted, spanOf } from "./shape.js";
 import { type Split, splitAt } from "./split.js";
@@ -29,8 +29,8 @@ export interface Resolution extends Fineness {
   level: number;
   /** The share of ⟨g'²⟩ that Mehler's series misses if it ends before each term, but for the products of ramps. It can exceed 1. */
   missed: Float64Array;
-  /** The terms that are summed. */
-  terms: SampledTerm[];
+  /** The terms that are summed, as `sampledTerms` lists them. */
+  terms: Float64Array;
   /** An error in the lth term of a field is multiplied by the lth term of e, which is at most this share of e. */
   partners: Float64Array;
   /** The same for the nth term of g' g' e. As a product of three functions, that has about three times as many. */

@@ -8,15 +8,11 @@ import { MAX_TERMS } from "./series.js";
 /** A term that is skipped is interpolated from this many. All counts are then positive, so the sum stays a square. */
 const NEIGHBOURS = 6;
 
-/** The term l stands for `count` terms, and the next that is summed is l + `gap`. */
-export interface SampledTerm {
-  l: number;
-  count: number;
-  gap: number;
-}
-
-/** Every term below `from`, and then two in a row at `from` + j (j + 1), for j = 0, 1, … */
-export const sampledTerms = cached(16, (from: number): SampledTerm[] => {
+/**
+ * Every term below `from`, and then two in a row at `from` + j (j + 1), for j = 0, 1, … Each has three numbers: its l, how many
+ * terms it stands for, and the gap to the next.
+ */
+export const sampledTerms = cached(16, (from: number): Float64Array => {
   const places = tabulate(Math.ceil(Math.sqrt(MAX_TERMS)) + NEIGHBOURS, (j) => from + j * (j + 1));
   const roots = places.map(Math.sqrt);
   const units = places.map((_, j) => places.map((_, k) => Number(j === k)));
@@ -24,8 +20,8 @@ export const sampledTerms = cached(16, (from: number): SampledTerm[] => {
   for (let l = from; l < MAX_TERMS; l += 2)
     for (const [j, share] of interpolateRows(roots, units, Math.sqrt(l), NEIGHBOURS).entries()) counts[j] += share;
   const sampled = places.flatMap((l, j) => [
-    { l, count: counts[j], gap: 1 },
-    { l: l + 1, count: counts[j], gap: 2 * j + 1 },
+    [l, counts[j], 1],
+    [l + 1, counts[j], 2 * j + 1],
   ]);
-  return [...tabulate(from, (l) => ({ l, count: 1, gap: 1 })), ...sampled].filter(({ l }) => l < MAX_TERMS);
+  return Float64Array.from([...tabulate(from, (l) => [l, 1, 1]), ...sampled].filter(([l]) => l < MAX_TERMS).flat());
 });

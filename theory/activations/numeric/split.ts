@@ -21,7 +21,7 @@ function rampOf({ at, jump, bendJump, higherJumps }: Break, order: number): Ramp
 }
 
 /** The nth derivative of a ramp with these `jumps`, at a `distance` beyond its start. */
-export function derivativeOf(jumps: readonly number[], n: number, distance: number): number {
+function derivativeOf(jumps: readonly number[], n: number, distance: number): number {
   let derivative = 0;
   for (let j = jumps.length; j >= n; j--) derivative = (j ? jumps[j - 1] : 0) + (derivative * distance) / (j - n + 1);
   return derivative;

@@ -1,11 +1,12 @@
 // What the η² term needs of each field whatever the plane, and how much of it may be left out.
 import { clamp, highest, maxAbs, tabulate } from "../../../lib/arrays.js";
 import type { Fields } from "../activation.js";
-import { envelopeOf, seriesOf, type Unit } from "./conditional.js";
 import { withShifts } from "./expansions.js";
 import type { Expansion } from "./hermite.js";
 import type { Resolution } from "./resolution.js";
+import { INVERSE_ROOTS, newSeries } from "./series.js";
 import type { Shape } from "./shape.js";
+import type { Ramp } from "./split.js";
 
 /** A field is expanded at no less than this share of the largest variance, so that an error in Σ stays small beside it. */
 const LEAST_SHARE = 1e-4;
@@ -17,6 +18,21 @@ const NEGLIGIBLE = 1e-12;
 /** Students whose ⟨g'²⟩ is below this share of g's largest g'² learn mainly from far out. The span then grows, up to `farthest`. */
 const SATURATED = { share: 0.1, farthest: 9 };
 
+/** A field's activation. */
+export interface Unit {
+  /** Σ_aa, and the σ² ≥ Σ_aa of the series. */
+  variance: number;
+  expandedAt: number;
+  /** The Hermite coefficients b_n of the smooth rest. */
+  series: Float64Array;
+  /** Each `at` is counted from the bias. */
+  ramps: Ramp[];
+  /** What may be left out of c_l is `tolerance` over `partners[l]`, and of its part from b_n, over `gatedPartners[n]` if that is more. */
+  tolerance: number;
+  /** At most this times s is left out of c_1, since an error in Σ can make the correlation that multiplies it large. */
+  slopeTolerance: number;
+}
+
 export interface Units {
   /** The radius of the quadrature. */
   span: number;
@@ -25,6 +41,18 @@ export interface Units {
   shapes: Shape[];
   /** What may be left out of the product of two fields. */
   tolerance: number;
+}
+
+/** The Hermite coefficients of g, from those of g''. */
+function seriesOf({ variance, deviation, mean, slope, curved, kinked }: Expansion): Float64Array {
+  const series = newSeries(curved.length + 2);
+  series[0] = mean;
+  series[1] = deviation * slope;
+  for (let n = 0; n < curved.length; n++) {
+    series[n + 2] =
+      variance * (curved[n] + (kinked.length ? kinked[n] : 0)) * INVERSE_ROOTS[n + 1] * INVERSE_ROOTS[n + 2];
+  }
+  return series;
 }
 
 /** ⟨e²⟩ = Σ_ab W_ab ⟨g(z_a) g(z_b)⟩ to a digit or so, from the first terms of Mehler's series. */
@@ -52,7 +80,7 @@ function spanFor(students: readonly Expansion[], { span, steepest, isBroken }: R
 }
 
 export function unitsOf(fields: Fields, resolution: Resolution): Units {
-  const { student, teacher, level, partners, gatedPartners, accuracy, deviation, widening, slope } = resolution;
+  const { student, teacher, level, accuracy, deviation, widening, slope } = resolution;
   const { size, students, sigma, means, weights } = fields;
   const splits = tabulate(size, (a) => (a < students ? student : teacher));
   const variances = tabulate(size, (a) => sigma[a * size + a]);
@@ -69,11 +97,8 @@ export function unitsOf(fields: Fields, resolution: Resolution): Units {
       variance: variances[a],
       expandedAt,
       series,
-      envelope: envelopeOf(series),
       ramps: ramps.map(({ at, jumps }) => ({ at: at - means[a], jumps })),
       tolerance: (share * Math.sqrt(error)) / weight || 0,
-      partners,
-      gatedPartners,
       slopeTolerance: share * slope,
     };
   });

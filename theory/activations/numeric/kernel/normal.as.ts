@@ -15,7 +15,7 @@ const LN2_HIGH = 0.6931471803691238;
 const LN2_LOW = 1.9082149292705877e-10;
 
 /** exp(x) for −700 < x ≤ 0. */
-function exponential(x: v128): v128 {
+export function exponential(x: v128): v128 {
   const rounded = horner(x, f64x2.splat(Math.LOG2E), ROUNDER);
   const power = minus(rounded, f64x2.splat(ROUNDER));
   const r = minus(minus(x, scaled(LN2_HIGH, power)), scaled(LN2_LOW, power));

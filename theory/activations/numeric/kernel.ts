@@ -1,0 +1,54 @@
+// The way into the kernel. Its lists and objects are known by their addresses.
+import { lazy } from "../../../lib/cache.js";
+import { loadKernel } from "../../../lib/kernel.js";
+import { gaussLegendre } from "../../../lib/quadrature.js";
+import bytes from "./kernel/index.wasm.js";
+
+/** As in the kernel: the highest power in a ramp, and the order of the rule for Owen's T. */
+export const RAMP_ORDER = 4;
+const OWEN_NODES = 10;
+/** Bytes for the longest program and its nodes. */
+const ROOM = 2 ** 27;
+
+type Call = (...values: number[]) => number;
+type Functions = Record<"allocate" | "release" | "project" | "termsOf" | "unitOf" | "blocksOf" | "sumOverNodes", Call> &
+  Record<"OWEN_RULE" | "lacking", WebAssembly.Global>;
+
+export interface Kernel {
+  functions: Functions;
+  /** Copies numbers into the kernel's memory, with a zero after them. */
+  put(values: ArrayLike<number>): number;
+  /** A view of all that memory, which lasts until the next call. */
+  numbers(): Float64Array;
+}
+
+const instance = lazy(() => {
+  const { functions, reserve } = loadKernel<Functions>(bytes, ROOM);
+  let view = new Float64Array(0);
+  const numbers = (): Float64Array => {
+    if (!view.length) view = new Float64Array(reserve(0));
+    return view;
+  };
+  const put = (values: ArrayLike<number>): number => {
+    const address = functions.allocate(8 * (values.length + 1));
+    numbers().set(values, address / 8);
+    view[address / 8 + values.length] = 0;
+    return address;
+  };
+  const { nodes, weights } = gaussLegendre(OWEN_NODES);
+  numbers().set([...nodes, ...weights], functions.OWEN_RULE.value / 8);
+  return { functions, put, numbers, reserve };
+});
+
+/** Does a job in the kernel, whose memory starts empty. One job must not call another. */
+export function inKernel<Result>(job: (kernel: Kernel) => Result): Result {
+  const kernel = instance();
+  kernel.functions.release(0);
+  try {
+    return job(kernel);
+  } catch (error) {
+    // This throws the usual error if the kernel stopped for lack of memory.
+    kernel.reserve(kernel.functions.lacking.value >>> 0);
+    throw error;
+  }
+}
