@@ -54,8 +54,8 @@ const MOST_WIDENING = 2;
 /** A field that lies almost in the plane meets the gates in every degree, and needs so many more than Mehler's series has terms. */
 const DEGREE_PER_TERM = 1.8;
 
-/** Terms are sampled no sooner than this, and then miss by this share of their sum. Those of breaks fall the more smoothly. */
-const SAMPLED = { from: 24, error: { smooth: 5e-3, broken: 4e-4 } };
+/** Sampled terms may miss this `share` of the accuracy. Two ramps have a closed form beyond the correlation `ofRamps`, as in the kernel. */
+const SAMPLED = { share: 0.25, ofRamps: 0.8 };
 
 /** A panel's least order has a margin, so it can fall as this power of the digits. */
 const DIGITS_POWER = 1.5;
@@ -72,6 +72,8 @@ interface Tails {
   whole: number[];
   own: number[];
   all: number[];
+  /** The terms themselves: of the last of those, and of all of g where ramps have no closed form. */
+  trials: Float64Array[];
 }
 
 /** A unit that its bias saturates counts against the ⟨g'²⟩ of a centred one. */
@@ -83,19 +85,23 @@ function tailsOf({ whole, rest }: Split, variance: number, bias: number): Tails 
   // The squares of a kink's terms fall as 1/√n, and so the later ones add up to about 1/(2π√n) of its bound's.
   const beyond = g.curvedTail ** 2 / MAX_TERMS + g.kinkedTail ** 2 / (2 * Math.PI * Math.sqrt(MAX_TERMS));
   let [full, own, mixed, all] = [unit * beyond, (unit * curvedTail ** 2) / MAX_TERMS, 0, 0];
-  const tails: Omit<Tails, "meanSquareSlope"> = { whole: [], own: [], all: [] };
+  const tails: Pick<Tails, "whole" | "own" | "all"> = { whole: [], own: [], all: [] };
+  const trials = [0, 1].map(() => new Float64Array(MAX_TERMS + 2));
   for (let n = MAX_TERMS - 1; n >= 0; n--) {
     const term = g.curved[n] + (g.kinked.length ? g.kinked[n] : 0);
-    full += (unit * term ** 2) / (n + 1);
-    own += (unit * curved[n] ** 2) / (n + 1);
-    mixed += (2 * unit * curved[n] * (term - curved[n])) / (n + 1);
+    const share = unit / (n + 1);
+    full += share * term ** 2;
+    own += share * curved[n] ** 2;
+    mixed += 2 * share * curved[n] * (term - curved[n]);
+    trials[0][n + 2] = share * curved[n] * (2 * term - curved[n]);
+    trials[1][n + 2] = share * term ** 2 * SAMPLED.ofRamps ** (n + 2);
     all = Math.max(all, own + Math.abs(mixed));
     tails.whole.push(full);
     tails.own.push(own);
     tails.all.push(all);
   }
   for (const tail of Object.values(tails)) tail.reverse().unshift(1, 1);
-  return { ...tails, meanSquareSlope: size };
+  return { ...tails, trials: whole === rest ? [trials[0]] : trials, meanSquareSlope: size };
 }
 
 function splitFor(whole: Shape, biases: readonly number[], variance: number, span: number): Split {
@@ -121,8 +127,7 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
   const units = shapes.flatMap((shape, s) => biases[s].map((bias) => shifted(shape, bias)));
   const isBroken = units.some(({ breaks }) => breaks.some(({ at }) => Math.abs(at) < SPAN.smooth * deviation));
   const isKinked = units.some(({ kinks }) => kinks.length);
-  const kind = isBroken ? "broken" : "smooth";
-  const usualSpan = spanAt(SPAN[kind], allowed);
+  const usualSpan = spanAt(SPAN[isBroken ? "broken" : "smooth"], allowed);
   const span = highest(units.map((unit) => spanOf(unit, deviation, usualSpan, 4)));
   const splits = shapes.map((whole, s) => splitFor(whole, biases[s], variance, span));
   const each = splits.flatMap((split, s) => biases[s].map((bias) => tailsOf(split, variance, bias)));
@@ -155,7 +160,11 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
         ? LONGEST.level
         : clamp(Math.ceil(Math.log2((DEGREE_PER_TERM * terms) / (MAX_TERMS / 8))), 0, LONGEST.level),
     missed: Float64Array.from(all),
-    terms: sampledTerms(Math.max(SAMPLED.from, termsFor(all, accuracy / SAMPLED.error[kind]))),
+    terms: sampledTerms(
+      each.flatMap(({ trials }) => trials),
+      whole,
+      (SAMPLED.share * Math.max(accuracy, all[LONGEST.terms])) / shapes.length ** 2,
+    ),
     slope: Math.sqrt(highest(each.map(({ meanSquareSlope }) => meanSquareSlope))),
     steepest: highest(biases[0].flatMap((bias) => samples.map((x) => shapes[0].slope(x + bias) ** 2))),
     partners,
