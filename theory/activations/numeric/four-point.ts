@@ -1,25 +1,30 @@
 // Given x_i and x_k, ⟨g(z_a) g(z_b)⟩ = Σ_l ρ^l c_l(a) c_l(b), with ρ the correlation of the two residuals. Cut off at any
 // length, this is still a product of one vector for each field, so the sum over a and b vanishes with the error.
 // Whatever else is left out is small beside ⟨e²⟩, and fades out smoothly.
-import { tabulate } from "../../../lib/arrays.js";
+import { highest, tabulate } from "../../../lib/arrays.js";
+import { differentiate, type Piece } from "../../../lib/piecewise.js";
 import type { Averages, Fields } from "../activation.js";
 import { inKernel, type Kernel, RAMP_ORDER } from "./kernel.js";
-import type { Nodes } from "./nodes.js";
-import { type Plane, planeOf } from "./plane.js";
+import { planeOf } from "./plane.js";
 import { nodesOf } from "./plane-rules.js";
 import { type Resolution, resolutions } from "./resolution.js";
 import type { Shape } from "./shape.js";
 import { type Unit, unitsOf } from "./units.js";
 
-/** Multiplies the nodes' weights by g'(x_i) g'(x_k), and by the density at the origin. */
-function gate(nodes: Nodes, { means }: Fields, plane: Plane, { slope }: Shape, i: number, k: number): void {
-  const { count, u, v, weights } = nodes;
-  const { alpha, beta } = plane;
-  const peak = plane.flat ? 1 / Math.sqrt(2 * Math.PI) : 1 / (2 * Math.PI);
-  for (let j = 0; j < count; j++) {
-    const first = slope(alpha[i] * u[j] + beta[i] * v[j] + means[i]);
-    weights[j] *= first && peak * first * slope(alpha[k] * u[j] + beta[k] * v[j] + means[k]);
-  }
+/** The density at the origin of a plane. */
+const PEAK = 1 / (2 * Math.PI);
+
+/** The pieces of g' as the kernel's rows. */
+function slopeRows({ pieces }: Shape): Float64Array {
+  const slopes = pieces.map(differentiate);
+  const length = 2 * Math.ceil(highest(slopes.map(({ powers }) => powers.length || 1)) / 2);
+  const rowOf = ({ from, to, powers }: Piece): number[] => [
+    to,
+    (from + to) / 2,
+    2 / (to - from),
+    ...tabulate(length, (n) => powers[length - 1 - n] ?? 0),
+  ];
+  return Float64Array.from(slopes.flatMap(rowOf));
 }
 
 function putTerms({ functions, put }: Kernel, resolution: Resolution): number {
@@ -38,6 +43,7 @@ function putUnit({ functions, put }: Kernel, terms: number, unit: Unit): number 
 /** The η² term of any two activations: quadrature over (x_i, x_k), and Mehler's series for the other fields. */
 export function numericFourPoint(student: Shape, teacher: Shape): Averages["fourPoint"] {
   const resolutionAt = resolutions(student, teacher);
+  const rows = slopeRows(student);
   return (fields, out) => {
     const { size, pairs, means } = fields;
     const usual = resolutionAt(fields);
@@ -54,13 +60,15 @@ export function numericFourPoint(student: Shape, teacher: Shape): Averages["four
         put(fields.weights),
         tolerance,
       ];
+      const slope = functions.slopeOf(put(rows), rows.length / student.pieces.length, student.pieces.length);
       const free = functions.allocate(0);
       for (const [pair, [i, k]] of pairs.entries()) {
         functions.release(free);
         const plane = planeOf(fields, i, k);
         const nodes = nodesOf(plane, shapes, resolution, isMirrored);
-        gate(nodes, fields, plane, student, i, k);
         const [u, v, weights] = [nodes.u, nodes.v, nodes.weights].map((list) => put(list.subarray(0, nodes.count)));
+        const gates = put([plane.alpha[i], plane.alpha[k], plane.beta[i], plane.beta[k], means[i], means[k]]);
+        functions.gate(slope, gates, u, v, weights, nodes.count, plane.flat ? Math.sqrt(PEAK) : PEAK);
         const blocks = functions.blocksOf(u, v, weights, nodes.count, Number(resolution.widening > 1));
         const given = [plane.alpha, plane.beta, plane.residuals].map(put);
         out[pair] = functions.sumOverNodes(blocks, ...common, ...given, ...(plane.exact ? [i, k] : [-1, -1]));

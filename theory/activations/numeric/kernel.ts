@@ -1,18 +1,16 @@
 // The way into the kernel. Its lists and objects are known by their addresses.
 import { lazy } from "../../../lib/cache.js";
 import { loadKernel } from "../../../lib/kernel.js";
-import { gaussLegendre } from "../../../lib/quadrature.js";
 import bytes from "./kernel/index.wasm.js";
 
-/** As in the kernel: the highest power in a ramp, and the order of the rule for Owen's T. */
+/** The highest power in a ramp, as in the kernel. */
 export const RAMP_ORDER = 4;
-const OWEN_NODES = 10;
 /** Bytes for the longest program and its nodes. */
 const ROOM = 2 ** 27;
 
-type Call = (...values: number[]) => number;
-type Functions = Record<"allocate" | "release" | "project" | "termsOf" | "unitOf" | "blocksOf" | "sumOverNodes", Call> &
-  Record<"OWEN_RULE" | "lacking", WebAssembly.Global>;
+type Name =
+  "allocate" | "release" | "project" | "termsOf" | "unitOf" | "slopeOf" | "gate" | "blocksOf" | "sumOverNodes";
+type Functions = Record<Name, (...values: number[]) => number> & { lacking: WebAssembly.Global };
 
 export interface Kernel {
   functions: Functions;
@@ -35,8 +33,6 @@ const instance = lazy(() => {
     view[address / 8 + values.length] = 0;
     return address;
   };
-  const { nodes, weights } = gaussLegendre(OWEN_NODES);
-  numbers().set([...nodes, ...weights], functions.OWEN_RULE.value / 8);
   return { functions, put, numbers, reserve };
 });
 

@@ -8,8 +8,8 @@ import { first, plus, scaled, second, times, total } from "../../../../lib/lanes
 import { FADED, fade, fades } from "./fade.as";
 import { INVERSE_NORMS, NORMS, SLOT, slots } from "./hermite.as";
 import { create, List, list } from "./memory.as";
-import { begin, CELL, cellAt, cursor, DENSITY, moveTo, Row, Step, term } from "./program.as";
-import { RAMP_ORDER } from "./ramps.as";
+import { begin, CELL, cellAt, cursor, moveTo, Row, Step, term } from "./program.as";
+import { DENSITY, RAMP_ORDER } from "./ramps.as";
 import { Terms, Unit } from "./units.as";
 
 /** The least spread, in deviations. A smaller one is the square root of a rounding error. */

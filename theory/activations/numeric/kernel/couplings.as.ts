@@ -2,8 +2,8 @@
 import { Conditional, PlacedRamp } from "./conditional.as";
 import { FADED, fade } from "./fade.as";
 import { create, List, list } from "./memory.as";
-import { begin, DENSITY, ONE, operand, product, SPARE, Step, term } from "./program.as";
-import { RAMP_ORDER } from "./ramps.as";
+import { begin, ONE, operand, product, SPARE, Step, term } from "./program.as";
+import { DENSITY, RAMP_ORDER } from "./ramps.as";
 
 /** Ramps of fields correlated beyond the first are multiplied in closed form, and wholly so beyond the second. */
 const PARALLEL_FROM = 0.72;

@@ -4,7 +4,7 @@ import { minus, plus, times, total } from "../../../../lib/lanes.as";
 import { aligned, List, list } from "./memory.as";
 
 /** A slot holds a number for each node of a block. */
-export const BLOCK = 16;
+export const BLOCK = 12;
 export const SLOT = 8 * BLOCK;
 export const SCALE = 16.0;
 
@@ -20,7 +20,7 @@ for (let n = 0; n < MOST_DEGREE; n++) {
 }
 
 export function slots(count: i32): usize {
-  return aligned(SLOT * count, SLOT);
+  return aligned(SLOT * count, 32);
 }
 
 /** Continues a `row` of slots that holds a function times P_n, from n = `from` to `to`. The slot before the row is finite. */
@@ -32,8 +32,6 @@ export function continueHermite(scaledZ: usize, row: usize, from: i32, to: i32):
   let value3 = v128.load(before, SLOT + 48);
   let value4 = v128.load(before, SLOT + 64);
   let value5 = v128.load(before, SLOT + 80);
-  let value6 = v128.load(before, SLOT + 96);
-  let value7 = v128.load(before, SLOT + 112);
   for (let n = from; n < to; n++, before += SLOT) {
     const down = v128.load64_splat(RECURRENCE + 8 * n);
     value0 = minus(times(v128.load(scaledZ), value0), times(down, v128.load(before)));
@@ -48,20 +46,13 @@ export function continueHermite(scaledZ: usize, row: usize, from: i32, to: i32):
     v128.store(before, value4, 2 * SLOT + 64);
     value5 = minus(times(v128.load(scaledZ, 80), value5), times(down, v128.load(before, 80)));
     v128.store(before, value5, 2 * SLOT + 80);
-    value6 = minus(times(v128.load(scaledZ, 96), value6), times(down, v128.load(before, 96)));
-    v128.store(before, value6, 2 * SLOT + 96);
-    value7 = minus(times(v128.load(scaledZ, 112), value7), times(down, v128.load(before, 112)));
-    v128.store(before, value7, 2 * SLOT + 112);
   }
 }
 
 /** The sum of a slot, in two lanes. */
 function folded(slot: usize): v128 {
   const first = plus(plus(v128.load(slot), v128.load(slot, 16)), plus(v128.load(slot, 32), v128.load(slot, 48)));
-  return plus(
-    first,
-    plus(plus(v128.load(slot, 64), v128.load(slot, 80)), plus(v128.load(slot, 96), v128.load(slot, 112))),
-  );
+  return plus(first, plus(v128.load(slot, 64), v128.load(slot, 80)));
 }
 
 /** Σ_j values[j] h_n(nodes[j]) for n below `terms`. */

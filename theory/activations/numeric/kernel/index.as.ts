@@ -11,9 +11,9 @@ import { run } from "./run.as";
 import { Terms, Unit } from "./units.as";
 
 export { blocksOf } from "./blocks.as";
+export { gate, slopeOf } from "./gate.as";
 export { project } from "./hermite.as";
 export { allocate, lacking, release } from "./memory.as";
-export { OWEN_RULE } from "./normal.as";
 export { termsOf, unitOf } from "./units.as";
 
 /** Whole nodes fade out so much later, since the errors of all at the rim have one sign. */

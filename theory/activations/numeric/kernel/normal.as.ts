@@ -1,13 +1,8 @@
-// Normal densities and tails, to an absolute 3e-16, and Owen's T to 1e-14.
+// Normal densities and tails, to an absolute 3e-16.
 import { horner, isNegative, isWithin, minus, plus, scaled, times } from "../../../../lib/lanes.as";
 
 /** Beyond this the density is taken as 0, and so is its product with any Hermite polynomial. */
-const FARTHEST = 12.0;
-/** Owen's T is below 1e-17 from here on. */
-const OWEN_REACH = 8.5;
-const OWEN_NODES = 10;
-/** The nodes and then the weights of Gauss's rule on [−1, 1], which the caller writes. */
-export const OWEN_RULE: usize = memory.data(16 * OWEN_NODES, 16);
+export const FARTHEST = 12.0;
 /** Adding this leaves the nearest integer, plus the bias of an exponent, in the last bits. */
 const ROUNDER = 6755399441055744.0 + 1023;
 /** ln 2 in two parts, so that an integer times the first is exact. */
@@ -27,7 +22,7 @@ export function exponential(x: v128): v128 {
   return times(plus(even, times(r, odd)), i64x2.shl(rounded, 52));
 }
 
-function boundedSize(h: v128): v128 {
+export function boundedSize(h: v128): v128 {
   return f64x2.pmin(f64x2.abs(h), f64x2.splat(FARTHEST));
 }
 
@@ -39,46 +34,19 @@ export function density(h: v128): v128 {
   );
 }
 
-/** P(Z > h), given the density at h. Their ratio is the rational function 5666 of Hart's Computer Approximations. */
-export function upperTail(h: v128, atH: v128): v128 {
-  const x = boundedSize(h);
+/** P(Z > x) over the density, for x from 0 to `FARTHEST`: the rational function 5666 of Hart's Computer Approximations. */
+export function millsRatio(x: v128): v128 {
   let top = horner(horner(f64x2.splat(0.0352624965998911), x, 0.700383064443688), x, 6.37396220353165);
   top = horner(horner(top, x, 33.912866078383), x, 112.079291497871);
   top = horner(horner(top, x, 221.213596169931), x, 220.206867912376);
   let bottom = horner(horner(f64x2.splat(0.0883883476483184), x, 1.75566716318264), x, 16.064177579207);
   bottom = horner(horner(bottom, x, 86.7807322029461), x, 296.564248779674);
   bottom = horner(horner(horner(bottom, x, 637.333633378831), x, 793.826512519948), x, 440.413735824752);
-  const beyond = f64x2.div(times(scaled(2.5066282746310002, atH), top), bottom);
-  return v128.bitselect(minus(f64x2.splat(1), beyond), beyond, isNegative(h));
+  return f64x2.div(scaled(2.5066282746310002, top), bottom);
 }
 
-/** Owen's T(h, y/h) for |y| ≤ |h|. */
-function narrowOwensT(h: v128, y: v128): v128 {
-  const counts = v128.and(isWithin(h, OWEN_REACH), f64x2.ne(y, f64x2.splat(0)));
-  if (!v128.any_true(counts)) return f64x2.splat(0);
-  const half = scaled(0.5, f64x2.div(y, h));
-  const exponent = scaled(-0.5, times(boundedSize(h), boundedSize(h)));
-  let total = f64x2.splat(0);
-  for (let j = 0; j < OWEN_NODES; j++) {
-    const x = scaled(1 + load<f64>(OWEN_RULE + 8 * j), half);
-    const square = horner(x, x, 1);
-    const weight = f64x2.div(v128.load64_splat(OWEN_RULE + 8 * (OWEN_NODES + j)), square);
-    total = plus(total, times(weight, inline.always(exponential(times(exponent, square)))));
-  }
-  return v128.and(scaled(0.5 / Math.PI, times(half, total)), counts);
-}
-
-function lesserTail(tail: v128): v128 {
-  return f64x2.pmin(tail, minus(f64x2.splat(1), tail));
-}
-
-/** Owen's T(h, y/h) for h ≠ 0, given the upper tails at h and y. */
-export function owensT(h: v128, y: v128, aboveH: v128, aboveY: v128): v128 {
-  const isWide = f64x2.gt(f64x2.abs(y), f64x2.abs(h));
-  const narrow = narrowOwensT(v128.bitselect(y, h, isWide), v128.bitselect(h, y, isWide));
-  const first = lesserTail(aboveH);
-  const second = lesserTail(aboveY);
-  const both = minus(scaled(0.5, plus(first, second)), times(first, second));
-  const signed = v128.bitselect(f64x2.neg(both), both, v128.xor(isNegative(h), isNegative(y)));
-  return v128.bitselect(minus(signed, narrow), narrow, isWide);
+/** `whole` times P(Z > h), given that times the density at h. */
+export function upperTail(h: v128, atH: v128, whole: v128): v128 {
+  const beyond = times(atH, inline.always(millsRatio(boundedSize(h))));
+  return v128.bitselect(minus(whole, beyond), beyond, isNegative(h));
 }

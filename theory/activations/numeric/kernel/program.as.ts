@@ -1,7 +1,7 @@
 // A sum over the nodes of a plane, written as steps that run.as.ts takes for each block of nodes.
 import { SCALE, SLOT, slots } from "./hermite.as";
 import { create, reach } from "./memory.as";
-import { RAMP_ORDER } from "./ramps.as";
+import { DENSITY } from "./ramps.as";
 
 export enum Step {
   /** Writes to a slot the sum of the `Term`s that follow. Its products with the `Product`s after those are added to the result. */
@@ -40,15 +40,11 @@ export function cellAt(address: usize): Cell {
 }
 
 /** The slots that hold each node's coordinates, and 1; and one for any use. */
-export const U: usize = memory.data(4 * SLOT, SLOT);
+export const U: usize = memory.data(4 * SLOT, 32);
 export const V = U + SLOT;
 export const ONE = V + SLOT;
 export const SPARE = ONE + SLOT;
 for (let lane = 0; lane < SLOT; lane += 8) store<f64>(ONE + lane, 1);
-
-/** The bytes from a ramp's h to its T_0 = P(Z > h), and to the density at h. Its square needs twice its powers. */
-export const TAIL = SLOT * (2 * RAMP_ORDER + 2);
-export const DENSITY = TAIL + SLOT;
 
 /** No step has more cells: a sum over a series, or over four powers of the most ramps. */
 const LONGEST_STEP = 1024;

@@ -1,31 +1,12 @@
 // Takes the steps of program.as.ts for one block of nodes.
-import { minus, plus, scaled, times, total } from "../../../../lib/lanes.as";
+import { plus, scaled, times, total } from "../../../../lib/lanes.as";
 import { fades } from "./fade.as";
-import { continueHermite, SCALE, SLOT } from "./hermite.as";
-import { density, upperTail } from "./normal.as";
-import { CELL, cellAt, DENSITY, Step, TAIL, U } from "./program.as";
-import { rampProduct } from "./ramps.as";
+import { continueHermite, SLOT } from "./hermite.as";
+import { CELL, cellAt, Step, U } from "./program.as";
+import { ramp, rampProduct } from "./ramps.as";
 
 /** The nodes' weights, as far as they have not faded out. */
-const WEIGHT: usize = memory.data(SLOT, SLOT);
-
-function ramp(slot: usize, powers: i32): void {
-  for (let at = slot; at < slot + SLOT; at += 16) {
-    const h = v128.load(at);
-    const atH = inline.always(density(h));
-    v128.store(at, scaled(1 / SCALE, h), SLOT);
-    v128.store(at, atH, DENSITY);
-    v128.store(at, inline.always(upperTail(h, atH)), TAIL);
-  }
-  // j T_j = T_j−2 − h T_j−1.
-  for (let j = 1, out = slot + TAIL - SLOT; j <= powers; j++, out -= SLOT) {
-    const inverse = 1.0 / j;
-    for (let lane = 0; lane < SLOT; lane += 16) {
-      const earlier = times(v128.load(slot + lane), v128.load(out + lane, SLOT));
-      v128.store(out + lane, scaled(inverse, minus(v128.load(out + lane, 2 * SLOT), earlier)));
-    }
-  }
-}
+const WEIGHT: usize = memory.data(SLOT, 32);
 
 /** Sets each node's weight to its own times `fade` of its importance times `size`. Says whether any is left. */
 function taper(weights: usize, importances: usize, size: f64): bool {
@@ -36,23 +17,6 @@ function taper(weights: usize, importances: usize, size: f64): bool {
     any = v128.or(any, kept);
   }
   return v128.any_true(any);
-}
-
-function rampProducts(factors: usize, order: i32, rho: f64): v128 {
-  let sum = f64x2.splat(0);
-  const first = cellAt(factors).slot;
-  const second = cellAt(factors + CELL * order).slot;
-  for (let lane = 0; lane < SLOT; lane += 16) {
-    const x = first + lane;
-    const y = second + lane;
-    const h = v128.load(x);
-    const k = v128.load(y);
-    const atH = v128.load(x, DENSITY);
-    const atK = v128.load(y, DENSITY);
-    const product = rampProduct(h, atH, v128.load(x, TAIL), k, atK, v128.load(y, TAIL), rho, order, factors);
-    sum = plus(sum, times(v128.load(WEIGHT + lane), product));
-  }
-  return sum;
 }
 
 /** The products of the latest sums, weighted and added over the nodes. */
@@ -69,8 +33,6 @@ function sums(at: usize): usize {
     let s3 = s0;
     let s4 = s0;
     let s5 = s0;
-    let s6 = s0;
-    let s7 = s0;
     for (at += CELL; cellAt(at).step === Step.Term; at += CELL) {
       const factor = v128.load64_splat(at);
       const slot = cellAt(at).slot;
@@ -80,8 +42,6 @@ function sums(at: usize): usize {
       s3 = plus(s3, times(factor, v128.load(slot, 48)));
       s4 = plus(s4, times(factor, v128.load(slot, 64)));
       s5 = plus(s5, times(factor, v128.load(slot, 80)));
-      s6 = plus(s6, times(factor, v128.load(slot, 96)));
-      s7 = plus(s7, times(factor, v128.load(slot, 112)));
     }
     v128.store(own, s0);
     v128.store(own, s1, 16);
@@ -89,22 +49,17 @@ function sums(at: usize): usize {
     v128.store(own, s3, 48);
     v128.store(own, s4, 64);
     v128.store(own, s5, 80);
-    v128.store(own, s6, 96);
-    v128.store(own, s7, 112);
     s0 = times(s0, v128.load(WEIGHT));
     s1 = times(s1, v128.load(WEIGHT, 16));
     s2 = times(s2, v128.load(WEIGHT, 32));
     s3 = times(s3, v128.load(WEIGHT, 48));
     s4 = times(s4, v128.load(WEIGHT, 64));
     s5 = times(s5, v128.load(WEIGHT, 80));
-    s6 = times(s6, v128.load(WEIGHT, 96));
-    s7 = times(s7, v128.load(WEIGHT, 112));
     for (; cellAt(at).step === Step.Product; at += CELL) {
       const slot = cellAt(at).slot;
       let sum = plus(times(s0, v128.load(slot)), times(s1, v128.load(slot, 16)));
       sum = plus(sum, plus(times(s2, v128.load(slot, 32)), times(s3, v128.load(slot, 48))));
       sum = plus(sum, plus(times(s4, v128.load(slot, 64)), times(s5, v128.load(slot, 80))));
-      sum = plus(sum, plus(times(s6, v128.load(slot, 96)), times(s7, v128.load(slot, 112))));
       products = plus(products, times(v128.load64_splat(at), sum));
     }
   } while (cellAt(at).step === Step.Sum);
@@ -131,8 +86,12 @@ export function run(program: usize, nodes: usize): f64 {
       ramp(cell.slot, cell.count);
       at += CELL;
     } else if (step === Step.RampProduct) {
-      v128.store(PRODUCTS, plus(rampProducts(at + CELL, cell.count, cell.number), v128.load(PRODUCTS)));
-      at += CELL * (1 + 2 * i32(cell.count));
+      const factors = at + CELL;
+      const order = i32(cell.count);
+      const second = cellAt(factors + CELL * order).slot;
+      const sum = rampProduct(cellAt(factors).slot, second, cell.number, order, factors, WEIGHT);
+      v128.store(PRODUCTS, plus(sum, v128.load(PRODUCTS)));
+      at = factors + 2 * CELL * order;
     } else break;
   }
   return total(v128.load(PRODUCTS));
