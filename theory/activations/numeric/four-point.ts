@@ -3,7 +3,7 @@
 // Whatever else is left out is small beside ⟨e²⟩, and fades out smoothly.
 import { highest, tabulate } from "../../../lib/arrays.js";
 import { differentiate, type Piece } from "../../../lib/piecewise.js";
-import type { Averages, Fields } from "../activation.js";
+import type { Averages } from "../activation.js";
 import { inKernel, type Kernel, RAMP_ORDER } from "./kernel.js";
 import { planeOf } from "./plane.js";
 import { nodesOf } from "./plane-rules.js";
