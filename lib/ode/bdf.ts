@@ -15,9 +15,14 @@ import { type Vector, Workspace } from "./workspace.js";
 const BLEND = HARMONIC.map((alpha, q) => (1 + Math.sqrt(1 - alpha * ADAMS_SUM[q])) / alpha);
 /**
  * The estimated error is BDF's, x⁶/7 of the motion in a step of x e-folds. The blend leaves only x⁷/20, so the estimate
- * may exceed the tolerance by this factor. That needs a history of real steps, so the first few have none.
+ * may exceed the tolerance by this factor.
  */
 const allowance = (relative: number): number => 2 * relative ** (-1 / 7);
+/**
+ * That needs a history of real steps, so the first few have these factors. The first one's estimate sees little of a
+ * start at which the solution is not smooth.
+ */
+const FIRST_ALLOWANCES = [0.1, 1, 1, 1, 1, 1];
 /** The estimate overshoots after a change of step, so only a step this far beyond its aim is rejected. */
 const REJECTED = 3;
 /** Twenty times what the longest curves take. */
@@ -80,7 +85,7 @@ class Bdf implements Step {
   private contraction = 1;
   /** The allowed error in units of the scales, without the rounding. */
   private slack = 0;
-  private allowance = 1;
+  private readonly allowance: number;
   private steps = 0;
   private readonly history: Differences;
   private readonly solver: ImplicitSolver;
@@ -104,6 +109,7 @@ class Bdf implements Step {
   ) {
     [this.trial, this.slope, this.correction, this.adams] = tabulate(4, () => space.vector());
     [this.scale, this.weight, this.rounding] = [space.vector(1), space.vector(), space.vector()];
+    this.allowance = allowance(course.tolerance.relative);
     this.from = this.to = this.lastMotion = course.time;
     this.history = new Differences(space, course.y);
     this.y = this.history.rows[0].values;
@@ -145,7 +151,7 @@ class Bdf implements Step {
     this.to = this.to + (1 + STRETCH / 2) * this.h > course.end ? course.end : this.to + this.h;
     if (this.norm(history.rows[1]) > 1) this.lastMotion = this.to;
     this.equalSteps++;
-    if (++this.steps === MAX_ORDER) this.allowance = allowance(course.tolerance.relative);
+    this.steps++;
     solver.age += clamp(motion / AGEING.motion, AGEING.least, 1);
     return true;
   }
@@ -191,7 +197,8 @@ class Bdf implements Step {
       this.system.measure(this.y, scale.values, rounding.values, this.to);
       this.staleness = 0;
     }
-    this.slack = floor + this.allowance * Math.min(CEILING_SHARE * ceiling, relative * Math.min(motion, 1));
+    const factor = this.steps < FIRST_ALLOWANCES.length ? FIRST_ALLOWANCES[this.steps] : this.allowance;
+    this.slack = floor + factor * Math.min(CEILING_SHARE * ceiling, relative * Math.min(motion, 1));
     functions.weigh(line, this.slack, scale.at, ROUNDING_GAIN * h, rounding.at, weight.at);
     return motion;
   }

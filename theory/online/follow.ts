@@ -156,6 +156,7 @@ function advance(
     isStopped = isDone(step.y, after);
     return !isStopped;
   };
+  measure(toOuter(from.z));
   try {
     for (piece of piecesOf(schedules, options.from ?? 0, options.end)) {
       if (isStopped || piece.to <= now) continue;

@@ -1,4 +1,5 @@
 import t from "tap";
+import { near } from "../../lib/testing.js";
 import { continued } from "../experiment/continued.js";
 import { readGrid } from "../experiment/grid.js";
 import { parseExperiment } from "../experiment/schema.js";
@@ -206,4 +207,11 @@ t.test("a random start keeps its directions when a norm, output weights or biase
   t.same([given.Q[0][0], given.Q[1][1], given.v, given.bias], [0.25, 0.25, [1, -1], [0.5, 0.5]]);
   close(t, given.R[1][0] / 0.5, plain.R[1][0] / Math.sqrt(plain.Q[1][1]), "cosine");
   t.same(start({ v: 2 }).Q, plain.Q);
+});
+
+t.test("the first moments of a stage are accurate, also where the flow has no derivative at its start", async (t) => {
+  // The ReLU students have met their teachers when those begin to drift.
+  const input = { activation: "relu", K: 2, eta: 0.04, stages: [{ from: 2e4, drift: 8e-5 }], times: [20_001, 20_010] };
+  const [usual, fine] = [1.01, 0.01].map((looseness) => dynamics(input, { looseness }).points.map((p) => p.epsilon));
+  near(t, usual, fine, { relative: 1e-7, absolute: 1e-12 });
 });
