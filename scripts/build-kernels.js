@@ -7,6 +7,13 @@ import { basename, dirname, join } from "node:path";
 const FLAGS =
   "-O3 --enable simd --runtime stub --noAssert --importMemory --zeroFilledMemory --disableWarning 112 --outFile kernel.wasm";
 
+// A string loads far faster than a list of numbers.
+const moduleOf = (bytes) => `const text = atob("${Buffer.from(bytes).toString("base64")}");
+const bytes = new Uint8Array(text.length);
+for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+export default bytes;
+`;
+
 const sources = ["lib", "theory", "verification"]
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
   .filter((path) => path.endsWith(".as.ts"));
@@ -22,14 +29,14 @@ const isEntry = (path) => basename(path) === "index.as.ts" || !isPart(path);
 for (const source of sources.filter(isEntry)) {
   const target = source.replace(/\.as\.ts$/, ".wasm.ts");
   // A stale kernel would give wrong numbers, and file times do not survive a copy.
-  const hash = createHash("sha256").update(FLAGS);
+  const hash = createHash("sha256").update(FLAGS + moduleOf([]));
   for (const path of withImports(source)) hash.update(readFileSync(path));
   const heading = `// Built from sources with the hash ${hash.digest("hex")}.\n`;
   if (existsSync(target) && readFileSync(target, "utf8").startsWith(heading)) continue;
   const { default: asc } = await import("assemblyscript/asc");
   const { error } = await asc.main([source, ...FLAGS.split(" ")], {
     stderr: process.stderr,
-    writeFile: (_name, bytes) => writeFileSync(target, `${heading}export default new Uint8Array([${bytes}]);\n`),
+    writeFile: (_name, bytes) => writeFileSync(target, heading + moduleOf(bytes)),
   });
   if (error) process.exit(1);
 }

@@ -14,6 +14,7 @@ await build({
       "fastest-levenshtein",
       "internmap",
       "ml-matrix",
+      "munkres",
       "odex",
       "yaml",
       "zod",
@@ -34,7 +35,14 @@ await build({
         "solutions-worker": "dist/verification/runs/solutions-worker.js",
         "theory-worker": "dist/commands/reproduction/theory-worker.js",
       },
-      output: { chunkFileNames: "[name]-[hash].js" },
+      output: {
+        chunkFileNames: "[name]-[hash].js",
+        comments: { legal: true, annotation: false, jsdoc: false },
+        // Most commands need most of these, which would otherwise be forty files.
+        codeSplitting: {
+          groups: [{ name: "theory", test: /dist[\\/]theory[\\/](activations|model|online|rule)[\\/]/ }],
+        },
+      },
     },
   },
 });
