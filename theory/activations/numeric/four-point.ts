@@ -4,12 +4,13 @@
 import { highest, tabulate } from "../../../lib/arrays.js";
 import { differentiate, type Piece } from "../../../lib/piecewise.js";
 import type { Averages } from "../activation.js";
-import { inKernel, type Kernel, RAMP_ORDER } from "./kernel.js";
-import { planeOf } from "./plane.js";
+import { inKernel, type Kernel } from "./kernel.js";
+import type { Nodes } from "./nodes.js";
+import { type Plane, planeOf } from "./plane.js";
 import { nodesOf } from "./plane-rules.js";
-import { type Resolution, resolutions } from "./resolution.js";
+import { resolutions } from "./resolution.js";
 import type { Shape } from "./shape.js";
-import { type Unit, unitsOf } from "./units.js";
+import { putFields, spanFor, unitsOf } from "./units.js";
 
 /** The density at the origin of a plane. */
 const PEAK = 1 / (2 * Math.PI);
@@ -27,17 +28,42 @@ function slopeRows({ pieces }: Shape): Float64Array {
   return Float64Array.from(slopes.flatMap(rowOf));
 }
 
-function putTerms({ functions, put }: Kernel, resolution: Resolution): number {
-  const { terms, missed, partners, gatedPartners, accuracy } = resolution;
-  const lists = [missed, partners, gatedPartners].map(put);
-  return functions.termsOf(put(terms), terms.length / 3, missed.length, ...lists, accuracy);
+/** What all planes share. `slope` and `fields` are addresses in the kernel. */
+interface Common {
+  slope: number;
+  fields: number;
+  means: Float64Array;
+  isGrowing: boolean;
 }
 
-function putUnit({ functions, put }: Kernel, terms: number, unit: Unit): number {
-  const { variance, expandedAt, series, ramps, tolerance, slopeTolerance } = unit;
-  const rows = put(ramps.flatMap(({ at, jumps }) => [at, ...tabulate(RAMP_ORDER, (j) => jumps[j] ?? 0)]));
-  const tolerances = [tolerance, slopeTolerance];
-  return functions.unitOf(terms, variance, expandedAt, put(series), series.length, rows, ramps.length, ...tolerances);
+/** The sum over the `nodes` of the plane of x_i and x_k. */
+function sumOverPlane(
+  { functions, put }: Kernel,
+  { slope, fields, means, isGrowing }: Common,
+  plane: Plane,
+  nodes: Nodes,
+  i: number,
+  k: number,
+): number {
+  const { alpha, beta, residuals, flat, exact } = plane;
+  const { count } = nodes;
+  const u = put(nodes.u.subarray(0, count));
+  const v = put(nodes.v.subarray(0, count));
+  const weights = put(nodes.weights.subarray(0, count));
+  const gates = put([alpha[i], alpha[k], beta[i], beta[k], means[i], means[k]]);
+  functions.gate(slope, gates, u, v, weights, count, flat ? Math.sqrt(PEAK) : PEAK);
+  const blocks = functions.blocksOf(u, v, weights, count, Number(isGrowing));
+  const sum = functions.sumOverNodes(
+    blocks,
+    fields,
+    put(alpha),
+    put(beta),
+    put(residuals),
+    exact ? i : -1,
+    exact ? k : -1,
+  );
+  functions.release(u);
+  return sum;
 }
 
 /** The η² term of any two activations: quadrature over (x_i, x_k), and Mehler's series for the other fields. */
@@ -45,33 +71,21 @@ export function numericFourPoint(student: Shape, teacher: Shape): Averages["four
   const resolutionAt = resolutions(student, teacher);
   const rows = slopeRows(student);
   return (fields, out) => {
-    const { size, pairs, means } = fields;
+    const { students, pairs, means } = fields;
     const usual = resolutionAt(fields);
-    const { span, units, shapes, tolerance } = unitsOf(fields, usual);
+    const units = unitsOf(fields, usual);
+    const shapes = units.map(({ shape }) => shape);
+    const span = spanFor(units.slice(0, students), usual);
     const resolution = span === usual.span ? usual : { ...usual, span };
     const isMirrored = resolution.odd && means.every((mean) => mean === 0);
     inKernel((kernel) => {
-      const { functions, put } = kernel;
-      const terms = putTerms(kernel, resolution);
-      const common = [
-        terms,
-        put(units.map((unit) => putUnit(kernel, terms, unit))),
-        size,
-        put(fields.weights),
-        tolerance,
-      ];
-      const slope = functions.slopeOf(put(rows), rows.length / student.pieces.length, student.pieces.length);
-      const free = functions.allocate(0);
-      for (const [pair, [i, k]] of pairs.entries()) {
-        functions.release(free);
+      const { length } = student.pieces;
+      const slope = kernel.functions.slopeOf(kernel.put(rows), rows.length / length, length);
+      const common = { slope, fields: putFields(kernel, fields, units, usual), means, isGrowing: usual.widening > 1 };
+      for (let pair = 0; pair < pairs.length; pair++) {
+        const [i, k] = pairs[pair];
         const plane = planeOf(fields, i, k);
-        const nodes = nodesOf(plane, shapes, resolution, isMirrored);
-        const [u, v, weights] = [nodes.u, nodes.v, nodes.weights].map((list) => put(list.subarray(0, nodes.count)));
-        const gates = put([plane.alpha[i], plane.alpha[k], plane.beta[i], plane.beta[k], means[i], means[k]]);
-        functions.gate(slope, gates, u, v, weights, nodes.count, plane.flat ? Math.sqrt(PEAK) : PEAK);
-        const blocks = functions.blocksOf(u, v, weights, nodes.count, Number(resolution.widening > 1));
-        const given = [plane.alpha, plane.beta, plane.residuals].map(put);
-        out[pair] = functions.sumOverNodes(blocks, ...common, ...given, ...(plane.exact ? [i, k] : [-1, -1]));
+        out[pair] = sumOverPlane(kernel, common, plane, nodesOf(plane, shapes, resolution, isMirrored), i, k);
       }
     });
   };

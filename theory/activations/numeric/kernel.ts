@@ -9,12 +9,22 @@ export const RAMP_ORDER = 4;
 const ROOM = 2 ** 27;
 
 type Name =
-  "allocate" | "release" | "project" | "termsOf" | "unitOf" | "slopeOf" | "gate" | "blocksOf" | "sumOverNodes";
+  | "allocate"
+  | "release"
+  | "project"
+  | "seriesOf"
+  | "fieldsOf"
+  | "termsOf"
+  | "unitOf"
+  | "slopeOf"
+  | "gate"
+  | "blocksOf"
+  | "sumOverNodes";
 type Functions = Record<Name, (...values: number[]) => number> & { lacking: WebAssembly.Global };
 
 export interface Kernel {
   functions: Functions;
-  /** Copies numbers into the kernel's memory, with a zero after them. */
+  /** Copies numbers into the kernel's memory. There is room for one more, which a second lane may take. */
   put(values: ArrayLike<number>): number;
   /** A view of all that memory, which lasts until the next call. */
   numbers(): Float64Array;
@@ -30,7 +40,6 @@ const instance = lazy(() => {
   const put = (values: ArrayLike<number>): number => {
     const address = functions.allocate(8 * (values.length + 1));
     numbers().set(values, address / 8);
-    view[address / 8 + values.length] = 0;
     return address;
   };
   return { functions, put, numbers, reserve };

@@ -34,26 +34,52 @@ interface Line {
 const [nodes, rows] = [new Nodes(), new Nodes()];
 
 /** Where a field with little residual crosses a break. The residual rounds it off, which takes a panel on either side. */
-function breakLines({ alpha, beta }: Plane, { breaks }: Shape, a: number, spread: number): Line[] {
-  return breaks.flatMap(({ at, jump, bendJump }) => {
+function addBreakLines(lines: Line[], { breaks }: Shape, alpha: number, beta: number, spread: number): void {
+  for (const { at, jump, bendJump } of breaks) {
     const { sharp, spreads, smooth } = jump ? ROUNDED.kink : ROUNDED.bend;
-    if (spread > smooth * Math.hypot(alpha[a], beta[a])) return [];
-    const offsets = (jump || bendJump) && spread > sharp ? [-spreads, ...(jump ? [0] : []), spreads] : [0];
-    return offsets.map((offset) => ({ alpha: alpha[a], beta: beta[a], at: at + offset * spread }));
-  });
+    if (spread > smooth * Math.hypot(alpha, beta)) continue;
+    const isRounded = (jump || bendJump) && spread > sharp;
+    if (jump || !isRounded) lines.push({ alpha, beta, at });
+    if (isRounded) lines.push({ alpha, beta, at: at - spreads * spread }, { alpha, beta, at: at + spreads * spread });
+  }
 }
 
 /** Where two fields with nearly parallel residuals reach their kinks together, the average of their product has a break. */
-function meetingLines({ alpha, beta, residuals }: Plane, shapes: readonly Shape[], spreads: readonly number[]): Line[] {
-  return shapes.flatMap((first, a) =>
-    shapes.slice(0, a).flatMap((second, b) => {
+function addMeetingLines(lines: Line[], plane: Plane, shapes: readonly Shape[], spreads: readonly number[]): void {
+  const { alpha, beta, residuals } = plane;
+  for (let a = 0; a < shapes.length; a++) {
+    for (let b = 0; b < a; b++) {
       const rho = residuals[a * shapes.length + b] / (spreads[a] * spreads[b]);
-      if (!(Math.abs(rho) > MEETING.correlation && Math.min(spreads[a], spreads[b]) > MEETING.spread)) return [];
+      if (!(Math.abs(rho) > MEETING.correlation && Math.min(spreads[a], spreads[b]) > MEETING.spread)) continue;
       const gap = (x: number, y: number): number => x / spreads[a] - (Math.sign(rho) * y) / spreads[b];
-      const line = { alpha: gap(alpha[a], alpha[b]), beta: gap(beta[a], beta[b]) };
-      return first.kinks.flatMap((x) => second.kinks.map((y) => ({ ...line, at: gap(x.at, y.at) })));
-    }),
-  );
+      for (const x of shapes[a].kinks) {
+        for (const y of shapes[b].kinks)
+          lines.push({ alpha: gap(alpha[a], alpha[b]), beta: gap(beta[a], beta[b]), at: gap(x.at, y.at) });
+      }
+    }
+  }
+}
+
+/** The heights v at which two sharp lines cross. */
+function crossingsOf(
+  { alpha, beta }: Plane,
+  shapes: readonly Shape[],
+  spreads: readonly number[],
+  deviation: number,
+): number[] {
+  const sharp = [...spreads.keys()].filter((a) => !(spreads[a] > CROSSING.ofExtent * Math.hypot(alpha[a], beta[a])));
+  const heights: number[] = [];
+  for (const a of sharp) {
+    for (const b of sharp) {
+      const counts = !spreads[a] || !spreads[b] || Math.max(spreads[a], spreads[b]) < CROSSING.ofDeviation * deviation;
+      if (b >= a || !counts) continue;
+      for (const x of shapes[a].breaks) {
+        for (const y of shapes[b].breaks)
+          heights.push((alpha[a] * y.at - alpha[b] * x.at) / (alpha[a] * beta[b] - alpha[b] * beta[a]));
+      }
+    }
+  }
+  return heights;
 }
 
 /** The frequency that a rule along one axis must resolve. It falls with the fields' extents along that axis. */
@@ -90,8 +116,9 @@ function addBetweenBreaks(plane: Plane, shapes: readonly Shape[], fineness: Fine
   const spreads = shapes.map((_, a) =>
     plane.isGate(a) ? 0 : Math.sqrt(Math.max(0, residuals[a * shapes.length + a])),
   );
-  const own = shapes.map((shape, a) => breakLines(plane, shape, a, spreads[a]));
-  const lines = [...own.flat(), ...meetingLines(plane, shapes, spreads)];
+  const lines: Line[] = [];
+  for (let a = 0; a < shapes.length; a++) addBreakLines(lines, shapes[a], alpha[a], beta[a], spreads[a]);
+  addMeetingLines(lines, plane, shapes, spreads);
   const frequency = frequencyAlong(alpha, fineness) * (flat ? FINER_IF_FLAT : 1);
   const addRow = (v: number, weight: number): void => {
     const cuts = lines.map((line) => (line.at - line.beta * v) / line.alpha);
@@ -103,20 +130,7 @@ function addBetweenBreaks(plane: Plane, shapes: readonly Shape[], fineness: Fine
     return;
   }
   // The integral over u has breaks where two sharp lines cross, and where a line runs along u.
-  const sharp = shapes.flatMap(({ breaks }, a) =>
-    spreads[a] > CROSSING.ofExtent * Math.hypot(alpha[a], beta[a])
-      ? []
-      : breaks.map(({ at }) => ({ alpha: alpha[a], beta: beta[a], at, a })),
-  );
-  const crossings = sharp.flatMap((p, n) =>
-    sharp
-      .slice(0, n)
-      .filter(
-        (q) =>
-          !spreads[p.a] || !spreads[q.a] || Math.max(spreads[p.a], spreads[q.a]) < CROSSING.ofDeviation * deviation,
-      )
-      .map((q) => (p.alpha * q.at - q.alpha * p.at) / (p.alpha * q.beta - q.alpha * p.beta)),
-  );
+  const crossings = crossingsOf(plane, shapes, spreads, deviation);
   const level = lines
     .filter((line) => Math.abs(line.alpha) < LEVEL * Math.abs(line.beta))
     .map((line) => line.at / line.beta);

@@ -1,14 +1,13 @@
 import { dot, matrix, tabulate } from "../../../lib/arrays.js";
 import { pivotedCholesky } from "../../../lib/cholesky.js";
 import type { Fields } from "../activation.js";
-import { newSeries } from "./series.js";
 
 /** Each field as α u + β v + a residual, where the standard normal u and v span the fields x_i and x_k. */
 export interface Plane {
   alpha: number[];
   beta: number[];
   /** The covariance of the residuals, by rows. */
-  residuals: Float64Array;
+  residuals: number[];
   /** Whether x_i and x_k are parallel, so that there is no v. */
   flat: boolean;
   /** Whether a field is x_i or x_k. */
@@ -60,12 +59,12 @@ export function planeOf(fields: Fields, i: number, k: number): Plane {
   const axes = (thin ? fromVectors : fromCovariance)(fields, i, k);
   const [alpha, beta = alpha.map(() => 0)] = axes;
   const isGate = (a: number): boolean => a === i || a === k;
-  const residuals = newSeries(size * size);
+  const residuals: number[] = [];
   for (let a = 0; a < size; a++) {
-    for (let b = 0; b < size; b++) {
-      if (thin || !(isGate(a) || isGate(b)))
-        residuals[a * size + b] = sigma[a * size + b] - alpha[a] * alpha[b] - beta[a] * beta[b];
-    }
+    for (let b = 0; b < size; b++)
+      residuals.push(
+        !thin && (isGate(a) || isGate(b)) ? 0 : sigma[a * size + b] - alpha[a] * alpha[b] - beta[a] * beta[b],
+      );
   }
   return { alpha, beta, residuals, isGate, exact: !thin, flat: axes.length === 1 };
 }

@@ -6,11 +6,11 @@
 // and a ramp max(x − at, 0)^j/j! adds s^j T_j−l(h)/√l!, with h = (at − m)/s and T_j−1 = −T_j'.
 import { first, plus, scaled, second, times, total } from "../../../../lib/lanes.as";
 import { FADED, fade, fades } from "./fade.as";
+import { Terms, Unit } from "./fields.as";
 import { INVERSE_NORMS, NORMS, SLOT, slots } from "./hermite.as";
 import { create, List, list } from "./memory.as";
 import { begin, CELL, cellAt, cursor, moveTo, Row, Step, term } from "./program.as";
 import { DENSITY, RAMP_ORDER } from "./ramps.as";
-import { Terms, Unit } from "./units.as";
 
 /** The least spread, in deviations. A smaller one is the square root of a rounding error. */
 const LEAST_SPREAD = 1e-7;
@@ -90,7 +90,7 @@ export class Conditional {
     const deviation = sqrt(unit.expandedAt);
     const spread = sqrt(square);
     const tau = sqrt(unit.expandedAt - unit.variance + alpha * alpha + beta * beta) || TINY;
-    const most = 1 + MOST_GROWTH / unit.length;
+    const most = 1 + MOST_GROWTH / unit.rest.length;
     field.unit = unit;
     field.terms = terms;
     field.alpha = alpha;
@@ -107,7 +107,7 @@ export class Conditional {
     field.goesOn = true;
     field.slot = slots(2);
     field.rampSlot = field.slot + SLOT;
-    field.polynomials = Row.of(unit.length, 0);
+    field.polynomials = Row.of(unit.rest.length, 0);
     field.rampCount = unit.rampCount;
     field.ramps = list<PlacedRamp>(unit.rampCount);
     for (let r = 0; r < unit.rampCount; r++) {
@@ -172,7 +172,7 @@ export class Conditional {
 
   /** Lists the rest's part of c_l, two terms at a time. Returns its mean square, and sets `goesOn`. */
   private listRest(l: i32): f64 {
-    const series = this.unit.series;
+    const series = this.unit.rest.terms;
     const envelope = this.unit.envelope;
     const gatedPartners = this.terms.gatedPartners;
     const strictest = 1 / this.tolerance;
@@ -186,7 +186,7 @@ export class Conditional {
     const growth = f64x2.splat(this.along * this.along);
     let squares = f64x2.splat(0);
     let matters = 0;
-    for (let p = 0, n = l, length = this.unit.length; n < length; p += 2, n += 2, slot += 2 * SLOT) {
+    for (let p = 0, n = l, length = this.unit.rest.length; n < length; p += 2, n += 2, slot += 2 * SLOT) {
       const factor = times(times(powers, INVERSE_NORMS.lanes(p)), NORMS.lanes(n));
       const strictness = f64x2.pmin(f64x2.splat(strictest), scaled(perPartner, gatedPartners.lanes(n)));
       const whole = times(factor, series.lanes(n));

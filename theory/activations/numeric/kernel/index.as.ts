@@ -3,18 +3,19 @@ import { Blocks } from "./blocks.as";
 import { Conditional } from "./conditional.as";
 import { Couplings } from "./couplings.as";
 import { FADED } from "./fade.as";
+import { Fields, Terms } from "./fields.as";
 import { SLOT } from "./hermite.as";
 import { allocate, List, list } from "./memory.as";
 import { begin, moveTo, Step, taper } from "./program.as";
 import { RAMP_ORDER } from "./ramps.as";
 import { run } from "./run.as";
-import { Terms, Unit } from "./units.as";
 
 export { blocksOf } from "./blocks.as";
+export { fieldsOf, termsOf, unitOf } from "./fields.as";
 export { gate, slopeOf } from "./gate.as";
 export { project } from "./hermite.as";
 export { allocate, lacking, release } from "./memory.as";
-export { termsOf, unitOf } from "./units.as";
+export { seriesOf } from "./series.as";
 
 /** Whole nodes fade out so much later, since the errors of all at the rim have one sign. */
 const RIM_MARGIN = 5.0;
@@ -57,32 +58,35 @@ function addSquaredError(all: List<Couplings>, size: i32, terms: Terms): void {
 
 /**
  * The weighted sum of Σ_ab W_ab ⟨g(z_a) g(z_b)⟩ over the nodes of a plane, in which each field is α u + β v and a residual.
- * The fields i and k have none, unless those are −1. `tolerance` may be left out of each product.
+ * The fields i and k have none, unless those are −1.
  */
 export function sumOverNodes(
   blocks: Blocks,
-  terms: Terms,
-  units: List<f64>,
-  size: i32,
-  weights: List<f64>,
-  tolerance: f64,
+  fields: Fields,
   alpha: List<f64>,
   beta: List<f64>,
   residuals: List<f64>,
   i: i32,
   k: i32,
 ): f64 {
+  const size = fields.size;
   const all = list<Couplings>(size);
   for (let a = 0; a < size; a++) {
-    const unit = changetype<Unit>(usize(units[a]));
-    const field = Conditional.of(unit, terms, alpha[a], beta[a], residuals[a * size + a], a === i || a === k);
-    all[a] = Couplings.of(field, a + 1, tolerance);
+    const field = Conditional.of(
+      fields.units[a],
+      fields.terms,
+      alpha[a],
+      beta[a],
+      residuals[a * size + a],
+      a === i || a === k,
+    );
+    all[a] = Couplings.of(field, a + 1, fields.tolerance);
     for (let b = 0; b <= a; b++)
-      all[a].join(all[b].field, (b < a ? 2 : 1) * weights[a * size + b], residuals[a * size + b]);
+      all[a].join(all[b].field, (b < a ? 2 : 1) * fields.weights[a * size + b], residuals[a * size + b]);
   }
   const program = allocate(0);
   moveTo(program);
-  addSquaredError(all, size, terms);
+  addSquaredError(all, size, fields.terms);
   let sum = 0.0;
   for (let block = blocks.first; block < blocks.end; block += 4 * SLOT) sum += run(program, block);
   return sum;
