@@ -46,7 +46,7 @@ const HOPELESS = 1e9;
 /** A step this short that no longer shrinks has reached the rounding noise. */
 const NEAR = 1e-4;
 /** Beyond this many unknowns, GMRES needs fewer evaluations than a dense Jacobian. Its relative residual, and its limit. */
-const MOST_DENSE = 80;
+const MOST_DENSE = 50;
 const RESIDUAL = 1e-5;
 const MOST_PRODUCTS = 150;
 

@@ -7,7 +7,7 @@ export type BlockName = Exclude<keyof Overlaps, keyof Spread<never>>;
 /** A named part of the state: each student's overlaps with the units of one network, or one number for each student. */
 export type Block = { with: "students" | "teachers" } | { typicalSize(model: Model): number };
 
-/** The state's blocks, in the order of a table's columns. The ODEs' variables and their scales follow from these. */
+/** The state's blocks, in the order of a table's columns. The ODEs' lists and their scales follow from these. */
 export const BLOCKS: Record<BlockName, Block> = {
   R: { with: "teachers" },
   Q: { with: "students" },

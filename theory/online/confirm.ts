@@ -20,7 +20,7 @@ const REFINEMENTS = [0.1, 0.01, 0.001];
 /** Solutions agree within this share of the stated accuracy. Two errors that are above it are seldom so alike by chance. */
 const AGREEMENT = 0.4;
 
-const numbersOf = ({ Q, R, v, bias = [] }: Overlaps): number[] => [Q, R, v, bias].flat(2);
+const numbersOf = ({ Q, R, v, bias = [] }: Overlaps): number[] => ([] as number[]).concat(...Q, ...R, v, bias);
 
 /** Where two solutions at the same times differ, if they do by more than `slack` times the stated accuracy allows. */
 function disagreement(

@@ -22,7 +22,7 @@ const MOST_VARIABLES = 400_000;
 export function generalChart(model: Model, held: Overlaps, idle?: readonly number[]): Chart<Overlaps> {
   const { K, M } = model;
   const packing = new Packing(model);
-  const { length } = packing.entries;
+  const length = packing.size;
   const parts = partsOfChart(model, packing.overlaps);
   if (parts && parts.count * parts.size > MOST_VARIABLES) {
     throw new InputError(

@@ -6,9 +6,8 @@ import { fieldsError } from "../model/error.js";
 import { fieldsOf, setOutputWeights } from "../model/fields.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
-import { moves, termsOf } from "../rule/rule.js";
+import { termsOf } from "../rule/rule.js";
 import {
-  type Blocks,
   type GeneralForm,
   type GeneralPart,
   type GeneralState,
@@ -19,7 +18,7 @@ import {
 } from "../rule/term.js";
 import { addedVariance, hasKinks, normScaleOf } from "./chart.js";
 import { FAINTEST } from "./faint-overlaps.js";
-import type { Packing } from "./packing.js";
+import type { Packed, Packing } from "./packing.js";
 import type { PartFlow } from "./spread.js";
 
 /**
@@ -41,7 +40,7 @@ export class GeneralFlow {
   private readonly sigma: Float64Array;
   private readonly state: GeneralState;
   /** Where the terms add up. */
-  private readonly sum: { values: Float64Array; blocks: Blocks };
+  private readonly sum: Packed;
   /** Isotropic input as one part, which is also the whole. */
   private readonly part: GeneralPart;
   private readonly whole: GeneralWhole;
@@ -64,10 +63,10 @@ export class GeneralFlow {
     const { K, M, averages } = model;
     const n = K + M;
     this.form = sumOf(termsOf(model).map((term) => term.general(model)));
-    this.movesLists = moves(model, "v") || moves(model, "bias");
+    this.movesLists = packing.size > packing.overlaps;
     this.addedVariance = addedVariance(model);
     this.normScale = normScaleOf(model);
-    const { values, blocks } = packing.allocate(n);
+    const { values, blocks } = packing.newState();
     this.values = values;
     this.sigma = values.subarray(packing.sigmaStart);
     const { fields, c } = fieldsOf(model);
@@ -78,7 +77,7 @@ export class GeneralFlow {
     this.state.v.set(held.v);
     this.state.bias.set(held.bias ?? []);
     this.takeLists();
-    this.sum = packing.allocate(K);
+    this.sum = packing.newRates();
     // The added variance is no part of the vector that moves, or a unit that shrinks to w = 0 would use it up.
     this.part = { lambda: 1, sigma: this.sigma, ...blocks };
     this.whole = { state: blocks, rate: this.sum.blocks };
@@ -105,7 +104,7 @@ export class GeneralFlow {
     this.addRates(y, time);
     form.addToPart?.(part, sum.blocks);
     form.addHold?.(part, sum.blocks, whole);
-    this.packing.pack(sum.values, out);
+    out.set(sum.values);
   }
 
   tolerate(share: number): void {
@@ -115,11 +114,10 @@ export class GeneralFlow {
   /** The same for several parts, whose sum the sphere holds at `norms`. */
   byParts(norms: readonly number[]): PartFlow {
     const { packing, sum, form } = this;
-    const { K, M } = this.model;
-    const { values, blocks } = packing.allocate(K + M);
+    const { values, blocks } = packing.newState();
     values.set(this.values);
     const part = { lambda: 0.5, sigma: values.subarray(packing.sigmaStart), ...blocks };
-    const sums = lazy(() => [packing.allocate(K + M), packing.allocate(K + M)]);
+    const sums = lazy(() => [packing.newState(), packing.newState()]);
     const moveTo = (y: Float64Array): void => {
       packing.unpack(y, values);
       sum.values.fill(0);
@@ -127,13 +125,13 @@ export class GeneralFlow {
     return {
       atFields: (y, out, time = 0) => {
         this.addRates(y, time);
-        packing.pack(sum.values, out);
+        out.set(sum.values);
       },
       ofPart(y, lambda, out) {
         moveTo(y);
         part.lambda = lambda;
         form.addToPart?.(part, sum.blocks);
-        packing.pack(sum.values, out);
+        out.set(sum.values);
       },
       holding(total, totalRate) {
         const [state, rate] = sums();
@@ -143,7 +141,7 @@ export class GeneralFlow {
         return (y, out) => {
           moveTo(y);
           form.addHold?.(part, sum.blocks, whole);
-          packing.pack(sum.values, out);
+          out.set(sum.values);
         };
       },
     };
@@ -205,7 +203,7 @@ export class GeneralFlow {
     for (let i = 0; i < v.length; i++) gradients[i] *= sizes.error;
     sum.values.fill(0);
     form.addRounding?.(sizes, sum.blocks);
-    this.packing.pack(sum.values, rounding);
+    rounding.set(sum.values);
   }
 
   decode(y: Float64Array): Overlaps {

@@ -57,7 +57,7 @@ export function onlineFlow(
     return { chart, y: chart.encode(state) };
   };
   return {
-    variables: new Packing(model).entries.map(entryName),
+    variables: new Packing(model).entries().map(entryName),
     rate(state, time = 0) {
       const { chart, y } = chartAt(state, time);
       const out = new Float64Array(y.length);

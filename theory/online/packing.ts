@@ -1,6 +1,5 @@
 import { tabulate } from "../../lib/arrays.js";
-import { cached } from "../../lib/cache.js";
-import { BLOCK_NAMES, BLOCKS, type Block, type BlockName, type Entry, entriesOf, valueAt } from "../model/blocks.js";
+import { BLOCK_NAMES, BLOCKS, type BlockName, type Entry, entriesOf, valueAt } from "../model/blocks.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { movingBlocks } from "../rule/rule.js";
@@ -8,103 +7,112 @@ import { type Blocks, toOverlaps } from "../rule/term.js";
 
 const LISTS = BLOCK_NAMES.filter((name) => !("with" in BLOCKS[name]));
 
-/** The column of Σ at which a block of overlaps begins. */
-const firstField = (block: Block, K: number): number => ("with" in block && block.with === "teachers" ? K : 0);
+/** Named blocks, which are views of the `values`. */
+export interface Packed {
+  values: Float64Array;
+  blocks: Blocks;
+}
 
-/** The variables for a key "K M block block …", and their places. A curve and its plateaus make many flows of a few shapes. */
-const layoutOf = cached(4, (key: string) => {
-  const [students, teachers, ...blocks] = key.split(" ");
-  const [K, M] = [Number(students), Number(teachers)];
-  const entries = (blocks as BlockName[]).flatMap((name) => entriesOf(name, K, M));
-  const sigmaStart = K * LISTS.length;
-  const [places, mirrors] = [new Int32Array(entries.length), new Int32Array(entries.length)];
-  entries.forEach(({ block, row, column }, j) => {
-    if (column === undefined) places[j] = mirrors[j] = K * LISTS.indexOf(block) + row;
-    else {
-      const field = firstField(BLOCKS[block], K) + column;
-      places[j] = sigmaStart + row * (K + M) + field;
-      mirrors[j] = sigmaStart + field * (K + M) + row;
-    }
-  });
-  return { entries, sigmaStart, places, mirrors };
-});
-
-/** The way between the solvers' variables y and named blocks. The blocks are views of one array: the lists, then Σ by rows. */
+/** The way between named blocks and the solvers' variables y: the upper triangle of Q, then R, then the lists that move. */
 export class Packing {
-  /** What each variable is: the entries of the blocks that move. */
-  readonly entries: readonly Entry[];
-  /** How many of them are overlaps, which come first. */
+  /** The number of variables, and of the overlaps among them. */
+  readonly size: number;
   readonly overlaps: number;
+  /** A state's values are its lists, and from here on Σ by rows. */
   readonly sigmaStart: number;
-  /** Each variable's place in that array, and the place of its mirror image in Σ. */
-  private readonly places: Int32Array;
-  private readonly mirrors: Int32Array;
+  private readonly K: number;
+  private readonly M: number;
+  /** Those that move come first, and have a size against which their errors count. */
+  private readonly lists: BlockName[];
+  private readonly typicalSizes: number[] = [];
 
-  constructor(private readonly model: Model) {
+  constructor(model: Model) {
     const { K, M } = model;
-    const layout = layoutOf(`${K} ${M} ${movingBlocks(model).join(" ")}`);
-    this.entries = layout.entries;
+    const moving = movingBlocks(model).filter((name) => LISTS.includes(name));
+    this.K = K;
+    this.M = M;
+    this.lists = moving.concat(LISTS.filter((name) => !moving.includes(name)));
+    for (const name of moving) {
+      const block = BLOCKS[name];
+      if ("typicalSize" in block) this.typicalSizes.push(block.typicalSize(model));
+    }
     this.overlaps = (K * (K + 1)) / 2 + K * M;
-    this.sigmaStart = layout.sigmaStart;
-    this.places = layout.places;
-    this.mirrors = layout.mirrors;
+    this.size = this.overlaps + K * moving.length;
+    this.sigmaStart = K * LISTS.length;
   }
 
-  /** A new array of zeros with the first `rows` rows of Σ, and its blocks. */
-  allocate(rows: number): { values: Float64Array; blocks: Blocks } {
-    const { K, M } = this.model;
-    const values = new Float64Array(this.sigmaStart + rows * (K + M));
-    const { buffer } = values;
-    const view = (start: number, length: number): Float64Array => new Float64Array(buffer, 8 * start, length);
-    const viewOf = (name: BlockName): Float64Array | Float64Array[] => {
-      const block = BLOCKS[name];
-      if (!("with" in block)) return view(K * LISTS.indexOf(name), K);
-      const start = this.sigmaStart + firstField(block, K);
-      return tabulate(K, (i) => view(start + i * (K + M), block.with === "students" ? K : M));
+  /** What each variable is. */
+  entries(): Entry[] {
+    const names: BlockName[] = ["Q", "R", ...this.lists.slice(0, this.typicalSizes.length)];
+    return ([] as Entry[]).concat(...names.map((name) => entriesOf(name, this.K, this.M)));
+  }
+
+  /** A new state of zeros. */
+  newState(): Packed {
+    const { K, M, sigmaStart } = this;
+    const row = (i: number): number => sigmaStart + i * (K + M);
+    return this.allocate(row(K + M), row, (i) => row(i) + K, 0);
+  }
+
+  /** New rates of zero, whose `values` are those of y. Only i ≤ k may be used in Q, since its rows overlap before that. */
+  newRates(): Packed {
+    const { K, M, overlaps } = this;
+    const rowOfQ = (i: number): number => i * K - (i * (i + 1)) / 2;
+    const all = this.allocate(overlaps + K * LISTS.length, rowOfQ, (i) => overlaps - (K - i) * M, overlaps);
+    return { values: all.values.subarray(0, this.size), blocks: all.blocks };
+  }
+
+  /** `length` values, in which the rows and the lists begin at these places. */
+  private allocate(length: number, ofQ: (i: number) => number, ofR: (i: number) => number, ofLists: number): Packed {
+    const { K, M, lists } = this;
+    const buffer = new ArrayBuffer(8 * length);
+    const view = (start: number, count: number): Float64Array => new Float64Array(buffer, 8 * start, count);
+    const blocks: Partial<Record<BlockName, unknown>> = {
+      Q: tabulate(K, (i) => view(ofQ(i), K)),
+      R: tabulate(K, (i) => view(ofR(i), M)),
     };
-    const blocks: Partial<Record<BlockName, unknown>> = {};
-    for (const name of BLOCK_NAMES) blocks[name] = viewOf(name);
-    return { values, blocks: blocks as Blocks };
+    for (const name of LISTS) blocks[name] = view(ofLists + K * lists.indexOf(name), K);
+    return { values: view(0, length), blocks: blocks as Blocks };
   }
 
   variablesOf(state: Overlaps): Float64Array {
-    const y = new Float64Array(this.entries.length);
-    for (let j = 0; j < y.length; j++) y[j] = valueAt(state, this.entries[j]);
+    const { K, M, lists } = this;
+    const y = new Float64Array(this.size);
+    let j = 0;
+    for (let i = 0; i < K; i++) for (let k = i; k < K; k++) y[j++] = state.Q[i][k];
+    for (let i = 0; i < K; i++) for (let n = 0; n < M; n++) y[j++] = state.R[i][n];
+    for (let at = 0; j < y.length; at++) y[j++] = valueAt(state, { block: lists[Math.floor(at / K)], row: at % K });
     return y;
   }
 
   /** The state with the variables `y`, and with the lists of `held` unless they move. */
   stateOf(y: Float64Array, held: Pick<Overlaps, "v" | "bias">): Overlaps {
-    const { values, blocks } = this.allocate(this.model.K + this.model.M);
+    const { values, blocks } = this.newState();
     blocks.v.set(held.v);
     blocks.bias.set(held.bias ?? []);
     this.unpack(y, values);
     return toOverlaps(blocks, Boolean(held.bias));
   }
 
+  /** Writes `y` into the `values` of a state. */
   unpack(y: Float64Array, values: Float64Array): void {
-    const { places, mirrors } = this;
-    for (let j = 0; j < places.length; j++) values[places[j]] = values[mirrors[j]] = y[j];
-  }
-
-  pack(values: Float64Array, out: Float64Array): void {
-    const { places } = this;
-    for (let j = 0; j < places.length; j++) out[j] = values[places[j]];
+    const { K, M, size, overlaps, sigmaStart } = this;
+    const n = K + M;
+    for (let i = 0, inQ = 0, inR = overlaps - K * M; i < K; i++) {
+      let at = sigmaStart + i * (n + 1);
+      let mirror = at;
+      for (let k = i; k < K; k++, mirror += n) values[at++] = values[mirror] = y[inQ++];
+      for (let m = 0; m < M; m++, mirror += n) values[at++] = values[mirror] = y[inR++];
+    }
+    for (let j = overlaps; j < size; j++) values[j - overlaps] = y[j];
   }
 
   /** An overlap counts against the `lengths` of its two vectors, and any other number against itself or its typical size. */
   scale(y: Float64Array, lengths: Float64Array, out: Float64Array): void {
-    const { K, M } = this.model;
-    for (let j = 0; j < out.length; ) {
-      const block = BLOCKS[this.entries[j].block];
-      if (!("with" in block)) {
-        const typical = block.typicalSize(this.model);
-        for (let i = 0; i < K; i++, j++) out[j] = Math.max(Math.abs(y[j]), typical);
-      } else if (block.with === "students") {
-        for (let i = 0; i < K; i++) for (let k = i; k < K; k++, j++) out[j] = lengths[i] * lengths[k];
-      } else {
-        for (let i = 0; i < K; i++) for (let n = 0; n < M; n++, j++) out[j] = lengths[i] * lengths[K + n];
-      }
-    }
+    const { K, M } = this;
+    let j = 0;
+    for (let i = 0; i < K; i++) for (let k = i; k < K; k++) out[j++] = lengths[i] * lengths[k];
+    for (let i = 0; i < K; i++) for (let n = 0; n < M; n++) out[j++] = lengths[i] * lengths[K + n];
+    for (const typical of this.typicalSizes) for (let i = 0; i < K; i++, j++) out[j] = Math.max(Math.abs(y[j]), typical);
   }
 }

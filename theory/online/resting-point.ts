@@ -200,7 +200,7 @@ export function restingPoint(model: Model, state: State & { epsilon: number }, i
   if (weightless && isNear(weightless)) return weightless;
   if ("S" in state) return nearestFrom(state);
   const packing = new Packing(model);
-  const { entries } = packing;
+  const entries = packing.entries();
   const hasMatrices = model.order !== "full" || model.K + model.M <= model.averages.maxFields;
   const search = (from: Overlaps, classes: Partition): Zero | undefined =>
     hasMatrices ? matrixZeroNear(model, generalChart(model, state), from, classes, isNear) : undefined;

@@ -42,7 +42,7 @@ interface Form<State, Part, Rates, Whole> {
   addHold?(part: Part, rate: Rates, whole: Whole): void;
 }
 
-/** In Q, its rates are those for i ≤ k. */
+/** In Q, it may touch only the rates for i ≤ k. */
 export interface GeneralForm extends Form<GeneralState, GeneralPart, Blocks, GeneralWhole> {
   /** Adds an estimate of the rounding error in the rates, below which the solvers resolve nothing. */
   addRounding?(sizes: Sizes, rounding: Blocks): void;
