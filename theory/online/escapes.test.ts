@@ -19,6 +19,7 @@ function agree(t, points, others, name) {
 // One solution at the usual tolerance misses the bound in each of these.
 const MAGNIFYING = {
   "a close pass by a second saddle": { K: 3, eta: 2 / 3, seed: 1140, time: 600 },
+  "two short escapes": { K: 5, eta: 0.4, seed: 5231, time: 1000 },
   "an escape that a drift still hides": {
     ...{ K: 5, eta: 0.0132, scaling: "sqrt", noise: 0.0856, T: [1, 2, 3, 4, 5], a: [1, 1, 0.5, 0.5, 0.5] },
     ...{ N: 1e8, seed: 284, time: 1e5 },

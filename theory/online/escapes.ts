@@ -25,7 +25,7 @@ export interface Course {
  * The e-folds of escape that the tolerance allows for. A later one meets the errors of all before it, and one that a drift
  * still hides began further back than it seems.
  */
-const ALLOWED_GROWTH = { first: 5.5, later: 2.6, hidden: 2.5 };
+const ALLOWED_GROWTH = { first: 5.5, later: 1.7, hidden: 2.5 };
 /** The e-folds to which a hidden escape is measured. */
 const GROWTH_TOLERANCE = 0.05;
 /** The flow's rates stay about the same along this much of the path. */
