@@ -30,7 +30,7 @@ export function createRateGauge(system: OdeSystem): RateGauge {
 }
 
 /** The largest entry of a change, in units of the scales. */
-export function scaledSize(change: Float64Array, scale: Float64Array): number {
+export function scaledSize(change: ArrayLike<number>, scale: Float64Array): number {
   let largest = 0;
   for (let i = 0; i < change.length; i++) largest = Math.max(largest, Math.abs(change[i]) / scale[i]);
   return largest;

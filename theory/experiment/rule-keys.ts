@@ -81,7 +81,9 @@ export const RULE_KEYS = Object.keys(RULE_OPTIONS) as RuleKey[];
 
 /** An object with a value for each option. */
 export function mapRuleKeys<Value>(value: (entry: RuleKeyEntry, key: RuleKey) => Value): Record<RuleKey, Value> {
-  return Object.fromEntries(RULE_KEYS.map((key) => [key, value(RULE_OPTIONS[key], key)])) as Record<RuleKey, Value>;
+  const values = {} as Record<RuleKey, Value>;
+  for (const key of RULE_KEYS) values[key] = value(RULE_OPTIONS[key], key);
+  return values;
 }
 
 /** The options of plain SGD. */

@@ -15,19 +15,19 @@ const DIGITS = 12;
 const CLEAR_LEAD = 2.5;
 
 /** What students must share to be exchanged: all that the rule holds fixed, and the sign of a trained weight. */
-function traitsOf(model: Model, { Q, v, bias }: Overlaps, i: number): string {
-  return [
-    moves(model, "v") ? Math.sign(v[i]) : v[i].toPrecision(DIGITS),
-    holdsNorms(model) && Q[i][i].toPrecision(DIGITS),
-    !moves(model, "bias") && bias?.[i].toPrecision(DIGITS),
-  ].join(" ");
+function traitsOf(model: Model, { Q, v, bias }: Overlaps): string[] {
+  const [movesV, movesBias, holdsQ] = [moves(model, "v"), moves(model, "bias"), holdsNorms(model)];
+  return v.map(
+    (weight, i) =>
+      `${movesV ? Math.sign(weight) : weight.toPrecision(DIGITS)} ${holdsQ && Q[i][i].toPrecision(DIGITS)} ${!movesBias && bias?.[i].toPrecision(DIGITS)}`,
+  );
 }
 
 /** Each student's cell. It joins those whose rows of R, as `distance` measures them, and whose biases are closer than `within`. */
 export function cellsOf(model: Model, state: Overlaps, within: number): number[][] {
   const { Q, R, v, bias } = state;
   const alone = v.map((_, i): Overlaps => ({ Q: [[Q[i][i]]], R: [R[i]], v: [v[i]] }));
-  const traits = v.map((_, i) => traitsOf(model, state, i));
+  const traits = traitsOf(model, state);
   const gap = (i: number, k: number): number =>
     Math.max(distance(model, alone[i], alone[k]).learnt, bias ? Math.abs(bias[i] - bias[k]) : 0);
   const cells = v.map((_, i) => [i]);
@@ -53,10 +53,9 @@ export function cellPartition(model: Model, state: Overlaps, cells: number[][], 
   const isUniform = hasUniformTeacher(model);
   const distinct = [...new Set(cells)];
   const owners = tabulate(model.M, (n) => ownerOf(state, distinct, n));
+  const traits = traitsOf(model, state);
   const shapes = cells.map((cell) =>
-    isUniform
-      ? `${cell.length} ${owners.filter((owner) => owner === cell).length} ${traitsOf(model, state, cell[0])}`
-      : `${cell[0]}`,
+    isUniform ? `${cell.length} ${owners.filter((owner) => owner === cell).length} ${traits[cell[0]]}` : `${cell[0]}`,
   );
   const classOf = ({ block, row, column }: Entry): string => {
     const own = shapes[row];

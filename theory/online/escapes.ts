@@ -9,7 +9,6 @@ import { moves } from "../rule/rule.js";
 import type { CurvePoint } from "./flat-stretches.js";
 import type { Trajectory } from "./follow.js";
 import { isShort } from "./resting-point.js";
-import type { State } from "./route.js";
 import type { Track } from "./samples.js";
 
 /** What a solution tells of how its curve moves. */
@@ -91,18 +90,18 @@ function visibleGrowths(track: Track): number[] {
 }
 
 /** The e-folds by which the fastest mode at a state grows during a stay. */
-function growthDuring(model: Model, stay: number, state: State, { growthAt, position }: Trajectory): number {
+function growthDuring(model: Model, stay: number, state: CurvePoint, { growthAt }: Trajectory): number {
   // Only the error e bends the landscape downward, so a rate of growth is at most of the order of η v √ε_g.
-  const fastest = effectiveEta(model) * maxAbs([state.v].flat()) * Math.sqrt(position.frame.chart.error(state));
+  const fastest = effectiveEta(model) * maxAbs(state.v as number[]) * Math.sqrt(state.epsilon);
   return stay * fastest < GROWTH_TOLERANCE ? 0 : stay * growthAt(state, GROWTH_TOLERANCE / stay);
 }
 
 /** The e-folds of an escape that is under way at the end, where a slow drift can still hide it. */
-function finalGrowth(model: Model, track: Track, trajectory: Trajectory): number {
+function finalGrowth(model: Model, { track, probes, trajectory }: Course): number {
   const last = lastOf(track);
   const entry = track.find(({ path }) => last.path - path <= NEIGHBOURHOOD) ?? last;
   if (last.steps - entry.steps < LINGERING_STEPS) return 0;
-  return growthDuring(model, last.time - entry.time, trajectory.state, trajectory);
+  return growthDuring(model, last.time - entry.time, lastOf(probes), trajectory);
 }
 
 /** The e-folds of the longest escape in mid-curve. Biases or output weights that move can hide all of it. */
@@ -132,7 +131,7 @@ export function mayMagnifyErrors(model: Model, start: Overlaps, course: Course):
   const growths = visibleGrowths(track);
   return (
     growths.some((growth, earlier) => isTooLong(growth - ALLOWED_GROWTH[earlier ? "later" : "first"], earlier)) ||
-    isTooLong(finalGrowth(model, track, trajectory) - ALLOWED_GROWTH.hidden, growths.length) ||
+    isTooLong(finalGrowth(model, course) - ALLOWED_GROWTH.hidden, growths.length) ||
     isTooLong(coveredGrowth(model, course) - ALLOWED_GROWTH.first, 0)
   );
 }

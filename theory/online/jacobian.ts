@@ -3,6 +3,7 @@ import { cached } from "../../lib/cache.js";
 import { probeMatrix } from "../../lib/coupled/matrix.js";
 import { eachAlone, mixParts, type Parts, placeAlone } from "../../lib/coupled/parts.js";
 import { directionalDerivative, type Estimate } from "../../lib/derivative.js";
+import { scaledSize } from "../../lib/ode/stiffness.js";
 import type { Model } from "../model/model.js";
 import { holdsNorms } from "../rule/rule.js";
 import type { Block, CoupledBlock, DenseBlock } from "./block.js";
@@ -82,7 +83,7 @@ function differencesAt<State extends AnyState, Rate>(
         quotient(observe(rateAt(fraction * step)), observe(rateAt(-fraction * step)), 2 * step);
       return directionalDerivative(change, 0.5, levels);
     };
-    const lengths = directions.map((x) => maxAbs(vector(y.length, (i) => x[i] / scale[i])));
+    const lengths = directions.map((x) => scaledSize(x, scale));
     const units = directions.map((x, j) => vector(y.length, (i) => x[i] / lengths[j]));
     const steps = units.map(centralStep);
     const isCentral = steps.every(Boolean);

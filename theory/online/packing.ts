@@ -113,6 +113,7 @@ export class Packing {
     let j = 0;
     for (let i = 0; i < K; i++) for (let k = i; k < K; k++) out[j++] = lengths[i] * lengths[k];
     for (let i = 0; i < K; i++) for (let n = 0; n < M; n++) out[j++] = lengths[i] * lengths[K + n];
-    for (const typical of this.typicalSizes) for (let i = 0; i < K; i++, j++) out[j] = Math.max(Math.abs(y[j]), typical);
+    for (const typical of this.typicalSizes)
+      for (let i = 0; i < K; i++, j++) out[j] = Math.max(Math.abs(y[j]), typical);
   }
 }

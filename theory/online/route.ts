@@ -55,9 +55,9 @@ function symmetricRoute(model: UniformModel, start: SymmetricOverlaps, mayRegrow
 
 function generalRoute(model: Model, start: Overlaps, isLast: boolean): Route {
   const chart = generalChart(model, start, isLast ? [] : idleTeachers(model));
-  const kinds = new Packing(model).entries().map(({ block, row, column }) =>
-    block === "Q" && row === column ? "norm" : block,
-  );
+  const kinds = new Packing(model)
+    .entries()
+    .map(({ block, row, column }) => (block === "Q" && row === column ? "norm" : block));
   const encode = (state: State): Float64Array => chart.encode("S" in state ? expandOverlaps(model, state) : state);
   return { chart, plain: chart.system, kinds, encode };
 }

@@ -124,9 +124,13 @@ function fastestAmong(
   const point = foldState(model, folded, state);
   const blockOf = blocksAt(folded, generalChart(folded, point), point);
   return familiesOf(folded).reduce((fastest, family) => {
-    const isSlower = (rough: Block): boolean =>
-      Number.isFinite(rough.error) && fastestMode(rough).real + AMPLIFICATION * rough.error < fastest;
-    const J = blockOf(family, isFarFromKinks ? isSlower : undefined);
+    let isSlower = false;
+    const suffices = (rough: Block): boolean => {
+      isSlower = Number.isFinite(rough.error) && fastestMode(rough).real + AMPLIFICATION * rough.error < fastest;
+      return isSlower;
+    };
+    const J = blockOf(family, isFarFromKinks ? suffices : undefined);
+    if (isSlower) return fastest;
     const resolution = AMPLIFICATION * J.error + ROUNDING * largestEntry(J);
     const { real } = fastestMode(J, { resolution });
     return real > fastest + resolution ? real : fastest;
