@@ -67,14 +67,16 @@ export function walkCurve(
     last = point;
     isGoing = visit(point);
   };
-  const tolerance = { ...TOLERANCE, ceiling: 1 };
+  const ceiling = (): number =>
+    (TOLERANCE.ofError * (last.epsilon + least)) / Math.max(1, maxAbs([model.a].flat()) ** 2);
+  const tolerance = { ...TOLERANCE, ceiling: ceiling() };
   const observe = (step: Step): boolean => {
     for (let after = step.from; isGoing && after < step.to; ) {
       const time = Math.min(due.at(-1) ?? step.to, step.to);
       offer(step, after, pointAt(time, time === step.to ? step.y : step.at(time)), 0);
       after = time;
     }
-    tolerance.ceiling = (TOLERANCE.ofError * (last.epsilon + least)) / Math.max(1, maxAbs([model.a].flat()) ** 2);
+    tolerance.ceiling = ceiling();
     return isGoing;
   };
   const course = { time: from, y: y.slice(), tolerance, observe, end: from };
