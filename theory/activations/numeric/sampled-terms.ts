@@ -1,6 +1,7 @@
 // Late in Mehler's series, the even terms and the odd terms are each a smooth function of l: near z, h_l is a wave of the
 // frequency z in √l, and the Gaussian weight leaves only small z. So ever fewer of them stand for the rest.
 import { tabulate } from "../../../lib/arrays.js";
+import { cached } from "../../../lib/cache.js";
 import { interpolateRows } from "../../../lib/interpolation.js";
 import { MAX_TERMS } from "./series.js";
 
@@ -15,17 +16,25 @@ const CORRELATIONS = [1, 0.92, 0.8, 0.65, 0.5];
 /** A tail below this share of the allowed error has ended. */
 const ENDED = 0.02;
 
-/** How many terms each stands for, if all below `from` are summed, and then two in a row at `from` + j (j + 1), for j = 0, 1, … */
-function countsFrom(from: number, end: number, scales: readonly number[]): number[] {
-  const places = tabulate(Math.ceil(Math.sqrt(end)) + NEIGHBOURS / 2, (j) => from + j * (j + 1));
+/** Two terms in a row are summed at `from` + j (j + 1), for j = 0, 1, … This gives those that stand for the lth, with their shares. */
+const neighboursFrom = cached(64, (from: number) => {
+  const places = tabulate(Math.ceil(Math.sqrt(MAX_TERMS)) + NEIGHBOURS / 2, (j) => from + j * (j + 1));
   const logarithms = places.map(Math.log);
   const units = places.map((_, j) => places.map((_, k) => Number(j === k)));
+  return cached(MAX_TERMS, (l: number) =>
+    interpolateRows(logarithms, units, Math.log(l), NEIGHBOURS)
+      .map((share, j) => ({ place: places[j], share }))
+      .filter(({ place, share }) => share && place < MAX_TERMS),
+  );
+});
+
+/** How many terms each stands for, if all are summed below `from`, and none matters from `end` on. */
+function countsFrom(from: number, end: number, scales: readonly number[]): number[] {
+  const neighboursOf = neighboursFrom(from);
   const counts = scales.map((_, l) => Number(l < from));
   for (let l = from; l < end; l += 2) {
-    interpolateRows(logarithms, units, Math.log(l), NEIGHBOURS).forEach((share, j) => {
-      if (!share || places[j] >= MAX_TERMS) return;
-      for (let odd = 0; odd < 2; odd++) counts[places[j] + odd] += (share * scales[l + odd]) / scales[places[j] + odd];
-    });
+    for (const { place, share } of neighboursOf(l))
+      for (let odd = 0; odd < 2; odd++) counts[place + odd] += (share * scales[l + odd]) / scales[place + odd];
   }
   return counts;
 }
