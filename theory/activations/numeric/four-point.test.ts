@@ -84,6 +84,14 @@ t.test("the quadrature matches the closed form of erf to 1e-7", async (t) => {
   agree(t, numeric("erf(x/sqrt(2))"), averages("erf").fourPoint, 4, 1e-7);
 });
 
+t.test("the tail is kept where students err in opposite ways, so that the first terms cancel", async (t) => {
+  const teachers = tabulate(4, (n) => tabulate(4, (j) => Number(j === n)));
+  const students = teachers.map((teacher) => teacher.map((part) => part + 0.01 * (0.25 - part)));
+  const fields = fieldsOf(students, teachers);
+  const want = evaluate(averages("erf").fourPoint, fields);
+  near(t, evaluate(numeric("erf(x/sqrt(2))"), { ...fields, tolerance: 6e-7 }), want, { absolute: 1e-7 * maxAbs(want) });
+});
+
 t.test("a long series, of which few terms are summed, matches the closed form of a steep erf", async (t) => {
   const steep = (fields, out) => averages("erf").fourPoint({ ...fields, sigma: fields.sigma.map((c) => 9 * c) }, out);
   agree(t, numeric("erf(3x/sqrt(2))/sqrt(3)"), steep, 2, 4e-6);

@@ -27,7 +27,7 @@ export interface Resolution extends Fineness {
   steepest: number;
   /** Which of the ever longer expansions of the rests is used. */
   level: number;
-  /** The share of ⟨g'²⟩ that Mehler's series misses if it ends before each term, but for the products of ramps. It can exceed 1. */
+  /** The share of ⟨e²⟩ that Mehler's series may miss if it ends before each term, but for the products of ramps. It can exceed 1. */
   missed: Float64Array;
   /** The terms that are summed, as `sampledTerms` lists them. */
   terms: Float64Array;
@@ -56,6 +56,12 @@ const DEGREE_PER_TERM = 1.8;
 
 /** Sampled terms may miss this `share` of the accuracy. Two ramps have a closed form beyond the correlation `ofRamps`, as in the kernel. */
 const SAMPLED = { share: 0.25, ofRamps: 0.8 };
+
+/**
+ * Near convergence the first terms cancel most, so the tail is so much larger a share of ⟨e²⟩ than of ⟨g'²⟩. Its error has one
+ * sign, and adds up along a curve. With breaks, that of the panels is the larger.
+ */
+const TAIL_MARGIN = 5;
 
 /** A panel's least order has a margin, so it can fall as this power of the digits. */
 const DIGITS_POWER = 1.5;
@@ -159,7 +165,7 @@ function resolve(shapes: readonly Shape[], variance: number, biases: readonly nu
       span > usualSpan
         ? LONGEST.level
         : clamp(Math.ceil(Math.log2((DEGREE_PER_TERM * terms) / (MAX_TERMS / 8))), 0, LONGEST.level),
-    missed: Float64Array.from(all),
+    missed: Float64Array.from(all, (share) => share * (isBroken ? 1 : TAIL_MARGIN)),
     terms: sampledTerms(
       each.flatMap(({ trials }) => trials),
       whole,

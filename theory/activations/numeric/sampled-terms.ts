@@ -13,8 +13,8 @@ const FLATTENING = 0.75;
 const SEARCH = { first: 12, factor: 1.1, inARow: 2 };
 /** The trials are made at these correlations. */
 const CORRELATIONS = [1, 0.92, 0.8, 0.65, 0.5];
-/** A tail below this share of the allowed error has ended. */
-const ENDED = 0.02;
+/** Below these shares of the allowed error, a tail is left out of the sum, and of the trials. */
+const TAIL = { faded: 0.2, ended: 0.02 };
 
 /** Two terms in a row are summed at `from` + j (j + 1), for j = 0, 1, … This gives those that stand for the lth, with their shares. */
 const neighboursFrom = cached(64, (from: number) => {
@@ -56,10 +56,10 @@ export function sampledTerms(
   tail: readonly number[],
   allowed: number,
 ): Float64Array {
-  const end = 2 * Math.ceil((tail.findLastIndex((share) => share > ENDED * allowed) + 1) / 2);
-  const scales = tail.map((share) => (share + ENDED * allowed) ** FLATTENING);
+  const end = 2 * Math.ceil((tail.findLastIndex((share) => share > TAIL.ended * allowed) + 1) / 2);
+  const scales = tail.map((share) => (share + TAIL.ended * allowed) ** FLATTENING);
   const passes = (counts: number[]): boolean =>
-    counts.every((count, l) => count >= 0 || tail[l] < allowed / 2) &&
+    counts.every((count, l) => count >= 0 || tail[l] < TAIL.faded * allowed) &&
     trials.every((terms) => CORRELATIONS.every((rho) => errorOf(counts, end, terms, rho) <= allowed));
   const passed: number[][] = [];
   for (

@@ -3,7 +3,7 @@
 import { minus, plus, times, total } from "../../../../lib/lanes.as";
 import { aligned, List, list } from "./memory.as";
 
-/** A slot holds a number for each node of a block. */
+/** A slot holds a number for each node of a block. A sum of slots and its next term then just fit the registers. */
 export const BLOCK = 12;
 export const SLOT = 8 * BLOCK;
 export const SCALE = 16.0;

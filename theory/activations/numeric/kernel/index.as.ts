@@ -5,8 +5,8 @@ import { Couplings } from "./couplings.as";
 import { FADED } from "./fade.as";
 import { Fields, Terms } from "./fields.as";
 import { SLOT } from "./hermite.as";
-import { allocate, List, list } from "./memory.as";
-import { begin, moveTo, Step, taper } from "./program.as";
+import { List, list } from "./memory.as";
+import { begin, beginProgram, Step, taper } from "./program.as";
 import { RAMP_ORDER } from "./ramps.as";
 import { run } from "./run.as";
 
@@ -21,6 +21,8 @@ export { seriesOf } from "./series.as";
 const RIM_MARGIN = 5.0;
 /** The rows of polynomials are continued once in so many terms. */
 const TERMS_PER_STRETCH = 8;
+/** The cells of a step that is no sum over a series, with room to spare. */
+const SPARE_CELLS = 32;
 
 /** Writes the steps for Σ_ab W_ab ⟨g(z_a) g(z_b)⟩ at a node. */
 function addSquaredError(all: List<Couplings>, size: i32, terms: Terms): void {
@@ -71,21 +73,16 @@ export function sumOverNodes(
 ): f64 {
   const size = fields.size;
   const all = list<Couplings>(size);
+  let longest = 0;
   for (let a = 0; a < size; a++) {
-    const field = Conditional.of(
-      fields.units[a],
-      fields.terms,
-      alpha[a],
-      beta[a],
-      residuals[a * size + a],
-      a === i || a === k,
-    );
+    const unit = fields.units[a];
+    longest = max(longest, unit.rest.length + RAMP_ORDER * unit.rampCount);
+    const field = Conditional.of(unit, fields.terms, alpha[a], beta[a], residuals[a * size + a], a === i || a === k);
     all[a] = Couplings.of(field, a + 1, fields.tolerance);
     for (let b = 0; b <= a; b++)
       all[a].join(all[b].field, (b < a ? 2 : 1) * fields.weights[a * size + b], residuals[a * size + b]);
   }
-  const program = allocate(0);
-  moveTo(program);
+  const program = beginProgram(longest + size + SPARE_CELLS);
   addSquaredError(all, size, fields.terms);
   let sum = 0.0;
   for (let block = blocks.first; block < blocks.end; block += 4 * SLOT) sum += run(program, block);

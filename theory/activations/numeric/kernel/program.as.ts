@@ -1,6 +1,6 @@
 // A sum over the nodes of a plane, written as steps that run.as.ts takes for each block of nodes.
 import { SCALE, SLOT, slots } from "./hermite.as";
-import { create, reach } from "./memory.as";
+import { allocate, create, reach } from "./memory.as";
 import { DENSITY } from "./ramps.as";
 
 export enum Step {
@@ -46,11 +46,16 @@ export const ONE = V + SLOT;
 export const SPARE = ONE + SLOT;
 for (let lane = 0; lane < SLOT; lane += 8) store<f64>(ONE + lane, 1);
 
-/** No step has more cells: a sum over a series, or over four powers of the most ramps. */
-const LONGEST_STEP = 1024;
-
-/** The address of the next cell. */
+/** The address of the next cell, and the bytes that a step may take. */
 export let cursor: usize = 0;
+let room: usize = 0;
+
+/** Begins a program in all the memory that is left. No step of it has more than so many `cells`. Returns its address. */
+export function beginProgram(cells: i32): usize {
+  room = CELL * cells;
+  cursor = allocate(0);
+  return cursor;
+}
 
 export function moveTo(address: usize): void {
   cursor = address;
@@ -65,9 +70,8 @@ function write(step: Step, number: f64, slot: usize): Cell {
   return cell;
 }
 
-/** Begins a step that has so many `more` cells than the longest sum. */
-export function begin(step: Step, number: f64, slot: usize, more: i32 = 0): Cell {
-  reach(cursor + CELL * (LONGEST_STEP + more));
+export function begin(step: Step, number: f64, slot: usize): Cell {
+  reach(cursor + room);
   return inline.always(write(step, number, slot));
 }
 
