@@ -31,15 +31,17 @@ function disagreement(
   let size = 1;
   const gaps = fine.flatMap((point, at) => {
     const [ours, theirs] = [point, coarse[at]].map((each) => numbersOf(each as Overlaps));
-    size = Math.max(size, maxAbs(ours));
+    // The bound on the overlaps grows with the largest norm so far, and that on ε_g only with the present one.
+    const present = Math.max(1, maxAbs(ours));
+    size = Math.max(size, present);
     const overlaps = maxAbs(ours.map((value, j) => value - theirs[j]));
     const inError = Math.abs(point.epsilon - coarse[at].epsilon);
     const excess = Math.max(
-      overlaps / ACCURACY.relative,
-      inError / (ACCURACY.relative * point.epsilon + ACCURACY.absolute),
+      overlaps / (ACCURACY.relative * size),
+      inError / ((ACCURACY.relative * point.epsilon + ACCURACY.absolute) * present),
     );
     const epsilon = inError / Math.max(point.epsilon, ACCURACY.absolute);
-    return excess > AGREEMENT * slack * size ? { at, epsilon, overlaps } : [];
+    return excess > AGREEMENT * slack ? { at, epsilon, overlaps } : [];
   });
   if (!gaps.length) return undefined;
   return {

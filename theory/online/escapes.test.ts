@@ -62,6 +62,15 @@ t.test("an escape does not magnify the errors beyond their bounds", async (t) =>
   }
 });
 
+t.test(
+  "an escape of output weights that all but vanished is doubted, though the students once were long",
+  async (t) => {
+    const rule = { activation: "linear", K: 2, eta: 0.07, scaling: "sqrt", weightDecay: 6e-4, etaOutput: 0.012 };
+    const { uncertain } = dynamics({ ...rule, time: 7000, init: { Q: diagonal([1e4, 1e4]), R: zeros(2, 2) } });
+    t.ok(uncertain.from > 4000 && uncertain.epsilon > 1e-6);
+  },
+);
+
 t.test("an escape that rounding decides is reported, and the curve is right until then", async (t) => {
   const input = { K: 3, eta: 0.5, time: 2500, points: 51 };
   const run = (second) =>

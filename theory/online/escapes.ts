@@ -54,7 +54,7 @@ function asymmetryOf({ Q, R, v, bias = [0] }: Overlaps): number {
   const spread = (values: number[]): number => highest(values) - lowest(values);
   const inQ = Math.max(spread(norms), spread(Q.flatMap((row, i) => row.slice(0, i))));
   const inLists = Math.max(spread(v) / maxAbs(v) || 0, spread(bias));
-  return Math.max(inQ / highest(norms), spread(R.flat()) / Math.sqrt(highest(norms)), inLists, LEAST_ASYMMETRY);
+  return Math.max(inQ / highest(norms), spread(R.flat()) / Math.sqrt(highest(norms)), inLists);
 }
 
 /** The e-folds of each escape that shows in the curve's speed: its rate, times the time spent in that neighbourhood. */
@@ -91,8 +91,10 @@ function visibleGrowths(track: Track): number[] {
 
 /** The e-folds by which the fastest mode at a state grows during a stay. */
 function growthDuring(model: Model, stay: number, state: CurvePoint, { growthAt }: Trajectory): number {
-  // Only the error e bends the landscape downward, so a rate of growth is at most of the order of η v √ε_g.
-  const fastest = effectiveEta(model) * maxAbs(state.v as number[]) * Math.sqrt(state.epsilon);
+  // Only the error e bends the landscape downward, so a rate of growth is at most of the order of η v √ε_g,
+  // or of √(η η_v ε_g) where small output weights and overlaps drive each other.
+  const eta = effectiveEta(model);
+  const fastest = (eta * maxAbs(state.v as number[]) + Math.sqrt(eta * model.etaOutput)) * Math.sqrt(state.epsilon);
   return stay * fastest < GROWTH_TOLERANCE ? 0 : stay * growthAt(state, GROWTH_TOLERANCE / stay);
 }
 
@@ -126,8 +128,10 @@ export function mayMagnifyErrors(model: Model, start: Overlaps, course: Course):
   // The steps follow only the largest part of a slight asymmetry. Short students grow into nearly identical ones.
   if ((frame.magnified && !isMagnified) || isShort(start) || isThin(model, start)) return true;
   // Errors treat alike students alike, so until the first escape they are in proportion to the start's asymmetry.
+  // A start without any escapes by another mode.
+  const asymmetry = Math.max(asymmetryOf(start) || USUAL_ASYMMETRY, LEAST_ASYMMETRY);
   const isTooLong = (excess: number, earlierEscapes: number): boolean =>
-    excess > 0 && (earlierEscapes > 0 || Math.exp(excess) * asymmetryOf(start) > USUAL_ASYMMETRY);
+    excess > 0 && (earlierEscapes > 0 || Math.exp(excess) * asymmetry > USUAL_ASYMMETRY);
   const growths = visibleGrowths(track);
   return (
     growths.some((growth, earlier) => isTooLong(growth - ALLOWED_GROWTH[earlier ? "later" : "first"], earlier)) ||
