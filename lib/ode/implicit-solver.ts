@@ -33,7 +33,7 @@ export class ImplicitSolver {
   readonly twice: Vector;
   readonly units: Vector;
   private readonly jacobian: Linearization;
-  private readonly gmres: Gmres;
+  private gmres?: Gmres;
   private dense?: { J: Vector; inverse: Vector; pivots: Vector; c: number };
   private coupled?: { J: CoupledMatrix; factor: ReturnType<typeof resolventsOf>; resolve?: Resolvent; c: number };
   private meanProducts = 0;
@@ -50,7 +50,6 @@ export class ImplicitSolver {
       space.vector(1),
     ];
     this.jacobian = new Linearization(system, system.cheapFlow ?? system.flow);
-    this.gmres = createGmres(space, Math.min(system.size, MOST_PRODUCTS));
   }
 
   /** Whether J has served for as many steps as a new one is worth. */
@@ -143,6 +142,7 @@ export class ImplicitSolver {
       this.jacobian.times(direction.values, out.values);
       this.space.combine(1, direction, -c, out, out);
     };
+    this.gmres ??= createGmres(this.space, Math.min(this.system.size, MOST_PRODUCTS));
     const products = this.gmres(product, this.residual, tolerance, this.once, this.twice);
     this.meanProducts += (Math.min(products, 10 * MOST_PRODUCTS) - this.meanProducts) / MEMORY;
     this.meter.work += WORK.orthogonalization(Math.min(products, MOST_PRODUCTS));

@@ -49,7 +49,7 @@ export function generalChart(model: Model, held: Overlaps, idle?: readonly numbe
     },
     ...spreadCoding<Overlaps>(model, packing.overlaps, {
       encode: (state) => packing.variablesOf(state),
-      decode: (y) => flow.decode(y),
+      decode: (y) => packing.stateOf(y, held),
       centre: (state) => ({
         ...state,
         Q: matrix(K, K, (i, k) => (i === k ? state.Q[i][i] : 0)),

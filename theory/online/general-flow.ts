@@ -14,7 +14,6 @@ import {
   type GeneralWhole,
   type Sizes,
   sumOf,
-  toOverlaps,
 } from "../rule/term.js";
 import { addedVariance, hasKinks, normScaleOf } from "./chart.js";
 import { FAINTEST } from "./faint-overlaps.js";
@@ -57,7 +56,7 @@ export class GeneralFlow {
   constructor(
     private readonly model: Model,
     private readonly packing: Packing,
-    private readonly held: Pick<Overlaps, "v" | "bias">,
+    held: Pick<Overlaps, "v" | "bias">,
     private readonly idle: readonly number[] = [],
   ) {
     const { K, M, averages } = model;
@@ -204,11 +203,6 @@ export class GeneralFlow {
     sum.values.fill(0);
     form.addRounding?.(sizes, sum.blocks);
     rounding.set(sum.values);
-  }
-
-  decode(y: Float64Array): Overlaps {
-    this.packing.unpack(y, this.values);
-    return toOverlaps(this.state, Boolean(this.held.bias));
   }
 
   /** ε_g. */

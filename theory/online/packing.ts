@@ -3,7 +3,7 @@ import { BLOCK_NAMES, BLOCKS, type BlockName, type Entry, entriesOf, valueAt } f
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { movingBlocks } from "../rule/rule.js";
-import { type Blocks, toOverlaps } from "../rule/term.js";
+import type { Blocks } from "../rule/term.js";
 
 const LISTS = BLOCK_NAMES.filter((name) => !("with" in BLOCKS[name]));
 
@@ -85,13 +85,30 @@ export class Packing {
     return y;
   }
 
-  /** The state with the variables `y`, and with the lists of `held` unless they move. */
+  /** The state with the variables `y`, and with the lists of `held` unless they move. Every step of a curve may need one. */
   stateOf(y: Float64Array, held: Pick<Overlaps, "v" | "bias">): Overlaps {
-    const { values, blocks } = this.newState();
-    blocks.v.set(held.v);
-    blocks.bias.set(held.bias ?? []);
-    this.unpack(y, values);
-    return toOverlaps(blocks, Boolean(held.bias));
+    const { K, M, overlaps } = this;
+    const Q = new Array<number[]>(K);
+    const R = new Array<number[]>(K);
+    for (let i = 0, inQ = 0, inR = overlaps - K * M; i < K; i++) {
+      const ofQ = new Array<number>(K);
+      const ofR = new Array<number>(M);
+      for (let k = 0; k < i; k++) ofQ[k] = Q[k][i];
+      for (let k = i; k < K; k++) ofQ[k] = y[inQ++];
+      for (let n = 0; n < M; n++) ofR[n] = y[inR++];
+      Q[i] = ofQ;
+      R[i] = ofR;
+    }
+    const state: Overlaps = { Q, R, v: this.listOf("v", y, held.v) };
+    if (held.bias) state.bias = this.listOf("bias", y, held.bias);
+    return state;
+  }
+
+  private listOf(name: BlockName, y: Float64Array, held: number[]): number[] {
+    const start = this.overlaps + this.K * this.lists.indexOf(name);
+    const list = new Array<number>(this.K);
+    for (let i = 0; i < list.length; i++) list[i] = start < this.size ? y[start + i] : held[i];
+    return list;
   }
 
   /** Writes `y` into the `values` of a state. */

@@ -1,4 +1,4 @@
-import { maxAbs } from "../../lib/arrays.js";
+import { maxAbs, vector } from "../../lib/arrays.js";
 import { ComputationError, InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { BLOCK_NAMES, type BlockName, entriesOf, entryName, valueAt } from "../model/blocks.js";
@@ -6,7 +6,7 @@ import { isCovariance } from "../model/given-state.js";
 import { type Model, withBiases } from "../model/model.js";
 import { type Overlaps, teacherFirstCovariance } from "../model/overlaps.js";
 import { movingBlocks } from "./rule.js";
-import { type GeneralForm, type Term, toOverlaps } from "./term.js";
+import type { Blocks, GeneralForm, Term } from "./term.js";
 
 /**
  * A user's addition to the on-line ODEs.
@@ -32,6 +32,12 @@ function hasShapeOf(value: unknown, like: number | ArrayLike<number | Float64Arr
 function isSymmetric(Q: number[][]): boolean {
   const slack = ASYMMETRY * maxAbs(Q.flat()) + Number.EPSILON;
   return !Q.some((row, i) => row.some((value, k) => Math.abs(value - Q[k][i]) > slack));
+}
+
+/** A copy of the blocks as plain arrays. */
+function toOverlaps({ Q, R, v, bias }: Blocks, hasBiases: boolean): Overlaps {
+  const copy = (list: Float64Array): number[] => vector(list.length, (i) => list[i]);
+  return { Q: Q.map(copy), R: R.map(copy), v: copy(v), ...(hasBiases && { bias: copy(bias) }) };
 }
 
 function generalForm(term: OwnTerm, model: Model): GeneralForm {

@@ -163,22 +163,3 @@ export interface Site extends SiteState {
   fields(): Fields;
   epsilon(): number;
 }
-
-function copy(list: Float64Array): number[] {
-  const entries = new Array<number>(list.length);
-  for (let i = 0; i < list.length; i++) entries[i] = list[i];
-  return entries;
-}
-
-function copyRows(rows: Float64Array[]): number[][] {
-  const copies = new Array<number[]>(rows.length);
-  for (let i = 0; i < rows.length; i++) copies[i] = copy(rows[i]);
-  return copies;
-}
-
-/** A copy of the blocks as plain arrays. Every step of a curve may need one, so it is made without callbacks. */
-export function toOverlaps({ Q, R, v, bias }: Blocks, hasBiases: boolean): Overlaps {
-  const state: Overlaps = { Q: copyRows(Q), R: copyRows(R), v: copy(v) };
-  if (hasBiases) state.bias = copy(bias);
-  return state;
-}
