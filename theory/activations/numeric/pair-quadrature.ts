@@ -27,6 +27,8 @@ const PANEL = 2.2;
 const MAX_NODES = 3000;
 /** Cuts about a break of g, in units of the width over which it is smoothed. */
 const GRADING = [-8.5, -4.5, -2, 2, 4.5, 8.5];
+/** A cut may move by this share of the narrowest piece. */
+const NEARBY = 0.2;
 const WIDEST_STEP = 0.7;
 const MOST_REFINED = 10;
 const latticeAt = cached(MOST_REFINED + 1, (level: number) => normalLattice(SPAN, WIDEST_STEP * Math.SQRT1_2 ** level));
@@ -70,7 +72,11 @@ function outerRule(f: Shape, g: Shape, x: Expansion, y: Expansion, along: number
   const edges = g.edges.filter(
     (edge, i) => !(edge - g.edges[i - 1] < across / 4 && g.edges[i + 1] - edge < across / 4),
   );
-  const cuts = [...f.edges.map((edge) => edge / x.deviation), ...[...edges, ...graded].map((edge) => edge / along)];
+  const own = f.edges.map((edge) => edge / x.deviation);
+  // An edge that is no break only marks the scale of g, which one of f's nearby does as well.
+  const isMarked = (edge: number): boolean =>
+    g.breaks.every(({ at }) => at !== edge) && own.some((z) => Math.abs(z * along - edge) < NEARBY * g.finest);
+  const cuts = [...own, ...[...edges.filter((edge) => !isMarked(edge)), ...graded].map((edge) => edge / along)];
   const rule = normalPanels(BASE, span, PANEL, cuts);
   if (rule.nodes.length > MAX_NODES) throw tooWide(Math.max(x.variance, y.variance));
   return rule;
