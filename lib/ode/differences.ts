@@ -25,7 +25,7 @@ export class Differences {
   readonly rows: Vector[];
   private readonly harmonic: Vector;
   private readonly adams: Vector;
-  /** Those of the rows in an interpolation. */
+  /** Those of the rows in a sum. */
   private readonly weights: Vector;
 
   /** Starts as the constant `y`. */
@@ -104,7 +104,7 @@ export class Differences {
 
   /** Expresses the same polynomial at a step `factor` times as long. */
   rescale(factor: number): void {
-    const { rows, order, space } = this;
+    const { rows, order, space, weights } = this;
     const width = MAX_ORDER + 1;
     // mix[m][j] starts as basis polynomial j at m new steps back, and is differenced down to ∇ᵐ of it.
     for (let m = 0; m <= order; m++) {
@@ -114,8 +114,9 @@ export class Differences {
       for (let k = (order + 1) * width - 1; k >= level * width; k--) mix[k] = mix[k - width] - mix[k];
     }
     for (let m = 1, own = factor; m <= order; m++, own *= factor) {
-      space.combine(own, rows[m], 0, rows[m], rows[m]);
-      for (let j = m + 1; j <= order; j++) space.combine(1, rows[m], mix[m * width + j], rows[j], rows[m]);
+      weights.values[0] = own;
+      for (let j = m + 1; j <= order; j++) weights.values[j - m] = mix[m * width + j];
+      space.functions.multiply(space.line, order - m + 1, rows[m].at, weights.at, rows[m].at);
     }
   }
 }

@@ -93,7 +93,7 @@ function restOf(model: Model, curve: readonly CurvePoint[], stretch: Stretch, op
   // Where a curve passes a saddle at a distance, Newton's method reaches it from some points and not from others.
   if (!options.N && !stretch.isFinal)
     for (const end of [last, first]) if (end !== middle) zero ??= zeroBy(model, state, options, curve[end]);
-  return zero && { ...stretch, height, zero };
+  return zero && { height, zero, ...stretch };
 }
 
 /**
@@ -167,7 +167,7 @@ function stayBy(
     );
   const scatter = scatterAt(N).error;
   const stay = stayAt(curve, inside, level, scatter, belongs);
-  if (stay.exit !== null) return { ...stay, height };
+  if (stay.exit !== null) return Object.assign(stay, { height });
   if (level !== zero.epsilon) return undefined;
   const move = departure(
     model,

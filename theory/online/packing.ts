@@ -24,6 +24,8 @@ export class Packing {
   private readonly M: number;
   /** Those that move come first, and have a size against which their errors count. */
   private readonly lists: BlockName[];
+  /** Where those of a state begin in y, or beyond it. */
+  private readonly starts: { v: number; bias: number };
   private readonly typicalSizes: number[] = [];
 
   constructor(model: Model) {
@@ -37,6 +39,8 @@ export class Packing {
       if ("typicalSize" in block) this.typicalSizes.push(block.typicalSize(model));
     }
     this.overlaps = (K * (K + 1)) / 2 + K * M;
+    const startOf = (name: BlockName): number => this.overlaps + K * this.lists.indexOf(name);
+    this.starts = { v: startOf("v"), bias: startOf("bias") };
     this.size = this.overlaps + K * moving.length;
     this.sigmaStart = K * LISTS.length;
   }
@@ -99,13 +103,12 @@ export class Packing {
       Q[i] = ofQ;
       R[i] = ofR;
     }
-    const state: Overlaps = { Q, R, v: this.listOf("v", y, held.v) };
-    if (held.bias) state.bias = this.listOf("bias", y, held.bias);
+    const state: Overlaps = { Q, R, v: this.listOf(this.starts.v, y, held.v) };
+    if (held.bias) state.bias = this.listOf(this.starts.bias, y, held.bias);
     return state;
   }
 
-  private listOf(name: BlockName, y: Float64Array, held: number[]): number[] {
-    const start = this.overlaps + this.K * this.lists.indexOf(name);
+  private listOf(start: number, y: Float64Array, held: number[]): number[] {
     const list = new Array<number>(this.K);
     for (let i = 0; i < list.length; i++) list[i] = start < this.size ? y[start + i] : held[i];
     return list;

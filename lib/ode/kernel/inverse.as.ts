@@ -68,7 +68,7 @@ export function invert(line: usize, n: usize, c: f64, J: usize, out: usize, pivo
   return true;
 }
 
-/** out = Σ_j x_j columns_j. */
+/** out = Σ_j x_j columns_j. It may be one of those. */
 export function multiply(line: usize, n: usize, columns: usize, x: usize, out: usize): void {
   for (let i: usize = 0; i < line; i += 64) {
     let first = f64x2.splat(0);
