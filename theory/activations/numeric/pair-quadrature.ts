@@ -3,12 +3,8 @@ import { sineOf } from "../../../lib/normal-tails.js";
 import { gaussLegendre, normalDensity, normalLattice, normalPanels, type Rule } from "../../../lib/quadrature.js";
 import type { Expansion } from "./hermite.js";
 import { type Shape, spanOf, tooWide } from "./shape.js";
-import { exactSmoother } from "./smoothing.js";
+import { NO_SPREAD, smoother } from "./smoothing.js";
 
-/** A Gaussian this narrow is a point. */
-const NO_SPREAD = 1e-50;
-/** A Gaussian whose spread is below this share of every curved piece has exact averages. */
-const NARROW = 0.3;
 /** A correlation this far beyond ±1 is rounding. */
 const ROUNDING = 1e-15;
 
@@ -37,29 +33,6 @@ const latticeAt = cached(MOST_REFINED + 1, (level: number) => normalLattice(SPAN
 function latticeFor(width: number): Rule | undefined {
   const level = Math.max(0, Math.ceil(2 * Math.log2(WIDEST_STEP / (0.35 * width))));
   return level <= MOST_REFINED ? latticeAt(level) : undefined;
-}
-
-/** Writes ⟨g⟩, ⟨g'⟩ and ⟨g''⟩ for a Gaussian argument. */
-function smoother(g: Shape, spread: number, sums: Float64Array): (mean: number) => void {
-  if (spread < NO_SPREAD) return (mean) => g.curve.addJet(mean, 1, sums.fill(0));
-  if (spread < NARROW * g.finest) return exactSmoother(g, spread, sums);
-  const lattice = latticeFor(g.finest / spread);
-  const short = lattice && lattice.nodes.length < 200;
-  return (mean) => {
-    sums.fill(0);
-    const analytic = g.breaks.every(({ at }) => Math.abs(at - mean) > SPAN * spread);
-    const { nodes, weights } =
-      short && analytic
-        ? lattice
-        : normalPanels(
-            BASE,
-            SPAN,
-            PANEL,
-            g.edges.map((edge) => (edge - mean) / spread),
-          );
-    for (let j = 0; j < nodes.length; j++) g.curve.addJet(mean + spread * nodes[j], weights[j], sums);
-    for (const { at, jump } of g.kinks) sums[2] += (jump * normalDensity((at - mean) / spread)) / spread;
-  };
 }
 
 function outerRule(f: Shape, g: Shape, x: Expansion, y: Expansion, along: number, across: number): Rule {
