@@ -2,13 +2,13 @@
 // the same times, so they share one Cholesky factor, and each row of their fields is one vector for the kernel.
 import { matrix } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
+import { type CohortNormals, sobolCohorts } from "./normals.js";
 import { Path } from "./path.js";
 import { type Evidence, Relabelling } from "./relabelling.js";
 import type { Resolution } from "./resolution.js";
 import { type Labelled, type Rows, Rule } from "./rule.js";
 import type { Symmetry } from "./sectors.js";
 import { transposed } from "./small-matrices.js";
-import { type Draw, twinNormals } from "./twins.js";
 import type { Weights } from "./weights.js";
 import type { Workspace } from "./workspace.js";
 
@@ -51,13 +51,13 @@ export class Examples {
   private readonly inSectors: Rows & Record<"weightedForce" | "weightedControl" | "residual", number>;
   private readonly inUnits: Rows;
   private readonly scratch: number;
-  private readonly drawNormals: Draw;
   private round!: Round;
   readonly rule: Rule;
   sums: SectorSums[] = [];
 
   /** The words in a row of a cohort. */
   private readonly size: number;
+  private readonly cohortSize: number;
 
   constructor(
     private readonly space: Workspace,
@@ -68,7 +68,7 @@ export class Examples {
   ) {
     const { K, M } = model;
     const size = floats ? cohortSize / 2 : cohortSize;
-    this.size = size;
+    [this.size, this.cohortSize] = [size, cohortSize];
     const rows = (): number => space.allocate(K * size);
     this.relabelling = symmetry.breaksTeacherSymmetry ? new Relabelling(space, M, size) : undefined;
     this.toSectors = space.place(symmetry.basis);
@@ -86,23 +86,30 @@ export class Examples {
     };
     this.inUnits = { omega: rows(), memory: rows(), force: rows(), control: rows() };
     this.scratch = space.allocate(2 * (mostSteps + 1) * K + M * size);
-    this.drawNormals = twinNormals(space, size, symmetry.twins);
     this.rule = new Rule(space, model, size, floats);
   }
 
-  createCohort(expectedVisits: number): Cohort {
-    const { space, size, weights, scratch, drawNormals } = this;
+  /** Makes the cohorts of one group, which are spread evenly among themselves. */
+  newGroup(): (expectedVisits: number) => Cohort {
+    const next = sobolCohorts(this.space, this.symmetry, this.model.noise > 0, this.cohortSize, this.size);
+    return (expectedVisits) => this.createCohort(next(), expectedVisits);
+  }
+
+  private createCohort(normals: CohortNormals, expectedVisits: number): Cohort {
+    const { space, size, weights, scratch } = this;
     const { M } = this.model;
     const z = space.reserve(M * size);
-    drawNormals(z, M);
+    normals.teacher(z);
     // A plateau is left by the drift ⟨F z⟩ along the d differences of the teacher's units. Most of its noise is from the few
     // examples with a large z, so those are drawn more often, and count less. A density ∝ |z| has the variance 1 + 1/d.
     const importance = space.reserve(size);
     const d = this.symmetry.breaksTeacherSymmetry ? M - 1 : 0;
     space.widen(importance, z + size, d ? Math.sqrt(1 + 1 / d) : 1, d, size);
     space.transform(scratch, this.loadings, M, z, M, size);
-    const labels = this.rule.drawLabels(scratch, drawNormals);
-    const paths = weights.map((each) => new Path(space, each, each.sector.copies * size, drawNormals, expectedVisits));
+    const labels = this.rule.drawLabels(scratch, normals.noise);
+    const paths = weights.map(
+      (each) => new Path(space, each, each.sector.copies * size, normals.path(each.sector), expectedVisits),
+    );
     return { z, labels, importance, paths, evidence: this.relabelling?.noEvidence(weights) };
   }
 

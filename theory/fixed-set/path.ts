@@ -3,7 +3,7 @@
 //   x_t = ω_t + Σ_{visits s < t} G(t, s) F_s,    ω_t = ⟨φ_t z⟩ z + (L ζ)_t
 //
 // where F is the force of a visit, ζ are standard normal, and L is the Cholesky factor of C at the cohort's visits.
-import type { Draw } from "./twins.js";
+import type { Draw } from "./normals.js";
 import type { Weights } from "./weights.js";
 import type { Workspace } from "./workspace.js";
 
@@ -61,13 +61,13 @@ export class Path {
   draw(omega: number, memory: number, least: number[], mayFail: boolean, scratch: number): void {
     const { space, weights, width, columns } = this;
     const { heap } = space;
-    const { size, copies, turn } = weights.sector;
+    const { size } = weights.sector;
     const past = columns.length;
     if (past + size > this.capacity) this.reserve(Math.ceil(GROWTH * past) + size);
     space.fetch(this.factor, triangle(past));
     space.fetch(this.normals, past * width);
     space.fetch(this.forces, past * width);
-    this.drawNormals(this.normalRow(past), size * copies, turn);
+    this.drawNormals(this.normalRow(past));
 
     for (let i = 0; i < size; i++) {
       const row = this.factorRow(past + i);

@@ -4,7 +4,7 @@ import type { Activation } from "../activations/activation.js";
 import { activationTable } from "../activations/activation-table.js";
 import { type Model, teacherWeights } from "../model/model.js";
 import { floatTable } from "./float-table.js";
-import type { Draw } from "./twins.js";
+import type { Draw } from "./normals.js";
 import type { Workspace } from "./workspace.js";
 
 /** Sums over the visits of a step. The control of a visit, marked 0, is what it would be at x = ω, without its memory. */
@@ -71,14 +71,14 @@ export class Rule {
   }
 
   /** The address of new labels Σ a_n g(y_n) + ζ. */
-  drawLabels(y: number, drawNormals: Draw): number {
+  drawLabels(y: number, drawNoise: Draw): number {
     const { space, size, error } = this;
     const { M, teacher, noise } = this.model;
     const labels = space.allocate(size);
     this.activate(teacher, y, M);
     for (let n = 0; n < M; n++) space.addScaled(labels, this.a[n], this.values + n * size, size);
     if (noise) {
-      drawNormals(error, 1);
+      drawNoise(error);
       space.addScaled(labels, noise, error, size);
     }
     return labels;

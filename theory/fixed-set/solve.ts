@@ -121,7 +121,12 @@ class Solver {
   private readonly weights: Weights[];
   private readonly examples: Examples;
   /** Each is followed `until` a time, and has N visits in a unit of time. */
-  private readonly groups: { visits: Visits<Cohort>; N: number; until: number }[];
+  private readonly groups: {
+    visits: Visits<Cohort>;
+    create(expectedVisits: number): Cohort;
+    N: number;
+    until: number;
+  }[];
   private readonly averagesAt: (state: Overlaps) => NewExample;
   private readonly forceControls: Regression[];
   private readonly errorControl = new Regression(1);
@@ -150,7 +155,8 @@ class Solver {
     this.examples = new Examples(space, model, symmetry, this.weights, resolution);
     this.groups = groupsOf(resolution, problem.end).map(({ share, until }) => {
       const cohorts = Math.ceil((share * N * kappa) / cohortSize);
-      return { visits: new Visits(cohorts, space.uniform), N: (cohorts * cohortSize) / kappa, until };
+      const create = this.examples.newGroup();
+      return { visits: new Visits(cohorts, space.uniform), create, N: (cohorts * cohortSize) / kappa, until };
     });
     this.averagesAt = newExampleAverages(model, symmetry);
     this.averages = this.averagesAt(start);
@@ -192,10 +198,10 @@ class Solver {
       controlsNoise: this.caution.controlsNoise,
     });
     this.space.useFloats(this.resolution.floats);
-    for (const { visits, until } of groups)
+    for (const { visits, create, until } of groups)
       visits.step(
         h / kappa,
-        () => examples.createCohort(visitsToStore((until - time) / kappa, this.resolution.steps)),
+        () => create(visitsToStore((until - time) / kappa, this.resolution.steps)),
         (cohort, count) => examples.visit(cohort, count),
       );
     this.space.useFloats(false);

@@ -28,20 +28,21 @@ export const commonMultiple = (counts: number[]): number =>
     1,
   );
 
-/** Draws `rows` rows of standard normals, one for each example. Twins get equal ones, or ones that are turned. */
-export type Draw = (address: number, rows: number, turn?: Matrix) => void;
-
-export function twinNormals(space: Workspace, size: number, twins: number): Draw {
-  const { heap } = space;
-  const apart = size / twins;
-  return (address, rows, turn) => {
-    space.drawNormals(address, rows * size);
-    for (let at = address + apart; at < address + size; at++) {
-      for (let r = 0; r < rows; r++) {
-        let value = turn ? 0 : heap[at - apart + r * size];
-        if (turn) for (let s = 0; s < rows; s++) value += turn[r][s] * heap[at - apart + s * size];
-        heap[at + r * size] = value;
-      }
+/** Copies the first of each set of `twins` to the others, in rows of normals. They are equal, or turned. */
+export function makeTwins(
+  { heap }: Workspace,
+  address: number,
+  rows: number,
+  width: number,
+  twins: number,
+  turn?: Matrix,
+): void {
+  const apart = width / twins;
+  for (let at = address + apart; at < address + width; at++) {
+    for (let r = 0; r < rows; r++) {
+      let value = turn ? 0 : heap[at - apart + r * width];
+      if (turn) for (let s = 0; s < rows; s++) value += turn[r][s] * heap[at - apart + s * width];
+      heap[at + r * width] = value;
     }
-  };
+  }
 }

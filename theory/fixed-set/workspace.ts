@@ -9,6 +9,8 @@ interface Products {
   uniform(): number;
   useFloats(wanted: boolean): void;
   drawNormals(out: number, count: number): void;
+  drawSobol(out: number, width: number, directions: number, quantiles: number, shift: number, index: number): void;
+  drawShare(out: number, sums: number, length: number, left: number, width: number): void;
   clear(out: number, count: number): void;
   combine(out: number, weights: number, rows: number, count: number, width: number): void;
   project(out: number, vector: number, rows: number, count: number, width: number): void;

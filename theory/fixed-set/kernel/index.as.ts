@@ -4,6 +4,7 @@ import { fillFloatNormals, fillNormals } from "../../../lib/random.as";
 import { activateDoubles, activateFloats } from "./activate.as";
 import * as relabel from "./relabel.as";
 import * as rows from "./rows.as";
+import { fillSobol } from "./sobol.as";
 
 export { seed, uniform } from "../../../lib/random.as";
 export { solveLower, solveUpper } from "./triangles.as";
@@ -17,6 +18,20 @@ export function useFloats(wanted: bool): void {
 export function drawNormals(out: usize, width: usize): void {
   if (floats) fillFloatNormals(8 * out, 2 * width);
   else fillNormals(8 * out, width);
+}
+
+export function drawSobol(out: usize, width: usize, directions: usize, quantiles: usize, shift: u32, index: u32): void {
+  if (floats) fillSobol<f32>(8 * out, 8 * width, 8 * directions, 8 * quantiles, shift, index);
+  else fillSobol<f64>(8 * out, 8 * width, 8 * directions, 8 * quantiles, shift, index);
+}
+
+/** Draws the next of `length` standard normals, given that the `left` last ones add up to √length · `sums`, and takes it from there. */
+export function drawShare(out: usize, sums: usize, length: f64, left: f64, width: usize): void {
+  const root = Math.sqrt(length);
+  drawNormals(out, width);
+  addScaled(out, Math.sqrt(1 - 1 / left) - 1, out, width);
+  addScaled(out, root / left, sums, width);
+  addScaled(sums, -1 / root, out, width);
 }
 
 export function activate(table: usize, x: usize, values: usize, slopes: usize, width: usize): bool {
