@@ -1,4 +1,5 @@
-// Sobol's sequence. Its point n is the exclusive or of an axis's direction numbers at the bits of n's Gray code.
+// Sobol's sequence. Its point n is the exclusive or of a shift and of the direction numbers at the bits of n's Gray code.
+import { tabulate } from "./arrays.js";
 
 /**
  * For each axis after the first, a primitive polynomial's bits and the initial numbers of S. Joe and F. Y. Kuo,
@@ -19,7 +20,7 @@ const RECURRENCES = [
 export const SOBOL = { axes: RECURRENCES.length + 1, bits: 32 };
 
 /** The direction numbers, as fractions of 2³², axis by axis. */
-export function sobolDirections(): Uint32Array {
+function plainDirections(): Uint32Array {
   const { axes, bits } = SOBOL;
   const directions = new Uint32Array(axes * bits);
   for (let bit = 0; bit < bits; bit++) directions[bit] = 1 << (bits - 1 - bit);
@@ -33,4 +34,22 @@ export function sobolDirections(): Uint32Array {
     }
   }
   return directions;
+}
+
+/**
+ * A random sequence, in which each point is uniform and all are as evenly spread as Sobol's own. Each digit also flips a
+ * random choice of the later ones, which breaks up the patterns that a shift alone would keep.
+ */
+export function scrambledSobol(uniform: () => number): { directions: Uint32Array; shifts: number[] } {
+  const { axes, bits } = SOBOL;
+  const directions = plainDirections();
+  for (let first = 0; first < axes * bits; first += bits) {
+    const images = tabulate(bits, (bit) => Math.floor(2 ** bit * (1 + uniform())) | 0);
+    for (let at = first; at < first + bits; at++) {
+      let image = 0;
+      for (let bit = 0; bit < bits; bit++) image ^= images[bit] & -((directions[at] >>> bit) & 1);
+      directions[at] = image;
+    }
+  }
+  return { directions, shifts: tabulate(axes, () => Math.floor(2 ** bits * uniform())) };
 }

@@ -8,7 +8,7 @@ import { teacherOverlaps, teacherWeights } from "../model/model.js";
 import { modelAt } from "../model/stages.js";
 import { newExampleAverages } from "./new-example.js";
 import { WORTHWHILE } from "./relabelling.js";
-import { busySteps, groupsOf, LASTING, type Resolution, visitsToStore } from "./resolution.js";
+import { busySteps, type Floats, groupsOf, LASTING, type Resolution, visitsToStore } from "./resolution.js";
 import { liftedStart, type Problem } from "./solve.js";
 import { fastestRate } from "./steps.js";
 import { commonMultiple } from "./twins.js";
@@ -84,17 +84,20 @@ export function stepsAtUnitPace(problem: Problem): number {
   return EXTRA_STEPS + end * mean(rates);
 }
 
+/** Twins differ by less than floats can tell. */
+const firstFloats = ({ symmetry: { twins } }: Problem): Floats => ({ examples: twins === 1, weights: twins === 1 });
+
 export function resolutionOf(
   problem: Problem,
   unitSteps: number,
   pace: number,
   N: number,
-  { floats, thinFrom } = { floats: problem.symmetry.twins === 1, thinFrom: Number.POSITIVE_INFINITY },
+  { floats, thinFrom } = { floats: firstFloats(problem), thinFrom: Number.POSITIVE_INFINITY },
 ): Resolution {
   const { kappa, symmetry } = problem;
   const steps = Math.ceil(unitSteps / pace);
   const balanced = COHORT.perRootN * Math.sqrt(N) * Math.max(1, pace / USUAL_PACE);
-  const lanes = floats ? 2 * LANES : LANES;
+  const lanes = floats.examples ? 2 * LANES : LANES;
   const smallest = commonMultiple([lanes, symmetry.twins]);
   const choices = COHORT.most.map((most) => {
     const wanted = Math.min(balanced, most, (N * kappa) / COHORT.inAll);
@@ -170,7 +173,7 @@ function exampleCost(problem: Problem, resolution: Resolution, end: number): Cos
   const perSector = (amount: (size: number, width: number) => number): number =>
     sum(symmetry.sectors.map(({ size, copies }) => amount(size, copies * cohortSize)));
 
-  const wordsEach = floats ? 1 / 2 : 1;
+  const wordsEach = floats.examples ? 1 / 2 : 1;
   const history = perSector((size, width) => 2 * busy * size ** 2 * width);
   const cached = (4 * K * K + (symmetry.breaksTeacherSymmetry ? relabellingProducts(M) : 0)) * cohortSize;
   const visit =

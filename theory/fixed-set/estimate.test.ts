@@ -18,7 +18,7 @@ function planned(scatter, { until = 100, times = [100], ...options } = {}) {
     seconds += batch.count * cost.seconds;
     const outcomes = tabulate(batch.count, (index) => ({
       index,
-      solutions: batch.resolutions.map(({ N }) => {
+      solutions: batch.resolutions.map(({ N, floats }) => {
         const epsilonAt = (time) => (time > until ? 1 : Math.exp(((-1) ** index * scatter) / Math.sqrt(N)));
         const states = [0, ...times].map((time) => ({
           time,
@@ -27,7 +27,7 @@ function planned(scatter, { until = 100, times = [100], ...options } = {}) {
           R: IDENTITY,
           v: [1, 1],
         }));
-        return { states, errorRatios: times.map(() => 1), lostAt: Number.POSITIVE_INFINITY, floats: true };
+        return { states, errorRatios: times.map(() => 1), lostAt: Number.POSITIVE_INFINITY, floats };
       }),
     }));
     step = work.next(outcomes);

@@ -17,7 +17,7 @@ import {
   refined,
   withStepError,
 } from "./cost.js";
-import { LASTING, type Resolution } from "./resolution.js";
+import { type Floats, LASTING, type Resolution } from "./resolution.js";
 import type { Problem, Solution } from "./solve.js";
 import { COLUMNS, countFor, Tally, worth } from "./tally.js";
 import { createWorkspace } from "./workspace.js";
@@ -95,8 +95,8 @@ class Ensemble {
   /** Of one solution of each kind. */
   readonly cost: Cost;
   steps = 0;
-  /** Whether floats have been enough for every solution. */
-  private floats = true;
+  /** Where floats have been enough for every solution. */
+  private floats: Floats;
 
   constructor(
     private readonly problem: Problem,
@@ -104,6 +104,7 @@ class Ensemble {
     readonly resolution: Resolution,
   ) {
     [this.fine, this.coarse] = [0, 1].map(() => new Tally(request.times, request.overlapsOf));
+    this.floats = resolution.floats;
     this.check = coarser(problem, resolution);
     this.cost = checkedCost(problem, resolution);
   }
@@ -118,7 +119,8 @@ class Ensemble {
 
   add([fine, coarse]: Solution[]): void {
     this.steps = fine.errorRatios.length;
-    this.floats &&= fine.floats;
+    const { examples, weights } = this.floats;
+    this.floats = { examples: examples && fine.floats.examples, weights: weights && fine.floats.weights };
     this.fine.add(fine);
     this.coarse.add(coarse);
   }
@@ -195,8 +197,7 @@ class Ensemble {
 
   /** A new ensemble of `solutions` with `larger` times the examples, and steps that are `shorter` by a factor. */
   changed(solutions: number, larger: number, shorter: number, thinFrom = Number.POSITIVE_INFINITY): Stage {
-    const { problem, request, resolution } = this;
-    const floats = resolution.floats && this.floats;
+    const { problem, request, resolution, floats } = this;
     const finer = refined(problem, { ...resolution, floats, thinFrom }, { solutions, larger, shorter });
     return { ensemble: new Ensemble(problem, request, finer), solutions };
   }

@@ -67,7 +67,7 @@ export class Examples {
     { cohortSize, mostSteps, floats }: Resolution,
   ) {
     const { K, M } = model;
-    const size = floats ? cohortSize / 2 : cohortSize;
+    const size = floats.examples ? cohortSize / 2 : cohortSize;
     [this.size, this.cohortSize] = [size, cohortSize];
     const rows = (): number => space.allocate(K * size);
     this.relabelling = symmetry.breaksTeacherSymmetry ? new Relabelling(space, M, size) : undefined;
@@ -86,7 +86,7 @@ export class Examples {
     };
     this.inUnits = { omega: rows(), memory: rows(), force: rows(), control: rows() };
     this.scratch = space.allocate(2 * (mostSteps + 1) * K + M * size);
-    this.rule = new Rule(space, model, size, floats);
+    this.rule = new Rule(space, model, size, floats.examples);
   }
 
   /** Makes the cohorts of one group, which are spread evenly among themselves. */

@@ -42,7 +42,7 @@ t.test("ReLU units on the sphere meet the mean of 24 simulations at N = 3000", a
     relative: 0.05,
   });
   near(t, [column(result, "R"), column(result, "S")], [0.572, 0.7446, 0.2958, 0.2787], { absolute: 0.012 });
-  near(t, column(result, "Q"), [1, 1], { absolute: 1e-12 });
+  near(t, column(result, "Q"), [1, 1], { absolute: 1e-10 });
 });
 
 t.test("as α → ∞ it meets the on-line ODEs, with every option", async (t) => {

@@ -1,6 +1,6 @@
 // Averages over an example that the student has never seen. They are those of the on-line ODEs, and known exactly.
-import { highest, type Matrix, matrix, sum, vector } from "../../lib/arrays.js";
-import { errorFunction } from "../model/error.js";
+import { highest, inner, type Matrix, matrix, sum, tabulate, vector } from "../../lib/arrays.js";
+import { errorFunction, symmetricError } from "../model/error.js";
 import { fieldsOf, setOutputWeights } from "../model/fields.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
@@ -26,16 +26,24 @@ export interface NewExample {
   bending: number[];
 }
 
-export function newExampleAverages(
-  model: Model,
-  { classOf, isSiteSymmetric }: Symmetry,
-): (state: Overlaps) => NewExample {
+/** ε_g of the states that have a symmetry. */
+export function errorUnder(model: Model, { isSiteSymmetric }: Symmetry): (state: Overlaps) => number {
+  if (!isSiteSymmetric) return errorFunction(model);
+  return ({ Q, R, v }) =>
+    symmetricError(model as UniformModel, { R: R[0][0], S: R[0][1], Q: Q[0][0], C: Q[0][1], v: v[0] });
+}
+
+export function newExampleAverages(model: Model, symmetry: Symmetry): (state: Overlaps) => NewExample {
+  const { classOf, isSiteSymmetric } = symmetry;
   const { K, M, noise, averages } = model;
   const n = K + M;
   const { fields, c } = fieldsOf(model);
   const { sigma } = fields;
-  const epsilonOf = errorFunction(model);
+  const epsilonOf = errorUnder(model, symmetry);
   const slopes = { J: 0.5, H: 0.5 };
+  const [I, J, H] = [0, 1, 2].map(() => tabulate(K, () => new Float64Array(n)));
+  const means = vector(n, (a) => (a < K ? 0 : averages.teacherMean(sigma[a * n + a])));
+  const weighed = (row: Float64Array): number => inner(c, row);
 
   // One pair of students stands for all the pairs of its kind.
   const kinds = new Map<string, number>();
@@ -57,10 +65,16 @@ export function newExampleAverages(
         sigma[i * n + a] = sigma[a * n + i] = a < K ? Q[Math.min(i, a)][Math.max(i, a)] : R[i][a - K];
     }
     setOutputWeights(fields, c, v);
-    const means = vector(n, (a) => (a < K ? averages.studentMean(Q[a][a]) : averages.teacherMean(sigma[a * n + a])));
-    const [I, J, H] = [0, 1, 2].map(() => matrix(K, n, () => 0));
+    for (let a = 0; a < K; a++) means[a] = averages.studentMean(Q[a][a]);
     for (let i = 0; i < K; i++) {
       for (let a = 0; a < n; a++) {
+        const like = a < K ? Number(a !== i) : K + Number(a !== K + i);
+        if (isSiteSymmetric && (i || a !== like)) {
+          I[i][a] = I[0][like];
+          J[i][a] = J[0][like];
+          H[i][a] = H[0][like];
+          continue;
+        }
         const pair = a < K ? averages.students : averages.mixed;
         pair.slopes(Q[i][i], sigma[a * n + a], sigma[i * n + a], slopes);
         I[i][a] = pair.covariance(Q[i][i], sigma[a * n + a], sigma[i * n + a]) + means[i] * means[a];
@@ -70,7 +84,6 @@ export function newExampleAverages(
     }
     if (fourPoint)
       averages.fourPoint(fewFields ? fewFields(R[0][0], R[0][1], Q[0][0], Q[0][1], v[0], 0) : fields, fourPoint);
-    const weighed = (row: number[]): number => sum(row.map((value, a) => c[a] * value));
     const bending = vector(K, (i) => v[i] * weighed(H[i]));
     return {
       byStudent: matrix(K, K, (i, k) => v[i] * c[k] * J[i][k] + (i === k ? bending[i] : 0)),

@@ -1,10 +1,10 @@
 // The normals behind the examples. An example's part in a mean depends most on its teacher's fields and on the slow part
-// of its path. So those come from one of Sobol's points, which a random shift leaves with the right law: z, and the sums
+// of its path. So those come from one of Sobol's points, scrambled so that it has the right law: z, and the sums
 // of ζ over the first visit, the next two, the next four, and so on. Each ζ is then drawn given what is left of its sum.
-import { tabulate, vector } from "../../lib/arrays.js";
+import { vector } from "../../lib/arrays.js";
 import { lazy } from "../../lib/cache.js";
 import { normalQuantile } from "../../lib/halton.js";
-import { SOBOL, sobolDirections } from "../../lib/sobol.js";
+import { SOBOL, scrambledSobol } from "../../lib/sobol.js";
 import type { Sector, Symmetry } from "./sectors.js";
 import { makeTwins } from "./twins.js";
 import type { Workspace } from "./workspace.js";
@@ -23,10 +23,9 @@ export interface CohortNormals {
 /** The table has the normal's quantiles at so many tails in each factor of 2, from 2⁻³² on. Lines between them err by 1e-5. */
 const CELLS = 64;
 
-const tables = lazy(() => {
+const quantileTable = lazy(() => {
   const tailAt = (cell: number): number => 2 ** (Math.floor(cell / CELLS) - SOBOL.bits) * (1 + (cell % CELLS) / CELLS);
-  const quantiles = Float32Array.from(vector((SOBOL.bits - 1) * CELLS + 2, (cell) => -normalQuantile(tailAt(cell))));
-  return [sobolDirections(), quantiles].map(({ buffer }) => new Float64Array(buffer));
+  return Float32Array.from(vector((SOBOL.bits - 1) * CELLS + 2, (cell) => -normalQuantile(tailAt(cell))));
 });
 
 /** The normals of one cohort after another. Each has `count` examples, in rows of `width` words. */
@@ -38,8 +37,10 @@ export function sobolCohorts(
   width: number,
 ): () => CohortNormals {
   const M = loadings.length;
-  const [directions, quantiles] = tables().map(space.place);
-  const shifts = tabulate(SOBOL.axes, () => Math.floor(2 ** SOBOL.bits * space.uniform()));
+  const { shifts, ...sequence } = scrambledSobol(space.uniform);
+  const [directions, quantiles] = [sequence.directions, quantileTable()].map(({ buffer }) =>
+    space.place(new Float64Array(buffer)),
+  );
   let made = 0;
 
   return () => {

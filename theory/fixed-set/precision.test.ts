@@ -1,7 +1,7 @@
 import t from "tap";
-import { linspace } from "../../lib/arrays.js";
+import { lastOf, linspace } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
-import { resolutionOf } from "./cost.js";
+import { resolutionOf, stepsAtUnitPace } from "./cost.js";
 import { problemOf } from "./fixed-set.js";
 import { floatTable } from "./float-table.js";
 import { solve } from "./solve.js";
@@ -31,7 +31,21 @@ t.test("a solution takes doubles where floats would round its asymmetry away", a
   const isInFloats = (init) => {
     const problem = problemOf({ ...INPUT, init: { R: 0, S: 0, Q: 1, C: 0, ...init } });
     space.seed(0, 1);
-    return solve(space, problem, resolutionOf(problem, 16, 0.5, 256), () => {}).floats;
+    return solve(space, problem, resolutionOf(problem, 16, 0.5, 256), () => {}).floats.examples;
   };
   t.same([{ R: 1e-10 }, { R: 1e-40 }, { C: 1 - 1e-12 }].map(isInFloats), [true, false, false]);
+});
+
+t.test("floats in the weights change nothing, and give way to doubles where the noise dies out", async (t) => {
+  const solved = (input, weights) => {
+    const problem = problemOf({ ...INPUT, init: { R: 0.2, S: 0, Q: 1, C: 0 }, ...input });
+    const floats = { examples: true, weights };
+    const resolution = resolutionOf(problem, stepsAtUnitPace(problem), 0.5, 1024, { floats, thinFrom: 1e9 });
+    space.seed(0, 1);
+    return solve(space, problem, resolution, () => {});
+  };
+  const [rounded, exact] = [true, false].map((weights) => solved({ alpha: 5, time: 60 }, weights));
+  t.ok(rounded.floats.weights);
+  near(t, lastOf(rounded.states).epsilon, lastOf(exact.states).epsilon, { relative: 1e-4 });
+  t.same(solved({ alpha: 0.1, time: 20 }, true).floats, { examples: true, weights: false });
 });

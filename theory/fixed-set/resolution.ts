@@ -1,5 +1,8 @@
 // How finely one solution is found.
 
+/** Whether the examples' fields and forces are floats, and whether C and G are. That halves their time and memory. */
+export type Floats = Record<"examples" | "weights", boolean>;
+
 export interface Resolution {
   /** The step, as a fraction of the time of the fastest mode. */
   pace: number;
@@ -8,8 +11,7 @@ export interface Resolution {
   /** The time from which only the share `LASTING` of the examples is followed, or ∞. */
   thinFrom: number;
   cohortSize: number;
-  /** Whether the examples' fields and forces are floats, which halves their time and memory. */
-  floats: boolean;
+  floats: Floats;
   /** The steps that are expected, and those that there is room for. */
   steps: number;
   mostSteps: number;

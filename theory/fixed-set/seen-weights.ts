@@ -4,7 +4,7 @@
 import type { Matrix } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { identity, overlapsOf, plus, product, solveFactored } from "./small-matrices.js";
-import type { Strip } from "./two-time.js";
+import type { Strip } from "./strip.js";
 
 /** An S near 1 for which S V Sᵀ is `wanted`, to second order in their difference. */
 function scaling(V: Matrix, wanted: Matrix): Matrix {

@@ -20,7 +20,10 @@ t.test("a sample that is thinned early still meets the exact solution for one li
     init: { Q: [[0.5]], R: [[0]] },
     time: 4,
   });
-  const resolution = resolutionOf(problem, stepsAtUnitPace(problem), 0.3, 2 ** 15, { floats: true, thinFrom: 1 });
+  const resolution = resolutionOf(problem, stepsAtUnitPace(problem), 0.3, 2 ** 15, {
+    floats: { examples: true, weights: true },
+    thinFrom: 1,
+  });
   space.seed(0, 1);
   const errors = tabulate(8, () => lastOf(solve(space, problem, resolution, () => {}).states).epsilon);
   near(t, mean(errors), exactLinear(0.5, 2, [4])[0].epsilon, { relative: 0.04 });

@@ -1,18 +1,17 @@
 // One solution of the dynamical mean-field equations, forwards in time, with one population of sample examples.
-import { clamp, lastOf, sum, tabulate } from "../../lib/arrays.js";
+import { clamp, lastOf, sum, tabulate, vector } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { LIMITS } from "../experiment/limits.js";
-import { errorFunction } from "../model/error.js";
 import type { Model } from "../model/model.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { modelAt } from "../model/stages.js";
 import { type Cohort, Examples } from "./examples.js";
-import { type NewExample, newExampleAverages } from "./new-example.js";
+import { errorUnder, type NewExample, newExampleAverages } from "./new-example.js";
 import { Unstable } from "./path.js";
-import { checkErrorRatio, checkFields, NeedsDoubles } from "./precision.js";
-import { groupsOf, type Resolution, visitsToStore } from "./resolution.js";
+import { checkErrorRatio, checkFields, checkNoise, NeedsDoubles } from "./precision.js";
+import { type Floats, groupsOf, type Resolution, visitsToStore } from "./resolution.js";
 import {
   assemble,
   diagonalBlock,
@@ -44,8 +43,8 @@ export interface Solution {
   errorRatios: number[];
   /** The time from which ε_g is lost in rounding, or ∞. */
   lostAt: number;
-  /** Whether floats were enough. */
-  floats: boolean;
+  /** Where floats were enough. */
+  floats: Floats;
 }
 
 /** Below this share of the teacher's and the student's mean square, ε_g and the steps of the weights are mostly rounding. */
@@ -77,6 +76,8 @@ export function liftedStart({ model, start }: Problem): Overlaps {
     Q: start.Q.map((row, i) => row.map((value, k) => (isLifted[i] && isLifted[k] ? LEAST_NORM : value))),
   };
 }
+
+const ratesAt = (model: Model, time: number): Model => (model.schedules ? modelAt(model, time) : model);
 
 /** The multiple of a control that takes most noise out of a mean. It comes from earlier steps, so it adds no bias. */
 class Regression {
@@ -167,24 +168,27 @@ class Solver {
     );
     this.v = start.v;
     this.vChange = start.v.map(() => 0);
-    this.shrinking = start.v.map(() => (model.spherical ? 0 : modelAt(model, 0).weightDecay));
+    this.shrinking = start.v.map(() => (model.spherical ? 0 : ratesAt(model, 0).weightDecay));
   }
 
   state(): Overlaps {
     const moments = this.weights.map((each) => each.moments());
-    return { ...assemble(this.problem.symmetry, moments), v: this.v };
+    const { Q, R } = assemble(this.problem.symmetry, moments);
+    return { Q, R, v: this.v };
   }
 
   /** A step of the length h from `time`, whose middle is reached by `c` times the last step. Returns its error ratio. */
   step(time: number, h: number, c: number): number {
     const { weights, examples, errorControl } = this;
     const { model, symmetry, kappa } = this.problem;
-    const { eta, etaOutput, weightDecay } = modelAt(model, time + h / 2);
+    const { floats } = this.resolution;
+    const { eta, etaOutput, weightDecay } = ratesAt(model, time + h / 2);
     const moments = weights.map((each) => each.begin(c));
-    const middle = { ...assemble(symmetry, moments), v: this.v.map((value, i) => value + c * this.vChange[i]) };
+    const { Q, R } = assemble(symmetry, moments);
+    const middle = { Q, R, v: vector(model.K, (i) => this.v[i] + c * this.vChange[i]) };
     this.averages = this.averagesAt(middle);
 
-    if (this.resolution.floats) checkFields(weights);
+    if (floats.examples) checkFields(weights);
 
     const control = this.forceControls.map(({ slope }) => slope);
     const groups = this.groups.filter(({ until }) => time < until);
@@ -197,7 +201,7 @@ class Solver {
       least: weights.map((each) => pivotFloors(each, this.caution.ridge)),
       controlsNoise: this.caution.controlsNoise,
     });
-    this.space.useFloats(this.resolution.floats);
+    this.space.useFloats(floats.examples);
     for (const { visits, create, until } of groups)
       visits.step(
         h / kappa,
@@ -206,6 +210,7 @@ class Solver {
       );
     this.space.useFloats(false);
     for (const index of weights.keys()) this.respond(index, eta, h);
+    if (floats.weights) checkNoise(weights);
 
     const mu = model.spherical ? this.normHolders() : this.v.map(() => weightDecay * h);
     this.shrinking = mu.map((value) => value / h);
@@ -272,15 +277,15 @@ class Solver {
 }
 
 function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep: (share: number) => void): Solution {
-  const { model, start, kappa, end } = problem;
-  const epsilonOf = errorFunction(model);
+  const { model, start, symmetry, kappa, end } = problem;
+  const epsilonOf = errorUnder(model, symmetry);
   const states = [{ time: 0, epsilon: epsilonOf(start), ...start }];
   const errorRatios: number[] = [];
   const scale = states[0].epsilon + epsilonOf({ ...start, v: start.v.map(() => 0) });
 
   let [time, last, errorRate, lostAt] = [0, 0, 0, Number.POSITIVE_INFINITY];
   while (time < end) {
-    const rate = fastestRate(modelAt(model, time), kappa, solver.averages, solver.shrinking);
+    const rate = fastestRate(ratesAt(model, time), kappa, solver.averages, solver.shrinking);
     const h = nextStep(
       model,
       resolution.pace,
@@ -290,11 +295,11 @@ function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep
       end,
     );
     errorRatios.push(solver.step(time, h, last && h / (2 * last)));
-    if (resolution.floats) checkErrorRatio(lastOf(errorRatios));
+    if (resolution.floats.examples) checkErrorRatio(lastOf(errorRatios));
     [time, last] = [h < end - time ? time + h : end, h];
     const state = solver.state();
     const [before, epsilon] = [lastOf(states).epsilon, epsilonOf(state)];
-    states.push({ time, epsilon, ...state });
+    states.push({ time, epsilon, Q: state.Q, R: state.R, v: state.v });
 
     const fail = (what: string, advice: string): ComputationError =>
       new ComputationError(
@@ -328,7 +333,7 @@ export function solve(
       space.reset();
       return follow(new Solver(space, problem, resolution, caution), problem, resolution, onStep);
     } catch (error) {
-      if (error instanceof NeedsDoubles) return solve(space, problem, { ...resolution, floats: false }, onStep);
+      if (error instanceof NeedsDoubles) return solve(space, problem, { ...resolution, floats: error.floats }, onStep);
       if (!(error instanceof Unstable)) throw error;
     }
   }

@@ -1,56 +1,12 @@
-// Functions of two times, for one sector. Column s · size + j stands for direction j in the step s.
-import { lastOf, type Matrix, matrix } from "../../lib/arrays.js";
+// A whole function of two times, for one sector. Its products take a time in proportion to the bytes that they read.
+import { lastOf } from "../../lib/arrays.js";
+import { Strip } from "./strip.js";
 import { LANES, padded, type Workspace } from "./workspace.js";
-
-/** A function of the present step and every earlier one: `size` rows of up to `stride` columns. */
-export class Strip {
-  private readonly address: number;
-
-  constructor(
-    private readonly space: Workspace,
-    readonly size: number,
-    private readonly stride: number,
-  ) {
-    this.address = space.allocate(size * stride);
-  }
-
-  row(i: number): number {
-    return this.address + i * this.stride;
-  }
-
-  clear(columns: number): void {
-    for (let i = 0; i < this.size; i++) this.space.clear(this.row(i), padded(columns));
-  }
-
-  block(step: number): Matrix {
-    return matrix(this.size, this.size, (i, j) => this.space.heap[this.row(i) + step * this.size + j]);
-  }
-
-  addToBlock(step: number, A: Matrix, factor = 1): void {
-    const { size, space } = this;
-    for (let i = 0; i < size; i++)
-      for (let j = 0; j < size; j++) space.heap[this.row(i) + step * size + j] += factor * A[i][j];
-  }
-
-  add(other: Strip, columns: number, factor = 1): void {
-    for (let i = 0; i < this.size; i++) this.space.addScaled(this.row(i), factor, other.row(i), padded(columns));
-  }
-
-  /** Adds A · `other`. */
-  addProduct(A: Matrix, other: Strip, columns: number): void {
-    for (let i = 0; i < this.size; i++)
-      for (let j = 0; j < this.size; j++)
-        if (A[i][j]) this.space.addScaled(this.row(i), A[i][j], other.row(j), padded(columns));
-  }
-
-  /** Row i times row j of `other`. */
-  dot(i: number, other: Strip, j: number, columns: number): number {
-    return this.space.dot(this.row(i), other.row(j), padded(columns));
-  }
-}
 
 /** The rows in a panel that has a transposed copy. A column's part in it is then long enough to be read quickly. */
 export const TALL = 128;
+/** Floats below this are stored as 0, since products that underflow are slow. */
+export const LEAST_FLOAT = 1e-24;
 
 /** `height` rows from `first` on, each of `width` words, and the address of the same by columns, if that is kept. */
 interface Panel {
@@ -68,54 +24,77 @@ interface Panel {
  */
 export class Triangle {
   private readonly panels: Panel[] = [];
-  private readonly scratch: number;
+  /** The memory as numbers of the triangle's kind, and how many of them a word holds. */
+  private readonly entries: Float32Array | Float64Array;
+  private readonly inWord: number;
+  /** Room for the product with the transposed copy, and the address of a panel's inner products. */
+  private readonly fromCopy: Strip;
+  private readonly products: number;
   private length = 0;
 
-  /** It keeps a transposed copy of its first `copied` rows. */
+  /** It keeps a transposed copy of its first `copied` rows. The `scratch` strips hold numbers of its kind during a product. */
   constructor(
     private readonly space: Workspace,
-    private readonly size: number,
+    private readonly scratch: Record<"product" | "factor", Strip>,
     private readonly copied: number,
+    private readonly floats: boolean,
   ) {
-    this.scratch = space.allocate(LANES);
+    [this.entries, this.inWord] = floats ? [space.floats, 2] : [space.heap, 1];
+    this.fromCopy = new Strip(space, scratch.product.size, TALL * Math.ceil(copied / TALL));
+    this.products = space.allocate(LANES);
   }
 
   private newPanel(): Panel {
-    const { space, length: first } = this;
+    const { space, inWord, length: first } = this;
     const isCopied = first < this.copied;
     const height = isCopied ? TALL : LANES;
-    const width = padded(first + height + this.size - 1);
+    const width = padded((first + height + this.fromCopy.size - 1) / inWord);
     const allocate = (): number => space.allocate(height * width);
     return { first, height, width, rows: allocate(), columns: isCopied ? allocate() : undefined };
   }
 
   append(strip: Strip): void {
-    const { panels, size } = this;
+    const { panels, entries, inWord } = this;
     const { heap } = this.space;
-    const count = this.length + size;
-    for (let i = 0; i < size; i++, this.length++) {
+    const count = this.length + strip.size;
+    const least = this.floats ? LEAST_FLOAT : 0;
+    for (let i = 0; i < strip.size; i++, this.length++) {
       if (!panels.length || this.length === lastOf(panels).first + lastOf(panels).height) panels.push(this.newPanel());
       const { first, height, width, rows, columns } = lastOf(panels);
-      const [row, place] = [strip.row(i), this.length - first];
-      heap.copyWithin(rows + place * width, row, row + count);
-      if (columns) for (let r = 0; r < count; r++) heap[columns + r * height + place] = heap[row + r];
+      const [from, place] = [strip.row(i), this.length - first];
+      const row = inWord * (rows + place * width);
+      for (let r = 0; r < count; r++) if (!(Math.abs(heap[from + r]) < least)) entries[row + r] = heap[from + r];
+      if (columns) for (let r = 0; r < count; r++) entries[inWord * columns + r * height + place] = entries[row + r];
     }
   }
 
   /** `direct` += x · A and `transposed` += y · Aᵀ. */
   multiply(x: Strip, direct: Strip, y: Strip, transposed: Strip): void {
-    const { space, size, length, scratch } = this;
+    const { space, entries, inWord, length, fromCopy, products } = this;
+    const { product, factor } = this.scratch;
+    const { size } = product;
+    const { heap } = space;
+    if (length > fromCopy.stride)
+      for (let i = 0; i < size; i++) entries.set(heap.subarray(y.row(i), y.row(i) + length), inWord * factor.row(i));
+
+    space.useFloats(this.floats);
     for (const { first, height, width, rows, columns } of this.panels) {
       const filled = Math.min(height, length - first);
-      for (let i = 0; i < size; i++) space.combine(direct.row(i), x.row(i) + first, rows, filled, width);
+      for (let i = 0; i < size; i++) space.combine(product.row(i), x.row(i) + first, rows, filled, width);
       for (let i = 0; i < size; i++) {
-        const out = transposed.row(i) + first;
-        if (columns) space.combine(out, y.row(i), columns, Math.min(width, length), height);
-        else {
-          space.project(scratch, y.row(i), rows, height, width);
-          space.addScaled(out, 1, scratch, height);
+        if (columns) {
+          const out = fromCopy.row(i) + first / inWord;
+          space.combine(out, y.row(i), columns, Math.min(inWord * width, length), height / inWord);
+        } else {
+          space.project(products, factor.row(i), rows, filled, width);
+          for (let r = 0, out = transposed.row(i) + first; r < filled; r++) heap[out + r] += heap[products + r];
         }
       }
     }
+    for (let i = 0; i < size; i++) {
+      space.moveInto(direct.row(i), product.row(i), padded(length));
+      space.moveInto(transposed.row(i), fromCopy.row(i), Math.min(padded(length), fromCopy.stride));
+    }
+    space.useFloats(false);
   }
 }

@@ -9,7 +9,8 @@ import type { Resolution } from "./resolution.js";
 import type { Sector } from "./sectors.js";
 import { SeenWeights } from "./seen-weights.js";
 import { doubled, identity, overlapsOf, plus, product, scaled, trace, transposed } from "./small-matrices.js";
-import { Strip, TALL, Triangle } from "./two-time.js";
+import { Strip } from "./strip.js";
+import { TALL, Triangle } from "./two-time.js";
 import { padded, type Workspace } from "./workspace.js";
 
 /** ⟨θ θᵀ⟩ with the teacher's part, and the overlap with the teacher's normals. */
@@ -67,7 +68,7 @@ export class Weights {
     space: Workspace,
     readonly sector: Sector,
     { Q, R }: Moments,
-    { copiedSteps, mostSteps }: Resolution,
+    { copiedSteps, mostSteps, floats }: Resolution,
   ) {
     const { size } = sector;
     const stride = padded((mostSteps + 2) * size) + 2 * TALL;
@@ -76,7 +77,8 @@ export class Weights {
     this.theta = { covariance: strip(), response: strip() };
     this.delta = { covariance: strip(), response: strip() };
     this.seen = new SeenWeights(space.heap, strip());
-    [this.C, this.G] = [0, 1].map(() => new Triangle(space, size, copiedSteps * size));
+    const scratch = { product: strip(), factor: strip() };
+    [this.C, this.G] = [0, 1].map(() => new Triangle(space, scratch, copiedSteps * size, floats.weights));
     this.R = this.overlap = R;
     this.drift = scaled(R, 0);
     this.thetaTheta = plus(Q, overlapsOf(R, R), -1);

@@ -20,6 +20,7 @@ interface Products {
   widen(weights: number, z: number, factor: number, count: number, width: number): void;
   weigh(total: number, mean: number, z: number, delta: number, pull: number, count: number, width: number): void;
   normalize(total: number, mean: number, count: number, width: number): void;
+  moveInto(out: number, from: number, width: number): void;
   multiply(out: number, factor: number, a: number, b: number, width: number): void;
   activate(table: number, x: number, values: number, slopes: number, width: number): boolean;
   fetch(from: number, count: number): void;

@@ -66,6 +66,11 @@ export function setSum(out: usize, base: usize, factor: f64, a: usize, width: us
   else rows.addScaled<f64>(8 * out, 8 * base, factor, 8 * a, 8 * width);
 }
 
+export function moveInto(out: usize, from: usize, width: usize): void {
+  if (floats) rows.moveInto<f32>(8 * out, 8 * from, 8 * width);
+  else rows.moveInto<f64>(8 * out, 8 * from, 8 * width);
+}
+
 /** out = factor · a · b, entry by entry. */
 export function multiply(out: usize, factor: f64, a: usize, b: usize, width: usize): void {
   if (floats) rows.multiply<f32>(8 * out, factor, 8 * a, 8 * b, 8 * width);

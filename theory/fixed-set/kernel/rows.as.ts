@@ -16,6 +16,16 @@ export function addScaled<T>(out: usize, base: usize, factor: f64, a: usize, wid
   }
 }
 
+/** Adds the entries of `from` to the doubles at `out`, whose width this is, and clears them. */
+export function moveInto<T>(out: usize, from: usize, width: usize): void {
+  for (const end = out + width; out < end; out += 16, from += 2 * sizeof<T>()) {
+    const pair = sizeof<T>() === 8 ? v128.load(from) : f64x2.promote_low_f32x4(v128.load64_zero(from));
+    v128.store(out, f64x2.add(v128.load(out), pair));
+    store<T>(from, 0);
+    store<T>(from, 0, sizeof<T>());
+  }
+}
+
 /** out = factor · a · b, entry by entry. */
 export function multiply<T>(out: usize, factor: f64, a: usize, b: usize, width: usize): void {
   const factors = inline.always(splat<T>(factor));
