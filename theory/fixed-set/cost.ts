@@ -1,6 +1,6 @@
 // How finely a problem is first solved, and what that takes. The times are those of one core of a busy present-day machine.
 // They only share out the work, and nothing reads a clock, so a result is the same on every machine.
-import { clamp, leastBy, linspace, matrix, sum } from "../../lib/arrays.js";
+import { clamp, linspace, matrix, sum } from "../../lib/arrays.js";
 import { InputError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
 import { mean } from "../../lib/statistics.js";
@@ -20,21 +20,13 @@ const USUAL_PACE = 0.32;
 const FASTEST_PACE = 0.42;
 /** The pace of the check, within these multiples of the other. Beyond it, errors grow faster than its square. */
 const COARSE = { pace: 0.53, least: 1.4, most: 3 };
-/**
- * As a plateau is left, the steps err by about this times pace² √N of the scatter of solutions at N. Both errors shift
- * the time of escape, so their ratio varies little. It only plans the steps, whose error is then measured.
- */
-const STEP_ERROR = 0.055;
-/** The factors by which the steps of a larger sample may be shorter. */
-const SHORTER = [1, 1.2, 1.4, 1.6, 1.8, 2.1, 2.5, 3];
 /** Sampling biases a solution by about its rows of history over N, and needs some examples at a small α too. */
 const LEAST_N = { always: 512, perRow: 8, examples: 2048 };
 /**
  * Large cohorts are quick, but add noise, since their examples share the times of their visits. A size of this multiple of
- * √N lets both costs fall with N, and a long step has room for more. It leaves this many cohorts in all. The size `doubling`
- * doubles the variance of a time of escape, so the larger limit pays only where the weights take most of the time.
+ * √N lets both costs fall with N, and a long step has room for more. It leaves this many cohorts in all.
  */
-const COHORT = { perRootN: 2, most: [256, 512], inAll: 48, doubling: 450 };
+const COHORT = { perRootN: 2, most: 512, inAll: 48 };
 /**
  * The least sample takes less time than the weights, and seldom meets an aim near the default. A first round with a
  * `larger` sample, and if possible `shorter` steps, is only a little `slower`, and is often the last.
@@ -51,7 +43,7 @@ export const MOST = { bytes: 1e9, seconds: 3600 };
  * Nanoseconds for a product of floats in an example's history and in the cache, for a field's activations and normal,
  * for a product in the weights, and for the bookkeeping.
  */
-const NANOSECONDS = { history: 0.2, cached: 0.09, field: 11, weights: 0.55, cohort: 1000, row: 6, step: 100_000 };
+const NANOSECONDS = { history: 0.2, cached: 0.09, field: 11, weights: 0.55, cohort: 1000, row: 6, step: 80_000 };
 
 /** Without transposed copies, C and G are read whole but only once. That takes as long as this share with the copies. */
 const DENSE = { always: 0.25, perShare: 0.1 };
@@ -99,43 +91,17 @@ export function resolutionOf(
   const balanced = COHORT.perRootN * Math.sqrt(N) * Math.max(1, pace / USUAL_PACE);
   const lanes = floats.examples ? 2 * LANES : LANES;
   const smallest = commonMultiple([lanes, symmetry.twins]);
-  const choices = COHORT.most.map((most) => {
-    const wanted = Math.min(balanced, most, (N * kappa) / COHORT.inAll);
-    const cohortSize = smallest * Math.ceil((lanes * Math.max(1, Math.floor(wanted / lanes))) / smallest);
-    const plain = { pace, N, thinFrom, cohortSize, floats, steps, mostSteps: SPARE_STEPS * steps, copiedSteps: 0 };
-    const copied = { ...plain, copiedSteps: COPIED_STEPS * steps };
-    const { seconds, bytes } = costOf(problem, copied);
-    return bytes <= MOST.bytes && seconds < costOf(problem, plain).seconds ? copied : plain;
-  });
-  return leastBy(choices, (each) => costOf(problem, each).seconds * (1 + each.cohortSize / COHORT.doubling));
+  const wanted = Math.min(balanced, COHORT.most, (N * kappa) / COHORT.inAll);
+  const cohortSize = smallest * Math.ceil((lanes * Math.max(1, Math.floor(wanted / lanes))) / smallest);
+  const plain = { pace, N, thinFrom, cohortSize, floats, steps, mostSteps: SPARE_STEPS * steps, copiedSteps: 0 };
+  const copied = { ...plain, copiedSteps: COPIED_STEPS * steps };
+  const { seconds, bytes } = costOf(problem, copied);
+  return bytes <= MOST.bytes && seconds < costOf(problem, plain).seconds ? copied : plain;
 }
 
 /** The same with another pace and sample. */
-const adjusted = (problem: Problem, from: Resolution, pace: number, N: number): Resolution =>
+export const adjusted = (problem: Problem, from: Resolution, pace: number, N: number): Resolution =>
   resolutionOf(problem, from.steps * from.pace, pace, N, from);
-
-/** The squared error of the mean of so many solutions, as it is expected, over the variance of their sampling. */
-export const withStepError = ({ pace, N }: Resolution, solutions: number): number =>
-  1 + (STEP_ERROR * pace ** 2) ** 2 * N * solutions;
-
-/**
- * For so many `solutions` with `larger` times the examples, and steps that are `shorter` by a factor or by more. Short
- * steps cost the examples nothing, and make the check both cheaper and sharper, so a large sample gains by them.
- */
-export function refined(
-  problem: Problem,
-  from: Resolution,
-  { solutions, larger, shorter }: Record<"solutions" | "larger" | "shorter", number>,
-): Resolution {
-  return leastBy(
-    SHORTER.map((factor) => adjusted(problem, from, from.pace / (shorter * factor), larger * from.N)),
-    (fine) => {
-      const { factor } = coarser(problem, fine);
-      const checkVariance = (factor + 1) / (factor - 1) ** 2;
-      return checkedCost(problem, fine).seconds * (checkVariance + withStepError(fine, solutions));
-    },
-  );
-}
 
 /** A check on `fine`, whose errors of the step and of the sample's size are both larger by `factor`. */
 export function coarser(problem: Problem, fine: Resolution): { coarse: Resolution; factor: number } {
@@ -147,12 +113,12 @@ export function coarser(problem: Problem, fine: Resolution): { coarse: Resolutio
 /** The seconds for the weights. A step reads the share of C and G at which its cohorts have had visits. */
 function weightSeconds(
   { model: { K, M }, symmetry, kappa, end }: Problem,
-  { N, thinFrom, cohortSize, steps, copiedSteps }: Resolution,
+  { N, thinFrom, cohortSize, steps, copiedSteps, floats }: Resolution,
 ): number {
   const shareAt = (visits: number): number => -Math.expm1((-visits * (end / steps) ** 2) / (cohortSize * kappa));
   const early = Math.min(1, thinFrom / end) ** 3;
   const share = early * shareAt(N) + (1 - early) * shareAt(LASTING * N);
-  const read = copiedSteps ? share : DENSE.always + DENSE.perShare * share;
+  const read = (floats.weights ? 1 / 2 : 1) * (copiedSteps ? share : DENSE.always + DENSE.perShare * share);
   const products = sum(
     symmetry.sectors.map(({ size }) => (2 / 3) * read * (steps * size) ** 3 + 30 * (steps * size) ** 2),
   );

@@ -1,6 +1,6 @@
 import { highest, lastOf } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
-import type { Estimate } from "./estimate.js";
+import type { Estimate } from "./ensemble.js";
 
 type Timed = Estimate & { time: number };
 

@@ -59,8 +59,7 @@ function squaredFallsBy(states: Solution["states"], since: number, last: number)
 export const worth = (count: number): number => (count * (count - 3)) / (count - 1);
 
 /** The fewest solutions that are worth so many. */
-export const countFor = (wanted: number): number =>
-  Math.ceil((wanted + 3 + Math.sqrt((wanted + 3) ** 2 - 4 * wanted)) / 2);
+export const countFor = (wanted: number): number => Math.ceil((wanted + 3 + Math.sqrt((wanted + 1) ** 2 + 8)) / 2);
 
 export class Tally {
   count = 0;

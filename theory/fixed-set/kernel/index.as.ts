@@ -4,7 +4,7 @@ import { fillFloatNormals, fillNormals } from "../../../lib/random.as";
 import { activateDoubles, activateFloats } from "./activate.as";
 import * as relabel from "./relabel.as";
 import * as rows from "./rows.as";
-import { fillSobol } from "./sobol.as";
+import { fillSobol, takeShare } from "./sobol.as";
 
 export { seed, uniform } from "../../../lib/random.as";
 export { solveLower, solveUpper } from "./triangles.as";
@@ -25,13 +25,10 @@ export function drawSobol(out: usize, width: usize, directions: usize, quantiles
   else fillSobol<f64>(8 * out, 8 * width, 8 * directions, 8 * quantiles, shift, index);
 }
 
-/** Draws the next of `length` standard normals, given that the `left` last ones add up to √length · `sums`, and takes it from there. */
 export function drawShare(out: usize, sums: usize, length: f64, left: f64, width: usize): void {
-  const root = Math.sqrt(length);
   drawNormals(out, width);
-  addScaled(out, Math.sqrt(1 - 1 / left) - 1, out, width);
-  addScaled(out, root / left, sums, width);
-  addScaled(sums, -1 / root, out, width);
+  if (floats) takeShare<f32>(8 * out, 8 * sums, length, left, 8 * width);
+  else takeShare<f64>(8 * out, 8 * sums, length, left, 8 * width);
 }
 
 export function activate(table: usize, x: usize, values: usize, slopes: usize, width: usize): bool {
@@ -114,6 +111,8 @@ export function normalize(total: usize, mean: usize, count: usize, width: usize)
 
 /** out_i = Σ_j A_ij from_j, for a matrix A of `height` × `count`. */
 export function transform(out: usize, A: usize, height: usize, from: usize, count: usize, width: usize): void {
-  clear(out, height * width);
-  for (let i: usize = 0; i < height; i++) combine(out + i * width, A + i * count, from, count, width);
+  for (const end = out + height * width; out < end; out += width, A += count) {
+    if (floats) rows.mix<f32>(8 * out, 8 * A, 8 * from, count, 8 * width);
+    else rows.mix<f64>(8 * out, 8 * A, 8 * from, count, 8 * width);
+  }
 }

@@ -91,6 +91,27 @@ export function combine<T>(out: usize, weights: usize, rows: usize, count: usize
   if (waiting > 0) inline.always(addScaled<T>(out, out, c, r2, width));
 }
 
+/** out = Σ_j weights_j rows_j, for a few rows that are in the cache. */
+export function mix<T>(out: usize, weights: usize, rows: usize, count: usize, width: usize): void {
+  for (let column: usize = 0; column < width; column += 64) {
+    let s0 = f64x2.splat(0);
+    let s1 = s0;
+    let s2 = s0;
+    let s3 = s0;
+    for (let at = weights, end = at + 8 * count, row = rows + column; at < end; at += 8, row += width) {
+      const weight = inline.always(splat<T>(load<f64>(at)));
+      s0 = inline.always(accumulate<T>(s0, weight, v128.load(row, 0)));
+      s1 = inline.always(accumulate<T>(s1, weight, v128.load(row, 16)));
+      s2 = inline.always(accumulate<T>(s2, weight, v128.load(row, 32)));
+      s3 = inline.always(accumulate<T>(s3, weight, v128.load(row, 48)));
+    }
+    v128.store(out + column, s0, 0);
+    v128.store(out + column, s1, 16);
+    v128.store(out + column, s2, 32);
+    v128.store(out + column, s3, 48);
+  }
+}
+
 export function dot<T>(a: usize, b: usize, width: usize): f64 {
   let s0 = f64x2.splat(0);
   let s1 = s0;
