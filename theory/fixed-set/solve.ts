@@ -1,5 +1,5 @@
 // One solution of the dynamical mean-field equations, forwards in time, with one population of sample examples.
-import { clamp, lastOf, sum, tabulate, vector } from "../../lib/arrays.js";
+import { lastOf, sum, tabulate, vector } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
@@ -11,6 +11,7 @@ import { type Cohort, Examples } from "./examples.js";
 import { errorUnder, type NewExample, newExampleAverages } from "./new-example.js";
 import { Unstable } from "./path.js";
 import { checkErrorRatio, checkFields, checkNoise, NeedsDoubles } from "./precision.js";
+import { Regression } from "./regression.js";
 import { type Floats, groupsOf, type Resolution, visitsToStore } from "./resolution.js";
 import {
   assemble,
@@ -57,8 +58,6 @@ const ERROR_RATE_WEIGHT = 3;
 const CLOSE_CONTROL = 0.7;
 /** After these steps, their lengths keep true growth of ε_g below this factor in each. */
 const [SETTLING_STEPS, SUDDEN] = [4, 4];
-/** The weight that earlier steps keep in the regression on the control. */
-const RETAINED = 0.5;
 /**
  * What adds up over an example's visits is the slow part of its force, which its memory damps more than the fast part.
  * This power of the slope of single visits gave the least scatter on plateaus.
@@ -78,23 +77,6 @@ export function liftedStart({ model, start }: Problem): Overlaps {
 }
 
 const ratesAt = (model: Model, time: number): Model => (model.schedules ? modelAt(model, time) : model);
-
-/** The multiple of a control that takes most noise out of a mean. It comes from earlier steps, so it adds no bias. */
-class Regression {
-  private mixed = 0;
-  private control = 0;
-
-  constructor(private readonly power: number) {}
-
-  get slope(): number {
-    return this.control > 0 ? clamp(this.mixed / this.control, 0, 1) ** this.power : 1;
-  }
-
-  add(mixed: number, control: number): void {
-    this.mixed = RETAINED * this.mixed + mixed;
-    this.control = RETAINED * this.control + control;
-  }
-}
 
 /** What a solution gives up to be stable. Each is tried in turn, and most solutions need none. */
 interface Caution {
@@ -134,7 +116,7 @@ class Solver {
   /** The students of each class. */
   private readonly members: number[][];
   private v: number[];
-  private vChange: number[];
+  private readonly vChange: Float64Array;
   /** The rate at which each unit shrank in the last step, by decay or on the sphere. */
   shrinking: number[];
   averages: NewExample;
@@ -166,8 +148,8 @@ class Solver {
     this.members = tabulate(Math.max(...classOf) + 1, (index) =>
       [...classOf.keys()].filter((i) => classOf[i] === index),
     );
-    this.v = start.v;
-    this.vChange = start.v.map(() => 0);
+    this.v = vector(model.K, (i) => start.v[i]);
+    this.vChange = new Float64Array(model.K);
     this.shrinking = start.v.map(() => (model.spherical ? 0 : ratesAt(model, 0).weightDecay));
   }
 
@@ -179,7 +161,7 @@ class Solver {
 
   /** A step of the length h from `time`, whose middle is reached by `c` times the last step. Returns its error ratio. */
   step(time: number, h: number, c: number): number {
-    const { weights, examples, errorControl } = this;
+    const { weights, examples } = this;
     const { model, symmetry, kappa } = this.problem;
     const { floats } = this.resolution;
     const { eta, etaOutput, weightDecay } = ratesAt(model, time + h / 2);
@@ -219,15 +201,22 @@ class Solver {
       each.finish();
     }
 
-    const error = examples.rule.sums;
+    return this.takeErrors(etaOutput, h, N);
+  }
+
+  /** Moves the second layer by a step's errors, and returns their ratio to those on new examples. */
+  private takeErrors(etaOutput: number, h: number, N: number): number {
+    const { errorControl, members, v, vChange } = this;
+    const error = this.examples.rule.sums;
     const { slope } = errorControl;
     const { errorSquared, outputForce: exact } = this.averages;
-    const forces = exact.map(
-      (mean, i) => (error.outputForce[i] - slope * error.outputControl[i]) / N + slope * h * mean,
-    );
-    const means = this.members.map((units) => sum(units.map((i) => forces[i])) / units.length);
-    this.vChange = symmetry.classOf.map((index) => etaOutput * means[index]);
-    this.v = this.v.map((value, i) => value + this.vChange[i]);
+    for (const units of members) {
+      let force = 0;
+      for (const i of units)
+        force += (error.outputForce[i] - slope * error.outputControl[i]) / N + slope * h * exact[i];
+      for (const i of units) vChange[i] = (etaOutput * force) / units.length;
+    }
+    this.v = vector(v.length, (i) => v[i] + vChange[i]);
     errorControl.add(error.mixed, error.control);
     return slope ** 2 + (errorSquared && (error.squared - slope ** 2 * error.control) / (N * h * errorSquared));
   }

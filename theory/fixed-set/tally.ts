@@ -1,6 +1,6 @@
 // Independent solutions at one resolution, read at the output times: their means, and the variances of those means.
 import { bisectLeft } from "d3-array";
-import { clamp, highest, lastOf, lowest, tabulate } from "../../lib/arrays.js";
+import { clamp, highest } from "../../lib/arrays.js";
 import type { Overlaps } from "../model/overlaps.js";
 import type { Solution } from "./solve.js";
 
@@ -14,19 +14,31 @@ const SMOOTH = 4;
 /** ε_g falls exponentially if it has lost this factor since this share of the time. A power law loses less. */
 const FALLING = { factor: 2, since: 0.75 };
 
-/** The states around a step, each with its weight in the cubic through them. */
-function cubicWeights(ends: number[], step: number, time: number): [index: number, weight: number][] {
+/** The row at a time within a step, from the cubic through the rows of the states around it. */
+function rowAt(rows: Float64Array[], ends: Float64Array, step: number, time: number): Float64Array {
   const count = Math.min(4, ends.length);
-  const nodes = tabulate(count, (i) => clamp(step - 1, 0, ends.length - count) + i);
-  const factor = (node: number, other: number): number =>
-    other === node ? 1 : (time - ends[other]) / (ends[node] - ends[other]);
-  return nodes.map((node) => [node, nodes.reduce((weight, other) => weight * factor(node, other), 1)]);
+  const first = clamp(step - 1, 0, ends.length - count);
+  const base = rows[step];
+  const row = base.slice();
+  let [epsilon, least, most] = [0, Number.POSITIVE_INFINITY, 0];
+  for (let node = first; node < first + count; node++) {
+    let weight = 1;
+    for (let other = first; other < first + count; other++)
+      if (other !== node) weight *= (time - ends[other]) / (ends[node] - ends[other]);
+    for (let column = 0; column < row.length; column++) row[column] += weight * (rows[node][column] - base[column]);
+    const error = Math.exp(rows[node][COLUMNS.logError]);
+    epsilon += weight * error;
+    least = Math.min(least, error);
+    most = Math.max(most, error);
+  }
+  if (!(most < SMOOTH * least)) row[COLUMNS.logError] = Math.log(Math.max(least, epsilon));
+  return row;
 }
 
-function errorRatioAt({ errorRatios }: Solution, ends: number[], step: number, time: number): number {
+function errorRatioAt(errorRatios: Float64Array, ends: Float64Array, step: number, time: number): number {
   const usual = Math.max(WINDOW.steps * (ends[step + 1] - ends[step]), WINDOW.share * time);
   // A line through one side alone is far noisier, so at the curve's end it reaches three times as far back.
-  const reach = usual + 2 * Math.max(0, time + usual - lastOf(ends));
+  const reach = usual + 2 * Math.max(0, time + usual - ends[ends.length - 1]);
   let [total, sumX, sumY, sumXX, sumXY] = [0, 0, 0, 0, 0];
   for (let s = Math.max(0, bisectLeft(ends, time - reach) - 1); s < errorRatios.length && ends[s] < time + reach; s++) {
     const x = ((ends[s] + ends[s + 1]) / 2 - time) / reach;
@@ -79,17 +91,18 @@ export class Tally {
     private readonly overlapsOf: (state: Overlaps) => number[],
   ) {}
 
-  add(solution: Solution): void {
-    const { states } = solution;
-    const ends = states.map(({ time }) => time);
+  add({ states, errorRatios, lostAt }: Solution): void {
+    const [ends, ratios] = [states.map(({ time }) => time), errorRatios].map((values) => Float64Array.from(values));
     // An error in the rate of convergence multiplies ε_g, so it is the logarithm that scatters evenly.
-    const rows = states.map((state) => [Math.log(state.epsilon + Number.MIN_VALUE), 0, ...this.overlapsOf(state)]);
-    this.lostAt = Math.min(this.lostAt, solution.lostAt);
+    const rows = states.map(
+      (state) => new Float64Array([Math.log(state.epsilon + Number.MIN_VALUE), 0, ...this.overlapsOf(state)]),
+    );
+    this.lostAt = Math.min(this.lostAt, lostAt);
     this.largestError = highest([this.largestError, ...states.map(({ epsilon }) => epsilon)]);
     this.count++;
     const squaredFalls: number[] = [];
-    for (const [index, wanted] of this.times.entries()) {
-      const time = Math.min(wanted, lastOf(ends));
+    for (let index = 0; index < this.times.length; index++) {
+      const time = Math.min(this.times[index], ends[ends.length - 1]);
       const step = clamp(bisectLeft(ends, time) - 1, 0, ends.length - 2);
       if (this.count === 1) {
         const since = Math.max(0, bisectLeft(ends, FALLING.since * time) - 1);
@@ -97,28 +110,20 @@ export class Tally {
         this.squaredFalls[index] = time && squaredFalls[step];
         this.isFalling[index] = states[since].epsilon > FALLING.factor * states[step + 1].epsilon;
       }
-      const weights = cubicWeights(ends, step, time);
-      const interpolated = (value: (index: number) => number): number =>
-        weights.reduce((total, [index, weight]) => total + weight * (value(index) - value(step)), value(step));
-      const row = rows[step].map((_, column) => interpolated((index) => rows[index][column]));
-      const errors = weights.map(([index]) => states[index].epsilon);
-      if (!(highest(errors) < SMOOTH * lowest(errors))) {
-        const epsilon = Math.max(
-          lowest(errors),
-          interpolated((index) => states[index].epsilon),
-        );
-        row[COLUMNS.logError] = Math.log(epsilon + Number.MIN_VALUE);
-      }
-      row[COLUMNS.errorRatio] = time ? errorRatioAt(solution, ends, step, time) : 1;
+      const row = rowAt(rows, ends, step, time);
+      row[COLUMNS.errorRatio] = time ? errorRatioAt(ratios, ends, step, time) : 1;
+      this.addRow(index, row);
+    }
+  }
 
-      this.means[index] ??= new Float64Array(row.length);
-      this.squares[index] ??= new Float64Array(row.length);
-      const [means, squares] = [this.means[index], this.squares[index]];
-      for (const [column, value] of row.entries()) {
-        const deviation = value - means[column];
-        means[column] += deviation / this.count;
-        squares[column] += deviation * (value - means[column]);
-      }
+  private addRow(index: number, row: Float64Array): void {
+    this.means[index] ??= new Float64Array(row.length);
+    this.squares[index] ??= new Float64Array(row.length);
+    const [means, squares] = [this.means[index], this.squares[index]];
+    for (let column = 0; column < row.length; column++) {
+      const deviation = row[column] - means[column];
+      means[column] += deviation / this.count;
+      squares[column] += deviation * (row[column] - means[column]);
     }
   }
 
