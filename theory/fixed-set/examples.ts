@@ -8,7 +8,7 @@ import { type Evidence, Relabelling } from "./relabelling.js";
 import type { Resolution } from "./resolution.js";
 import { type Labelled, type Rows, Rule } from "./rule.js";
 import type { Symmetry } from "./sectors.js";
-import { transposed } from "./small-matrices.js";
+import { mapped, transposed } from "./small-matrices.js";
 import type { Weights } from "./weights.js";
 import type { Workspace } from "./workspace.js";
 
@@ -74,7 +74,7 @@ export class Examples {
     this.toSectors = space.place(symmetry.basis);
     this.toUnits = space.place(transposed(symmetry.basis));
     this.loadings = space.place(symmetry.loadings);
-    this.overlaps = weights.map(({ overlap }) => space.place(overlap));
+    this.overlaps = mapped(weights, ({ overlap }) => space.place(overlap));
     this.inSectors = {
       omega: rows(),
       memory: rows(),
@@ -107,7 +107,8 @@ export class Examples {
     space.widen(importance, z + size, d ? Math.sqrt(1 + 1 / d) : 1, d, size);
     space.transform(scratch, this.loadings, M, z, M, size);
     const labels = this.rule.drawLabels(scratch, normals.noise);
-    const paths = weights.map(
+    const paths = mapped(
+      weights,
       (each) => new Path(space, each, each.sector.copies * size, normals.path(each.sector), expectedVisits),
     );
     return { z, labels, importance, paths, evidence: this.relabelling?.noEvidence(weights) };
@@ -119,7 +120,7 @@ export class Examples {
     for (const [index, { overlap }] of this.weights.entries())
       this.space.heap.set(overlap.flat(), this.overlaps[index]);
     this.rule.begin(round.eta, round.v);
-    this.sums = this.symmetry.sectors.map(({ size, teachers }) => {
+    this.sums = mapped(this.symmetry.sectors, ({ size, teachers }) => {
       return { squared: zeros(size, size), control: zeros(size, size), mixed: 0, drift: zeros(size, teachers) };
     });
   }

@@ -90,7 +90,7 @@ export function newExampleAverages(model: Model, symmetry: Symmetry): (state: Ov
       byTeacher: matrix(K, M, (i, m) => v[i] * c[K + m] * J[i][K + m]),
       forceSquared: fourPoint && matrix(K, K, (i, k) => v[i] * v[k] * (fourPoint[pairOf[i][k]] + noise ** 2 * J[i][k])),
       errorSquared: 2 * epsilonOf(state) + noise ** 2,
-      outputForce: I.map(weighed),
+      outputForce: vector(K, (i) => weighed(I[i])),
       stiffness: highest(vector(K, (i) => sum(vector(K, (k) => Math.abs(v[i] * v[k] * J[i][k]))))),
       curvature: sum(vector(K, (i) => v[i] ** 2 * J[i][i])),
       outputCurvature: sum(vector(K, (i) => I[i][i])),

@@ -5,7 +5,7 @@
 import { matrix, tabulate, vector } from "../../lib/arrays.js";
 import type { Path } from "./path.js";
 import { helmert } from "./sectors.js";
-import { overlapsOf } from "./small-matrices.js";
+import { mapped, overlapsOf } from "./small-matrices.js";
 import type { Weights } from "./weights.js";
 import type { Workspace } from "./workspace.js";
 
@@ -47,7 +47,7 @@ export class Relabelling {
   }
 
   noEvidence(weights: Weights[]): Evidence {
-    const W = weights.map(({ sector }) => tabulate(sector.teachers, (): number[] => []));
+    const W = mapped(weights, ({ sector }) => tabulate(sector.teachers, (): number[] => []));
     return { W, b: this.space.allocate((this.M - 1) * this.width), H: this.space.allocate((this.M - 1) ** 2) };
   }
 

@@ -54,7 +54,13 @@ export class Rule {
 
   begin(eta: number, v: number[]): void {
     [this.eta, this.v] = [eta, v];
-    this.sums = { squared: 0, mixed: 0, control: 0, outputForce: v.map(() => 0), outputControl: v.map(() => 0) };
+    this.sums = {
+      squared: 0,
+      mixed: 0,
+      control: 0,
+      outputForce: vector(v.length, () => 0),
+      outputControl: vector(v.length, () => 0),
+    };
   }
 
   private activate(g: Activation, fields: number, units: number): void {

@@ -154,13 +154,13 @@ export function diagonalBlock({ basis }: Symmetry, { size, copies, first }: Sect
   const rows = tabulate(size, (i) => basis[first + i * copies]);
   return overlapsOf(
     rows,
-    rows.map((row) => row.map((value, unit) => value * diagonal[unit])),
+    matrix(size, diagonal.length, (i, unit) => rows[i][unit] * diagonal[unit]),
   );
 }
 
 /** The diagonal of the K × K matrix that has these blocks. */
 export function unitDiagonal({ sectors, basis }: Symmetry, blocks: Matrix[]): number[] {
-  const diagonal = basis[0].map(() => 0);
+  const diagonal = vector(basis[0].length, () => 0);
   for (const [index, { size, copies, first }] of sectors.entries())
     for (let row = first; row < first + copies; row++)
       for (let i = 0; i < size; i++)
@@ -173,7 +173,7 @@ export function unitDiagonal({ sectors, basis }: Symmetry, blocks: Matrix[]): nu
 /** A sector's block of a K × M matrix between the students and the teacher's normals. */
 export function teacherBlock({ basis }: Symmetry, sector: Sector, A: Matrix): Matrix {
   const { size, teachers, copies, first, firstTeacher } = sector;
-  const columns = tabulate(teachers, (j) => A.map((row) => row[firstTeacher + j * copies]));
+  const columns = matrix(teachers, A.length, (j, i) => A[i][firstTeacher + j * copies]);
   return overlapsOf(
     tabulate(size, (i) => basis[first + i * copies]),
     columns,

@@ -3,7 +3,7 @@
 // examples see χ_t = S_t (θ_t + b_t Δ_{t−1}), in which b extrapolates only as far as Δ is smooth, and S sets the variance.
 import type { Matrix } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
-import { identity, overlapsOf, plus, product, solveFactored } from "./small-matrices.js";
+import { identity, mapped, overlapsOf, plus, product, solveFactored } from "./small-matrices.js";
 import type { Strip } from "./strip.js";
 
 /** An S near 1 for which S V Sᵀ is `wanted`, to second order in their difference. */
@@ -13,7 +13,7 @@ function scaling(V: Matrix, wanted: Matrix): Matrix {
   if (!factor) return one;
   return plus(
     one,
-    plus(wanted, V, -1).map((row) => solveFactored(factor, row)),
+    mapped(plus(wanted, V, -1), (row) => solveFactored(factor, row)),
   );
 }
 

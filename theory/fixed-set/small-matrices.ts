@@ -1,12 +1,16 @@
-import { dot, type Matrix, matrix } from "../../lib/arrays.js";
+import { dot, type Matrix, matrix, tabulate } from "../../lib/arrays.js";
 
 export const identity = (size: number): Matrix => matrix(size, size, (i, j) => Number(i === j));
 
 // Each step of a solution takes some hundred of these, so they are plain loops.
 
+/** `map` gives another kind of array once it is compiled, and all that reads the result would be compiled again. */
+export const mapped = <From, To>(items: readonly From[], change: (item: From) => To): To[] =>
+  tabulate(items.length, (index) => change(items[index]));
+
 function blank(rows: number, columns: number): Matrix {
-  const A: Matrix = new Array(rows);
-  for (let i = 0; i < rows; i++) A[i] = new Array(columns);
+  const A: Matrix = [];
+  for (let i = 0; i < rows; i++) A.push(new Array(columns));
   return A;
 }
 

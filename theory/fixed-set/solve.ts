@@ -22,7 +22,7 @@ import {
   unitDiagonal,
   whitened,
 } from "./sectors.js";
-import { plus, product, scaled, trace } from "./small-matrices.js";
+import { mapped, plus, product, scaled, trace } from "./small-matrices.js";
 import { fastestRate, nextStep } from "./steps.js";
 import { Visits } from "./visits.js";
 import { Weights } from "./weights.js";
@@ -95,7 +95,7 @@ const CAUTIONS: Caution[] = [
 
 function pivotFloors({ white }: Weights, ridge: number): number[] {
   const factor = cholesky(white);
-  return white.map((_, i) =>
+  return vector(white.length, (i) =>
     Math.max(factor ? LEAST_NOISE * factor[i][i] ** 2 : 0, (ridge * trace(white)) / white.length),
   );
 }
@@ -131,7 +131,7 @@ class Solver {
     const start = liftedStart(problem);
     const { N, cohortSize } = resolution;
     const R = whitened(model, symmetry, start.R);
-    this.weights = symmetry.sectors.map((sector) => {
+    this.weights = mapped(symmetry.sectors, (sector) => {
       const moments = { Q: studentBlock(symmetry, sector, start.Q), R: teacherBlock(symmetry, sector, R) };
       return new Weights(space, sector, moments, resolution);
     });
@@ -143,18 +143,18 @@ class Solver {
     });
     this.averagesAt = newExampleAverages(model, symmetry);
     this.averages = this.averagesAt(start);
-    this.forceControls = this.weights.map(() => new Regression(SLOW_POWER));
+    this.forceControls = mapped(this.weights, () => new Regression(SLOW_POWER));
     const { classOf } = symmetry;
     this.members = tabulate(Math.max(...classOf) + 1, (index) =>
       [...classOf.keys()].filter((i) => classOf[i] === index),
     );
     this.v = vector(model.K, (i) => start.v[i]);
     this.vChange = new Float64Array(model.K);
-    this.shrinking = start.v.map(() => (model.spherical ? 0 : ratesAt(model, 0).weightDecay));
+    this.shrinking = vector(model.K, () => (model.spherical ? 0 : ratesAt(model, 0).weightDecay));
   }
 
   state(): Overlaps {
-    const moments = this.weights.map((each) => each.moments());
+    const moments = mapped(this.weights, (each) => each.moments());
     const { Q, R } = assemble(this.problem.symmetry, moments);
     return { Q, R, v: this.v };
   }
@@ -165,22 +165,22 @@ class Solver {
     const { model, symmetry, kappa } = this.problem;
     const { floats } = this.resolution;
     const { eta, etaOutput, weightDecay } = ratesAt(model, time + h / 2);
-    const moments = weights.map((each) => each.begin(c));
+    const moments = mapped(weights, (each) => each.begin(c));
     const { Q, R } = assemble(symmetry, moments);
     const middle = { Q, R, v: vector(model.K, (i) => this.v[i] + c * this.vChange[i]) };
     this.averages = this.averagesAt(middle);
 
     if (floats.examples) checkFields(weights);
 
-    const control = this.forceControls.map(({ slope }) => slope);
+    const control = vector(weights.length, (index) => this.forceControls[index].slope);
     const groups = this.groups.filter(({ until }) => time < until);
-    const N = sum(groups.map((group) => group.N));
+    const N = groups.reduce((total, group) => total + group.N, 0);
     examples.begin({
       N,
       eta,
       v: middle.v,
       control,
-      least: weights.map((each) => pivotFloors(each, this.caution.ridge)),
+      least: mapped(weights, (each) => pivotFloors(each, this.caution.ridge)),
       controlsNoise: this.caution.controlsNoise,
     });
     this.space.useFloats(floats.examples);
@@ -194,8 +194,8 @@ class Solver {
     for (const index of weights.keys()) this.respond(index, eta, h);
     if (floats.weights) checkNoise(weights);
 
-    const mu = model.spherical ? this.normHolders() : this.v.map(() => weightDecay * h);
-    this.shrinking = mu.map((value) => value / h);
+    const mu = model.spherical ? this.normHolders() : vector(model.K, () => weightDecay * h);
+    this.shrinking = vector(model.K, (i) => mu[i] / h);
     for (const each of weights) {
       each.shrink(diagonalBlock(symmetry, each.sector, mu));
       each.finish();
@@ -250,18 +250,19 @@ class Solver {
   /** The μ that brings each student back to its first norm: the small root of a quadratic. */
   private normHolders(): number[] {
     const { symmetry, start } = this.problem;
-    const norms = this.weights.map((each) => each.norms());
+    const norms = mapped(this.weights, (each) => each.norms());
     const [constants, linears, quadratics] = tabulate(3, (power) =>
       unitDiagonal(
         symmetry,
-        norms.map((each) => each[power]),
+        mapped(norms, (each) => each[power]),
       ),
     );
-    const mu = this.members.map(([i]) => {
+    const mu = vector(this.members.length, (index) => {
+      const [i] = this.members[index];
       const [constant, linear, quadratic] = [constants[i] - start.Q[i][i], linears[i], quadratics[i]];
       return (2 * constant) / (Math.sqrt(linear ** 2 - 4 * quadratic * constant) - linear);
     });
-    return symmetry.classOf.map((index) => mu[index]);
+    return vector(symmetry.classOf.length, (i) => mu[symmetry.classOf[i]]);
   }
 }
 

@@ -1,5 +1,5 @@
 // The length of each time step. It is a fraction `pace` of the time in which the fastest mode relaxes, or ε_g changes.
-import { highest, lowest, maxAbs } from "../../lib/arrays.js";
+import { highest, lowest, maxAbs, vector } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
 import type { NewExample } from "./new-example.js";
 
@@ -18,7 +18,7 @@ const TRACE_SHARE = 0.7;
 /** About the rate of the fastest mode, for the constant rates of `model`. `shrinking` is each unit's rate of decay. */
 export function fastestRate(model: Model, kappa: number, averages: NewExample, shrinking: number[]): number {
   const { eta, etaOutput } = model;
-  const own = maxAbs(averages.bending.map((bending, i) => eta * bending - shrinking[i]));
+  const own = maxAbs(vector(shrinking.length, (i) => eta * averages.bending[i] - shrinking[i]));
   // An example's own visits relax its field too, at the rate 1/κ.
   const fastest = Math.max(averages.stiffness, TRACE_SHARE * averages.curvature) + averages.curvature / kappa;
   return eta * fastest + own + etaOutput * averages.outputCurvature;
