@@ -1,5 +1,5 @@
 // One solution of the dynamical mean-field equations, forwards in time, with one population of sample examples.
-import { lastOf, sum, tabulate, vector } from "../../lib/arrays.js";
+import { lastOf, tabulate, vector } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
