@@ -19,7 +19,7 @@ export const DEFAULT_ACCURACY = 0.02;
 const USUAL_PACE = 0.32;
 const FASTEST_PACE = 0.42;
 /** The pace of the check, within these multiples of the other. Beyond it, errors grow faster than its square. */
-const COARSE = { pace: 0.53, least: 1.4, most: 3 };
+const COARSE = { pace: 0.53, least: 1.4, most: 4.5 };
 /** Sampling biases a solution by about its rows of history over N, and needs some examples at a small α too. */
 const LEAST_N = { always: 512, perRow: 8, examples: 2048 };
 /**
