@@ -11,6 +11,11 @@ const CAUTION = 0.7;
 const SHORTEST = 1e-12;
 /** The nodes are this many steps apart. A step that ended on one could not show the polynomial's error. */
 const SPACING = 0.7;
+/**
+ * A flow that sets in from rest tells nothing of its pace at the start. If a node moves this many times as fast as the
+ * step allows, the start begins again with a step that is shorter by the same factor.
+ */
+const SURPRISE = 4;
 
 /** The vectors that a start takes from its workspace. */
 export const START_VECTORS = MAX_ORDER + 1;
@@ -29,18 +34,22 @@ export function startHistory(
 ): number {
   const [state, ...slopes] = tabulate(START_VECTORS, () => space.vector());
   flow(y, slopes[0].values, time);
-  const pace = Math.max(fastest, space.functions.largestRatio(space.line, slopes[0].at, scale.at));
+  const paceOf = ({ at }: Vector): number => space.functions.largestRatio(space.line, at, scale.at);
   const folds = CAUTION * tolerance.relative ** (1 / MAX_ORDER);
-  const h = Math.min(Math.max(folds / pace, SHORTEST * time), (end - time) / MAX_ORDER);
+  let h = Math.min(Math.max(folds / Math.max(fastest, paceOf(slopes[0])), SHORTEST * time), (end - time) / MAX_ORDER);
+  let isTooLong = false;
   const reaches = (node: number): boolean => {
     history.evaluate(-node, state);
     flow(state.values, slopes[node].values, time + node * SPACING * h);
-    return Number.isFinite(maxAbs(slopes[node].values));
+    if (!Number.isFinite(maxAbs(slopes[node].values))) return false;
+    isTooLong = h * paceOf(slopes[node]) > SURPRISE * folds && h / SURPRISE > SHORTEST * time;
+    return !isTooLong;
   };
   // With a negative step, the nodes ahead are the history's past. One outside the flow's domain leaves a lower order.
   for (let nodes = 1; nodes <= MAX_ORDER; nodes++) {
-    if (!tabulate(nodes - 1, (node) => node + 1).every(reaches)) break;
-    history.fit(slopes.slice(0, nodes), -SPACING * h);
+    if (tabulate(nodes - 1, (node) => node + 1).every(reaches)) history.fit(slopes.slice(0, nodes), -SPACING * h);
+    else if (isTooLong) [h, nodes, isTooLong] = [h / SURPRISE, 0, false];
+    else break;
   }
   history.rescale(-1 / SPACING);
   return h;
