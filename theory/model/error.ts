@@ -5,6 +5,9 @@ import type { Overlaps, SymmetricOverlaps } from "./overlaps.js";
 import { fieldModel, fieldState } from "./parts.js";
 import type { UniformModel } from "./start.js";
 
+/** A field's variance. Rounding can take that of a unit at w = 0 below zero, where a kink has no averages. */
+const varianceOf = ({ size, sigma }: Fields, a: number): number => Math.max(0, sigma[a * size + a]);
+
 /**
  * The variance of τ − σ, Σ_ab W_ab cov(g(z_a), g(z_b)), over the pairs a ≤ b with a from `first` up to `end`. The rows
  * of the teachers never change, so callers sum them once.
@@ -14,12 +17,12 @@ export function errorVariance(averages: Averages, fields: Fields, first = 0, end
   const { students, mixed, teachers } = averages;
   let total = 0;
   for (let a = first; a < end; a++) {
-    const variance = sigma[a * n + a];
+    const variance = varianceOf(fields, a);
     const withTeacher = a < K ? mixed : teachers;
     for (let b = a, at = a * n + a; b < n; b++, at++) {
       if (weights[at] === 0) continue;
       const pair = b < K ? students : withTeacher;
-      const covariance = pair.covariance(variance, sigma[b * n + b], sigma[at], means[a], means[b]);
+      const covariance = pair.covariance(variance, varianceOf(fields, b), sigma[at], means[a], means[b]);
       total += (a < b ? 2 : 1) * weights[at] * covariance;
     }
   }
@@ -31,8 +34,9 @@ const studentVariance = (averages: Averages, fields: Fields): number =>
   averages.sums ? averages.sums.studentVariance(fields) : errorVariance(averages, fields, 0, fields.students);
 
 /** ⟨g(z_a)⟩. */
-export function unitMean(averages: Averages, { size, students, sigma, means }: Fields, a: number): number {
-  const variance = sigma[a * size + a];
+export function unitMean(averages: Averages, fields: Fields, a: number): number {
+  const { students, means } = fields;
+  const variance = varianceOf(fields, a);
   return a < students ? averages.studentMean(variance, means[a]) : averages.teacherMean(variance, means[a]);
 }
 
@@ -97,6 +101,6 @@ export function symmetricError(model: UniformModel, state: SymmetricOverlaps): n
   setPair(2, 2, T.diagonal, M * a * a);
   setPair(2, 3, T.offDiagonal, (M * (M - 1) * a * a) / 2);
   setPair(3, 3, T.diagonal, 0);
-  const mean = M * a * averages.teacherMean(T.diagonal, teacherBias) - K * v * averages.studentMean(Q, bias);
+  const mean = M * a * averages.teacherMean(T.diagonal, teacherBias) - K * v * unitMean(averages, sites, 0);
   return halfSquare(mean, errorVariance(averages, sites));
 }

@@ -215,3 +215,17 @@ t.test("the first moments of a stage are accurate, also where the flow has no de
   const [usual, fine] = [1.01, 0.01].map((looseness) => dynamics(input, { looseness }).points.map((p) => p.epsilon));
   near(t, usual, fine, { relative: 1e-7, absolute: 1e-12 });
 });
+
+t.test("a student at w = 0 follows a learning rate that sets in from zero", async (t) => {
+  const cases = [
+    ["tanh", "t/100"],
+    ["abs(x)", "(t/100)^2"],
+    ["relu", "(t/100)^2"],
+    ["relu", "0.5 step(t - 10)"],
+  ];
+  for (const [activation, eta] of cases) {
+    const curveFrom = (Q) => dynamics({ activation, eta, K: 1, init: { Q: [[Q]], R: [[0]] }, times: [20, 100] });
+    const [zero, tiny] = [0, 1e-16].map((Q) => curveFrom(Q).points[0].epsilon);
+    close(t, zero, tiny, `${activation} at η = ${eta}`);
+  }
+});
