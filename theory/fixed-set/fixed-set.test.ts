@@ -173,3 +173,10 @@ t.test("every option that it does not cover is refused by name, and so is a job 
     message: /diverges by t = /,
   });
 });
+
+t.test("a solution whose norms turn negative starts again, and does not count as converged", async (t) => {
+  // Students that grow from nearly nothing are nearly parallel, and with this seed one step runs away.
+  const input = { activation: "shifted-erf", K: 2, eta: 0.0751, weightDecay: 0.0159, alpha: 0.3, accuracy: 0.1 };
+  const [point] = fixedSetDynamics({ ...input, init: { Q: 1.1e-8 }, seed: 108, times: [6] }).points;
+  near(t, point.epsilon, 0.21, { relative: 0.02 });
+});

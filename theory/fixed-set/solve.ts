@@ -295,6 +295,8 @@ function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep
       new ComputationError(
         `Learning on the fixed set ${what} by t = ${formatNumber(time)}, where ε_g = ${formatNumber(before)}. ${advice}`,
       );
+    // Beside a negative norm ε_g means nothing, and could pass for an error that is lost in rounding.
+    if (state.Q.some((row, i) => row[i] < -ROUNDING * scale)) throw new Unstable();
     if (states.length > SETTLING_STEPS && !(epsilon < SUDDEN * before + scale + model.noise ** 2)) throw new Unstable();
     if (!(epsilon <= LIMITS.magnitude * (scale + model.noise ** 2)))
       throw fail("diverges", "Lower the learning rate, or end before then.");
