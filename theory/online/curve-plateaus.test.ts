@@ -225,3 +225,12 @@ t.test("a long flat part without a saddle gets a note, and a plain decay gets no
   near(t, errors(input, times), [1.1 * level, 0.9 * level], { relative: 0.01 });
   t.same(dynamics({ K: 1, eta: 0.5, time: 100, init: { R: 0.1, S: 0, Q: 1, C: 0 } }).notes, []);
 });
+
+t.test(
+  "a numerical activation's curve rests by alike students, though identical ones have a point nearby",
+  async (t) => {
+    const input = { K: 2, M: 4, eta: 0.3, T: { diagonal: 2, offDiagonal: 0.3 } };
+    const { curve } = plateau({ ...input, activation: "erf(x/sqrt(2))" });
+    near(t, curve.plateau.escapeRate, plateau(input).escapeRate, { relative: 1e-5 });
+  },
+);
