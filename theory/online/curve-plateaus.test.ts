@@ -234,3 +234,8 @@ t.test(
     near(t, curve.plateau.escapeRate, plateau(input).escapeRate, { relative: 1e-5 });
   },
 );
+
+t.test("so does a curve whose students are much further apart than at that point", async (t) => {
+  const input = { K: 2, M: 4, eta: 0.3, etaOutput: 0.3 };
+  near(t, dynamics({ ...input, time: 333 }).plateau.escapeRate, plateau(input).escapeRate, { relative: 1e-5 });
+});

@@ -47,7 +47,7 @@ const trueZeroBy = remembered((model, guess) =>
   restingPoint(model, guess, (zero, slack = 1) => distance(model, zero, guess).whole <= slack * REACH),
 );
 
-/** Near Q = C the rough model differs in kind, so it can lack the point of alike students that lies by one of identical ones. */
+/** The point of alike students beside one of identical ones. The rough model can lack it, and a search from afar can miss it. */
 const partedZeroBy = remembered((model, merged) => {
   const start = mapParts(merged as Zero<SymmetricOverlaps>, (each) => ({ ...each, C: (1 - APART) * each.C }));
   const isNear = (zero: Zero, slack = 1): boolean => distance(model, zero, merged).whole <= slack * REACH;
@@ -58,12 +58,18 @@ const partedZeroBy = remembered((model, merged) => {
   );
 });
 
-/** A search that, where the η² term is costly, is made in the rough model and only finished in the true one. */
+/**
+ * A search that, where the η² term is costly, is made in the rough model and only finished in the true one. A point of
+ * identical students gives way to a nearer one of alike students.
+ */
 export function guided(search: typeof restingPoint): typeof restingPoint {
   return (model, state, isNear) => {
-    if (model.order !== "full" || !model.averages.isCostly) return search(model, state, isNear);
-    const guess = search(roughOf(model), state, (zero, slack = 1) => isNear(zero, ROUGH_SLACK * slack));
-    const zero = guess && trueZeroBy(model, guess);
+    if (model.order !== "full") return search(model, state, isNear);
+    const { isCostly } = model.averages;
+    const guess = isCostly
+      ? search(roughOf(model), state, (zero, slack = 1) => isNear(zero, ROUGH_SLACK * slack))
+      : search(model, state, isNear);
+    const zero = guess && isCostly ? trueZeroBy(model, guess) : guess;
     if (!zero) return undefined;
     const mayPart = model.K > 1 && "S" in zero && isMerged(zero) && !isMerged(state);
     const zeros = [zero, mayPart && partedZeroBy(model, zero)].filter((each) => each && isNear(each)) as Zero[];
