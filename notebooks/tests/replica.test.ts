@@ -34,5 +34,5 @@ browserTest(
     await reader.settled("replica", "relu -K inf --beta 1e6");
     t.equal(await reader.number("second α_c"), "1.01792");
   },
-  { width: 375 },
+  { isLong: true, width: 375 },
 );
