@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
+import { LONG } from "../../lib/testing.js";
 import { sweep } from "./index.js";
 
 const INPUT = { K: 2, eta: 1, N: 20, time: 1, points: 2, runs: 1, seed: "1:7" };
@@ -38,7 +39,7 @@ function mockCluster(t, own = {}, env = {}) {
   };
 }
 
-t.test("the same call submits only what is neither saved nor queued, and then collects", async (t) => {
+t.test("the same call submits only what is neither saved nor queued, and then collects", LONG, async (t) => {
   const cluster = mockCluster(t);
   const first = await cluster.sweep([], { sbatch: ["--comment=a b; $(false)"] });
   const job = first.args.at(-1);
@@ -84,7 +85,7 @@ t.test("a job that can never start is reported, and ends a wait", async (t) => {
   }
 });
 
-t.test("a wait outlasts an squeue that fails", async (t) => {
+t.test("a wait outlasts an squeue that fails", LONG, async (t) => {
   // The queue cannot be read once the job is in it, and the job runs during the second failure.
   const squeue = `[ -f "$0.job" ] || exit 0; [ -f "$0.failed" ] && . "$0.job"; : > "$0.failed"; echo "timed out" >&2; exit 1`;
   const sbatch = `shift $(($# - 5)); printf '%s' "$4" > "$0.folder"

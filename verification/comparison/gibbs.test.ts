@@ -2,11 +2,11 @@ import t from "tap";
 import { equilibrium, replica } from "../../entry/index.js";
 import { compare, comparisonFigure, comparisonRows } from "../../entry/verification.js";
 import { toSvg } from "../../lib/svg.js";
-import { near } from "../../lib/testing.js";
+import { LONG, near } from "../../lib/testing.js";
 
 const sample = async (input) => (await compare({ time: 100, ...input }, { threads: 1 })).samples;
 
-t.test("at a fixed αβ the gap to the high-temperature theory closes as β falls", async (t) => {
+t.test("at a fixed αβ the gap to the high-temperature theory closes as β falls", LONG, async (t) => {
   const [[cold], [hot]] = [
     await sample({ K: 2, N: 30, alpha: 0.5, beta: 32 }),
     await sample({ K: 2, N: 30, alpha: 64, beta: 0.25 }),

@@ -1,7 +1,7 @@
 import t from "tap";
 import { tabulate } from "../../../lib/arrays.js";
 import { toJson } from "../../../lib/format.js";
-import { near } from "../../../lib/testing.js";
+import { LONG, near } from "../../../lib/testing.js";
 import { parseExperiment } from "../../experiment/schema.js";
 import { dynamics } from "../../online/index.js";
 import { equilibrium, equilibriumPhases, equilibriumStates, siteDiagram, siteStates } from "../equilibrium.js";
@@ -116,7 +116,7 @@ t.test(
   },
 );
 
-t.test("among 1,000 students the global state has the best of all numbers of specialized ones", async (t) => {
+t.test("among 1,000 students the global state has the best of all numbers of specialized ones", LONG, async (t) => {
   const input = { K: 1000, M: 3, alpha: 54 };
   const networks = networksFor(setupFor(input));
   const withCount = (count) => startOf(networks, [aimedRole(networks, count, 0), sharedRole(networks, 1000 - count)]);
