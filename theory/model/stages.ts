@@ -24,8 +24,9 @@ export function rateOf(model: Model, key: ScheduledKey): (time: number) => numbe
   return model.schedules?.[key]?.at ?? (() => constant);
 }
 
-/** The model with its schedules held at their values at one time. */
+/** The model with its schedules held at their values at one time. One without any is returned as it is. */
 export function modelAt(model: Model, time: number): Model {
+  if (!model.schedules) return model;
   const { schedules, ...constant } = model;
   for (const key of SCHEDULED_KEYS) constant[key] = rateOf(model, key)(time);
   return constant;
