@@ -1,5 +1,5 @@
 import { cached } from "./cache.js";
-import { MemoryError } from "./errors.js";
+import { InputError, MemoryError } from "./errors.js";
 
 /** An instance of an AssemblyScript kernel, with memory of its own. */
 export interface Kernel<Functions> {
@@ -16,6 +16,9 @@ const [FIRST_PAGES, SPARE_PAGES] = [16, 64];
 /** WebAssembly's limit of 4 GiB. */
 const MOST_PAGES = 65536;
 const compiled = cached(Number.POSITIVE_INFINITY, (bytes: Uint8Array<ArrayBuffer>) => new WebAssembly.Module(bytes));
+
+/** A job needs more than its kernel's room. No machine would help, so the input is at fault. */
+export class RoomError extends InputError {}
 
 function allocating<Value>(allocate: () => Value): Value {
   try {
@@ -43,6 +46,12 @@ export function loadKernel<Functions>(bytes: Uint8Array<ArrayBuffer>, room = 0):
     functions: exports as Functions,
     room,
     reserve(size: number): ArrayBuffer {
+      if (size > limits.maximum * PAGE_BYTES) {
+        const [needed, most] = [size, limits.maximum * PAGE_BYTES].map((count) => Math.ceil(count / 2 ** 20));
+        throw new RoomError(
+          `This needs at least ${needed} MB of working memory in one piece, and the limit is ${most} MB.`,
+        );
+      }
       const missing = size - memory.buffer.byteLength;
       if (missing > 0) allocating(() => memory.grow(Math.ceil(missing / PAGE_BYTES)));
       return memory.buffer;

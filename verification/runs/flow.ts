@@ -17,6 +17,8 @@ import type { Plan } from "../simulation/plan.js";
 const LEAST_N = 30;
 /** The largest K + M at which a search among matrices takes only some tens of milliseconds. */
 const MOST_FIELDS = 8;
+/** With more kinks than this, one value of the η² term takes seconds or is refused. */
+const MOST_KINKS = 30;
 /** A state whose R is this near to site symmetry has no other point to rest by. */
 const NEARLY_SYMMETRIC = 0.2;
 
@@ -55,7 +57,8 @@ const withRealSteps = cached(4, (model: Model): Model => ({ ...model, order: "fu
 
 /**
  * The model by whose fixed points a run rests, and how to find them. A fixed set has no such flow, a model that trades
- * norms against output weights drifts along its plateau, and a large graded teacher or the parts of a spectrum cost too much.
+ * norms against output weights drifts along its plateau, and a large graded teacher, the parts of a spectrum or many kinks
+ * cost too much.
  */
 export function flowOf({ mode, model, start, N }: Plan): (CurveOptions & { model: Model }) | undefined {
   const hasFlow =
@@ -64,6 +67,7 @@ export function flowOf({ mode, model, start, N }: Plan): (CurveOptions & { model
     isStationary(model) &&
     model.eta > 0 &&
     !model.spectrum &&
+    model.student.kinks.length <= MOST_KINKS &&
     !tradesNorms(model, start) &&
     (hasSites(model, start) || affordsMatrices(model));
   return hasFlow ? { model: withRealSteps(model), N, search } : undefined;

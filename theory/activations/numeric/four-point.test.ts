@@ -326,3 +326,18 @@ t.test("a norm at which the accuracy cannot be held is refused", async (t) => {
     message: /cannot be held to 1e-4/,
   });
 });
+
+t.test("too many kinks are refused as such, and not as a lack of memory", async (t) => {
+  const kinks = tabulate(44, (j) => `${j % 2 ? "-" : "+"} abs(x - (${(j - 22) / 16}))/10`);
+  const fields = fieldsOf(
+    [
+      [1, 0],
+      [0, 1],
+    ],
+    [[1, 0]],
+  );
+  t.throws(() => evaluate(averages(`x ${kinks.join(" ")}`).fourPoint, fields), {
+    name: "InputError",
+    message: /^activation: 44 kinks .* limit of 128 MB/,
+  });
+});

@@ -2,18 +2,22 @@
 // length, this is still a product of one vector for each field, so the sum over a and b vanishes with the error.
 // Whatever else is left out is small beside ⟨e²⟩, and fades out smoothly.
 import { highest, tabulate } from "../../../lib/arrays.js";
+import { RoomError } from "../../../lib/kernel.js";
 import { differentiate, type Piece } from "../../../lib/piecewise.js";
 import type { Averages } from "../activation.js";
 import { inKernel, type Kernel } from "./kernel.js";
 import type { Nodes } from "./nodes.js";
 import { type Plane, planeOf } from "./plane.js";
-import { nodesOf } from "./plane-rules.js";
+import { nodesOf, tooManyBreaks } from "./plane-rules.js";
 import { resolutions } from "./resolution.js";
-import type { Shape } from "./shape.js";
+import type { Break, Shape } from "./shape.js";
 import { putFields, spanFor, unitsOf } from "./units.js";
 
 /** The density at the origin of a plane. */
 const PEAK = 1 / (2 * Math.PI);
+
+/** With more breaks than this within the quadrature's radius, the plane of two students does not fit into the kernel. */
+const MOST_BREAKS = 40;
 
 /** The pieces of g' as the kernel's rows. */
 function slopeRows({ pieces }: Shape): Float64Array {
@@ -77,8 +81,10 @@ export function numericFourPoint(student: Shape, teacher: Shape): Averages["four
     const shapes = units.map(({ shape }) => shape);
     const span = spanFor(units.slice(0, students), usual);
     const resolution = span === usual.span ? usual : { ...usual, span };
+    const isReached = ({ at }: Break): boolean => Math.abs(at - means[0]) < span * usual.deviation;
+    if (students > 1 && student.breaks.filter(isReached).length > MOST_BREAKS) throw tooManyBreaks(shapes);
     const isMirrored = resolution.odd && means.every((mean) => mean === 0);
-    inKernel((kernel) => {
+    const sumOverPlanes = (kernel: Kernel): void => {
       const { length } = student.pieces;
       const slope = kernel.functions.slopeOf(kernel.put(rows), rows.length / length, length);
       const common = { slope, fields: putFields(kernel, fields, units, usual), means, isGrowing: usual.widening > 1 };
@@ -87,6 +93,11 @@ export function numericFourPoint(student: Shape, teacher: Shape): Averages["four
         const plane = planeOf(fields, i, k);
         out[pair] = sumOverPlane(kernel, common, plane, nodesOf(plane, shapes, resolution, isMirrored), i, k);
       }
-    });
+    };
+    try {
+      inKernel(sumOverPlanes);
+    } catch (error) {
+      throw error instanceof RoomError ? tooManyBreaks(shapes) : error;
+    }
   };
 }

@@ -6,7 +6,7 @@ import bytes from "./kernel/index.wasm.js";
 /** The highest power in a ramp, as in the kernel. */
 export const RAMP_ORDER = 4;
 /** Bytes for the longest program and its nodes. */
-const ROOM = 2 ** 27;
+export const ROOM = 2 ** 27;
 
 type Name =
   | "allocate"
@@ -53,7 +53,8 @@ export function inKernel<Result>(job: (kernel: Kernel) => Result): Result {
     return job(kernel);
   } catch (error) {
     // This throws the usual error if the kernel stopped for lack of memory.
-    kernel.reserve(kernel.functions.lacking.value >>> 0);
+    const lacking = kernel.functions.lacking.value >>> 0;
+    if (lacking) kernel.reserve(lacking + 1);
     throw error;
   }
 }

@@ -1,5 +1,7 @@
-import { maxAbs } from "../../../lib/arrays.js";
+import { highest, maxAbs } from "../../../lib/arrays.js";
+import { InputError } from "../../../lib/errors.js";
 import { smoothStep } from "./fade.js";
+import { ROOM } from "./kernel.js";
 import { AXIS, addPanels, edgesOf, type Fineness, latticeStep, stretchAt } from "./line-rules.js";
 import { Nodes } from "./nodes.js";
 import type { Plane } from "./plane.js";
@@ -22,6 +24,17 @@ const FINER_IF_FLAT = 1.3;
 const RIM = 4;
 /** Residuals are nearly parallel beyond this correlation, if both have at least this spread. */
 const MEETING = { correlation: 0.9, spread: 1e-3 };
+
+/** A node takes this much of the kernel's room. */
+const NODE_BYTES = 64;
+
+/** Each crossing of two breaks adds rows, and each break adds nodes to every row. */
+export function tooManyBreaks(shapes: readonly Shape[]): InputError {
+  const count = highest(shapes.map(({ breaks }) => breaks.length));
+  return new InputError(
+    `activation: ${count} kinks or other breaks are too many for the η² term. Its quadrature grows as the cube of their number, and needs more than the limit of ${ROOM / 2 ** 20} MB, which holds about 35 between −3 and 3. Use fewer, order: small-eta, or a simulation.`,
+  );
+}
 
 /** α u + β v = at. */
 interface Line {
@@ -124,6 +137,7 @@ function addBetweenBreaks(plane: Plane, shapes: readonly Shape[], fineness: Fine
     const cuts = lines.map((line) => (line.at - line.beta * v) / line.alpha);
     const edges = edgesOf(cuts, Math.sqrt(span * span - v * v));
     addPanels(nodes, edges, { v, weight }, frequency, fineness);
+    if (nodes.count * NODE_BYTES > ROOM) throw tooManyBreaks(shapes);
   };
   if (flat) {
     addRow(0, 1);
