@@ -72,7 +72,7 @@ function startOf(model: Model, { Q, v, bias }: Anchor): Experiment["init"] {
 function lengthOf(curve: Curve, level: number, scatter: number): number {
   const inside = curve.flatMap(({ epsilon }, index) => (Math.abs(epsilon / level - 1) <= PLATEAU_BAND ? index : []));
   if (!inside.length) return 0;
-  return stayAt(curve, inside[inside.length >> 1], level, scatter, () => true).length ?? Number.POSITIVE_INFINITY;
+  return stayAt(curve, inside[inside.length >> 1], level, scatter).length ?? Number.POSITIVE_INFINITY;
 }
 
 export function expectedStay(

@@ -3,7 +3,7 @@
 import { highest, lastOf, maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
 import type { Overlaps } from "../model/overlaps.js";
-import type { CurvePoint } from "./flat-stretches.js";
+import type { CurvePoint } from "./curve-point.js";
 import { ACCURACY } from "./tolerance.js";
 
 /** The time from which a curve does not have its stated accuracy, and about how large its errors get. */

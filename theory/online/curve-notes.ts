@@ -5,11 +5,13 @@ import { largestNorm } from "../model/overlaps.js";
 import { hasUniformTeacher } from "../model/start.js";
 import type { Uncertainty } from "./confirm.js";
 import { CREEP, type CurvePlateau } from "./curve-plateaus.js";
+import type { CurvePoint } from "./curve-point.js";
 import { isDrifting } from "./drift.js";
 import { FAINTEST } from "./faint-overlaps.js";
-import { type CurvePoint, flatStretches } from "./flat-stretches.js";
+import { flatStretches } from "./flat-stretches.js";
 import type { Trajectory } from "./follow.js";
-import { stayAt } from "./stay.js";
+import { slowestNear } from "./slowest-point.js";
+import { sampleInBand, stayAt } from "./stay.js";
 
 /** Norms are large at this many times their start. They still grow, and ε_g still falls, by at least these shares. */
 const LARGE = 100;
@@ -69,8 +71,10 @@ export function stuckNote(
 /** For a curve without a plateau: says so if it has a long flat part all the same, between its start and a later fall. */
 export function flatNote(model: Model, curve: readonly CurvePoint[]): string[] {
   for (const { middle, laterSlope } of flatStretches(model, curve)) {
-    const { epsilon } = curve[middle];
-    const { entry, exit, length } = stayAt(curve, middle, epsilon, 0, () => true);
+    const { time, epsilon } = slowestNear(model, curve, middle);
+    const inside = sampleInBand(curve, time, epsilon);
+    if (inside === undefined) continue;
+    const { entry, exit, length } = stayAt(curve, inside, epsilon, 0);
     if (exit === null || entry === curve[0].time || Number(length) * laterSlope < CREEP) continue;
     return [
       `ε_g stays near ${formatNumber(epsilon, 3)} from t = ${formatNumber(entry, 3)} to ${formatNumber(exit, 3)}. That is not counted as a plateau, since the state keeps moving and no saddle was found near it.`,

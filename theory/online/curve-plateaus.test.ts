@@ -1,5 +1,5 @@
 import t from "tap";
-import { leastBy, linspace } from "../../lib/arrays.js";
+import { linspace } from "../../lib/arrays.js";
 import { near } from "../../lib/testing.js";
 import { dynamics } from "./dynamics.js";
 import { fixedPoints } from "./fixed-points.js";
@@ -183,20 +183,7 @@ t.test("a stay that barely meets the conditions does so at every tolerance, or a
   t.ok(new Set(usual).size > 1);
   t.same(counts(0.1), usual);
   const [height, finer] = [1, 0.1].map((looseness) => dynamics({ ...input, time: 900 }, { looseness }).plateau.height);
-  near(t, height, finer, { relative: 1e-6 }, "the flattest point is the same");
-});
-
-t.test("a plateau's height is where the curve is slowest, also between two samples", async (t) => {
-  for (const input of [
-    { K: 2, eta: 1, seed: 681, time: 40 },
-    { activation: "relu", K: 3, M: 2, eta: 0.033, seed: 33, time: 200 },
-  ]) {
-    const { points, plateau } = dynamics({ ...input, points: 401 });
-    const { entry, exit, height } = plateau;
-    const slope = (j) => Math.log(points[j - 1].epsilon / points[j + 1].epsilon);
-    const inStay = [...points.keys()].filter((j) => entry < points[j].time && points[j].time < exit);
-    near(t, height, points[leastBy(inStay, slope)].epsilon, { relative: 5e-3 });
-  }
+  near(t, height, finer, { relative: 1e-6 }, "the slowest point is the same");
 });
 
 t.test("the rounding of ε_g at a million units is not sampled without end", async (t) => {

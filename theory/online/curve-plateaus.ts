@@ -1,32 +1,39 @@
 // A plateau is a stretch where the state nearly rests by a saddle. This is the one place that decides it, for the
 // solutions of the ODEs and for simulated runs alike.
 
-import { lastOf, leastBy, lowest, maxAbs, sum } from "../../lib/arrays.js";
+import { highest, lastOf, leastBy, lowest, maxAbs, sum } from "../../lib/arrays.js";
 import { lazy } from "../../lib/cache.js";
 import type { Model } from "../model/model.js";
 import { effectiveEta } from "../model/parts.js";
+import { moves } from "../rule/rule.js";
+import { firstPoint } from "./between-samples.js";
+import { type CurvePoint, curvePoint } from "./curve-point.js";
 import { departure } from "./departure.js";
 import { distance } from "./distance.js";
-import { creepingModel, isDrifting, restingModel, withEvenWeights } from "./drift.js";
-import { type CurvePoint, curvePoint, flatStretches, type Stretch, scatterAt, slowestError } from "./flat-stretches.js";
+import { creepingModel, decaysByTrade, isDrifting, restingModel, withEvenWeights } from "./drift.js";
+import { flatStretches, type Stretch, scatterAt, stepsBetween } from "./flat-stretches.js";
 import { guided, withRates } from "./known-points.js";
 import { areAlike, favoursNoTeacher } from "./labels.js";
 import { canSpecialize, isPerfect, type PlateauState } from "./plateau-state.js";
 import { restingPoint, type Zero } from "./resting-point.js";
 import { searchModel, searchStart } from "./search-model.js";
-import { PLATEAU_BAND, type Stay, stayAt } from "./stay.js";
+import { slowestBetween, slowestNear } from "./slowest-point.js";
+import { isInBand, PLATEAU_BAND, type Stay, sampleInBand, stayAt } from "./stay.js";
 
 /** A fixed point, and a curve's stay by it. */
 export type CurvePlateau = PlateauState &
   Stay & {
-    /** The curve's own ε_g where it is flattest. The closer it passes, the nearer this is to `epsilon`. */
+    /** The curve's own ε_g where it moves most slowly. The closer it passes, the nearer this is to `epsilon`. */
     height: number;
     /** Set if biases or output weights creep during the stay. The point and its rates are then those with them held. */
     creeping?: true;
   };
 
-/** How far from its fixed point a resting state may be: in ln ε_g, and as `distance` measures it. Rates change much with the biases. */
-const NEAR = { error: 0.2, learnt: 0.4, bias: 0.15, whole: 0.6 };
+/**
+ * How far from its fixed point a resting state may be: in ln ε_g, and as `distance` measures it. Rates change much with
+ * the biases, and as norms are traded for output weights.
+ */
+const NEAR = { error: 0.2, learnt: 0.4, bias: 0.15, whole: 0.6, traded: 0.15 };
 /** No search goes further, which is five times the norm. Long vectors make numerical averages slow. */
 const FARTHEST = 0.8;
 /** A state this near is at the fixed point, whatever its rates. */
@@ -35,6 +42,8 @@ const AT = 0.05;
 const LEFT = 0.2;
 /** Fixed points closer than this are one. */
 const SAME = 1e-3;
+/** Two stays that meet find their border separately, and agree on it to this share of the time. */
+const TOUCHING = 1e-5;
 /** Overlaps with the teacher below this are none. */
 const UNLEARNT = 1e-6;
 /** A stay is a rest if the fastest mode has the time to grow by this many e-folds. */
@@ -43,12 +52,19 @@ export const LEAST_GROWTH = 0.5;
 const OUTLASTS = 3;
 /** While something creeps, a stay counts if the later fall of ε_g would have taken this many e-folds in it. */
 export const CREEP = 2;
+/** Further searches start so many stretches after the slowest point, or before it. */
+const OTHER_STARTS = [2, -2];
+/** They are made if the first finds nothing within this distance, unless it is a site-symmetric point that the curve has yet to leave. */
+const DOUBTFUL = 0.3;
 /** The flat stretches that are examined. */
 const MOST_STRETCHES = 8;
 
 interface Rest extends Stretch {
-  height: number;
+  /** The slowest point. For a run, it is the middle of the stretch, with the mean ε_g. */
+  state: CurvePoint;
   zero: Zero;
+  /** The ε_g around which the stay is timed. */
+  level: number;
 }
 
 export interface CurveOptions {
@@ -64,8 +80,10 @@ function zeroBy(
   state: CurvePoint,
   { N = Infinity, search = restingPoint }: CurveOptions,
   start = state,
+  within = FARTHEST,
 ): Zero | undefined {
   const scatter = scatterAt(N);
+  const reach = decaysByTrade(model) && N === Infinity ? NEAR.traded : NEAR.whole;
   const from = searchStart(model, isDrifting(model, state) ? withEvenWeights(start) : start);
   return guided(search)(searchModel(restingModel(model, state)), from, (zero, slack = 1) => {
     const { learnt, bias, whole } = distance(model, zero, state);
@@ -73,7 +91,7 @@ function zeroBy(
       Math.abs(Math.log(zero.epsilon / state.epsilon)) <= slack * (NEAR.error + scatter.error / 4) &&
       learnt <= slack * (NEAR.learnt + scatter.overlap / 2) &&
       bias <= slack * (NEAR.bias + scatter.overlap / 2) &&
-      whole <= Math.min(slack * NEAR.whole, FARTHEST)
+      whole <= Math.min(slack * reach, slack * within, FARTHEST)
     );
   });
 }
@@ -84,16 +102,41 @@ export function fixedPointBy(model: Model, state: CurvePoint, options: CurveOpti
   return zero && withRates(model, zero);
 }
 
+/** A start for the search, with the lists that it holds fixed taken from `state`. */
+function withHeld(model: Model, start: CurvePoint, state: CurvePoint): CurvePoint {
+  const held = (["v", "bias"] as const).filter((list) => list in state && !moves(restingModel(model, state), list));
+  return Object.assign({ ...start }, ...held.map((list) => ({ [list]: state[list] })));
+}
+
+const hasArrived = (curve: readonly CurvePoint[], { isFinal }: Stretch, zero: Zero): boolean =>
+  isFinal && isInBand(lastOf(curve).epsilon, zero.epsilon);
+
 function restOf(model: Model, curve: readonly CurvePoint[], stretch: Stretch, options: CurveOptions): Rest | undefined {
   const { first, last, middle } = stretch;
-  const errors = curve.slice(first, last).map(({ epsilon }) => epsilon);
-  const height = options.N ? sum(errors) / errors.length : slowestError(model, curve, middle);
-  const state = curvePoint(curve[middle].time, curve[middle], height);
+  const meanError = (): number => sum(curve.slice(first, last).map(({ epsilon }) => epsilon)) / (last - first);
+  const state = options.N
+    ? curvePoint(curve[middle].time, curve[middle], meanError())
+    : slowestNear(model, curve, middle);
   let zero = zeroBy(model, state, options);
+  let within = FARTHEST;
+  const away = (each?: Zero): number => (each ? distance(model, each, state).whole : Infinity);
+  // A symmetric saddle is found first, also by a later rest of a curve that has left it.
+  if (zero && !options.N && !stretch.isFinal && away(zero) > DOUBTFUL && hasLeftBy(model, curve, zero, state.time)) {
+    within = DOUBTFUL;
+    zero = zeroBy(model, state, options, state, within) ?? zero;
+  }
   // Where a curve passes a saddle at a distance, Newton's method reaches it from some points and not from others.
-  if (!options.N && !stretch.isFinal)
-    for (const end of [last, first]) if (end !== middle) zero ??= zeroBy(model, state, options, curve[end]);
-  return zero && { height, zero, ...stretch };
+  for (const steps of options.N || stretch.isFinal ? [] : OTHER_STARTS) {
+    if (zero && (("S" in zero && within > DOUBTFUL) || away(zero) <= DOUBTFUL)) break;
+    const excess = (point: CurvePoint): number => stepsBetween(model, state, point) - Math.abs(steps);
+    const start = firstPoint(curve, state, Math.sign(steps), excess);
+    const other = start && zeroBy(model, state, options, withHeld(model, start, state), within);
+    if (away(other) < away(zero)) zero = other;
+  }
+  if (!zero) return undefined;
+  // A curve that passes at a distance levels off outside the point's band, and is timed at its own height.
+  const isAtLevel = isInBand(state.epsilon, zero.epsilon) || hasArrived(curve, stretch, zero);
+  return { state, zero, level: isAtLevel ? zero.epsilon : state.epsilon, ...stretch };
 }
 
 /**
@@ -110,9 +153,9 @@ function holdsUp(model: Model, point: PlateauState, { exit }: Stay): boolean {
 export const outlasts = (model: Model, { v }: PlateauState, entry: number, length: number): boolean =>
   length >= OUTLASTS * Math.max(entry, 1 / (effectiveEta(model) * maxAbs([v].flat()) ** 2));
 
-/** Whether a curve had left a point before ε_g came to its height, as while something else is slow to be learnt. */
-function hasLeftBy(model: Model, curve: readonly CurvePoint[], point: PlateauState, entry: number): boolean {
-  const gaps = curve.filter(({ time }) => time <= entry).map((each) => distance(model, each, point).learnt);
+/** Whether a curve has left a point by some time. It can do so before ε_g comes to its height, while something else is slow to be learnt. */
+function hasLeftBy(model: Model, curve: readonly CurvePoint[], point: Zero, until: number): boolean {
+  const gaps = curve.filter(({ time }) => time <= until).map((each) => distance(model, each, point).learnt);
   return lastOf(gaps) > lowest(gaps) + LEFT;
 }
 
@@ -131,12 +174,27 @@ function isRest(
   // which in a run is hidden by the scatter.
   const outlastsApproach = outlasts(model, point, entry, length);
   if (exit !== null) return outlastsApproach || length * Math.max(rate, N ? 0 : rest.laterSlope) >= LEAST_GROWTH;
-  const away = distance(model, point, curve[rest.last]).whole;
+  const away = distance(model, point, N ? curve[rest.last] : lastOf(curve)).whole;
   if (!N && away > AT && hasLeftBy(model, curve, point, entry)) return false;
   // Points without symmetry lie close together, so a curve that is still slowing down may be bound for a minimum.
   if (!("S" in point || areAlike(point))) return away <= AT;
   const lengthAtThisPace = (2 * PLATEAU_BAND) / rest.slope;
   return away <= AT + scatterAt(N).overlap || outlastsApproach || lengthAtThisPace * rate >= LEAST_GROWTH;
+}
+
+/** The times before and after a rest at which the curve passes to one of the `others`: it is in that one's band, and nearer to it. */
+function bordersOf(model: Model, curve: readonly CurvePoint[], rest: Rest, others: Rest[]): number[] {
+  const lead = (point: CurvePoint, { level, zero }: Rest): number => {
+    const inBand = PLATEAU_BAND - Math.abs(point.epsilon / level - 1);
+    if (inBand < 0) return inBand;
+    return Math.min(inBand, distance(model, point, rest.zero).whole - distance(model, point, zero).whole);
+  };
+  return [-1, 1].map((direction) => {
+    const neighbours = others.filter(({ state }) => direction * (state.time - rest.state.time) >= 0);
+    const excess = (point: CurvePoint): number => highest(neighbours.map((other) => lead(point, other)));
+    const border = neighbours.length ? firstPoint(curve, rest.state, direction, excess) : undefined;
+    return border?.time ?? direction * Infinity;
+  });
 }
 
 /** The stay by one rest. Where a neighbour lies at the same height, it ends when the state is nearer to that. */
@@ -147,41 +205,32 @@ function stayBy(
   others: Rest[],
   rated: () => PlateauState,
   N?: number,
-): (Stay & { height: number }) | undefined {
-  const { first, last, middle, height, zero } = rest;
-  const isInBand = (epsilon: number): boolean => Math.abs(epsilon / zero.epsilon - 1) <= PLATEAU_BAND;
-  // A curve that passes at a distance levels off outside the point's band, and is timed at its own height.
-  const hasArrived = rest.isFinal && isInBand(lastOf(curve).epsilon);
-  const level = isInBand(height) || hasArrived ? zero.epsilon : height;
+): Stay | undefined {
+  const { first, last, middle, state, zero, level } = rest;
   const offset = (i: number): number => Math.abs(curve[i].epsilon / level - 1);
-  let inside = middle;
-  const end = hasArrived ? curve.length - 1 : last;
+  let inside = N ? middle : (sampleInBand(curve, state.time, level) ?? middle);
+  const end = hasArrived(curve, rest, zero) ? curve.length - 1 : last;
   for (let i = first; i <= end; i++) if (offset(inside) > PLATEAU_BAND && offset(i) < offset(inside)) inside = i;
   if (offset(inside) > PLATEAU_BAND) return undefined;
-  const belongs = (i: number): boolean =>
-    others.every(
-      (other) =>
-        (i - middle) * (other.middle - middle) < 0 ||
-        Math.abs(curve[i].epsilon / other.height - 1) > PLATEAU_BAND ||
-        distance(model, curve[i], zero).whole <= distance(model, curve[i], other.zero).whole,
-    );
+  const borders = bordersOf(model, curve, rest, others);
+  // Its slowest point already belongs to a neighbour.
+  if (borders.includes(state.time)) return undefined;
   const scatter = scatterAt(N).error;
-  const stay = stayAt(curve, inside, level, scatter, belongs);
-  if (stay.exit !== null) return Object.assign(stay, { height });
+  const stay = stayAt(curve, inside, level, scatter, borders);
+  if (stay.exit !== null) return stay;
   if (level !== zero.epsilon) return undefined;
-  const move = departure(
-    model,
-    curve.filter(({ time }) => time >= stay.entry),
-    rated(),
-    N,
-  );
-  if (!move) return { ...stay, height };
-  const closest = curve.indexOf(move.closest);
-  if (offset(closest) > PLATEAU_BAND) return undefined;
-  return {
-    ...stayAt(curve, closest, level, scatter, (i) => curve[i].time <= move.halfway),
-    height: move.height,
-  };
+  const move = departure(model, curve, stay.entry, rated(), N);
+  if (!move) return stay;
+  if (offset(move.closest) > PLATEAU_BAND) return undefined;
+  return stayAt(curve, move.closest, level, scatter, [-Infinity, move.halfway]);
+}
+
+/** ε_g at the slowest point of a stay. A stay around the curve's own height has that already, and a run has its mean. */
+function heightOf(model: Model, curve: readonly CurvePoint[], rest: Rest, { entry, exit }: Stay, N?: number): number {
+  if (N || rest.level !== rest.zero.epsilon) return rest.state.epsilon;
+  const slowest = slowestBetween(model, curve, entry, exit ?? lastOf(curve).time, rest.state);
+  // A curve that is slowest as it leaves is already coming to its next rest.
+  return (slowest.time === exit && rest.state.time < exit ? rest.state : slowest).epsilon;
 }
 
 /** A rest as a plateau, if it lasts and holds up learning. */
@@ -196,7 +245,8 @@ function plateauOf(
   const stay = stayBy(model, curve, rest, others, rated, N);
   if (!stay) return undefined;
   const point = rated();
-  return isRest(model, curve, rest, point, stay, N) && holdsUp(model, point, stay) ? { ...point, ...stay } : undefined;
+  if (!(isRest(model, curve, rest, point, stay, N) && holdsUp(model, point, stay))) return undefined;
+  return { ...point, ...stay, height: heightOf(model, curve, rest, stay, N) };
 }
 
 /** The rests, slowest first. Each is sought only when it is asked for. */
@@ -222,7 +272,8 @@ function* restsOf(
   }
 }
 
-const overlap = (a: Stay, b: Stay): boolean => a.entry < (b.exit ?? Infinity) && b.entry < (a.exit ?? Infinity);
+const beginsBefore = (a: Stay, b: Stay): boolean => a.entry < (1 - TOUCHING) * (b.exit ?? Infinity);
+const overlap = (a: Stay, b: Stay): boolean => beginsBefore(a, b) && beginsBefore(b, a);
 
 /**
  * Biases or output weights can creep, far from any fixed point. The first layer then rests by the fixed point that it has
@@ -242,7 +293,10 @@ function addCreeping(full: Model, curve: readonly CurvePoint[], plateaus: CurveP
       stay.exit === null
         ? outlasts(model, rated(), stay.entry, length) && holdsUp(model, rated(), stay)
         : length * rest.laterSlope >= CREEP;
-    if (isHeldUp) plateaus.push({ ...rated(), ...stay, creeping: true });
+    // However weak the decay is, a saddle of the first layer counts as it does without any.
+    const isBySaddle = (): boolean => rated().escapeRate > 0 && isRest(model, curve, rest, rated(), stay);
+    if (isHeldUp || (decaysByTrade(full) && isBySaddle()))
+      plateaus.push({ ...rated(), ...stay, height: heightOf(model, curve, rest, stay), creeping: true });
   }
 }
 

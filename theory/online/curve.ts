@@ -23,10 +23,10 @@ import {
   unresolvedNote,
 } from "./curve-notes.js";
 import { longestPlateau } from "./curve-plateaus.js";
+import { type CurvePoint, curvePoint } from "./curve-point.js";
 import { Awakened } from "./dormant-units.js";
 import { type Course, mayMagnifyErrors } from "./escapes.js";
 import { largestOverlap } from "./faint-overlaps.js";
-import { type CurvePoint, curvePoint } from "./flat-stretches.js";
 import { slackOf } from "./flow-error.js";
 import { type CurveStep, follow } from "./follow.js";
 import { type Phase, phasesOf, plateausIn, type RunPlateau } from "./phases.js";

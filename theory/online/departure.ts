@@ -1,35 +1,73 @@
 // A student with too few units can leave a saddle for a minimum at nearly the same ε_g. Only R shows that it has left.
-import { lastOf, leastBy, lowest, sum } from "../../lib/arrays.js";
+import { lastOf, lowest, sum } from "../../lib/arrays.js";
+import { findMinimum, findRoot } from "../../lib/roots.js";
 import type { Model } from "../model/model.js";
+import { LOCATED, pointAt } from "./between-samples.js";
+import type { CurvePoint } from "./curve-point.js";
 import { distance } from "./distance.js";
-import { type CurvePoint, scatterAt } from "./flat-stretches.js";
+import { scatterAt } from "./flat-stretches.js";
 import type { PlateauState } from "./plateau-state.js";
 
-/** The end must be this far from the saddle, along whose slow modes a run also diffuses, and this many times as far as the closest approach. */
+/** A curve must get this far from the saddle, along whose slow modes a run also diffuses, and this many times as far as the closest approach. */
 const LEFT = { curve: 0.05, run: 0.15 };
 const FARTHER = 2;
 /** The share of its way by which a curve has arrived. */
 const ARRIVED = 0.8;
+/** The e-folding times of the escape after which a curve that was halfway has arrived. */
+const AHEAD = 4;
 
-/** If a curve has moved away from a fixed point and come to rest elsewhere: its closest point, when it was halfway, and its ε_g until then. */
+/**
+ * If a curve has moved away from a fixed point since `entry`, and come to rest elsewhere: the index of its closest point,
+ * and the time at which it is halfway to where it will be a few e-folds later. R can creep on for a hundred times as
+ * long, so halfway to the curve's end would depend on when that is.
+ */
 export function departure(
   model: Model,
   curve: readonly CurvePoint[],
+  entry: number,
   saddle: PlateauState,
   N?: number,
-): { closest: CurvePoint; halfway: number; height: number } | undefined {
-  const gaps = curve.map((point) => distance(model, point, saddle).learnt);
-  const tail = gaps.slice(N ? -Math.ceil(gaps.length / 4) : -1);
-  const [least, last] = [lowest(gaps), sum(tail) / tail.length];
+): { closest: number; halfway: number } | undefined {
+  const end = lastOf(curve).time;
+  const gaps = curve.map((point) => (point.time < entry ? Infinity : distance(model, point, saddle).learnt));
+  const nearest = lowest(gaps);
+  const closest = gaps.indexOf(nearest);
   // Noise of order N^(−1/2) grows to order 1 in ln N/2 e-folds. After twice that, a run that is not at the saddle has left.
-  const mayDiffuse = N && (lastOf(curve).time - curve[0].time) * saddle.escapeRate < Math.log(N);
-  if (last < Math.max(mayDiffuse ? LEFT.run + scatterAt(N).overlap : LEFT.curve, FARTHER * least)) return undefined;
-  const closest = gaps.indexOf(least);
-  const timeAt = (share: number): number =>
-    curve[gaps.findIndex((gap, i) => i >= closest && gap >= least + share * (last - least))]?.time;
-  // A curve that is still leaving speeds up, and takes less time after it has "arrived" than it took from halfway.
-  const [halfway, arrival] = [timeAt(0.5), timeAt(ARRIVED)];
-  if (!(lastOf(curve).time - arrival > FARTHER * (arrival - halfway))) return undefined;
-  const middle = leastBy(curve, ({ time }) => Math.abs(time - (curve[0].time + halfway) / 2));
-  return { closest: curve[closest], halfway, height: middle.epsilon };
+  const mayDiffuse = N && (end - entry) * saddle.escapeRate < Math.log(N);
+  const far = mayDiffuse ? LEFT.run + scatterAt(N).overlap : LEFT.curve;
+
+  /** A curve that is still leaving speeds up, and takes less time after it has "arrived" than it took from halfway. */
+  const restsAt = (gap: number, time: number): boolean => {
+    if (gap < Math.max(far, FARTHER * nearest)) return false;
+    const [halfway, arrival] = [0.5, ARRIVED].map(
+      (share) => curve[gaps.findIndex((each, i) => i >= closest && each >= nearest + share * (gap - nearest))]?.time,
+    );
+    return time - arrival > FARTHER * (arrival - halfway);
+  };
+  const tail = gaps.slice(-Math.ceil(gaps.filter(Number.isFinite).length / 4));
+  const last = sum(tail) / tail.length;
+  if (!(N ? restsAt(last, end) : gaps.some((gap, i) => i > closest && restsAt(gap, curve[i].time)))) return undefined;
+
+  // A run is read at its points, and by its mean at the end. It must also get further than its scatter takes it.
+  const gapAt = (time: number): number =>
+    N
+      ? (gaps[curve.findIndex((point) => point.time >= time)] ?? last)
+      : distance(model, pointAt(curve, time), saddle).learnt;
+  const [before, after] = [Math.max(curve[closest - 1]?.time ?? entry, entry), curve[closest + 1].time];
+  const least = N ? nearest : Math.min(nearest, gapAt(findMinimum(gapAt, before, after, LOCATED * (after - before))));
+  const needed = Math.max(far, FARTHER * least, N ? last / 2 : 0);
+  // Without a rate of escape, the stay so far is the only measure of time.
+  const wait = AHEAD / saddle.escapeRate;
+  const hasRate = wait > 0 && wait < Infinity;
+  const lead = (time: number): number => {
+    const later = gapAt(Math.min(time + (hasRate ? wait : time - entry), N ? Infinity : end));
+    return Math.min(gapAt(time) - (least + later) / 2, later - needed);
+  };
+  const latest = N ? end : hasRate ? end - wait : (entry + end) / 2;
+  for (let i = closest + 1; i < curve.length && curve[i - 1].time < latest; i++) {
+    const [from, to] = [curve[i - 1].time, Math.min(curve[i].time, latest)];
+    if (lead(to) < 0) continue;
+    return { closest, halfway: N ? to : findRoot(lead, from, to, LOCATED * (to - from)) };
+  }
+  return undefined;
 }

@@ -27,6 +27,7 @@ const sizesOf = cached(4, (model: Model) => {
     hasSpectrum: model.spectrum !== undefined,
     outputWeight: Math.abs(v),
     teacher: teacher(0),
+    longest,
     // Off the sphere a student counts as at least as long as a teacher, so that a short one's noise is not taken for learning.
     least: Math.max(holdsNorms(model) ? 0 : longest, Number.MIN_VALUE),
     // A curve of matrices is compared point by point with one fixed point of numbers.
@@ -88,4 +89,35 @@ export function distance(model: Model, one: State, other: State): Distance {
   const b = sizes.hasSpectrum ? fieldState(model, other) : other;
   if ("S" in a && "S" in b) return symmetricDistance(sizes, a, b);
   return matrixDistance(sizes, "S" in a ? sizes.expand(a) : a, "S" in b ? sizes.expand(b) : b);
+}
+
+/**
+ * A state as a vector, in units of the longest teacher and of the model's output weight. The square of a difference is
+ * Σ (ΔR² + ΔQ² + Δv² + Δβ²)/K over all entries, and so is the same for numbers as for their matrices.
+ */
+export function coordinates(model: Model, point: State): number[] {
+  const { K, M, longest, outputWeight, hasSpectrum } = sizesOf(model);
+  const state = hasSpectrum ? fieldState(model, point) : point;
+  const [perOverlap, perWeight] = [1 / (longest ** 2 || 1), 1 / (outputWeight || 1)];
+  if ("S" in state) {
+    const { R, S, Q, C, v, bias = 0 } = state;
+    return [
+      R * perOverlap,
+      S * Math.sqrt(M - 1) * perOverlap,
+      Q * perOverlap,
+      C * Math.sqrt(K - 1) * perOverlap,
+      v * perWeight,
+      bias,
+    ];
+  }
+  const values: number[] = [];
+  const perStudent = 1 / Math.sqrt(K);
+  const overlap = perStudent * perOverlap;
+  for (let i = 0; i < K; i++) {
+    for (let n = 0; n < M; n++) values.push(overlap * state.R[i][n]);
+    for (let k = 0; k < i; k++) values.push(Math.SQRT2 * overlap * state.Q[i][k]);
+    values.push(overlap * state.Q[i][i], perStudent * perWeight * state.v[i]);
+    if (state.bias) values.push(perStudent * state.bias[i]);
+  }
+  return values;
 }

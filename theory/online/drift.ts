@@ -21,12 +21,14 @@ const withFixedWeights = cached(4, (model: Model): Model => ({ ...model, etaOutp
 export const restingModel = (model: Model, state: State): Model =>
   isDrifting(model, state) ? withFixedWeights(model) : model;
 
+export const decaysByTrade = (model: Model): boolean => model.weightDecay > 0 && tradesNorms(model);
+
 /**
  * The model with the lists held that can creep, if there are any. Trained biases can creep along a valley of ε_g. Weight
  * decay drives the trade too, and so puts any true fixed point far from where a curve rests.
  */
 export const creepingModel = cached(4, (model: Model): Model => {
-  const isDecaying = model.weightDecay > 0 && tradesNorms(model);
+  const isDecaying = decaysByTrade(model);
   return isDecaying || moves(model, "bias") ? { ...model, etaBias: 0, ...(isDecaying && { etaOutput: 0 }) } : model;
 });
 

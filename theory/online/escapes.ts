@@ -6,7 +6,7 @@ import type { Model } from "../model/model.js";
 import { type Overlaps, teacherFirstCovariance } from "../model/overlaps.js";
 import { effectiveEta } from "../model/parts.js";
 import { moves } from "../rule/rule.js";
-import type { CurvePoint } from "./flat-stretches.js";
+import type { CurvePoint } from "./curve-point.js";
 import type { Trajectory } from "./follow.js";
 import { isShort } from "./resting-point.js";
 import type { Track } from "./samples.js";

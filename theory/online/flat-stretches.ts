@@ -1,22 +1,9 @@
 // Where a curve nearly rests. This needs no flow, so it serves any kind of run.
-import { clamp, lastOf } from "../../lib/arrays.js";
+import { lastOf } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
-import type { Overlaps, SymmetricOverlaps } from "../model/overlaps.js";
+import { type CurvePoint, errorChange, LEAST_ERROR } from "./curve-point.js";
 import { distance } from "./distance.js";
-
-export type CurvePoint = { time: number; epsilon: number } & (Overlaps | SymmetricOverlaps);
-
-/** Spelt out, since a spread would cost a tenth of a short curve's time. */
-export function curvePoint(time: number, state: Overlaps | SymmetricOverlaps, epsilon: number): CurvePoint {
-  const point: CurvePoint =
-    "S" in state
-      ? { time, R: state.R, S: state.S, Q: state.Q, C: state.C, v: state.v, epsilon }
-      : { time, Q: state.Q, R: state.R, v: state.v, epsilon };
-  if (state.bias !== undefined) point.bias = state.bias;
-  if (state.weighted) point.weighted = state.weighted;
-  if (state.parts) point.parts = state.parts;
-  return point;
-}
+import { slowestSample } from "./slowest-point.js";
 
 /** A stretch between two points of a curve, given by their indices. */
 export interface Stretch {
@@ -39,17 +26,8 @@ const OVERLAP_STEP = 0.1;
 const PROMINENCE = 1.5;
 /** By a fixed point that shows before ln ε_g has changed by this much. A steady decay is thus no rest. */
 const FARTHEST = 1;
-/** Below this, ε_g is rounding. */
-const LEAST_ERROR = 1e-11;
 /** The fewest points that show a rest in a simulated run, or any shape within a stretch. */
 const FEWEST_POINTS = 3;
-
-/** A curve of the ODEs repeats its last state until it has moved this far, so that memory does not grow with the steps. */
-export const UNMOVED = 0.003;
-
-/** How far ln ε_g has moved. */
-export const errorChange = (from: { epsilon: number }, to: { epsilon: number }): number =>
-  Math.abs(Math.log((to.epsilon + LEAST_ERROR) / (from.epsilon + LEAST_ERROR)));
 
 /** The point between two others that is nearest to halfway in time. */
 function middleOf(curve: readonly CurvePoint[], first: number, last: number): number {
@@ -97,45 +75,13 @@ function stretchesOf(model: Model, curve: readonly CurvePoint[], N: number): Str
   return stretches;
 }
 
-/** How fast ε_g and the state change between two points, in steps per unit of time. */
-function paceOf(model: Model, from: CurvePoint, to: CurvePoint): number {
-  const moved = Math.max(distance(model, from, to).whole, UNMOVED);
-  return (errorChange(from, to) / ERROR_STEP + moved / OVERLAP_STEP) / (to.time - from.time);
-}
-
-/** ε_g where a curve of the ODEs is slowest, beside its point `at`. Points can be 5% apart there, so a parabola joins their paces. */
-export function slowestError(model: Model, curve: readonly CurvePoint[], at: number): number {
-  const points = curve.slice(Math.max(at - 2, 0), at + 3);
-  const pieces = points.slice(1).map((to, j) => ({ from: points[j], to, pace: paceOf(model, points[j], to) }));
-  if (pieces.length < 4 || pieces.some(({ from, to }) => from.R === to.R)) return curve[at].epsilon;
-  const three = pieces[1].pace < pieces[2].pace ? pieces.slice(0, 3) : pieces.slice(1);
-  const [a, b, c] = three.map(({ from, to }) => (from.time + to.time) / 2);
-  const [fall, rise] = [(three[0].pace - three[1].pace) / (b - a), (three[2].pace - three[1].pace) / (c - b)];
-  if (!(fall + rise > 0)) return curve[at].epsilon;
-  const vertex = (a + b + ((c - a) * fall) / (fall + rise)) / 2;
-  const { from, to } = three[1];
-  return from.epsilon + (to.epsilon - from.epsilon) * clamp((vertex - from.time) / (to.time - from.time), 0, 1);
-}
-
-/** Where a curve of the ODEs is slowest within a stretch. That can pass two saddles, and its middle lie by neither. */
-function slowestIn(model: Model, curve: readonly CurvePoint[], { first, last }: Stretch): number {
-  let slowest = { first, last, pace: Number.POSITIVE_INFINITY };
-  for (let from = first, to = first + 1; to <= last; to++) {
-    if (to < last && curve[to].R === curve[from].R) continue;
-    const pace = paceOf(model, curve[from], curve[to]);
-    if (pace < slowest.pace) slowest = { first: from, last: to, pace };
-    from = to;
-  }
-  return middleOf(curve, slowest.first, slowest.last);
-}
+/** How far a curve of the ODEs has moved, in the steps that end a stretch. */
+export const stepsBetween = (model: Model, from: CurvePoint, to: CurvePoint): number =>
+  Math.max(errorChange(from, to) / ERROR_STEP, distance(model, from, to).learnt / OVERLAP_STEP);
 
 /** The `slope` of the stretch that is centred on a point. A cut through a short rest makes both its halves seem fast. */
 function slopeAround(model: Model, curve: readonly CurvePoint[], centre: number): number {
-  const stepsTo = (i: number): number =>
-    Math.max(
-      errorChange(curve[centre], curve[i]) / ERROR_STEP,
-      distance(model, curve[centre], curve[i]).learnt / OVERLAP_STEP,
-    );
+  const stepsTo = (i: number): number => stepsBetween(model, curve[centre], curve[i]);
   let [first, last] = [centre, centre];
   while (first > 0 && stepsTo(first) < 0.5) first--;
   while (last < curve.length - 1 && stepsTo(last) < 0.5) last++;
@@ -163,7 +109,7 @@ export function flatStretches(model: Model, curve: readonly CurvePoint[], N = Nu
     if (!(steepest > 0 && curve[middle].epsilon > LEAST_ERROR)) return false;
     if (Number.isFinite(N)) return slope <= steepest && last - first >= FEWEST_POINTS;
     if (last - first < FEWEST_POINTS) return slope <= steepest;
-    stretch.middle = slowestIn(model, curve, stretch);
+    stretch.middle = slowestSample(model, curve, first, last);
     return slope <= steepest || slopeAround(model, curve, stretch.middle) <= steepest;
   };
   return stretches.filter(standsOut).sort((a, b) => a.slope - b.slope);

@@ -14,8 +14,8 @@ import { hasUniformTeacher, isRealizable, type UniformModel } from "../model/sta
 import { hasSymmetricForm, holdsNorms, moves } from "../rule/rule.js";
 import { cellPartition, cellsOf, classMeans } from "./cells.js";
 import { type Chart, hasKinks, partsAsRoot } from "./chart.js";
+import { curvePoint } from "./curve-point.js";
 import { distance } from "./distance.js";
-import { curvePoint } from "./flat-stretches.js";
 import { generalChart } from "./general-chart.js";
 import { isValid, searchOptions } from "./nearest-zero.js";
 import { Packing } from "./packing.js";

@@ -3,8 +3,8 @@
 import { clamp, lastOf } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
 import { effectiveEta } from "../model/parts.js";
+import { type CurvePoint, curvePoint, errorChange } from "./curve-point.js";
 import { distance } from "./distance.js";
-import { type CurvePoint, curvePoint, errorChange, UNMOVED } from "./flat-stretches.js";
 import type { CurveStep } from "./follow.js";
 import type { AtSteps } from "./stay.js";
 
@@ -17,6 +17,8 @@ const SPACING = { state: 0.025, error: 0.012, bend: 0.15, steady: 0.4 };
 const GROWTH = { least: 0.3, most: 1.5 };
 /** An escape gives little warning, so no interval is longer than this share of the time so far, and of 1/η. */
 const LONGEST = 0.05;
+/** A polynomial needs closer samples at its end, so there the intervals halve, down to this share of the longest. */
+const CLOSING = 0.1;
 /** The first interval, in units of 1/(ηK), in which the students' sum is learnt. */
 const FIRST = 0.01;
 /** A drop after a very long wait can fall between two samples. Once ln ε_g has changed this many times too much, a step's end is taken. */
@@ -25,6 +27,12 @@ const SURPRISE = 3;
 const MOST_PER_STEP = 40;
 /** The samples resolve a step that holds this many of them better than its ends do. */
 const LONG_STEP = 2;
+/** A curve's path grows by no less than this, so that a rest adds nothing to it. */
+const LEAST_MOVE = 0.003;
+/** A sample shares the state of the last until it has moved this far, so that a rest takes no memory. */
+const UNMOVED = 1e-10;
+/** That is only asked if ln ε_g has changed by less than this, as it does by rounding. */
+const STILL = 1e-4;
 
 export type Samples = CurvePoint[] & AtSteps;
 
@@ -42,18 +50,25 @@ export function sampler(
   let [interval, change, rate] = [(FIRST * unit) / model.K, 0, 0];
   const atSteps: AtSteps["atSteps"] = [];
   samples.atSteps = atSteps;
+  /** Where the path last grew. */
+  let anchor: CurvePoint | undefined;
   const add = (point: CurvePoint): void => {
     const last = lastOf(samples);
-    const moved = distance(model, last, point).whole;
-    samples.push(moved < UNMOVED ? curvePoint(point.time, last, point.epsilon) : point);
-    onSample(point, moved < UNMOVED ? 0 : moved);
-    const elapsed = point.time - last.time;
+    anchor ??= last;
+    const moved = distance(model, anchor, point).whole;
+    const hasMoved = moved >= LEAST_MOVE;
+    if (hasMoved) anchor = point;
     change = errorChange(last, point);
+    const isSame = !hasMoved && change < STILL && distance(model, last, point).whole < UNMOVED;
+    samples.push(isSame ? curvePoint(point.time, last, point.epsilon) : point);
+    onSample(point, hasMoved ? moved : 0);
+    const elapsed = point.time - last.time;
     const bend = Math.abs(Math.log(change / elapsed / rate)) || 0;
     rate = change / elapsed;
     const inError = Math.max(change / SPACING.steady, Math.min(change / SPACING.error, bend / SPACING.bend));
     const factor = clamp(1 / Math.max(inError, moved / SPACING.state), GROWTH.least, GROWTH.most);
-    interval = Math.min(factor * elapsed, LONGEST * (point.time - samples[0].time + unit));
+    const longest = LONGEST * (point.time - samples[0].time + unit);
+    interval = Math.min(factor * elapsed, longest, Math.max((end - point.time) / 2, CLOSING * longest));
   };
   return ({ from, to, epsilon, at }) => {
     if (!samples.length) samples.push(at(from));

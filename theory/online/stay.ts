@@ -1,5 +1,5 @@
 import { clamp, tabulate } from "../../lib/arrays.js";
-import { interpolateRows } from "../../lib/interpolation.js";
+import { interpolateRows, nodesAround } from "../../lib/interpolation.js";
 import { findRoot } from "../../lib/roots.js";
 
 /** A curve is on a plateau while ε_g is within this fraction of its level. */
@@ -25,10 +25,17 @@ const NODES = 6;
 /** A run that ends outside the band has left, unless it has been out for less than this share of the time. */
 const LONGEST_DIP = 0.25;
 
+export const isInBand = (epsilon: number, level: number): boolean => Math.abs(epsilon / level - 1) <= PLATEAU_BAND;
+
+/** A point next to `time` that lies in the band around `level`, if there is one. */
+export function sampleInBand(curve: Errors, time: number, level: number): number | undefined {
+  const before = curve.findLastIndex((point) => point.time <= time);
+  return [before, before + 1].find((i) => i in curve && isInBand(curve[i].epsilon, level));
+}
+
 /** The time at which ε_g has the value `edge`, between the neighbouring points `i` and `j` that lie on either side of it. */
 function crossing(curve: Errors, i: number, j: number, edge: number, count: number): number {
-  const first = clamp(Math.min(i, j) + 1 - count / 2, 0, Math.max(0, curve.length - count));
-  const nodes = curve.slice(first, first + count);
+  const nodes = nodesAround(curve, Math.min(i, j), count);
   const [times, excesses] = [nodes.map(({ time }) => time), nodes.map(({ epsilon }) => [epsilon - edge])];
   return findRoot((time) => interpolateRows(times, excesses, time, count)[0], curve[i].time, curve[j].time);
 }
@@ -42,7 +49,7 @@ function sharpened({ atSteps = [] }: Curve, time: number, edge: number): number 
 }
 
 /**
- * The stay at `level` that includes the point `inside`, within the points that `belongs` accepts. A run with `scatter`
+ * The stay at `level` that includes the point `inside`, and lies between the times `limits`. A run with `scatter`
  * in ln ε_g may stray that much further and return, and is taken as straight between its points.
  */
 export function stayAt(
@@ -50,11 +57,12 @@ export function stayAt(
   inside: number,
   level: number,
   scatter: number,
-  belongs: (index: number) => boolean,
+  limits = [-Infinity, Infinity],
 ): Stay {
   const [low, high] = [level * (1 - PLATEAU_BAND), level * (1 + PLATEAU_BAND)];
   const isWithin = (i: number, margin: number): boolean =>
     curve[i].epsilon * margin >= low && curve[i].epsilon <= high * margin;
+  const belongs = (i: number): boolean => limits[0] <= curve[i].time && curve[i].time <= limits[1];
   const [entry, exit] = tabulate(2, (side) => {
     const step = side ? 1 : -1;
     let [last, next] = [inside, inside + step];
@@ -63,9 +71,10 @@ export function stayAt(
     const [start, left, end] = [inside, last, next - step].map((i) => curve[i].time);
     const mayReturn = side ? end - left <= LONGEST_DIP * (end - start) : last === 0;
     if (!(next in curve) && mayReturn) return null;
-    if (isWithin(last + step, 1)) return curve[last].time;
+    if (isWithin(last + step, 1)) return limits[side];
     const edge = curve[last + step].epsilon > high ? high : low;
-    return sharpened(curve, crossing(curve, last, last + step, edge, scatter ? 2 : NODES), edge);
+    const time = sharpened(curve, crossing(curve, last, last + step, edge, scatter ? 2 : NODES), edge);
+    return clamp(time, limits[0], limits[1]);
   });
   const from = entry ?? curve[0].time;
   return { entry: from, exit, length: exit === null ? null : exit - from };

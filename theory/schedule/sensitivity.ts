@@ -11,7 +11,7 @@ import { adjointStep, RADAU } from "../../lib/ode/adjoint.js";
 import { Linearization } from "../../lib/ode/linearization.js";
 import type { Flow } from "../../lib/ode/system.js";
 import type { SchedulePoint } from "../experiment/schedule-input.js";
-import type { CurvePoint } from "../online/flat-stretches.js";
+import type { CurvePoint } from "../online/curve-point.js";
 import type { Progress } from "./mesh.js";
 import { RESOLUTION } from "./trial.js";
 import type { Variables } from "./variables.js";

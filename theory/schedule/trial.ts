@@ -6,7 +6,7 @@ import type { Model } from "../model/model.js";
 import { largestNorm } from "../model/overlaps.js";
 import { buildSchedule } from "../model/schedule.js";
 import { isRough } from "../online/chart.js";
-import type { CurvePoint } from "../online/flat-stretches.js";
+import type { CurvePoint } from "../online/curve-point.js";
 import { type CurveStep, follow } from "../online/follow.js";
 import { roughModel } from "../online/rough-model.js";
 import type { State } from "../online/route.js";

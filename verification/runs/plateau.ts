@@ -84,8 +84,7 @@ function isStillArriving(model: Model, curve: readonly RunPoint[], { entry, exit
 /** Where no flow can be asked for its saddles, a plateau is a rest before the students have specialized. */
 function unspecializedStay({ model, N }: Plan, curve: readonly RunPoint[]): Stay | undefined {
   if (!canSpecialize(model)) return undefined;
-  const stayAround = (point: RunPoint): Stay =>
-    stayAt(curve, curve.indexOf(point), point.epsilon, scatterAt(N).error, () => true);
+  const stayAround = (point: RunPoint): Stay => stayAt(curve, curve.indexOf(point), point.epsilon, scatterAt(N).error);
   const end = lastOf(curve);
   // That is a minimum of the training error, and no saddle: nothing is left to drive the run away.
   const isByHeart = (end.trainingError ?? end.epsilon) < BY_HEART * end.epsilon;
