@@ -65,8 +65,6 @@ export class Path {
     const past = columns.length;
     if (past + size > this.capacity) this.reserve(Math.ceil(GROWTH * past) + size);
     space.fetch(this.factor, triangle(past));
-    space.fetch(this.normals, past * width);
-    space.fetch(this.forces, past * width);
     this.drawNormals(this.normalRow(past));
 
     for (let i = 0; i < size; i++) {

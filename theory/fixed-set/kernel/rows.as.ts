@@ -1,6 +1,6 @@
 // Rows of samples, whose entries are of the type T. Addresses and widths are in bytes, and a width is a multiple of 64.
-// The numbers that weigh the rows, and their inner products, are doubles. A long history is read four rows at a time and
-// from start to end, since the speed of memory is what limits it.
+// The numbers that weigh the rows, and their inner products, are doubles. The speed of memory limits the reading of a long
+// history. It is best in four streams, each of which goes through a quarter from start to end.
 import { accumulate, splat, sumOfLanes } from "../../../lib/lanes.as";
 
 export function clear(out: usize, width: usize): void {
@@ -33,23 +33,20 @@ export function multiply<T>(out: usize, factor: f64, a: usize, b: usize, width: 
     v128.store(out + at, v128.mul<T>(factors, v128.mul<T>(v128.load(a + at), v128.load(b + at))));
 }
 
-/** out += a r0 + b r1 + c r2 + d r3. */
-function addFour<T>(
-  out: usize,
-  width: usize,
-  a: f64,
-  r0: usize,
-  b: f64,
-  r1: usize,
-  c: f64,
-  r2: usize,
-  d: f64,
-  r3: usize,
-): void {
-  const w0 = inline.always(splat<T>(a));
-  const w1 = inline.always(splat<T>(b));
-  const w2 = inline.always(splat<T>(c));
-  const w3 = inline.always(splat<T>(d));
+/** Room for the weight and the address of each row that counts, in 16 bytes. */
+const LIST_BYTES: usize = 4096;
+const LIST = memory.data(4096, 16);
+
+/** Adds four rows of the list, from its `entry` on and so many bytes `apart`. */
+function addFour<T>(out: usize, width: usize, entry: usize, apart: usize): void {
+  const w0 = inline.always(splat<T>(load<f64>(entry)));
+  const w1 = inline.always(splat<T>(load<f64>(entry + apart)));
+  const w2 = inline.always(splat<T>(load<f64>(entry + 2 * apart)));
+  const w3 = inline.always(splat<T>(load<f64>(entry + 3 * apart)));
+  let r0 = load<usize>(entry, 8);
+  let r1 = load<usize>(entry + apart, 8);
+  let r2 = load<usize>(entry + 2 * apart, 8);
+  let r3 = load<usize>(entry + 3 * apart, 8);
   for (const end = out + width; out < end; out += 32, r0 += 32, r1 += 32, r2 += 32, r3 += 32) {
     let low = inline.always(accumulate<T>(v128.load(out), w0, v128.load(r0)));
     let high = inline.always(accumulate<T>(v128.load(out, 16), w0, v128.load(r0, 16)));
@@ -64,31 +61,18 @@ function addFour<T>(
 
 /** out += Σ_j weights_j rows_j, over `count` rows that lie one after another. It reads none whose weight is 0. */
 export function combine<T>(out: usize, weights: usize, rows: usize, count: usize, width: usize): void {
-  // Up to three rows wait for a fourth.
-  let waiting = 0;
-  let a: f64 = 0;
-  let b: f64 = 0;
-  let c: f64 = 0;
-  let r0: usize = 0;
-  let r1: usize = 0;
-  let r2: usize = 0;
-  for (; count; count--, weights += 8, rows += width) {
-    const weight = load<f64>(weights);
-    if (weight === 0) continue;
-    if (++waiting === 4) {
-      inline.always(addFour<T>(out, width, a, r0, b, r1, c, r2, weight, rows));
-      waiting = 0;
+  for (const end = weights + 8 * count; weights < end; ) {
+    let listed = LIST;
+    for (; weights < end && listed < LIST + LIST_BYTES; weights += 8, rows += width) {
+      store<f64>(listed, load<f64>(weights));
+      store<usize>(listed, rows, 8);
+      listed += (load<f64>(weights) !== 0 ? 1 : 0) << 4;
     }
-    a = b;
-    b = c;
-    c = weight;
-    r0 = r1;
-    r1 = r2;
-    r2 = rows;
+    const quarter = ((listed - LIST) >> 6) << 4;
+    for (let at = LIST; at < LIST + quarter; at += 16) inline.always(addFour<T>(out, width, at, quarter));
+    for (let at = LIST + 4 * quarter; at < listed; at += 16)
+      inline.always(addScaled<T>(out, out, load<f64>(at), load<usize>(at, 8), width));
   }
-  if (waiting > 2) inline.always(addScaled<T>(out, out, a, r0, width));
-  if (waiting > 1) inline.always(addScaled<T>(out, out, b, r1, width));
-  if (waiting > 0) inline.always(addScaled<T>(out, out, c, r2, width));
 }
 
 /** out = Σ_j weights_j rows_j, for a few rows that are in the cache. */
