@@ -12,7 +12,7 @@ const COUNT = 2 ** 13;
 /** A row for each normal of an example: z, the noise, and each direction's ζ at each visit. They come in 8 cohorts. */
 function drawn(input, visits, floats) {
   const { symmetry } = problemOf({ eta: 1, alpha: 1, time: 1, init: { R: 0.2, S: 0, Q: 1, C: 0 }, ...input });
-  const [size, inWord, heap] = [COUNT / 8, floats ? 2 : 1, floats ? space.floats : space.heap];
+  const [size, { inWord, entries: heap }] = [COUNT / 8, space.entriesOf(floats)];
   space.reset();
   space.useFloats(floats);
   const next = sobolCohorts(space, symmetry, true, size, size / inWord);

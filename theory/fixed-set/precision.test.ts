@@ -18,10 +18,11 @@ t.test("the kernel's floats are g and g', or NaN near a kink and far out", async
     features: [],
   };
   const [x, values, slopes] = [0, 1, 2].map(() => space.allocate(16));
-  space.floats.set(fields, 2 * x);
+  const { entries } = space.entriesOf(true);
+  entries.set(fields, 2 * x);
   space.useFloats(true);
   t.notOk(space.activate(space.place(floatTable(g)), x, values, slopes, 16));
-  const read = (address) => [...space.floats.subarray(2 * address, 2 * address + 32)];
+  const read = (address) => [...entries.subarray(2 * address, 2 * address + 32)];
   near(t, read(values).slice(0, 30), fields.slice(0, 30).map(g.value), { absolute: 2e-6 });
   near(t, read(slopes).slice(0, 30), fields.slice(0, 30).map(g.slope), { absolute: 2e-6 });
   t.same(read(values).slice(30).map(Number.isNaN), [true, true]);

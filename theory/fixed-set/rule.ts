@@ -1,9 +1,7 @@
 // The learning rule on a cohort of examples. Each array has a row of `size` words for each unit.
 import { vector } from "../../lib/arrays.js";
-import type { Activation } from "../activations/activation.js";
-import { activationTable } from "../activations/activation-table.js";
 import { type Model, teacherWeights } from "../model/model.js";
-import { floatTable } from "./float-table.js";
+import { type Activator, activator } from "./activator.js";
 import type { Draw } from "./normals.js";
 import type { Workspace } from "./workspace.js";
 
@@ -25,7 +23,8 @@ export type Rows = Record<"omega" | "memory" | "force" | "control", number>;
 export type Labelled = Record<"labels" | "importance", number>;
 
 export class Rule {
-  private readonly tables: Map<Activation, number>;
+  private readonly student: Activator;
+  private readonly teacher: Activator;
   /** The addresses of g and g' at the last fields, and of e, e0, the last of them times its importance, and one visit's force. */
   private readonly values: number;
   private readonly slopes: number;
@@ -42,11 +41,11 @@ export class Rule {
     private readonly space: Workspace,
     private readonly model: Model,
     private readonly size: number,
-    private readonly floats: boolean,
+    floats: boolean,
   ) {
     const { K, M, student, teacher } = model;
-    const tableOf = floats ? floatTable : activationTable;
-    this.tables = new Map([...new Set([student, teacher])].map((g) => [g, space.place(tableOf(g))]));
+    this.student = activator(space, student, floats);
+    this.teacher = teacher === student ? this.student : activator(space, teacher, floats);
     [this.values, this.slopes, this.kick] = vector(3, () => space.allocate(Math.max(K, M) * size));
     [this.error, this.controlError, this.weighted] = vector(3, () => space.allocate(size));
     this.a = teacherWeights(model);
@@ -63,25 +62,12 @@ export class Rule {
     };
   }
 
-  private activate(g: Activation, fields: number, units: number): void {
-    const { space, values, slopes } = this;
-    const count = units * this.size;
-    if (space.activate(this.tables.get(g) as number, fields, values, slopes, count)) return;
-    const [heap, inWord] = this.floats ? [space.floats, 2] : [space.heap, 1];
-    for (let at = 0; at < inWord * count; at++) {
-      if (!Number.isNaN(heap[inWord * values + at])) continue;
-      const x = heap[inWord * fields + at];
-      heap[inWord * values + at] = g.value(x);
-      heap[inWord * slopes + at] = g.slope(x);
-    }
-  }
-
   /** The address of new labels Σ a_n g(y_n) + ζ. */
   drawLabels(y: number, drawNoise: Draw): number {
     const { space, size, error } = this;
-    const { M, teacher, noise } = this.model;
+    const { M, noise } = this.model;
     const labels = space.allocate(size);
-    this.activate(teacher, y, M);
+    this.teacher(y, this.values, this.slopes, M * size);
     for (let n = 0; n < M; n++) space.addScaled(labels, this.a[n], this.values + n * size, size);
     if (noise) {
       drawNoise(error);
@@ -104,16 +90,16 @@ export class Rule {
    * visit. It turns the memory into x. A cohort that `isNew` has none.
    */
   apply({ omega, memory: x, force, control }: Rows, cohort: Labelled, count: number, isNew: boolean): void {
-    const { space, size, slopes, error, controlError, weighted, kick, eta, v, sums } = this;
-    const { K, student } = this.model;
-    this.activate(student, omega, K);
+    const { space, size, values, slopes, error, controlError, weighted, kick, eta, v, sums } = this;
+    const { K } = this.model;
+    this.student(omega, values, slopes, K * size);
     this.takeError(controlError, cohort, sums.outputControl, count);
     for (let i = 0; i < K; i++) space.multiply(control + i * size, eta * v[i], controlError, slopes + i * size, size);
     sums.control += count * space.dot(weighted, controlError, size);
 
     space.addScaled(x, 1, omega, K * size);
     for (let visit = 0; visit < count; visit++) {
-      if (visit || !isNew) this.activate(student, x, K);
+      if (visit || !isNew) this.student(x, values, slopes, K * size);
       this.takeError(error, cohort, sums.outputForce, 1);
       const push = visit ? kick : force;
       for (let i = 0; i < K; i++) space.multiply(push + i * size, eta * v[i], error, slopes + i * size, size);

@@ -39,7 +39,7 @@ export class Triangle {
     private readonly copied: number,
     private readonly floats: boolean,
   ) {
-    [this.entries, this.inWord] = floats ? [space.floats, 2] : [space.heap, 1];
+    ({ entries: this.entries, inWord: this.inWord } = space.entriesOf(floats));
     this.fromCopy = new Strip(space, scratch.product.size, TALL * Math.ceil(copied / TALL));
     this.products = space.allocate(LANES);
   }

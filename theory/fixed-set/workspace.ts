@@ -23,17 +23,24 @@ interface Products {
   moveInto(out: number, from: number, width: number): void;
   multiply(out: number, factor: number, a: number, b: number, width: number): void;
   activate(table: number, x: number, values: number, slopes: number, width: number): boolean;
+  bend(left: number, right: number, x: number, values: number, slopes: number, width: number): void;
   fetch(from: number, count: number): void;
   dot(a: number, b: number, width: number): number;
   solveLower(L: number, x: number, size: number): number;
   solveUpper(L: number, x: number, size: number): void;
 }
 
+/** The memory as numbers of one kind, and how many of them a word holds. */
+export interface Entries {
+  entries: Float32Array | Float64Array;
+  inWord: number;
+}
+
 /** The kernel and its memory. An array is known by its address in `heap`. */
 export interface Workspace extends Products {
   heap: Float64Array;
-  /** The same memory, with two floats in each word. */
-  floats: Float32Array;
+  /** The same memory as floats or as doubles. */
+  entriesOf(floats: boolean): Entries;
   /** The address of `count` words that hold anything. */
   reserve(count: number): number;
   /** The address of `count` new zeros. */
@@ -73,7 +80,8 @@ export function createWorkspace(room: number): Workspace {
   };
   return {
     ...kernel.functions,
-    ...{ heap, floats: new Float32Array(heap.buffer), reserve, allocate },
+    ...{ heap, reserve, allocate },
+    entriesOf: (floats) => ({ entries: floats ? new Float32Array(heap.buffer) : heap, inWord: floats ? 2 : 1 }),
     place(values) {
       const entries = Array.isArray(values) ? values.flat() : values;
       const address = allocate(entries.length);

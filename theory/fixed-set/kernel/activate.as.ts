@@ -1,5 +1,5 @@
-// g and g' at each x, from a table. Each returns false if it left NaN for some. Addresses and widths are in bytes.
-import { accumulate } from "../../../lib/lanes.as";
+// g and g' at each x. Those that read a table return false if they left NaN for some. Addresses and widths are in bytes.
+import { accumulate, splat } from "../../../lib/lanes.as";
 
 /** From the cells that activation-table.ts lays out. */
 export function activateDoubles(table: usize, x: usize, values: usize, slopes: usize, width: usize): bool {
@@ -56,4 +56,16 @@ export function activateFloats(table: usize, x: usize, values: usize, slopes: us
     check = f32x4.add(check, value);
   }
   return i32x4.all_true(f32x4.eq(check, check));
+}
+
+/** For a g that is one straight line on each side of 0. */
+export function activateLines<T>(left: f64, right: f64, x: usize, values: usize, slopes: usize, width: usize): void {
+  const below = inline.always(splat<T>(left));
+  const above = inline.always(splat<T>(right));
+  for (let at: usize = 0; at < width; at += 16) {
+    const field = v128.load(x + at);
+    const slope = v128.bitselect(below, above, v128.lt<T>(field, f64x2.splat(0)));
+    v128.store(values + at, v128.mul<T>(slope, field));
+    v128.store(slopes + at, slope);
+  }
 }

@@ -1,7 +1,7 @@
 // The kernel of the fixed-set theory. Addresses and widths count words of 8 bytes, and a width is a multiple of 8.
 // In a row, a word holds one double or, while floats are in use, two floats.
 import { fillFloatNormals, fillNormals } from "../../../lib/random.as";
-import { activateDoubles, activateFloats } from "./activate.as";
+import { activateDoubles, activateFloats, activateLines } from "./activate.as";
 import * as relabel from "./relabel.as";
 import * as rows from "./rows.as";
 import { fillSobol, takeShare } from "./sobol.as";
@@ -34,6 +34,11 @@ export function drawShare(out: usize, sums: usize, length: f64, left: f64, width
 export function activate(table: usize, x: usize, values: usize, slopes: usize, width: usize): bool {
   if (floats) return activateFloats(8 * table, 8 * x, 8 * values, 8 * slopes, 8 * width);
   return activateDoubles(8 * table, 8 * x, 8 * values, 8 * slopes, 8 * width);
+}
+
+export function bend(left: f64, right: f64, x: usize, values: usize, slopes: usize, width: usize): void {
+  if (floats) activateLines<f32>(left, right, 8 * x, 8 * values, 8 * slopes, 8 * width);
+  else activateLines<f64>(left, right, 8 * x, 8 * values, 8 * slopes, 8 * width);
 }
 
 export function clear(out: usize, width: usize): void {
