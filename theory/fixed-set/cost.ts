@@ -7,6 +7,7 @@ import { mean } from "../../lib/statistics.js";
 import { teacherOverlaps, teacherWeights } from "../model/model.js";
 import { modelAt } from "../model/stages.js";
 import { newExampleAverages } from "./new-example.js";
+import { SOBOL_LANES } from "./normals.js";
 import { WORTHWHILE } from "./relabelling.js";
 import { busySteps, type Floats, groupsOf, LASTING, type Resolution, visitsToStore } from "./resolution.js";
 import { liftedStart, type Problem } from "./solve.js";
@@ -90,7 +91,7 @@ export function resolutionOf(
   const steps = Math.ceil(unitSteps / pace);
   const balanced = COHORT.perRootN * Math.sqrt(N) * Math.max(1, pace / USUAL_PACE);
   const lanes = floats.examples ? 2 * LANES : LANES;
-  const smallest = commonMultiple([lanes, symmetry.twins]);
+  const smallest = commonMultiple([lanes, SOBOL_LANES * symmetry.twins]);
   const wanted = Math.min(balanced, COHORT.most, (N * kappa) / COHORT.inAll);
   const cohortSize = smallest * Math.ceil((lanes * Math.max(1, Math.floor(wanted / lanes))) / smallest);
   const plain = { pace, N, thinFrom, cohortSize, floats, steps, mostSteps: SPARE_STEPS * steps, copiedSteps: 0 };

@@ -20,6 +20,8 @@ export interface CohortNormals {
   path(sector: Sector): Draw;
 }
 
+/** The kernel draws so many of Sobol's points at once, so a cohort has a multiple of as many sets of twins. */
+export const SOBOL_LANES = 4;
 /** The table has the normal's quantiles at so many tails in each factor of 2, from 2⁻³² on. Lines between them err by 1e-5. */
 const CELLS = 64;
 

@@ -52,16 +52,17 @@ export class Visits<Cohort> {
   step(mean: number, create: () => Cohort, visit: (cohort: Cohort, count: number) => void): void {
     const chance = -Math.expm1(-mean);
     let position = this.firstPosition(mean);
-    const waiting: Cohort[] = [];
+    const { queue } = this;
     const chosen: Cohort[] = [];
-    for (const cohort of this.queue) {
+    for (let place = 0; place < queue.length; place++) {
       position += chance;
-      if (position < 1) waiting.push(cohort);
+      if (position < 1) queue[place - chosen.length] = queue[place];
       else {
-        chosen.push(cohort);
+        chosen.push(queue[place]);
         position -= 1;
       }
     }
+    queue.length -= chosen.length;
     const newcomers = Math.floor(position + chance * this.unseen);
     for (let made = 0; made < newcomers; made++) chosen.push(create());
     this.unseen -= newcomers;
@@ -71,6 +72,6 @@ export class Visits<Cohort> {
       this.quantile = (this.quantile + GOLDEN) % 1;
       visit(cohort, positiveCount(mean, this.quantile));
     }
-    this.queue = chosen.concat(waiting);
+    this.queue = chosen.concat(queue);
   }
 }

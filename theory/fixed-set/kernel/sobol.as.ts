@@ -1,10 +1,10 @@
 // Standard normals from Sobol's points, by the tables that normals.ts lays out. Addresses and widths are in bytes.
-import { accumulate, splat } from "../../../lib/lanes.as";
+import { accumulate, both, splat } from "../../../lib/lanes.as";
 
 /** A float's exponent and first six bits name a cell of the quantiles, and these others the place in it. */
 const PLACE_BITS = 17;
 
-/** One axis of the points from `index` on, whose bits are flipped by `shift`. */
+/** One axis of the points from `index` on, whose bits are flipped by `shift`. They come in fours, from a multiple of 4. */
 export function fillSobol<T>(
   out: usize,
   width: usize,
@@ -13,16 +13,30 @@ export function fillSobol<T>(
   shift: u32,
   index: u32,
 ): void {
-  let point = shift;
-  for (let gray = index ^ (index >> 1); gray; gray &= gray - 1) point ^= load<u32>(directions + 4 * ctz(gray));
-  for (const end = out + width; out < end; out += sizeof<T>()) {
-    const distance = point ^ ((point as i32) >> 31);
-    const bits = reinterpret<u32>((distance | 1) as i32 as f32) - reinterpret<u32>(1.0 as f32);
-    const cell = quantiles + 4 * (bits >> PLACE_BITS);
-    const place = ((bits & ((1 << PLACE_BITS) - 1)) as i32 as f32) * (1 / ((1 << PLACE_BITS) as f32));
-    const size = load<f32>(cell) + place * (load<f32>(cell, 4) - load<f32>(cell));
-    store<T>(out, reinterpret<f32>(reinterpret<u32>(size) ^ (point & 0x80000000)) as T);
-    point ^= load<u32>(directions + 4 * ctz(++index));
+  let first = shift;
+  for (let gray = index ^ (index >> 1); gray; gray &= gray - 1) first ^= load<u32>(directions + 4 * ctz(gray));
+  const one = load<u32>(directions);
+  const two = load<u32>(directions, 4);
+  const offsets = i32x4(0, one, one ^ two, two);
+  for (const end = out + width; out < end; out += 4 * sizeof<T>()) {
+    const points = v128.xor(i32x4.splat(first), offsets);
+    const distances = v128.or(v128.xor(points, i32x4.shr_s(points, 31)), i32x4.splat(1));
+    const bits = i32x4.sub(f32x4.convert_i32x4_s(distances), f32x4.splat(1));
+    const cells = i32x4.add(i32x4.splat(quantiles as i32), i32x4.shl(i32x4.shr_u(bits, PLACE_BITS), 2));
+    const ab = inline.always(both(i32x4.extract_lane(cells, 0), i32x4.extract_lane(cells, 1)));
+    const cd = inline.always(both(i32x4.extract_lane(cells, 2), i32x4.extract_lane(cells, 3)));
+    const from = v128.shuffle<f32>(ab, cd, 0, 2, 4, 6);
+    const rise = f32x4.sub(v128.shuffle<f32>(ab, cd, 1, 3, 5, 7), from);
+    const places = f32x4.convert_i32x4_s(v128.and(bits, i32x4.splat((1 << PLACE_BITS) - 1)));
+    const sizes = inline.always(accumulate<f32>(from, f32x4.mul(places, f32x4.splat(1 / ((1 << PLACE_BITS) as f32))), rise));
+    const normals = v128.xor(sizes, v128.and(points, i32x4.splat(1 << 31)));
+    if (sizeof<T>() === 4) v128.store(out, normals);
+    else {
+      v128.store(out, f64x2.promote_low_f32x4(normals));
+      v128.store(out, f64x2.promote_low_f32x4(v128.shuffle<f64>(normals, normals, 1, 1)), 16);
+    }
+    index += 4;
+    first ^= two ^ load<u32>(directions + 4 * ctz(index));
   }
 }
 
