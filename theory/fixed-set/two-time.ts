@@ -1,10 +1,12 @@
 // A whole function of two times, for one sector. Its products take a time in proportion to the bytes that they read.
 import { lastOf } from "../../lib/arrays.js";
 import { Strip } from "./strip.js";
-import { LANES, padded, type Workspace } from "./workspace.js";
+import { padded, type Workspace } from "./workspace.js";
 
 /** The rows in a panel that has a transposed copy. A column's part in it is then long enough to be read quickly. */
 export const TALL = 128;
+/** The rows in one that has none. What the first product with it has read is still in the cache for the second. */
+const LOW = 32;
 /** Floats below this are stored as 0, since products that underflow are slow. */
 export const LEAST_FLOAT = 1e-24;
 
@@ -41,13 +43,13 @@ export class Triangle {
   ) {
     ({ entries: this.entries, inWord: this.inWord } = space.entriesOf(floats));
     this.fromCopy = new Strip(space, scratch.product.size, TALL * Math.ceil(copied / TALL));
-    this.products = space.allocate(LANES);
+    this.products = space.allocate(LOW);
   }
 
   private newPanel(): Panel {
     const { space, inWord, length: first } = this;
     const isCopied = first < this.copied;
-    const height = isCopied ? TALL : LANES;
+    const height = isCopied ? TALL : LOW;
     const width = padded((first + height + this.fromCopy.size - 1) / inWord);
     const allocate = (): number => space.allocate(height * width);
     return { first, height, width, rows: allocate(), columns: isCopied ? allocate() : undefined };
