@@ -2,6 +2,7 @@
 // the same times, so they share one Cholesky factor, and each row of their fields is one vector for the kernel.
 import { matrix } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
+import { importanceSampler } from "./importance.js";
 import { type CohortNormals, sobolCohorts } from "./normals.js";
 import { Path } from "./path.js";
 import { type Evidence, Relabelling } from "./relabelling.js";
@@ -42,6 +43,7 @@ export interface SectorSums {
 
 export class Examples {
   private readonly relabelling?: Relabelling;
+  private readonly emphasize: (z: number) => number;
   /** The addresses of constant matrices. */
   private readonly toSectors: number;
   private readonly toUnits: number;
@@ -71,6 +73,7 @@ export class Examples {
     [this.size, this.cohortSize] = [size, cohortSize];
     const rows = (): number => space.allocate(K * size);
     this.relabelling = symmetry.breaksTeacherSymmetry ? new Relabelling(space, M, size) : undefined;
+    this.emphasize = importanceSampler(space, model, symmetry, size, floats.examples);
     this.toSectors = space.place(symmetry.basis);
     this.toUnits = space.place(transposed(symmetry.basis));
     this.loadings = space.place(symmetry.loadings);
@@ -85,7 +88,7 @@ export class Examples {
       residual: rows(),
     };
     this.inUnits = { omega: rows(), memory: rows(), force: rows(), control: rows() };
-    this.scratch = space.allocate(2 * (mostSteps + 1) * K + M * size);
+    this.scratch = space.allocate((mostSteps + 1) * K + M * size);
     this.rule = new Rule(space, model, size, floats.examples);
   }
 
@@ -100,11 +103,7 @@ export class Examples {
     const { M } = this.model;
     const z = space.reserve(M * size);
     normals.teacher(z);
-    // A plateau is left by the drift ⟨F z⟩ along the d differences of the teacher's units. Most of its noise is from the few
-    // examples with a large z, so those are drawn more often, and count less. A density ∝ |z| has the variance 1 + 1/d.
-    const importance = space.reserve(size);
-    const d = this.symmetry.breaksTeacherSymmetry ? M - 1 : 0;
-    space.widen(importance, z + size, d ? Math.sqrt(1 + 1 / d) : 1, d, size);
+    const importance = this.emphasize(z);
     space.transform(scratch, this.loadings, M, z, M, size);
     const labels = this.rule.drawLabels(scratch, normals.noise);
     const paths = mapped(
@@ -145,7 +144,7 @@ export class Examples {
     if (cohort.evidence && !relabelling?.observe(cohort.evidence, cohort.paths, this.weights))
       cohort.evidence = undefined;
     const z = relabelling && cohort.evidence ? relabelling.meanOf(cohort.z, cohort.evidence) : cohort.z;
-    for (let index = 0; index < cohort.paths.length; index++) this.deposit(index, cohort.paths[index], z, count);
+    for (let index = 0; index < cohort.paths.length; index++) this.deposit(index, cohort, z, count);
   }
 
   private drawFields({ z, paths }: Cohort): void {
@@ -166,8 +165,9 @@ export class Examples {
     }
   }
 
-  private deposit(index: number, path: Path, z: number, count: number): void {
-    const { space } = this;
+  /** `z` is the cohort's, or its mean over relabellings. */
+  private deposit(index: number, cohort: Cohort, z: number, count: number): void {
+    const { space, scratch } = this;
     const { size, teachers, copies, first, firstTeacher } = this.symmetry.sectors[index];
     const width = copies * this.size;
     const force = this.inSectors.force + first * this.size;
@@ -180,15 +180,26 @@ export class Examples {
 
     const share = 1 / (this.round.N * copies);
     const sums = this.sums[index];
-    path.deposit(force, weightedForce, residual, share, this.scratch);
+    const path = cohort.paths[index];
+    path.store(force);
     for (let i = 0, row = 0; i < size; i++, row += width) {
       sums.mixed += share * space.dot(weightedForce + row, control + row, width);
       for (let j = 0; j < size; j++) {
         sums.squared[i][j] += (share / count) * space.dot(weightedForce + row, force + j * width, width);
         sums.control[i][j] += share * count * space.dot(weightedControl + row, control + j * width, width);
       }
-      for (let j = 0; j < teachers; j++)
-        sums.drift[i][j] += share * space.dot(residual + row, z + firstTeacher * this.size + j * width, width);
+      path.project(scratch, residual + row);
+      for (let j = 0, at = firstTeacher * this.size; j < teachers; j++, at += width) {
+        const drift = space.dot(residual + row, z + at, width);
+        sums.drift[i][j] += share * drift;
+        // A relabelling that changes z by δ keeps ω, and so changes ζ by −W δ.
+        const W = cohort.evidence?.W[index][j];
+        if (!W?.length) continue;
+        const change = drift - space.dot(residual + row, cohort.z + at, width);
+        for (let r = 0; r < W.length; r++) space.heap[scratch + r] -= W[r] * change;
+      }
+      path.addKernel(i, scratch, share);
+      path.addNoise(i, weightedForce + row, share, scratch);
     }
   }
 }

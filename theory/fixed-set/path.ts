@@ -89,28 +89,32 @@ export class Path {
     }
   }
 
-  /**
-   * Stores the visit's force F, and adds `share` of the products of its `weighted` form with the earlier forces to D. Adds
-   * the derivatives of `residual` by ω to Γ, by Stein's lemma: ⟨∂F/∂ω⟩ = L⁻ᵀ ⟨F ζ⟩. That holds at kinks too.
-   */
-  deposit(force: number, weighted: number, residual: number, share: number, scratch: number): void {
-    const { space, weights, width, columns } = this;
-    const { heap } = space;
-    const { size } = weights.sector;
-    const rows = columns.length;
-    const products = scratch + rows;
-    heap.copyWithin(this.forces + (rows - size) * width, force, force + size * width);
+  /** Keeps the force F of the last visit. */
+  store(force: number): void {
+    const length = this.weights.sector.size * this.width;
+    this.space.heap.copyWithin(this.forces + this.columns.length * this.width - length, force, force + length);
+  }
 
-    for (let i = 0; i < size; i++) {
-      space.project(scratch, residual + i * width, this.normals, rows, width);
-      space.solveUpper(this.factor, scratch, rows);
-      space.project(products, weighted + i * width, this.forces, rows, width);
-      const kernel = weights.kernel.row(i);
-      const noise = weights.noise.row(i);
-      for (let r = 0; r < rows; r++) {
-        heap[kernel + columns[r]] += share * heap[scratch + r];
-        heap[noise + columns[r]] += share * heap[products + r];
-      }
-    }
+  /** Writes the products of a row of `force` with each ζ. */
+  project(out: number, force: number): void {
+    this.space.project(out, force, this.normals, this.columns.length, this.width);
+  }
+
+  /** Adds `share` of ⟨∂F/∂ω⟩ = L⁻ᵀ ⟨F ζ⟩ to row i of Γ, given those `products`. This is Stein's lemma, which holds at kinks too. */
+  addKernel(i: number, products: number, share: number): void {
+    this.space.solveUpper(this.factor, products, this.columns.length);
+    this.scatter(this.weights.kernel.row(i), products, share);
+  }
+
+  /** Adds `share` of the products of a row of `force` with each F to row i of D. */
+  addNoise(i: number, force: number, share: number, scratch: number): void {
+    this.space.project(scratch, force, this.forces, this.columns.length, this.width);
+    this.scatter(this.weights.noise.row(i), scratch, share);
+  }
+
+  private scatter(row: number, values: number, share: number): void {
+    const { columns } = this;
+    const { heap } = this.space;
+    for (let r = 0; r < columns.length; r++) heap[row + columns[r]] += share * heap[values + r];
   }
 }

@@ -2,6 +2,7 @@
 // then end the plateau. But F depends on the teacher only through the label, which is the same if its units are relabelled.
 // So z can be replaced by its mean over the M cyclic relabellings, each weighted by the likelihood of the example's path.
 // The drift keeps its mean, and its noise shrinks in proportion to the asymmetry, however small that is.
+// The same mean in ⟨F ζ⟩, from which Γ follows, lowers the noise while the plateau is left.
 import { matrix, tabulate, vector } from "../../lib/arrays.js";
 import type { Path } from "./path.js";
 import { helmert } from "./sectors.js";

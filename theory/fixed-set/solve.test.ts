@@ -4,6 +4,7 @@ import { mean } from "../../lib/statistics.js";
 import { near } from "../../lib/testing.js";
 import { resolutionOf, stepsAtUnitPace } from "./cost.js";
 import { problemOf } from "./fixed-set.js";
+import { importanceSampler } from "./importance.js";
 import { solve } from "./solve.js";
 import { exactLinear } from "./testing.js";
 import { Visits } from "./visits.js";
@@ -29,15 +30,19 @@ t.test("a sample that is thinned early still meets the exact solution for one li
   near(t, mean(errors), exactLinear(0.5, 2, [4])[0].epsilon, { relative: 0.04 });
 });
 
-t.test("stretched normals, with their weights, have the moments of standard ones", async (t) => {
+t.test("the teacher's normals are drawn by importance, and have standard moments with their weights", async (t) => {
   const count = 2 ** 16;
-  const [z, weights] = [2, 1].map((rows) => space.allocate(rows * count));
+  const start = { R: 0.2, S: 0, Q: 1, C: 0 };
+  const { model, symmetry } = problemOf({ activation: "relu", K: 2, eta: 1, alpha: 1, time: 1, init: start });
+  const z = space.allocate(2 * count);
   space.seed(0, 1);
   space.drawNormals(z, 2 * count);
-  space.widen(weights, z, 1.3, 2, count);
-  const moment = (power) => mean(tabulate(count, (i) => space.heap[weights + i] * space.heap[z + count + i] ** power));
-  near(t, [0, 2, 4].map(moment), [1, 1, 3], { relative: 0.02 });
-  near(t, space.dot(z, z, count) / count, 1.3 ** 2, { relative: 0.02 });
+  const weights = importanceSampler(space, model, symmetry, count, false)(z);
+  for (const row of [z, z + count]) {
+    const moment = (power) => mean(tabulate(count, (i) => space.heap[weights + i] * space.heap[row + i] ** power));
+    near(t, [0, 2, 4].map(moment), [1, 1, 3], { relative: 0.04 });
+  }
+  t.ok(space.dot(z, z, count) < 0.7 * count && space.dot(z + count, z + count, count) > 2.5 * count);
 });
 
 t.test("a cohort is visited in three steps running as often as in a Poisson process", async (t) => {

@@ -76,8 +76,6 @@ export function liftedStart({ model, start }: Problem): Overlaps {
   };
 }
 
-const ratesAt = (model: Model, time: number): Model => (model.schedules ? modelAt(model, time) : model);
-
 /** What a solution gives up to be stable. Each is tried in turn, and most solutions need none. */
 interface Caution {
   /** Without the control, D is a sum of squares. */
@@ -150,7 +148,7 @@ class Solver {
     );
     this.v = vector(model.K, (i) => start.v[i]);
     this.vChange = new Float64Array(model.K);
-    this.shrinking = vector(model.K, () => (model.spherical ? 0 : ratesAt(model, 0).weightDecay));
+    this.shrinking = vector(model.K, () => (model.spherical ? 0 : modelAt(model, 0).weightDecay));
   }
 
   state(): Overlaps {
@@ -164,7 +162,7 @@ class Solver {
     const { weights, examples } = this;
     const { model, symmetry, kappa } = this.problem;
     const { floats } = this.resolution;
-    const { eta, etaOutput, weightDecay } = ratesAt(model, time + h / 2);
+    const { eta, etaOutput, weightDecay } = modelAt(model, time + h / 2);
     const moments = mapped(weights, (each) => each.begin(c));
     const { Q, R } = assemble(symmetry, moments);
     const middle = { Q, R, v: vector(model.K, (i) => this.v[i] + c * this.vChange[i]) };
@@ -275,7 +273,7 @@ function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep
 
   let [time, last, errorRate, lostAt] = [0, 0, 0, Number.POSITIVE_INFINITY];
   while (time < end) {
-    const rate = fastestRate(ratesAt(model, time), kappa, solver.averages, solver.shrinking);
+    const rate = fastestRate(modelAt(model, time), kappa, solver.averages, solver.shrinking);
     const h = nextStep(
       model,
       resolution.pace,

@@ -17,7 +17,7 @@ interface Products {
   addScaled(out: number, factor: number, a: number, width: number): void;
   setSum(out: number, base: number, factor: number, a: number, width: number): void;
   transform(out: number, A: number, height: number, rows: number, count: number, width: number): void;
-  widen(weights: number, z: number, factor: number, count: number, width: number): void;
+  stretch(weights: number, z: number, a: number, b: number, count: number, width: number): void;
   weigh(total: number, mean: number, z: number, delta: number, pull: number, count: number, width: number): void;
   normalize(total: number, mean: number, count: number, width: number): void;
   moveInto(out: number, from: number, width: number): void;

@@ -91,9 +91,9 @@ export function project(out: usize, vector: usize, onto: usize, count: usize, wi
   else rows.project<f64>(8 * out, 8 * vector, 8 * onto, count, 8 * width);
 }
 
-export function widen(weights: usize, z: usize, factor: f64, count: usize, width: usize): void {
-  if (floats) relabel.widen<f32>(8 * weights, 8 * z, factor, count, 8 * width);
-  else relabel.widen<f64>(8 * weights, 8 * z, factor, count, 8 * width);
+export function stretch(weights: usize, z: usize, a: f64, b: f64, count: usize, width: usize): void {
+  if (floats) relabel.stretch<f32>(8 * weights, 8 * z, a, b, count, 8 * width);
+  else relabel.stretch<f64>(8 * weights, 8 * z, a, b, count, 8 * width);
 }
 
 export function weigh(

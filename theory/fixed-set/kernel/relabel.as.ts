@@ -1,4 +1,4 @@
-// Likelihood ratios of the teacher's normals z: under a wider law, and over the relabellings of relabelling.ts. Sizes are in bytes.
+// Likelihood ratios of the teacher's normals z: under the law of importance.ts, and over the relabellings of relabelling.ts. Sizes are in bytes.
 import { accumulate, splat } from "../../../lib/lanes.as";
 
 /** A likelihood ratio is above e^x with a chance below e^−x, so the exponent's cap never matters. */
@@ -17,22 +17,23 @@ function expm1<T>(x: v128): v128 {
   return p;
 }
 
-/** Stretches `count` rows of standard normals by `factor`, and gives each column the weight that restores their law. */
-export function widen<T>(weights: usize, z: usize, factor: f64, count: usize, width: usize): void {
-  const factors = inline.always(splat<T>(factor));
-  const perSquare = inline.always(splat<T>((1 - factor * factor) / 2));
-  let largest: f64 = 1;
-  for (let row: usize = 0; row < count; row++) largest *= factor;
-  const atZero = inline.always(splat<T>(largest));
+/** Moves each of `count` rows of standard normals u to a u + b u³, and multiplies each column's weight so as to restore their law. */
+export function stretch<T>(weights: usize, z: usize, a: f64, b: f64, count: usize, width: usize): void {
+  const linear = inline.always(splat<T>(a));
+  const cubic = inline.always(splat<T>(b));
   for (let column: usize = 0; column < width; column += 16) {
-    let square = f64x2.splat(0);
+    let weight = v128.load(weights + column);
+    let loss = f64x2.splat(0);
     for (let at = z + column, end = z + count * width; at < end; at += width) {
-      const normal = v128.load(at);
-      square = inline.always(accumulate<T>(square, normal, normal));
-      v128.store(at, v128.mul<T>(factors, normal));
+      const u = v128.load(at);
+      const bend = v128.mul<T>(cubic, v128.mul<T>(u, u));
+      const moved = v128.mul<T>(u, v128.add<T>(linear, bend));
+      v128.store(at, moved);
+      weight = v128.mul<T>(weight, inline.always(accumulate<T>(linear, inline.always(splat<T>(3)), bend)));
+      loss = inline.always(accumulate<T>(loss, v128.sub<T>(u, moved), v128.add<T>(u, moved)));
     }
-    const excess = inline.always(expm1<T>(v128.mul<T>(perSquare, square)));
-    v128.store(weights + column, inline.always(accumulate<T>(atZero, atZero, excess)));
+    const excess = inline.always(expm1<T>(v128.mul<T>(inline.always(splat<T>(0.5)), loss)));
+    v128.store(weights + column, inline.always(accumulate<T>(weight, weight, excess)));
   }
 }
 

@@ -28,7 +28,9 @@ export function fillSobol<T>(
     const from = v128.shuffle<f32>(ab, cd, 0, 2, 4, 6);
     const rise = f32x4.sub(v128.shuffle<f32>(ab, cd, 1, 3, 5, 7), from);
     const places = f32x4.convert_i32x4_s(v128.and(bits, i32x4.splat((1 << PLACE_BITS) - 1)));
-    const sizes = inline.always(accumulate<f32>(from, f32x4.mul(places, f32x4.splat(1 / ((1 << PLACE_BITS) as f32))), rise));
+    const sizes = inline.always(
+      accumulate<f32>(from, f32x4.mul(places, f32x4.splat(1 / ((1 << PLACE_BITS) as f32))), rise),
+    );
     const normals = v128.xor(sizes, v128.and(points, i32x4.splat(1 << 31)));
     if (sizeof<T>() === 4) v128.store(out, normals);
     else {
