@@ -15,6 +15,12 @@ const BLOCK = { steps: 8, visits: 0.15 };
  */
 const FREQUENT = 0.5;
 
+/**
+ * Where a step visits so many cohorts, the next one makes up for the rounding of their number, whose noise would otherwise
+ * add up. With fewer, that would make two visits in a row noticeably too rare.
+ */
+const SEVERAL = 2;
+
 /** The quantile of a Poisson variable, given that it is not 0. */
 function positiveCount(mean: number, quantile: number): number {
   let left = -quantile * Math.expm1(-mean);
@@ -30,13 +36,15 @@ export class Visits<Cohort> {
   private queue: Cohort[] = [];
   private strata: number[] = [];
   private quantile: number;
+  /** The part of a visit that rounding has left over. */
+  private owed: number;
 
   /** Of the `unseen` cohorts, which may be very many, each is created at its first visit. */
   constructor(
     private unseen: number,
     private readonly uniform: () => number,
   ) {
-    this.quantile = uniform();
+    [this.quantile, this.owed] = [uniform(), uniform()];
   }
 
   private firstPosition(mean: number): number {
@@ -50,22 +58,26 @@ export class Visits<Cohort> {
 
   /** One step, in which a cohort is visited `mean` times on average. */
   step(mean: number, create: () => Cohort, visit: (cohort: Cohort, count: number) => void): void {
-    const chance = -Math.expm1(-mean);
-    let position = this.firstPosition(mean);
     const { queue } = this;
+    const all = queue.length + this.unseen;
+    const wanted = -all * Math.expm1(-mean);
+    if (wanted < SEVERAL) this.owed = this.uniform();
+    const count = Math.floor(this.owed + wanted);
+    this.owed += wanted - count;
+
     const chosen: Cohort[] = [];
-    for (let place = 0; place < queue.length; place++) {
-      position += chance;
-      if (position < 1) queue[place - chosen.length] = queue[place];
+    const position = this.firstPosition(mean);
+    const nextPlace = (): number => Math.floor(((chosen.length + position) * all) / count);
+    for (let place = 0, next = nextPlace(); place < queue.length; place++) {
+      if (place < next) queue[place - chosen.length] = queue[place];
       else {
         chosen.push(queue[place]);
-        position -= 1;
+        next = nextPlace();
       }
     }
     queue.length -= chosen.length;
-    const newcomers = Math.floor(position + chance * this.unseen);
-    for (let made = 0; made < newcomers; made++) chosen.push(create());
-    this.unseen -= newcomers;
+    this.unseen -= count - chosen.length;
+    while (chosen.length < count) chosen.push(create());
 
     if (mean > FREQUENT) this.quantile = this.uniform();
     for (const cohort of chosen) {
