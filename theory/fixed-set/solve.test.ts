@@ -48,7 +48,7 @@ t.test("the teacher's normals are drawn by importance, and have standard moments
 t.test("a cohort is visited in three steps running as often as in a Poisson process", async (t) => {
   const [cohorts, steps, rate] = [8, 40_000, 0.2];
   space.seed(0, 1);
-  const visits = new Visits(cohorts, space.uniform);
+  const visits = new Visits(cohorts, 0.3, space.uniform);
   let triples = 0;
   for (let step = 0; step < steps; step++) {
     const visit = (times) => times.push(step) && times.at(-3) === step - 2 && triples++;
@@ -64,7 +64,7 @@ t.test("a cohort that is visited in every step has the Poisson variance in its t
   for (const cohorts of [55, 64]) {
     const totals = [];
     for (let repeat = 0; repeat < 60; repeat++) {
-      const visits = new Visits(cohorts, space.uniform);
+      const visits = new Visits(cohorts, 0.3, space.uniform);
       const visit = (index, count) => (totals[index] += count);
       for (let step = 0; step < steps; step++) visits.step(rate, () => totals.push(0) - 1, visit);
     }

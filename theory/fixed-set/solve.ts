@@ -137,7 +137,12 @@ class Solver {
     this.groups = groupsOf(resolution, problem.end).map(({ share, until }) => {
       const cohorts = Math.ceil((share * N * kappa) / cohortSize);
       const create = this.examples.newGroup();
-      return { visits: new Visits(cohorts, space.uniform), create, N: (cohorts * cohortSize) / kappa, until };
+      return {
+        visits: new Visits(cohorts, resolution.pace, space.uniform),
+        create,
+        N: (cohorts * cohortSize) / kappa,
+        until,
+      };
     });
     this.averagesAt = newExampleAverages(model, symmetry);
     this.averages = this.averagesAt(start);
