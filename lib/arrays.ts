@@ -9,6 +9,10 @@ export function tabulate<Item>(length: number, item: (index: number) => Item): I
   return items;
 }
 
+/** `map` gives another kind of array once it is compiled, and all that reads the result would be compiled again. */
+export const mapped = <From, To>(items: readonly From[], change: (item: From) => To): To[] =>
+  tabulate(items.length, (index) => change(items[index]));
+
 /** `tabulate` for numbers alone, which the engine can then store without a box for each. */
 export function vector(length: number, entry: (index: number) => number): number[] {
   const entries = new Array<number>(length);

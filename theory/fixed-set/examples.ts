@@ -1,6 +1,6 @@
 // A population of sample examples, whose visits give the averages of the theory. The examples of a cohort are visited at
 // the same times, so they share one Cholesky factor, and each row of their fields is one vector for the kernel.
-import { matrix } from "../../lib/arrays.js";
+import { mapped, matrix } from "../../lib/arrays.js";
 import type { Model } from "../model/model.js";
 import { importanceSampler } from "./importance.js";
 import { type CohortNormals, sobolCohorts } from "./normals.js";
@@ -9,7 +9,7 @@ import { type Evidence, Relabelling } from "./relabelling.js";
 import type { Resolution } from "./resolution.js";
 import { type Labelled, type Rows, Rule } from "./rule.js";
 import type { Symmetry } from "./sectors.js";
-import { mapped, transposed } from "./small-matrices.js";
+import { transposed } from "./small-matrices.js";
 import type { Weights } from "./weights.js";
 import type { Workspace } from "./workspace.js";
 

@@ -3,10 +3,10 @@
 // So z can be replaced by its mean over the M cyclic relabellings, each weighted by the likelihood of the example's path.
 // The drift keeps its mean, and its noise shrinks in proportion to the asymmetry, however small that is.
 // The same mean in ⟨F ζ⟩, from which Γ follows, lowers the noise while the plateau is left.
-import { matrix, tabulate, vector } from "../../lib/arrays.js";
+import { mapped, matrix, tabulate, vector } from "../../lib/arrays.js";
 import type { Path } from "./path.js";
 import { helmert } from "./sectors.js";
-import { mapped, overlapsOf } from "./small-matrices.js";
+import { overlapsOf } from "./small-matrices.js";
 import type { Weights } from "./weights.js";
 import type { Workspace } from "./workspace.js";
 

@@ -1,9 +1,9 @@
 // The covariance from which the examples' fields are drawn. That of φ will not do: extrapolating a rough path overstates
 // its variance by O(h), and taking that from the diagonal leaves a matrix that sampling errors make indefinite. So the
 // examples see χ_t = S_t (θ_t + b_t Δ_{t−1}), in which b extrapolates only as far as Δ is smooth, and S sets the variance.
-import type { Matrix } from "../../lib/arrays.js";
+import { type Matrix, mapped } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
-import { identity, mapped, overlapsOf, plus, product, solveFactored } from "./small-matrices.js";
+import { identity, overlapsOf, plus, product, solveFactored } from "./small-matrices.js";
 import type { Strip } from "./strip.js";
 
 /** An S near 1 for which S V Sᵀ is `wanted`, to second order in their difference. */

@@ -1,12 +1,8 @@
-import { dot, type Matrix, matrix, tabulate } from "../../lib/arrays.js";
+import { dot, type Matrix, matrix } from "../../lib/arrays.js";
 
 export const identity = (size: number): Matrix => matrix(size, size, (i, j) => Number(i === j));
 
 // Each step of a solution takes some hundred of these, so they are plain loops.
-
-/** `map` gives another kind of array once it is compiled, and all that reads the result would be compiled again. */
-export const mapped = <From, To>(items: readonly From[], change: (item: From) => To): To[] =>
-  tabulate(items.length, (index) => change(items[index]));
 
 function blank(rows: number, columns: number): Matrix {
   const A: Matrix = [];

@@ -1,5 +1,5 @@
 // One solution of the dynamical mean-field equations, forwards in time, with one population of sample examples.
-import { lastOf, tabulate, vector } from "../../lib/arrays.js";
+import { lastOf, mapped, tabulate, vector } from "../../lib/arrays.js";
 import { cholesky } from "../../lib/cholesky.js";
 import { ComputationError } from "../../lib/errors.js";
 import { formatNumber } from "../../lib/format.js";
@@ -22,7 +22,7 @@ import {
   unitDiagonal,
   whitened,
 } from "./sectors.js";
-import { mapped, plus, product, scaled, trace } from "./small-matrices.js";
+import { plus, product, scaled, trace } from "./small-matrices.js";
 import { fastestRate, nextStep } from "./steps.js";
 import { Visits } from "./visits.js";
 import { Weights } from "./weights.js";

@@ -1,7 +1,7 @@
 // Which cohorts are visited in a step, and how often. Each is visited by a Poisson process of its own. What a visit does
 // depends most on the cohort's activity: its earlier visits, of which the older ones count less. So a step takes cohorts at
 // even intervals from a queue in that order. That keeps the law of each, and leaves far less to chance.
-import { vector } from "../../lib/arrays.js";
+import { lastOf, mapped, vector } from "../../lib/arrays.js";
 
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 /**
@@ -27,14 +27,10 @@ function positiveCount(mean: number, quantile: number): number {
   }
 }
 
-interface Entry<Cohort> {
-  cohort: Cohort;
-  activity: number;
-}
-
 export class Visits<Cohort> {
   /** The most active is first. The unseen cohorts follow the last. */
-  private queue: Entry<Cohort>[] = [];
+  private readonly queue: Cohort[] = [];
+  private readonly activities: number[] = [];
   private quantile: number;
   /** The part of a visit that rounding has left over. */
   private owed: number;
@@ -53,9 +49,9 @@ export class Visits<Cohort> {
    * If the first ones are then more active than usual, the others are less.
    */
   private places(count: number): number[] {
-    const { all, queue } = this;
+    const { all, activities } = this;
     const length = all / count;
-    const activityAt = (place: number): number => queue[Math.floor(place)]?.activity ?? 0;
+    const activityAt = (place: number): number => (place < activities.length ? activities[Math.floor(place)] : 0);
     const halfway = (activityAt(length / 4) + activityAt(all - 1 - length / 4)) / 2;
     let upper = 1;
     while (upper < count && activityAt((upper + 0.5) * length) > halfway) upper++;
@@ -77,16 +73,35 @@ export class Visits<Cohort> {
     if (mean > FREQUENT) this.quantile = this.uniform();
 
     const seen = queue.length;
-    for (const place of this.places(count)) {
-      if (place >= seen) queue.push({ cohort: create(), activity: 0 });
-      const entry = queue[place < seen ? place : queue.length - 1];
+    const visited = mapped(this.places(count), (place) => {
+      const cohort = place < seen ? queue[place] : create();
       this.quantile = (this.quantile + GOLDEN) % 1;
       const visits = positiveCount(mean, this.quantile);
-      entry.activity += visits;
-      visit(entry.cohort, visits);
-    }
+      visit(cohort, visits);
+      return { place, cohort, activity: visits + (place < seen ? this.activities[place] : 0) };
+    });
+    this.reorder(visited);
+  }
+
+  /** Moves the cohorts that were `visited` forwards from their places, in one pass from the end, and lets all activities fade. */
+  private reorder(visited: { place: number; cohort: Cohort; activity: number }[]): void {
+    const { queue, activities } = this;
     const retained = Math.exp(-this.pace / MEMORY);
-    for (const entry of queue) entry.activity *= retained;
-    queue.sort((one, other) => other.activity - one.activity);
+    let from = queue.length - 1;
+    for (const { place, cohort } of visited) {
+      if (place <= from) activities[place] = -1;
+      else {
+        queue.push(cohort);
+        activities.push(0);
+      }
+    }
+    visited.sort((one, other) => other.activity - one.activity);
+    for (let to = queue.length - 1; to >= 0; to--) {
+      while (from >= 0 && activities[from] < 0) from--;
+      const isVisited = visited.length > 0 && (from < 0 || lastOf(visited).activity < activities[from]);
+      const entry = isVisited ? visited.pop() : undefined;
+      queue[to] = entry ? entry.cohort : queue[from];
+      activities[to] = retained * (entry ? entry.activity : activities[from--]);
+    }
   }
 }
