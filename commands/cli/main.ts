@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { InputError, isUserError } from "../../lib/errors.js";
 import { version } from "../../lib/version.js";
@@ -8,6 +9,8 @@ import { checkOutputs } from "./overwrite.js";
 import { SUBCOMMANDS } from "./subcommands.js";
 
 await restartIfCapped();
+// A command is too short to earn back the compiling of deeply inlined code, which each of its threads repeats.
+setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
 
 // The writer of the data reports its own failure. Notes and progress that nobody reads are no fault.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

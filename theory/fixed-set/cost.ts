@@ -171,9 +171,9 @@ export function costOf(problem: Problem, resolution: Resolution): Cost {
 }
 
 /** Of one solution and of its check, one after the other. */
-export function checkedCost(problem: Problem, fine: Resolution): Cost {
+export function checkedCost(problem: Problem, fine: Resolution, { coarse } = coarser(problem, fine)): Cost {
   const { seconds, bytes } = costOf(problem, fine);
-  return { seconds: seconds + costOf(problem, coarser(problem, fine).coarse).seconds, bytes };
+  return { seconds: seconds + costOf(problem, coarse).seconds, bytes };
 }
 
 /** The resolution with which to begin. */

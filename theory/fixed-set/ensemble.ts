@@ -64,7 +64,7 @@ export class Ensemble {
     [this.fine, this.coarse] = [0, 1].map(() => new Tally(request.times, request.overlapsOf));
     this.floats = resolution.floats;
     this.check = coarser(problem, resolution);
-    this.cost = checkedCost(problem, resolution);
+    this.cost = checkedCost(problem, resolution, this.check);
   }
 
   get leastSolutions(): number {

@@ -10,7 +10,7 @@ import { countFor, worth } from "./tally.js";
 /** The seconds that the default accuracy may take, and those if it would be missed even so, at most of the points that miss it now. */
 const BUDGET = { all: 150, outOfReach: 30 };
 /** The same for a tail of small errors, of which any work would resolve only a little more. */
-const TAIL_BUDGET = { all: 6, outOfReach: 1.5 };
+const TAIL_BUDGET = { all: 5, outOfReach: 1.5 };
 /** A job whose least solutions take long gets this many times their seconds in any case. */
 const LEAST_ROUNDS = 2;
 /** The factors by which a new ensemble's sample may be larger, and its steps' error smaller. A few solutions tell too little for more. */

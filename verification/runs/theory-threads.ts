@@ -10,7 +10,7 @@ import { fittingWorkers, WORKER_BYTES } from "../simulation/memory.js";
 import type { Share } from "./solutions-worker.js";
 
 /** A worker takes about this long to start and to warm up, so each thread must get more work than that. */
-const WORKER_SECONDS = 0.6;
+const WORKER_SECONDS = 0.4;
 
 /** The workers of one batch also serve the next, if that needs as many. */
 interface Crew {
