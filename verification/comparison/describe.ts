@@ -1,3 +1,4 @@
+import { clamp } from "../../lib/arrays.js";
 import { formatNumber } from "../../lib/format.js";
 import { describeModel } from "../../theory/model/model.js";
 import type { ComparisonResult } from "./compare.js";
@@ -40,6 +41,9 @@ export function listedKeys<Key extends ListKey>({ experiment }: ComparisonResult
 export function formatEstimate({ value, error }: Estimate): string {
   if (!error) return formatNumber(value, 3);
   const places = 1 - Math.floor(Math.log10(error));
-  if (places > 7 || Math.abs(value) > 1e9) return `${value.toExponential(2)} ± ${error.toExponential(1)}`;
+  if (places > 7 || Math.abs(value) > 1e9) {
+    const digits = clamp(places + Math.floor(Math.log10(Math.abs(value))), 0, 15);
+    return `${value.toExponential(digits)} ± ${error.toExponential(1)}`;
+  }
   return `${value.toFixed(Math.max(0, places))} ± ${error.toFixed(Math.max(0, places))}`;
 }

@@ -33,5 +33,6 @@ t.test("a median ignores a few values that are only known to be large, but not m
 
 t.test("an estimate is printed to the place of its error", async (t) => {
   t.equal(formatEstimate({ value: -0.51234, error: 0.0412 }), "-0.512 ± 0.041");
+  t.equal(formatEstimate({ value: 0.3327021, error: 5.6e-7 }), "3.3270210e-1 ± 5.6e-7");
   t.equal(formatEstimate({ value: 1234.5, error: null }), "1230");
 });
