@@ -174,9 +174,8 @@ t.test("every option that it does not cover is refused by name, and so is a job 
   });
 });
 
-t.test("a solution whose norms turn negative starts again, and does not count as converged", async (t) => {
-  // Students that grow from nearly nothing are nearly parallel, and with this seed one step runs away.
-  const input = { activation: "shifted-erf", K: 2, eta: 0.0751, weightDecay: 0.0159, alpha: 0.3, accuracy: 0.1 };
-  const [point] = fixedSetDynamics({ ...input, init: { Q: 1.1e-8 }, seed: 108, times: [6] }).points;
-  near(t, point.epsilon, 0.21, { relative: 0.02 });
+t.test("a small sphere, whose units turn fast, gets short enough steps", async (t) => {
+  const input = { K: 2, eta: 0.5, spherical: true, init: { R: 0, S: 0, Q: 1e-4, C: 0 }, times: [0.002, 0.01] };
+  const result = fixedSetDynamics({ ...input, alpha: 3, accuracy: 0.1 });
+  near(t, column(result, "R"), column(dynamics(input), "R"), { relative: 0.02 });
 });

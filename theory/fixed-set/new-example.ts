@@ -1,5 +1,5 @@
 // Averages over an example that the student has never seen. They are those of the on-line ODEs, and known exactly.
-import { highest, inner, type Matrix, matrix, sum, tabulate, vector } from "../../lib/arrays.js";
+import { dot, highest, inner, type Matrix, matrix, sum, tabulate, vector } from "../../lib/arrays.js";
 import { errorFunction, symmetricError } from "../model/error.js";
 import { fieldsOf, setOutputWeights } from "../model/fields.js";
 import type { Model } from "../model/model.js";
@@ -24,6 +24,8 @@ export interface NewExample {
   outputCurvature: number;
   /** The part v_i ⟨e g''(x_i)⟩ of ⟨∂f_i/∂x_i⟩. */
   bending: number[];
+  /** How fast a unit turns on the sphere: the largest |⟨∂f_i/∂y⟩|/√Q_ii by the teacher's pull, and about ⟨f_i²⟩/2Q_ii by the noise. */
+  turning: { pull: number; noise: number };
 }
 
 /** ε_g of the states that have a symmetry. */
@@ -85,16 +87,24 @@ export function newExampleAverages(model: Model, symmetry: Symmetry): (state: Ov
     if (fourPoint)
       averages.fourPoint(fewFields ? fewFields(R[0][0], R[0][1], Q[0][0], Q[0][1], v[0], 0) : fields, fourPoint);
     const bending = vector(K, (i) => v[i] * weighed(H[i]));
+    const byTeacher = matrix(K, M, (i, m) => v[i] * c[K + m] * J[i][K + m]);
+    const errorSquared = 2 * epsilonOf(state) + noise ** 2;
+    const turning = { pull: 0, noise: 0 };
+    for (let i = 0; model.spherical && i < K; i++) {
+      turning.pull = Math.max(turning.pull, Math.sqrt(dot(byTeacher[i], byTeacher[i]) / Q[i][i]));
+      turning.noise = Math.max(turning.noise, (errorSquared * v[i] ** 2 * J[i][i]) / (2 * Q[i][i]));
+    }
     return {
       byStudent: matrix(K, K, (i, k) => v[i] * c[k] * J[i][k] + (i === k ? bending[i] : 0)),
-      byTeacher: matrix(K, M, (i, m) => v[i] * c[K + m] * J[i][K + m]),
+      byTeacher,
       forceSquared: fourPoint && matrix(K, K, (i, k) => v[i] * v[k] * (fourPoint[pairOf[i][k]] + noise ** 2 * J[i][k])),
-      errorSquared: 2 * epsilonOf(state) + noise ** 2,
+      errorSquared,
       outputForce: vector(K, (i) => weighed(I[i])),
       stiffness: highest(vector(K, (i) => sum(vector(K, (k) => Math.abs(v[i] * v[k] * J[i][k]))))),
       curvature: sum(vector(K, (i) => v[i] ** 2 * J[i][i])),
       outputCurvature: sum(vector(K, (i) => I[i][i])),
       bending,
+      turning,
     };
   };
 }

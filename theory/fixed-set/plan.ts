@@ -25,7 +25,7 @@ const MARGIN = 1.05;
  */
 const STEP_ERROR = 0.06;
 /** The check is half believed where the square of its estimate is this many times its variance. */
-const DOUBT = 3;
+const DOUBT = 8;
 /** A new ensemble is planned for this many times the square of the shared error, since a third one would cost far more. */
 const CAUTION = 1.7;
 /** An aim that is out of reach is eased in steps of this factor in the square of the error. */

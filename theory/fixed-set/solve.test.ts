@@ -71,3 +71,38 @@ t.test("a cohort that is visited in every step has the Poisson variance in its t
     near(t, mean(totals.map((total) => (total - steps * rate) ** 2)), steps * rate, { relative: 0.2 });
   }
 });
+
+t.test("a solution whose norms turn negative starts again", async (t) => {
+  // Students that grow from nearly nothing are nearly parallel, and with most seeds one step runs away.
+  const rates = { eta: 0.0751, weightDecay: 0.0159 };
+  const problem = problemOf({ activation: "shifted-erf", K: 2, ...rates, alpha: 0.3, init: { Q: 1.1e-8 }, time: 6 });
+  const resolution = resolutionOf(problem, stepsAtUnitPace(problem), 0.42, 512);
+  for (let seed = 0; seed < 5; seed++) {
+    space.seed(seed, 1);
+    const { states } = solve(space, problem, resolution, () => {});
+    t.ok(states.every(({ Q }) => Q.every((row, i) => row[i] > 0)));
+    near(t, lastOf(states).epsilon, 0.21, { relative: 0.05 });
+  }
+});
+
+t.test("a cohort has one turn in a step at most, and is taken as often wherever it stands in the queue", async (t) => {
+  const steps = 4000;
+  space.seed(0, 1);
+  for (const [cohorts, rate] of [
+    [7, 0.9],
+    [50, 0.13],
+  ]) {
+    const visits = new Visits(cohorts, 0.3, space.uniform);
+    const seen = [];
+    for (let step = 0; step < steps; step++)
+      visits.step(
+        rate,
+        () => seen[seen.push([]) - 1],
+        (times) => times.push(step),
+      );
+    const gaps = seen.flatMap((times) => times.slice(1).map((time, index) => time - times[index]));
+    const share = (gap) => gaps.filter((each) => each === gap).length / gaps.length;
+    const geometric = (gap) => gap && -Math.expm1(-rate) * Math.exp(-rate * (gap - 1));
+    near(t, [0, 1, 2, 5, 12].map(share), [0, 1, 2, 5, 12].map(geometric), { absolute: 0.008 });
+  }
+});

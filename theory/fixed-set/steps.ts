@@ -21,7 +21,9 @@ export function fastestRate(model: Model, kappa: number, averages: NewExample, s
   const own = maxAbs(vector(shrinking.length, (i) => eta * averages.bending[i] - shrinking[i]));
   // An example's own visits relax its field too, at the rate 1/κ.
   const fastest = Math.max(averages.stiffness, TRACE_SHARE * averages.curvature) + averages.curvature / kappa;
-  return eta * fastest + own + etaOutput * averages.outputCurvature;
+  // A small sphere turns its units faster than anything relaxes.
+  const turning = eta * averages.turning.pull + eta * eta * averages.turning.noise;
+  return Math.max(turning, eta * fastest + own + etaOutput * averages.outputCurvature);
 }
 
 function changesMuch({ schedules = {} }: Model, from: number, step: number, share: number): boolean {
