@@ -1,2 +1,2 @@
 /** The package's version, as in package.json. A test keeps the two equal. */
-export const version = "0.5.1";
+export const version = "0.5.2";
