@@ -5,6 +5,7 @@ import type { ExperimentInput } from "../experiment/schema.js";
 import type { Overlaps } from "../model/overlaps.js";
 import { adjusted, type Cost, checkedCost, coarser } from "./cost.js";
 import type { Floats, Resolution } from "./resolution.js";
+import { missedShare } from "./revisits.js";
 import type { Problem, Solution } from "./solve.js";
 import { COLUMNS, Tally } from "./tally.js";
 
@@ -104,6 +105,12 @@ export class Ensemble {
     return Math.max(this.leastBias(index, column) ** 2, bias ** 2 - variance);
   }
 
+  /** The variance of sampling, with what the scatter cannot show. The share that is `missed` has grown evenly from 0. */
+  private variance(index: number, column: number, missed: number): number {
+    const size = column === COLUMNS.errorRatio ? 1 : this.fine.change(index, column) / 2;
+    return this.fine.variance(index, column) + (missed * size) ** 2;
+  }
+
   /** Half of the accuracy: relative in ε_g, and in the overlaps half of that again, in units of the largest above 1. */
   private allowedErrors(index: number): number[] {
     const means = this.fine.means[index];
@@ -120,9 +127,11 @@ export class Ensemble {
     const { times } = this.request;
     const noiseError = this.problem.model.noise ** 2 / 2;
     const largest = this.fine.largestError;
+    const missedAt = missedShare(this.problem, this.resolution, this.fine.count);
     return this.fine.means.map(([logError, ratio, ...overlaps], index) => {
+      const missed = missedAt(times[index]);
       const errors = vector(COLUMNS.overlaps + overlaps.length, (column) =>
-        Math.sqrt(this.fine.variance(index, column) + this.squaredBias(index, column)),
+        Math.sqrt(this.variance(index, column, missed) + this.squaredBias(index, column)),
       );
       const isLost = times[index] >= this.fine.lostAt;
       const epsilon = Math.exp(logError) - Number.MIN_VALUE;
@@ -136,7 +145,7 @@ export class Ensemble {
         ...{ epsilon, trainingError: Math.max(0, ratio) * (epsilon + noiseError), overlaps },
         standardError: { epsilon: epsilonError, trainingError, overlaps: errors.slice(COLUMNS.overlaps) },
         shortfall: isLost ? Number.POSITIVE_INFINITY : shortfall,
-        scatter: worst((column) => this.fine.variance(index, column)),
+        scatter: worst((column) => this.variance(index, column, missed)),
         shared: worst((column) => this.squaredBias(index, column)),
         isSmall: isLost || (this.fine.isFalling[index] && epsilon < SMALL_ERROR * largest),
         isLost,

@@ -25,6 +25,16 @@ t.test("one linear unit meets its exact solution, and the standard errors are ho
   t.same(column(result, "resolved"), [true, true, true]);
 });
 
+t.test("the standard errors cover second visits that are too rare for the sample", async (t) => {
+  const times = [0.01, 0.05, 0.2];
+  const exact = exactLinear(0.5, 6, times);
+  for (const [i, point] of fixedSetDynamics({ ...LINEAR, alpha: 6, times }).points.entries()) {
+    for (const name of ["epsilon", "trainingError"])
+      near(t, point[name], exact[i][name], { absolute: 3 * point.standardError[name] }, name);
+    t.ok(point.resolved);
+  }
+});
+
 t.test("ReLU units on the sphere meet the mean of 24 simulations at N = 3000", async (t) => {
   const init = { R: 0.2, S: 0, Q: 1, C: 0 };
   const input = {

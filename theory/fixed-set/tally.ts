@@ -85,6 +85,7 @@ export class Tally {
   /** A row for each time. */
   readonly means: Float64Array[] = [];
   private readonly squares: Float64Array[] = [];
+  private start: ArrayLike<number> = [];
 
   constructor(
     private readonly times: number[],
@@ -99,6 +100,7 @@ export class Tally {
     );
     this.lostAt = Math.min(this.lostAt, lostAt);
     this.largestError = highest([this.largestError, ...states.map(({ epsilon }) => epsilon)]);
+    this.start = rows[0];
     this.count++;
     const squaredFalls: number[] = [];
     for (let index = 0; index < this.times.length; index++) {
@@ -125,6 +127,12 @@ export class Tally {
       means[column] += deviation / this.count;
       squares[column] += deviation * (row[column] - means[column]);
     }
+  }
+
+  /** How far a mean is from the start. For ε_g, it is a share of the larger one. */
+  change(index: number, column: number): number {
+    const distance = Math.abs(this.means[index][column] - this.start[column]);
+    return column === COLUMNS.logError ? -Math.expm1(-distance) : distance;
   }
 
   /** The variance of a mean. */
