@@ -189,3 +189,8 @@ t.test("a small sphere, whose units turn fast, gets short enough steps", async (
   const result = fixedSetDynamics({ ...input, alpha: 3, accuracy: 0.1 });
   near(t, column(result, "R"), column(dynamics(input), "R"), { relative: 0.02 });
 });
+
+t.test("a sample that is too noisy for a small sphere is not called a divergence", async (t) => {
+  const input = { activation: "relu", K: 2, eta: 0.5, spherical: true, init: { R: 0.01, S: 0, Q: 0.01, C: 0 } };
+  t.throws(() => fixedSetDynamics({ ...input, alpha: 3, time: 4, accuracy: 0.1 }), /unstable.*smaller accuracy/);
+});

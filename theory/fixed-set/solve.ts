@@ -265,6 +265,8 @@ class Solver {
       const [constant, linear, quadratic] = [constants[i] - start.Q[i][i], linears[i], quadratics[i]];
       return (2 * constant) / (Math.sqrt(linear ** 2 - 4 * quadratic * constant) - linear);
     });
+    // Without a root, one step's sampling noise has exceeded the norm.
+    if (mu.some(Number.isNaN)) throw new Unstable();
     return vector(symmetry.classOf.length, (i) => mu[symmetry.classOf[i]]);
   }
 }
