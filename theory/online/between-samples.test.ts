@@ -11,11 +11,17 @@ import { plateau } from "./plateau.js";
 const modelOf = (input) => buildModel(parseExperiment(input));
 const pointsAt = (input, times) => dynamics({ ...input, time: undefined, times }).points;
 
-/** The slowest of 400 points between two times, by central differences of Σ (ΔR² + ΔQ² + Δv²)/K + (3 Δ ln ε_g)². */
+/** The slowest of 400 points between two times, by central differences of Σ (ΔR² + ΔQ² + Δv²)/K + (3 Δ ln ε_g)², with v merged into ReLU units. */
 function slowestOf(input, from, to) {
   const points = pointsAt(input, linspace(from, to, 402));
+  const merged = ({ R, Q, v }) => [
+    R.map((row, i) => row.map((entry) => v[i] * entry)),
+    Q.map((row, i) => row.map((entry, k) => v[i] * v[k] * entry)),
+  ];
   const places = points.map(({ R, Q, v, epsilon }) => [
-    ...[R, Q, v].flat(2).map((entry) => entry / Math.sqrt(input.K)),
+    ...(input.activation === "relu" ? merged({ R, Q, v }) : [R, Q, v])
+      .flat(2)
+      .map((entry) => entry / Math.sqrt(input.K)),
     3 * Math.log(epsilon),
   ]);
   const speed = (j) => Math.hypot(...places[j + 1].map((entry, i) => entry - places[j - 1][i]));
@@ -29,12 +35,26 @@ t.test(
   async (t) => {
     const input = { activation: "relu", K: 2, M: 4, eta: 0.1, etaOutput: 0.1, seed: 2132, time: 200 };
     const { v, height, escapeRate } = dynamics(input).plateau;
-    const slowest = slowestOf(input, 71, 75);
+    const slowest = slowestOf(input, 73, 77);
     near(t, [v, height], [(slowest.v[0] + slowest.v[1]) / 2, slowest.epsilon], { relative: 1e-5 });
     const held = plateau({ activation: "relu", K: 2, M: 4, eta: 0.1, init: { v } });
-    near(t, [escapeRate, held.escapeRate], [0.0138753, 0.0138753], { relative: 1e-5 });
+    near(t, [escapeRate, held.escapeRate], [0.0138314, 0.0138314], { relative: 1e-5 });
   },
 );
+
+t.test("a fast trade of norms for output weights does not hide a plateau", async (t) => {
+  const input = { activation: "relu", K: 2, M: 6, eta: 0.5, etaOutput: 0.05, seed: 8232, N: 1e4, time: 400 };
+  for (const weightDecay of [0, 1e-4]) {
+    const [{ height, epsilon }] = dynamics({ ...input, weightDecay }).plateaus;
+    near(t, height, epsilon, { relative: 0.005 });
+  }
+});
+
+t.test("under a weak decay a stay ends at the next rest, as it does without any", async (t) => {
+  const input = { activation: "relu", K: 3, M: 6, eta: 0.8, etaOutput: 0.8, order: "small-eta", seed: 5452, N: 100 };
+  const [without, weak] = [0, 1e-4].map((weightDecay) => dynamics({ ...input, weightDecay, time: 1250 }).plateau.exit);
+  near(t, weak, without, { relative: 0.02 });
+});
 
 t.test("a stay at a curve's own height is timed around the slowest point", async (t) => {
   const input = { K: 3, M: 2, eta: 0.2, etaOutput: 0.06, seed: 203, N: 1e6, time: 900 };

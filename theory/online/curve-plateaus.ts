@@ -272,6 +272,9 @@ function* restsOf(
   }
 }
 
+const othersOf = (model: Model, rests: Rest[], rest: Rest): Rest[] =>
+  rests.filter(({ zero }) => distance(model, zero, rest.zero).whole > SAME);
+
 const beginsBefore = (a: Stay, b: Stay): boolean => a.entry < (1 - TOUCHING) * (b.exit ?? Infinity);
 const overlap = (a: Stay, b: Stay): boolean => beginsBefore(a, b) && beginsBefore(b, a);
 
@@ -284,9 +287,12 @@ function addCreeping(full: Model, curve: readonly CurvePoint[], plateaus: CurveP
   if (model === full) return;
   const search: typeof restingPoint = (held, state, isNear) =>
     restingPoint(held, held.etaOutput === full.etaOutput ? state : withEvenWeights(state), isNear);
-  for (const rest of restsOf(model, curve, { search }, plateaus)) {
+  const sought = restsOf(model, curve, { search }, plateaus);
+  // Rests at different biases are parts of one creep. Under weight decay alone, a stay ends at the next rest as usual.
+  const distinct = moves(full, "bias") ? undefined : [...sought];
+  for (const rest of distinct ?? sought) {
     const rated = lazy(() => withRates(model, rest.zero));
-    const stay = stayBy(model, curve, rest, [], rated);
+    const stay = stayBy(model, curve, rest, othersOf(model, distinct ?? [], rest), rated);
     if (!stay || isPerfect(model, rest.zero.epsilon) || plateaus.some((known) => overlap(known, stay))) continue;
     const length = (stay.exit ?? lastOf(curve).time) - stay.entry;
     const isHeldUp =
@@ -305,8 +311,7 @@ export function findPlateaus(model: Model, curve: readonly CurvePoint[]): CurveP
   const rests = [...restsOf(model, curve, {})];
   const plateaus: CurvePlateau[] = [];
   for (const rest of rests) {
-    const others = rests.filter(({ zero }) => distance(model, zero, rest.zero).whole > SAME);
-    const plateau = plateauOf(model, curve, rest, others);
+    const plateau = plateauOf(model, curve, rest, othersOf(model, rests, rest));
     if (plateau && !plateaus.some((known) => overlap(known, plateau))) plateaus.push(plateau);
   }
   addCreeping(model, curve, plateaus);

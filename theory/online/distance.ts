@@ -25,6 +25,7 @@ const sizesOf = cached(4, (model: Model) => {
     M,
     hasBiases,
     hasSpectrum: model.spectrum !== undefined,
+    isHomogeneous: model.student.homogeneous && !holdsNorms(model),
     outputWeight: Math.abs(v),
     teacher: teacher(0),
     longest,
@@ -94,30 +95,36 @@ export function distance(model: Model, one: State, other: State): Distance {
 /**
  * A state as a vector, in units of the longest teacher and of the model's output weight. The square of a difference is
  * Σ (ΔR² + ΔQ² + Δv² + Δβ²)/K over all entries, and so is the same for numbers as for their matrices.
+ *
+ * A homogeneous unit has its output weight multiplied into its weights and bias. A trade of one for the other then changes
+ * nothing. That trade slows down for ever, and its speed would hide a rest.
  */
 export function coordinates(model: Model, point: State): number[] {
-  const { K, M, longest, outputWeight, hasSpectrum } = sizesOf(model);
+  const { K, M, longest, outputWeight, hasSpectrum, isHomogeneous } = sizesOf(model);
   const state = hasSpectrum ? fieldState(model, point) : point;
   const [perOverlap, perWeight] = [1 / (longest ** 2 || 1), 1 / (outputWeight || 1)];
+  const scaleOf = (v: number): number => (isHomogeneous ? v * perWeight : 1);
   if ("S" in state) {
     const { R, S, Q, C, v, bias = 0 } = state;
+    const scale = scaleOf(v);
     return [
-      R * perOverlap,
-      S * Math.sqrt(M - 1) * perOverlap,
-      Q * perOverlap,
-      C * Math.sqrt(K - 1) * perOverlap,
-      v * perWeight,
-      bias,
+      R * scale * perOverlap,
+      S * scale * Math.sqrt(M - 1) * perOverlap,
+      Q * scale ** 2 * perOverlap,
+      C * scale ** 2 * Math.sqrt(K - 1) * perOverlap,
+      isHomogeneous ? 0 : v * perWeight,
+      bias * scale,
     ];
   }
   const values: number[] = [];
   const perStudent = 1 / Math.sqrt(K);
-  const overlap = perStudent * perOverlap;
+  const scales = state.v.map(scaleOf);
   for (let i = 0; i < K; i++) {
+    const overlap = perStudent * perOverlap * scales[i];
     for (let n = 0; n < M; n++) values.push(overlap * state.R[i][n]);
-    for (let k = 0; k < i; k++) values.push(Math.SQRT2 * overlap * state.Q[i][k]);
-    values.push(overlap * state.Q[i][i], perStudent * perWeight * state.v[i]);
-    if (state.bias) values.push(perStudent * state.bias[i]);
+    for (let k = 0; k < i; k++) values.push(Math.SQRT2 * overlap * scales[k] * state.Q[i][k]);
+    values.push(overlap * scales[i] * state.Q[i][i], isHomogeneous ? 0 : perStudent * perWeight * state.v[i]);
+    if (state.bias) values.push(perStudent * scales[i] * state.bias[i]);
   }
   return values;
 }
