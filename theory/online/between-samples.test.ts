@@ -84,6 +84,12 @@ t.test(
   },
 );
 
+t.test("a curve that ends soon after it has left keeps the plateau's height, and its exit once it rests", async (t) => {
+  const [leaving, resting, long] = [750, 900, 2000].map((time) => dynamics({ K: 2, M: 8, eta: 0.3, time }).plateaus[0]);
+  near(t, [leaving.height, resting.height], [long.height, long.height], { relative: 1e-5 });
+  near(t, resting.exit, long.exit, { relative: 0.01 });
+});
+
 t.test("two stays at nearly one height meet where the state is as far from one point as from the other", async (t) => {
   const input = { activation: "relu", K: 2, M: 12, eta: 0.3, seed: 2520, N: 1e4, time: 1e4 };
   const [first, second] = dynamics(input).plateaus;

@@ -8,7 +8,7 @@ import { effectiveEta } from "../model/parts.js";
 import { moves } from "../rule/rule.js";
 import { firstPoint } from "./between-samples.js";
 import { type CurvePoint, curvePoint } from "./curve-point.js";
-import { departure } from "./departure.js";
+import { departure, lastBy } from "./departure.js";
 import { distance } from "./distance.js";
 import { creepingModel, decaysByTrade, isDrifting, restingModel, withEvenWeights } from "./drift.js";
 import { flatStretches, type Stretch, scatterAt, stepsBetween } from "./flat-stretches.js";
@@ -228,7 +228,7 @@ function stayBy(
 /** ε_g at the slowest point of a stay. A stay around the curve's own height has that already, and a run has its mean. */
 function heightOf(model: Model, curve: readonly CurvePoint[], rest: Rest, { entry, exit }: Stay, N?: number): number {
   if (N || rest.level !== rest.zero.epsilon) return rest.state.epsilon;
-  const slowest = slowestBetween(model, curve, entry, exit ?? lastOf(curve).time, rest.state);
+  const slowest = slowestBetween(model, curve, entry, exit ?? lastBy(model, curve, entry, rest.zero), rest.state);
   // A curve that is slowest as it leaves is already coming to its next rest.
   return (slowest.time === exit && rest.state.time < exit ? rest.state : slowest).epsilon;
 }

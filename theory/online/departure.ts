@@ -7,6 +7,7 @@ import type { CurvePoint } from "./curve-point.js";
 import { distance } from "./distance.js";
 import { scatterAt } from "./flat-stretches.js";
 import type { PlateauState } from "./plateau-state.js";
+import type { State } from "./route.js";
 
 /** A curve must get this far from the saddle, along whose slow modes a run also diffuses, and this many times as far as the closest approach. */
 const LEFT = { curve: 0.05, run: 0.15 };
@@ -16,10 +17,24 @@ const ARRIVED = 0.8;
 /** The e-folding times of the escape after which a curve that was halfway has arrived. */
 const AHEAD = 4;
 
+/** The gap in R to the saddle at each point since `entry`, and where it is least. */
+function approach(model: Model, curve: readonly CurvePoint[], entry: number, saddle: State) {
+  const gaps = curve.map((point) => (point.time < entry ? Infinity : distance(model, point, saddle).learnt));
+  const nearest = lowest(gaps);
+  return { gaps, nearest, closest: gaps.indexOf(nearest) };
+}
+
+/** About the time until which a curve is by a saddle: its end, or the point halfway out if it is leaving by then. */
+export function lastBy(model: Model, curve: readonly CurvePoint[], entry: number, saddle: State): number {
+  const { gaps, nearest, closest } = approach(model, curve, entry, saddle);
+  if (lastOf(gaps) < Math.max(LEFT.curve, FARTHER * nearest)) return lastOf(curve).time;
+  return curve[gaps.findIndex((gap, i) => i >= closest && gap >= (nearest + lastOf(gaps)) / 2)].time;
+}
+
 /**
  * If a curve has moved away from a fixed point since `entry`, and come to rest elsewhere: the index of its closest point,
- * and the time at which it is halfway to where it will be a few e-folds later. R can creep on for a hundred times as
- * long, so halfway to the curve's end would depend on when that is.
+ * and the time at which it is halfway to where it will be a few e-folds later, or at its end if that is sooner.
+ * R can creep on for a hundred times as long, so halfway to any later end would depend on when that is.
  */
 export function departure(
   model: Model,
@@ -29,9 +44,7 @@ export function departure(
   N?: number,
 ): { closest: number; halfway: number } | undefined {
   const end = lastOf(curve).time;
-  const gaps = curve.map((point) => (point.time < entry ? Infinity : distance(model, point, saddle).learnt));
-  const nearest = lowest(gaps);
-  const closest = gaps.indexOf(nearest);
+  const { gaps, nearest, closest } = approach(model, curve, entry, saddle);
   // Noise of order N^(−1/2) grows to order 1 in ln N/2 e-folds. After twice that, a run that is not at the saddle has left.
   const mayDiffuse = N && (end - entry) * saddle.escapeRate < Math.log(N);
   const far = mayDiffuse ? LEFT.run + scatterAt(N).overlap : LEFT.curve;
@@ -63,9 +76,8 @@ export function departure(
     const later = gapAt(Math.min(time + (hasRate ? wait : time - entry), N ? Infinity : end));
     return Math.min(gapAt(time) - (least + later) / 2, later - needed);
   };
-  const latest = N ? end : hasRate ? end - wait : (entry + end) / 2;
-  for (let i = closest + 1; i < curve.length && curve[i - 1].time < latest; i++) {
-    const [from, to] = [curve[i - 1].time, Math.min(curve[i].time, latest)];
+  for (let i = closest + 1; i < curve.length; i++) {
+    const [from, to] = [curve[i - 1].time, curve[i].time];
     if (lead(to) < 0) continue;
     return { closest, halfway: N ? to : findRoot(lead, from, to, LOCATED * (to - from)) };
   }
