@@ -3,7 +3,7 @@ import { ComputationError } from "../../lib/errors.js";
 import type { ExperimentInput } from "../experiment/schema.js";
 import type { Cost } from "./cost.js";
 import type { Resolution } from "./resolution.js";
-import { type Problem, type Solution, solve } from "./solve.js";
+import { type Problem, type Solution, solve, UnstableSample } from "./solve.js";
 import type { Workspace } from "./workspace.js";
 
 export interface Batch {
@@ -22,7 +22,8 @@ export interface Outcome {
   /** Its place in the batch. */
   index: number;
   solutions: Solution[];
-  failure?: string;
+  /** It `mayPass` with more examples and shorter steps if the sample was unstable, or if only the check failed. */
+  failure?: { message: string; mayPass: boolean };
 }
 
 /** A batch that a computation waits for. */
@@ -65,8 +66,9 @@ export function solveBatch(
         solutions.push(solve(space, problem, resolution, (share) => onProgress((index + (kind || share)) / count)));
       }
     } catch (error) {
-      if (error instanceof ComputationError) return [...outcomes, { index, solutions, failure: error.message }];
-      throw error;
+      if (!(error instanceof ComputationError)) throw error;
+      const mayPass = solutions.length > 0 || error instanceof UnstableSample;
+      return [...outcomes, { index, solutions, failure: { message: error.message, mayPass } }];
     }
     outcomes.push({ index, solutions });
   }

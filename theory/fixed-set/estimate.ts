@@ -71,11 +71,10 @@ export function* estimate(problem: Problem, request: Request): Work<{ estimates:
     const used = failed ? outcomes.indexOf(failed) + 1 : outcomes.length;
     stream += used;
     spent += used * cost.seconds;
-    if (failed) {
-      // Shorter steps help if only the check diverges.
+    if (failed?.failure) {
       stage = { ensemble: ensemble.changed(2, 2), solutions: ensemble.leastSolutions };
-      if (!failed.solutions.length || spent > budgets.usual.all || stage.ensemble.cost.bytes > bytes)
-        throw new ComputationError(failed.failure as string);
+      if (!failed.failure.mayPass || spent > budgets.usual.all || stage.ensemble.cost.bytes > bytes)
+        throw new ComputationError(failed.failure.message);
       continue;
     }
     for (const outcome of outcomes) ensemble.add(outcome.solutions);

@@ -190,7 +190,8 @@ t.test("a small sphere, whose units turn fast, gets short enough steps", async (
   near(t, column(result, "R"), column(dynamics(input), "R"), { relative: 0.02 });
 });
 
-t.test("a sample that is too noisy for a small sphere is not called a divergence", async (t) => {
+t.test("a sample that is too noisy for a small sphere grows until it is stable", async (t) => {
   const input = { activation: "relu", K: 2, eta: 0.5, spherical: true, init: { R: 0.01, S: 0, Q: 0.01, C: 0 } };
-  t.throws(() => fixedSetDynamics({ ...input, alpha: 3, time: 4, accuracy: 0.1 }), /unstable.*smaller accuracy/);
+  const [point] = fixedSetDynamics({ ...input, alpha: 3, times: [1], accuracy: 0.1 }).points;
+  near(t, point.R, dynamics({ ...input, times: [1] }).points[0].R, { relative: 0.1 });
 });

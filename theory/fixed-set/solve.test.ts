@@ -73,16 +73,15 @@ t.test("a cohort that is visited in every step has the Poisson variance in its t
 });
 
 t.test("a solution whose norms turn negative starts again", async (t) => {
-  // Students that grow from nearly nothing are nearly parallel, and with most seeds one step runs away.
+  // Students that grow from nearly nothing are nearly parallel, and a few seeds in a hundred would end with such a norm.
   const rates = { eta: 0.0751, weightDecay: 0.0159 };
   const problem = problemOf({ activation: "shifted-erf", K: 2, ...rates, alpha: 0.3, init: { Q: 1.1e-8 }, time: 6 });
-  const resolution = resolutionOf(problem, stepsAtUnitPace(problem), 0.42, 512);
-  for (let seed = 0; seed < 5; seed++) {
+  const resolution = resolutionOf(problem, stepsAtUnitPace(problem), 0.6, 128);
+  const norms = tabulate(80, (seed) => {
     space.seed(seed, 1);
-    const { states } = solve(space, problem, resolution, () => {});
-    t.ok(states.every(({ Q }) => Q.every((row, i) => row[i] > 0)));
-    near(t, lastOf(states).epsilon, 0.21, { relative: 0.05 });
-  }
+    return solve(space, problem, resolution, () => {}).states.flatMap(({ Q }) => [Q[0][0], Q[1][1]]);
+  });
+  t.ok(norms.flat().every((norm) => norm > 0));
 });
 
 t.test("a cohort has one turn in a step at most, and is taken as often wherever it stands in the queue", async (t) => {

@@ -315,6 +315,9 @@ function follow(solver: Solver, problem: Problem, resolution: Resolution, onStep
   return { states, errorRatios, lostAt, floats: resolution.floats };
 }
 
+/** No caution has helped, but a larger sample may. */
+export class UnstableSample extends ComputationError {}
+
 /** `onStep` is told the share of the time that is done. */
 export function solve(
   space: Workspace,
@@ -334,7 +337,7 @@ export function solve(
       if (!(error instanceof Unstable)) throw error;
     }
   }
-  throw new ComputationError(
+  throw new UnstableSample(
     "The fixed-set theory's sample is unstable for this experiment. Ask for a smaller accuracy, or use simulate.",
   );
 }
