@@ -21,13 +21,13 @@ const USUAL_PACE = 0.32;
 const FASTEST_PACE = 0.42;
 /** The pace of the check, within these multiples of the other. Beyond it, errors grow faster than its square. */
 const COARSE = { pace: 0.53, least: 1.4, most: 4.5 };
-/** Sampling biases a solution by about its rows of history over N, and needs some examples at a small α too. */
-const LEAST_N = { always: 512, perRow: 8, examples: 2048 };
+/** Sampling biases a solution by about its rows of history over N, and needs some examples at a small α, and some visits in a short step. */
+const LEAST_N = { always: 512, perRow: 8, examples: 2048, perStep: 128 };
 /**
  * Large cohorts are quick, but add noise, since their examples share the times of their visits. A size of this multiple of
- * √N lets both costs fall with N, and a long step has room for more. It leaves this many cohorts in all.
+ * √N lets both costs fall with N, and a long step has room for more. It leaves this many cohorts in all, and in a step.
  */
-const COHORT = { perRootN: 2, most: 512, inAll: 48 };
+const COHORT = { perRootN: 2, most: 512, inAll: 48, inStep: 2 };
 /**
  * The least sample takes less time than the weights, and seldom meets an aim near the default. A first round with a
  * `larger` sample, and if possible `shorter` steps, is only a little `slower`, and is often the last.
@@ -87,12 +87,12 @@ export function resolutionOf(
   N: number,
   { floats, thinFrom } = { floats: firstFloats(problem), thinFrom: Number.POSITIVE_INFINITY },
 ): Resolution {
-  const { kappa, symmetry } = problem;
+  const { kappa, symmetry, end } = problem;
   const steps = Math.ceil(unitSteps / pace);
   const balanced = COHORT.perRootN * Math.sqrt(N) * Math.max(1, pace / USUAL_PACE);
   const lanes = floats.examples ? 2 * LANES : LANES;
   const smallest = commonMultiple([lanes, SOBOL_LANES * symmetry.twins]);
-  const wanted = Math.min(balanced, COHORT.most, (N * kappa) / COHORT.inAll);
+  const wanted = Math.min(balanced, COHORT.most, (N * kappa) / COHORT.inAll, (N * end) / steps / COHORT.inStep);
   const cohortSize = smallest * Math.ceil((lanes * Math.max(1, Math.floor(wanted / lanes))) / smallest);
   const plain = { pace, N, thinFrom, cohortSize, floats, steps, mostSteps: SPARE_STEPS * steps, copiedSteps: 0 };
   const copied = { ...plain, copiedSteps: COPIED_STEPS * steps };
@@ -184,16 +184,16 @@ export function firstResolution(problem: Problem, accuracy: number): Resolution 
   const unitSteps = stepsAtUnitPace(problem);
   const rows = busySteps(end / kappa, unitSteps / pace) * symmetry.sectors[0].size;
   const N = Math.max(LEAST_N.always, finer * Math.max(LEAST_N.always, LEAST_N.perRow * rows), LEAST_N.examples / kappa);
-  const least = resolutionOf(problem, unitSteps, pace, N);
+  const at = (pace: number, N: number): Resolution =>
+    resolutionOf(problem, unitSteps, pace, Math.max(N, (LEAST_N.perStep * unitSteps) / pace / end));
+  const least = at(pace, N);
   if (finer < AMPLE.from) return least;
   const { seconds, bytes } = checkedCost(problem, least);
   const isCheap = (resolution: Resolution): boolean => {
     const cost = checkedCost(problem, resolution);
     return cost.seconds <= AMPLE.slower * seconds && cost.bytes <= Math.min(bytes + AMPLE.bytes, MOST.bytes);
   };
-  const ample = [1, AMPLE.shorter].flatMap((shorter) =>
-    AMPLE.larger.map((larger) => adjusted(problem, least, pace / shorter, larger * N)),
-  );
+  const ample = [1, AMPLE.shorter].flatMap((shorter) => AMPLE.larger.map((larger) => at(pace / shorter, larger * N)));
   return ample.findLast(isCheap) ?? least;
 }
 
