@@ -35,6 +35,13 @@ t.test("the standard errors cover second visits that are too rare for the sample
   }
 });
 
+t.test("they also cover second visits that overshoot by far", async (t) => {
+  const input = { activation: "relu", K: 2, eta: 4, alpha: 3, init: { R: 0.164, S: 0, Q: 0.3, C: 0 } };
+  const { points } = fixedSetDynamics({ ...input, times: [0.03, 0.1, 0.3], accuracy: 0.1, seed: 12 });
+  // At the default accuracy it is 23.08 ± 0.09, and 100 runs at N = 4000 scatter widely about 26.
+  near(t, points[2].epsilon, 23.08, { absolute: 3 * points[2].standardError.epsilon });
+});
+
 t.test("ReLU units on the sphere meet the mean of 24 simulations at N = 3000", async (t) => {
   const init = { R: 0.2, S: 0, Q: 1, C: 0 };
   const input = {

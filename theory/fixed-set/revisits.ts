@@ -17,8 +17,8 @@ export function missedShare(
   return (time) => {
     const seen = -Math.expm1(-time / kappa);
     const revisits = cohorts * (time / kappa - seen);
-    // A visit takes about this share from its example's e. A larger step mostly saturates the units.
-    const learned = Math.min(1, curvature * Math.max(modelAt(model, 0).eta, modelAt(model, time).eta));
+    // A visit takes about this share from its example's e.
+    const learned = curvature * Math.max(modelAt(model, 0).eta, modelAt(model, time).eta);
     return seen * learned * (2 + learned) * Math.exp(-revisits / 2);
   };
 }

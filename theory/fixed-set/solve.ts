@@ -338,6 +338,6 @@ export function solve(
     }
   }
   throw new UnstableSample(
-    "The fixed-set theory's sample is unstable for this experiment. Ask for a smaller accuracy, or use simulate.",
+    "The fixed-set theory's sample is unstable for this experiment. Learning itself may diverge, which simulate would show. Otherwise, try a smaller accuracy.",
   );
 }
