@@ -1,6 +1,7 @@
 // Independent solutions at one resolution, read at the output times: their means, and the variances of those means.
 import { bisectLeft } from "d3-array";
-import { clamp, highest } from "../../lib/arrays.js";
+import { clamp, highest, vector } from "../../lib/arrays.js";
+import { nodesAround, weightsAt } from "../../lib/interpolation.js";
 import type { Overlaps } from "../model/overlaps.js";
 import type { Solution } from "./solve.js";
 
@@ -14,19 +15,20 @@ const SMOOTH = 4;
 /** ε_g falls exponentially if it has lost this factor since this share of the time. A power law loses less. */
 const FALLING = { factor: 2, since: 0.75 };
 
+/** The nodes of a cubic. */
+const CUBIC = 4;
+
 /** The row at a time within a step, from the cubic through the rows of the states around it. */
-function rowAt(rows: Float64Array[], ends: Float64Array, step: number, time: number): Float64Array {
-  const count = Math.min(4, ends.length);
-  const first = clamp(step - 1, 0, ends.length - count);
+function rowAt(rows: Float64Array[], ends: number[], step: number, time: number): Float64Array {
+  const weights = weightsAt(nodesAround(ends, step, CUBIC), time);
+  const near = nodesAround(rows, step, CUBIC);
   const base = rows[step];
   const row = base.slice();
   let [epsilon, least, most] = [0, Number.POSITIVE_INFINITY, 0];
-  for (let node = first; node < first + count; node++) {
-    let weight = 1;
-    for (let other = first; other < first + count; other++)
-      if (other !== node) weight *= (time - ends[other]) / (ends[node] - ends[other]);
-    for (let column = 0; column < row.length; column++) row[column] += weight * (rows[node][column] - base[column]);
-    const error = Math.exp(rows[node][COLUMNS.logError]);
+  for (let node = 0; node < near.length; node++) {
+    const weight = weights[node];
+    for (let column = 0; column < row.length; column++) row[column] += weight * (near[node][column] - base[column]);
+    const error = Math.exp(near[node][COLUMNS.logError]);
     epsilon += weight * error;
     least = Math.min(least, error);
     most = Math.max(most, error);
@@ -35,7 +37,7 @@ function rowAt(rows: Float64Array[], ends: Float64Array, step: number, time: num
   return row;
 }
 
-function errorRatioAt(errorRatios: Float64Array, ends: Float64Array, step: number, time: number): number {
+function errorRatioAt(errorRatios: Float64Array, ends: number[], step: number, time: number): number {
   const usual = Math.max(WINDOW.steps * (ends[step + 1] - ends[step]), WINDOW.share * time);
   // A line through one side alone is far noisier, so at the curve's end it reaches three times as far back.
   const reach = usual + 2 * Math.max(0, time + usual - ends[ends.length - 1]);
@@ -93,7 +95,8 @@ export class Tally {
   ) {}
 
   add({ states, errorRatios, lostAt }: Solution): void {
-    const [ends, ratios] = [states.map(({ time }) => time), errorRatios].map((values) => Float64Array.from(values));
+    const ends = vector(states.length, (step) => states[step].time);
+    const ratios = Float64Array.from(errorRatios);
     // An error in the rate of convergence multiplies ε_g, so it is the logarithm that scatters evenly.
     const rows = states.map(
       (state) => new Float64Array([Math.log(state.epsilon + Number.MIN_VALUE), 0, ...this.overlapsOf(state)]),

@@ -8,7 +8,7 @@ import { expandOverlaps, withBias } from "../model/overlaps.js";
 import type { Anchor } from "../online/anchor.js";
 import { scatterAt } from "../online/flat-stretches.js";
 import type { PlateauState } from "../online/plateau-state.js";
-import { PLATEAU_BAND, stayAt } from "../online/stay.js";
+import { isInBand, stayAt } from "../online/stay.js";
 import { holdsNorms } from "../rule/rule.js";
 import { courseOf } from "./course.js";
 import { rangeOf } from "./crossing.js";
@@ -70,7 +70,7 @@ function startOf(model: Model, { Q, v, bias }: Anchor): Experiment["init"] {
 
 /** 0 for a path that passes without a rest, and Infinity for one that does not leave. */
 function lengthOf(curve: Curve, level: number, scatter: number): number {
-  const inside = curve.flatMap(({ epsilon }, index) => (Math.abs(epsilon / level - 1) <= PLATEAU_BAND ? index : []));
+  const inside = curve.flatMap(({ epsilon }, index) => (isInBand(epsilon, level) ? index : []));
   if (!inside.length) return 0;
   return stayAt(curve, inside[inside.length >> 1], level, scatter).length ?? Number.POSITIVE_INFINITY;
 }

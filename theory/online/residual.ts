@@ -1,5 +1,6 @@
 import { lastOf, maxAbs } from "../../lib/arrays.js";
 import { ComputationError } from "../../lib/errors.js";
+import { weightsAt } from "../../lib/interpolation.js";
 import { findZero } from "../../lib/newton.js";
 import { symmetricError } from "../model/error.js";
 import type { Model } from "../model/model.js";
@@ -66,12 +67,9 @@ function continued(model: UniformModel, earlier: readonly Known[]): SymmetricOve
   const { state: last } = lastOf(earlier);
   const { system, encode, decode, isAllowed } = symmetricChart(model, last, { Delta: last.Q, E: last.Q });
   const guess = encode(last).fill(0);
-  for (const known of earlier) {
-    // Lagrange's formula.
-    let weight = 1;
-    for (const other of earlier) if (other !== known) weight *= (model.eta - other.eta) / (known.eta - other.eta);
-    for (const [i, value] of encode(known.state).entries()) guess[i] += weight * value;
-  }
+  const etas = earlier.map(({ eta }) => eta);
+  for (const [j, weight] of weightsAt(etas, model.eta).entries())
+    for (const [i, value] of encode(earlier[j].state).entries()) guess[i] += weight * value;
   const step = distance(model, last, decode(guess)).whole;
   const tolerance = NEWTON.accuracy * distance(model, last, symmetricSolution(model)).whole;
   const zero = findZero(system, guess, {

@@ -45,7 +45,7 @@ export function clear(out: usize, width: usize): void {
   rows.clear(8 * out, 8 * width);
 }
 
-/** Brings words into the cache by reading each of its lines in order, several times faster than `combine` would. */
+/** Brings words into the cache by reading each of its lines in order, ahead of work that would wait for each. */
 export function fetch(from: usize, count: usize): u32 {
   let read: u32 = 0;
   for (let at = from * 8, end = at + count * 8; at < end; at += 64) read |= load<u32>(at);
